@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(usm-ssa VERSION 0.1.0 LANGUAGES C CXX)
+
+option(USM_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${USM_WARNINGS_AS_ERRORS})
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-semantic-interposition)
+
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.81 REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+include(cmake/Layers.cmake)
+
+usm_layer(usm_engine engine)
+target_compile_definitions(usm_engine PRIVATE BOOST_DLL_USE_STD_FS)
+usm_layer(usm_schemes schemes USES usm_engine)
+usm_layer(usm_portable isa/portable USES usm_schemes)
+
+# What the tool and the plugins share.
+add_library(usm_core SHARED)
+set_target_properties(usm_core PROPERTIES OUTPUT_NAME usm-core)
+target_link_libraries(usm_core PUBLIC usm_portable_headers PRIVATE usm_engine usm_schemes usm_portable)
+target_link_options(usm_core PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+
+usm_layer(usm_passes passes USES usm_portable)

@@ -1,0 +1,31 @@
+# A layer is a source folder that sees only its own headers and those of the layers that it USES.
+# Each layer's include directory holds one link, to its folder, so any other #include fails to compile.
+function(usm_layer name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "KIND" "USES;LIBRARIES")
+  if(NOT layer_KIND)
+    set(layer_KIND OBJECT)
+  endif()
+
+  set(view "${PROJECT_BINARY_DIR}/layers/${name}")
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY "${view}/${parent}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${view}/${folder}" SYMBOLIC)
+  add_library(${name}_headers INTERFACE)
+  target_include_directories(${name}_headers INTERFACE "${view}")
+  list(TRANSFORM layer_USES APPEND _headers)
+  target_link_libraries(${name}_headers INTERFACE ${layer_USES} fmt::fmt Boost::headers)
+
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.cpp")
+  add_library(${name} ${layer_KIND} ${sources})
+  target_link_libraries(${name} PUBLIC ${name}_headers PRIVATE ${layer_LIBRARIES})
+endfunction()
+
+# A plugin is loaded at run time from lib/usm. Nothing links against it.
+function(usm_plugin name)
+  usm_layer(usm_${name} isa/${name} KIND MODULE USES usm_portable LIBRARIES usm_core)
+  set_target_properties(usm_${name} PROPERTIES
+    PREFIX "" OUTPUT_NAME usm-${name} CXX_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/usm")
+  target_link_options(usm_${name} PRIVATE LINKER:--no-undefined)
+  set_property(GLOBAL APPEND PROPERTY USM_PLUGINS usm_${name})
+endfunction()

@@ -1,0 +1,49 @@
+#include "engine/graph/control_flow_edits.h"
+
+namespace usm {
+namespace {
+
+struct PredecessorMarks : IdVector<BlockId, BlockId> {};
+
+}  // namespace
+
+void prunePhiInputs(Function& function, Workspace& workspace) {
+  const ControlFlowGraph& graph = workspace.controlFlow(function);
+  auto& isPredecessorOf = workspace.scratch<PredecessorMarks>();
+  isPredecessorOf.assign(function.blockCount());
+  for (const BlockId block : graph.preorder()) {
+    if (!function.hasPhis(block)) continue;
+    for (const BlockId predecessor : graph.predecessors(block)) isPredecessorOf[predecessor] = block;
+    for (InstructionId phi = function[block].first; function.isPhi(phi); phi = function[phi].next) {
+      const auto uses = function.uses(phi);
+      uint32_t kept = 0;
+      for (size_t i = 0; i < uses.size(); i += 2) {
+        if (isPredecessorOf[uses[i].block()] != block) continue;
+        uses[kept++] = uses[i];
+        uses[kept++] = uses[i + 1];
+      }
+      function[phi].useCount = kept;
+    }
+  }
+}
+
+void normalizeControlFlow(Function& function, Workspace& workspace) {
+  const ControlFlowGraph& graph = workspace.controlFlow(function);
+  const bool entryIsTarget = !graph.predecessors(function.entry()).empty();
+  if (graph.preorder().size() != function.layout().size()) {
+    std::erase_if(function.editLayout(), [&](BlockId block) { return !graph.isReachable(block); });
+    prunePhiInputs(function, workspace);
+  }
+  if (!entryIsTarget) return;
+  const BlockId oldEntry = function.entry();
+  const BlockId entry = function.addBlock();
+  const InstructionId first = function[oldEntry].first;
+  if (function[first].opcode == core::Entry) {
+    function.remove(oldEntry, first);
+    function.insertBefore(entry, {}, first);
+  }
+  function.appendJump(entry, oldEntry, function[first].location);
+  function.editLayout().insert(function.layout().begin(), entry);
+}
+
+}  // namespace usm

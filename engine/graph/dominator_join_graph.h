@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "engine/graph/dominator_tree.h"
+#include "engine/support/list_pool.h"
+
+namespace usm {
+
+// The dominator tree together with the join edges: those of the control-flow graph that are not also
+// edges of the tree. It answers one variable at a time: start, report, then ask for the joins.
+class DominatorJoinGraph {
+ public:
+  void reset(const ControlFlowGraph& graph, const DominatorTree& dominators);
+
+  bool isJoinEdge(BlockId from, BlockId to) const { return dominators_->immediateDominator(to) != from; }
+
+  void startVariable();
+  // All definitions come before any use.
+  void addDefinition(BlockId block);
+  void addUseAtStart(BlockId block);
+  void addUseAtEnd(BlockId block);
+  // The blocks of the definitions' iterated dominance frontier at which the variable is live.
+  std::span<const BlockId> liveIteratedFrontier();
+
+ private:
+  // Each holds the number of the last variable for which it was true, so nothing is ever cleared.
+  struct Marks {
+    uint32_t defines = 0;
+    uint32_t liveIn = 0;
+    uint32_t walked = 0;
+    uint32_t inFrontier = 0;
+  };
+
+  bool soleDefinitionDominatesUses() const;
+  void propagateLiveness();
+  void addRoot(BlockId block);
+  void walkSubtree(BlockId root);
+
+  const ControlFlowGraph* graph_ = nullptr;
+  const DominatorTree* dominators_ = nullptr;
+  uint32_t variable_ = 0;
+  IdVector<BlockId, Marks> marks_;
+  std::vector<std::pair<uint32_t, BlockId>> roots_;  // a heap, by level
+  std::vector<BlockId> liveBlocks_;
+  ListPool<BlockId, BlockId> liveChildren_;
+  std::vector<BlockId> subtreeToVisit_;
+  std::vector<BlockId> frontier_;
+};
+
+}  // namespace usm

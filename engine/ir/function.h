@@ -1,0 +1,233 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "engine/ir/module.h"
+
+namespace usm {
+
+struct Instruction {
+  enum Flag : uint16_t {
+    Volatile = 1U << 0,  // of a load or store
+    Variadic = 1U << 1,  // of a portable call: `extra` counts the arguments before the "..."
+  };
+
+  Opcode opcode = 0;
+  uint16_t flags = 0;
+  uint32_t firstOperand = 0;  // definitions, then uses
+  uint32_t defCount = 0;
+  uint32_t useCount = 0;
+  InstructionId previous;
+  InstructionId next;
+  Location location;
+  uint32_t extra = 0;  // for a phi, the number of uses that it has room for
+};
+static_assert(sizeof(Instruction) == 32);
+
+// Phis come first and exactly one terminator last: nothing falls through.
+struct Block {
+  InstructionId first;
+  InstructionId last;
+  NameId name;
+};
+
+struct Register {
+  NameId name;
+  Type type = Type::None;
+  MachineRegister home = noMachineRegister;  // the machine register of which this is a version
+  bool isVersion = false;                    // prints as its name and a number: %a_0, %a_1, ...
+};
+
+// A piece of a machine function's frame.
+struct Slot {
+  uint64_t size = 0;
+  uint32_t alignment = 1;
+};
+
+// Every function has these three slots.
+constexpr SlotId incomingSlot(0);  // the arguments that the caller put on the stack
+constexpr SlotId outgoingSlot(1);  // where stack arguments go: always at the stack pointer
+constexpr SlotId dynamicSlot(2);   // just above those: the newest dynamic allocation
+constexpr size_t fixedSlotCount = 3;
+
+// Operands to copy into a new instruction. They must not lie in the function itself, whose arrays move.
+struct OperandList : std::span<const Operand> {
+  OperandList() = default;
+  OperandList(std::initializer_list<Operand> list) : span(list.begin(), list.size()) {}
+  OperandList(std::span<const Operand> list) : span(list) {}
+  OperandList(const std::vector<Operand>& list) : span(list) {}
+};
+
+// The one container for portable and machine code. Ids stay valid, and a removed instruction stays
+// readable; references and spans last only until something of their kind is added.
+class Function {
+ public:
+  // Empties the function for another body and keeps its memory.
+  void reset(const Module& owner, SymbolId name);
+
+  const Module& module() const { return *module_; }
+  SymbolId symbolId() const { return symbol_; }
+  const Symbol& symbol() const { return module_->symbols[symbol_]; }
+  const Signature& signature() const { return symbol().signature; }
+
+  NameId addName(std::string_view name) { return names_.push(name); }
+  std::string_view nameOf(NameId name) const { return name ? names_[name] : std::string_view(); }
+
+  RegisterId addRegister(Type type, NameId name = {}) { return registers.push({name, type}); }
+  Operand addTemporary(Type type) { return Operand::of(addRegister(type), type); }
+  Operand operandFor(RegisterId reg) const { return Operand::of(reg, registers[reg].type); }
+
+  // A new block is no part of the function until it is in the layout.
+  BlockId addBlock(NameId name = {}) { return blocks_.push({.name = name}); }
+  const Block& operator[](BlockId block) const { return blocks_[block]; }
+  size_t blockCount() const { return blocks_.size(); }
+  BlockId entry() const { return layout_.front(); }
+  const std::vector<BlockId>& layout() const { return layout_; }
+  std::vector<BlockId>& editLayout() {
+    analysisStamp_ = 0;
+    return layout_;
+  }
+
+  Instruction& operator[](InstructionId id) { return instructions_[id]; }
+  const Instruction& operator[](InstructionId id) const { return instructions_[id]; }
+  size_t instructionCount() const { return instructions_.size(); }  // removed ones too
+  const OpcodeRow& rowOf(Opcode opcode) const { return *rows_[opcode]; }
+  const OpcodeRow& rowOf(InstructionId id) const { return rowOf(instructions_[id].opcode); }
+
+  std::span<Operand> operands(InstructionId id) {
+    return slice(id, 0, (*this)[id].defCount + (*this)[id].useCount);
+  }
+  std::span<Operand> defs(InstructionId id) { return slice(id, 0, (*this)[id].defCount); }
+  std::span<Operand> uses(InstructionId id) { return slice(id, (*this)[id].defCount, (*this)[id].useCount); }
+  std::span<const Operand> operands(InstructionId id) const { return mutableThis().operands(id); }
+  std::span<const Operand> defs(InstructionId id) const { return mutableThis().defs(id); }
+  std::span<const Operand> uses(InstructionId id) const { return mutableThis().uses(id); }
+
+  // Makes an instruction that is in no block yet.
+  InstructionId create(Opcode opcode, OperandList defs, OperandList uses, Location location) {
+    const InstructionId id = instructions_.push({.opcode = opcode, .location = location});
+    setOperands(id, defs, uses);
+    return id;
+  }
+  void setOperands(InstructionId id, OperandList defs, OperandList uses) {
+    Instruction& instruction = instructions_[id];
+    instruction.firstOperand = static_cast<uint32_t>(operands_.size());
+    instruction.defCount = static_cast<uint32_t>(defs.size());
+    instruction.useCount = static_cast<uint32_t>(uses.size());
+    for (const Operand& operand : defs) operands_.push_back(operand);
+    for (const Operand& operand : uses) operands_.push_back(operand);
+  }
+  // An invalid `position` means the end of the block.
+  void insertBefore(BlockId block, InstructionId position, InstructionId id) {
+    Block& list = blocks_[block];
+    InstructionId& before = position ? instructions_[position].previous : list.last;
+    instructions_[id].previous = before;
+    instructions_[id].next = position;
+    (before ? instructions_[before].next : list.first) = id;
+    before = id;
+    if (!position) analysisStamp_ = 0;
+  }
+  InstructionId append(BlockId block, Opcode opcode, OperandList defs, OperandList uses, Location location) {
+    const InstructionId id = create(opcode, defs, uses, location);
+    insertBefore(block, {}, id);
+    return id;
+  }
+  void remove(BlockId block, InstructionId id) {
+    const Instruction& instruction = instructions_[id];
+    (instruction.previous ? instructions_[instruction.previous].next : blocks_[block].first) =
+        instruction.next;
+    (instruction.next ? instructions_[instruction.next].previous : blocks_[block].last) =
+        instruction.previous;
+    if (!instruction.next) analysisStamp_ = 0;
+  }
+  // Moves all of `from`'s instructions to the end of `to`.
+  void splice(BlockId to, BlockId from);
+  // The only way to change a terminator's Block operand.
+  void retarget(Operand& successor, BlockId block) {
+    successor.id = block.index;
+    analysisStamp_ = 0;
+  }
+  InstructionId appendJump(BlockId block, BlockId successor, Location location) {
+    return append(block, isa->opcodeOf(isa->jumpRow), {}, {Operand::of(successor)}, location);
+  }
+
+  // Puts a phi with no inputs, and room for `inputCount`, at the top of the block.
+  InstructionId addPhi(BlockId block, Operand result, size_t inputCount);
+  void addPhiInput(InstructionId phi, BlockId predecessor, Operand value);
+
+  // Visits a block's instructions. The body may remove the current one or insert next to it; what it
+  // inserts is not visited.
+  class InstructionCursor {
+   public:
+    InstructionCursor(const Function& function, InstructionId first) : function_(&function), next_(first) {
+      ++*this;
+    }
+    InstructionId operator*() const { return current_; }
+    void operator++() {
+      current_ = next_;
+      if (current_) next_ = (*function_)[current_].next;
+    }
+    bool operator!=(std::nullptr_t) const { return static_cast<bool>(current_); }
+    InstructionCursor begin() const { return *this; }
+    static std::nullptr_t end() { return nullptr; }
+
+   private:
+    const Function* function_;
+    InstructionId current_;
+    InstructionId next_;
+  };
+  InstructionCursor instructionsOf(BlockId block) const { return {*this, blocks_[block].first}; }
+  bool isPhi(InstructionId id) const { return instructions_[id].opcode == core::Phi; }
+  bool hasPhis(BlockId block) const { return isPhi(blocks_[block].first); }
+  InstructionId firstAfterPhis(BlockId block) const;
+
+  // Whether it names a function of the setjmp family.
+  bool mayReturnTwice() const;
+
+  const Isa* isa = nullptr;
+  IdVector<RegisterId, Register> registers;
+  // One per parameter of the signature. Empty in machine code that does not name its parameters.
+  std::vector<Operand> parameters;
+  IdVector<SlotId, Slot> slots;
+  bool isSsa = false;
+
+ private:
+  std::span<Operand> slice(InstructionId id, size_t skip, size_t count) {
+    return {operands_.data() + instructions_[id].firstOperand + skip, count};
+  }
+  Function& mutableThis() const { return const_cast<Function&>(*this); }
+  void reservePhiUses(InstructionId phi, size_t useCount);
+
+  const Module* module_ = nullptr;
+  const OpcodeRow* const* rows_ = nullptr;
+  SymbolId symbol_;
+  IdVector<InstructionId, Instruction> instructions_;
+  std::vector<Operand> operands_;
+  IdVector<BlockId, Block> blocks_;
+  std::vector<BlockId> layout_;
+  IdVector<NameId, std::string_view> names_;
+
+  // Set by the workspace that analysed the control flow, and cleared by any edit that may change it.
+  friend class Workspace;
+  mutable uint64_t analysisStamp_ = 0;
+};
+
+// A place in a function at which instructions are added, in order.
+struct Inserter {
+  Function* function = nullptr;
+  BlockId block;
+  InstructionId before;  // invalid: the end of the block
+  Location location;
+
+  InstructionId add(Opcode opcode, OperandList defs, OperandList uses) const {
+    const InstructionId id = function->create(opcode, defs, uses, location);
+    function->insertBefore(block, before, id);
+    return id;
+  }
+};
+
+}  // namespace usm

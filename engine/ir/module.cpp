@@ -1,0 +1,77 @@
+#include "engine/ir/module.h"
+
+#include <algorithm>
+#include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+namespace usm {
+namespace {
+
+// The names that C compilers treat as returning twice, with any leading underscores.
+bool isSetjmpFamily(std::string_view name) {
+  name.remove_prefix(std::min(name.find_first_not_of('_'), name.size()));
+  return name == "setjmp" || name == "sigsetjmp" || name == "savectx" || name == "vfork" ||
+         name == "getcontext" || name == "sigsetjmp_cancel";
+}
+
+}  // namespace
+
+void Data::appendBytes(std::string_view more) {
+  if (more.empty()) return;
+  if (pieces.empty() || pieces.back().kind != Piece::Kind::Bytes) {
+    pieces.push_back({Piece::Kind::Bytes, 0, {}, static_cast<int64_t>(bytes.size())});
+  }
+  bytes += more;
+  pieces.back().size += more.size();
+  size += more.size();
+}
+
+void Data::appendInteger(int64_t value, unsigned byteCount) {
+  static_assert(std::endian::native == std::endian::little);
+  appendBytes({std::bit_cast<std::array<char, 8>>(value).data(), byteCount});
+}
+
+void Data::appendZeros(uint64_t count) {
+  if (count == 0) return;
+  if (pieces.empty() || pieces.back().kind != Piece::Kind::Zeros) {
+    pieces.push_back({Piece::Kind::Zeros, 0, {}, 0});
+  }
+  pieces.back().size += count;
+  size += count;
+}
+
+void Data::appendAddress(SymbolId target, int64_t offset, unsigned byteCount) {
+  pieces.push_back({Piece::Kind::Address, byteCount, target, offset});
+  size += byteCount;
+}
+
+bool Data::isAllZeros() const {
+  return !hasAddresses() && bytes.find_first_not_of('\0') == std::string::npos;
+}
+
+bool Data::hasAddresses() const {
+  return std::any_of(pieces.begin(), pieces.end(),
+                     [](const Piece& piece) { return piece.kind == Piece::Kind::Address; });
+}
+
+struct Module::SymbolIndex {
+  boost::unordered_flat_map<std::string_view, SymbolId, std::hash<std::string_view>> ids;
+};
+
+Module::Module(std::string_view text, const Isa& initialIsa, const std::vector<const OpcodeRow*>& opcodeRows)
+    : source(text), isa(&initialIsa), rows(opcodeRows), symbolIndex_(std::make_unique<SymbolIndex>()) {}
+
+Module::~Module() = default;
+
+SymbolId Module::intern(std::string_view name, Location location) {
+  const auto [entry, isNew] = symbolIndex_->ids.try_emplace(name, symbols.size());
+  if (isNew) symbols.push({.name = name, .returnsTwice = isSetjmpFamily(name), .location = location});
+  return entry->second;
+}
+
+SymbolId Module::find(std::string_view name) const {
+  const auto entry = symbolIndex_->ids.find(name);
+  return entry == symbolIndex_->ids.end() ? SymbolId() : entry->second;
+}
+
+}  // namespace usm

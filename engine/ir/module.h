@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/ir/isa.h"
+
+namespace usm {
+
+struct Parameter {
+  Type type = Type::None;  // an aggregate travels by value; its register holds an address
+  Passing passing = Passing::Plain;
+  friend bool operator==(const Parameter&, const Parameter&) = default;
+};
+
+struct Signature {
+  std::vector<Parameter> results;
+  std::vector<Parameter> parameters;
+  bool isVariadic = false;
+};
+
+enum class Linkage : uint8_t { Local, Exported, Common };
+
+struct Symbol {
+  enum class Kind : uint8_t { Unknown, Function, Data };
+
+  std::string_view name;
+  Kind kind = Kind::Unknown;  // a Function has a signature, even if it is only declared
+  Linkage linkage = Linkage::Exported;
+  bool isDefined = false;
+  bool isThreadLocal = false;
+  bool isReadOnly = false;
+  bool returnsTwice = false;  // set for the setjmp family when the name is interned
+  Location location;
+  std::string_view section;       // empty for the usual one
+  std::string_view sectionFlags;  // as the GNU assembler spells them; may be empty
+  Signature signature;
+
+  // Whether code may assume that the linker resolves the name within this object.
+  bool bindsLocally() const { return isDefined && linkage == Linkage::Local; }
+};
+
+// The contents of a global variable.
+struct Data {
+  struct Piece {
+    enum class Kind : uint8_t { Bytes, Zeros, Address };
+    Kind kind;
+    uint64_t size;
+    SymbolId symbol;  // Address
+    int64_t offset;   // Address: from the symbol. Bytes: into `bytes`
+  };
+
+  SymbolId symbol;
+  uint32_t alignment = 1;
+  uint64_t size = 0;
+  std::vector<Piece> pieces;
+  std::string bytes;
+
+  void appendBytes(std::string_view more);
+  void appendInteger(int64_t value, unsigned byteCount);  // little-endian, at most 8 bytes
+  void appendZeros(uint64_t count);
+  void appendAddress(SymbolId target, int64_t offset, unsigned byteCount = 8);
+  bool isAllZeros() const;
+  bool hasAddresses() const;
+};
+
+// A function whose body has been found but not read.
+struct FunctionDefinition {
+  SymbolId symbol;
+  uint32_t sourceOffset = 0;  // where its reader resumes
+};
+
+// Everything but function bodies. A reader fills it before any body is read; from then on only the
+// type table changes, so threads share it freely.
+class Module {
+ public:
+  // `text` must outlive the module and be followed by sourcePadding zero bytes, which readers may read.
+  static constexpr size_t sourcePadding = 64;
+  static constexpr size_t sourceLimit = size_t{1} << 31;
+
+  Module(std::string_view text, const Isa& initialIsa, const std::vector<const OpcodeRow*>& opcodeRows);
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  ~Module();
+
+  // Ids follow the order of first mention. The name must outlive the module: see keep.
+  SymbolId intern(std::string_view name, Location location);
+  SymbolId find(std::string_view name) const;
+  // Stores text that does not stand in the source, such as a name with its escapes undone.
+  std::string_view keep(std::string text) { return keptText_.emplace_back(std::move(text)); }
+
+  std::string_view source;
+  const Isa* isa;                             // of the bodies as they are written
+  const std::vector<const OpcodeRow*>& rows;  // by opcode
+  mutable TypeTable types;
+  IdVector<SymbolId, Symbol> symbols;
+  std::vector<Data> data;
+  std::vector<FunctionDefinition> functions;
+
+ private:
+  struct SymbolIndex;
+  std::unique_ptr<SymbolIndex> symbolIndex_;
+  std::deque<std::string> keptText_;
+};
+
+}  // namespace usm

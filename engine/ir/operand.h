@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/ir/type.h"
+#include "engine/support/ids.h"
+
+namespace usm {
+
+// An index into a target's RegisterFile.
+using MachineRegister = uint8_t;
+constexpr MachineRegister noMachineRegister = 0xFF;
+
+// How an argument, parameter or result crosses a call.
+enum class Passing : uint8_t {
+  SignExtend,  // an integer narrower than the convention's unit, widened by whoever sends it
+  ZeroExtend,
+  Environment,  // a closure's pointer, in a register that C does not use for arguments
+  Plain = 0xFF,
+};
+
+struct Operand {
+  enum class Kind : uint8_t {
+    None,       // the absent base or index of an address
+    Register,   // a virtual register
+    Machine,    // a machine register
+    Immediate,  // `value`: a float's bits, zero-extended, or an integer, sign-extended from its width
+                // (in machine code: as written)
+    Symbol,     // the address of a global, plus `value`
+    Slot,       // the address of a frame slot, plus `value`
+    Block,
+    Undefined,  // some value of `type`
+  };
+  static constexpr uint8_t noDetail = 0xFF;
+
+  // For the base of a machine address, the displacement; for its index, the scale.
+  int64_t value = 0;
+  uint32_t id = 0;
+  // In portable code, the type of the value. A call's operands are its signature: there, an aggregate
+  // type means that the value is the address of an aggregate passed or returned by value.
+  Type type = Type::None;
+  Kind kind = Kind::None;
+  // In a portable call, a Passing. In machine code, the MachineRegister in which a virtual register
+  // has to be, or for a symbol an index into Target::symbolModifiers.
+  uint8_t detail = noDetail;
+
+  static constexpr Operand of(RegisterId reg, Type type) { return {0, reg.index, type, Kind::Register}; }
+  static constexpr Operand of(BlockId block) { return {0, block.index, Type::None, Kind::Block}; }
+  static constexpr Operand of(SymbolId symbol, int64_t offset = 0) {
+    return {offset, symbol.index, Type::I64, Kind::Symbol};
+  }
+  static constexpr Operand of(SlotId slot, int64_t offset = 0) {
+    return {offset, slot.index, Type::I64, Kind::Slot};
+  }
+  static constexpr Operand machine(MachineRegister reg) { return {0, reg, Type::None, Kind::Machine}; }
+  static constexpr Operand immediate(Type type, int64_t value) { return {value, 0, type, Kind::Immediate}; }
+  static constexpr Operand undefined(Type type) { return {0, 0, type, Kind::Undefined}; }
+  // An immediate of a portable instruction, wrapped to the width of its type.
+  static constexpr Operand constant(Type type, int64_t value) {
+    if (type == Type::F32) return immediate(type, value & UINT32_MAX);
+    const unsigned bits = bitsOf(type);
+    if (bits == 0) return immediate(type, 0);
+    return immediate(type, bits < 64 ? signExtend(value, bits) : value);
+  }
+
+  constexpr bool isNone() const { return kind == Kind::None; }
+  constexpr bool isRegister() const { return kind == Kind::Register; }
+  constexpr bool isMachine() const { return kind == Kind::Machine; }
+  constexpr bool isImmediate() const { return kind == Kind::Immediate; }
+  constexpr bool isSymbol() const { return kind == Kind::Symbol; }
+  constexpr bool isSlot() const { return kind == Kind::Slot; }
+  constexpr bool isBlock() const { return kind == Kind::Block; }
+  constexpr bool isUndefined() const { return kind == Kind::Undefined; }
+
+  constexpr RegisterId reg() const { return RegisterId(id); }
+  constexpr BlockId block() const { return BlockId(id); }
+  constexpr SymbolId symbol() const { return SymbolId(id); }
+  constexpr SlotId slot() const { return SlotId(id); }
+  constexpr MachineRegister machineRegister() const { return static_cast<MachineRegister>(id); }
+  constexpr Passing passing() const { return static_cast<Passing>(detail); }
+
+  constexpr Operand withDetail(uint8_t newDetail) const { return {value, id, type, kind, newDetail}; }
+  constexpr Operand withValue(int64_t newValue) const { return {newValue, id, type, kind, detail}; }
+  constexpr Operand withType(Type newType) const { return {value, id, newType, kind, detail}; }
+
+  // Names another value in the same role: the type and the detail belong to the place.
+  constexpr void replaceValue(const Operand& other) {
+    value = other.value;
+    id = other.id;
+    kind = other.kind;
+  }
+
+  friend constexpr bool operator==(const Operand&, const Operand&) = default;
+};
+static_assert(sizeof(Operand) == 16);
+
+}  // namespace usm

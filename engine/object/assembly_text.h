@@ -1,0 +1,44 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <iterator>
+#include <string>
+#include <string_view>
+
+#include "engine/ir/module.h"
+
+namespace usm {
+
+// GNU assembly being written. Names from the input reach it only through `symbol`.
+class AssemblyText {
+ public:
+  // No symbol of the module may start with `labelPrefix`, which is this function's alone.
+  AssemblyText(const Module& module, std::string labelPrefix, std::string& output)
+      : module_(module), labelPrefix_(std::move(labelPrefix)), output_(output) {}
+
+  AssemblyText& operator<<(std::string_view text) {
+    output_ += text;
+    return *this;
+  }
+  AssemblyText& operator<<(char c) {
+    output_ += c;
+    return *this;
+  }
+  template <class... Arguments>
+  void format(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
+    fmt::format_to(std::back_inserter(output_), pattern, std::forward<Arguments>(arguments)...);
+  }
+
+  // Quoted where it has to be. Fails for a name that the assembler cannot take.
+  void symbol(SymbolId id);
+  // A label private to the function. Block n has label n; the numbers above the blocks' are free.
+  void label(uint32_t number) { format("{}{}", labelPrefix_, number); }
+
+ private:
+  const Module& module_;
+  std::string labelPrefix_;
+  std::string& output_;
+};
+
+}  // namespace usm

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "engine/ir/module.h"
+
+// The functions that generated code may call although the input does not name them.
+namespace usm::runtime {
+
+constexpr std::string_view copyMemory = "memcpy";
+constexpr std::string_view print = "printf";
+constexpr std::string_view exit = "exit";
+// Supplied by the in-memory loader: given what a thread-local symbol resolves to there, it returns the
+// address of the calling thread's copy.
+constexpr std::string_view threadLocalAddress = "__usm_thread_local_address";
+
+// Symbols cannot be added once bodies are being compiled. Those that nothing refers to are never written.
+inline void declare(Module& module) {
+  for (const std::string_view name : {copyMemory, print, exit, threadLocalAddress}) module.intern(name, {});
+}
+
+}  // namespace usm::runtime

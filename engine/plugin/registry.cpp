@@ -1,0 +1,136 @@
+#include "engine/plugin/registry.h"
+
+#include <algorithm>
+#include <boost/dll/shared_library.hpp>
+#include <filesystem>
+
+#include "engine/plugin/plugin.h"
+#include "engine/plugin/target.h"
+
+namespace usm {
+namespace {
+
+constexpr std::array<OpcodeRow, core::Count> coreRows{OpcodeRow("phi", 0), OpcodeRow("mov", 0),
+                                                      OpcodeRow("entry", trait::Effect)};
+constexpr std::string_view filePrefix = "usm-";
+
+template <class Items>
+bool hasName(const Items& items, std::string_view name) {
+  return std::any_of(items.begin(), items.end(), [&](const auto& item) { return item.name == name; });
+}
+
+}  // namespace
+
+struct Registry::Libraries {
+  struct Loaded {
+    boost::dll::shared_library library;
+    std::string_view name;
+    bool isInstalled = false;
+  };
+
+  // A name that is not a plain word could lead out of the directory.
+  std::string pathOf(std::string_view name) const {
+    const bool isWord = std::all_of(name.begin(), name.end(), [](unsigned char c) {
+      return std::isalnum(c) != 0 || c == '_' || c == '-';
+    });
+    const std::string path = fmt::format("{}/{}{}.so", directory, filePrefix, name);
+    std::error_code error;
+    return isWord && std::filesystem::exists(path, error) ? path : std::string();
+  }
+
+  std::string directory;
+  std::deque<Loaded> loaded;
+};
+
+Registry::Registry(std::string pluginDirectory) : libraries_(std::make_unique<Libraries>()) {
+  libraries_->directory = std::move(pluginDirectory);
+  for (const OpcodeRow& row : coreRows) rows_.push_back(&row);
+}
+
+Registry::~Registry() = default;
+
+const Isa& Registry::addIsa(Isa isa) {
+  if (hasName(isas_, isa.name)) fail({}, "there is already an ISA named '{}'", isa.name);
+  if (rows_.size() + isa.rows.size() > UINT16_MAX) fail({}, "'{}' has too many opcodes", isa.name);
+  isa.firstOpcode = static_cast<Opcode>(rows_.size());
+  for (const OpcodeRow& row : isa.rows) rows_.push_back(&row);
+  return isas_.emplace_back(isa);
+}
+
+const Isa& Registry::addIsa(Isa isa, std::unique_ptr<Target> target) {
+  isa.target = targets_.emplace_back(std::move(target)).get();
+  return addIsa(isa);
+}
+
+void Registry::addPass(Pass pass) {
+  if (hasName(passes_, pass.name) || hasName(phases_, pass.name))
+    fail({}, "'{}' is declared twice", pass.name);
+  passes_.push_back(std::move(pass));
+}
+
+void Registry::addPhase(Phase phase) {
+  if (hasName(passes_, phase.name) || hasName(phases_, phase.name))
+    fail({}, "'{}' is declared twice", phase.name);
+  phases_.push_back(phase);
+}
+
+void Registry::loadPlugin(const std::string& path) {
+  boost::dll::shared_library library;
+  try {
+    library.load(path, boost::dll::load_mode::rtld_now);
+  } catch (const std::exception& error) {
+    fail({}, "cannot load the plugin '{}': {}", path, error.what());
+  }
+  if (!library.has("usmPlugin")) fail({}, "'{}' is not a plugin: it does not define usmPlugin", path);
+  const Plugin& plugin = *library.get<const Plugin*()>("usmPlugin")();
+  if (plugin.interfaceVersion != pluginInterfaceVersion) {
+    fail({}, "the plugin '{}' has interface version {}, but this program has version {}", path,
+         plugin.interfaceVersion, pluginInterfaceVersion);
+  }
+  auto& loaded = libraries_->loaded;
+  if (hasName(loaded, plugin.name)) return;
+  Libraries::Loaded& self = loaded.emplace_back(Libraries::Loaded{std::move(library), plugin.name});
+
+  for (const std::string_view need : plugin.needs) {
+    if (const std::string needPath = libraries_->pathOf(need); !hasName(loaded, need) && !needPath.empty()) {
+      loadPlugin(needPath);
+    }
+    const auto found =
+        std::find_if(loaded.begin(), loaded.end(), [&](const auto& it) { return it.name == need; });
+    if (found == loaded.end()) fail({}, "the plugin '{}' needs '{}', which is missing", plugin.name, need);
+    if (!found->isInstalled)
+      fail({}, "the plugins '{}' and '{}' need each other, in a cycle", need, plugin.name);
+  }
+  plugin.install(*this);
+  self.isInstalled = true;
+}
+
+const Isa& Registry::requireIsa(std::string_view name, Location location) {
+  if (!hasName(isas_, name)) {
+    const std::string path = libraries_->pathOf(name);
+    if (path.empty()) {
+      fail(location, "unknown target '{}': there is no plugin {}{}.so in {}", name, filePrefix, name,
+           libraries_->directory);
+    }
+    loadPlugin(path);
+  }
+  for (const Isa& isa : isas_) {
+    if (isa.name == name) return isa;
+  }
+  fail(location, "the plugin '{}' has no ISA of that name", name);
+}
+
+std::vector<std::string> Registry::installedPluginNames() const {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(libraries_->directory, error)) {
+    const std::string stem = entry.path().stem();
+    if (entry.path().extension() == ".so" && stem.starts_with(filePrefix)) {
+      names.push_back(stem.substr(filePrefix.size()));
+    }
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+}  // namespace usm

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/ir/isa.h"
+#include "engine/pipeline/pass.h"
+
+namespace usm {
+
+// The ISAs, passes and phases that a job can use, and the plugins that brought them. It changes only
+// before functions are compiled.
+class Registry {
+ public:
+  // Plugins are looked for by name in `pluginDirectory`.
+  explicit Registry(std::string pluginDirectory);
+  Registry(const Registry&) = delete;
+  Registry& operator=(const Registry&) = delete;
+  ~Registry();
+
+  // Appends the ISA's rows to the opcode table. For hardware, `target` is kept and becomes Isa::target.
+  const Isa& addIsa(Isa isa, std::unique_ptr<Target> target);
+  const Isa& addIsa(Isa isa);
+  void addPass(Pass pass);
+  void addPhase(Phase phase);
+
+  // Loads a plugin, after those that it needs.
+  void loadPlugin(const std::string& path);
+  // The ISA of that name, from the plugin of that name if it is not here yet.
+  const Isa& requireIsa(std::string_view name, Location location = {});
+  std::vector<std::string> installedPluginNames() const;
+
+  const std::vector<const OpcodeRow*>& rows() const { return rows_; }
+  const std::deque<Isa>& isas() const { return isas_; }
+  const std::deque<Pass>& passes() const { return passes_; }
+  const std::deque<Phase>& phases() const { return phases_; }
+
+ private:
+  struct Libraries;
+  std::unique_ptr<Libraries> libraries_;  // first, so that the code is unloaded last
+  std::vector<std::unique_ptr<Target>> targets_;
+  std::vector<const OpcodeRow*> rows_;
+  std::deque<Isa> isas_;
+  std::deque<Pass> passes_;
+  std::deque<Phase> phases_;
+};
+
+}  // namespace usm

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/graph/dominator_join_graph.h"
+#include "engine/pipeline/workspace.h"
+#include "engine/ssa/reaching_definitions_set.h"
+#include "engine/ssa/variable_accesses.h"
+
+namespace usm {
+
+// Builds pruned SSA for the variables of a scheme, in two steps: a phi goes exactly where a variable's
+// iterated dominance frontier and its liveness meet, and then a walk of the dominator tree renames.
+// Every block must be reachable, and the entry must have no predecessor: see normalizeControlFlow.
+class FunctionSsaInfo {
+ public:
+  void reset(Function& function, SsaConstructionScheme& scheme, Workspace& workspace);
+  void insertPhiInstructions();
+  void renameRegisters();
+
+  const ControlFlowGraph& controlFlowGraph() const { return *graph_; }
+  const DominatorJoinGraph& dominatorJoinGraph() const { return joinGraph_; }
+
+ private:
+  struct NewPhi {
+    InstructionId phi;
+    RegisterId base;
+  };
+  struct OpenSubtree {
+    uint32_t end;  // in the preorder of the dominator tree
+    size_t mark;
+  };
+
+  void placePhis(RegisterId base);
+  void feedSuccessors(BlockId block);
+
+  Function* function_ = nullptr;
+  SsaConstructionScheme* scheme_ = nullptr;
+  const ControlFlowGraph* graph_ = nullptr;
+  const DominatorTree* dominators_ = nullptr;
+  DominatorJoinGraph joinGraph_;
+  VariableAccesses accesses_;
+  ReachingDefinitionsSet definitions_;
+  ListPool<BlockId, NewPhi> newPhis_;
+  std::vector<OpenSubtree> openSubtrees_;
+};
+
+// Both steps, with the thread's own FunctionSsaInfo.
+void constructSsa(Function& function, SsaConstructionScheme& scheme, Workspace& workspace);
+
+}  // namespace usm

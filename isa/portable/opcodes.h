@@ -1,0 +1,75 @@
+#pragma once
+
+#include "engine/ir/opcode.h"
+
+// The virtual ISA. docs/language.md gives each opcode's meaning. It is the first ISA of every Registry,
+// so its opcodes are constants.
+namespace usm::portable {
+
+// X(enumerator, name, traits). I is any integer type, F any float type, T either; an address is an I64.
+// clang-format off
+#define USM_PORTABLE_OPCODES(X)                                                                            \
+  /* T = T T. Div is signed for integers. */                                                               \
+  X(Add, "add", Commutative) X(Sub, "sub", 0) X(Mul, "mul", Commutative) X(Div, "div", 0)                  \
+  /* I = I I */                                                                                            \
+  X(UDiv, "udiv", 0) X(Rem, "rem", 0) X(URem, "urem", 0)                                                   \
+  X(And, "and", Commutative) X(Or, "or", Commutative) X(Xor, "xor", Commutative)                           \
+  /* I = I count. The count has any integer type and is taken, unsigned, modulo the width. */              \
+  X(Shl, "shl", 0) X(Shr, "shr", 0) X(Sar, "sar", 0)                                                       \
+  /* T = T */                                                                                              \
+  X(Neg, "neg", 0)                                                                                         \
+  /* any I = T T, giving 0 or 1. Signed for integers. With a NaN, only Ne holds. */                        \
+  X(Eq, "eq", Commutative) X(Ne, "ne", Commutative)                                                        \
+  X(Lt, "lt", 0) X(Le, "le", 0) X(Gt, "gt", 0) X(Ge, "ge", 0)                                              \
+  /* any I = I I */                                                                                        \
+  X(ULt, "ult", 0) X(ULe, "ule", 0) X(UGt, "ugt", 0) X(UGe, "uge", 0)                                      \
+  /* any I = F F */                                                                                        \
+  X(Ordered, "ord", Commutative) X(Unordered, "unord", Commutative)                                        \
+  /* wider I = I, twice; narrower I = I; F64 = F32; F32 = F64 */                                           \
+  X(SExt, "sext", 0) X(ZExt, "zext", 0) X(Trunc, "trunc", 0) X(FExt, "fext", 0) X(FTrunc, "ftrunc", 0)     \
+  /* F = I, twice; I = F, twice; I = F or F = I of one width */                                            \
+  X(SToF, "stof", 0) X(UToF, "utof", 0) X(FToS, "ftos", 0) X(FToU, "ftou", 0) X(Bitcast, "bitcast", 0)     \
+  /* T = (any I) T T: the first T if the condition is not zero */                                          \
+  X(Select, "select", 0)                                                                                   \
+  /* T = address; address T; destination source size, the size an immediate I64 */                         \
+  X(Load, "load", ReadsMemory) X(Store, "store", WritesMemory) X(Blit, "blit", ReadsMemory | WritesMemory) \
+  /* address = size alignment, both I64. A slot, of immediate size, exists once per call of the function   \
+     wherever it stands; an alloca takes more stack each time it runs. */                                  \
+  X(StackSlot, "slot", 0) X(Alloca, "alloca", 0)                                                           \
+  /* address = thread-local symbol. No other instruction may name such a symbol. */                        \
+  X(ThreadAddress, "tlsaddr", 0)                                                                           \
+  /* results... = callee arguments... */                                                                   \
+  X(Call, "call", trait::Call | Effect)                                                                    \
+  /* list; T = list, where T is I32, I64 or F */                                                           \
+  X(VaStart, "vastart", WritesMemory) X(VaArg, "vaarg", ReadsMemory | WritesMemory)                        \
+  /* any I */                                                                                              \
+  X(Put, "put", Effect)                                                                                    \
+  /* block */                                                                                              \
+  X(Jump, "j", Terminator)                                                                                 \
+  /* (any I) taken otherwise */                                                                            \
+  X(JumpZero, "jz", Terminator | Conditional) X(JumpNotZero, "jnz", Terminator | Conditional)              \
+  X(JumpPositive, "jp", Terminator | Conditional) X(JumpNotPositive, "jnp", Terminator | Conditional)      \
+  X(JumpNegative, "jn", Terminator | Conditional) X(JumpNotNegative, "jnn", Terminator | Conditional)      \
+  /* I default (immediate block)..., the immediates distinct */                                            \
+  X(Switch, "switch", Terminator)                                                                          \
+  /* results..., an aggregate by its address, with the type I64 */                                         \
+  X(Ret, "ret", Terminator | Return)                                                                       \
+  /* exits with status 0; stops with a signal */                                                           \
+  X(Term, "term", Terminator) X(Trap, "trap", Terminator)
+// clang-format on
+
+enum : Opcode {
+  BeforeFirst = core::Count - 1,
+#define USM_ENUMERATOR(enumerator, name, traits) enumerator,
+  USM_PORTABLE_OPCODES(USM_ENUMERATOR)
+#undef USM_ENUMERATOR
+      End,
+};
+
+constexpr bool isComparison(Opcode opcode) { return opcode >= Eq && opcode <= Unordered; }
+constexpr bool isShift(Opcode opcode) { return opcode >= Shl && opcode <= Sar; }
+constexpr bool isConditionalJump(Opcode opcode) { return opcode >= JumpZero && opcode <= JumpNotNegative; }
+// Those whose result depends on their operands alone.
+constexpr bool isArithmetic(Opcode opcode) { return opcode >= Add && opcode <= Select; }
+
+}  // namespace usm::portable

@@ -1,0 +1,225 @@
+#include "isa/portable/type_rules.h"
+
+#include <algorithm>
+
+#include "isa/portable/opcodes.h"
+
+namespace usm::portable {
+namespace {
+
+class InstructionCheck {
+ public:
+  InstructionCheck(const Function& function, InstructionId id)
+      : function_(function),
+        instruction_(function[id]),
+        name_(instruction_.opcode == core::Copy ? "mov" : function.rowOf(id).name()),
+        defs_(function.defs(id)),
+        uses_(function.uses(id)) {}
+
+  void run() const {
+    for (const Operand& def : defs_) checkOperand(def);
+    for (const Operand& use : uses_) checkOperand(use);
+    const Opcode opcode = instruction_.opcode;
+    if (opcode < core::Count) {
+      for (const Operand& use : uses_) {
+        if (!use.isBlock()) same(use, defs_[0].type);
+      }
+    } else if (opcode >= SExt && opcode <= Bitcast) {
+      checkConversion();
+    } else if (isArithmetic(opcode)) {
+      checkArithmetic();
+    } else if (opcode >= Jump && opcode < End) {
+      checkTerminator();
+    } else {
+      checkEffect();
+    }
+  }
+
+ private:
+  std::string nameOf(Type type) const { return function_.module().types.nameOf(type); }
+  void require(bool holds, std::string_view rule) const {
+    if (!holds) fail(instruction_.location, "'{}' {}", name_, rule);
+  }
+  void counts(size_t defCount, size_t useCount) const {
+    if (defs_.size() == defCount && uses_.size() == useCount) return;
+    fail(instruction_.location, "'{}' takes {} target{} and {} operand{}, not {} and {}", name_, defCount,
+         defCount == 1 ? "" : "s", useCount, useCount == 1 ? "" : "s", defs_.size(), uses_.size());
+  }
+  void expect(bool holds, const Operand& operand, std::string_view wanted) const {
+    if (holds) return;
+    fail(instruction_.location, "type mismatch: '{}' needs {} here, not {}", name_, wanted,
+         operand.isBlock() ? "a label" : nameOf(operand.type));
+  }
+  void same(const Operand& operand, Type type) const {
+    if (operand.type != type) expect(false, operand, nameOf(type));
+  }
+  void integer(const Operand& operand) const { expect(isInteger(operand.type), operand, "an integer"); }
+  void floating(const Operand& operand) const { expect(isFloat(operand.type), operand, "a float"); }
+  void label(const Operand& operand) const { expect(operand.isBlock(), operand, "a label"); }
+  void address(const Operand& operand) const { same(operand, Type::I64); }
+  void count(const Operand& operand, std::string_view rule) const {
+    same(operand, Type::I64);
+    require(operand.isImmediate() && operand.value >= 0, rule);
+  }
+
+  void checkOperand(const Operand& operand) const {
+    if (operand.isBlock()) return;
+    require(!operand.isMachine() && !operand.isSlot() && !operand.isNone(), "is not a machine instruction");
+    const bool isCall = instruction_.opcode == Call;
+    expect(isInteger(operand.type) || isFloat(operand.type) || (isCall && isAggregate(operand.type)), operand,
+           "an integer or a float");
+    require(isCall || operand.passing() == Passing::Plain, "is not a call, and passes nothing");
+    if (operand.isRegister()) {
+      require(operand.value == 0, "cannot add an offset to a register");
+      const Type declared = function_.registers[operand.reg()].type;
+      if (declared != registerTypeOf(operand.type)) {
+        expect(false, operand.withType(declared), nameOf(registerTypeOf(operand.type)));
+      }
+    } else if (operand.isSymbol()) {
+      const Symbol& symbol = function_.module().symbols[operand.symbol()];
+      if (symbol.isThreadLocal && instruction_.opcode != ThreadAddress) {
+        fail(instruction_.location, "'{}' is thread-local: take its address with 'tlsaddr'", symbol.name);
+      }
+    }
+  }
+
+  void checkArithmetic() const {
+    const Opcode opcode = instruction_.opcode;
+    if (opcode == Select) {
+      counts(1, 3);
+      integer(uses_[0]);
+      same(uses_[1], defs_[0].type);
+      same(uses_[2], defs_[0].type);
+      return;
+    }
+    counts(1, opcode == Neg ? 1 : 2);
+    if ((opcode >= UDiv && opcode <= Sar) || (opcode >= ULt && opcode <= UGe)) integer(uses_[0]);
+    if (opcode == Ordered || opcode == Unordered) floating(uses_[0]);
+    isComparison(opcode) ? integer(defs_[0]) : same(uses_[0], defs_[0].type);
+    isShift(opcode) ? integer(uses_[1]) : same(uses_.back(), uses_[0].type);
+  }
+
+  void checkConversion() const {
+    counts(1, 1);
+    const Opcode opcode = instruction_.opcode;
+    const Operand& to = defs_[0];
+    const Operand& from = uses_[0];
+    if (opcode == Bitcast) {
+      require(isFloat(to.type) != isFloat(from.type) && bitsOf(to.type) == bitsOf(from.type),
+              "converts between an integer and a float of the same width");
+      return;
+    }
+    opcode >= FExt&& opcode <= UToF ? floating(to) : integer(to);
+    opcode <= Trunc || opcode == SToF || opcode == UToF ? integer(from) : floating(from);
+    if (opcode == Trunc || opcode == FTrunc) {
+      require(bitsOf(to.type) < bitsOf(from.type), "needs a target narrower than its operand");
+    } else if (opcode <= FExt) {
+      require(bitsOf(to.type) > bitsOf(from.type), "needs a target wider than its operand");
+    }
+  }
+
+  void checkEffect() const {
+    switch (instruction_.opcode) {
+      case Load: counts(1, 1); return address(uses_[0]);
+      case Store: counts(0, 2); return address(uses_[0]);
+      case Blit:
+        counts(0, 3);
+        address(uses_[0]);
+        address(uses_[1]);
+        return count(uses_[2], "needs a constant size that is not negative");
+      case StackSlot:
+      case Alloca: return checkAllocation();
+      case ThreadAddress: return checkThreadAddress();
+      case Call: return checkCall();
+      case VaStart:
+        counts(0, 1);
+        address(uses_[0]);
+        return require(function_.signature().isVariadic, "can only stand in a variadic function");
+      case VaArg:
+        counts(1, 1);
+        address(uses_[0]);
+        return expect(bitsOf(defs_[0].type) == 32 || bitsOf(defs_[0].type) == 64, defs_[0], "32 or 64 bits");
+      case Put: counts(0, 1); return integer(uses_[0]);
+      default: return require(false, "is not a portable instruction");
+    }
+  }
+
+  void checkAllocation() const {
+    counts(1, 2);
+    address(defs_[0]);
+    same(uses_[0], Type::I64);
+    if (instruction_.opcode == StackSlot) count(uses_[0], "needs a constant size that is not negative");
+    count(uses_[1], "needs a constant alignment");
+    const auto alignment = static_cast<uint64_t>(uses_[1].value);
+    if (!std::has_single_bit(alignment) || alignment > TypeTable::alignmentLimit) {
+      fail(instruction_.location, "an alignment must be a power of two, at most {}",
+           TypeTable::alignmentLimit);
+    }
+  }
+
+  void checkThreadAddress() const {
+    counts(1, 1);
+    address(defs_[0]);
+    require(uses_[0].isSymbol() && function_.module().symbols[uses_[0].symbol()].isThreadLocal,
+            "needs a thread-local global");
+  }
+
+  void checkCall() const {
+    require(!uses_.empty(), "needs a callee");
+    address(uses_[0]);
+    for (size_t i = 0; i < uses_.size(); i++) {
+      if (uses_[i].passing() == Passing::Environment) {
+        require(i == 1 && uses_[i].type == Type::I64, "takes an environment only as a first, $64 argument");
+      } else if (uses_[i].passing() != Passing::Plain) {
+        integer(uses_[i]);
+      }
+      require(!uses_[i].isBlock(), "takes no label");
+    }
+  }
+
+  void checkTerminator() const {
+    const Opcode opcode = instruction_.opcode;
+    if (opcode == Switch) return checkSwitch();
+    if (opcode == Ret) {
+      const auto& results = function_.signature().results;
+      counts(0, results.size());
+      for (size_t i = 0; i < results.size(); i++) same(uses_[i], registerTypeOf(results[i].type));
+    } else if (isConditionalJump(opcode)) {
+      require(defs_.empty() && uses_.size() == 3, "takes a value and one or two labels");
+      integer(uses_[0]);
+      label(uses_[1]);
+      label(uses_[2]);
+    } else {
+      counts(0, opcode == Jump ? 1 : 0);
+      if (opcode == Jump) label(uses_[0]);
+    }
+  }
+
+  void checkSwitch() const {
+    require(defs_.empty() && uses_.size() >= 2 && uses_.size() % 2 == 0,
+            "takes a value, a default label and pairs of a constant and a label");
+    integer(uses_[0]);
+    label(uses_[1]);
+    std::vector<int64_t> cases;
+    for (size_t i = 2; i < uses_.size(); i += 2) {
+      same(uses_[i], uses_[0].type);
+      require(uses_[i].isImmediate(), "needs a constant for each case");
+      label(uses_[i + 1]);
+      cases.push_back(uses_[i].value);
+    }
+    std::sort(cases.begin(), cases.end());
+    require(std::adjacent_find(cases.begin(), cases.end()) == cases.end(), "has the same case twice");
+  }
+
+  const Function& function_;
+  const Instruction& instruction_;
+  std::string_view name_;
+  std::span<const Operand> defs_;
+  std::span<const Operand> uses_;
+};
+
+}  // namespace
+
+void verifyInstruction(const Function& function, InstructionId id) { InstructionCheck(function, id).run(); }
+
+}  // namespace usm::portable

@@ -1,0 +1,21 @@
+#include "engine/graph/control_flow_edits.h"
+#include "engine/ir/verifier.h"
+#include "engine/ssa/function_ssa_info.h"
+#include "passes/passes.h"
+
+namespace usm::passes {
+
+void buildSsa(Function& function, PassContext& context) {
+  normalizeControlFlow(function, context.workspace);
+  // Most front ends hand over registers that are assigned once, and those need only their new names.
+  if (function.isa->target == nullptr && !findSsaViolation(function, context.workspace)) {
+    for (Register& reg : function.registers) reg.isVersion = true;
+    for (const Operand& parameter : function.parameters)
+      function.registers[parameter.reg()].isVersion = false;
+  } else {
+    constructSsa(function, *function.isa->newScheme(function), context.workspace);
+  }
+  function.isSsa = true;
+}
+
+}  // namespace usm::passes

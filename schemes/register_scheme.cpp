@@ -1,0 +1,64 @@
+#include "schemes/register_scheme.h"
+
+#include "engine/ssa/reaching_definitions_set.h"
+#include "engine/ssa/variable_accesses.h"
+
+namespace usm {
+
+void RegisterScheme::listInstruction(InstructionId id, VariableAccesses& accesses) const {
+  const auto uses = function_.uses(id);
+  for (uint32_t i = 0; i < uses.size(); i++) {
+    if (!uses[i].isRegister()) continue;
+    if (function_.isPhi(id)) {
+      accesses.readOnEdge(uses[i].reg(), uses[i - 1].block(), id, i);
+    } else {
+      accesses.read(uses[i].reg());
+    }
+  }
+  for (const Operand& def : function_.defs(id)) {
+    if (def.isRegister()) accesses.write(def.reg());
+  }
+}
+
+void RegisterScheme::listAccesses(BlockId block, VariableAccesses& accesses) {
+  if (block == function_.entry()) {
+    for (const Operand& parameter : function_.parameters) accesses.write(parameter.reg());
+  }
+  for (const InstructionId id : function_.instructionsOf(block)) listInstruction(id, accesses);
+}
+
+InstructionId RegisterScheme::newPhiInstruction(BlockId block, RegisterId base, size_t predecessorCount) {
+  return function_.addPhi(block, function_.operandFor(base), predecessorCount);
+}
+
+RegisterId RegisterScheme::newRenamedRegister(RegisterId base) {
+  Register version = function_.registers[base];
+  version.isVersion = true;
+  return function_.registers.push(version);
+}
+
+void RegisterScheme::renameInstruction(InstructionId id, ReachingDefinitionsSet& definitions) const {
+  if (!function_.isPhi(id)) {
+    for (Operand& use : function_.uses(id)) {
+      if (use.isRegister()) definitions.renameUse(use, function_.registers[use.reg()].type);
+    }
+  }
+  for (Operand& def : function_.defs(id)) {
+    if (def.isRegister()) def.id = definitions.renameDefinitionRegister(def.reg()).index;
+  }
+}
+
+void RegisterScheme::renameBasicBlock(BlockId block, ReachingDefinitionsSet& definitions) {
+  if (block == function_.entry()) {
+    for (const Operand& parameter : function_.parameters) {
+      definitions.setReachingDefinition(parameter.reg(), parameter.reg());
+    }
+  }
+  for (const InstructionId id : function_.instructionsOf(block)) renameInstruction(id, definitions);
+}
+
+void RegisterScheme::addForwardingRegister(InstructionId phi, BlockId predecessor, RegisterId value) {
+  function_.addPhiInput(phi, predecessor, function_.operandFor(value));
+}
+
+}  // namespace usm
