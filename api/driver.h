@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/program.h"
+#include "api/source.h"
+#include "engine/object/byte_chain.h"
+
+// The compiler as a library. Each call is a job of its own: jobs share nothing and may run at once.
+namespace usm {
+
+struct Options {
+  std::string language;              // "usm" or "qbe"; empty: by the source's suffix
+  std::string target;                // empty: the one that the input names, else the host
+  std::string passes;                // as in "a,b(option=value),phase"
+  bool verify = false;               // after reading and after every pass
+  unsigned threads = 1;              // at most; the result does not depend on it
+  std::vector<std::string> plugins;  // paths
+  std::string pluginDirectory;       // empty: ../lib/usm, seen from the executable
+
+  std::vector<std::string> printAfter;  // names of passes or phases, or "all"
+  bool collectStatistics = false;
+  // Receives the text that those two ask for, on the calling thread and in the order of the input.
+  std::function<void(std::string_view)> report;
+};
+
+enum class Product {
+  Input,     // USM text, after Options::passes alone
+  Ssa,       // USM text, after `ssa` and then Options::passes
+  Assembly,  // GNU assembly, after Options::passes and then `O0`
+  Object,    // likewise, an ELF object
+};
+
+// ByteChain::str gives the product as one string.
+Result<ByteChain> compile(const Source& source, Product product, const Options& options = {});
+
+// Compiles for the host, as for an object, and links the code into this process.
+Result<Program> load(const Source& source, const Options& options = {});
+
+struct Catalog {
+  struct Entry {
+    std::string name;
+    std::string summary;
+  };
+  std::vector<std::string> targets;
+  std::vector<Entry> passes;
+  std::vector<Entry> phases;
+};
+
+// What is on offer with every installed plugin loaded, and those of `options`.
+Result<Catalog> listCatalog(const Options& options = {});
+
+// The name of the target that this process runs on.
+std::string_view hostTarget();
+
+}  // namespace usm
