@@ -36,3 +36,9 @@ target_link_libraries(usm_core PUBLIC usm_portable_headers PRIVATE usm_engine us
 target_link_options(usm_core PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 
 usm_layer(usm_passes passes USES usm_portable)
+
+option(USM_BUILD_TESTS "Build the tests, which need GoogleTest" ${PROJECT_IS_TOP_LEVEL})
+if(USM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(usm-tests ${sources})
+# The time goes into the code under test, and into compiling the tests themselves.
+target_compile_options(usm-tests PRIVATE -O0)
+target_include_directories(usm-tests PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(usm-tests PRIVATE usm_core GTest::gmock GTest::gtest_main)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
+  "USM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";USM_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+
+add_test(NAME usm-tests COMMAND usm-tests)
