@@ -1,0 +1,66 @@
+#!/usr/bin/env python3
+"""Runs clang-tidy on all cores, over the given files or every one that build/ compiles.
+
+A clean result is remembered under ~/.cache by all that it depends on: clang-tidy's version and
+configuration, the compiler's command, and the contents of the file and of each header that it includes.
+"""
+import functools
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "usm-ssa" / "tidy"
+TIDY = "clang-tidy-19"
+
+
+@functools.cache
+def digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def included_files(entry: dict[str, str]) -> list[Path]:
+    words = shlex.split(entry["command"])
+    output = words.index("-o")
+    del words[output:output + 2]
+    rule = subprocess.check_output([*words, "-M"], cwd=entry["directory"], text=True)
+    return [Path(entry["directory"], name) for name in shlex.split(rule.replace("\\\n", " "))[1:]]
+
+
+def is_clean(version: str, entry: dict[str, str]) -> bool:
+    tidy = [TIDY, "-p", str(BUILD), entry["file"]]
+    inputs = [version, subprocess.check_output([*tidy, "--dump-config"], text=True),
+              entry["command"].replace(str(ROOT), ""), *map(digest, included_files(entry))]
+    mark = CACHE / hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
+    if mark.exists():
+        return True
+    result = subprocess.run([*tidy, "--quiet"], capture_output=True, text=True)
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, flush=True)
+        return False
+    mark.touch()
+    return True
+
+
+def main() -> int:
+    wanted = {Path(name).resolve() for name in sys.argv[1:]}
+    entries = [entry for entry in json.loads((BUILD / "compile_commands.json").read_text())
+               if not wanted or Path(entry["file"]).resolve() in wanted]
+    if missing := wanted - {Path(entry["file"]).resolve() for entry in entries}:
+        sys.exit(f"the build does not compile {min(missing)}")
+    CACHE.mkdir(parents=True, exist_ok=True)
+    version = subprocess.check_output([TIDY, "--version"], text=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(functools.partial(is_clean, version), entries))
+    print(f"clang-tidy: {results.count(True)} of {len(results)} files are clean")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
