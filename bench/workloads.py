@@ -1,0 +1,98 @@
+"""Compile speed against llc -O0, and code speed against LLVM -O2, on the programs in bench/programs."""
+import lzma
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from measure import ROOT, Command, Failure, Setup, best_seconds, peak_mebibytes, run
+from table import Column, report
+
+PROGRAMS = ROOT / "bench/programs"
+QBE_PROGRAMS = ROOT.parent / "shared/programs/qbe"
+NAMES = sorted(path.stem for path in PROGRAMS.glob("*.c"))
+
+
+class Workload:
+    """One program's inputs for each compiler, and the commands that turn them into objects."""
+
+    def __init__(self, setup: Setup, name: str) -> None:
+        self.setup = setup
+        self.name = name
+        self.qbe_il = self.unpack_qbe_il()
+        self.llvm_ir = self.emit_llvm_ir()
+        self.our_object = self.file("usm.o")
+
+    def file(self, suffix: str) -> Path:
+        return self.setup.folder / f"{self.name}.{suffix}"
+
+    def unpack_qbe_il(self) -> Path:
+        packed = QBE_PROGRAMS / f"{self.name}.{self.setup.target}.ssa.xz"
+        if not packed.is_file():
+            raise Failure(f"there is no file {packed}")
+        path = self.file("ssa")
+        path.write_bytes(lzma.decompress(packed.read_bytes()))
+        return path
+
+    def emit_llvm_ir(self) -> Path:
+        """Unoptimised, as a front end hands it over."""
+        path = self.file("ll")
+        if not path.exists():
+            run(["clang-19", "-w", f"--target={self.setup.target}-linux-gnu", "-O2", "-Xclang",
+                 "-disable-llvm-passes", "-ffp-contract=off", "-I/usr/share/duktape", "-S", "-emit-llvm",
+                 PROGRAMS / f"{self.name}.c", "-o", path])
+        return path
+
+    def our_command(self) -> Command:
+        return self.setup.compile_command(self.qbe_il, self.our_object)
+
+    def llc_command(self) -> Command:
+        return ["llc-19", "-O0", "-relocation-model=pic", "-filetype=obj", self.llvm_ir,
+                "-o", self.file("llc.o")]
+
+    def optimised_object(self) -> Path:
+        path = self.file("optimised.o")
+        run(["clang-19", "-O2", "-c", self.llvm_ir, "-o", path])
+        return path
+
+    def expected(self, suffix: str = "expected") -> bytes:
+        return (PROGRAMS / f"{self.name}.{suffix}").read_bytes()
+
+
+def link(object_file: Path) -> Path:
+    executable = object_file.with_suffix("")
+    run(["gcc", object_file, "-lm", "-o", executable])
+    return executable
+
+
+def measure_compile_speed(workload: Workload) -> list[float]:
+    commands = [workload.our_command(), workload.llc_command()]
+    ours, theirs = best_seconds(commands, workload.setup.rounds)
+    run([link(workload.our_object), "quick"], workload.expected("quick.expected"))
+    return [ours * 1000, theirs * 1000, theirs / ours, *map(peak_mebibytes, commands)]
+
+
+def measure_code_speed(workload: Workload) -> list[float]:
+    run(workload.our_command())
+    commands = [[link(workload.our_object)], [link(workload.optimised_object())]]
+    ours, theirs = best_seconds(commands, workload.setup.rounds, workload.expected())
+    return [ours * 1000, theirs * 1000, theirs / ours]
+
+
+def report_workloads(setup: Setup, title: str, columns: Sequence[Column],
+                     measure: Callable[[Workload], Sequence[float]]) -> bool:
+    if not QBE_PROGRAMS.is_dir():
+        print(f"\n{title}: skipped, because the programs' QBE IL is not in {QBE_PROGRAMS}")
+        return True
+    return report(title, columns, setup.chosen(NAMES), lambda name: measure(Workload(setup, name)))
+
+
+def report_compile_speed(setup: Setup) -> bool:
+    columns = [Column("usm-ssa, ms", 1), Column("llc -O0, ms", 1),
+               Column("Speed (llc = 1)", 2, has_mean=True),
+               Column("usm-ssa, MiB", 1), Column("llc -O0, MiB", 1)]
+    return report_workloads(setup, "Compile speed and peak memory", columns, measure_compile_speed)
+
+
+def report_code_speed(setup: Setup) -> bool:
+    columns = [Column("usm-ssa, ms", 0), Column("LLVM -O2, ms", 0),
+               Column("Speed (LLVM -O2 = 1)", 3, has_mean=True)]
+    return report_workloads(setup, "Code speed", columns, measure_code_speed)
