@@ -36,6 +36,7 @@ target_link_libraries(usm_core PUBLIC usm_portable_headers PRIVATE usm_engine us
 target_link_options(usm_core PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 
 usm_layer(usm_passes passes USES usm_portable)
+usm_layer(usm_format_usm formats/usm USES usm_portable)
 usm_layer(usm_format_qbe formats/qbe USES usm_portable)
 
 option(USM_BUILD_TESTS "Build the tests, which need GoogleTest" ${PROJECT_IS_TOP_LEVEL})

@@ -1,0 +1,192 @@
+#include "formats/usm/body_printer.h"
+
+#include "engine/plugin/target.h"
+#include "formats/usm/literals.h"
+#include "formats/usm/local_names.h"
+#include "formats/usm/machine_names.h"
+#include "formats/usm/signatures.h"
+#include "formats/usm/type_printer.h"
+#include "isa/portable/opcodes.h"
+
+namespace usm::text {
+namespace {
+
+constexpr OperandRole noRole;
+
+// Every word of an instruction is printed with a space before it.
+class BodyPrinter {
+ public:
+  BodyPrinter(const Function& function, std::string& output)
+      : function_(function),
+        module_(function.module()),
+        target_(function.isa->target),
+        names_(function),
+        output_(output) {}
+
+  void run() {
+    printSignature(module_, function_.symbol(), parameterNames(), output_);
+    output_ += " {\n";
+    for (SlotId id(0); id.index < function_.slots.size(); id.index++) printSlotDeclaration(id);
+    const std::vector<BlockId>& layout = function_.layout();
+    for (size_t i = 0; i < layout.size(); i++) {
+      nextBlock_ = i + 1 < layout.size() ? layout[i + 1] : BlockId();
+      ((output_ += '.') += names_.blocks[layout[i]]) += '\n';
+      for (const InstructionId id : function_.instructionsOf(layout[i])) printInstruction(id);
+    }
+    output_ += "}\n";
+  }
+
+ private:
+  std::string_view machineName(MachineRegister reg) const {
+    return target_->registerFile().registers[reg].name;
+  }
+
+  std::string_view nameOf(const Operand& reg) const {
+    return reg.isMachine() ? machineName(reg.machineRegister()) : names_.registers[reg.reg()];
+  }
+
+  MachineRegister homeOf(const Operand& operand) const {
+    if (operand.isMachine()) return operand.machineRegister();
+    return operand.isRegister() ? function_.registers[operand.reg()].home : noMachineRegister;
+  }
+
+  // The machine register that has to be written after the operand, if any.
+  MachineRegister placeOf(const Operand& operand, const OperandRole& role) const {
+    const MachineRegister home = homeOf(operand);
+    const MachineRegister implied = home != noMachineRegister ? home : role.fixed;
+    return target_ == nullptr || operand.detail == implied ? noMachineRegister : operand.detail;
+  }
+
+  std::vector<std::string> parameterNames() const {
+    std::vector<std::string> names;
+    for (const Operand& parameter : function_.parameters) {
+      std::string& name = names.emplace_back("%").append(nameOf(parameter));
+      const MachineRegister place = placeOf(parameter, noRole);
+      if (place != noMachineRegister) (name += " :") += machineName(place);
+    }
+    return names;
+  }
+
+  void printWord(std::string_view sigil, std::string_view text) { ((output_ += ' ') += sigil) += text; }
+  void printTypeWord(Type type) { printType(module_.types, type, output_ += ' '); }
+
+  void printSlot(SlotId id) {
+    printWord("&",
+              id.index < fixedSlotCount ? std::string(fixedSlotNames[id.index]) : std::to_string(id.index));
+  }
+
+  void printSlotDeclaration(SlotId id) {
+    const Slot& slot = function_.slots[id];
+    if (id.index < fixedSlotCount && slot.size == 0 && slot.alignment == 1) return;
+    output_ += "   ";
+    printSlot(id);
+    output_ += fmt::format(" size #{} align #{}\n", slot.size, slot.alignment);
+  }
+
+  void printRegister(const Operand& reg, bool isTarget) {
+    if (isAggregate(reg.type)) {
+      printTypeWord(reg.type);
+    } else if (homeOf(reg) == noMachineRegister && (isTarget || names_.isAssigned[reg.reg()] == 0)) {
+      printTypeWord(function_.registers[reg.reg()].type);
+    }
+    printWord("%", nameOf(reg));
+  }
+
+  void printGlobal(const Operand& symbol) {
+    if (target_ == nullptr && symbol.type != Type::I64) printTypeWord(symbol.type);
+    printSymbol(module_.symbols[symbol.symbol()], output_ += ' ');
+    printOffset(symbol.value, output_);
+    if (target_ != nullptr && symbol.detail != Operand::noDetail) {
+      printWord(":", target_->symbolModifiers()[symbol.detail]);
+    }
+  }
+
+  void printOperand(const Operand& operand, const OperandRole& role, bool isTarget = false) {
+    if (target_ == nullptr && operand.passing() != Passing::Plain) printWord("", wordFor(operand.passing()));
+    switch (operand.kind) {
+      case Operand::Kind::Register:
+      case Operand::Kind::Machine: printRegister(operand, isTarget); break;
+      case Operand::Kind::Undefined:
+        printTypeWord(operand.type);
+        printWord("", "undef");
+        break;
+      case Operand::Kind::Immediate:
+        printTypeWord(operand.type);
+        return printValue(operand.value, operand.type, output_ += ' ');
+      case Operand::Kind::Symbol: return printGlobal(operand);
+      case Operand::Kind::Slot: printSlot(operand.slot()); return printOffset(operand.value, output_);
+      case Operand::Kind::Block: return printWord(".", names_.blocks[operand.block()]);
+      case Operand::Kind::None: output_ += fmt::format(" {:+}", operand.value); return;
+    }
+    const MachineRegister place = placeOf(operand, role);
+    if (place != noMachineRegister) printWord(":", machineName(place));
+    if (role.accepts == OperandRole::Accepts::Base) printOffset(operand.value, output_);
+  }
+
+  void printAddress(const Operand& base, const Operand& index, const OpcodeRow& row, size_t position) {
+    printWord("[", "");
+    printOperand(base, row.use(position));
+    if (!index.isNone()) {
+      printOperand(index, row.use(position + 1));
+      if (index.value != 1) printWord("*", std::to_string(index.value));
+    }
+    printWord("]", "");
+  }
+
+  void printOpcode(InstructionId id) {
+    const Instruction& instruction = function_[id];
+    if (instruction.opcode != core::Copy) printWord("", function_.rowOf(id).name());
+    if ((instruction.flags & Instruction::Volatile) != 0) printWord("", "volatile");
+    if (instruction.opcode != portable::Call) return;
+    const Signature* signature = calleeSignature(function_, id);
+    if (signature != nullptr && !hasSignature(function_, id, *signature)) printWord("", "unchecked");
+  }
+
+  void printUses(InstructionId id) {
+    const Instruction& instruction = function_[id];
+    const OpcodeRow& row = function_.rowOf(id);
+    const bool isVariadic =
+        instruction.opcode == portable::Call && (instruction.flags & Instruction::Variadic) != 0;
+    const auto uses = function_.uses(id);
+    size_t labelCount = 0;
+    for (size_t i = 0; i < uses.size(); i++) {
+      const OperandRole& role = i < row.useCount ? row.use(i) : noRole;
+      const bool isSecondLabel = uses[i].isBlock() && ++labelCount == 2;
+      if (isSecondLabel && row.has(trait::Conditional) && uses[i].block() == nextBlock_) continue;
+      if (role.accepts == OperandRole::Accepts::Base && i + 1 < uses.size()) {
+        printAddress(uses[i], uses[i + 1], row, i);
+        i++;
+      } else {
+        printOperand(uses[i], role);
+      }
+      if (isVariadic && i == instruction.extra) printWord("", "...");
+    }
+  }
+
+  void printInstruction(InstructionId id) {
+    output_ += "   ";
+    const OpcodeRow& row = function_.rowOf(id);
+    const auto defs = function_.defs(id);
+    for (size_t i = 0; i < defs.size(); i++)
+      printOperand(defs[i], i < row.defCount ? row.def(i) : noRole, true);
+    if (!defs.empty()) printWord("=", "");
+    printOpcode(id);
+    printUses(id);
+    output_ += '\n';
+  }
+
+  const Function& function_;
+  const Module& module_;
+  const Target* target_;
+  const LocalNames names_;
+  std::string& output_;
+  BlockId nextBlock_;
+};
+
+}  // namespace
+
+void printSignatureAndBody(const Function& function, std::string& output) {
+  BodyPrinter(function, output).run();
+}
+
+}  // namespace usm::text

@@ -1,0 +1,276 @@
+// One pass over the text makes the blocks and instructions. What may depend on text further down waits
+// for a pass over those: types, labels, which row a machine instruction is, and the checks of calls.
+#include "formats/usm/function_reader.h"
+
+#include <algorithm>
+
+#include "engine/ir/verifier.h"
+#include "engine/pipeline/workspace.h"
+#include "formats/usm/literals.h"
+#include "formats/usm/operand_reader.h"
+#include "formats/usm/signatures.h"
+#include "formats/usm/written_phis.h"
+#include "isa/portable/opcodes.h"
+
+namespace usm::text {
+namespace {
+
+// Bit i is set if use i is the base of an address.
+using AddressMask = uint32_t;
+
+AddressMask addressesOf(const OpcodeRow& row) {
+  AddressMask mask = 0;
+  for (size_t i = 0; i < row.useCount; i++) {
+    if (row.use(i).accepts == OperandRole::Accepts::Base) mask |= 1U << i;
+  }
+  return mask;
+}
+
+// What the text of an instruction says that the instruction does not.
+struct Written {
+  AddressMask addresses = 0;
+  bool isUnchecked = false;
+};
+
+struct Tables {
+  LocalScope scope;
+  std::vector<Operand> defs;
+  std::vector<Operand> uses;
+  IdVector<InstructionId, Written> written;
+};
+
+class FunctionReader {
+ public:
+  FunctionReader(Lexer& lexer, const TypeReader& types, const OpcodeIndex& opcodes, Function& function,
+                 Tables& tables)
+      : lexer_(lexer),
+        types_(types),
+        opcodes_(opcodes),
+        function_(function),
+        tables_(tables),
+        operands_(lexer, types, function, tables.scope),
+        isMachineCode_(function.isa->target != nullptr) {
+    tables.written.clear();
+  }
+
+  void run() {
+    readParameters();
+    for (lexer_.skipNewlines(); !lexer_.at(Token::CloseBrace); lexer_.skipNewlines()) {
+      if (lexer_.at(Token::Label)) {
+        readLabel();
+      } else if (lexer_.at(Token::Slot)) {
+        readSlotDeclaration();
+      } else {
+        readInstruction();
+      }
+    }
+    operands_.checkNames();
+    for (Operand& parameter : function_.parameters) operands_.resolve(parameter, false);
+    for (InstructionId id(0); id.index < function_.instructionCount(); id.index++) resolve(id);
+    closeBlocks();
+    // Machine instructions touch registers that they do not name, so there the verifier refuses a late phi.
+    if (hasLatePhi_ && !isMachineCode_) hoistPhis(function_);
+    if (hasPhi_ && hasUnlabelledBlock_) nameUnlabelledPredecessors(function_);
+  }
+
+ private:
+  // The signature has been checked already.
+  void readParameters() {
+    while (!lexer_.accept(Token::Global)) lexer_.advance();
+    for (size_t i = 0; i < function_.signature().parameters.size(); i++) {
+      readPassing(lexer_);
+      const Type type = types_.read(lexer_);
+      if (lexer_.at(Token::Register)) function_.parameters.push_back(operands_.readRegister(type));
+      if (!function_.parameters.empty() && function_.parameters.size() != i + 1) {
+        fail(function_.symbol().location, "either all parameters have names or none has");
+      }
+    }
+    if (lexer_.atEllipsis()) lexer_.advance();
+    lexer_.expect(Token::OpenBrace, "'{'");
+  }
+
+  void startBlock(NameId name) {
+    hasUnlabelledBlock_ |= !name && function_.blockCount() != 0;
+    block_ = function_.addBlock(name);
+    function_.editLayout().push_back(block_);
+  }
+
+  void readLabel() {
+    lastLabel_ = lexer_.take();
+    if (!block_ || function_[block_].first) startBlock(function_.addName(lastLabel_.text));
+    operands_.defineLabel(lastLabel_, block_);
+  }
+
+  void readSlotDeclaration() {
+    const Token name = lexer_.peek();
+    const SlotId id = operands_.readSlot();
+    if (id.index >= fixedSlotCount) {
+      if (id.index != function_.slots.size()) {
+        fail(name.location, "slots are declared in order: expected &{}", function_.slots.size());
+      }
+      function_.slots.push({});
+    } else if (std::exchange(isFixedSlotDeclared_[id.index], true)) {
+      fail(name.location, "the slot '{}' is declared twice", spelling(name));
+    }
+    if (!lexer_.acceptWord("size")) lexer_.unexpected("'size'");
+    function_.slots[id].size = readCount(lexer_, "a size", TypeTable::sizeLimit);
+    function_.slots[id].alignment = readAlignment(lexer_, 1);
+    lexer_.expectLineEnd();
+  }
+
+  bool atInstructionEnd() const { return lexer_.atLineEnd() || lexer_.at(Token::CloseBrace); }
+
+  bool atTarget() const {
+    if (!lexer_.at(Token::Word)) return lexer_.at(Token::Register) || lexer_.at(Token::Type);
+    return TypeReader::atType(lexer_) ||
+           (!isMachineCode_ && (lexer_.atWord("signext") || lexer_.atWord("zeroext")));
+  }
+
+  void readTargets() {
+    tables_.defs.clear();
+    if (!atTarget()) return;
+    do {
+      tables_.defs.push_back(operands_.readTarget());
+    } while (atTarget());
+    lexer_.expect(Token::Equals, "'=', with a space before it");
+  }
+
+  Opcode readOpcode() {
+    if (!tables_.defs.empty() && (!lexer_.at(Token::Word) || TypeReader::atType(lexer_))) return core::Copy;
+    const Token name = lexer_.expect(Token::Word, "an instruction");
+    const Opcode opcode = opcodes_.find(name.text);
+    if (opcode == OpcodeIndex::none) {
+      fail(name.location, "unknown opcode '{}'{}{}", spelling(name), isMachineCode_ ? " on " : "",
+           isMachineCode_ ? function_.isa->name : "");
+    }
+    return opcode;
+  }
+
+  void readModifier(Instruction& instruction, Written& written) {
+    if (!lexer_.at(Token::Word)) return;
+    const Location location = lexer_.location();
+    const Opcode opcode = instruction.opcode;
+    if (lexer_.acceptWord("volatile")) {
+      if (!isMachineCode_ && opcode != portable::Load && opcode != portable::Store) {
+        fail(location, "only a load or a store can be volatile");
+      }
+      instruction.flags |= Instruction::Volatile;
+    }
+    written.isUnchecked = opcode == portable::Call && lexer_.acceptWord("unchecked");
+  }
+
+  void readUses(Instruction& instruction, Written& written) {
+    std::vector<Operand>& uses = tables_.uses;
+    uses.clear();
+    while (!atInstructionEnd()) {
+      if (lexer_.at(Token::OpenBracket)) {
+        written.addresses |= 1U << std::min(uses.size(), OpcodeRow::roleLimit);
+        operands_.readAddress(uses);
+      } else if (instruction.opcode == portable::Call && lexer_.atEllipsis()) {
+        if (uses.empty() || (instruction.flags & Instruction::Variadic) != 0) lexer_.unexpected("an operand");
+        instruction.flags |= Instruction::Variadic;
+        instruction.extra = static_cast<uint32_t>(uses.size() - 1);
+        lexer_.advance();
+      } else {
+        uses.push_back(operands_.readOperand());
+      }
+    }
+  }
+
+  void supplySecondLabel() {
+    std::vector<Operand>& uses = tables_.uses;
+    if (std::ranges::count_if(uses, &Operand::isBlock) != 1) return;
+    uses.insert(std::ranges::find_if(uses, &Operand::isBlock) + 1,
+                operands_.provisionalOperandFor(BlockId(function_.blockCount())));
+    lastFallingJump_ = InstructionId(function_.instructionCount());
+  }
+
+  void readInstruction() {
+    if (!block_) startBlock({});
+    Instruction parsed{.location = lexer_.location()};
+    Written written;
+    readTargets();
+    parsed.opcode = readOpcode();
+    readModifier(parsed, written);
+    readUses(parsed, written);
+    const OpcodeRow& row = function_.rowOf(parsed.opcode);
+    if (row.has(trait::Conditional)) supplySecondLabel();
+    if (parsed.opcode == core::Phi) {
+      const InstructionId previous = function_[block_].last;
+      hasLatePhi_ |= previous && !function_.isPhi(previous);
+      hasPhi_ = true;
+    }
+    const InstructionId id =
+        function_.append(block_, parsed.opcode, tables_.defs, tables_.uses, parsed.location);
+    function_[id].flags = parsed.flags;
+    function_[id].extra = parsed.extra;
+    tables_.written.push(written);
+    if (row.has(trait::Terminator)) block_ = {};
+  }
+
+  void resolve(InstructionId id) {
+    const bool isCall = function_[id].opcode == portable::Call;
+    for (Operand& operand : function_.operands(id)) operands_.resolve(operand, isCall);
+    if (isMachineCode_) return chooseRow(id);
+    if (!isCall || tables_.written[id].isUnchecked) return;
+    if (const Signature* signature = calleeSignature(function_, id))
+      applySignature(function_, id, *signature);
+  }
+
+  void chooseRow(InstructionId id) {
+    Instruction& instruction = function_[id];
+    const std::string_view name = function_.rowOf(id).name();
+    for (const Operand& use : function_.uses(id)) {
+      if (use.isSlot() && use.id >= function_.slots.size())
+        fail(instruction.location, "unknown frame slot '&{}'", use.id);
+    }
+    for (; instruction.opcode != OpcodeIndex::none;
+         instruction.opcode = opcodes_.nextOfSameName(instruction.opcode)) {
+      const OpcodeRow& row = function_.rowOf(id);
+      if (addressesOf(row) != tables_.written[id].addresses) continue;
+      if (instruction.opcode < core::Count || matchesRow(function_, id, row)) return;
+    }
+    fail(instruction.location, "'{}' cannot take these operands on {}", name, function_.isa->name);
+  }
+
+  void closeBlocks() {
+    if (function_.blockCount() == 0) return;
+    const InstructionId end = function_[function_.layout().back()].last;
+    if (!end) fail(lastLabel_.location, "the label '{}' marks no instruction", spelling(lastLabel_));
+    if (block_ || end == lastFallingJump_) {
+      fail(function_[end].location, "control falls off the end of '@{}'", function_.symbol().name);
+    }
+    for (const BlockId block : function_.layout()) {
+      const InstructionId last = function_[block].last;
+      if (!function_.rowOf(last).has(trait::Terminator)) {
+        function_.appendJump(block, BlockId(block.index + 1), function_[last].location);
+      }
+    }
+  }
+
+  Lexer& lexer_;
+  const TypeReader& types_;
+  const OpcodeIndex& opcodes_;
+  Function& function_;
+  Tables& tables_;
+  OperandReader operands_;
+  const bool isMachineCode_;
+
+  BlockId block_;  // invalid after a terminator
+  Token lastLabel_;
+  InstructionId lastFallingJump_;
+  std::array<bool, fixedSlotCount> isFixedSlotDeclared_{};
+  bool hasPhi_ = false;
+  bool hasLatePhi_ = false;
+  bool hasUnlabelledBlock_ = false;
+};
+
+}  // namespace
+
+void readFunction(Lexer lexer, const TypeReader& types, const OpcodeIndex& opcodes, Function& function,
+                  Workspace& workspace) {
+  FunctionReader(lexer, types, opcodes, function, workspace.scratch<Tables>()).run();
+  verify(function, workspace);
+}
+
+}  // namespace usm::text

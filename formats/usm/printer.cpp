@@ -1,0 +1,85 @@
+#include "formats/usm/printer.h"
+
+#include "formats/usm/body_printer.h"
+#include "formats/usm/literals.h"
+#include "formats/usm/signatures.h"
+#include "formats/usm/type_printer.h"
+
+namespace usm::text {
+namespace {
+
+constexpr size_t bytesPerLine = 64;
+
+void printAttributes(const Symbol& symbol, std::string& output) {
+  if (symbol.linkage == Linkage::Local) output += "local ";
+  if (symbol.linkage == Linkage::Common) output += "common ";
+  if (symbol.isThreadLocal) output += "thread ";
+  if (symbol.section.empty()) return;
+  output += "section ";
+  printString(symbol.section, output);
+  if (!symbol.sectionFlags.empty()) printString(symbol.sectionFlags, output += ' ');
+  output += ' ';
+}
+
+void printDeclaration(const Module& module, const Symbol& symbol, std::string& output) {
+  if (symbol.kind == Symbol::Kind::Function) {
+    printSignature(module, symbol, {}, output += "func ");
+  } else {
+    printSymbol(symbol, output += symbol.isThreadLocal ? "extern thread " : "extern ");
+  }
+  output += '\n';
+}
+
+void printPiece(const Module& module, const Data& data, const Data::Piece& piece, std::string_view separator,
+                std::string& output) {
+  if (piece.kind == Data::Piece::Kind::Bytes) {
+    const std::string_view bytes = std::string_view(data.bytes).substr(piece.offset, piece.size);
+    for (size_t start = 0; start < bytes.size(); start += bytesPerLine) {
+      printString(bytes.substr(start, bytesPerLine), output += separator);
+    }
+    return;
+  }
+  output += separator;
+  if (piece.kind == Data::Piece::Kind::Zeros) {
+    output += fmt::format("zero #{}", piece.size);
+    return;
+  }
+  if (piece.size != bytesOf(Type::I64)) output += fmt::format("${} ", 8 * piece.size);
+  printSymbol(module.symbols[piece.symbol], output);
+  printOffset(piece.offset, output);
+}
+
+void printData(const Module& module, const Data& data, std::string& output) {
+  const Symbol& symbol = module.symbols[data.symbol];
+  printAttributes(symbol, output);
+  output += fmt::format("align #{} {} ", data.alignment, symbol.isReadOnly ? "const" : "var");
+  printSymbol(symbol, output);
+  output += " {";
+  const bool isOneLine = data.pieces.size() <= 4 && data.bytes.size() <= bytesPerLine;
+  for (const Data::Piece& piece : data.pieces)
+    printPiece(module, data, piece, isOneLine ? " " : "\n    ", output);
+  output += isOneLine ? " }\n" : "\n}\n";
+}
+
+}  // namespace
+
+void printModuleHead(const Module& module, const Isa& isa, std::string& output) {
+  const bool isMachineCode = isa.target != nullptr;
+  if (isMachineCode) output += fmt::format("isa {}\n", isa.name);
+  printTypeDefinitions(module.types, output);
+  for (const Symbol& symbol : module.symbols) {
+    // Only selected code calls the runtime's functions, which have no location unless the input names them.
+    if (!symbol.isDefined && (isMachineCode || symbol.location.offset != Location::unknown)) {
+      printDeclaration(module, symbol, output);
+    }
+  }
+  for (const Data& data : module.data) printData(module, data, output);
+}
+
+void printFunction(const Function& function, std::string& output) {
+  output += '\n';
+  printAttributes(function.symbol(), output);
+  printSignatureAndBody(function, output += "func ");
+}
+
+}  // namespace usm::text

@@ -1,0 +1,235 @@
+// Anything at the top level may be used before it appears. So one pass names the items and skips their
+// text, and a second reads signatures and data. Bodies wait until they are asked for.
+#include "formats/usm/reader.h"
+
+#include <cstring>
+
+#include "formats/usm/data_reader.h"
+#include "formats/usm/function_reader.h"
+#include "formats/usm/literals.h"
+#include "formats/usm/signatures.h"
+
+namespace usm::text {
+namespace {
+
+constexpr std::string_view byteOrderMark = "\uFEFF";
+
+class TextBodyReader final : public BodyReader {
+ public:
+  explicit TextBodyReader(Module& module) : types(module), module_(module) {}
+
+  void read(const FunctionDefinition& definition, Function& function, Workspace& workspace) const override {
+    function.reset(module_, definition.symbol);
+    readFunction(Lexer(module_.source, definition.sourceOffset), types, opcodes, function, workspace);
+  }
+
+  TypeReader types;
+  OpcodeIndex opcodes;
+
+ private:
+  const Module& module_;
+};
+
+// The words before `func`, `var` or `const`.
+struct Attributes {
+  Location location;
+  Linkage linkage = Linkage::Exported;
+  bool isThreadLocal = false;
+  uint32_t alignment = 0;
+  std::string_view section;
+  std::string_view sectionFlags;
+};
+
+class Indexer {
+ public:
+  Indexer(Module& module, Registry& registry, TypeReader& types)
+      : module_(module),
+        registry_(registry),
+        types_(types),
+        lexer_(module.source, module.source.starts_with(byteOrderMark) ? byteOrderMark.size() : 0) {}
+
+  void run() {
+    for (lexer_.skipNewlines(); !lexer_.at(Token::End); lexer_.skipNewlines()) indexItem();
+    types_.defineAll();
+    for (const Item& item : items_) readItem(item);
+  }
+
+ private:
+  struct Item {
+    SymbolId symbol;
+    uint32_t offset;  // of its signature, or of its type and value
+    uint32_t alignment;
+  };
+
+  // These need no space before a name or a type.
+  bool acceptKeyword(std::string_view keyword) {
+    const std::string_view text = lexer_.peek().text;
+    if (!lexer_.at(Token::Word) || text.substr(0, text.find_first_of("@$")) != keyword) return false;
+    lexer_.seek(lexer_.location().offset + keyword.size());
+    return true;
+  }
+
+  void indexItem() {
+    if (lexer_.acceptWord("isa")) return indexIsa();
+    if (lexer_.acceptWord("extern")) return indexExternal();
+    if (acceptKeyword("type")) {
+      const Token name = lexer_.expect(Token::Type, "the type's name");
+      types_.declare(name, lexer_.location().offset);
+      return skipItem();
+    }
+    const Attributes attributes = readAttributes();
+    if (acceptKeyword("func")) return indexFunction(attributes);
+    if (acceptKeyword("var")) return indexData(attributes, false);
+    if (acceptKeyword("const")) return indexData(attributes, true);
+    const bool hasAttributes = attributes.location.offset != lexer_.location().offset;
+    lexer_.unexpected(hasAttributes ? "'func', 'var' or 'const'"
+                                    : "'func', 'type', 'var', 'const', 'extern' or 'isa'");
+  }
+
+  Attributes readAttributes() {
+    Attributes attributes{.location = lexer_.location()};
+    if (lexer_.acceptWord("local")) {
+      attributes.linkage = Linkage::Local;
+    } else if (lexer_.acceptWord("common")) {
+      attributes.linkage = Linkage::Common;
+    }
+    attributes.isThreadLocal = lexer_.acceptWord("thread");
+    if (lexer_.acceptWord("section")) {
+      attributes.section = keptTextOf(lexer_.expect(Token::String, "the section's name, in quotes"), module_);
+      if (lexer_.at(Token::String)) attributes.sectionFlags = keptTextOf(lexer_.take(), module_);
+    }
+    attributes.alignment = readAlignment(lexer_, 0);
+    return attributes;
+  }
+
+  void indexIsa() {
+    const Token name = lexer_.expect(Token::Word, "the name of an ISA");
+    if (std::exchange(hasIsaLine_, true)) fail(name.location, "a file has at most one 'isa' line");
+    module_.isa = &registry_.requireIsa(name.text, name.location);
+    lexer_.expectLineEnd();
+  }
+
+  void indexExternal() {
+    declare({.isThreadLocal = lexer_.acceptWord("thread")}, Symbol::Kind::Unknown);
+    lexer_.expectLineEnd();
+  }
+
+  void indexData(const Attributes& attributes, bool isReadOnly) {
+    const SymbolId id = declare(attributes, Symbol::Kind::Data);
+    module_.symbols[id].isDefined = true;
+    module_.symbols[id].isReadOnly = isReadOnly;
+    items_.push_back({id, lexer_.location().offset, attributes.alignment});
+    skipItem();
+  }
+
+  void indexFunction(const Attributes& attributes) {
+    if (attributes.linkage == Linkage::Common || attributes.isThreadLocal || attributes.alignment != 0) {
+      fail(attributes.location, "'common', 'thread' and 'align' are for data, not functions");
+    }
+    const uint32_t offset = lexer_.location().offset;
+    while (!lexer_.at(Token::Global) && !lexer_.at(Token::Register) && !lexer_.atLineEnd()) lexer_.advance();
+    const SymbolId id = declare(attributes, Symbol::Kind::Function);
+    items_.push_back({id, offset, 0});
+    if (findBody()) {
+      module_.symbols[id].isDefined = true;
+      module_.functions.push_back({id, offset});
+      skipBody();
+    } else if (attributes.linkage == Linkage::Local || !attributes.section.empty()) {
+      fail(attributes.location, "a function without a body is external: it has no linkage or section");
+    }
+  }
+
+  SymbolId declare(const Attributes& attributes, Symbol::Kind kind) {
+    const Token name = lexer_.expect(Token::Global, "a name such as @name");
+    const std::string_view text = keptTextOf(name, module_);
+    if (text.empty()) fail(name.location, "a global needs a name");
+    if (module_.find(text)) fail(name.location, "the global '{}' is declared twice", spelling(name));
+    const SymbolId id = module_.intern(text, name.location);
+    Symbol& symbol = module_.symbols[id];
+    symbol.kind = kind;
+    symbol.linkage = attributes.linkage;
+    symbol.isThreadLocal = attributes.isThreadLocal;
+    symbol.section = attributes.section;
+    symbol.sectionFlags = attributes.sectionFlags;
+    return id;
+  }
+
+  // To the first line end outside braces.
+  void skipItem() {
+    Location opening;
+    for (size_t depth = 0; depth != 0 || !lexer_.atLineEnd(); lexer_.advance()) {
+      if (lexer_.at(Token::End)) fail(opening, "this '{{' is never closed");
+      if (lexer_.at(Token::OpenBrace) && depth++ == 0) opening = lexer_.location();
+      if (lexer_.at(Token::CloseBrace) && depth != 0) depth--;
+    }
+  }
+
+  // Stops at the next brace on this line that is no part of a type, if there is one.
+  bool findBrace() {
+    size_t announced = 0;
+    size_t depth = 0;
+    for (; !lexer_.atLineEnd(); lexer_.advance()) {
+      if (lexer_.atWord("record") || lexer_.atWord("union")) announced++;
+      if (lexer_.at(Token::OpenBrace)) {
+        if (announced-- == 0) return true;
+        depth++;
+      }
+      if (lexer_.at(Token::CloseBrace) && depth-- == 0) return true;
+    }
+    return false;
+  }
+
+  bool findBody() {
+    if (!findBrace()) return false;
+    if (!lexer_.at(Token::OpenBrace)) lexer_.unexpected("'{'");
+    return true;
+  }
+
+  // Only the lines that hold a brace are split into tokens: it may be in a name or a comment.
+  void skipBody() {
+    const Location opening = lexer_.take().location;
+    const std::string_view source = module_.source;
+    while (!findBrace()) {
+      if (lexer_.at(Token::End)) fail(opening, "this '{{' is never closed");
+      const size_t lineEnd = lexer_.location().offset;
+      lexer_.seek(source.rfind('\n', lineEnd + std::strcspn(source.data() + lineEnd, "{}")) + 1);
+    }
+    if (lexer_.at(Token::OpenBrace)) {
+      fail(lexer_.location(),
+           "'{{' inside a function: an operand cannot be an aggregate value, or a '}}' is missing above");
+    }
+    lexer_.advance();
+  }
+
+  void readItem(const Item& item) {
+    Symbol& symbol = module_.symbols[item.symbol];
+    lexer_.seek(item.offset);
+    if (symbol.kind == Symbol::Kind::Function) {
+      symbol.signature = readSignature(lexer_, types_, symbol.isDefined && module_.isa->target == nullptr);
+      return;
+    }
+    Data& data = module_.data.emplace_back(readData(lexer_, module_, types_, item.alignment));
+    data.symbol = item.symbol;
+    if (symbol.linkage == Linkage::Common && (symbol.isReadOnly || !data.isAllZeros())) {
+      fail(symbol.location, "only a 'var' that is all zeros can be common");
+    }
+  }
+
+  Module& module_;
+  Registry& registry_;
+  TypeReader& types_;
+  Lexer lexer_;
+  std::vector<Item> items_;
+  bool hasIsaLine_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<BodyReader> indexModule(Module& module, Registry& registry) {
+  auto reader = std::make_unique<TextBodyReader>(module);
+  Indexer(module, registry, reader->types).run();
+  reader->opcodes = OpcodeIndex(module);
+  return reader;
+}
+
+}  // namespace usm::text

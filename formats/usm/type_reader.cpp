@@ -1,0 +1,141 @@
+#include "formats/usm/type_reader.h"
+
+#include "formats/usm/literals.h"
+
+namespace usm::text {
+namespace {
+
+bool atSuffix(const Lexer& lexer) { return lexer.at(Token::Star) || lexer.at(Token::Caret); }
+
+uint64_t countOf(const Token& suffix) {
+  return suffix.text.empty() ? 1 : decimalOf(suffix, TypeTable::sizeLimit);
+}
+
+bool isPointedTo(Lexer lexer) {
+  for (; atSuffix(lexer); lexer.advance()) {
+    if (lexer.at(Token::Star) && countOf(lexer.peek()) != 0) return true;
+  }
+  return false;
+}
+
+void requireStorable(Type type, Location location) {
+  if (type == Type::V128 || type == Type::Flags) {
+    fail(location, "only a register of machine code can be {}", type == Type::V128 ? "$v128" : "$flags");
+  }
+}
+
+}  // namespace
+
+Type builtInType(std::string_view name) {
+  if (name == "f32") return Type::F32;
+  if (name == "f64") return Type::F64;
+  if (name == "v128") return Type::V128;
+  return name == "flags" ? Type::Flags : Type::None;
+}
+
+void TypeReader::declare(const Token& name, uint32_t shapeOffset) {
+  if (!name.isQuoted && (isDecimal(name.text) || builtInType(name.text) != Type::None)) {
+    fail(name.location, "'{}' is a built-in type", spelling(name));
+  }
+  const std::string_view text = keptTextOf(name, module_);
+  if (text.empty()) fail(name.location, "a type needs a name");
+  if (!indexByName_.emplace(text, named_.size()).second) {
+    fail(name.location, "the type '{}' is defined twice", spelling(name));
+  }
+  named_.push_back({text, name.location, shapeOffset});
+}
+
+void TypeReader::defineAll() {
+  for (Named& named : named_) define(named, named.location, 0);
+}
+
+Type TypeReader::define(Named& named, Location use, unsigned depth) const {
+  if (named.type != Type::None) return named.type;
+  if (std::exchange(named.isBeingDefined, true)) fail(use, "the type '${}' contains itself", named.name);
+  Lexer lexer(module_.source, named.shapeOffset);
+  named.type = readShape(lexer, &named, depth);
+  lexer.expectLineEnd();
+  return named.type;
+}
+
+Type TypeReader::read(Lexer& lexer, unsigned depth) const {
+  if (!atType(lexer)) lexer.unexpected("a type");
+  Type type = lexer.at(Token::Type) ? readNamed(lexer, depth) : readShape(lexer, nullptr, depth);
+  while (atSuffix(lexer)) {
+    const Token suffix = lexer.take();
+    const uint64_t count = countOf(suffix);
+    if (suffix.kind == Token::Caret) {
+      requireStorable(type, suffix.location);
+      type = module_.types.arrayOf(type, count, suffix.location);
+    } else if (count != 0) {
+      type = Type::I64;
+    }
+  }
+  return type;
+}
+
+Type TypeReader::readStorable(Lexer& lexer, unsigned depth) const {
+  const Location location = lexer.location();
+  const Type type = read(lexer, depth);
+  requireStorable(type, location);
+  return type;
+}
+
+Type TypeReader::readNamed(Lexer& lexer, unsigned depth) const {
+  const Token name = lexer.take();
+  if (!name.isQuoted) {
+    if (isDecimal(name.text)) return static_cast<Type>(decimalOf(name, bitsOf(Type::WidestInteger)));
+    if (const Type type = builtInType(name.text); type != Type::None) return type;
+  }
+  std::string storage;
+  const auto entry = indexByName_.find(textOf(name, storage));
+  if (entry == indexByName_.end()) fail(name.location, "unknown type '{}'", spelling(name));
+  // What a pointer points to leaves no trace, so any type can stand in for it.
+  return isPointedTo(lexer) ? Type::I8 : define(named_[entry->second], name.location, depth);
+}
+
+Type TypeReader::readShape(Lexer& lexer, Named* named, unsigned depth) const {
+  const Location location = named != nullptr ? named->location : lexer.location();
+  if (depth == TypeTable::depthLimit) fail(location, "types may nest at most {} deep", TypeTable::depthLimit);
+  Aggregate aggregate{.name = named != nullptr ? named->name : std::string_view()};
+  if (lexer.acceptWord("union")) {
+    aggregate.kind = Aggregate::Kind::Union;
+  } else if (lexer.acceptWord("opaque")) {
+    aggregate.kind = Aggregate::Kind::Opaque;
+  } else {
+    lexer.acceptWord("record");
+  }
+  aggregate.alignment = readAlignment(lexer, 1);
+  if (aggregate.kind == Aggregate::Kind::Opaque) {
+    aggregate.size = readCount(lexer, "a size", TypeTable::sizeLimit);
+  } else {
+    readFields(lexer, aggregate, named, depth + 1);
+  }
+  return module_.types.add(std::move(aggregate), location);
+}
+
+void TypeReader::readFields(Lexer& lexer, Aggregate& aggregate, Named* named, unsigned depth) const {
+  lexer.expect(Token::OpenBrace, "'{'");
+  for (lexer.skipNewlines(); !lexer.accept(Token::CloseBrace); lexer.skipNewlines()) {
+    Field field;
+    for (; lexer.at(Token::Label); lexer.skipNewlines()) {
+      const Token label = lexer.take();
+      if (named == nullptr) fail(label.location, "only the fields of a named type can have labels");
+      if (!named->fieldByLabel.emplace(label.text, aggregate.fields.size()).second) {
+        fail(label.location, "the field '{}' is defined twice", spelling(label));
+      }
+      if (field.label.empty()) field.label = label.text;
+    }
+    field.type = readStorable(lexer, depth);
+    aggregate.fields.push_back(field);
+  }
+}
+
+std::optional<size_t> TypeReader::findField(const Aggregate& aggregate, std::string_view label) const {
+  if (aggregate.name.empty()) return std::nullopt;
+  const NameMap<size_t>& fields = named_[indexByName_.at(aggregate.name)].fieldByLabel;
+  const auto field = fields.find(label);
+  return field == fields.end() ? std::nullopt : std::optional(field->second);
+}
+
+}  // namespace usm::text
