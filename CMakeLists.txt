@@ -39,6 +39,17 @@ usm_layer(usm_passes passes USES usm_portable)
 usm_layer(usm_format_usm formats/usm USES usm_portable)
 usm_layer(usm_format_qbe formats/qbe USES usm_portable)
 
+# Every shared library costs the tool start-up time, so these come as archives.
+find_library(USM_FFI_LIBRARY NAMES libffi_pic.a libffi.a ffi REQUIRED)
+usm_layer(usm_api api KIND STATIC USES usm_passes usm_format_usm usm_format_qbe
+  LIBRARIES usm_core usm_passes usm_format_usm usm_format_qbe ${USM_FFI_LIBRARY})
+target_compile_definitions(usm_api PRIVATE USM_HOST_TARGET="${CMAKE_SYSTEM_PROCESSOR}")
+
+usm_layer(usm_tools tools USES usm_api)
+target_compile_definitions(usm_tools PRIVATE USM_VERSION="${PROJECT_VERSION}")
+add_executable(usm-ssa)
+target_link_libraries(usm-ssa PRIVATE usm_tools usm_api Boost::program_options)
+
 option(USM_BUILD_TESTS "Build the tests, which need GoogleTest" ${PROJECT_IS_TOP_LEVEL})
 if(USM_BUILD_TESTS)
   enable_testing()

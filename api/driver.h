@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,7 +20,9 @@ struct Options {
   bool verify = false;               // after reading and after every pass
   unsigned threads = 1;              // at most; the result does not depend on it
   std::vector<std::string> plugins;  // paths
-  std::string pluginDirectory;       // empty: ../lib/usm, seen from the executable
+  std::string pluginDirectory;       // empty: ../lib/usm, from the executable, or else its own directory
+  // For `load`: addresses for names that the input leaves undefined, tried before libc and libm.
+  std::map<std::string, void*, std::less<>> externals;
 
   std::vector<std::string> printAfter;  // names of passes or phases, or "all"
   bool collectStatistics = false;

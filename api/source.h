@@ -11,6 +11,8 @@ namespace usm {
 // An input's name and text, with the zero bytes after it that readers need. Copies share the text.
 class Source {
  public:
+  static constexpr std::string_view standardInputName = "<stdin>";
+
   // The name appears in diagnostics, and its suffixes choose the language and the ISA.
   static Source fromText(std::string name, std::string_view text);
   // "-" is standard input.

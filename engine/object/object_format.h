@@ -50,6 +50,8 @@ class ObjectFormat {
   virtual bool relocate(uint32_t relocationType, uint8_t* place, uint64_t destination) const = 0;
   // Writes stubSize bytes that jump to any address and change no argument register.
   virtual void writeStub(uint8_t* place, uint64_t destination) const = 0;
+  // Code that sets the fourth integer argument register, changes no other, and runs on into a stub.
+  virtual std::vector<uint8_t> codeToSetFourthArgument(uint64_t) const { return {}; }
 };
 
 }  // namespace usm

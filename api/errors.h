@@ -1,0 +1,43 @@
+#pragma once
+
+#include <new>
+
+#include "api/source.h"
+#include "engine/support/error.h"
+
+// Inside the library an error is an exception. This is where it becomes a value.
+namespace usm {
+
+// The options or arguments are at fault, not the input.
+struct WrongCall : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+template <class... Arguments>
+[[noreturn]] void refuseCall(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  throw WrongCall(fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+// Fails for an input that is too large for its locations.
+void checkSourceSize(size_t size);
+
+Diagnostic diagnose(const CompileError& error, const Source& source);
+
+template <class Work>
+auto catchErrors(const Source& source, Work work) -> Result<decltype(work())> {
+  try {
+    return work();
+  } catch (const CompileError& error) {
+    return diagnose(error, source);
+  } catch (const WrongCall& error) {
+    return Diagnostic{.cause = error.what(), .isWrongCall = true};
+  } catch (const std::bad_alloc&) {
+    return Diagnostic{.file = source.name(), .cause = "out of memory"};
+  } catch (const std::length_error&) {
+    return Diagnostic{.file = source.name(), .cause = "out of memory"};
+  } catch (const std::exception& error) {
+    return Diagnostic{.file = source.name(), .cause = fmt::format("internal error: {}", error.what())};
+  }
+}
+
+}  // namespace usm

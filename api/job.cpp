@@ -1,0 +1,155 @@
+#include "api/job.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "api/errors.h"
+#include "engine/object/runtime_symbols.h"
+#include "formats/qbe/reader.h"
+#include "formats/usm/printer.h"
+#include "formats/usm/reader.h"
+#include "isa/portable/portable_isa.h"
+#include "passes/standard_passes.h"
+
+namespace usm {
+namespace {
+
+struct Suffix {
+  std::string_view text;
+  std::string_view meaning;
+};
+
+constexpr Suffix languageSuffixes[] = {{".usm", "usm"}, {".ssa", "qbe"}, {".qbe", "qbe"},
+                                       {".ll", "llvm"}, {".s", "asm"},   {".S", "asm"}};
+constexpr Suffix isaSuffixes[] = {{".x86_64.usm", "x86_64"},
+                                  {".aarch64.usm", "aarch64"},
+                                  {".arm64.usm", "aarch64"},
+                                  {".riscv64.usm", "riscv64"}};
+
+std::string_view meaningOfSuffix(std::string_view name, std::span<const Suffix> suffixes) {
+  for (const Suffix& suffix : suffixes) {
+    if (name.ends_with(suffix.text)) return suffix.meaning;
+  }
+  return {};
+}
+
+std::string_view languageOf(const Source& source, const Options& options) {
+  std::string_view language = options.language;
+  if (language.empty()) language = meaningOfSuffix(source.name(), languageSuffixes);
+  if (language.empty() && source.name() == Source::standardInputName) language = "usm";
+  if (language.empty()) {
+    refuseCall("the suffix of '{}' names no language: use .usm, .ssa or .qbe, or say -x usm or -x qbe",
+               source.name());
+  }
+  if (language == "llvm" || language == "asm") refuseCall("the language '{}' is not supported", language);
+  if (language != "usm" && language != "qbe") refuseCall("unknown language '{}': use usm or qbe", language);
+  return language;
+}
+
+// For steps at which only the options can be wrong.
+template <class Work>
+void blameCall(Work work) {
+  try {
+    work();
+  } catch (const CompileError& error) {
+    throw WrongCall(error.what());
+  }
+}
+
+}  // namespace
+
+std::string pluginDirectoryFor(const Options& options) {
+  if (!options.pluginDirectory.empty()) return options.pluginDirectory;
+  const std::filesystem::path own = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const std::filesystem::path installed = own.parent_path() / "lib/usm";
+  std::error_code error;
+  return std::filesystem::is_directory(installed, error) ? installed : own;
+}
+
+std::unique_ptr<Registry> newRegistry(const Options& options) {
+  auto registry = std::make_unique<Registry>(pluginDirectoryFor(options));
+  portable::install(*registry);
+  installStandardPasses(*registry);
+  for (const std::string& path : options.plugins) registry->loadPlugin(path);
+  return registry;
+}
+
+Job::Job(const Source& source, Product product, const Options& jobOptions)
+    : options(jobOptions),
+      registry(newRegistry(options)),
+      module(source.text(), registry->isas().front(), registry->rows()) {
+  index(source);
+  chooseTarget(product == Product::Assembly || product == Product::Object);
+  planPasses(product);
+  chooseTarget(pipeline.needsTarget());
+  if (pipeline.needsTarget()) runtime::declare(module);
+  watchPasses();
+}
+
+void Job::index(const Source& source) {
+  checkSourceSize(source.text().size());
+  if (languageOf(source, options) == "qbe") {
+    reader = qbe::indexModule(module);
+    return;
+  }
+  if (const std::string_view isa = meaningOfSuffix(source.name(), isaSuffixes); !isa.empty()) {
+    if (!options.target.empty() && options.target != isa) {
+      refuseCall("'{}' holds code for {}, but the target is {}", source.name(), isa, options.target);
+    }
+    module.isa = &registry->requireIsa(isa);
+  }
+  reader = text::indexModule(module, *registry);
+}
+
+// A name that nothing has heard of is a slip in the call. Otherwise the plugin is missing or broken.
+const Isa& Job::requireTarget(std::string_view name) {
+  try {
+    const Isa& isa = registry->requireIsa(name);
+    if (isa.target == nullptr) refuseCall("'{}' is not a hardware target", name);
+    return isa;
+  } catch (const CompileError& error) {
+    if (std::ranges::count(isaSuffixes, name, &Suffix::meaning) != 0 ||
+        std::ranges::count(registry->installedPluginNames(), name) != 0) {
+      throw;
+    }
+    throw WrongCall(error.what());
+  }
+}
+
+void Job::chooseTarget(bool isNeeded) {
+  if (pipeline.targetIsa != nullptr) return;
+  if (module.isa->target != nullptr) {
+    if (!options.target.empty() && options.target != module.isa->name) {
+      refuseCall("the input holds code for {}, but the target is {}", module.isa->name, options.target);
+    }
+    pipeline.targetIsa = module.isa;
+  } else if (!options.target.empty()) {
+    pipeline.targetIsa = &requireTarget(options.target);
+  } else if (isNeeded) {
+    pipeline.targetIsa = &requireTarget(hostTarget());
+  }
+}
+
+void Job::planPasses(Product product) {
+  pipeline.verifies = options.verify;
+  if (product == Product::Ssa) pipeline.append("ssa", *registry);
+  blameCall([&] { pipeline.append(options.passes, *registry); });
+  if (product == Product::Assembly || product == Product::Object) pipeline.append("O0", *registry);
+}
+
+void Job::watchPasses() {
+  for (const std::string& name : options.printAfter) blameCall([&] { pipeline.watch(name); });
+  const auto watchedCount = std::ranges::count_if(pipeline.steps(), &Pipeline::Step::isWatched);
+  if (watchedCount == 0 || !options.report) return;
+  // With the head, what is shown of a single stage reads back as a module.
+  pipeline.observer = [this, needsHead = watchedCount == 1](const Function& function,
+                                                            const Pipeline::Step& step) mutable {
+    std::string shown;
+    if (std::exchange(needsHead, false)) text::printModuleHead(module, *function.isa, shown);
+    shown += fmt::format("\n; after {}", step.pass->name);
+    text::printFunction(function, shown);
+    options.report(shown);
+  };
+}
+
+}  // namespace usm

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "api/driver.h"
+#include "engine/ir/body_reader.h"
+#include "engine/pipeline/pipeline.h"
+
+namespace usm {
+
+std::string pluginDirectoryFor(const Options& options);
+// The portable ISA, the standard passes and the plugins that `options` names.
+std::unique_ptr<Registry> newRegistry(const Options& options);
+
+// An indexed input, with the target and the passes that its functions are to go through.
+class Job {
+ public:
+  Job(const Source& source, Product product, const Options& jobOptions);
+
+  const Target& target() const { return *pipeline.targetIsa->target; }
+
+  const Options& options;
+  const std::unique_ptr<Registry> registry;
+  Module module;
+  std::unique_ptr<BodyReader> reader;
+  Pipeline pipeline;
+
+ private:
+  const Isa& requireTarget(std::string_view name);
+  void index(const Source& source);
+  void chooseTarget(bool isNeeded);
+  void planPasses(Product product);
+  void watchPasses();
+};
+
+}  // namespace usm

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "api/diagnostic.h"
+#include "engine/object/byte_chain.h"
+
+namespace usm {
+
+// A regular file gets all of the bytes or stays as it was. A symbolic link is followed, and a device or a
+// pipe is written to. "-" is standard output.
+[[nodiscard]] std::optional<Diagnostic> writeOutput(const std::string& path, const ByteChain& bytes);
+
+// Whether both name one regular file, by whatever links. "-" is standard input or output.
+bool wouldOverwriteInput(const std::string& outputPath, const std::string& inputPath);
+
+}  // namespace usm

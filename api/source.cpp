@@ -1,0 +1,84 @@
+#include "api/source.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <cstring>
+
+#include "api/errors.h"
+#include "api/file_descriptor.h"
+#include "engine/ir/module.h"
+#include "engine/object/memory_pages.h"
+
+namespace usm {
+namespace {
+
+constexpr size_t smallestMappedFile = 32 * 1024;
+
+struct Text {
+  std::shared_ptr<const char> bytes;
+  size_t size;
+};
+
+[[noreturn]] void failToRead() { fail({}, "cannot read the file: {}", std::strerror(errno)); }
+
+Text padded(std::string text) {
+  const size_t size = text.size();
+  const auto owner = std::make_shared<std::string>(std::move(text.append(Module::sourcePadding, '\0')));
+  return {{owner, owner->data()}, size};
+}
+
+// The file's pages replace all but the last of some pages of zeros, which are the padding.
+Text mapFile(int file, size_t size) {
+  const auto pages = std::make_shared<MemoryPages>(size + Module::sourcePadding, 1);
+  if (mmap(pages->start(), size, PROT_READ, MAP_PRIVATE | MAP_FIXED | MAP_POPULATE, file, 0) == MAP_FAILED) {
+    failToRead();
+  }
+  return {{pages, reinterpret_cast<const char*>(pages->start())}, size};
+}
+
+Text readStream(int file) {
+  std::string text;
+  char block[smallestMappedFile];
+  while (const ssize_t count = read(file, block, sizeof block)) {
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) failToRead();
+    checkSourceSize(text.size() + static_cast<size_t>(count));
+    text.append(block, static_cast<size_t>(count));
+  }
+  return padded(std::move(text));
+}
+
+Text readFile(const std::string& path) {
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status{};
+  if (!file || fstat(file.number(), &status) != 0) failToRead();
+  const auto size = static_cast<size_t>(status.st_size);
+  if (!S_ISREG(status.st_mode) || size < smallestMappedFile) return readStream(file.number());
+  checkSourceSize(size);
+  return mapFile(file.number(), size);
+}
+
+}  // namespace
+
+void checkSourceSize(size_t size) {
+  if (size >= Module::sourceLimit) fail({}, "the input is too large: the limit is 2 GiB");
+}
+
+Source Source::fromText(std::string name, std::string_view text) {
+  std::string copy;
+  copy.reserve(text.size() + Module::sourcePadding);
+  Text whole = padded(std::move(copy.append(text)));
+  return {std::move(name), std::move(whole.bytes), whole.size};
+}
+
+Result<Source> Source::fromFile(const std::string& path) {
+  const std::string name = path == "-" ? std::string(standardInputName) : path;
+  return catchErrors(fromText(name, ""), [&] {
+    Text whole = path == "-" ? readStream(STDIN_FILENO) : readFile(path);
+    return Source(name, std::move(whole.bytes), whole.size);
+  });
+}
+
+}  // namespace usm

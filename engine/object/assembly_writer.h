@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/object/assembly_text.h"
+#include "engine/object/byte_chain.h"
+#include "engine/object/section_plan.h"
+#include "engine/plugin/target.h"
+
+namespace usm {
+
+// Writes a module as GNU assembly: the head, every function in order, and the tail. The directives mean
+// the same on every ELF target.
+class AssemblyWriter {
+ public:
+  AssemblyWriter(const Module& module, const Target& target);
+
+  void writeHead(std::string& output) const;
+  // `index` is the function's place in Module::functions. Any thread may call this.
+  void writeFunction(size_t index, const Function& function, Workspace& workspace, std::string& output) const;
+  // The data, and what closes the file.
+  void writeTail(std::string& output) const;
+
+ private:
+  void openDefinition(AssemblyText& text, SymbolId id, std::string_view type) const;
+  void writeVariable(AssemblyText& text, const Data& data) const;
+
+  const Module& module_;
+  const Target& target_;
+  SectionPlan plan_;
+  std::string labelPrefix_;
+};
+
+}  // namespace usm

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace usm {
+
+// What this process, libc and libm define under that name, or null.
+void* findHostSymbol(const std::string& name);
+
+// glibc links atexit and its kin into each program, so that they can pass on the program's handle, and
+// libc.so lacks them. For such a name, this is a stand-in that takes the handle as a fourth argument.
+void* findHandleTakingFunction(std::string_view name);
+
+}  // namespace usm

@@ -1,0 +1,65 @@
+#include "engine/object/object_file.h"
+
+#include <algorithm>
+
+namespace usm {
+
+ObjectFile::ObjectFile(const Module& owner, const ObjectFormat& targetFormat)
+    : module(owner), format(targetFormat), plan(owner) {
+  contents.resize(plan.sections.size());
+  extents.assign(module.symbols.size());
+}
+
+ObjectFile::Contents& ObjectFile::place(SymbolId symbol, uint64_t size, uint32_t alignment, uint8_t padding) {
+  Contents& section = contents[plan.sectionOf[symbol]];
+  const uint64_t offset = alignUp(section.bytes.size(), alignment);
+  if (size > sectionSizeLimit - offset) {
+    fail(module.symbols[symbol].location, "'{}' takes its section past the limit of {} bytes",
+         module.symbols[symbol].name, sectionSizeLimit);
+  }
+  if (padding == 0) {
+    section.bytes.appendZeros(offset - section.bytes.size());
+  } else {
+    section.bytes.append(std::string(offset - section.bytes.size(), static_cast<char>(padding)));
+  }
+  section.alignment = std::max<uint64_t>(section.alignment, alignment);
+  extents[symbol] = {offset, size};
+  return section;
+}
+
+void ObjectFile::addFunction(SymbolId symbol, const MachineCode& code) {
+  Contents& section = place(symbol, code.bytes.size(), format.functionAlignment, format.codePadding);
+  section.bytes.append({reinterpret_cast<const char*>(code.bytes.data()), code.bytes.size()});
+  for (Relocation relocation : code.relocations) {
+    relocation.offset += extents[symbol].offset;
+    section.relocations.push_back(relocation);
+  }
+}
+
+void ObjectFile::addVariable(const Data& data) {
+  Contents& section = place(data.symbol, data.size, data.alignment, 0);
+  for (const Data::Piece& piece : data.pieces) {
+    if (piece.kind == Data::Piece::Kind::Bytes) {
+      section.bytes.append(
+          std::string_view(data.bytes).substr(static_cast<size_t>(piece.offset), piece.size));
+      continue;
+    }
+    if (piece.kind == Data::Piece::Kind::Address) {
+      const uint32_t type = piece.size == 8 ? format.address64Relocation : format.address32Relocation;
+      section.relocations.push_back({section.bytes.size(), type, piece.symbol, piece.offset});
+    }
+    section.bytes.appendZeros(piece.size);
+  }
+}
+
+void ObjectFile::addData() {
+  for (const Data& data : module.data) {
+    if (plan.sectionOf[data.symbol]) {
+      addVariable(data);
+    } else {
+      extents[data.symbol] = {data.alignment, data.size};
+    }
+  }
+}
+
+}  // namespace usm

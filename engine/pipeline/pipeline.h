@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/plugin/registry.h"
+
+namespace usm {
+
+// The time that a stage took and the size of what it left, summed over functions.
+struct StageStatistics {
+  using Clock = std::chrono::steady_clock;
+
+  Clock::duration time{};
+  uint64_t instructions = 0;
+  uint64_t blocks = 0;
+  uint64_t phis = 0;
+
+  // For a stage that began at `start` and has just ended.
+  void record(Clock::time_point start, const Function& function);
+  StageStatistics& operator+=(const StageStatistics& other);
+};
+
+// A list of passes with their options. Once it is set up, any number of threads may run it.
+class Pipeline {
+ public:
+  struct Step {
+    const Pass* pass;
+    std::vector<PassOption> options;
+    std::vector<std::string_view> endedPhases;
+    bool isWatched = false;
+  };
+
+  // Appends the steps of "a,b(option=value,other=value),phase". Fails for anything else.
+  void append(std::string_view text, const Registry& registry);
+  // Has `observer` called after each pass or phase of that name, or after every pass for "all".
+  void watch(std::string_view name);
+
+  const std::vector<Step>& steps() const { return steps_; }
+  bool needsTarget() const;
+
+  // `statistics` is empty or has an entry per step.
+  void run(Function& function, Workspace& workspace, std::span<StageStatistics> statistics = {}) const;
+
+  const Isa* targetIsa = nullptr;
+  bool runsInMemory = false;
+  bool verifies = false;  // before the first pass and after each
+  std::function<void(const Function&, const Step&)> observer;
+
+ private:
+  void expand(std::string_view text, const Registry& registry, std::vector<std::string_view>& openPhases);
+  void expandPhase(const Phase& phase, const Registry& registry, std::vector<std::string_view>& openPhases);
+
+  std::vector<Step> steps_;
+};
+
+}  // namespace usm

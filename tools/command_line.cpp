@@ -1,0 +1,202 @@
+#include "tools/command_line.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <boost/program_options.hpp>
+#include <charconv>
+#include <filesystem>
+#include <sstream>
+#include <thread>
+
+#include "api/errors.h"
+
+namespace usm {
+namespace {
+
+namespace po = boost::program_options;
+using Action = Command::Action;
+
+constexpr unsigned helpWidth = 100;
+
+// The library takes each option's value as text, and this file checks it.
+po::options_description describeOptions() {
+  auto value = [](const char* name) { return po::value<std::string>()->value_name(name); };
+  po::options_description options(helpWidth);
+  // clang-format off
+  options.add_options()
+      (",S", "Write GNU assembly")
+      (",c", "Write an ELF object; without -o, to NAME.o")
+      ("run", "Compile into memory, run main and exit with its result")
+      ("entry", value("NAME"), "Compile into memory, call that function and print its results")
+      ("test", "Run the YAML tests in the files")
+      ("list", "List the targets, passes and phases")
+      ("output,o", value("FILE"), "Write there, whole or not at all")
+      ("target,t", value("NAME"), "Default: the target that the input names, else this machine")
+      ("language,x", value("usm|qbe"), "Default: by suffix (.usm; .ssa or .qbe); usm for standard input")
+      ("passes", value("LIST"), "Run these passes and phases: a,b(option=value)")
+      ("no-ssa", "Do not build SSA before the passes: print the input as it is read")
+      (",O", value("0"), "The optimisation level")
+      ("jobs,j", value("N"), "Compile on at most N threads. Default: all cores")
+      ("verify", "Check each function after reading and after every pass")
+      ("print-after", value("PASS"), "Show each function after a pass, a phase or all, on standard error")
+      ("stats", "Show each pass's time and counts, on standard error")
+      ("plugin", value("PATH"), "Load another plugin")
+      ("help,h", "Show this text")
+      ("version", "Show the version");
+  // clang-format on
+  return options;
+}
+
+void refuseUnsupported(const std::vector<std::string>& words) {
+  for (const std::string& word : words) {
+    if (word == "-g") refuseCall("-g (debug information) is not supported");
+    if (word == "--interpret") refuseCall("--interpret is not supported: use --run");
+  }
+}
+
+unsigned coreCount() {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return std::thread::hardware_concurrency();
+  return static_cast<unsigned>(CPU_COUNT(&cores));
+}
+
+unsigned parseThreadCount(const std::string& text) {
+  unsigned count = 0;
+  const char* const end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, count).ptr != end || count == 0) {
+    refuseCall("-j needs a number from 1 up, not '{}'", text);
+  }
+  return count;
+}
+
+class CommandBuilder {
+ public:
+  void take(const po::option& option) {
+    const std::string& name = option.string_key;
+    const std::string value = option.value.empty() ? "" : option.value.front();
+    if (option.position_key >= 0) return command_.inputs.push_back(value);
+    if (!option.value.empty() && value.empty() && name != "passes")
+      refuseCall("{} needs a value", spell(name));
+    if (!takeAction(name, value)) takeSetting(name, value);
+  }
+
+  Command finish(std::vector<std::string> arguments) {
+    if (request_) return {.action = *request_};
+    command_.arguments = std::move(arguments);
+    if (command_.options.threads == 0) command_.options.threads = coreCount();
+    checkInputs();
+    if (hasOutput_ && command_.action != Action::Compile) refuseCall("-o does not go with {}", actionName_);
+    if (command_.product == Product::Object && !hasOutput_) {
+      if (command_.inputs[0] == "-") refuseCall("-c needs -o when the input is standard input");
+      command_.output = std::filesystem::path(command_.inputs[0]).filename().replace_extension(".o");
+    }
+    return std::move(command_);
+  }
+
+ private:
+  static std::string spell(const std::string& name) { return name.starts_with('-') ? name : "--" + name; }
+
+  bool choose(const std::string& name, Action action, Product product = Product::Ssa) {
+    if (!actionName_.empty() && (action != command_.action || product != command_.product)) {
+      refuseCall("{} and {} do not go together", actionName_, spell(name));
+    }
+    actionName_ = spell(name);
+    command_.action = action;
+    command_.product = product;
+    return true;
+  }
+
+  bool takeAction(const std::string& name, const std::string& value) {
+    if (name == "-S") return choose(name, Action::Compile, Product::Assembly);
+    if (name == "-c") return choose(name, Action::Compile, Product::Object);
+    if (name == "no-ssa") return choose(name, Action::Compile, Product::Input);
+    if (name == "entry") command_.entry = value;
+    if (name == "run" || name == "entry") return choose(name, Action::Run);
+    if (name == "test") return choose(name, Action::Test);
+    if (name == "list") return choose(name, Action::List);
+    if (name != "help" && name != "version") return false;
+    request_ = name == "help" ? Action::Help : Action::Version;
+    return true;
+  }
+
+  void takeSetting(const std::string& name, const std::string& value) {
+    Options& options = command_.options;
+    if (name == "output") {
+      if (std::exchange(hasOutput_, true)) refuseCall("-o is given twice");
+      command_.output = value;
+    }
+    if (name == "target") options.target = value;
+    if (name == "language") options.language = value;
+    if (name == "passes" && !value.empty()) options.passes += (options.passes.empty() ? "" : ",") + value;
+    if (name == "-O" && value != "0") refuseCall("-O{} is not supported: the only level is -O0", value);
+    if (name == "jobs") options.threads = parseThreadCount(value);
+    if (name == "verify") options.verify = true;
+    if (name == "print-after") options.printAfter.push_back(value);
+    if (name == "stats") options.collectStatistics = true;
+    if (name == "plugin") options.plugins.push_back(value);
+  }
+
+  void checkInputs() {
+    std::vector<std::string>& inputs = command_.inputs;
+    // Where nothing runs, "--" only ends the options, as for a file whose name starts with a dash.
+    const size_t fileCount = command_.action != Action::Run ? command_.arguments.size()
+                             : inputs.empty()               ? std::min<size_t>(command_.arguments.size(), 1)
+                                                            : 0;
+    const auto files = command_.arguments.begin();
+    inputs.insert(inputs.end(), files, files + static_cast<ptrdiff_t>(fileCount));
+    command_.arguments.erase(files, files + static_cast<ptrdiff_t>(fileCount));
+
+    if (command_.action == Action::List) {
+      if (!inputs.empty()) refuseCall("--list takes no file");
+    } else if (inputs.empty()) {
+      refuseCall("no input file; see --help");
+    } else if (inputs.size() > 1 && command_.action != Action::Test) {
+      refuseCall("'{}' would be a second input file{}", inputs[1],
+                 command_.action == Action::Run ? "; the program's arguments go after --" : "");
+    }
+  }
+
+  Command command_{.options = {.threads = 0}};
+  std::string actionName_;
+  std::optional<Action> request_;  // for help or the version, which overrides the rest
+  bool hasOutput_ = false;
+};
+
+}  // namespace
+
+Result<Command> parseCommandLine(std::vector<std::string> words) {
+  try {
+    const auto separator = std::find(words.begin(), words.end(), "--");
+    std::vector<std::string> arguments(separator == words.end() ? separator : separator + 1, words.end());
+    words.erase(separator, words.end());
+    refuseUnsupported(words);
+
+    const po::options_description known = describeOptions();
+    constexpr int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+    CommandBuilder builder;
+    for (const po::option& option :
+         po::command_line_parser(words).options(known).style(style).run().options) {
+      builder.take(option);
+    }
+    return builder.finish(std::move(arguments));
+  } catch (const po::error& error) {
+    return Diagnostic{.cause = fmt::format("{}; see --help", error.what()), .isWrongCall = true};
+  } catch (const WrongCall& error) {
+    return Diagnostic{.cause = error.what(), .isWrongCall = true};
+  }
+}
+
+std::string helpText() {
+  std::ostringstream text;
+  text << "Usage: usm-ssa [OPTION...] FILE\n"
+          "       usm-ssa [OPTION...] --run FILE [-- ARGUMENT...]\n"
+          "       usm-ssa [OPTION...] --entry NAME FILE [-- ARGUMENT...]\n"
+          "       usm-ssa --test FILE...\n\n"
+          "Prints the pruned SSA form of USM text or QBE IL, or compiles it. FILE may be - for standard "
+          "input.\n\n"
+       << describeOptions() << "\nStatus: 0 for success, 1 for bad input, 2 for a wrong call.\n";
+  return text.str();
+}
+
+}  // namespace usm

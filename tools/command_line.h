@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/driver.h"
+
+namespace usm {
+
+struct Command {
+  enum class Action { Compile, Run, Test, List, Help, Version };
+
+  Action action = Action::Compile;
+  Product product = Product::Ssa;
+  Options options;
+  std::vector<std::string> inputs;
+  std::string output = "-";
+  std::optional<std::string> entry;
+  std::vector<std::string> arguments;  // those after "--"
+};
+
+// `words` does not include the program's name.
+Result<Command> parseCommandLine(std::vector<std::string> words);
+std::string helpText();
+
+}  // namespace usm

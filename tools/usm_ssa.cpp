@@ -1,0 +1,106 @@
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "api/output_file.h"
+#include "tools/command_line.h"
+
+namespace usm {
+namespace {
+
+void showOnStandardError(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+int statusOf(const Diagnostic& error) {
+  showOnStandardError(error.text());
+  return error.isWrongCall ? 2 : 1;
+}
+
+// Ignoring these signals turns them into errors with a message. A program that is run keeps them.
+int deliver(const std::string& path, const ByteChain& bytes) {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  const std::optional<Diagnostic> error = writeOutput(path, bytes);
+  return error ? statusOf(*error) : 0;
+}
+
+int print(std::string text) {
+  ByteChain bytes;
+  bytes.adopt(std::move(text));
+  return deliver("-", bytes);
+}
+
+int compileFile(const Command& command) {
+  const std::string& input = command.inputs.front();
+  if (wouldOverwriteInput(command.output, input)) {
+    return statusOf(
+        {.cause = fmt::format("the output would overwrite the input, '{}'", input), .isWrongCall = true});
+  }
+  const Result<Source> source = Source::fromFile(input);
+  if (!source) return statusOf(source.error());
+  const Result<ByteChain> product = compile(*source, command.product, command.options);
+  return product ? deliver(command.output, *product) : statusOf(product.error());
+}
+
+int callEntry(Program& program, const Command& command) {
+  const Result<std::vector<std::string>> results = program.call(*command.entry, command.arguments);
+  if (!results) return statusOf(results.error());
+  std::string text;
+  for (const std::string& result : *results) text += result + '\n';
+  std::fflush(stdout);
+  return print(std::move(text));
+}
+
+int callMain(Program& program, const Command& command) {
+  std::vector<std::string> arguments = command.arguments;
+  arguments.insert(arguments.begin(), command.inputs.front());
+  const Result<int> status = program.runMain(arguments);
+  return status ? *status : statusOf(status.error());
+}
+
+int runFile(const Command& command) {
+  const Result<Source> source = Source::fromFile(command.inputs.front());
+  if (!source) return statusOf(source.error());
+  Result<Program> program = load(*source, command.options);
+  if (!program) return statusOf(program.error());
+  // Not a return: the code has to stay mapped for its exit handlers, and for any threads that it left.
+  std::exit(command.entry ? callEntry(*program, command) : callMain(*program, command));
+}
+
+int runTests(const Command&) { return statusOf({.cause = "--test is not supported", .isWrongCall = true}); }
+
+int list(const Command& command) {
+  const Result<Catalog> catalog = listCatalog(command.options);
+  if (!catalog) return statusOf(catalog.error());
+  std::string text = "Targets:\n";
+  for (const std::string& target : catalog->targets) text += fmt::format("  {}\n", target);
+  for (const auto& [title, entries] : {std::pair("Passes", &catalog->passes), {"Phases", &catalog->phases}}) {
+    text += fmt::format("{}:\n", title);
+    for (const Catalog::Entry& entry : *entries)
+      text += fmt::format("  {:<15} {}\n", entry.name, entry.summary);
+  }
+  return print(std::move(text));
+}
+
+int carryOut(const Command& command) {
+  switch (command.action) {
+    case Command::Action::Compile: return compileFile(command);
+    case Command::Action::Run: return runFile(command);
+    case Command::Action::Test: return runTests(command);
+    case Command::Action::List: return list(command);
+    case Command::Action::Version: return print("usm-ssa " USM_VERSION "\n");
+    case Command::Action::Help: break;
+  }
+  return print(helpText());
+}
+
+}  // namespace
+}  // namespace usm
+
+int main(int argc, char** argv) {
+  usm::Result<usm::Command> command = usm::parseCommandLine({argv + std::min(argc, 1), argv + argc});
+  if (!command) return usm::statusOf(command.error());
+  command->options.report = usm::showOnStandardError;
+  return usm::carryOut(*command);
+}
