@@ -108,9 +108,7 @@ class DataReader {
 
   void readAddress(Type type, uint64_t position) {
     const Location location = lexer_.location();
-    if (type != Type::I64 && type != Type::I32) {
-      fail(location, "an address does not fit in {}", module_.types.nameOf(type));
-    }
+    if (type != Type::I64) fail(location, "an address is $64, not {}", module_.types.nameOf(type));
     const Operand address = readSymbol(lexer_, module_);
     const Symbol& symbol = module_.symbols[address.symbol()];
     if (symbol.isThreadLocal) fail(location, "'{}' is thread-local: it has no one address", symbol.name);

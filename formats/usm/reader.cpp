@@ -210,8 +210,9 @@ class Indexer {
     }
     Data& data = module_.data.emplace_back(readData(lexer_, module_, types_, item.alignment));
     data.symbol = item.symbol;
-    if (symbol.linkage == Linkage::Common && (symbol.isReadOnly || !data.isAllZeros())) {
-      fail(symbol.location, "only a 'var' that is all zeros can be common");
+    const bool isPlainVariable = !symbol.isReadOnly && !symbol.isThreadLocal && symbol.section.empty();
+    if (symbol.linkage == Linkage::Common && !(isPlainVariable && data.isAllZeros())) {
+      fail(symbol.location, "only a 'var' of zeros, without 'thread' or 'section', can be common");
     }
   }
 
