@@ -40,7 +40,12 @@ size_t spaceLength(std::string_view text) {
 
 }  // namespace
 
-const char* Lexer::skipBlanks(const char* position) const {
+const char* Lexer::requireEnd(const char* zero) const {
+  if (locationOf(zero).offset < source_.size()) fail(locationOf(zero), "a zero byte: the text must be UTF-8");
+  return zero;
+}
+
+inline const char* Lexer::skipBlanks(const char* position) const {
   while (true) {
     while (*position == ' ' || *position == '\t') position++;
     if (*position == ';') return std::find(position, source_.data() + source_.size(), '\n');
@@ -51,11 +56,12 @@ const char* Lexer::skipBlanks(const char* position) const {
   }
 }
 
-const char* Lexer::endOfToken(const char* position) const {
+inline const char* Lexer::endOfToken(const char* position) const {
   const char stop = stopsAtBracket_ ? ']' : ' ';
   for (;; position++) {
     while (isVisibleAscii(*position) && *position != stop) position++;
-    if (*position == stop || *position == '\n' || *position == '\0') return position;
+    if (*position == stop || *position == '\n') return position;
+    if (*position == '\0') return requireEnd(position);
     if (spaceLength({position, 3}) != 0) return position;
   }
 }
@@ -78,8 +84,7 @@ void Lexer::advance() {
   token_.location = locationOf(start);
   token_.isQuoted = false;
   if (kind == Token::End) {
-    if (token_.location.offset < source_.size()) fail(token_.location, "a zero byte: the text must be UTF-8");
-    cursor_ = start;
+    cursor_ = requireEnd(start);
   } else if (kind >= Token::Equals) {
     cursor_ = start + 1;
   } else if (kind == Token::String) {
@@ -88,9 +93,6 @@ void Lexer::advance() {
     return scanQuoted(start + 1);
   } else {
     cursor_ = endOfToken(start + 1);
-    if (*cursor_ == '\0' && locationOf(cursor_).offset < source_.size()) {
-      fail(locationOf(cursor_), "a zero byte: the text must be UTF-8");
-    }
   }
   token_.text = {start + (hasSigil(kind) ? 1 : 0), cursor_};
 }

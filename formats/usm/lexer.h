@@ -77,6 +77,7 @@ class Lexer {
   void stopAtBracket(bool stops) { stopsAtBracket_ = stops; }
 
  private:
+  const char* requireEnd(const char* zero) const;
   const char* skipBlanks(const char* position) const;
   const char* endOfToken(const char* position) const;
   void scanQuoted(const char* quote);

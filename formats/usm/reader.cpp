@@ -14,6 +14,15 @@ namespace {
 
 constexpr std::string_view byteOrderMark = "\uFEFF";
 
+// To the lexer such a file is one line, which a comment at its top would silently hide.
+void refuseCarriageReturnLines(std::string_view source) {
+  const size_t lineEnd = source.find_first_of("\r\n");
+  const size_t next = source.find_first_not_of('\r', lineEnd);
+  if (next != std::string_view::npos && source[next] != '\n') {
+    fail({static_cast<uint32_t>(lineEnd)}, "a line ends with a carriage return alone: use LF or CRLF");
+  }
+}
+
 class TextBodyReader final : public BodyReader {
  public:
   explicit TextBodyReader(Module& module) : types(module), module_(module) {}
@@ -227,6 +236,7 @@ class Indexer {
 }  // namespace
 
 std::unique_ptr<BodyReader> indexModule(Module& module, Registry& registry) {
+  refuseCarriageReturnLines(module.source);
   auto reader = std::make_unique<TextBodyReader>(module);
   Indexer(module, registry, reader->types).run();
   reader->opcodes = OpcodeIndex(module);
