@@ -41,7 +41,8 @@ class IdVector {
     return values_[key.index];
   }
   Key push(Value value) {
-    values_.push_back(std::move(value));
+    // push_back would build the value on the stack, and copying it from there at once stalls the CPU.
+    values_.emplace_back() = std::move(value);
     return Key(values_.size() - 1);
   }
   void assign(size_t count, const Value& value = {}) { values_.assign(count, value); }
