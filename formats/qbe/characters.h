@@ -5,6 +5,10 @@
 #include <cstdint>
 #include <cstring>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "engine/ir/module.h"
 
 // Classifies text sixteen bytes at a time, so that the length of a name costs no branch. The compiler
@@ -26,11 +30,16 @@ T load(const char* text) {
 // The first byte from `text` on for which `stops` holds. It must hold for zero.
 template <class Predicate>
 [[gnu::always_inline]] inline const char* findFirst(const char* text, Predicate stops) {
-  using Halves = uint64_t __attribute__((vector_size(16)));
   for (;; text += sizeof(Chunk)) {
+#ifdef __SSE2__
+    const unsigned found = _mm_movemask_epi8(reinterpret_cast<__m128i>(stops(load<Chunk>(text))));
+    if (found != 0) return text + static_cast<unsigned>(std::countr_zero(found));
+#else
+    using Halves = uint64_t __attribute__((vector_size(16)));
     const auto found = reinterpret_cast<Halves>(stops(load<Chunk>(text)));
-    if (found[0] != 0) return text + (static_cast<unsigned>(std::countr_zero(found[0])) >> 3);
-    if (found[1] != 0) return text + 8 + (static_cast<unsigned>(std::countr_zero(found[1])) >> 3);
+    if (found[0] != 0) return text + std::countr_zero(found[0]) / 8;
+    if (found[1] != 0) return text + 8 + std::countr_zero(found[1]) / 8;
+#endif
   }
 }
 

@@ -71,7 +71,8 @@ Operand FunctionBuilder::defineOtherwise(NameTable::Entry& entry, bool isNew, st
   return Operand::of(RegisterId(entry.id), settled);
 }
 
-void FunctionBuilder::assign(std::string_view name, Type type, Opcode opcode, OperandList uses) {
+[[gnu::flatten]] void FunctionBuilder::assign(std::string_view name, Type type, Opcode opcode,
+                                              OperandList uses) {
   const Operand temporary = define(name, type);
   if (temporary.type == type) [[likely]] {
     add(opcode, {temporary}, uses);
@@ -115,7 +116,7 @@ void FunctionBuilder::addPhi(const Operand& result, const std::vector<Operand>& 
   }
 }
 
-NameTable::Entry& FunctionBuilder::labelEntry(std::string_view name) {
+[[gnu::flatten]] NameTable::Entry& FunctionBuilder::labelEntry(std::string_view name) {
   const auto [entry, isNew] = tables_.labels.findOrAdd(name);
   if (isNew) entry.id = function_.addBlock(function_.addName(name)).index;
   return entry;
@@ -127,7 +128,7 @@ Operand FunctionBuilder::successor(std::string_view name) {
   return Operand::of(block);
 }
 
-void FunctionBuilder::beginBlock(std::string_view name) {
+[[gnu::flatten]] void FunctionBuilder::beginBlock(std::string_view name) {
   NameTable::Entry& entry = labelEntry(name);
   if (std::exchange(entry.isDefined, true)) fail(sigilOf(name), "@{} is defined twice", name);
   const BlockId block(entry.id);

@@ -21,7 +21,8 @@ class FunctionParser {
         function_(function),
         operands_(tables.operands),
         scanner_(index.module.source, definition.sourceOffset),
-        builder_(function, tables, index.bodies[definition.symbol].size, reading) {}
+        builder_(function, tables, index.bodies[definition.symbol].size, reading),
+        nextMention_(index.bodies[definition.symbol].firstMention) {}
 
   // False if the body has to be read a second time.
   bool run() {
@@ -291,11 +292,12 @@ class FunctionParser {
     const bool isExtern = scanner_.acceptWord("extern");
     const bool isThread = scanner_.acceptWord("thread");
     if (!isExtern && !isThread && scanner_.peek() != '$') scanner_.failExpecting("a value");
-    const Location location = scanner_.location();
-    const std::string_view name = scanner_.readSymbolName(unescapedName_);
-    const SymbolId symbol = index_.module.find(name);
-    if (!symbol) fail(location, "expected a blank before ${}", name);
-    return Operand::of(symbol);
+    const std::vector<ModuleIndex::Mention>& mentions = index_.mentions;
+    if (nextMention_ == mentions.size() || mentions[nextMention_].start != scanner_.location().offset) {
+      scanner_.failExpecting("a global name such as $f");
+    }
+    scanner_.moveTo(index_.module.source.data() + mentions[nextMention_].end);
+    return Operand::of(mentions[nextMention_++].symbol);
   }
 
   const ModuleIndex& index_;
@@ -303,9 +305,9 @@ class FunctionParser {
   std::vector<Operand>& operands_;
   Scanner scanner_;
   FunctionBuilder builder_;
+  size_t nextMention_;
   Place place_ = Place::AmongPhis;
   bool hasPhis_ = false;
-  std::string unescapedName_;
 };
 
 }  // namespace

@@ -13,6 +13,13 @@ struct ModuleIndex final : BodyReader {
   struct Body {
     uint32_t size = 0;            // in bytes of text
     uint32_t firstParameter = 0;  // in parameterNames
+    uint32_t firstMention = 0;    // in mentions
+  };
+  // A symbol in a body.
+  struct Mention {
+    uint32_t start;
+    uint32_t end;
+    SymbolId symbol;
   };
 
   explicit ModuleIndex(const Module& indexed) : module(indexed) {}
@@ -22,6 +29,7 @@ struct ModuleIndex final : BodyReader {
   TypeNames typeNames;
   IdVector<SymbolId, Body> bodies;
   std::vector<std::string_view> parameterNames;
+  std::vector<Mention> mentions;  // in the order of the text
 };
 
 }  // namespace usm::qbe

@@ -27,30 +27,32 @@ class NameTable {
 
   void reset(const char* source, size_t expectedCount) {
     source_ = source;
-    startEpoch(std::bit_ceil(std::max(2 * expectedCount, smallestSize)));
+    startEpoch(std::bit_ceil(std::max(4 * expectedCount, smallestSize)));
   }
 
   // `name` must be a whole name in the source.
   [[gnu::always_inline]] Found findOrAdd(std::string_view name) {
     if (name.size() > 8) return findOrAddLong(name);
-    const uint64_t key = loadPrefix(name.data(), name.size());
+    const uint64_t key = load<uint64_t>(name.data()) << (64 - 8 * name.size());
     return probe(key, key, [key](uint64_t other) { return other == key; });
   }
 
  private:
   static constexpr size_t smallestSize = 64;
+  static constexpr size_t probeStep = 27;  // odd, and longer than a run of digits or letters
   static constexpr uint64_t multiplier = 0x9E3779B97F4A7C15;
-  static constexpr uint64_t longMark = uint64_t{1} << 63;  // names are ASCII, so no short key has it
+  static constexpr uint64_t longMark = uint64_t{1} << 63;      // names are ASCII, so no short key has it
+  static constexpr uint64_t hashBits = ~uint64_t{UINT32_MAX};  // of a long name's key
 
+  // A short name's last byte, the top one of its key, is added and not hashed. So %t10 to %t19, which
+  // tend to be mentioned together, share cache lines and collide together or not at all.
   template <class Matches>
   [[gnu::always_inline]] Found probe(uint64_t hash, uint64_t key, Matches matches) {
     if (room_ == 0) [[unlikely]] {
       grow();
     }
-    // The second multiplication breaks up the runs that numbered names would form.
-    const uint64_t mixed = hash * multiplier;
-    for (size_t i = ((mixed ^ (mixed >> 32)) * multiplier >> 32) & mask_;; i = (i + 1) & mask_) {
-      Entry& entry = entries_[i];
+    for (size_t i = ((hash << 8) * multiplier >> shift_) + (hash >> 56);; i += probeStep) {
+      Entry& entry = entries_[i & mask_];
       if (entry.epoch != epoch_) {
         entry = {.key = key, .epoch = epoch_};
         room_--;
@@ -65,9 +67,9 @@ class NameTable {
     const size_t tail = name.size() - 8;
     uint64_t hash = name.size();
     for (size_t i = 0; i < tail; i += 8) hash = std::rotl((hash ^ load<uint64_t>(text + i)) * multiplier, 29);
-    hash = ((hash ^ load<uint64_t>(text + tail)) * multiplier | longMark) >> 32;
-    return probe(hash, hash << 32 | static_cast<uint32_t>(text - source_), [&](uint64_t other) {
-      return other >> 32 == hash && standsAt(name, source_ + static_cast<uint32_t>(other));
+    hash = ((hash ^ load<uint64_t>(text + tail)) * multiplier | longMark) & hashBits;
+    return probe(hash, hash | static_cast<uint32_t>(text - source_), [&](uint64_t other) {
+      return (other & hashBits) == hash && standsAt(name, source_ + static_cast<uint32_t>(other));
     });
   }
 
@@ -90,7 +92,8 @@ class NameTable {
     }
     dirtySize_ = std::max(dirtySize_, size);
     mask_ = size - 1;
-    room_ = size / 2;
+    shift_ = std::countl_zero(uint64_t{mask_});
+    room_ = size / 3;
   }
 
   [[gnu::noinline]] void grow() {
@@ -100,7 +103,7 @@ class NameTable {
     startEpoch(2 * (mask_ + 1));
     for (Entry entry : live) {
       entry.epoch = epoch_;
-      const uint64_t hash = (entry.key & longMark) != 0 ? entry.key >> 32 : entry.key;
+      const uint64_t hash = (entry.key & longMark) != 0 ? entry.key & hashBits : entry.key;
       probe(hash, entry.key, [](uint64_t) { return false; }).entry = entry;
     }
   }
@@ -108,6 +111,7 @@ class NameTable {
   std::vector<Entry> entries_;
   const char* source_ = nullptr;
   size_t mask_ = 0;
+  int shift_ = 0;
   size_t room_ = 0;       // how many more entries fit
   size_t dirtySize_ = 0;  // how much of the storage has been used since the epochs last wrapped around
   uint8_t epoch_ = 0;

@@ -174,6 +174,7 @@ class ModuleParser {
     const SymbolId id = defineSymbol(Symbol::Kind::Function, linkage);
     index_.bodies.resize(module_.symbols.size());
     index_.bodies[id].firstParameter = static_cast<uint32_t>(index_.parameterNames.size());
+    index_.bodies[id].firstMention = static_cast<uint32_t>(index_.mentions.size());
     readParameters(signature);
     module_.symbols[id].signature = std::move(signature);
     expect('{');
@@ -215,7 +216,8 @@ class ModuleParser {
       if (*at == '#') {
         scanner_.skipComment();
       } else if (*at == '$' && opensToken(at)) {
-        readSymbol(followsThread(start, at));
+        const SymbolId symbol = readSymbol(followsThread(start, at));
+        index_.mentions.push_back({scanner_.locationOf(at).offset, scanner_.location().offset, symbol});
       } else {
         scanner_.moveTo(at + 1);
       }

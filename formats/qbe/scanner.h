@@ -53,7 +53,8 @@ class Scanner {
   // A run of name characters, which may be empty.
   [[gnu::always_inline]] std::string_view readWord() { return readWordAt(at_); }
   bool acceptWord(std::string_view word) {
-    if (std::memcmp(at_, word.data(), word.size()) != 0 || isNameCharacter(at_[word.size()])) return false;
+    if (*at_ != word[0] || std::string_view(at_, word.size()) != word || isNameCharacter(at_[word.size()]))
+      return false;
     continueAt(at_ + word.size());
     return true;
   }
