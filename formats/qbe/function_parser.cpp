@@ -33,7 +33,7 @@ class FunctionParser {
       if (scanner_.peek() == '@') {
         readLabel();
       } else if (place_ == Place::AfterJump) {
-        scanner_.failExpecting("a label or '}' after a jump");
+        failUnexpected("a label or '}' after a jump");
       } else if (scanner_.peek() == '%') {
         readAssignment();
       } else {
@@ -81,11 +81,18 @@ class FunctionParser {
 
   [[noreturn, gnu::cold]] void failUnknown(std::string_view word) {
     scanner_.moveTo(word.data());
-    if (word.empty()) scanner_.failExpecting("an instruction");
-    if (word == "function" || word == "export" || word == "data" || word == "type") {
-      fail(scanner_.location(), "the body of ${} has no closing '}}'", function_.symbol().name);
-    }
+    if (word.empty() || atDefinition()) failUnexpected("an instruction");
     fail(scanner_.location(), "unknown instruction '{}'", word);
+  }
+
+  [[noreturn, gnu::cold]] void failUnexpected(std::string_view expected) const {
+    if (!atDefinition()) scanner_.failExpecting(expected);
+    fail(scanner_.location(), "the body of ${} has no closing '}}'", function_.symbol().name);
+  }
+
+  bool atDefinition() const {
+    const std::string_view word = Scanner(scanner_).readWord();
+    return word == "function" || word == "export" || word == "data" || word == "type";
   }
 
   [[noreturn, gnu::cold]] static void failResult(Location location, const Mnemonic& mnemonic) {
