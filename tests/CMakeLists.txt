@@ -5,7 +5,9 @@ add_executable(usm-tests ${sources})
 # The time goes into the code under test, and into compiling the tests themselves.
 target_compile_options(usm-tests PRIVATE -O0)
 target_include_directories(usm-tests PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(usm-tests PRIVATE usm_core GTest::gmock GTest::gtest_main)
+target_link_libraries(usm-tests PRIVATE usm_api usm_core GTest::gmock)
+get_property(plugins GLOBAL PROPERTY USM_PLUGINS)
+add_dependencies(usm-tests usm-ssa ${plugins})
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "USM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";USM_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 

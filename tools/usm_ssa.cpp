@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "api/output_file.h"
+#include "api/testing/test_command.h"
 #include "tools/command_line.h"
 
 namespace usm {
@@ -68,7 +69,13 @@ int runFile(const Command& command) {
   std::exit(command.entry ? callEntry(*program, command) : callMain(*program, command));
 }
 
-int runTests(const Command&) { return statusOf({.cause = "--test is not supported", .isWrongCall = true}); }
+int runTests(const Command& command) {
+  const Result<bool> passed = runTestFiles(command.inputs, command.options, [](std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+  });
+  if (!passed) return statusOf(passed.error());
+  return *passed ? 0 : 1;
+}
 
 int list(const Command& command) {
   const Result<Catalog> catalog = listCatalog(command.options);

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "api/driver.h"
+#include "api/testing/test_case.h"
+
+namespace usm::target_tests {
+
+struct Execution {
+  std::string failure;  // why the code could not run or did not end; if set, the rest means nothing
+  // For each call, its results as Program::call gives them, with spaces between. Empty if one of them exits.
+  std::vector<std::string> results;
+  std::string output;
+  int status = 0;
+};
+
+// Compiles for options.target and, in one other process, makes the calls or else runs main.
+using Executor = Execution (*)(const Source& source, const Options& options, std::span<const Call> calls,
+                               unsigned seconds);
+
+// Null if this machine cannot run the target's code.
+Executor executorFor(const std::string& target);
+
+}  // namespace usm::target_tests

@@ -1,0 +1,180 @@
+#include "api/testing/test_runner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "api/errors.h"
+#include "api/foreign_call.h"
+#include "api/job.h"
+#include "api/testing/child_process.h"
+#include "api/testing/executor.h"
+
+namespace usm::target_tests {
+namespace {
+
+// Ends a case at the first expectation that it does not meet.
+struct Unmet {
+  std::string reason;
+};
+
+template <class... Arguments>
+void expect(bool holds, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  if (!holds) throw Unmet{fmt::format(format, std::forward<Arguments>(arguments)...)};
+}
+
+template <class T>
+T valueOf(Result<T> result) {
+  if (!result) throw Unmet{result.error().text()};
+  return std::move(*result);
+}
+
+// Empty if all is well.
+template <class Checks>
+std::string firstUnmet(Checks checks) {
+  try {
+    checks();
+    return "";
+  } catch (const Unmet& unmet) {
+    return unmet.reason;
+  }
+}
+
+std::string spell(const Pipeline::Step& step) {
+  std::vector<std::string> options;
+  for (const PassOption& option : step.options) options.push_back(option.name + "=" + option.value);
+  return std::string(step.pass->name) + (options.empty() ? "" : fmt::format("({})", fmt::join(options, ",")));
+}
+
+// A NaN's sign is unspecified.
+std::string withUnsignedNans(std::string results) {
+  for (size_t at = 0; (at = results.find("-nan", at)) != std::string::npos;) results.erase(at, 1);
+  return results;
+}
+
+// The expected results, spelt as an executor would spell them.
+std::string canonicalResults(const Call& call, const Module& module) {
+  const std::vector<Parameter>& types = module.symbols[module.find(call.function)].signature.results;
+  const Signature echo{.results = types, .parameters = types};
+  const ForeignCall converter(call.function, echo, {});
+  try {
+    return fmt::format("{}", fmt::join(converter.formatResults(converter.parseArguments(call.results)), " "));
+  } catch (const WrongCall&) {
+    throw Unmet{fmt::format("'{}' does not suit the result types of {}", fmt::join(call.results, " "),
+                            call.function)};
+  }
+}
+
+class CaseChecks {
+ public:
+  CaseChecks(const TestCase& test, Options options)
+      : test_(test), source_(Source::fromText("source", test.source)), options_(std::move(options)) {
+    options_.language = test.language;
+    options_.passes = test.passes;
+    options_.verify = true;
+    options_.printAfter.clear();
+    options_.collectStatistics = false;
+  }
+
+  void checkCompilation() const {
+    if (test_.error) return checkError(*test_.error);
+    if (test_.ssa) checkText("ssa", *test_.ssa, Product::Ssa);
+    valueOf(compile(source_, Product::Object, options_));
+    const auto assembly = test_.assembly.find(options_.target);
+    checkText("assembly", assembly == test_.assembly.end() ? ExpectedText() : assembly->second,
+              Product::Assembly);
+    checkRoundTrips();
+  }
+
+  void checkExecution(Executor execute, unsigned seconds) const {
+    const Execution execution = execute(source_, options_, test_.calls, seconds);
+    expect(execution.failure.empty(), "{}", execution.failure);
+    checkResults(execution);
+    expect(!test_.output || *test_.output == execution.output, "expected the output\n{}\nbut it is\n{}",
+           test_.output.value_or(""), execution.output.substr(0, shownLimit));
+    expect(execution.status == test_.status.value_or(0), "expected the status {}, but it is {}",
+           test_.status.value_or(0), execution.status);
+  }
+
+ private:
+  static constexpr size_t shownLimit = 8000;
+
+  void checkError(const ExpectedError& wanted) const {
+    const Result<ByteChain> product = compile(source_, Product::Object, options_);
+    expect(!product, "expected an error, but the source compiles");
+    const Diagnostic& error = product.error();
+    expect(error.line == wanted.line && error.column == wanted.column.value_or(error.column) &&
+               error.cause.find(wanted.text) != std::string::npos,
+           "expected an error at {}{} with '{}', but it is\n{}", wanted.line,
+           wanted.column ? fmt::format(":{}", *wanted.column) : "", wanted.text, error.text());
+  }
+
+  void checkText(std::string_view key, const ExpectedText& wanted, Product product) const {
+    const std::string text = valueOf(compile(source_, product, options_)).str();
+    const std::optional<std::string> mismatch = wanted.findMismatch(text);
+    expect(!mismatch, "{}: {} in\n{}", key, mismatch.value_or(""), text.substr(0, shownLimit));
+  }
+
+  void checkRoundTrips() const {
+    Options partial = options_;
+    partial.passes.clear();
+    checkRoundTrip("reading", partial);
+    const Job job(source_, Product::Object, options_);
+    for (const Pipeline::Step& step : job.pipeline.steps()) {
+      partial.passes += (partial.passes.empty() ? "" : ",") + spell(step);
+      checkRoundTrip(partial.passes, partial);
+    }
+  }
+
+  void checkRoundTrip(std::string_view stage, Options options) const {
+    const std::string text = valueOf(compile(source_, Product::Input, options)).str();
+    options.language = "usm";
+    options.passes.clear();
+    const Result<ByteChain> again = compile(Source::fromText("printed", text), Product::Input, options);
+    const std::optional<std::string> mismatch =
+        again ? ExpectedText{significantLines(text)}.findMismatch(again->str()) : again.error().text();
+    expect(!mismatch, "the text after {} does not read back the same: {}\n{}", stage, mismatch.value_or(""),
+           text.substr(0, shownLimit));
+  }
+
+  void checkResults(const Execution& execution) const {
+    expect(execution.results.size() == test_.calls.size(),
+           "the program exited, with status {}, during a call", execution.status);
+    const Job job(source_, Product::Input, options_);
+    for (size_t i = 0; i < test_.calls.size(); i++) {
+      const Call& call = test_.calls[i];
+      if (call.results.empty()) continue;
+      expect(withUnsignedNans(canonicalResults(call, job.module)) == withUnsignedNans(execution.results[i]),
+             "expected {}({}) to give {}, but it gives {}", call.function, fmt::join(call.arguments, ", "),
+             fmt::join(call.results, " "), execution.results[i]);
+    }
+  }
+
+  const TestCase& test_;
+  const Source source_;
+  Options options_;
+};
+
+Verdict verdictFor(std::string failure) {
+  while (failure.ends_with('\n')) failure.pop_back();
+  return {failure.empty() ? Verdict::Kind::Passed : Verdict::Kind::Failed, failure};
+}
+
+}  // namespace
+
+Verdict runTestCase(const TestCase& test, Options options, unsigned seconds) {
+  const Executor execute = executorFor(options.target);
+  const CaseChecks checks(test, std::move(options));
+
+  // A plugin under development is as likely to crash as the code that it makes.
+  const ChildOutcome compiler =
+      runInChild([&] { return ChildResult{firstUnmet([&] { checks.checkCompilation(); })}; }, seconds);
+  if (!compiler.answer)
+    return verdictFor("the compiler " + (compiler.accident.empty() ? "exited" : compiler.accident));
+  if (!compiler.answer->empty() || !test.runsCode()) return verdictFor(*compiler.answer);
+
+  if (execute == nullptr) return {Verdict::Kind::Skipped, "this machine cannot run the target's code"};
+  return verdictFor(firstUnmet([&] { checks.checkExecution(execute, seconds); }));
+}
+
+}  // namespace usm::target_tests
