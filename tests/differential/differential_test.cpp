@@ -1,0 +1,293 @@
+// Generated programs must print what the tests' own evaluator says.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <functional>
+#include <sstream>
+
+#include "api/testing/executor.h"
+#include "tests/differential/evaluator.h"
+#include "tests/support/files.h"
+#include "tests/support/targets.h"
+
+namespace usm::test::model {
+namespace {
+
+const std::vector<Scalar> integers{{1}, {2}, {7}, {8}, {12}, {16}, {24}, {31}, {32}, {33}, {63}, {64}};
+const std::vector<Scalar> floats{f32, f64};
+const std::vector<Scalar> scalars{i1, i8, {12}, i16, i32, {33}, i64, f32, f64};
+
+// Empty if there is none.
+std::string firstDifference(const std::vector<PrintedLine>& expected, const std::string& output) {
+  std::istringstream lines(output);
+  std::string line;
+  for (size_t i = 0; i < expected.size(); i++) {
+    if (std::getline(lines, line) && line == std::to_string(expected[i].number)) continue;
+    return fmt::format("line {} is '{}', not {}; it comes from '{}' in @f{}", i + 1, line, expected[i].number,
+                       textOf(*expected[i].statement), expected[i].routine);
+  }
+  return std::getline(lines, line) ? "there are too many lines" : "";
+}
+
+// Passes a constant through a parameter, where no pass can see it, with stray bits above its width.
+Value disguised(Value value) {
+  return constant(i64, value.number | (0xB7E1'5162'8AED'2A6B & ~value.type.mask()));
+}
+Value newOpaqueValue(Builder& builder, Scalar type) {
+  Value value = builder.newParameter(i64);
+  if (type.bits < 64) value = builder.compute("trunc", {type.bits}, {value});
+  return type.isFloat ? builder.compute("bitcast", type, {value}) : value;
+}
+
+// Writes code that shows the outcome of some operation on these operands.
+using Body = std::function<void(Builder&, const std::vector<Value>&)>;
+using Rows = std::vector<std::vector<Value>>;
+
+Rows boundaryRows(const std::vector<Scalar>& types) {
+  Rows rows{{}};
+  for (const Scalar type : types) {
+    Rows longer;
+    for (const Value value : boundaryValues(type)) {
+      for (const std::vector<Value>& row : rows) longer.emplace_back(row).push_back(value);
+    }
+    rows = std::move(longer);
+  }
+  return rows;
+}
+
+// Tries rows of operands with each mix of registers and immediates.
+class OperandTrials {
+ public:
+  void add(const Rows& rows, const Body& body) {
+    std::map<std::vector<std::optional<uint64_t>>, Value> routines;  // by their immediates
+    for (const std::vector<Value>& row : rows) {
+      const unsigned allImmediates = (1U << row.size()) - 1;
+      for (unsigned form = 0; form <= allImmediates; form++) {
+        // These share no code, and only folding sees them.
+        if (form == allImmediates && row.size() > 1 && !random_.oneIn(4)) continue;
+        std::vector<std::optional<uint64_t>> immediates(row.size());
+        Statement call{"call", {}, {Value()}};
+        for (size_t i = 0; i < row.size(); i++) {
+          if ((form >> i & 1) != 0) immediates[i] = row[i].number;
+          if (!immediates[i]) call.operands.push_back(disguised(row[i]));
+        }
+        if (!routines.contains(immediates)) routines[immediates] = writeRoutine(row, form, body);
+        call.operands[0] = routines[immediates];
+        main_.add(std::move(call));
+      }
+    }
+  }
+
+  // The result is shown both sign- and zero-extended.
+  void addOperation(const std::string& opcode, Scalar type, const std::vector<Scalar>& operandTypes) {
+    Rows rows = boundaryRows(operandTypes);
+    std::erase_if(rows, [&](const std::vector<Value>& row) { return !calculate(opcode, type, row); });
+    add(rows, [&](Builder& builder, const std::vector<Value>& operands) {
+      const Value result = builder.compute(opcode, type, operands);
+      builder.show(result);
+      if (!type.isFloat && type.bits < 64) builder.show(builder.compute("zext", i64, {result}));
+    });
+  }
+
+  Program finish() {
+    main_.finish(program_);
+    return std::move(program_);
+  }
+
+ private:
+  Value writeRoutine(std::vector<Value> operands, unsigned form, const Body& body) {
+    Builder builder;
+    for (size_t i = 0; i < operands.size(); i++) {
+      if ((form >> i & 1) == 0) operands[i] = newOpaqueValue(builder, operands[i].type);
+    }
+    body(builder, operands);
+    return builder.finish(program_);
+  }
+
+  Random random_{0};
+  Program program_;
+  Builder main_;
+};
+
+// The parameter is a target, and an opcode or the name of a batch of seeds.
+class Differential : public testing::TestWithParam<std::tuple<std::string, std::string>> {
+ protected:
+  void SetUp() override {
+    if (execute_ == nullptr) GTEST_SKIP() << "this machine cannot run code for " << target_;
+  }
+
+  // A program that fails is left in a file.
+  void check(const Program& program, const std::string& name) {
+    const std::string text = textOf(program);
+    const std::vector<PrintedLine> expected = evaluate(program);
+    ASSERT_FALSE(expected.empty());
+    const auto execution =
+        execute_(Source::fromText("generated.usm", text), {.target = target_, .verify = true}, {}, 60);
+    const std::string fault =
+        execution.failure.empty() ? firstDifference(expected, execution.output) : execution.failure;
+    if (fault.empty()) return;
+    const std::string path = fmt::format("{}usm-differential-{}.usm", testing::TempDir(), name);
+    std::ofstream(path) << text;
+    FAIL() << path << ": " << fault;
+  }
+  void checkTrials() { check(trials_.finish(), opcode_); }
+
+  const std::string target_ = std::get<0>(GetParam());
+  const std::string opcode_ = std::get<1>(GetParam());
+  const target_tests::Executor execute_ = target_tests::executorFor(target_);
+  OperandTrials trials_;
+};
+
+#define DIFFERENTIAL_TEST(Suite, Name, ...)                                                      \
+  using Suite = Differential;                                                                    \
+  INSTANTIATE_TEST_SUITE_P(                                                                      \
+      Differential, Suite,                                                                       \
+      testing::Combine(testing::ValuesIn(builtTargets()), testing::Values(__VA_ARGS__)),         \
+      [](const auto& test) { return std::get<0>(test.param) + "_" + std::get<1>(test.param); }); \
+  TEST_P(Suite, Name)
+
+DIFFERENTIAL_TEST(IntegerArithmetic, WrapsAtItsWidth, "add", "sub", "mul", "div", "udiv", "rem", "urem",
+                  "and", "or", "xor") {
+  for (const Scalar type : integers) trials_.addOperation(opcode_, type, {type, type});
+  checkTrials();
+}
+
+DIFFERENTIAL_TEST(Shift, TakesItsCountModuloTheWidth, "shl", "shr", "sar") {
+  for (const Scalar type : integers) trials_.addOperation(opcode_, type, {type, type});
+  for (const Scalar type : {i8, Scalar{12}, i32, i64}) {
+    for (const Scalar count : {Scalar{3}, Scalar{40}}) trials_.addOperation(opcode_, type, {type, count});
+  }
+  checkTrials();
+}
+
+DIFFERENTIAL_TEST(FloatArithmetic, FollowsIeee, "add", "sub", "mul", "div") {
+  for (const Scalar type : floats) trials_.addOperation(opcode_, type, {type, type});
+  checkTrials();
+}
+
+DIFFERENTIAL_TEST(Comparison, AgreesAsAValueAJumpAndASelect, "eq", "ne", "lt", "le", "gt", "ge", "ult", "ule",
+                  "ugt", "uge", "ord", "unord") {
+  for (const Scalar type : scalars) {
+    if (opcode_.ends_with("ord") ? !type.isFloat : type.isFloat && opcode_.starts_with('u')) continue;
+    trials_.add(boundaryRows({type, type}), [&](Builder& builder, const std::vector<Value>& operands) {
+      builder.show(builder.compute(opcode_, type.isFloat ? i64 : type, operands));
+      builder.showJump("jz", builder.compute(opcode_, i1, operands));
+      builder.showJump("jnz", builder.compute(opcode_, i32, operands));
+      const Value condition = builder.compute(opcode_, i8, operands);
+      builder.show(builder.compute("select", type, {condition, operands[0], operands[1]}));
+    });
+  }
+  checkTrials();
+}
+
+bool converts(const std::string& opcode, Scalar from, Scalar to) {
+  if (opcode == "neg" || opcode == "mov") return from == to;
+  if (opcode == "bitcast") return from.isFloat != to.isFloat && from.bits == to.bits;
+  if (from.isFloat != opcode.starts_with('f')) return false;
+  if (opcode.ends_with("ext")) return from.isFloat == to.isFloat && to.bits > from.bits;
+  if (opcode.ends_with("trunc")) return from.isFloat == to.isFloat && to.bits < from.bits;
+  return from.isFloat != to.isFloat;
+}
+
+DIFFERENTIAL_TEST(UnaryOperation, WorksBetweenAllTypes, "mov", "neg", "sext", "zext", "trunc", "fext",
+                  "ftrunc", "stof", "utof", "ftos", "ftou", "bitcast") {
+  std::vector<Scalar> types = integers;
+  types.insert(types.end(), floats.begin(), floats.end());
+  for (const Scalar from : types) {
+    for (const Scalar to : types) {
+      if (converts(opcode_, from, to)) trials_.addOperation(opcode_, to, {from});
+    }
+  }
+  checkTrials();
+}
+
+DIFFERENTIAL_TEST(ConditionalJump, SeesOnlyTheBitsOfItsType, "jz", "jnz", "jp", "jnp", "jn", "jnn") {
+  for (unsigned bits = 1; bits <= 64; bits++) {
+    trials_.add(boundaryRows({{bits}}), [&](Builder& builder, const std::vector<Value>& operands) {
+      builder.showJump(opcode_, operands[0]);
+    });
+  }
+  checkTrials();
+}
+
+DIFFERENTIAL_TEST(Select, SeesOnlyTheBitsOfItsCondition, "select") {
+  for (const Scalar conditionType : integers) {
+    for (const Scalar type : scalars) {
+      const std::vector<Value> values = boundaryValues(type);
+      Rows rows;
+      for (const Value condition : boundaryValues(conditionType))
+        rows.push_back({condition, values[1], values[0]});
+      trials_.add(rows, [&](Builder& builder, const std::vector<Value>& operands) {
+        builder.show(builder.compute("select", type, operands));
+      });
+    }
+  }
+  checkTrials();
+}
+
+// Its cases start at `first` and wrap at the width; every fifth is left to the default.
+void showSwitch(Builder& builder, Value value, uint64_t first, uint64_t stride) {
+  const size_t join = builder.newBlock();
+  Statement choice{"switch", {}, {value}, {builder.newBlock()}};
+  for (uint64_t i = 0; i < 24 && i <= value.type.mask(); i++) {
+    if (i % 5 == 4) continue;
+    choice.operands.push_back(constant(value.type, first + i * stride));
+    choice.labels.push_back(builder.newBlock());
+  }
+  builder.add(choice);
+  for (const size_t label : choice.labels) {
+    builder.block = label;
+    builder.show(constant(i32, label));
+    builder.add({"j", {}, {}, {join}});
+  }
+  builder.block = join;
+}
+
+DIFFERENTIAL_TEST(Switch, FindsEachCaseAndMissesItsNeighbours, "dense", "sparse") {
+  const uint64_t stride = opcode_ == "dense" ? 1 : 0x0123'4567'89AB'CDEF;
+  for (const Scalar type : integers) {
+    for (const uint64_t first : {uint64_t{0}, uint64_t{100}, type.mask() - 9, type.mask() / 2 - 9}) {
+      Rows rows = boundaryRows({type});
+      for (uint64_t i = 0; i < 28; i++) rows.push_back({constant(type, first + (i - 2) * stride)});
+      trials_.add(rows, [&](Builder& builder, const std::vector<Value>& operands) {
+        showSwitch(builder, operands[0], first, stride);
+      });
+    }
+  }
+  checkTrials();
+}
+
+DIFFERENTIAL_TEST(Store, IsReadBackAndSparesItsNeighbours, "global", "slot") {
+  for (const Scalar type : scalars) {
+    trials_.add(boundaryRows({type}), [&](Builder& builder, const std::vector<Value>& operands) {
+      const Value base = opcode_ == "global"
+                             ? memoryAddress
+                             : builder.compute("slot", i64, {constant(i64, 24), constant(i64, 8)});
+      const auto at = [&](unsigned offset) {
+        return builder.compute("add", i64, {base, constant(i64, offset)});
+      };
+      for (const unsigned offset : {0, 8, 16})
+        builder.add({"store", {}, {at(offset), constant(i64, 0x5555'5555'5555'5555)}});
+      builder.add({"store", {}, {at(8), operands[0]}});
+      builder.show(builder.compute("load", type, {at(8)}));
+      for (const unsigned offset : {0, 8, 16}) builder.show(builder.compute("load", i64, {at(offset)}));
+      if (type.isFloat || type.bits == 64) return;
+      for (const char* extension : {"sext", "zext"}) {
+        builder.show(builder.compute(extension, i64, {builder.compute("load", type, {at(8)})}));
+      }
+    });
+  }
+  checkTrials();
+}
+
+DIFFERENTIAL_TEST(RandomProgram, PrintsWhatTheEvaluatorDoes, "0", "1", "2", "3") {
+  constexpr unsigned batches = 4;
+  for (unsigned seed = std::stoi(opcode_); seed < seedCount(400); seed += batches) {
+    Random random(seed);
+    ASSERT_NO_FATAL_FAILURE(check(randomProgram(random), fmt::format("seed-{}", seed)));
+  }
+}
+
+}  // namespace
+}  // namespace usm::test::model

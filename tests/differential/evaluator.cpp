@@ -1,0 +1,214 @@
+#include "tests/differential/evaluator.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <stdexcept>
+#include <unordered_map>
+#include <utility>
+
+namespace usm::test::model {
+namespace {
+
+using Bits = std::optional<uint64_t>;
+using Rule = Bits (*)(Scalar to, Value a, Value b);
+
+template <class Operation>
+uint64_t arithmetic(Value a, Value b, Operation operation) {
+  if (!a.type.isFloat) return operation(a.number, b.number);
+  // A double has so many more digits than a float that rounding twice does no harm here.
+  return floatConstant(a.type, operation(floatOf(a), floatOf(b))).number;
+}
+
+template <class Relation>
+uint64_t compare(Value a, Value b, Relation relation) {
+  return a.type.isFloat ? relation(floatOf(a), floatOf(b)) : relation(signedOf(a), signedOf(b));
+}
+
+bool canDivide(Value a, Value b) {
+  const bool overflows = signedOf(b) == -1 && a.number == uint64_t{1} << (a.type.bits - 1);
+  return b.number != 0 && !overflows;
+}
+
+Bits divide(Value a, Value b) {
+  if (a.type.isFloat) return floatConstant(a.type, floatOf(a) / floatOf(b)).number;
+  return canDivide(a, b) ? Bits(signedOf(a) / signedOf(b)) : std::nullopt;
+}
+
+template <class Integer>
+uint64_t toFloat(Scalar to, Integer value) {
+  return floatConstant(to, to == f32 ? double{static_cast<float>(value)} : static_cast<double>(value)).number;
+}
+
+template <class Integer>
+Bits toInteger(Value value, double least, double beyond) {
+  const double whole = std::trunc(floatOf(value));
+  return whole >= least && whole < beyond ? Bits(static_cast<Integer>(whole)) : std::nullopt;
+}
+
+#define RULE(opcode, ...) \
+  {opcode, []([[maybe_unused]] Scalar to, Value a, [[maybe_unused]] Value b) -> Bits { return __VA_ARGS__; }}
+const std::unordered_map<std::string, Rule> rules{
+    RULE("add", arithmetic(a, b, std::plus())),
+    RULE("sub", arithmetic(a, b, std::minus())),
+    RULE("mul", arithmetic(a, b, std::multiplies())),
+    RULE("div", divide(a, b)),
+    RULE("rem", canDivide(a, b) ? Bits(signedOf(a) % signedOf(b)) : std::nullopt),
+    RULE("udiv", b.number != 0 ? Bits(a.number / b.number) : std::nullopt),
+    RULE("urem", b.number != 0 ? Bits(a.number % b.number) : std::nullopt),
+    RULE("and", a.number & b.number),
+    RULE("or", a.number | b.number),
+    RULE("xor", a.number ^ b.number),
+    RULE("shl", a.number << b.number % to.bits),
+    RULE("shr", a.number >> b.number % to.bits),
+    RULE("sar", signedOf(a) >> b.number % to.bits),
+    RULE("neg", to.isFloat ? floatConstant(to, -floatOf(a)).number : -a.number),
+    RULE("eq", compare(a, b, std::equal_to())),
+    RULE("ne", compare(a, b, std::not_equal_to())),
+    RULE("lt", compare(a, b, std::less())),
+    RULE("le", compare(a, b, std::less_equal())),
+    RULE("gt", compare(a, b, std::greater())),
+    RULE("ge", compare(a, b, std::greater_equal())),
+    RULE("ult", a.number < b.number),
+    RULE("ule", a.number <= b.number),
+    RULE("ugt", a.number > b.number),
+    RULE("uge", a.number >= b.number),
+    RULE("ord", !std::isunordered(floatOf(a), floatOf(b))),
+    RULE("unord", std::isunordered(floatOf(a), floatOf(b))),
+    RULE("mov", a.number),
+    RULE("sext", signedOf(a)),
+    RULE("zext", a.number),
+    RULE("trunc", a.number),
+    RULE("bitcast", a.number),
+    RULE("fext", floatConstant(to, floatOf(a)).number),
+    RULE("ftrunc", floatConstant(to, floatOf(a)).number),
+    RULE("stof", toFloat(to, signedOf(a))),
+    RULE("utof", toFloat(to, a.number)),
+    RULE("ftos", toInteger<int64_t>(a, -std::exp2(to.bits - 1), std::exp2(to.bits - 1))),
+    RULE("ftou", toInteger<uint64_t>(a, 0, std::exp2(to.bits))),
+    RULE("jz", a.number == 0),
+    RULE("jnz", a.number != 0),
+    RULE("jp", signedOf(a) > 0),
+    RULE("jnp", signedOf(a) <= 0),
+    RULE("jn", signedOf(a) < 0),
+    RULE("jnn", signedOf(a) >= 0),
+};
+#undef RULE
+
+// An address is an index into memory_, and that of a routine is its index in the program.
+class Evaluator {
+ public:
+  explicit Evaluator(const Program& program) : program_(program) {}
+
+  std::vector<Value> call(size_t index, const std::vector<Value>& arguments) {
+    const Routine& routine = program_.at(index);
+    Registers registers(routine.registerCount);
+    assign(registers, routine.parameters, arguments);
+    for (size_t block = 0, previous = 0;;) {
+      const std::vector<Statement>& statements = routine.blocks[block];
+      const Registers beforePhis = statements[0].opcode == "phi" ? registers : Registers();
+      for (const Statement& statement : statements) {
+        if (statement.opcode == "phi") {
+          const size_t input = std::ranges::find(statement.labels, previous) - statement.labels.begin();
+          assign(registers, statement.targets, {read(beforePhis, statement.operands).at(input)});
+        } else if (statement.opcode == "ret") {
+          return read(registers, statement.operands);
+        } else if (!statement.labels.empty()) {
+          previous = std::exchange(block, destination(statement, read(registers, statement.operands)));
+        } else {
+          assign(registers, statement.targets,
+                 execute(index, statement, read(registers, statement.operands)));
+        }
+      }
+    }
+  }
+
+  std::vector<PrintedLine> printed;
+
+ private:
+  using Registers = std::vector<Bits>;
+
+  static std::vector<Value> read(const Registers& registers, std::vector<Value> values) {
+    for (Value& value : values) {
+      if (value.kind == Value::Kind::Register) value.number = registers[value.number].value();
+    }
+    return values;
+  }
+
+  static void assign(Registers& registers, const std::vector<Value>& targets,
+                     const std::vector<Value>& values) {
+    for (size_t i = 0; i < targets.size(); i++) registers[targets[i].number] = values.at(i).number;
+  }
+
+  static size_t destination(const Statement& jump, const std::vector<Value>& in) {
+    if (jump.opcode != "j" && jump.opcode != "switch") {
+      return jump.labels[calculate(jump.opcode, i1, in)->number != 0 ? 0 : 1];
+    }
+    for (size_t i = 1; i < in.size(); i++) {
+      if (in[i].number == in[0].number) return jump.labels[i];
+    }
+    return jump.labels[0];
+  }
+
+  char* bytesAt(Value address, size_t count) {
+    if (address.number > memory_.size() - count) throw std::out_of_range("an access outside memory");
+    return &memory_[address.number];
+  }
+
+  std::vector<Value> execute(size_t routine, const Statement& statement, const std::vector<Value>& in) {
+    const std::string& opcode = statement.opcode;
+    if (opcode == "call") return call(in[0].number, {in.begin() + 1, in.end()});
+    if (!statement.targets.empty()) return {produce(opcode, statement.targets[0].type, in)};
+    if (opcode == "put") {
+      printed.push_back({signedOf(in[0]), routine, &statement});
+    } else if (opcode == "store") {
+      std::memcpy(bytesAt(in[0], in[1].type.bytes()), &in[1].number, in[1].type.bytes());
+    } else {
+      std::memcpy(bytesAt(in[0], in[2].number), bytesAt(in[1], in[2].number), in[2].number);
+    }
+    return {};
+  }
+
+  Value produce(const std::string& opcode, Scalar type, const std::vector<Value>& in) {
+    uint64_t bits = 0;
+    if (opcode == "load") {
+      std::memcpy(&bits, bytesAt(in[0], type.bytes()), type.bytes());
+    } else if (opcode == "slot" || opcode == "alloca") {
+      bits = memory_.size();
+      memory_.resize(bits + in[0].number);
+    } else {
+      return calculate(opcode, type, in).value();
+    }
+    return constant(type, bits);
+  }
+
+  const Program& program_;
+  std::string memory_ = std::string(memorySize, '\0');
+};
+
+}  // namespace
+
+int64_t signedOf(Value value) {
+  const bool isNegative = value.number >> (value.type.bits - 1) != 0;
+  return static_cast<int64_t>(isNegative ? value.number | ~value.type.mask() : value.number);
+}
+
+double floatOf(Value value) {
+  if (value.type == f32) return std::bit_cast<float>(static_cast<uint32_t>(value.number));
+  return std::bit_cast<double>(value.number);
+}
+
+std::optional<Value> calculate(const std::string& opcode, Scalar type, const std::vector<Value>& operands) {
+  const Bits bits = opcode == "select" ? operands[operands[0].number != 0 ? 1 : 2].number
+                                       : rules.at(opcode)(type, operands.front(), operands.back());
+  return bits ? std::optional(constant(type, *bits)) : std::nullopt;
+}
+
+std::vector<PrintedLine> evaluate(const Program& program) {
+  Evaluator evaluator(program);
+  evaluator.call(program.size() - 1, {});
+  return std::move(evaluator.printed);
+}
+
+}  // namespace usm::test::model

@@ -1,0 +1,133 @@
+#include "tests/differential/model.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "tests/differential/evaluator.h"
+
+namespace usm::test::model {
+namespace {
+
+std::string textOf(Scalar type) { return (type.isFloat ? "$f" : "$") + std::to_string(type.bits); }
+
+std::string textOf(Value value) {
+  switch (value.kind) {
+    case Value::Kind::Register: return "%r" + std::to_string(value.number);
+    case Value::Kind::Memory: return "@memory";
+    case Value::Kind::Routine: return "@f" + std::to_string(value.number);
+    case Value::Kind::Constant: break;
+  }
+  if (value.type.isFloat) return fmt::format("{} #{:#}", textOf(value.type), floatOf(value));
+  return textOf(value.type) + " #" + std::to_string(signedOf(value));
+}
+
+std::string headOf(const Routine& routine, const std::string& name) {
+  std::string text = "func";
+  for (const Scalar result : routine.results) text += " " + textOf(result);
+  text += " " + name;
+  for (const Value parameter : routine.parameters)
+    text += " " + textOf(parameter.type) + " " + textOf(parameter);
+  return text;
+}
+
+}  // namespace
+
+std::string textOf(const Statement& statement) {
+  std::string text;
+  for (const Value target : statement.targets) text += textOf(target.type) + " " + textOf(target) + " ";
+  text += (statement.targets.empty() ? "" : "= ") + statement.opcode;
+  for (size_t i = 0; i < std::max(statement.operands.size(), statement.labels.size()); i++) {
+    const std::string operand = i < statement.operands.size() ? " " + textOf(statement.operands[i]) : "";
+    const std::string label = i < statement.labels.size() ? " .b" + std::to_string(statement.labels[i]) : "";
+    text += statement.opcode == "phi" ? label + operand : operand + label;
+  }
+  return text;
+}
+
+std::string textOf(const Program& program) {
+  std::string text = fmt::format("var @memory $64 ^{}\n", memorySize / 8);
+  for (size_t i = 0; i < program.size(); i++) {
+    text += "\n" + headOf(program[i], i + 1 == program.size() ? "@main" : fmt::format("@f{}", i)) + " {\n";
+    for (size_t block = 0; block < program[i].blocks.size(); block++) {
+      text += fmt::format(".b{}\n", block);
+      for (const Statement& statement : program[i].blocks[block]) text += "\t" + textOf(statement) + "\n";
+    }
+    text += "}\n";
+  }
+  return text;
+}
+
+Value floatConstant(Scalar type, double value) {
+  return constant(type, type == f32 ? std::bit_cast<uint32_t>(static_cast<float>(value))
+                                    : std::bit_cast<uint64_t>(value));
+}
+
+size_t Builder::newBlock() {
+  routine.blocks.emplace_back();
+  return routine.blocks.size() - 1;
+}
+
+Value Builder::compute(const std::string& opcode, Scalar type, std::vector<Value> operands) {
+  const Value target = newRegister(type);
+  add({opcode, {target}, std::move(operands)});
+  return target;
+}
+
+Value Builder::withoutNan(Value value) {
+  return compute("select", value.type, {compute("ord", i8, {value, value}), value, constant(value.type, 0)});
+}
+
+void Builder::show(Value value) {
+  if (value.type.isFloat) {
+    show(compute("unord", i8, {value, value}));
+    value = compute("bitcast", {value.type.bits}, {withoutNan(value)});
+  }
+  add({"put", {}, {value}});
+}
+
+void Builder::showJump(const std::string& opcode, Value condition) {
+  const size_t taken = newBlock();
+  const size_t notTaken = newBlock();
+  const size_t join = newBlock();
+  add({opcode, {}, {condition}, {taken, notTaken}});
+  for (const size_t side : {taken, notTaken}) {
+    block = side;
+    show(constant(i8, side == taken));
+    add({"j", {}, {}, {join}});
+  }
+  block = join;
+}
+
+Value Builder::finish(Program& program, std::vector<Value> results) {
+  for (const Value result : results) routine.results.push_back(result.type);
+  add({"ret", {}, std::move(results)});
+  program.push_back(std::move(routine));
+  return {Value::Kind::Routine, i64, program.size() - 1};
+}
+
+std::vector<Value> boundaryValues(Scalar type) {
+  std::vector<Value> values;
+  if (type.isFloat) {
+    for (const double value :
+         {0.0, -0.0, 1.0, -1.5, 0.1, 0x1p-140, 0x1p-1070, 255.75, -0x1p31, 0x1p31, 0x1.fffffffep31, -0x1p63,
+          0x1p63, 0x1.fffffep63, 0x1.fffffep127, HUGE_VAL, -HUGE_VAL, double{NAN}}) {
+      values.push_back(floatConstant(type, value));
+    }
+  } else {
+    const uint64_t sign = uint64_t{1} << (type.bits - 1);
+    // The last two round differently if a conversion to a float drops low bits or rounds twice.
+    for (const uint64_t bits : std::initializer_list<uint64_t>{
+             0, 1, 2, 3, 128, 0x80000000, type.bits, type.bits - 1, sign, sign - 1, type.mask(),
+             type.mask() - 7, 0x8000008000000001, 0xC5A3'9E17'6B2D'F401}) {
+      values.push_back(constant(type, bits));
+    }
+  }
+  std::ranges::sort(values, {}, &Value::number);
+  values.erase(std::ranges::unique(values, {}, &Value::number).begin(), values.end());
+  return values;
+}
+
+}  // namespace usm::test::model

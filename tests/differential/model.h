@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "tests/support/random.h"
+
+// Portable programs as the tests see them. Nothing here uses the compiler's own types, reader or
+// arithmetic, so that one mistake cannot be made on both sides.
+namespace usm::test::model {
+
+struct Scalar {
+  unsigned bits = 64;
+  bool isFloat = false;
+
+  uint64_t mask() const { return ~uint64_t{0} >> (64 - bits); }
+  unsigned bytes() const { return bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8; }
+  friend bool operator==(Scalar, Scalar) = default;
+};
+constexpr Scalar i1{1}, i8{8}, i16{16}, i32{32}, i64{64}, f32{32, true}, f64{64, true};
+
+// The one global variable.
+constexpr unsigned memorySize = 256;
+
+struct Value {
+  enum class Kind { Register, Constant, Memory, Routine };
+  Kind kind = Kind::Constant;
+  Scalar type;
+  uint64_t number = 0;  // an index, or a constant's bits, zero-extended
+};
+inline Value constant(Scalar type, uint64_t bits) {
+  return {Value::Kind::Constant, type, bits & type.mask()};
+}
+Value floatConstant(Scalar type, double value);
+constexpr Value memoryAddress{Value::Kind::Memory, i64};
+
+// A phi has a label for each operand. A switch's first operand and label are its value and default.
+struct Statement {
+  std::string opcode;
+  std::vector<Value> targets;
+  std::vector<Value> operands;
+  std::vector<size_t> labels;
+};
+
+struct Routine {
+  std::vector<Value> parameters;
+  std::vector<Scalar> results;
+  std::vector<std::vector<Statement>> blocks{1};
+  size_t registerCount = 0;
+};
+
+// The last routine is main.
+using Program = std::vector<Routine>;
+
+std::string textOf(const Statement& statement);
+std::string textOf(const Program& program);
+
+// Appends to one block of a routine after another.
+class Builder {
+ public:
+  Value newRegister(Scalar type) { return {Value::Kind::Register, type, routine.registerCount++}; }
+  Value newParameter(Scalar type) { return routine.parameters.emplace_back(newRegister(type)); }
+  size_t newBlock();
+
+  void add(Statement statement) { routine.blocks[block].push_back(std::move(statement)); }
+  Value compute(const std::string& opcode, Scalar type, std::vector<Value> operands);
+  // The same float, or zero for a NaN: the bits of a computed NaN are unspecified.
+  Value withoutNan(Value value);
+  // Prints all that is specified of the value.
+  void show(Value value);
+  // Prints whether the conditional jump is taken.
+  void showJump(const std::string& opcode, Value condition);
+  // Ends the routine and returns its address.
+  Value finish(Program& program, std::vector<Value> results = {});
+
+  Routine routine;
+  size_t block = 0;
+};
+
+// Where the behaviour of an operation or of its encoding changes.
+std::vector<Value> boundaryValues(Scalar type);
+
+Program randomProgram(Random& random);
+
+}  // namespace usm::test::model

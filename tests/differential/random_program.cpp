@@ -1,0 +1,322 @@
+// Programs that always end and do nothing unspecified. Each routine keeps more variables alive than a
+// machine has registers, and reassigns them along an arbitrary graph. Expressions are trees of
+// temporaries, which selection may fuse, with other statements in between, which may forbid that.
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "tests/differential/model.h"
+
+namespace usm::test::model {
+namespace {
+
+constexpr unsigned bufferSize = 192;  // covers every address that randomAddress gives
+
+class RoutineWriter : Builder {
+ public:
+  RoutineWriter(Random& random, Program& program) : random_(random), program_(program) {}
+
+  Value write(unsigned backwardJumps) {
+    declareVariables();
+    fuel_ = compute("mov", i32, {constant(i32, backwardJumps)});
+    std::vector<size_t> nodes(random_.between(2, 10));
+    for (size_t& node : nodes) node = newBlock();
+    add({"j", {}, {}, {nodes[0]}});
+    for (size_t i = 0; i + 1 < nodes.size(); i++) {
+      block = nodes[i];
+      for (unsigned count = random_.below(7); count > 0; count--) statement();
+      terminate(nodes, i);
+    }
+    for (const size_t node : nodes) addPhis(node);
+
+    block = nodes.back();
+    for (const Value variable : variables_) {
+      if (!random_.oneIn(6)) show(variable);
+    }
+    std::vector<Value> results(random_.pick({0, 1, 1, 1, 2, 2, 3, 4}));
+    for (Value& result : results) result = expression(anyType(), 1);
+    return finish(program_, results);
+  }
+
+  void writeMain(Value callee) {
+    for (int round = 0; round < 3; round++) {
+      for (unsigned offset = 0; offset < memorySize; offset += 8) {
+        add({"store", {}, {offsetFrom(memoryAddress, offset), constant(i64, random_.bits())}});
+      }
+      for (const Value result : call(callee, 0)) show(result);
+      for (unsigned offset = 0; offset < memorySize; offset += 8) {
+        show(compute("load", i64, {offsetFrom(memoryAddress, offset)}));
+      }
+    }
+    finish(program_);
+  }
+
+ private:
+  Scalar floatType() { return random_.pick({f32, f64}); }
+  Scalar integerType() {
+    return random_.oneIn(4) ? oddType_ : random_.pick({i1, i8, i16, i32, i32, i64, i64});
+  }
+  Scalar anyType() { return random_.below(8) < floatEighths_ ? floatType() : integerType(); }
+  Scalar memoryType() { return random_.oneIn(4) ? floatType() : integerType(); }
+
+  void declareVariables() {
+    for (unsigned count = random_.pick({0, 1, 2, 3, 7, 20}); count > 0; count--) {
+      variables_.push_back(newParameter(anyType()));
+    }
+    for (unsigned count = random_.pick({4, 10, 24, 48}); count > 0; count--) {
+      variables_.push_back(
+          compute("load", anyType(), {offsetFrom(memoryAddress, random_.below(bufferSize))}));
+    }
+    for (unsigned count = random_.below(4); count > 0; count--) {
+      const Scalar type = anyType();
+      const Value size = constant(i64, type.bytes());
+      cells_.emplace_back(compute("slot", i64, {size, size}), type);
+      add({"store", {}, {cells_.back().first, leaf(type)}});
+    }
+    for (unsigned count = random_.below(3); count > 0; count--) {
+      buffers_.push_back(compute(random_.pick({"slot", "slot", "alloca"}), i64,
+                                 {constant(i64, bufferSize), constant(i64, random_.pick({1, 8, 16, 64}))}));
+      add({"blit", {}, {buffers_.back(), memoryAddress, constant(i64, bufferSize)}});
+    }
+  }
+
+  Value offsetFrom(Value base, int offset) { return compute("add", i64, {base, constant(i64, offset)}); }
+
+  Value randomAddress(unsigned depth) {
+    Value address = random_.pick(buffers_);
+    if (random_.oneIn(2)) address = offsetFrom(address, static_cast<int>(random_.between(8, 40)));
+    if (random_.oneIn(2)) {
+      const Scalar type = random_.pick({i8, i32, i64});
+      Value index = convert(compute("and", type, {expression(type, depth), constant(type, 7)}), i64);
+      const unsigned shift = random_.below(5);
+      index = random_.oneIn(2)
+                  ? compute("shl", i64, {index, constant(i8, shift)})
+                  : compute("mul", i64, {index, constant(i64, random_.pick({1, 2, 3, 4, 8, 9}))});
+      address =
+          random_.oneIn(2) ? compute("add", i64, {address, index}) : compute("add", i64, {index, address});
+    }
+    if (random_.oneIn(2))
+      address = compute("sub", i64, {offsetFrom(address, 24), constant(i64, random_.below(25))});
+    return address;
+  }
+
+  Value leaf(Scalar type) {
+    std::vector<Value> candidates;
+    std::ranges::copy_if(variables_, std::back_inserter(candidates), [&](Value v) { return v.type == type; });
+    if (!candidates.empty() && !random_.oneIn(4)) return random_.pick(candidates);
+    if (random_.oneIn(2)) return random_.pick(boundaryValues(type));
+    const int64_t number = static_cast<int64_t>(random_.bits()) >> random_.below(64);
+    return type.isFloat ? floatConstant(type, static_cast<double>(number % 4096) / 8)
+                        : constant(type, number);
+  }
+
+  Value convert(Value value, Scalar to) {
+    const Scalar from = value.type;
+    if (from == to) return value;
+    if (from.isFloat == to.isFloat) {
+      if (to.isFloat) return compute(to == f64 ? "fext" : "ftrunc", to, {value});
+      return compute(to.bits < from.bits ? "trunc" : random_.pick({"sext", "zext"}), to, {value});
+    }
+    if (from.bits == to.bits && random_.oneIn(3)) {
+      return compute("bitcast", to, {from.isFloat ? withoutNan(value) : value});
+    }
+    if (to.isFloat) return compute(random_.pick({"stof", "utof"}), to, {value});
+    const bool isSigned = random_.oneIn(2);
+    const double limit = std::exp2(to.bits - isSigned);
+    value = replaceUnless("lt", value, floatConstant(from, limit), constant(from, 0));
+    value = replaceUnless("ge", value, floatConstant(from, isSigned ? -limit : 0), constant(from, 0));
+    return compute(isSigned ? "ftos" : "ftou", to, {value});
+  }
+
+  Value replaceUnless(const std::string& comparison, Value value, Value other, Value replacement) {
+    return compute("select", value.type,
+                   {compute(comparison, integerType(), {value, other}), value, replacement});
+  }
+
+  Value comparison(Scalar type, unsigned depth) {
+    const Scalar compared = anyType();
+    const char* opcode = random_.pick({"eq", "ne", "lt", "le", "gt", "ge"});
+    if (random_.oneIn(3)) {
+      opcode = compared.isFloat ? random_.pick({"ord", "unord"}) : random_.pick({"ult", "ule", "ugt", "uge"});
+    }
+    return compute(opcode, type, {expression(compared, depth), expression(compared, depth)});
+  }
+
+  Value condition(unsigned depth) {
+    const Value value =
+        random_.oneIn(3) ? expression(integerType(), depth) : comparison(integerType(), depth);
+    if (random_.oneIn(5)) statement();
+    return value;
+  }
+
+  Value division(Scalar type, unsigned depth) {
+    const Value dividend = expression(type, depth);
+    Value divisor = expression(type, depth);
+    const Value safe = constant(type, 3);
+    if (divisor.kind != Value::Kind::Constant) {
+      divisor = replaceUnless("ne", replaceUnless("ne", divisor, constant(type, 0), safe), constant(type, -1),
+                              safe);
+    } else if (divisor.number == 0 || divisor.number == type.mask()) {
+      divisor = safe;
+    }
+    return compute(random_.pick({"div", "rem", "udiv", "urem"}), type, {dividend, divisor});
+  }
+
+  Value operation(Scalar type, unsigned depth) {
+    switch (random_.below(type.isFloat ? 7 : 12)) {
+      case 0: return convert(expression(anyType(), depth), type);
+      case 1:
+        return compute("select", type, {condition(depth), expression(type, depth), expression(type, depth)});
+      case 2: return convert(compute("load", memoryType(), {randomAddress(depth)}), type);
+      case 3: return random_.oneIn(2) ? compute("neg", type, {expression(type, depth)}) : readCell(type);
+      case 7: return comparison(type, depth);
+      case 8: return type.bits > 2 ? division(type, depth) : leaf(type);
+      case 9:
+        return compute(random_.pick({"shl", "shr", "sar"}), type,
+                       {expression(type, depth), expression(integerType(), depth)});
+      default:
+        return compute(type.isFloat ? random_.pick({"add", "sub", "mul", "div"})
+                                    : random_.pick({"add", "add", "sub", "mul", "and", "or", "xor"}),
+                       type, {expression(type, depth), expression(type, depth)});
+    }
+  }
+
+  Value expression(Scalar type, unsigned depth) {
+    if (depth == 0 || random_.oneIn(4)) return leaf(type);
+    const Value value = operation(type, depth - 1);
+    if (random_.oneIn(25)) statement();
+    return value;
+  }
+
+  Value readCell(Scalar type) {
+    if (cells_.empty()) return leaf(type);
+    const auto [address, stored] = random_.pick(cells_);
+    const bool readsPart = !stored.isFloat && stored.bits > 8 && random_.oneIn(4);
+    return convert(compute("load", readsPart ? i8 : stored, {address}), type);
+  }
+
+  std::vector<Value> call(Value callee, unsigned depth) {
+    const Routine& called = program_[callee.number];
+    Statement call{"call", {}, {random_.oneIn(4) ? compute("mov", i64, {callee}) : callee}};
+    for (const Value parameter : called.parameters)
+      call.operands.push_back(expression(parameter.type, depth));
+    for (const Scalar result : called.results) call.targets.push_back(newRegister(result));
+    add(call);
+    return call.targets;
+  }
+
+  // Mixing in the old value keeps variables from all becoming zero.
+  void assignSomewhere(Value value) {
+    const Value variable = random_.pick(variables_);
+    value = convert(value, variable.type);
+    add(random_.oneIn(3) ? Statement{"mov", {variable}, {value}}
+                         : Statement{random_.pick({"add", "sub"}), {variable}, {variable, value}});
+  }
+
+  void store() {
+    if (!cells_.empty() && random_.oneIn(2)) {
+      const auto [address, type] = random_.pick(cells_);
+      return add({"store", {}, {address, expression(type, 2)}});
+    }
+    const Scalar type = memoryType();
+    const Value address = randomAddress(1);
+    Value value = expression(type, 1);
+    if (random_.oneIn(3)) value = compute("add", type, {compute("load", type, {address}), value});
+    add({"store", {}, {address, type.isFloat ? withoutNan(value) : value}});
+  }
+
+  void statement() {
+    const unsigned choice = random_.below(16);
+    if (choice == 0 && !program_.empty()) {
+      for (const Value result : call({Value::Kind::Routine, i64, random_.below(program_.size())}, 1)) {
+        if (!random_.oneIn(4)) assignSomewhere(result);
+      }
+    } else if (choice == 1) {
+      show(expression(anyType(), 2));
+    } else if (choice == 2 && buffers_.size() > 1) {
+      add({"blit", {}, {buffers_.back(), offsetFrom(memoryAddress, 3), constant(i64, random_.below(80))}});
+    } else if (choice < 6) {
+      store();
+    } else {
+      assignSomewhere(expression(anyType(), 3));
+    }
+  }
+
+  Statement randomSwitch(const std::vector<size_t>& nodes, size_t next) {
+    const Scalar type = integerType();
+    const Value first = random_.pick(boundaryValues(type));
+    const uint64_t stride = random_.pick({1, 1, 2, 1000003});
+    Value value = compute("and", type, {expression(type, 1), constant(type, 15)});
+    value = compute("add", type, {compute("mul", type, {value, constant(type, stride)}), first});
+    Statement choice{"switch", {}, {value}, {next}};
+    std::set<uint64_t> cases;
+    for (unsigned count = random_.below(16); count > 0; count--) {
+      const Value option = constant(type, first.number + random_.below(14) * stride);
+      if (!cases.insert(option.number).second) continue;
+      choice.operands.push_back(option);
+      choice.labels.push_back(random_.pick(nodes));
+    }
+    return choice;
+  }
+
+  void terminate(const std::vector<size_t>& nodes, size_t position) {
+    const size_t next = nodes[position + 1];
+    if (random_.oneIn(5)) return add({"j", {}, {}, {next}});
+    const size_t other = random_.pick(nodes);
+    const bool isSwitch = random_.oneIn(4);
+    if (isSwitch || other <= nodes[position]) {
+      const size_t rest = newBlock();
+      add({"sub", {fuel_}, {fuel_, constant(i32, 1)}});
+      add({"jn", {}, {fuel_}, {next, rest}});
+      block = rest;
+    }
+    if (isSwitch) return add(randomSwitch(nodes, next));
+    Statement jump{random_.pick({"jz", "jnz", "jz", "jnz", "jp", "jnp", "jn", "jnn"}),
+                   {},
+                   {condition(2)},
+                   {other, next}};
+    if (random_.oneIn(2)) std::swap(jump.labels[0], jump.labels[1]);
+    add(jump);
+  }
+
+  // Rotates variables of one type, by another distance on each edge.
+  void addPhis(size_t node) {
+    if (random_.oneIn(2)) return;
+    std::vector<Value> ring = variables_;
+    const Scalar type = random_.pick(variables_).type;
+    std::erase_if(ring, [&](Value variable) { return variable.type != type; });
+    std::vector<Statement> phis;
+    for (const Value variable : ring) phis.push_back({"phi", {variable}});
+    for (size_t from = 0; from < routine.blocks.size(); from++) {
+      if (routine.blocks[from].empty() || std::ranges::count(routine.blocks[from].back().labels, node) == 0)
+        continue;
+      const size_t distance = random_.below(ring.size());
+      for (size_t i = 0; i < ring.size(); i++) {
+        phis[i].labels.push_back(from);
+        phis[i].operands.push_back(random_.oneIn(8) ? leaf(type) : ring[(i + distance) % ring.size()]);
+      }
+    }
+    routine.blocks[node].insert(routine.blocks[node].begin(), phis.begin(), phis.end());
+  }
+
+  Random& random_;
+  Program& program_;
+  const Scalar oddType_{random_.between(2, 63)};
+  const unsigned floatEighths_ = random_.pick({0, 0, 2, 6});
+  std::vector<Value> variables_;
+  std::vector<std::pair<Value, Scalar>> cells_;  // slots whose addresses do not escape
+  std::vector<Value> buffers_{memoryAddress};
+  Value fuel_;
+};
+
+}  // namespace
+
+Program randomProgram(Random& random) {
+  Program program;
+  for (unsigned count = random.below(3); count > 0; count--) RoutineWriter(random, program).write(3);
+  const Value top = RoutineWriter(random, program).write(12);
+  RoutineWriter(random, program).writeMain(top);
+  return program;
+}
+
+}  // namespace usm::test::model
