@@ -27,7 +27,7 @@ class NameTable {
 
   void reset(const char* source, size_t expectedCount) {
     source_ = source;
-    startEpoch(std::bit_ceil(std::max(4 * expectedCount, smallestSize)));
+    startEpoch(std::bit_ceil(std::clamp(4 * expectedCount, smallestSize, largestFirstSize)));
   }
 
   // `name` must be a whole name in the source.
@@ -39,7 +39,8 @@ class NameTable {
 
  private:
   static constexpr size_t smallestSize = 64;
-  static constexpr size_t probeStep = 27;  // odd, and longer than a run of digits or letters
+  static constexpr size_t largestFirstSize = 1 << 16;  // a long body may have few names
+  static constexpr size_t probeStep = 27;              // odd, and longer than a run of digits or letters
   static constexpr uint64_t multiplier = 0x9E3779B97F4A7C15;
   static constexpr uint64_t longMark = uint64_t{1} << 63;      // names are ASCII, so no short key has it
   static constexpr uint64_t hashBits = ~uint64_t{UINT32_MAX};  // of a long name's key
