@@ -11,6 +11,13 @@ void foldConstants(Function& function, PassContext& context);
 void promoteSlots(Function& function, PassContext& context);
 void simplifyControlFlow(Function& function, PassContext& context);
 
+// In code_generation.cpp.
+void selectInstructions(Function& function, PassContext& context);
+void assignRegisters(Function& function, PassContext& context);
+void buildFrame(Function& function, PassContext& context);
+
+inline bool isMachineCode(const Function& function) { return function.isa->target != nullptr; }
+
 // What a pass that needs SSA form begins with.
 inline void requireSsa(Function& function, PassContext& context) {
   if (!function.isSsa) buildSsa(function, context);

@@ -5,7 +5,21 @@
 namespace usm {
 
 void installStandardPasses(Registry& registry) {
-  registry.addPass({"ssa", "Builds pruned SSA with the scheme of the function's ISA", passes::buildSsa});
+  using namespace passes;
+  constexpr bool needsTarget = true;
+  registry.addPass({"ssa", "Builds pruned SSA with the scheme of the function's ISA", buildSsa});
+  registry.addPass(
+      {"promote", "Turns stack slots whose address does not escape into registers", promoteSlots});
+  registry.addPass({"fold", "Propagates moves and constants", foldConstants});
+  registry.addPass({"dce", "Removes instructions whose results are never needed", eliminateDeadCode});
+  registry.addPass({"simplify-cfg", "Removes decided branches and needless blocks", simplifyControlFlow});
+  registry.addPass(
+      {"select", "Turns portable instructions into the target's", selectInstructions, needsTarget});
+  registry.addPass({"allocate", "Assigns machine registers and spill slots", assignRegisters, needsTarget});
+  registry.addPass({"frame", "Adds the prologue and epilogues", buildFrame, needsTarget});
+
+  registry.addPhase({"codegen", "From portable or machine code to finished code", "select,allocate,frame"});
+  registry.addPhase({"O0", "Quick compilation", "simplify-cfg,promote,fold,codegen"});
 }
 
 }  // namespace usm

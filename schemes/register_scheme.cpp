@@ -5,7 +5,7 @@
 
 namespace usm {
 
-void RegisterScheme::listInstruction(InstructionId id, VariableAccesses& accesses) const {
+void RegisterScheme::listUses(InstructionId id, VariableAccesses& accesses) const {
   const auto uses = function_.uses(id);
   for (uint32_t i = 0; i < uses.size(); i++) {
     if (!uses[i].isRegister()) continue;
@@ -15,6 +15,9 @@ void RegisterScheme::listInstruction(InstructionId id, VariableAccesses& accesse
       accesses.read(uses[i].reg());
     }
   }
+}
+
+void RegisterScheme::listDefs(InstructionId id, VariableAccesses& accesses) const {
   for (const Operand& def : function_.defs(id)) {
     if (def.isRegister()) accesses.write(def.reg());
   }
@@ -22,9 +25,14 @@ void RegisterScheme::listInstruction(InstructionId id, VariableAccesses& accesse
 
 void RegisterScheme::listAccesses(BlockId block, VariableAccesses& accesses) {
   if (block == function_.entry()) {
-    for (const Operand& parameter : function_.parameters) accesses.write(parameter.reg());
+    for (const Operand& parameter : function_.parameters) {
+      if (parameter.isRegister()) accesses.write(parameter.reg());
+    }
   }
-  for (const InstructionId id : function_.instructionsOf(block)) listInstruction(id, accesses);
+  for (const InstructionId id : function_.instructionsOf(block)) {
+    listUses(id, accesses);
+    listDefs(id, accesses);
+  }
 }
 
 InstructionId RegisterScheme::newPhiInstruction(BlockId block, RegisterId base, size_t predecessorCount) {
@@ -37,12 +45,14 @@ RegisterId RegisterScheme::newRenamedRegister(RegisterId base) {
   return function_.registers.push(version);
 }
 
-void RegisterScheme::renameInstruction(InstructionId id, ReachingDefinitionsSet& definitions) const {
-  if (!function_.isPhi(id)) {
-    for (Operand& use : function_.uses(id)) {
-      if (use.isRegister()) definitions.renameUse(use, function_.registers[use.reg()].type);
-    }
+void RegisterScheme::renameUses(InstructionId id, ReachingDefinitionsSet& definitions) const {
+  if (function_.isPhi(id)) return;
+  for (Operand& use : function_.uses(id)) {
+    if (use.isRegister()) definitions.renameUse(use, function_.registers[use.reg()].type);
   }
+}
+
+void RegisterScheme::renameDefs(InstructionId id, ReachingDefinitionsSet& definitions) const {
   for (Operand& def : function_.defs(id)) {
     if (def.isRegister()) def.id = definitions.renameDefinitionRegister(def.reg()).index;
   }
@@ -51,10 +61,13 @@ void RegisterScheme::renameInstruction(InstructionId id, ReachingDefinitionsSet&
 void RegisterScheme::renameBasicBlock(BlockId block, ReachingDefinitionsSet& definitions) {
   if (block == function_.entry()) {
     for (const Operand& parameter : function_.parameters) {
-      definitions.setReachingDefinition(parameter.reg(), parameter.reg());
+      if (parameter.isRegister()) definitions.setReachingDefinition(parameter.reg(), parameter.reg());
     }
   }
-  for (const InstructionId id : function_.instructionsOf(block)) renameInstruction(id, definitions);
+  for (const InstructionId id : function_.instructionsOf(block)) {
+    renameUses(id, definitions);
+    renameDefs(id, definitions);
+  }
 }
 
 void RegisterScheme::addForwardingRegister(InstructionId phi, BlockId predecessor, RegisterId value) {

@@ -17,8 +17,10 @@ class RegisterScheme : public SsaConstructionScheme {
   void addForwardingRegister(InstructionId phi, BlockId predecessor, RegisterId value) override;
 
  protected:
-  void listInstruction(InstructionId id, VariableAccesses& accesses) const;
-  void renameInstruction(InstructionId id, ReachingDefinitionsSet& definitions) const;
+  void listUses(InstructionId id, VariableAccesses& accesses) const;
+  void listDefs(InstructionId id, VariableAccesses& accesses) const;
+  void renameUses(InstructionId id, ReachingDefinitionsSet& definitions) const;
+  void renameDefs(InstructionId id, ReachingDefinitionsSet& definitions) const;
 
   Function& function_;
 };

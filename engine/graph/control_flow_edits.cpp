@@ -1,5 +1,7 @@
 #include "engine/graph/control_flow_edits.h"
 
+#include <algorithm>
+
 namespace usm {
 namespace {
 
@@ -23,6 +25,24 @@ void prunePhiInputs(Function& function, Workspace& workspace) {
         uses[kept++] = uses[i + 1];
       }
       function[phi].useCount = kept;
+    }
+  }
+}
+
+void relabelPhis(Function& function, std::span<ReroutedEdge> edges) {
+  std::sort(edges.begin(), edges.end());
+  BlockId block;
+  for (const ReroutedEdge& edge : edges) {
+    if (std::exchange(block, edge.block) == edge.block) continue;
+    for (InstructionId phi = function[block].first; function.isPhi(phi); phi = function[phi].next) {
+      for (Operand& label : function.uses(phi)) {
+        if (!label.isBlock()) continue;
+        const auto found =
+            std::lower_bound(edges.begin(), edges.end(), ReroutedEdge{block, label.block(), BlockId(0)});
+        if (found != edges.end() && found->block == block && found->oldPredecessor == label.block()) {
+          label = Operand::of(found->newPredecessor);
+        }
+      }
     }
   }
 }

@@ -10,4 +10,15 @@ void normalizeControlFlow(Function& function, Workspace& workspace);
 // Removes the inputs of phis that name a block which is not, or no longer, a reachable predecessor.
 void prunePhiInputs(Function& function, Workspace& workspace);
 
+// Control that went from `oldPredecessor` to `block` now comes from `newPredecessor`.
+struct ReroutedEdge {
+  BlockId block;
+  BlockId oldPredecessor;
+  BlockId newPredecessor;
+  friend auto operator<=>(const ReroutedEdge&, const ReroutedEdge&) = default;
+};
+
+// Corrects the labels of phis for all the edges at once, since one at a time is quadratic in a wide phi.
+void relabelPhis(Function& function, std::span<ReroutedEdge> edges);
+
 }  // namespace usm

@@ -9,9 +9,10 @@ void Function::reset(const Module& owner, SymbolId name) {
   rows_ = owner.rows.data();
   symbol_ = name;
   isa = owner.isa;
-  isSsa = false;
+  isSsa = isAllocated = false;
   registers.clear();
   parameters.clear();
+  entryValues.clear();
   slots.assign(fixedSlotCount);
   instructions_.clear();
   operands_.clear();

@@ -192,8 +192,11 @@ class Function {
   IdVector<RegisterId, Register> registers;
   // One per parameter of the signature. Empty in machine code that does not name its parameters.
   std::vector<Operand> parameters;
+  // Machine code in SSA form: the registers that stand for what machine registers hold on entry.
+  std::vector<RegisterId> entryValues;
   IdVector<SlotId, Slot> slots;
   bool isSsa = false;
+  bool isAllocated = false;  // no virtual register, phi or move is left
 
  private:
   std::span<Operand> slice(InstructionId id, size_t skip, size_t count) {

@@ -47,6 +47,7 @@ struct RegisterFile {
   std::span<const MachineRegisterInfo> registers;
   PerBank<RegisterMask> allocatable{};  // with the frame pointer, which only a dynamic frame takes away
   RegisterMask calleeSaved = 0;
+  RegisterMask compact = 0;  // those with shorter encodings, if that varies
   MachineRegister stackPointer = noMachineRegister;
   MachineRegister framePointer = noMachineRegister;
   // In the convention's order, for machine code that leaves the registers of a call unsaid.
@@ -55,6 +56,9 @@ struct RegisterFile {
   RegisterMask hiddenArguments = 0;  // what else a callee may read
 
   RegisterMask allAllocatable() const { return allocatable[0] | allocatable[1]; }
+  bool survivesCalls(MachineRegister reg) const {
+    return reg == stackPointer || (maskOf(reg) & calleeSaved) != 0;
+  }
   Bank bankOf(MachineRegister reg) const { return usm::bankOf(registers[reg].type); }
 
   MachineRegister find(std::string_view name) const {

@@ -107,6 +107,7 @@ InstructionId findSsaViolation(const Function& function, Workspace& workspace) {
   for (const Operand& parameter : function.parameters) {
     if (parameter.isRegister()) definingBlock[parameter.reg()] = function.entry();
   }
+  for (const RegisterId value : function.entryValues) definingBlock[value] = function.entry();
   auto isAvailable = [&](const Operand& use, BlockId block) {
     if (!use.isRegister()) return true;
     const BlockId home = definingBlock[use.reg()];

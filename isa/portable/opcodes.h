@@ -36,6 +36,8 @@ namespace usm::portable {
   /* address = size alignment, both I64. A slot, of immediate size, exists once per call of the function   \
      wherever it stands; an alloca takes more stack each time it runs. */                                  \
   X(StackSlot, "slot", 0) X(Alloca, "alloca", 0)                                                           \
+  /* address = ; address. Restoring frees what alloca has taken since the save. */                         \
+  X(StackSave, "stacksave", ReadsMemory) X(StackRestore, "stackrestore", WritesMemory)                     \
   /* address = thread-local symbol. No other instruction may name such a symbol. */                        \
   X(ThreadAddress, "tlsaddr", 0)                                                                           \
   /* results... = callee arguments... */                                                                   \

@@ -129,6 +129,8 @@ class InstructionCheck {
         return count(uses_[2], "needs a constant size that is not negative");
       case StackSlot:
       case Alloca: return checkAllocation();
+      case StackSave: counts(1, 0); return address(defs_[0]);
+      case StackRestore: counts(0, 1); return address(uses_[0]);
       case ThreadAddress: return checkThreadAddress();
       case Call: return checkCall();
       case VaStart:

@@ -1,0 +1,110 @@
+// Each place has one writer, so the moves form trees that hang off cycles. A move whose destination
+// nobody still has to read is safe, and may make the move into its source safe. What remains are
+// cycles, each broken by setting one value aside. No register is reserved for this: when none is free,
+// the value goes to a slot, and a move between slots borrows a register and gives it back.
+#include "engine/regalloc/parallel_move.h"
+
+namespace usm {
+namespace {
+
+constexpr size_t registerPlaceCount = 256;
+
+RegisterMask registerIn(const Operand& operand) {
+  return operand.isMachine() ? maskOf(operand.machineRegister()) : 0;
+}
+
+}  // namespace
+
+void ParallelMove::reset(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
+                         RegisterMask scratchCandidates) {
+  function_ = &function;
+  file_ = &file;
+  emitter_ = &emitter;
+  scratchCandidates_ = scratchCandidates;
+  cycleSlot_ = borrowSlot_ = {};
+  clear();
+  // With room for the two spare slots.
+  places_.resize(std::max(places_.size(), registerPlaceCount + function.slots.size() + 2));
+}
+
+void ParallelMove::clear() {
+  moves_.clear();
+  busy_ = 0;
+}
+
+ParallelMove::Place& ParallelMove::placeOf(const Operand& operand) {
+  return places_[operand.isSlot() ? registerPlaceCount + operand.id : operand.id];
+}
+
+void ParallelMove::add(const Operand& to, const Operand& from) {
+  busy_ |= registerIn(to) | registerIn(from);
+  if (to.kind != from.kind || to.id != from.id) moves_.push_back({to, from});
+}
+
+RegisterMask ParallelMove::freeRegisters(Type type) const {
+  return file_->allocatable[static_cast<size_t>(bankOf(type))] & scratchCandidates_ & ~busy_;
+}
+
+SlotId ParallelMove::spareSlot(SlotId& slot) {
+  if (!slot) slot = function_->slots.push(spillSlotFor(Type::V128));
+  return slot;
+}
+
+void ParallelMove::transfer(const Inserter& at, const Operand& to, const Operand& from) {
+  if (to.isMachine()) {
+    if (from.isImmediate()) return emitter_->loadInteger(at, to.machineRegister(), from);
+    if (from.isSlot()) return emitter_->load(at, from.type, to.machineRegister(), from.slot());
+    return emitter_->move(at, to.machineRegister(), from.machineRegister());
+  }
+  if (from.isMachine()) return emitter_->store(at, to.type, to.slot(), from.machineRegister());
+
+  const RegisterMask free = freeRegisters(to.type);
+  const MachineRegister scratch = lowestOf(
+      free != 0 ? free : file_->allocatable[static_cast<size_t>(bankOf(to.type))] & scratchCandidates_);
+  const Type whole = file_->registers[scratch].type;
+  if (free == 0) emitter_->store(at, whole, spareSlot(borrowSlot_), scratch);
+  transfer(at, Operand::machine(scratch), from);
+  emitter_->store(at, to.type, to.slot(), scratch);
+  if (free == 0) emitter_->load(at, whole, scratch, borrowSlot_);
+}
+
+void ParallelMove::emitChain(const Inserter& at, uint32_t index) {
+  while (index != noMove && !moves_[index].isDone && placeOf(moves_[index].to).readerCount == 0) {
+    Move& move = moves_[index];
+    transfer(at, move.to, move.from);
+    move.isDone = true;
+    placeOf(move.to).writer = noMove;
+    if (move.from.isImmediate()) return;
+    placeOf(move.from).readerCount--;
+    index = placeOf(move.from).writer;
+  }
+}
+
+void ParallelMove::breakCycle(const Inserter& at, uint32_t index) {
+  const Operand source = moves_[index].from;
+  const RegisterMask free = freeRegisters(source.type);
+  const Operand aside = (free != 0 ? Operand::machine(lowestOf(free)) : Operand::of(spareSlot(cycleSlot_)))
+                            .withType(source.type);
+  transfer(at, aside, source);
+  moves_[index].from = aside;
+  placeOf(aside).readerCount++;
+  placeOf(source).readerCount--;
+  busy_ |= registerIn(aside);
+  emitChain(at, placeOf(source).writer);
+  busy_ &= ~registerIn(aside);
+}
+
+void ParallelMove::emit(const Inserter& at) {
+  const auto count = static_cast<uint32_t>(moves_.size());
+  for (uint32_t i = 0; i < count; i++) {
+    placeOf(moves_[i].to).writer = i;
+    if (!moves_[i].from.isImmediate()) placeOf(moves_[i].from).readerCount++;
+  }
+  for (uint32_t i = 0; i < count; i++) emitChain(at, i);
+  for (uint32_t i = 0; i < count; i++) {
+    if (!moves_[i].isDone) breakCycle(at, i);
+  }
+  clear();
+}
+
+}  // namespace usm

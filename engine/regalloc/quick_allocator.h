@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/ir/register_file.h"
+#include "engine/pipeline/workspace.h"
+#include "engine/regalloc/move_emitter.h"
+
+namespace usm {
+
+// Takes a machine function in SSA form, or one that is finished code, to machine registers and slots.
+void allocateQuickly(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
+                     Workspace& workspace);
+
+}  // namespace usm

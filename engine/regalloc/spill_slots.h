@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/regalloc/allocation.h"
+
+namespace usm {
+
+// Gives a slot to each value that needs one. Values whose intervals do not meet share slots, and a phi
+// shares with its inputs where it can, which spares a copy from memory to memory.
+class SpillSlotPacker {
+ public:
+  void assignSlots(Function& function, const LiveIntervals& intervals, Allocation& allocation);
+
+ private:
+  // A set of values with one slot, as a union-find tree. The root has the range that covers them all.
+  struct Web {
+    RegisterId parent;
+    LiveIntervals::Position start;
+    LiveIntervals::Position end;
+  };
+
+  RegisterId rootOf(RegisterId value);
+  void mergeIfApart(const Function& function, RegisterId phi, RegisterId input);
+  void mergeWithInputs(const Function& function, const LiveIntervals& intervals, const Allocation& allocation,
+                       RegisterId phi);
+  void packWebs(Function& function, Allocation& allocation);
+
+  IdVector<RegisterId, Web> webs_;
+  std::vector<RegisterId> spilled_;
+  std::vector<RegisterId> roots_;
+  std::array<std::vector<std::pair<LiveIntervals::Position, SlotId>>, 2> slotsByEnd_;  // heaps, one per size
+};
+
+}  // namespace usm

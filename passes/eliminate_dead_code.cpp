@@ -1,0 +1,66 @@
+// Marks the instructions that have an effect and, transitively, the definitions of what they read.
+// The rest goes, cycles of phis included.
+#include <algorithm>
+
+#include "engine/plugin/target.h"
+#include "passes/passes.h"
+
+namespace usm::passes {
+namespace {
+
+struct Liveness {
+  IdVector<RegisterId, InstructionId> definition;
+  IdVector<InstructionId, uint8_t> isLive;
+  std::vector<InstructionId> toVisit;
+
+  void mark(InstructionId id) {
+    if (id && std::exchange(isLive[id], 1) == 0) toVisit.push_back(id);
+  }
+};
+
+// The caller sees the stack pointer and the callee-saved registers although no operand says so.
+bool isSeenOutsideSsa(const Function& function, const Operand& def) {
+  if (def.isMachine()) return true;
+  const MachineRegister home = function.registers[def.reg()].home;
+  return home != noMachineRegister && function.isa->target->registerFile().survivesCalls(home);
+}
+
+bool hasEffect(const Function& function, InstructionId id) {
+  const OpcodeRow& row = function.rowOf(id);
+  const auto defs = function.defs(id);
+  return row.has(trait::Terminator | trait::WritesMemory | trait::Effect | trait::Call) ||
+         (function[id].flags & Instruction::Volatile) != 0 || defs.size() < row.defCount ||
+         std::any_of(
+             defs.begin(), defs.end(), [&](const Operand& def) { return isSeenOutsideSsa(function, def); });
+}
+
+}  // namespace
+
+void eliminateDeadCode(Function& function, PassContext& context) {
+  requireSsa(function, context);
+  auto& liveness = context.workspace.scratch<Liveness>();
+  liveness.definition.assign(function.registers.size());
+  liveness.isLive.assign(function.instructionCount());
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      for (const Operand& def : function.defs(id)) {
+        if (def.isRegister()) liveness.definition[def.reg()] = id;
+      }
+      if (hasEffect(function, id)) liveness.mark(id);
+    }
+  }
+  while (!liveness.toVisit.empty()) {
+    const InstructionId id = liveness.toVisit.back();
+    liveness.toVisit.pop_back();
+    for (const Operand& use : function.uses(id)) {
+      if (use.isRegister()) liveness.mark(liveness.definition[use.reg()]);
+    }
+  }
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      if (liveness.isLive[id] == 0) function.remove(block, id);
+    }
+  }
+}
+
+}  // namespace usm::passes

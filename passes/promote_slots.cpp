@@ -1,0 +1,19 @@
+#include "engine/ssa/function_ssa_info.h"
+#include "isa/portable/opcodes.h"
+#include "passes/passes.h"
+#include "schemes/stack_slot_scheme.h"
+
+namespace usm::passes {
+
+void promoteSlots(Function& function, PassContext& context) {
+  if (isMachineCode(function)) return;
+  requireSsa(function, context);
+  // After a longjmp a slot must hold what was stored last, along an edge that the graph does not show.
+  if (function.mayReturnTwice()) return;
+  auto& scheme = context.workspace.scratch<StackSlotScheme>();
+  if (scheme.findPromotableSlots(function, {portable::StackSlot, portable::Load, portable::Store})) {
+    constructSsa(function, scheme, context.workspace);
+  }
+}
+
+}  // namespace usm::passes

@@ -1,0 +1,112 @@
+// Turns branches whose outcome is known into jumps, sends edges past blocks that only jump, removes
+// what is then unreachable, and merges each block with a successor that only it reaches. It needs no
+// SSA form, and running it first spares every later pass most of a front end's blocks.
+#include "engine/graph/control_flow_edits.h"
+#include "isa/portable/evaluate.h"
+#include "passes/passes.h"
+
+namespace usm::passes {
+namespace {
+
+class ControlFlowSimplifier {
+ public:
+  void run(Function& function, Workspace& workspace) {
+    function_ = &function;
+    blocks_.assign(function.blockCount());
+    bool hasPhis = false;
+    for (const BlockId block : function.layout()) {
+      foldTerminator(block);
+      hasPhis |= function.hasPhis(block);
+    }
+    countPredecessors();
+    // Before merging, or an input from an edge that has gone could pass for one from the merged block.
+    if (hasPhis) prunePhiInputs(function, workspace);
+    rerouted_.clear();
+    for (const BlockId block : reachable_) mergeSuccessors(block);
+    std::erase_if(function.editLayout(), [&](BlockId block) { return blocks_[block].predecessorCount == 0; });
+    relabelPhis(function, rerouted_);
+  }
+
+ private:
+  struct BlockState {
+    BlockId destination;  // where control really goes on entering it, once known
+    uint32_t predecessorCount = 0;
+  };
+
+  void foldTerminator(BlockId block) {
+    const InstructionId last = (*function_)[block].last;
+    Instruction& terminator = (*function_)[last];
+    if (terminator.opcode == portable::Jump) return;
+    const auto uses = function_->uses(last);
+    if (const BlockId successor = portable::knownSuccessor(terminator.opcode, uses)) {
+      terminator.opcode = portable::Jump;
+      terminator.useCount = 1;
+      uses[0] = Operand::of(successor);
+    }
+  }
+
+  BlockId jumpTarget(InstructionId id) const {
+    return (*function_)[id].opcode == portable::Jump ? function_->uses(id)[0].block() : BlockId();
+  }
+
+  // A block before a phi stays, as the phi tells its predecessors apart. So does one of an empty loop.
+  BlockId destinationOf(BlockId block) {
+    while (!blocks_[block].destination) {
+      blocks_[block].destination = block;
+      const BlockId target = jumpTarget((*function_)[block].first);
+      if (!target || function_->hasPhis(target)) break;
+      chain_.push_back(std::exchange(block, target));
+    }
+    const BlockId destination = blocks_[block].destination;
+    for (; !chain_.empty(); chain_.pop_back()) blocks_[chain_.back()].destination = destination;
+    return destination;
+  }
+
+  void countPredecessors() {
+    reachable_.assign(1, function_->entry());
+    blocks_[function_->entry()].predecessorCount = 2;  // never merged into another
+    for (size_t next = 0; next < reachable_.size();) {
+      for (Operand& operand : function_->uses((*function_)[reachable_[next++]].last)) {
+        if (!operand.isBlock()) continue;
+        function_->retarget(operand, destinationOf(operand.block()));
+        if (blocks_[operand.block()].predecessorCount++ == 0) reachable_.push_back(operand.block());
+      }
+    }
+  }
+
+  // The head of a chain is found before its other blocks are, so it takes in the whole chain.
+  void mergeSuccessors(BlockId block) {
+    if (blocks_[block].predecessorCount == 0) return;
+    BlockId lastMerged;
+    for (;;) {
+      const InstructionId last = (*function_)[block].last;
+      const BlockId target = jumpTarget(last);
+      if (!target || blocks_[target].predecessorCount != 1 || function_->hasPhis(target)) break;
+      function_->remove(block, last);
+      function_->splice(block, target);
+      blocks_[target].predecessorCount = 0;
+      lastMerged = target;
+    }
+    if (!lastMerged) return;
+    for (const Operand& operand : function_->uses((*function_)[block].last)) {
+      if (operand.isBlock() && function_->hasPhis(operand.block())) {
+        rerouted_.push_back({operand.block(), lastMerged, block});
+      }
+    }
+  }
+
+  Function* function_ = nullptr;
+  IdVector<BlockId, BlockState> blocks_;
+  std::vector<BlockId> reachable_;
+  std::vector<BlockId> chain_;
+  std::vector<ReroutedEdge> rerouted_;
+};
+
+}  // namespace
+
+void simplifyControlFlow(Function& function, PassContext& context) {
+  if (!isMachineCode(function))
+    context.workspace.scratch<ControlFlowSimplifier>().run(function, context.workspace);
+}
+
+}  // namespace usm::passes

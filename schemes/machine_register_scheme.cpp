@@ -1,0 +1,177 @@
+#include "schemes/machine_register_scheme.h"
+
+#include <algorithm>
+
+#include "engine/plugin/target.h"
+#include "engine/ssa/reaching_definitions_set.h"
+#include "engine/ssa/variable_accesses.h"
+
+namespace usm {
+namespace {
+
+void appendRegisters(std::vector<Operand>& operands, RegisterMask mask) {
+  for (const MachineRegister reg : RegistersIn{mask}) operands.push_back(Operand::machine(reg));
+}
+
+}  // namespace
+
+MachineRegisterScheme::MachineRegisterScheme(Function& function)
+    : RegisterScheme(function),
+      file_(function.isa->target->registerFile()),
+      variables_(file_.registers.size()) {}
+
+// The nth operand of a bank takes that bank's nth register, unless it names its own.
+void MachineRegisterScheme::followConvention(std::span<Operand> operands, const Convention& convention,
+                                             Location location) const {
+  RegisterFile::PerBank<size_t> taken{};
+  for (Operand& operand : operands) {
+    if (operand.isMachine() || operand.detail != Operand::noDetail) continue;
+    if (operand.isRegister() && function_.registers[operand.reg()].home != noMachineRegister) continue;
+    const Type type = operand.isRegister() ? function_.registers[operand.reg()].type : operand.type;
+    const auto bank = static_cast<size_t>(bankOf(type));
+    if (bank >= allocatableBankCount || taken[bank] == convention[bank].size()) {
+      fail(location, "too many values for the convention's registers: machine code uses the stack itself");
+    }
+    operand.detail = convention[bank][taken[bank]++];
+  }
+}
+
+void MachineRegisterScheme::bindParameters() {
+  auto& parameters = function_.parameters;
+  const auto isVirtual = [&](const Operand& operand) { return operand.isRegister(); };
+  if (std::none_of(parameters.begin(), parameters.end(), isVirtual)) return;
+  const Location location = function_.symbol().location;
+  const InstructionId first = function_[function_.entry()].first;
+  const Signature& signature = function_.signature();
+  const auto isScalar = [](const Parameter& it) {
+    return !isAggregate(it.type) && it.passing != Passing::Environment;
+  };
+  if (function_[first].opcode == core::Entry ||
+      !std::all_of(parameters.begin(), parameters.end(), isVirtual) ||
+      !std::all_of(signature.parameters.begin(), signature.parameters.end(), isScalar) ||
+      !std::all_of(signature.results.begin(), signature.results.end(), isScalar)) {
+    fail(location,
+         "virtual parameters need a signature of scalars, and cannot be mixed with machine ones or 'entry'");
+  }
+  followConvention(parameters, file_.arguments, location);
+  Inserter{&function_, function_.entry(), first, location}.add(core::Entry, parameters, {});
+  parameters.clear();
+}
+
+void MachineRegisterScheme::addImplicitOperands(const OpcodeRow& row) {
+  while (defs_.size() < row.defCount) defs_.push_back(Operand::machine(row.def(defs_.size()).fixed));
+  while (uses_.size() < row.useCount) uses_.push_back(Operand::machine(row.use(uses_.size()).fixed));
+  for (size_t i = 0; i < row.defCount; i++) {
+    // A partial write keeps the rest of its target.
+    const uint8_t tied = row.def(i).tiedUse;
+    if (tied != OperandRole::untied && uses_[tied] == Operand::machine(noMachineRegister))
+      uses_[tied] = defs_[i];
+  }
+  auto constrain = [](Operand& operand, const OperandRole& role) {
+    if (role.fixed != noMachineRegister && !operand.isMachine()) operand.detail = role.fixed;
+  };
+  for (size_t i = 0; i < row.defCount; i++) constrain(defs_[i], row.def(i));
+  for (size_t i = 0; i < row.useCount; i++) constrain(uses_[i], row.use(i));
+}
+
+// Those of a signature with one scalar result; otherwise all that could hold one.
+RegisterMask MachineRegisterScheme::resultRegisters() const {
+  const auto& results = function_.signature().results;
+  if (results.size() == 1 && (isFloat(results[0].type) || results[0].type <= Type::I64)) {
+    return maskOf(file_.results[static_cast<size_t>(bankOf(results[0].type))][0]);
+  }
+  return maskOf(file_.results[0]) | maskOf(file_.results[1]);
+}
+
+void MachineRegisterScheme::addConventionOperands(const OpcodeRow& row, Location location) {
+  const bool isCall = row.has(trait::Call);
+  if (uses_.size() > row.useCount) {
+    followConvention(std::span(uses_).subspan(row.useCount), isCall ? file_.arguments : file_.results,
+                     location);
+  } else if (isCall) {
+    appendRegisters(uses_, maskOf(file_.arguments[0]) | maskOf(file_.arguments[1]) | file_.hiddenArguments);
+  } else {
+    appendRegisters(uses_, resultRegisters());
+  }
+  if (defs_.size() > row.defCount) {
+    followConvention(std::span(defs_).subspan(row.defCount), file_.results, location);
+  } else if (isCall) {
+    appendRegisters(defs_, maskOf(file_.results[0]) | maskOf(file_.results[1]));
+  }
+}
+
+void MachineRegisterScheme::makeVariable(Operand& operand) {
+  if (operand.isMachine() && !file_.registers[operand.id].isConstant) {
+    const MachineRegister reg = operand.machineRegister();
+    const MachineRegisterInfo& info = file_.registers[reg];
+    if (!variables_[reg]) {
+      variables_[reg] = function_.registers.push({function_.addName(info.name), info.type, reg});
+      function_.entryValues.push_back(variables_[reg]);
+      if (!file_.survivesCalls(reg)) overwrittenByCalls_.push_back(variables_[reg]);
+    }
+    operand = function_.operandFor(variables_[reg]).withValue(operand.value);
+  }
+  if (operand.isRegister() && operand.detail == Operand::noDetail) {
+    operand.detail = function_.registers[operand.reg()].home;
+  }
+}
+
+void MachineRegisterScheme::makeOperandsExplicit() {
+  bindParameters();
+  for (const BlockId block : function_.layout()) {
+    for (const InstructionId id : function_.instructionsOf(block)) {
+      if (function_[id].opcode >= core::Count) {
+        const OpcodeRow& row = function_.rowOf(id);
+        defs_.assign(function_.defs(id).begin(), function_.defs(id).end());
+        uses_.assign(function_.uses(id).begin(), function_.uses(id).end());
+        addImplicitOperands(row);
+        completeInstruction(row, defs_, uses_);
+        if (row.has(trait::Call | trait::Return)) addConventionOperands(row, function_[id].location);
+        function_.setOperands(id, defs_, uses_);
+      }
+      for (Operand& operand : function_.operands(id)) makeVariable(operand);
+    }
+  }
+}
+
+void MachineRegisterScheme::listAccesses(BlockId block, VariableAccesses& accesses) {
+  if (block == function_.entry()) {
+    for (const RegisterId value : function_.entryValues) accesses.write(value);
+  }
+  for (const InstructionId id : function_.instructionsOf(block)) {
+    listUses(id, accesses);
+    if (function_.rowOf(id).has(trait::Call)) {
+      for (const RegisterId variable : overwrittenByCalls_) accesses.write(variable);
+    }
+    listDefs(id, accesses);
+  }
+}
+
+void MachineRegisterScheme::renameBasicBlock(BlockId block, ReachingDefinitionsSet& definitions) {
+  if (block == function_.entry()) {
+    for (const RegisterId value : function_.entryValues) definitions.setReachingDefinition(value, value);
+  }
+  for (const InstructionId id : function_.instructionsOf(block)) {
+    renameUses(id, definitions);
+    if (function_.rowOf(id).has(trait::Call)) {
+      for (const RegisterId variable : overwrittenByCalls_) definitions.setReachingDefinition(variable, {});
+    }
+    renameDefs(id, definitions);
+  }
+}
+
+// A call or return need not mention the registers that hold nothing.
+void MachineRegisterScheme::finish() {
+  for (const BlockId block : function_.layout()) {
+    for (const InstructionId id : function_.instructionsOf(block)) {
+      const OpcodeRow& row = function_.rowOf(id);
+      if (!row.has(trait::Call | trait::Return)) continue;
+      const auto uses = function_.uses(id);
+      const auto end = std::remove_if(uses.begin() + row.useCount, uses.end(),
+                                      [](const Operand& use) { return use.isUndefined(); });
+      function_[id].useCount = static_cast<uint32_t>(end - uses.begin());
+    }
+  }
+}
+
+}  // namespace usm

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/ir/register_file.h"
+#include "schemes/register_scheme.h"
+
+namespace usm {
+
+// SSA over machine code, whose variables are the virtual registers and the machine's own. It first
+// writes out what instructions leave unsaid: implicit operands such as the flags, the old value under a
+// partial write, and the registers of parameters, calls and returns. Each definition of %rax then
+// becomes a version that lives in %rax; the plain name stays for the value on entry. A call leaves the
+// registers that it may overwrite undefined.
+class MachineRegisterScheme : public RegisterScheme {
+ public:
+  explicit MachineRegisterScheme(Function& function);
+
+  void listAccesses(BlockId block, VariableAccesses& accesses) override;
+  void renameBasicBlock(BlockId block, ReachingDefinitionsSet& definitions) override;
+  void finish() override;
+
+  // Must run before the engine does.
+  void makeOperandsExplicit();
+
+ protected:
+  // For what the roles of a row cannot say. May append to or change the operands.
+  virtual void completeInstruction(const OpcodeRow& /*row*/, std::vector<Operand>& /*defs*/,
+                                   std::vector<Operand>& /*uses*/) {}
+
+ private:
+  using Convention = RegisterFile::PerBank<std::span<const MachineRegister>>;
+
+  void bindParameters();
+  void addImplicitOperands(const OpcodeRow& row);
+  void followConvention(std::span<Operand> operands, const Convention& convention, Location location) const;
+  void addConventionOperands(const OpcodeRow& row, Location location);
+  RegisterMask resultRegisters() const;
+  void makeVariable(Operand& operand);
+
+  const RegisterFile& file_;
+  std::vector<RegisterId> variables_;  // by machine register
+  std::vector<RegisterId> overwrittenByCalls_;
+  std::vector<Operand> defs_;
+  std::vector<Operand> uses_;
+};
+
+// For Isa::newScheme.
+template <class Scheme>
+std::unique_ptr<SsaConstructionScheme> newMachineScheme(Function& function) {
+  auto scheme = std::make_unique<Scheme>(function);
+  scheme->makeOperandsExplicit();
+  return scheme;
+}
+
+}  // namespace usm

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/ssa/ssa_construction_scheme.h"
+
+namespace usm {
+
+// Treats a stack slot whose address does not escape as a variable: a store defines it and a load reads
+// it, and both become moves. The base register is the one that holds the slot's address. The function
+// must already be in SSA form.
+class StackSlotScheme final : public SsaConstructionScheme {
+ public:
+  // The ISA's instructions `address = slot size ...`, `value = load address` and `store address value`.
+  struct Opcodes {
+    Opcode slot;
+    Opcode load;
+    Opcode store;
+  };
+
+  // Finds the slots that are only loaded and stored, always at one type. False if there is none.
+  bool findPromotableSlots(Function& function, Opcodes opcodes);
+
+  void listAccesses(BlockId block, VariableAccesses& accesses) override;
+  InstructionId newPhiInstruction(BlockId block, RegisterId base, size_t predecessorCount) override;
+  RegisterId newRenamedRegister(RegisterId base) override;
+  void renameBasicBlock(BlockId block, ReachingDefinitionsSet& definitions) override;
+  void addForwardingRegister(InstructionId phi, BlockId predecessor, RegisterId value) override;
+
+ private:
+  struct Address {
+    Type content = Type::None;
+    uint8_t slotSize = 0;  // capped; zero unless a slot instruction defines the register
+    bool escapes = false;
+  };
+
+  void noteUses(InstructionId id);
+  bool isPromoted(const Operand& address) const {
+    if (!address.isRegister() || address.id >= addresses_.size()) return false;
+    return addresses_[address.reg()].slotSize != 0;
+  }
+
+  Function* function_ = nullptr;
+  Opcodes opcodes_{};
+  IdVector<RegisterId, Address> addresses_;
+};
+
+}  // namespace usm
