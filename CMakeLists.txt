@@ -35,6 +35,8 @@ set_target_properties(usm_core PROPERTIES OUTPUT_NAME usm-core)
 target_link_libraries(usm_core PUBLIC usm_portable_headers PRIVATE usm_engine usm_schemes usm_portable)
 target_link_options(usm_core PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 
+usm_plugin(x86_64)
+
 usm_layer(usm_passes passes USES usm_portable)
 usm_layer(usm_format_usm formats/usm USES usm_portable)
 usm_layer(usm_format_qbe formats/qbe USES usm_portable)
@@ -50,6 +52,8 @@ usm_layer(usm_tools tools USES usm_api)
 target_compile_definitions(usm_tools PRIVATE USM_VERSION="${PROJECT_VERSION}")
 add_executable(usm-ssa)
 target_link_libraries(usm-ssa PRIVATE usm_tools usm_api Boost::program_options)
+get_property(plugins GLOBAL PROPERTY USM_PLUGINS)
+add_dependencies(usm-ssa ${plugins})
 
 option(USM_BUILD_TESTS "Build the tests, which need GoogleTest" ${PROJECT_IS_TOP_LEVEL})
 if(USM_BUILD_TESTS)

@@ -49,7 +49,8 @@ void relabelPhis(Function& function, std::span<ReroutedEdge> edges) {
 
 void normalizeControlFlow(Function& function, Workspace& workspace) {
   const ControlFlowGraph& graph = workspace.controlFlow(function);
-  const bool entryIsTarget = !graph.predecessors(function.entry()).empty();
+  const bool entryIsTarget =
+      !graph.predecessors(function.entry()).empty() || function.hasPhis(function.entry());
   if (graph.preorder().size() != function.layout().size()) {
     std::erase_if(function.editLayout(), [&](BlockId block) { return !graph.isReachable(block); });
     prunePhiInputs(function, workspace);

@@ -4,7 +4,7 @@
 
 namespace usm {
 
-// Removes unreachable blocks, and gives the function a new entry if something jumps to the old one.
+// Removes unreachable blocks, and gives the function a new entry if the old one has predecessors or phis.
 void normalizeControlFlow(Function& function, Workspace& workspace);
 
 // Removes the inputs of phis that name a block which is not, or no longer, a reachable predecessor.

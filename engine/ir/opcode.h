@@ -69,7 +69,7 @@ struct OperandRole {
 namespace trait {
 enum : uint32_t {
   Terminator = 1U << 0,   // ends its block; its Block operands are all of the successors
-  Conditional = 1U << 1,  // its last two operands are the blocks for "taken" and "not taken"
+  Conditional = 1U << 1,  // its two blocks, "taken" and "not taken", end its explicit operands
   ReadsMemory = 1U << 2,
   WritesMemory = 1U << 3,
   Effect = 1U << 4,       // must run even if nothing reads its results

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "engine/ir/function.h"
+
+// What every target's encoder and assembly printer do alike.
+namespace usm {
+
+// Walks finished code in the order of its layout and leaves out the jumps to the next block. It calls
+//   emitter.startBlock(block)
+//   emitter.jump(block)
+//   emitter.branch(id, isNegated, block)   for a conditional jump, which falls through if not taken
+//   emitter.instruction(id)                for anything else
+template <class Emitter>
+void emitBlocks(const Function& function, Emitter& emitter) {
+  const auto& layout = function.layout();
+  const Opcode jump = function.isa->opcodeOf(function.isa->jumpRow);
+  for (size_t i = 0; i < layout.size(); i++) {
+    const BlockId next = i + 1 < layout.size() ? layout[i + 1] : BlockId();
+    emitter.startBlock(layout[i]);
+    const InstructionId last = function[layout[i]].last;
+    for (InstructionId id = function[layout[i]].first; id != last; id = function[id].next)
+      emitter.instruction(id);
+
+    const auto uses = function.uses(last);
+    BlockId otherwise;
+    if (function[last].opcode == jump) {
+      otherwise = uses[0].block();
+    } else if (function.rowOf(last).has(trait::Conditional)) {
+      size_t taken = 0;
+      while (!uses[taken].isBlock()) taken++;
+      otherwise = uses[taken + 1].block();
+      const bool isNegated = uses[taken].block() == next && otherwise != next;
+      emitter.branch(last, isNegated, isNegated ? std::exchange(otherwise, next) : uses[taken].block());
+    } else {
+      emitter.instruction(last);
+    }
+    if (otherwise && otherwise != next) emitter.jump(otherwise);
+  }
+}
+
+// The constants that a function reads from memory. They follow its code, eight aligned bytes each.
+class LiteralPool {
+ public:
+  struct Literal {
+    uint64_t bits;
+    uint32_t label;
+  };
+
+  // `newLabel` is called for a constant that is not here yet.
+  template <class NewLabel>
+  uint32_t labelFor(int64_t bits, NewLabel newLabel) {
+    const auto [entry, isNew] = labels_.try_emplace(bits);
+    if (isNew) literals_.push_back({static_cast<uint64_t>(bits), entry->second = newLabel()});
+    return entry->second;
+  }
+  const std::vector<Literal>& literals() const { return literals_; }
+
+ private:
+  std::map<int64_t, uint32_t> labels_;
+  std::vector<Literal> literals_;
+};
+
+}  // namespace usm

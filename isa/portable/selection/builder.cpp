@@ -1,0 +1,51 @@
+#include "isa/portable/selection/builder.h"
+
+#include "engine/regalloc/frame_layout.h"
+
+namespace usm::portable {
+
+Operand Builder::offset(const Operand& address, uint64_t distance) const {
+  if (distance == 0) return address;
+  if (address.isSlot()) return address.withValue(address.value + static_cast<int64_t>(distance));
+  return binary(Add, address, static_cast<int64_t>(distance));
+}
+
+Operand Builder::loadBytes(const Operand& address, uint64_t distance, uint32_t size) const {
+  const uint32_t lowSize = std::bit_floor(size);
+  const Operand low = extend(load(integerType(8 * lowSize), address, distance), Type::I64, false);
+  if (lowSize == size) return low;
+  const Operand high = loadBytes(address, distance + lowSize, size - lowSize);
+  return binary(Or, low, binary(Shl, high, int64_t{8} * lowSize));
+}
+
+// Targets extend only from 8, 16 and 32 bits.
+Operand Builder::extend(const Operand& value, Type type, bool isSigned) const {
+  if (value.type == type) return value;
+  const unsigned bits = bitsOf(value.type);
+  if (value.isImmediate()) {
+    return Operand::constant(type,
+                             isSigned ? value.value : static_cast<int64_t>(zeroExtend(value.value, bits)));
+  }
+  if (bits == 8 || bits == 16 || bits == 32) return compute(isSigned ? SExt : ZExt, type, {value});
+  const Operand wide = value.withType(containerOf(type));
+  const unsigned spare = bitsOf(wide.type) - bits;
+  const Operand result = isSigned ? binary(Sar, binary(Shl, wide, spare), spare)
+                                  : binary(And, wide, static_cast<int64_t>(zeroExtend(-1, bits)));
+  return result.withType(type);
+}
+
+Operand Builder::alignAddress(const Operand& address, uint64_t alignment) const {
+  return binary(And, offset(address, alignment - 1), -static_cast<int64_t>(alignment));
+}
+
+// Alignment beyond the stack's own is found within a larger slot, so no frame is ever realigned.
+Operand Builder::allocate(uint64_t size, uint64_t alignment) const {
+  constexpr uint32_t natural = FrameLayout::stackAlignment;
+  if (size > FrameLayout::sizeLimit)
+    fail(location, "a frame may have at most {} bytes", FrameLayout::sizeLimit);
+  if (alignment <= natural)
+    return Operand::of(function->slots.push({size, static_cast<uint32_t>(alignment)}));
+  return alignAddress(Operand::of(function->slots.push({size + alignment - natural, natural})), alignment);
+}
+
+}  // namespace usm::portable

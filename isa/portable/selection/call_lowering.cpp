@@ -1,0 +1,264 @@
+#include "isa/portable/selection/call_lowering.h"
+
+#include "engine/object/runtime_symbols.h"
+#include "engine/regalloc/frame_layout.h"
+
+namespace usm::portable {
+namespace {
+
+constexpr uint64_t longestInlineCopy = 128;
+constexpr uint64_t longestCopyWithoutLibrary = uint64_t{1} << 16;
+
+Operand plain(const Operand& operand) {
+  return operand.withType(registerTypeOf(operand.type)).withDetail(Operand::noDetail);
+}
+
+const TypeTable& typesOf(const Builder& builder) { return builder.function->module().types; }
+
+// With room for a piece to be stored whole.
+Operand allocateFor(const Builder& builder, Type type) {
+  const Aggregate& aggregate = typesOf(builder)[type];
+  return builder.allocate(alignUp(aggregate.size, 8), std::max(aggregate.alignment, 8U));
+}
+
+Builder after(const Builder& builder, InstructionId id) {
+  return {{builder.function, builder.block, (*builder.function)[id].next, builder.location}};
+}
+
+}  // namespace
+
+void copyMemory(const Builder& builder, const CallingConvention& convention, const Operand& to,
+                const Operand& from, uint64_t size) {
+  const Module& module = builder.function->module();
+  if (size > longestInlineCopy) {
+    // The module's own memcpy may be anything, or be this very function.
+    const SymbolId memcpy = module.find(runtime::copyMemory);
+    if (!module.symbols[memcpy].isDefined) {
+      const std::array<Parameter, 3> parameters{{{Type::I64}, {Type::I64}, {Type::I64}}};
+      CallPlan plan{.arguments = std::vector<Placement>(parameters.size())};
+      convention.place({.arguments = parameters, .fixedCount = parameters.size()}, plan);
+      const auto in = [&](size_t i, const Operand& value) {
+        return value.withDetail(plan.arguments[i].storage[0].reg);
+      };
+      builder.add(
+          Call, {},
+          {Operand::of(memcpy), in(0, to), in(1, from), in(2, integer64(static_cast<int64_t>(size)))});
+      return;
+    }
+    if (size > longestCopyWithoutLibrary) {
+      fail(builder.location, "a module that defines memcpy can copy at most {} bytes at once",
+           longestCopyWithoutLibrary);
+    }
+  }
+  for (uint64_t done = 0; done < size;) {
+    const uint64_t step = std::bit_floor(std::min<uint64_t>(size - done, 8));
+    builder.store(to, done, builder.load(integerType(static_cast<unsigned>(8 * step)), from, done));
+    done += step;
+  }
+}
+
+void CallLowering::makePlan(const Builder& builder, CallShape shape, std::span<const Parameter> results,
+                            CallPlan& plan) {
+  const Module& module = builder.function->module();
+  if (results.size() == 1) shape.result = results[0];
+  if (results.size() > 1) {
+    Aggregate record;
+    for (const Parameter& result : results) record.fields.push_back({result.type});
+    shape.result = {module.types.add(std::move(record), builder.location)};
+  }
+  shape.types = &module.types;
+  shape.location = builder.location;
+  plannedResult_ = shape.result.type;
+  plan = {.arguments = std::move(plan.arguments)};
+  plan.arguments.assign(shape.arguments.size(), {});
+  convention_->place(shape, plan);
+  if (plan.stackSize > FrameLayout::sizeLimit) {
+    fail(builder.location, "a call may pass at most {} bytes", FrameLayout::sizeLimit);
+  }
+}
+
+void CallLowering::sendScalar(const Builder& builder, Operand value, const Piece& piece) {
+  if (isFloat(value.type) && isInteger(piece.type)) {
+    value = builder.compute(Bitcast, integerType(bitsOf(value.type)), {value});
+  } else if (isInteger(value.type) && value.type < piece.type) {
+    value = builder.extend(value, piece.type, piece.isSigned);
+  }
+  if (piece.reg != noMachineRegister) return sent_.push_back(value.withDetail(piece.reg));
+  builder.store(Operand::of(outgoingSlot), piece.stackOffset, value.withType(containerOf(value.type)));
+}
+
+void CallLowering::send(const Builder& builder, const Operand& value, Type type, const Placement& placement) {
+  const Piece& first = placement.storage[0];
+  if (!isAggregate(type)) return sendScalar(builder, value, first);
+  if (placement.mode == Placement::Mode::Pieces) {
+    for (const Piece& piece : placement.pieces()) {
+      Operand part = Operand::undefined(piece.type);
+      if (!value.isUndefined()) {
+        part = isFloat(piece.type) ? builder.load(piece.type, value, piece.offset)
+                                   : builder.loadBytes(value, piece.offset, piece.size);
+      }
+      sendScalar(builder, part, piece);
+    }
+    return;
+  }
+  const bool isIndirect = placement.mode == Placement::Mode::Indirect;
+  const Operand copy = isIndirect ? allocateFor(builder, type)
+                                  : Operand::of(outgoingSlot, static_cast<int64_t>(first.stackOffset));
+  if (!value.isUndefined()) copyMemory(builder, *convention_, copy, value, typesOf(builder).sizeOf(type));
+  if (isIndirect) sendScalar(builder, copy, first);
+}
+
+// `into` may be none, for a new register.
+Operand CallLowering::receivePiece(const Builder& builder, const Piece& piece, Operand into) {
+  if (into.isNone()) into = builder.function->addTemporary(piece.type);
+  if (piece.reg == noMachineRegister) {
+    builder.add(Load, {into}, {Operand::of(incomingSlot, static_cast<int64_t>(piece.stackOffset))});
+  } else if (isFloat(into.type) && isInteger(piece.type)) {
+    const Operand bits = builder.function->addTemporary(integerType(bitsOf(into.type)));
+    received_.push_back(bits.withDetail(piece.reg));
+    builder.add(Bitcast, {into}, {bits});
+  } else {
+    received_.push_back(into.withDetail(piece.reg));
+  }
+  return into;
+}
+
+void CallLowering::receive(const Builder& builder, const Operand& target, Type type,
+                           const Placement& placement) {
+  const Piece& first = placement.storage[0];
+  if (!isAggregate(type) || placement.mode == Placement::Mode::Indirect) {
+    receivePiece(builder, first, target);
+  } else if (placement.mode == Placement::Mode::OnStack) {
+    builder.copy(target, Operand::of(incomingSlot, static_cast<int64_t>(first.stackOffset)));
+  } else {
+    const Operand room = allocateFor(builder, type);
+    for (const Piece& piece : placement.pieces()) {
+      const Operand part = receivePiece(builder, piece, {});
+      builder.store(room, piece.offset,
+                    isFloat(part.type) ? part : part.withType(integerType(8 * std::bit_ceil(piece.size))));
+    }
+    builder.copy(target, room);
+  }
+}
+
+void CallLowering::saveVariadicRegisters(const Builder& builder, const RegisterFile& file) {
+  saveArea_ = convention_->allocateSaveArea(builder, own_);
+  for (size_t bank = 0; bank < allocatableBankCount; bank++) {
+    if (saveArea_.base[bank].isNone()) continue;
+    for (size_t i = own_.registersUsed[bank]; i < file.arguments[bank].size(); i++) {
+      const Piece piece{bank == 0 ? Type::I64 : Type::F64, file.arguments[bank][i]};
+      builder.store(saveArea_.base[bank], i * saveArea_.stride[bank], receivePiece(builder, piece, {}));
+    }
+  }
+}
+
+void CallLowering::lowerParameters(const Builder& builder, const CallingConvention& convention,
+                                   const RegisterFile& file) {
+  convention_ = &convention;
+  Function& function = *builder.function;
+  const Signature& signature = function.signature();
+  // C's start-up code takes a status from main, and 0 is what one without a result gives.
+  static constexpr std::array<Parameter, 1> status{{{Type::I32}}};
+  const bool returnsZero = signature.results.empty() && function.symbol().name == "main";
+  makePlan(builder, {signature.parameters, signature.parameters.size(), signature.isVariadic},
+           returnsZero ? std::span<const Parameter>(status) : signature.results, own_);
+  ownResult_ = plannedResult_;
+
+  const InstructionId entry = builder.add(core::Entry, {}, {});
+  received_.clear();
+  if (own_.result.mode == Placement::Mode::Indirect)
+    ownResultAddress_ = receivePiece(builder, own_.result.storage[0], {});
+  for (size_t i = 0; i < signature.parameters.size(); i++) {
+    receive(builder, plain(function.parameters[i]), signature.parameters[i].type, own_.arguments[i]);
+  }
+  if (signature.isVariadic) saveVariadicRegisters(builder, file);
+  function.setOperands(entry, received_, {});
+  function.parameters.clear();
+}
+
+void CallLowering::lowerVaStart(const Builder& builder, const Operand& list) const {
+  convention_->startVariadicList(builder, list, own_, saveArea_);
+}
+
+// `room` is where an indirect result has been written.
+void CallLowering::receiveResults(const Builder& builder, Type type, const Operand& room) {
+  const Operand target =
+      results_.size() == 1 ? plain(results_[0]) : builder.function->addTemporary(Type::I64);
+  room.isNone() ? receive(builder, target, type, call_.result) : builder.copy(target, room);
+  if (results_.size() == 1) return;
+  const auto& fields = typesOf(builder)[type].fields;
+  for (size_t i = 0; i < fields.size(); i++) {
+    builder.add(isAggregate(fields[i].type) ? Opcode{core::Copy} : Opcode{Load}, {plain(results_[i])},
+                {builder.offset(target, fields[i].offset)});
+  }
+}
+
+void CallLowering::lowerCall(const Builder& builder, InstructionId call) {
+  Function& function = *builder.function;
+  const auto uses = function.uses(call);
+  sent_.assign(1, uses[0]);
+  arguments_.assign(uses.begin() + 1, uses.end());
+  results_.assign(function.defs(call).begin(), function.defs(call).end());
+  argumentTypes_.clear();
+  resultTypes_.clear();
+  for (const Operand& argument : arguments_) argumentTypes_.push_back({argument.type, argument.passing()});
+  for (const Operand& result : results_) resultTypes_.push_back({result.type, result.passing()});
+  const bool isVariadic = (function[call].flags & Instruction::Variadic) != 0;
+  makePlan(builder, {argumentTypes_, isVariadic ? function[call].extra : arguments_.size(), isVariadic},
+           resultTypes_, call_);
+
+  Slot& outgoing = function.slots[outgoingSlot];
+  outgoing.size = std::max(outgoing.size, call_.stackSize);
+  const Builder afterCall = after(builder, call);
+  if (call_.stackAlignment > FrameLayout::stackAlignment) {
+    const Operand saved = builder.compute(StackSave, Type::I64, {});
+    builder.add(StackRestore, {}, {builder.binary(And, saved, -int64_t{call_.stackAlignment})});
+    afterCall.add(StackRestore, {}, {saved});
+  }
+  Operand room;
+  if (call_.result.mode == Placement::Mode::Indirect) {
+    room = allocateFor(builder, plannedResult_);
+    sendScalar(builder, room, call_.result.storage[0]);
+  }
+  for (size_t i = 0; i < arguments_.size(); i++)
+    send(builder, plain(arguments_[i]), arguments_[i].type, call_.arguments[i]);
+  if (!call_.hiddenArgument.isNone()) sent_.push_back(call_.hiddenArgument);
+  received_.clear();
+  if (!results_.empty()) receiveResults(afterCall, plannedResult_, room);
+  function.setOperands(call, received_, sent_);
+}
+
+void CallLowering::lowerReturn(const Builder& builder, InstructionId ret) {
+  Function& function = *builder.function;
+  results_.assign(function.uses(ret).begin(), function.uses(ret).end());
+  sent_.clear();
+  const bool isIndirect = own_.result.mode == Placement::Mode::Indirect;
+  Operand value = results_.empty() ? Operand::immediate(Type::I32, 0) : results_[0];
+  if (results_.size() > 1) {
+    // The results may point into the caller's room, so they are gathered elsewhere first.
+    value = allocateFor(builder, ownResult_);
+    const auto& fields = typesOf(builder)[ownResult_].fields;
+    for (size_t i = 0; i < fields.size(); i++) {
+      const Type type = fields[i].type;
+      if (!isAggregate(type)) {
+        builder.store(
+            value, fields[i].offset,
+            isFloat(type) ? results_[i] : builder.extend(results_[i], integerType(8 * bytesOf(type)), false));
+      } else if (!results_[i].isUndefined()) {
+        copyMemory(builder, *convention_, builder.offset(value, fields[i].offset), results_[i],
+                   typesOf(builder).sizeOf(type));
+      }
+    }
+  }
+  if (isIndirect) {
+    if (!value.isUndefined())
+      copyMemory(builder, *convention_, ownResultAddress_, value, typesOf(builder).sizeOf(ownResult_));
+    if (own_.resultAddressReturnedIn != noMachineRegister)
+      sent_.push_back(ownResultAddress_.withDetail(own_.resultAddressReturnedIn));
+  } else if (ownResult_ != Type::None) {
+    send(builder, value, ownResult_, own_.result);
+  }
+  function.setOperands(ret, {}, sent_);
+}
+
+}  // namespace usm::portable

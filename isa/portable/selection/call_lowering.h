@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "isa/portable/selection/calling_convention.h"
+
+namespace usm::portable {
+
+// Applies a calling convention. Afterwards `entry`, `call` and `ret` have only scalar operands, each
+// with the machine register that it travels in as its detail; all else is loads and stores.
+class CallLowering {
+ public:
+  void lowerParameters(const Builder& builder, const CallingConvention& convention, const RegisterFile& file);
+  void lowerCall(const Builder& builder, InstructionId call);
+  void lowerReturn(const Builder& builder, InstructionId ret);
+  void lowerVaStart(const Builder& builder, const Operand& list) const;
+
+ private:
+  void makePlan(const Builder& builder, CallShape shape, std::span<const Parameter> results, CallPlan& plan);
+  void sendScalar(const Builder& builder, Operand value, const Piece& piece);
+  void send(const Builder& builder, const Operand& value, Type type, const Placement& placement);
+  Operand receivePiece(const Builder& builder, const Piece& piece, Operand into);
+  void receive(const Builder& builder, const Operand& target, Type type, const Placement& placement);
+  void receiveResults(const Builder& builder, Type type, const Operand& room);
+  void saveVariadicRegisters(const Builder& builder, const RegisterFile& file);
+
+  const CallingConvention* convention_ = nullptr;
+  CallPlan own_;  // of the function being lowered
+  Type ownResult_ = Type::None;
+  Operand ownResultAddress_;
+  RegisterSaveArea saveArea_;
+
+  CallPlan call_;
+  Type plannedResult_ = Type::None;
+  std::vector<Parameter> argumentTypes_;
+  std::vector<Parameter> resultTypes_;
+  std::vector<Operand> arguments_;
+  std::vector<Operand> results_;
+  std::vector<Operand> sent_;      // the new uses
+  std::vector<Operand> received_;  // the new definitions
+};
+
+// By moves if it is short, and by memcpy if not.
+void copyMemory(const Builder& builder, const CallingConvention& convention, const Operand& to,
+                const Operand& from, uint64_t size);
+
+}  // namespace usm::portable

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "engine/ir/register_file.h"
+#include "isa/portable/selection/builder.h"
+
+namespace usm::portable {
+
+// A scalar, or a part of an aggregate, in one register or stack position.
+struct Piece {
+  // What travels. For a scalar it may be a wider integer, or an integer that holds a float's bits.
+  Type type = Type::None;
+  MachineRegister reg = noMachineRegister;  // none: on the stack
+  bool isSigned = false;                    // how a scalar is widened
+  uint8_t size = 0;                         // of the part of an aggregate
+  uint32_t offset = 0;                      // in the aggregate
+  uint64_t stackOffset = 0;
+};
+
+struct Placement {
+  enum class Mode : uint8_t {
+    Pieces,
+    OnStack,   // a whole aggregate, at the first piece's stackOffset
+    Indirect,  // the first piece is the address of a copy, or of room for the result
+  };
+
+  Mode mode = Mode::Pieces;
+  uint8_t pieceCount = 0;
+  std::array<Piece, 4> storage{};
+
+  void add(const Piece& piece) { storage.at(pieceCount++) = piece; }
+  std::span<const Piece> pieces() const { return {storage.data(), pieceCount}; }
+};
+
+// A call as either side sees it. Several results have been made one record.
+struct CallShape {
+  std::span<const Parameter> arguments;
+  size_t fixedCount = 0;  // before the "..."
+  bool isVariadic = false;
+  Parameter result;  // of no type if there is none
+  const TypeTable* types = nullptr;
+  Location location;
+};
+
+struct CallPlan {
+  std::vector<Placement> arguments;
+  Placement result;
+  MachineRegister resultAddressReturnedIn = noMachineRegister;  // for an indirect result
+  uint64_t stackSize = 0;
+  uint32_t stackAlignment = 0;
+  RegisterFile::PerBank<uint32_t> registersUsed{};  // of RegisterFile::arguments
+  Operand hiddenArgument;  // a constant that the caller passes in the register named by its detail
+
+  uint64_t takeStack(uint64_t size, uint32_t alignment) {
+    stackAlignment = std::max(stackAlignment, alignment);
+    const uint64_t offset = alignUp(stackSize, alignment);
+    stackSize = offset + alignUp(size, 8);
+    return offset;
+  }
+};
+
+// Where a variadic function keeps its argument registers: the nth of a bank at base + n * stride.
+struct RegisterSaveArea {
+  RegisterFile::PerBank<Operand> base;  // none for a bank that is not saved
+  RegisterFile::PerBank<uint32_t> stride{};
+};
+
+// What a psABI decides. Moving the values about is the same everywhere, and is in call_lowering.cpp.
+class CallingConvention {
+ public:
+  virtual ~CallingConvention() = default;
+
+  // `plan` is empty but for one empty placement per argument.
+  virtual void place(const CallShape& shape, CallPlan& plan) const = 0;
+
+  virtual RegisterSaveArea allocateSaveArea(const Builder& builder, const CallPlan& parameters) const = 0;
+  virtual void startVariadicList(const Builder& builder, const Operand& list, const CallPlan& parameters,
+                                 const RegisterSaveArea& area) const = 0;
+  // Advances the list, and gives the address of the argument.
+  virtual Operand nextVariadicArgument(const Builder& builder, const Operand& list, Type type) const = 0;
+};
+
+// An integer narrower than `unit` is widened if it asks to be, and a single bit always, as a C bool is.
+constexpr Piece scalarPiece(const Parameter& scalar, Type unit) {
+  const bool asks = scalar.passing == Passing::SignExtend || scalar.passing == Passing::ZeroExtend;
+  const bool widens = isInteger(scalar.type) && scalar.type < unit && (asks || scalar.type == Type::I1);
+  return {.type = widens ? unit : scalar.type, .isSigned = scalar.passing == Passing::SignExtend};
+}
+
+// The scalars of a small aggregate, with their offsets, in order; those of a union overlap.
+struct Flattened {
+  std::vector<Field> scalars;
+  bool hasUnion = false;
+  bool hasOpaque = false;  // part of it is unknown
+};
+Flattened flatten(const TypeTable& types, Type aggregate);
+
+}  // namespace usm::portable

@@ -1,0 +1,215 @@
+#include "isa/portable/selection/lowering.h"
+
+#include "engine/object/runtime_symbols.h"
+#include "engine/regalloc/frame_layout.h"
+#include "isa/portable/selection/call_lowering.h"
+#include "isa/portable/selection/switch_lowering.h"
+
+namespace usm::portable {
+namespace {
+
+class Lowering {
+ public:
+  void run(Function& function, const LoweringRules& rules, PassContext& context) {
+    function_ = &function;
+    rules_ = &rules;
+    runsInMemory_ = context.runsInMemory;
+    layout_.clear();
+    rerouted_.clear();
+    const Location location = function.symbol().location;
+    for (const Parameter& parameter : function.signature().parameters)
+      requireSupported(parameter.type, location);
+    for (const Parameter& result : function.signature().results) requireSupported(result.type, location);
+
+    InstructionId first = function[function.entry()].first;
+    calls_.lowerParameters({{&function, function.entry(), first, location}}, *rules.convention,
+                           *rules.registers);
+    for (const BlockId block : function.layout()) {
+      layout_.push_back(block);
+      if (block != function.entry()) first = function[block].first;
+      for (const InstructionId id : Function::InstructionCursor(function, first)) {
+        builder_ = {{&function, block, id, function[id].location}};
+        for (const Operand& operand : function.operands(id))
+          requireSupported(operand.type, builder_.location);
+        lower(id);
+      }
+    }
+    if (layout_.size() != function.layout().size()) function.editLayout().swap(layout_);
+    relabelPhis(function, rerouted_);
+  }
+
+ private:
+  static void requireSupported(Type type, Location location) {
+    if (isInteger(type) && (type > Type::I64 || type < Type::I1)) {
+      fail(location, "cannot compile ${}: integers have 1 to 64 bits", bitsOf(type));
+    }
+  }
+
+  Operand use(size_t i) const { return function_->uses(builder_.before)[i]; }
+  Operand def() const { return function_->defs(builder_.before)[0]; }
+  void setUse(size_t i, const Operand& value) const { function_->uses(builder_.before)[i] = value; }
+  void widenUse(size_t i, bool isSigned) const {
+    if (const Operand value = use(i); containerOf(value.type) != value.type)
+      setUse(i, builder_.widen(value, isSigned));
+  }
+  void remove() const { function_->remove(builder_.block, builder_.before); }
+  void replaceBy(const Operand& value) const {
+    builder_.copy(def(), value);
+    remove();
+  }
+
+  void lower(InstructionId id) {
+    const Opcode opcode = (*function_)[id].opcode;
+    if (isArithmetic(opcode)) return lowerArithmetic(opcode);
+    if (isConditionalJump(opcode)) return widenUse(0, opcode >= JumpPositive);
+    switch (opcode) {
+      case Store:
+        if (const Operand value = use(1);
+            isInteger(value.type) && 8 * bytesOf(value.type) != bitsOf(value.type)) {
+          setUse(1, builder_.extend(value, integerType(8 * bytesOf(value.type)), false));
+        }
+        return;
+      case Blit:
+        copyMemory(builder_, *rules_->convention, use(0), use(1), static_cast<uint64_t>(use(2).value));
+        return remove();
+      case StackSlot:
+        return replaceBy(
+            builder_.allocate(static_cast<uint64_t>(use(0).value), static_cast<uint64_t>(use(1).value)));
+      case Alloca: return lowerAlloca();
+      case ThreadAddress: return lowerThreadAddress();
+      case Call: return calls_.lowerCall(builder_, id);
+      case Ret: return calls_.lowerReturn(builder_, id);
+      case VaStart: calls_.lowerVaStart(builder_, use(0)); return remove();
+      case VaArg:
+        return replaceBy(builder_.load(
+            def().type, rules_->convention->nextVariadicArgument(builder_, use(0), def().type)));
+      case Put: return lowerPut();
+      case Term:
+        callRuntime(runtime::exit, {}, {Operand::immediate(Type::I32, 0)});
+        (*function_)[id].opcode = Trap;
+        return;
+      case Switch: return SwitchLowering(layout_, rerouted_).lower(*function_, builder_.block);
+      default: return;
+    }
+  }
+
+  void lowerArithmetic(Opcode opcode) {
+    if (isShift(opcode)) return lowerShift(opcode);
+    if (isComparison(opcode) || (opcode >= Div && opcode <= URem)) {
+      const bool isSigned = opcode == Div || opcode == Rem || (opcode >= Lt && opcode <= Ge);
+      widenUse(0, isSigned);
+      widenUse(1, isSigned);
+      if (opcode == Div || opcode == Rem) lowerSignedDivision(opcode);
+    } else if (opcode == SExt || opcode == ZExt) {
+      const Type from = use(0).type;
+      if (from != Type::I8 && from != Type::I16 && from != Type::I32)
+        replaceBy(builder_.extend(use(0), def().type, opcode == SExt));
+    } else if (opcode >= SToF) {
+      if (opcode == UToF && use(0).type != Type::I64) {
+        setUse(0, builder_.extend(use(0), Type::I64, false));
+        opcode = (*function_)[builder_.before].opcode = SToF;
+      }
+      widenUse(0, opcode == SToF);
+      expand(opcode);
+    }
+  }
+
+  void expand(Opcode opcode) {
+    if (rules_->expand == nullptr) return;
+    const auto uses = function_->uses(builder_.before);
+    std::array<Operand, 3> copies;
+    std::copy(uses.begin(), uses.end(), copies.begin());
+    const Operand result = rules_->expand(builder_, opcode, def().type, std::span(copies).first(uses.size()));
+    if (!result.isNone()) replaceBy(result);
+  }
+
+  void lowerShift(Opcode opcode) {
+    const unsigned width = bitsOf(def().type);
+    if (opcode != Shl) widenUse(0, opcode == Sar);
+    Operand count = use(1);
+    if (count.isImmediate()) {
+      count = Operand::immediate(Type::I32,
+                                 static_cast<int64_t>(zeroExtend(count.value, bitsOf(count.type)) % width));
+    } else if (!std::has_single_bit(width)) {
+      count = builder_.binary(URem, builder_.widen(count, false), width);
+    } else {
+      if (count.type < Type::I8) count = builder_.widen(count, false);
+      if (width < 32) count = builder_.binary(And, count.withType(Type::I32), width - 1);
+    }
+    setUse(1, count);
+  }
+
+  // By a power of two: a negative dividend is first raised by just under the divisor, to round to zero.
+  void lowerSignedDivision(Opcode opcode) {
+    const Operand dividend = use(0);
+    const int64_t divisor = use(1).value;
+    if (!isInteger(dividend.type) || !use(1).isImmediate() || divisor < 2 ||
+        !std::has_single_bit(static_cast<uint64_t>(divisor)))
+      return;
+    const int64_t width = bitsOf(dividend.type);
+    const int shift = std::countr_zero(static_cast<uint64_t>(divisor));
+    const Operand sign = shift == 1 ? dividend : builder_.binary(Sar, dividend, width - 1);
+    const Operand raised = builder_.binary(Add, builder_.binary(Shr, sign, width - shift), dividend);
+    replaceBy(opcode == Div ? builder_.binary(Sar, raised, shift)
+                            : builder_.binary(Sub, dividend, builder_.binary(And, raised, -divisor)));
+  }
+
+  void lowerAlloca() {
+    constexpr uint64_t natural = FrameLayout::stackAlignment;
+    const uint64_t alignment = std::max(natural, static_cast<uint64_t>(use(1).value));
+    const Operand size = builder_.alignAddress(builder_.offset(use(0), alignment - natural), natural);
+    builder_.add(StackRestore, {}, {builder_.binary(Sub, builder_.compute(StackSave, Type::I64, {}), size)});
+    const Operand address = builder_.compute(Alloca, Type::I64, {});
+    replaceBy(alignment == natural ? address : builder_.alignAddress(address, alignment));
+  }
+
+  void lowerThreadAddress() {
+    const Operand symbol = use(0).withValue(0);
+    const Operand address = function_->addTemporary(Type::I64);
+    if (runsInMemory_) {
+      callRuntime(runtime::threadLocalAddress, {address}, {symbol});
+    } else {
+      builder_.add(ThreadAddress, {address}, {symbol});
+    }
+    replaceBy(builder_.offset(address, static_cast<uint64_t>(use(0).value)));
+  }
+
+  // The format is built on the stack, which spares the module a datum.
+  void lowerPut() {
+    const Operand format = builder_.allocate(8, 8);
+    builder_.store(format, 0, integer64('%' | 'l' << 8 | 'd' << 16 | '\n' << 24));
+    callRuntime(runtime::print, {}, {format, builder_.extend(use(0), Type::I64, true)},
+                Instruction::Variadic);
+    remove();
+  }
+
+  void callRuntime(std::string_view name, OperandList results, OperandList arguments, uint16_t flags = 0) {
+    const SymbolId callee = function_->module().find(name);
+    if (function_->module().symbols[callee].isDefined) {
+      fail(builder_.location, "'{}' needs the C library's {}, but this module defines that name",
+           function_->rowOf(builder_.before).name(), name);
+    }
+    std::vector<Operand> uses{Operand::of(callee)};
+    uses.insert(uses.end(), arguments.begin(), arguments.end());
+    const InstructionId call = builder_.add(Call, results, uses);
+    (*function_)[call].flags = flags;
+    (*function_)[call].extra = 1;
+    calls_.lowerCall({{function_, builder_.block, call, builder_.location}}, call);
+  }
+
+  Function* function_ = nullptr;
+  const LoweringRules* rules_ = nullptr;
+  bool runsInMemory_ = false;
+  Builder builder_;  // just before the instruction at hand
+  CallLowering calls_;
+  std::vector<BlockId> layout_;
+  std::vector<ReroutedEdge> rerouted_;
+};
+
+}  // namespace
+
+void lowerForSelection(Function& function, const LoweringRules& rules, PassContext& context) {
+  context.workspace.scratch<Lowering>().run(function, rules, context);
+}
+
+}  // namespace usm::portable

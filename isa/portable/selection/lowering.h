@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/pipeline/pass.h"
+#include "isa/portable/selection/calling_convention.h"
+
+namespace usm::portable {
+
+struct LoweringRules {
+  const RegisterFile* registers = nullptr;
+  const CallingConvention* convention = nullptr;
+  // May write, in simpler ones, an instruction that the hardware lacks, and then returns the result.
+  // Called for conversions and selects, once their operands have been widened.
+  Operand (*expand)(const Builder&, Opcode, Type result, std::span<const Operand> uses) = nullptr;
+};
+
+// Reduces portable SSA to what a Selector has to match:
+// - no slot, blit, put, term, vastart or vaarg; switches, calls and returns as their lowerings describe;
+// - an operation whose result depends on the high bits of its operands has them 32 or 64 bits wide;
+// - extensions are from 8, 16 or 32 bits, and utof from 64; what is stored fills its bytes;
+// - a shift by a register may take the count modulo 32 or 64, and a constant count is in range;
+// - alloca has no operands and only gives the address of dynamicSlot.
+void lowerForSelection(Function& function, const LoweringRules& rules, PassContext& context);
+
+}  // namespace usm::portable

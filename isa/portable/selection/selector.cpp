@@ -1,0 +1,217 @@
+#include "isa/portable/selection/selector.h"
+
+#include <algorithm>
+
+#include "isa/portable/evaluate.h"
+
+namespace usm::portable {
+namespace {
+
+constexpr unsigned offsetBits = 30;
+constexpr uint32_t changesMemory = trait::WritesMemory | trait::Effect;
+
+// Of an integer comparison: the one that holds when it does not, and the one with its operands swapped.
+constexpr std::array<Opcode, 10> negations{Ne, Eq, Ge, Gt, Le, Lt, UGe, UGt, ULe, ULt};
+constexpr std::array<Opcode, 12> mirrors{Eq, Ne, Gt, Ge, Lt, Le, UGt, UGe, ULt, ULe, Ordered, Unordered};
+
+}  // namespace
+
+Node Selector::nodeOf(InstructionId id) const {
+  Node node{(*function_)[id].opcode, id};
+  if (const auto defs = function_->defs(id); !defs.empty()) node.result = defs[0];
+  const auto uses = function_->uses(id);
+  for (size_t i = 0; i < std::min(uses.size(), node.operands.size()); i++) node.operands[i] = uses[i];
+  return node;
+}
+
+Node Selector::definitionOf(const Operand& value) const {
+  return value.isRegister() ? nodeOf(values_[value.reg()].definition) : Node();
+}
+
+Node Selector::localDefinitionOf(const Operand& value) const {
+  return value.isRegister() && values_[value.reg()].block == at_.block ? definitionOf(value) : Node();
+}
+
+Node Selector::foldableLoad(const Operand& value) const {
+  if (!hasOneUse(value)) return {};
+  const InstructionId id = values_[value.reg()].definition;
+  const Instruction& load = (*function_)[id];
+  const bool folds = load.opcode == Load && (load.flags & Instruction::Volatile) == 0 &&
+                     memoryEpochs_[id] == memoryEpoch_ && function_->defs(id)[0].type == value.type;
+  return folds ? nodeOf(id) : Node();
+}
+
+Condition Selector::conditionOf(const Node& comparison) {
+  if (comparison[0].isImmediate()) return {mirrors[comparison.opcode - Eq], comparison[1], comparison[0]};
+  return {comparison.opcode, comparison[0], comparison[1]};
+}
+
+Condition Selector::conditionOf(const Operand& value, Opcode comparison) const {
+  Condition condition{comparison, value, Operand::immediate(value.type, 0)};
+  // Front ends test the result of a test, and widen it on the way.
+  constexpr int deepest = 4;
+  Operand tested = value;
+  for (int depth = 0; depth < deepest && (condition.comparison == Eq || condition.comparison == Ne);
+       depth++) {
+    const Node node = localDefinitionOf(tested);
+    if (node.opcode == ZExt || node.opcode == SExt ||
+        (node.opcode == And && node[1].isImmediate() && (node[1].value & 1) != 0)) {
+      tested = node[0];
+      continue;
+    }
+    if (!isComparison(node.opcode)) break;
+    Condition inner = conditionOf(node);
+    if (condition.comparison == Eq) {
+      if (isFloat(inner.left.type)) break;
+      inner.comparison = negations[inner.comparison - Eq];
+    }
+    condition = inner;
+    if (!isInteger(inner.left.type) || !inner.right.isImmediate() || inner.right.value != 0) break;
+    tested = inner.left;
+  }
+  return condition;
+}
+
+Condition Selector::conditionOfJump(const Node& jump) const {
+  return conditionOf(jump[0], comparisonOf(jump.opcode));
+}
+
+Sum Selector::sumOf(const Operand& value) const {
+  constexpr int deepest = 8;
+  Sum sum{value};
+  const auto take = [&](int64_t more) {
+    if (!fitsSigned(more, offsetBits) || !fitsSigned(sum.offset + more, offsetBits)) return false;
+    sum.offset += more;
+    return true;
+  };
+  for (int depth = 0; depth < deepest && sum.base.isRegister(); depth++) {
+    const InstructionId id = values_[sum.base.reg()].definition;
+    if ((*function_)[id].opcode != Add) break;
+    const auto uses = function_->uses(id);
+    if (!uses[1].isImmediate() || uses[1].type != Type::I64 || !take(uses[1].value)) break;
+    sum.base = uses[0];
+  }
+  if ((sum.base.isSymbol() || sum.base.isSlot()) && take(sum.base.value)) sum.base.value = 0;
+  return sum;
+}
+
+Operand Selector::useConstant(const Operand& constant) {
+  const Operand target = temporary(containerOf(constant.type));
+  materialize(target, constant.withDetail(Operand::noDetail));
+  return target;
+}
+
+void Selector::emitWithConvention(size_t row, const Node& node, OperandList leading, size_t skipped) {
+  defs_.assign(function_->defs(node.id).begin(), function_->defs(node.id).end());
+  uses_.assign(leading.begin(), leading.end());
+  for (size_t i = skipped; i < (*function_)[node.id].useCount; i++) {
+    const Operand value = function_->uses(node.id)[i];
+    if (!value.isUndefined()) uses_.push_back(use(value).withDetail(value.detail));
+  }
+  emit(row, defs_, uses_);
+}
+
+void Selector::emitJumpTable(size_t row, const Node& node, OperandList scratch) {
+  uses_.assign(function_->uses(node.id).begin(), function_->uses(node.id).end());
+  uses_[0] = use(uses_[0]);
+  emit(row, scratch, uses_);
+}
+
+void Selector::resolve(Operand& use) {
+  if (!use.isRegister()) return;
+  if (const uint32_t alias = values_[use.reg()].alias; alias != noAlias) {
+    use.replaceValue(aliases_[alias]);
+    if (use.isImmediate()) use.value = Operand::constant(use.type, use.value).value;
+  }
+  if (use.isRegister()) values_[use.reg()].useCount++;
+}
+
+void Selector::surveyBlock(BlockId block) {
+  memoryEpoch_++;
+  for (const InstructionId id : function_->instructionsOf(block)) {
+    const Instruction& instruction = (*function_)[id];
+    if (instruction.opcode == core::Copy || instruction.opcode == Trunc) {
+      const Operand source = function_->uses(id)[0];
+      const uint32_t inherited = source.isRegister() ? values_[source.reg()].alias : noAlias;
+      values_[function_->defs(id)[0].reg()].alias =
+          inherited != noAlias ? inherited : static_cast<uint32_t>(aliases_.size());
+      if (inherited == noAlias) aliases_.push_back(source);
+      function_->remove(block, id);
+      continue;
+    }
+    if (instruction.opcode == core::Phi) {
+      phis_.push_back(id);
+    } else {
+      for (Operand& use : function_->uses(id)) resolve(use);
+    }
+    for (const Operand& def : function_->defs(id)) values_[def.reg()] = {id, block};
+    memoryEpochs_[id] = memoryEpoch_;
+    if (function_->rowOf(id).has(changesMemory) || (instruction.flags & Instruction::Volatile) != 0)
+      memoryEpoch_++;
+  }
+}
+
+// The allocator can put an integer on an edge; any other constant needs a register in the predecessor.
+void Selector::preparePhi(InstructionId phi) {
+  for (size_t i = 1; i < (*function_)[phi].useCount; i += 2) {
+    resolve(function_->uses(phi)[i]);
+    const Operand input = function_->uses(phi)[i];
+    if (input.isImmediate() && isInteger(input.type)) continue;
+    const BlockId predecessor = function_->uses(phi)[i - 1].block();
+    at_ = {function_, predecessor, (*function_)[predecessor].last, (*function_)[phi].location};
+    const Operand inRegister = use(input);
+    function_->uses(phi)[i] = inRegister;
+  }
+}
+
+bool Selector::isNeeded(InstructionId id) const {
+  const auto defs = function_->defs(id);
+  if (defs.size() == 1 && values_[defs[0].reg()].isDemanded) return true;
+  return function_->rowOf(id).has(changesMemory | trait::Terminator) ||
+         ((*function_)[id].flags & Instruction::Volatile) != 0;
+}
+
+void Selector::selectInstruction(InstructionId id) {
+  const Node node = nodeOf(id);
+  memoryEpoch_ = memoryEpochs_[id];
+  switch (node.opcode) {
+    case Jump: emit(function_->isa->jumpRow, {}, {node[0]}); return;
+    case Alloca: return materialize(node.result, Operand::of(dynamicSlot));
+    case StackSave: at_.add(core::Copy, {node.result}, {Operand::machine(stackPointer_)}); return;
+    case StackRestore: at_.add(core::Copy, {Operand::machine(stackPointer_)}, {use(node[0])}); return;
+    default: return select(node);
+  }
+}
+
+void Selector::selectBlock(BlockId block) {
+  for (InstructionId id = (*function_)[block].last; id;) {
+    const Instruction instruction = (*function_)[id];
+    const bool isPortable = instruction.opcode >= core::Count && instruction.opcode < End;
+    if (isPortable && isNeeded(id)) {
+      at_ = {function_, block, id, instruction.location};
+      selectInstruction(id);
+    }
+    if (isPortable || (instruction.opcode == core::Phi && !isNeeded(id))) function_->remove(block, id);
+    id = instruction.previous;
+  }
+}
+
+void Selector::run(Function& function, const LoweringRules& rules, PassContext& context) {
+  function_ = &function;
+  firstOpcode_ = function.isa->firstOpcode;
+  stackPointer_ = rules.registers->stackPointer;
+  lowerForSelection(function, rules, context);
+
+  const auto order = context.workspace.controlFlow(function).reversePostorder();
+  blocks_.assign(order.begin(), order.end());
+  values_.assign(function.registers.size());
+  memoryEpochs_.resize(function.instructionCount());
+  aliases_.clear();
+  phis_.clear();
+  for (const BlockId block : blocks_) surveyBlock(block);
+  for (const InstructionId phi : phis_) preparePhi(phi);
+  // Postorder, so that every user has made its demands before the definition is reached.
+  std::for_each(blocks_.rbegin(), blocks_.rend(), [&](BlockId block) { selectBlock(block); });
+}
+
+}  // namespace usm::portable

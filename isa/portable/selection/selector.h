@@ -1,0 +1,126 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "isa/portable/selection/lowering.h"
+
+namespace usm::portable {
+
+// A lowered instruction by value, so that it stays readable while others are added.
+struct Node {
+  Opcode opcode = End;  // End: there is no such instruction
+  InstructionId id;
+  Operand result;
+  std::array<Operand, 3> operands;
+
+  const Operand& operator[](size_t i) const { return operands[i]; }
+  explicit operator bool() const { return opcode != End; }
+};
+
+// A comparison of two floats, or of two integers of 32 or 64 bits. A constant is on the right.
+struct Condition {
+  Opcode comparison;
+  Operand left;
+  Operand right;
+};
+
+// A value as a register or constant, plus a constant.
+struct Sum {
+  Operand base;
+  int64_t offset = 0;
+};
+
+// The part of instruction selection that is the same for every target. It goes backwards, and selects
+// an instruction only if it has an effect or something has asked for its result with `use`. So a target
+// folds an instruction into its user simply by taking that instruction's operands in place of its result.
+//
+// Moves and truncations are gone by then: an operand's type is the width at which it is read, which
+// may differ from that of its definition.
+class Selector {
+ public:
+  virtual ~Selector() = default;
+  void run(Function& function, const LoweringRules& rules, PassContext& context);
+
+ protected:
+  // Emits the target's instructions for anything but a phi, a move, `entry`, a jump, alloca, stacksave
+  // and stackrestore.
+  virtual void select(const Node& node) = 0;
+  // Defines `target` as an immediate, symbol or slot address, without changing the flags.
+  virtual void materialize(const Operand& target, const Operand& constant) = 0;
+
+  // A register that holds the value. An undefined one stays undefined.
+  Operand use(const Operand& value) {
+    if (value.isRegister()) {
+      // A target's own temporaries are newer than the table.
+      if (value.id < values_.size()) values_[value.reg()].isDemanded = true;
+      return Operand::of(value.reg(), value.type);
+    }
+    return value.isUndefined() ? Operand::undefined(value.type) : useConstant(value);
+  }
+  Operand temporary(Type type) const { return function_->addTemporary(type); }
+  // `row` is an index into the target's table.
+  InstructionId emit(size_t row, OperandList defs, OperandList uses) const {
+    return at_.add(static_cast<Opcode>(firstOpcode_ + row), defs, uses);
+  }
+  // For a call or return: `leading`, then the node's operands from `skipped` on, in their registers.
+  void emitWithConvention(size_t row, const Node& node, OperandList leading, size_t skipped);
+  void emitJumpTable(size_t row, const Node& node, OperandList scratch);
+
+  Node definitionOf(const Operand& value) const;
+  // The same, but only if it is in this block, so that folding it stretches no value far.
+  Node localDefinitionOf(const Operand& value) const;
+  bool hasOneUse(const Operand& value) const {
+    return value.isRegister() && values_[value.reg()].useCount == 1;
+  }
+  // The load of exactly the value's type that defines it, if nothing else needs the value and memory
+  // cannot have changed since.
+  Node foldableLoad(const Operand& value) const;
+
+  static Condition conditionOf(const Node& comparison);
+  // That the value compares so with zero, through the comparison that made it if there is one.
+  Condition conditionOf(const Operand& value, Opcode comparison) const;
+  Condition conditionOfJump(const Node& jump) const;
+  // Looks through additions of constants to an I64, while their total fits 30 bits. The offset of a
+  // symbol or slot moves into the sum too if it fits.
+  Sum sumOf(const Operand& value) const;
+
+  const Function& function() const { return *function_; }
+  const Symbol& symbolOf(const Operand& operand) const {
+    return function_->module().symbols[operand.symbol()];
+  }
+
+ private:
+  struct Value {
+    InstructionId definition;
+    BlockId block;
+    uint32_t useCount = 0;
+    uint32_t alias = noAlias;  // into aliases_
+    bool isDemanded = false;
+  };
+  static constexpr uint32_t noAlias = UINT32_MAX;
+
+  Node nodeOf(InstructionId id) const;
+  Operand useConstant(const Operand& constant);
+  void resolve(Operand& use);
+  void surveyBlock(BlockId block);
+  void preparePhi(InstructionId phi);
+  bool isNeeded(InstructionId id) const;
+  void selectBlock(BlockId block);
+  void selectInstruction(InstructionId id);
+
+  Function* function_ = nullptr;
+  Opcode firstOpcode_ = 0;
+  MachineRegister stackPointer_ = noMachineRegister;
+  Inserter at_;
+  IdVector<RegisterId, Value> values_;
+  std::vector<Operand> aliases_;
+  IdVector<InstructionId, uint32_t> memoryEpochs_;  // equal where no write can come between
+  uint32_t memoryEpoch_ = 0;
+  std::vector<InstructionId> phis_;
+  std::vector<BlockId> blocks_;
+  std::vector<Operand> defs_;
+  std::vector<Operand> uses_;
+};
+
+}  // namespace usm::portable

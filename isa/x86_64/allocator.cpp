@@ -1,0 +1,39 @@
+#include "engine/regalloc/quick_allocator.h"
+#include "isa/x86_64/emit.h"
+#include "isa/x86_64/target.h"
+
+namespace usm::x86_64 {
+namespace {
+
+Op spillOp(Type type) {
+  if (isInteger(type)) return Op::Mov;
+  return type == Type::V128 ? Op::MovUps : Op::MovFloat;
+}
+
+class X86Moves final : public MoveEmitter {
+ public:
+  void move(const Inserter& at, MachineRegister to, MachineRegister from) const override {
+    emitAt(at, rowFor(to < Xmm0 ? Op::Mov : Op::MovAps, Size::Q, Shape::RR), {Operand::machine(to)},
+           {Operand::machine(from)});
+  }
+  void load(const Inserter& at, Type type, MachineRegister to, SlotId from) const override {
+    emitAt(at, rowFor(spillOp(type), Size::Q, Shape::RM), {Operand::machine(to)},
+           {Operand::of(from), noIndex});
+  }
+  void store(const Inserter& at, Type type, SlotId to, MachineRegister from) const override {
+    emitAt(at, rowFor(spillOp(type), Size::Q, Shape::MR), {},
+           {Operand::of(to), noIndex, Operand::machine(from)});
+  }
+  void loadInteger(const Inserter& at, MachineRegister to, const Operand& immediate) const override {
+    const IntegerMove move(immediate);
+    emitAt(at, move.row, {Operand::machine(to)}, {move.immediate});
+  }
+};
+
+}  // namespace
+
+void allocateRegisters(Function& function, PassContext& context) {
+  allocateQuickly(function, registerFile(), X86Moves(), context.workspace);
+}
+
+}  // namespace usm::x86_64

@@ -1,0 +1,141 @@
+// AT&T syntax: sources first, in the reverse of the row's order, and the destination last.
+#include "engine/object/assembly_text.h"
+#include "engine/object/emission.h"
+#include "isa/x86_64/instructions.h"
+#include "isa/x86_64/target.h"
+
+namespace usm::x86_64 {
+namespace {
+
+class AssemblyPrinter {
+ public:
+  AssemblyPrinter(const Function& function, AssemblyText& text)
+      : function_(function), text_(text), nextLabel_(static_cast<uint32_t>(function.blockCount())) {}
+
+  void run() {
+    emitBlocks(function_, *this);
+    if (!pool_.literals().empty()) text_ << "\t.balign 8, 0xcc\n";
+    for (const LiteralPool::Literal& literal : pool_.literals()) {
+      text_.label(literal.label);
+      text_.format(":\n\t.quad {:#x}\n", literal.bits);
+    }
+  }
+
+  void startBlock(BlockId block) {
+    text_.label(block.index);
+    text_ << ":\n";
+  }
+  void jump(BlockId block) { jumpTo("jmp", block); }
+  void branch(InstructionId id, bool isNegated, BlockId block) {
+    const auto cc = static_cast<Cc>(Encoding::of(function_.rowOf(id)).opcode ^ (isNegated ? 1 : 0));
+    jumpTo(rows()[rowFor(Op::Jcc + cc)].name(), block);
+  }
+
+  void instruction(InstructionId id) {
+    const OpcodeRow& row = function_.rowOf(id);
+    const Op op = Encoding::of(row).op;
+    const auto defs = function_.defs(id);
+    const auto uses = function_.uses(id);
+    if (op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
+    const bool loadsThreadPointer = op == Op::LoadThreadPointer;
+    text_ << '\t' << (loadsThreadPointer ? "movq %fs:0" : row.name());
+    separator_ = loadsThreadPointer ? ", " : (op == Op::Call && uses[0].isMachine() ? " *" : " ");
+    for (size_t i = std::min<size_t>(uses.size(), row.useCount); i-- > 0;) operand(&uses[i], row.use(i));
+    if (!defs.empty() && row.defCount != 0) operand(defs.data(), row.def(0));
+    text_ << '\n';
+  }
+
+ private:
+  void jumpTo(std::string_view mnemonic, BlockId block) {
+    text_ << '\t' << mnemonic << ' ';
+    text_.label(block.index);
+    text_ << '\n';
+  }
+
+  void reg(const Operand& operand, unsigned bits = 64) {
+    const std::string_view name = registerFile().registers[operand.id].name;
+    text_ << '%';
+    if (bits >= 64 || operand.id >= Xmm0) {
+      text_ << name;
+    } else if (operand.id >= R8) {
+      text_ << name << (bits == 32 ? 'd' : (bits == 16 ? 'w' : 'b'));
+    } else if (bits == 8) {
+      text_ << name.substr(1, operand.id < Rsp ? 1 : 2) << 'l';
+    } else {
+      text_ << (bits == 32 ? "e" : "") << name.substr(1);
+    }
+  }
+
+  void address(const Operand& base, const Operand& index) {
+    if (base.isImmediate()) {
+      text_.label(pool_.labelFor(base.value, [&] { return nextLabel_++; }));
+      text_ << "(%rip)";
+      return;
+    }
+    if (base.isSymbol()) {
+      text_.symbol(base.symbol());
+      if (base.value != 0) text_.format("{:+}", base.value);
+      if (base.detail != Operand::noDetail)
+        text_ << (base.detail == modifier::Got ? "@GOTPCREL" : "@gottpoff");
+      text_ << "(%rip)";
+      return;
+    }
+    if (base.value != 0 || base.isNone()) text_.format("{}", base.value);
+    if (base.isNone() && index.isNone()) return;
+    text_ << '(';
+    if (!base.isNone()) reg(base);
+    if (!index.isNone()) {
+      text_ << ',';
+      reg(index);
+      text_.format(",{}", index.value);
+    }
+    text_ << ')';
+  }
+
+  // An address is two operands.
+  void operand(const Operand* at, const OperandRole& role) {
+    if (role.format == field::Hidden) return;
+    text_ << std::exchange(separator_, ", ");
+    if (role.accepts == OperandRole::Accepts::Base) {
+      address(at[0], at[1]);
+    } else if (at->isImmediate()) {
+      text_.format("${}", signExtend(at->value, role.bits));
+    } else if (at->isSymbol()) {
+      text_.symbol(at->symbol());
+      if (!function_.module().symbols[at->symbol()].bindsLocally()) text_ << "@PLT";
+    } else {
+      reg(*at, role.bits);
+    }
+  }
+
+  void jumpTable(const Operand& start, const Operand& target, std::span<const Operand> uses) {
+    const auto nameOf = [](const Operand& operand) { return registerFile().registers[operand.id].name; };
+    const uint32_t table = nextLabel_++;
+    text_ << "\tleaq ";
+    text_.label(table);
+    text_.format(
+        "(%rip), %{0}\n\tmovslq (%{0},%{1},4), %{2}\n\taddq %{0}, %{2}\n\tjmp *%{2}\n\t.balign 4, 0xcc\n",
+        nameOf(start), nameOf(uses[0]), nameOf(target));
+    text_.label(table);
+    text_ << ":\n";
+    for (const Operand& entry : uses.subspan(1)) {
+      text_ << "\t.long ";
+      text_.label(entry.id);
+      text_ << '-';
+      text_.label(table);
+      text_ << '\n';
+    }
+  }
+
+  const Function& function_;
+  AssemblyText& text_;
+  uint32_t nextLabel_;
+  std::string_view separator_;
+  LiteralPool pool_;
+};
+
+}  // namespace
+
+void printAssembly(const Function& function, AssemblyText& text) { AssemblyPrinter(function, text).run(); }
+
+}  // namespace usm::x86_64

@@ -1,0 +1,139 @@
+// The System V AMD64 psABI, sections 3.2.3 (parameter passing) and 3.5.7 (variable argument lists).
+#include "isa/x86_64/convention.h"
+
+#include <optional>
+
+#include "isa/x86_64/registers.h"
+
+namespace usm::x86_64 {
+namespace {
+
+using namespace portable;
+
+constexpr uint64_t largestInRegisters = 16;
+
+// A va_list, and the register save area that it points to.
+constexpr uint64_t integerOffsetField = 0;
+constexpr uint64_t floatOffsetField = 4;
+constexpr uint64_t overflowAreaField = 8;
+constexpr uint64_t saveAreaField = 16;
+constexpr uint32_t integerStride = 8;
+constexpr uint32_t floatStride = 16;
+constexpr uint32_t integerAreaEnd = 6 * integerStride;
+constexpr uint32_t floatAreaEnd = integerAreaEnd + 8 * floatStride;
+
+// The eightbytes of a value, without their registers, or nothing for class MEMORY.
+std::optional<Placement> classify(const CallShape& shape, const Parameter& value) {
+  Placement placement;
+  if (!isAggregate(value.type)) {
+    placement.add(scalarPiece(value, Type::I32));
+    return placement;
+  }
+  const uint64_t size = shape.types->sizeOf(value.type);
+  if (size > largestInRegisters) return std::nullopt;
+  const Flattened flat = flatten(*shape.types, value.type);
+  if (flat.hasOpaque) return std::nullopt;
+  for (uint32_t offset = 0; offset < size; offset += 8) {
+    const auto length = static_cast<uint8_t>(std::min<uint64_t>(size - offset, 8));
+    Type type = Type::None;
+    for (const Field& scalar : flat.scalars) {
+      if (scalar.offset >= offset + 8 || scalar.offset + bytesOf(scalar.type) <= offset) continue;
+      if (!isInteger(scalar.type) && !isFloat(scalar.type))
+        fail(shape.location, "vectors cannot be passed by value");
+      type = isInteger(scalar.type) || type == Type::I64 ? Type::I64 : (length == 8 ? Type::F64 : Type::F32);
+    }
+    if (type != Type::None) placement.add({.type = type, .size = length, .offset = offset});
+  }
+  return placement;
+}
+
+// All of the pieces get registers, or none does.
+bool assignRegisters(Placement& placement,
+                     const RegisterFile::PerBank<std::span<const MachineRegister>>& registers,
+                     RegisterFile::PerBank<uint32_t>& used) {
+  auto wanted = used;
+  for (const Piece& piece : placement.pieces()) wanted[isInteger(piece.type) ? 0 : 1]++;
+  if (wanted[0] > registers[0].size() || wanted[1] > registers[1].size()) return false;
+  for (Piece& piece : std::span(placement.storage).first(placement.pieceCount)) {
+    const size_t bank = isInteger(piece.type) ? 0 : 1;
+    piece.reg = registers[bank][used[bank]++];
+  }
+  return true;
+}
+
+void placeResult(const CallShape& shape, CallPlan& plan) {
+  if (const auto pieces = classify(shape, shape.result)) {
+    plan.result = *pieces;
+    RegisterFile::PerBank<uint32_t> used{};
+    assignRegisters(plan.result, registerFile().results, used);
+    return;
+  }
+  plan.result.mode = Placement::Mode::Indirect;
+  plan.result.add({Type::I64, registerFile().arguments[0][plan.registersUsed[0]++]});
+  plan.resultAddressReturnedIn = Rax;
+}
+
+void placeArgument(const CallShape& shape, const Parameter& argument, Placement& placement, CallPlan& plan) {
+  if (argument.passing == Passing::Environment) {
+    if (shape.isVariadic)
+      fail(shape.location, "on x86_64 an environment cannot go with variadic arguments: both need %rax");
+    return placement.add({Type::I64, Rax});
+  }
+  if (const auto pieces = classify(shape, argument)) {
+    placement = *pieces;
+    if (assignRegisters(placement, registerFile().arguments, plan.registersUsed)) return;
+  }
+  if (isAggregate(argument.type)) placement.mode = Placement::Mode::OnStack;
+  placement.storage[0].stackOffset = plan.takeStack(shape.types->sizeOf(argument.type),
+                                                    std::max(shape.types->alignmentOf(argument.type), 8U));
+}
+
+class SystemV final : public CallingConvention {
+ public:
+  void place(const CallShape& shape, CallPlan& plan) const override {
+    if (shape.result.type != Type::None) placeResult(shape, plan);
+    for (size_t i = 0; i < shape.arguments.size(); i++)
+      placeArgument(shape, shape.arguments[i], plan.arguments[i], plan);
+    if (shape.isVariadic)
+      plan.hiddenArgument = Operand::immediate(Type::I32, plan.registersUsed[1]).withDetail(Rax);
+  }
+
+  RegisterSaveArea allocateSaveArea(const Builder& builder, const CallPlan& /*parameters*/) const override {
+    const Operand area = builder.allocate(floatAreaEnd, floatStride);
+    return {{area, builder.offset(area, integerAreaEnd)}, {integerStride, floatStride}};
+  }
+
+  void startVariadicList(const Builder& builder, const Operand& list, const CallPlan& parameters,
+                         const RegisterSaveArea& area) const override {
+    const auto [integers, floats] = parameters.registersUsed;
+    builder.store(list, integerOffsetField, Operand::immediate(Type::I32, int64_t{integers} * integerStride));
+    builder.store(list, floatOffsetField,
+                  Operand::immediate(Type::I32, integerAreaEnd + int64_t{floats} * floatStride));
+    builder.store(list, overflowAreaField, builder.offset(Operand::of(incomingSlot), parameters.stackSize));
+    builder.store(list, saveAreaField, area.base[0]);
+  }
+
+  Operand nextVariadicArgument(const Builder& builder, const Operand& list, Type type) const override {
+    const bool inFloats = isFloat(type);
+    const uint64_t offsetField = inFloats ? floatOffsetField : integerOffsetField;
+    const Operand offset = builder.load(Type::I32, list, offsetField);
+    const Operand overflow = builder.load(Type::I64, list, overflowAreaField);
+    const Operand saved = builder.binary(Add, builder.load(Type::I64, list, saveAreaField),
+                                         builder.extend(offset, Type::I64, false));
+    const Operand isSaved = builder.binary(ULt, offset, inFloats ? floatAreaEnd : integerAreaEnd);
+    builder.store(
+        list, offsetField,
+        builder.select(isSaved, builder.binary(Add, offset, inFloats ? floatStride : integerStride), offset));
+    builder.store(list, overflowAreaField, builder.select(isSaved, overflow, builder.offset(overflow, 8)));
+    return builder.select(isSaved, saved, overflow);
+  }
+};
+
+}  // namespace
+
+const CallingConvention& callingConvention() {
+  static const SystemV convention;
+  return convention;
+}
+
+}  // namespace usm::x86_64

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/ir/function.h"
+#include "isa/x86_64/instructions.h"
+
+// What selection, the allocator and the frame share in writing instructions.
+namespace usm::x86_64 {
+
+constexpr Operand noIndex;
+
+inline void emitAt(const Inserter& at, size_t row, OperandList defs, OperandList uses) {
+  at.add(at.function->isa->opcodeOf(row), defs, uses);
+}
+
+// The shortest move of an integer into a register. It is never `xor`, which would change the flags.
+struct IntegerMove {
+  size_t row;
+  Operand immediate;
+
+  explicit IntegerMove(const Operand& constant) {
+    const bool isNarrow = constant.type <= Type::I32 || static_cast<uint64_t>(constant.value) <= UINT32_MAX;
+    immediate = Operand::constant(isNarrow ? Type::I32 : Type::I64, constant.value);
+    row = rowFor(fitsSigned(immediate.value, 32) ? Op::Mov : Op::MovAbs, sizeOf(immediate.type), Shape::RI);
+  }
+};
+
+}  // namespace usm::x86_64

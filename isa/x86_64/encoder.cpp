@@ -1,0 +1,254 @@
+#include <elf.h>
+
+#include "engine/object/code_buffer.h"
+#include "engine/object/emission.h"
+#include "isa/x86_64/instructions.h"
+#include "isa/x86_64/target.h"
+
+namespace usm::x86_64 {
+namespace {
+
+using Accepts = OperandRole::Accepts;
+
+constexpr uint8_t int3 = 0xCC;
+constexpr uint64_t unconditional = 16;  // in place of a condition code
+
+void write32(uint8_t* place, int64_t value) {
+  const auto word = static_cast<int32_t>(value);
+  std::memcpy(place, &word, sizeof word);
+}
+
+constexpr int64_t farthest = INT32_MAX - 16;
+constexpr ReferenceForm shortJump{2, INT8_MIN + 2, INT8_MAX + 2,
+                                  [](uint8_t* place, int64_t distance, uint64_t cc) {
+                                    place[0] = static_cast<uint8_t>(cc == unconditional ? 0xEB : 0x70 + cc);
+                                    place[1] = static_cast<uint8_t>(distance - 2);
+                                  }};
+constexpr std::array jumpForms{
+    shortJump, ReferenceForm{5, -farthest, farthest, [](uint8_t* place, int64_t distance, uint64_t) {
+                               place[0] = 0xE9;
+                               write32(place + 1, distance - 5);
+                             }}};
+constexpr std::array branchForms{
+    shortJump, ReferenceForm{6, -farthest, farthest, [](uint8_t* place, int64_t distance, uint64_t cc) {
+                               place[0] = 0x0F;
+                               place[1] = static_cast<uint8_t>(0x80 + cc);
+                               write32(place + 2, distance - 6);
+                             }}};
+// The payload is added to the distance.
+constexpr std::array offsetForms{
+    ReferenceForm{4, -farthest, farthest, [](uint8_t* place, int64_t distance, uint64_t bias) {
+                    write32(place, distance + static_cast<int64_t>(bias));
+                  }}};
+
+unsigned numberOf(const Operand& reg) { return reg.id & 15; }
+
+// An instruction's operands, sorted by where they go.
+struct Fields {
+  unsigned reg = 0;
+  const Operand* rm = nullptr;  // for memory, the base, with the index after it
+  bool isMemory = false;
+  bool isInOpcode = false;
+  bool needsRex = false;  // %spl, %bpl, %sil and %dil exist only with one
+  int64_t immediate = 0;
+  unsigned immediateSize = 0;
+
+  void take(const Operand& operand, const OperandRole& role) {
+    if (role.format == field::Immediate) {
+      immediate = signExtend(operand.value, role.bits);
+      immediateSize = std::min(role.bits / 8U, 4U);
+    } else if (role.format >= field::Reg) {
+      needsRex |= role.bits == 8 && operand.id >= Rsp;
+      if (role.format == field::Reg) {
+        reg = numberOf(operand);
+        return;
+      }
+      rm = &operand;
+      isMemory = role.accepts == Accepts::Base;
+      isInOpcode = role.format == field::InOpcode;
+    }
+  }
+};
+
+class Encoder {
+ public:
+  Encoder(const Function& function, CodeBuffer& code) : function_(function), code_(code) {}
+
+  void run() {
+    emitBlocks(function_, *this);
+    if (!pool_.literals().empty()) code_.align(8, int3);
+    for (const LiteralPool::Literal& literal : pool_.literals()) {
+      code_.bind(literal.label);
+      code_.integer(literal.bits, 8);
+    }
+  }
+
+  void startBlock(BlockId block) { code_.bind(block.index); }
+  void jump(BlockId block) { code_.refer(block.index, jumpForms, unconditional); }
+  void branch(InstructionId id, bool isNegated, BlockId block) {
+    code_.refer(block.index, branchForms, Encoding::of(function_.rowOf(id)).opcode ^ (isNegated ? 1U : 0U));
+  }
+
+  void instruction(InstructionId id) {
+    const OpcodeRow& row = function_.rowOf(id);
+    const Encoding encoding = Encoding::of(row);
+    const auto defs = function_.defs(id);
+    const auto uses = function_.uses(id);
+    if (encoding.op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
+    if (encoding.op == Op::Call && uses[0].isSymbol()) {
+      code_.byte(encoding.opcode);
+      return symbolOffset(R_X86_64_PLT32, uses[0], 0);
+    }
+    constexpr std::array<Operand, 2> addressZero{};
+    Fields fields{.reg = encoding.digit};
+    if (encoding.op == Op::LoadThreadPointer) fields = {.rm = addressZero.data(), .isMemory = true};
+    if (!defs.empty() && row.defCount != 0) fields.take(defs[0], row.def(0));
+    for (size_t i = 0; i < std::min<size_t>(uses.size(), row.useCount); i++) fields.take(uses[i], row.use(i));
+    encode(fields.immediateSize != 0 ? shortened(encoding, fields) : encoding, fields);
+  }
+
+ private:
+  static Encoding shortened(Encoding encoding, Fields& fields) {
+    const bool isShift = encoding.op >= Op::Rol && encoding.op <= Op::Sar;
+    if (encoding.op == Op::MovAbs) {
+      fields.immediateSize = 8;
+    } else if (encoding.shortOpcode != 0 &&
+               (isShift ? fields.immediate == 1 : fitsSigned(fields.immediate, 8))) {
+      encoding.opcode = encoding.shortOpcode;
+      fields.immediateSize = isShift ? 0 : 1;
+    } else if (encoding.accumulatorOpcode != 0 && !fields.isMemory && fields.rm->id == Rax) {
+      encoding.opcode = encoding.accumulatorOpcode;
+      fields.isInOpcode = true;
+    }
+    return encoding;
+  }
+
+  void encode(const Encoding& encoding, const Fields& fields) {
+    const unsigned rm = fields.rm != nullptr && fields.rm->isMachine() ? numberOf(*fields.rm) : 0;
+    const unsigned index = fields.isMemory && fields.rm[1].isMachine() ? numberOf(fields.rm[1]) : 0;
+    const unsigned rex = (encoding.isWide ? 8 : 0) | (fields.reg >> 3 << 2) | (index >> 3 << 1) | rm >> 3;
+    if (encoding.prefix != 0) byte(encoding.prefix);
+    if (rex != 0 || fields.needsRex) byte(0x40 | rex);
+    if (encoding.isEscaped) byte(0x0F);
+    byte(encoding.opcode + (fields.isInOpcode ? rm & 7 : 0));
+    if (fields.isMemory) {
+      address(encoding, fields);
+    } else if (fields.rm != nullptr && !fields.isInOpcode) {
+      triple(3, fields.reg, rm);
+    }
+    code_.integer(static_cast<uint64_t>(fields.immediate), fields.immediateSize);
+  }
+
+  void byte(unsigned value) { code_.byte(static_cast<uint8_t>(value)); }
+  // A ModRM or SIB byte.
+  void triple(unsigned high, unsigned middle, unsigned low) {
+    byte(high << 6 | (middle & 7) << 3 | (low & 7));
+  }
+
+  // The hardware counts from the end of the instruction, `trailing` bytes after this field.
+  void symbolOffset(uint32_t relocation, const Operand& symbol, unsigned trailing) {
+    code_.relocate(relocation, symbol.symbol(), symbol.value - 4 - trailing);
+    code_.integer(0, 4);
+  }
+  void labelOffset(CodeBuffer::Label label, unsigned trailing) {
+    code_.refer(label, offsetForms, -uint64_t{4 + trailing});
+  }
+
+  static uint32_t relocationFor(const Encoding& encoding, const Operand& symbol) {
+    if (symbol.detail == modifier::ThreadOffset) return R_X86_64_GOTTPOFF;
+    if (symbol.detail != modifier::Got) return R_X86_64_PC32;
+    return encoding.op == Op::Mov && encoding.isWide ? R_X86_64_REX_GOTPCRELX : R_X86_64_GOTPCREL;
+  }
+
+  void address(const Encoding& encoding, const Fields& fields) {
+    const Operand& base = fields.rm[0];
+    const Operand& index = fields.rm[1];
+    if (base.isSymbol() || base.isImmediate()) {
+      triple(0, fields.reg, Rbp);
+      if (base.isSymbol()) return symbolOffset(relocationFor(encoding, base), base, fields.immediateSize);
+      return labelOffset(pool_.labelFor(base.value, [&] { return code_.addLabel(); }), fields.immediateSize);
+    }
+    // In these bytes %rsp stands for "a SIB byte follows" or "no index", and %rbp with no displacement for
+    // "no base".
+    const unsigned number = base.isNone() ? unsigned{Rbp} : numberOf(base);
+    unsigned mode = fitsSigned(base.value, 8) ? 1 : 2;
+    if (base.isNone() || (base.value == 0 && (number & 7) != Rbp)) mode = 0;
+    if (index.isNone() && !base.isNone() && (number & 7) != Rsp) {
+      triple(mode, fields.reg, number);
+    } else {
+      triple(mode, fields.reg, Rsp);
+      const unsigned scale =
+          index.isNone() ? 0 : static_cast<unsigned>(std::countr_zero(static_cast<uint64_t>(index.value)));
+      triple(scale, index.isNone() ? unsigned{Rsp} : numberOf(index), number);
+    }
+    code_.integer(static_cast<uint64_t>(base.value), base.isNone() || mode == 2 ? 4 : mode);
+  }
+
+  // lea table(%rip), start; movslq (start,index,4), target; add start, target; jmp *target
+  void jumpTable(const Operand& start, const Operand& target, std::span<const Operand> uses) {
+    const CodeBuffer::Label table = code_.addLabel();
+    byte(0x48 | numberOf(start) >> 3 << 2);
+    byte(0x8D);
+    triple(0, numberOf(start), Rbp);
+    labelOffset(table, 0);
+    const std::array entry{start, uses[0].withValue(4)};
+    encode({.opcode = 0x63, .isWide = true}, {.reg = numberOf(target), .rm = entry.data(), .isMemory = true});
+    encode({.opcode = 0x01, .isWide = true}, {.reg = numberOf(start), .rm = &target});
+    encode({.opcode = 0xFF}, {.reg = 4, .rm = &target});
+    code_.align(4, int3);
+    code_.bind(table);
+    for (size_t i = 1; i < uses.size(); i++) code_.refer(uses[i].id, offsetForms, 4 * (i - 1));
+  }
+
+  const Function& function_;
+  CodeBuffer& code_;
+  LiteralPool pool_;
+};
+
+bool isStackPointer(const Function& function, const Operand& operand) {
+  return operand.isMachine() ? operand.id == Rsp
+                             : operand.isRegister() && function.registers[operand.reg()].home == Rsp;
+}
+
+bool canEncodeAddress(const Function& function, const OpcodeRow& row, const Operand& base,
+                      const Operand& index) {
+  if (base.isImmediate())
+    return index.isNone() && !row.has(trait::WritesMemory) && Encoding::of(row).op != Op::MovUps;
+  if (!fitsSigned(base.value, base.isSlot() ? 31 : 32)) return false;
+  if (base.isSymbol()) {
+    const Encoding encoding = Encoding::of(row);
+    const bool takesThreadOffset = encoding.isWide && (encoding.op == Op::Mov || encoding.op == Op::Add) &&
+                                   !row.has(trait::WritesMemory);
+    return index.isNone() && (base.detail == Operand::noDetail || base.value == 0) &&
+           (base.detail != modifier::ThreadOffset || takesThreadOffset);
+  }
+  return index.isNone() || (index.value <= 8 && std::has_single_bit(static_cast<uint64_t>(index.value)) &&
+                            !isStackPointer(function, index));
+}
+
+}  // namespace
+
+bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row) {
+  const Op op = Encoding::of(row).op;
+  const auto uses = function.uses(id);
+  if (op == Op::Call && uses[0].isSymbol()) return uses[0].value == 0 && uses[0].detail == Operand::noDetail;
+  if (op == Op::JumpTable) {
+    const auto defs = function.defs(id);
+    return !isStackPointer(function, uses[0]) && !isStackPointer(function, defs[0]) &&
+           !isStackPointer(function, defs[1]) && defs[0] != defs[1] && defs[0] != uses[0];
+  }
+  for (size_t i = 0; i < std::min<size_t>(uses.size(), row.useCount); i++) {
+    const OperandRole& role = row.use(i);
+    if (role.accepts == Accepts::Base && !canEncodeAddress(function, row, uses[i], uses[i + 1])) return false;
+    if (role.accepts != Accepts::Immediate || op == Op::MovAbs) continue;
+    // A 64-bit operation sign-extends 32 bits; a narrower one takes its constant signed or unsigned.
+    const int64_t value = uses[i].value;
+    if (role.bits == 64 ? !fitsSigned(value, 32) : !fitsSigned(value, role.bits) && value >> role.bits != 0)
+      return false;
+  }
+  return true;
+}
+
+void encode(const Function& function, CodeBuffer& code) { Encoder(function, code).run(); }
+
+}  // namespace usm::x86_64

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "isa/portable/selection/builder.h"
+
+namespace usm::x86_64 {
+
+// For LoweringRules::expand.
+Operand expand(const portable::Builder& builder, Opcode opcode, Type result, std::span<const Operand> uses);
+
+}  // namespace usm::x86_64

@@ -1,0 +1,55 @@
+// Below the return address come the pushed registers and then the locals. Only a dynamic frame has a
+// frame pointer; %rbp is then pushed first, as debuggers expect.
+#include "engine/regalloc/frame_layout.h"
+#include "isa/x86_64/emit.h"
+#include "isa/x86_64/target.h"
+
+namespace usm::x86_64 {
+namespace {
+
+constexpr uint64_t wordSize = 8;
+constexpr Operand rsp = Operand::machine(Rsp);
+constexpr Operand rbp = Operand::machine(Rbp);
+
+void adjustStack(const Inserter& at, Op op, uint64_t size) {
+  if (size == 0) return;
+  emitAt(at, rowFor(op, Size::Q, Shape::RI), {rsp},
+         {rsp, Operand::immediate(Type::I64, static_cast<int64_t>(size))});
+}
+
+}  // namespace
+
+void buildFrame(Function& function, PassContext& context) {
+  auto& frame = context.workspace.scratch<FrameLayout>();
+  const Inserter prologue = frame.compute(function, registerFile());
+  const RegisterMask pushed = frame.savedRegisters & ~(frame.isDynamic ? maskOf(Rbp) : 0);
+  const uint64_t above = wordSize * (1 + static_cast<uint64_t>(std::popcount(frame.savedRegisters)));
+  const bool needsAlignment = frame.localSize != 0 || frame.hasCalls || frame.isDynamic;
+  const uint64_t total =
+      needsAlignment ? alignUp(above + frame.localSize, FrameLayout::stackAlignment) : above;
+  frame.resolveSlots(function, registerFile(), total, total - 2 * wordSize);
+
+  if (frame.isDynamic) {
+    emitAt(prologue, rowFor(Op::Push), {}, {rbp});
+    emitAt(prologue, rowFor(Op::Mov, Size::Q, Shape::RR), {rbp}, {rsp});
+  }
+  for (const MachineRegister reg : RegistersIn{pushed})
+    emitAt(prologue, rowFor(Op::Push), {}, {Operand::machine(reg)});
+  adjustStack(prologue, Op::Sub, total - above);
+
+  for (const FrameLayout::Site& site : frame.returns) {
+    const Inserter epilogue{&function, site.block, site.id, function[site.id].location};
+    if (frame.isDynamic) {
+      emitAt(epilogue, rowFor(Op::Lea, Size::Q, Shape::RM), {rsp},
+             {rbp.withValue(-int64_t{wordSize} * std::popcount(pushed)), noIndex});
+    } else {
+      adjustStack(epilogue, Op::Add, total - above);
+    }
+    for (MachineRegister reg = R15; reg > Rax; reg--) {
+      if ((pushed & maskOf(reg)) != 0) emitAt(epilogue, rowFor(Op::Pop), {Operand::machine(reg)}, {});
+    }
+    if (frame.isDynamic) emitAt(epilogue, rowFor(Op::Pop), {rbp}, {});
+  }
+}
+
+}  // namespace usm::x86_64

@@ -1,0 +1,331 @@
+// The instruction table. Names are the GNU assembler's, and encodings are from Intel's Software
+// Developer's Manual, volume 2. Where the hardware has two encodings, the row has that assembler's.
+#include "isa/x86_64/instructions.h"
+
+namespace usm::x86_64 {
+namespace {
+
+using Accepts = OperandRole::Accepts;
+using Role = OperandRole;
+using trait::Commutative, trait::ReadsMemory, trait::Terminator, trait::WritesMemory;
+
+constexpr std::array allSizes{Size::B, Size::W, Size::L, Size::Q};
+constexpr std::array wholeSizes{Size::L, Size::Q};
+
+constexpr uint8_t bitsOf(Size size) { return static_cast<uint8_t>(8 << static_cast<unsigned>(size)); }
+constexpr Role gpr(Size size, uint8_t format) { return {.bits = bitsOf(size), .format = format}; }
+constexpr Role sse(uint8_t format, uint8_t bits = 64) {
+  return {.bank = Bank::Float, .bits = bits, .format = format};
+}
+constexpr Role immediate(Size size) {
+  return {.accepts = Accepts::Immediate, .bits = bitsOf(size), .format = field::Immediate};
+}
+constexpr Role fixed(MachineRegister reg) { return Role().in(reg).implicit(); }
+
+constexpr Role old = Role();  // the use that a two-address instruction overwrites
+constexpr Role oldSse = sse(field::Hidden);
+constexpr Role flags = Role{.bank = Bank::Special}.in(Flags).implicit();
+constexpr Role base{.accepts = Accepts::Base, .format = field::RegOrMem};
+constexpr Role index{.accepts = Accepts::Index};
+constexpr Role label{.accepts = Accepts::Block, .format = field::Target};
+
+constexpr Encoding escaped(unsigned opcode, uint8_t prefix = 0) {
+  return {.opcode = static_cast<uint8_t>(opcode), .prefix = prefix, .isEscaped = true};
+}
+constexpr Encoding plain(unsigned opcode, unsigned digit = 0) {
+  return {.opcode = static_cast<uint8_t>(opcode), .digit = static_cast<uint8_t>(digit)};
+}
+constexpr Encoding wide(Encoding encoding, bool isWide = true) {
+  encoding.isWide = isWide;
+  return encoding;
+}
+
+struct Table {
+  static constexpr size_t rowLimit = 480;
+  using Roles = std::initializer_list<Role>;
+
+  std::array<OpcodeRow, rowLimit> rows;
+  size_t count = 0;
+  std::array<uint16_t, static_cast<size_t>(Op::Count) * 4 * 6> byKey{};
+
+  // The operation that `add` is adding forms of.
+  Op op = Op::Nop;
+  std::array<std::string_view, 3> name;
+  Size size = Size::Q;
+  bool hasSizePrefixes = false;
+
+  static constexpr size_t keyOf(Op op, Size size, Shape shape) {
+    return (static_cast<size_t>(op) * 4 + static_cast<size_t>(size)) * 6 + static_cast<size_t>(shape);
+  }
+
+  constexpr Table& named(Op newOp, std::string_view stem, Size newSize = Size::Q,
+                         std::string_view suffix = "") {
+    op = newOp;
+    name = {stem, suffix, ""};
+    size = newSize;
+    hasSizePrefixes = false;
+    return *this;
+  }
+  // An integer operation, whose size gives its suffix and prefixes.
+  constexpr Table& sized(Op newOp, std::string_view stem, Size newSize, std::string_view infix = "") {
+    named(newOp, stem, newSize, infix).hasSizePrefixes = true;
+    name[2] = std::string_view("bwlq").substr(static_cast<size_t>(size), 1);
+    return *this;
+  }
+  constexpr Table& add(Shape shape, uint32_t traits, Roles defs, Roles uses, Encoding encoding) {
+    encoding.op = op;
+    if (hasSizePrefixes && size == Size::W) encoding.prefix = 0x66;
+    if (hasSizePrefixes && size == Size::Q) encoding.isWide = true;
+    OpcodeRow& row = rows.at(count) = OpcodeRow("", traits, defs, uses, std::bit_cast<uint64_t>(encoding));
+    for (const std::string_view part : name) row.appendToName(part);
+    byKey[keyOf(op, size, shape)] = static_cast<uint16_t>(count++);
+    return *this;
+  }
+  // A result that depends on one source, in a register or in memory.
+  constexpr Table& addUnary(Role result, Role source, Encoding encoding) {
+    return add(Shape::RR, 0, {result}, {source}, encoding)
+        .add(Shape::RM, ReadsMemory, {result}, {base, index}, encoding);
+  }
+  // The same for a result that fills only part of its register.
+  constexpr Table& addMerging(Role result, Role source, Encoding encoding) {
+    const Role rest = Role{.bank = result.bank}.implicit();
+    return add(Shape::RR, 0, {result.tiedTo(1)}, {source, rest}, encoding)
+        .add(Shape::RM, ReadsMemory, {result.tiedTo(2)}, {base, index, rest}, encoding);
+  }
+};
+
+// Most opcodes for a byte are one below that for the other sizes.
+constexpr unsigned widthBit(Size size) { return size == Size::B ? 0 : 1; }
+
+constexpr void addMoves(Table& table) {
+  for (const Size size : allSizes) {
+    const Role reg = gpr(size, field::Reg);
+    const Role rm = gpr(size, field::RegOrMem);
+    const Role inOpcode = gpr(size, field::InOpcode);
+    const unsigned w = widthBit(size);
+    table.sized(Op::Mov, "mov", size);
+    if (size < Size::L) {
+      table.add(Shape::RR, 0, {rm.tiedTo(1)}, {reg, old.implicit()}, plain(0x88 + w))
+          .add(Shape::RM, ReadsMemory, {reg.tiedTo(2)}, {base, index, old.implicit()}, plain(0x8A + w))
+          .add(Shape::RI, 0, {inOpcode.tiedTo(1)}, {immediate(size), old.implicit()}, plain(0xB0 + 8 * w));
+    } else {
+      table.add(Shape::RR, 0, {rm}, {reg}, plain(0x89))
+          .add(Shape::RM, ReadsMemory, {reg}, {base, index}, plain(0x8B))
+          .add(Shape::RI, 0, {size == Size::L ? inOpcode : rm}, {immediate(size)},
+               plain(size == Size::L ? 0xB8 : 0xC7));
+    }
+    table.add(Shape::MR, WritesMemory, {}, {base, index, reg}, plain(0x88 + w))
+        .add(Shape::MI, WritesMemory, {}, {base, index, immediate(size)}, plain(0xC6 + w));
+  }
+  table.sized(Op::MovAbs, "movabs", Size::Q)
+      .add(Shape::RI, 0, {gpr(Size::Q, field::InOpcode)}, {immediate(Size::Q)}, plain(0xB8));
+  for (const Size size : wholeSizes) {
+    const Role reg = gpr(size, field::Reg);
+    table.sized(Op::MovZxB, "movzb", size).addUnary(reg, gpr(Size::B, field::RegOrMem), escaped(0xB6));
+    table.sized(Op::MovZxW, "movzw", size).addUnary(reg, gpr(Size::W, field::RegOrMem), escaped(0xB7));
+    table.sized(Op::MovSxB, "movsb", size).addUnary(reg, gpr(Size::B, field::RegOrMem), escaped(0xBE));
+    table.sized(Op::MovSxW, "movsw", size).addUnary(reg, gpr(Size::W, field::RegOrMem), escaped(0xBF));
+    table.sized(Op::Lea, "lea", size).add(Shape::RM, 0, {reg}, {base, index}, plain(0x8D));
+  }
+  const Role reg = gpr(Size::Q, field::Reg);
+  table.sized(Op::MovSxL, "movsl", Size::Q).addUnary(reg, gpr(Size::L, field::RegOrMem), plain(0x63));
+  table.named(Op::LoadThreadPointer, "threadpointer")
+      .add(Shape::None, 0, {reg}, {}, wide({.opcode = 0x8B, .prefix = 0x64}));
+}
+
+constexpr void addBinary(Table& table, unsigned digit, Size size) {
+  constexpr std::array<std::string_view, 8> names{"add", "or", "adc", "sbb", "and", "sub", "xor", "cmp"};
+  const auto op = static_cast<Op>(static_cast<unsigned>(Op::Add) + digit);
+  const Role reg = gpr(size, field::Reg);
+  const Role rm = gpr(size, field::RegOrMem);
+  const Role imm = immediate(size);
+  const unsigned opcode = 8 * digit + widthBit(size);
+  const Encoding toRm = plain(opcode);
+  const Encoding toReg = plain(opcode + 2);
+  Encoding withImm = plain(0x80 + widthBit(size), digit);
+  withImm.shortOpcode = size == Size::B ? 0 : 0x83;
+  withImm.accumulatorOpcode = static_cast<uint8_t>(opcode + 4);
+
+  table.sized(op, names[digit], size);
+  const uint32_t updates = op == Op::Cmp ? ReadsMemory : ReadsMemory | WritesMemory;
+  const size_t first = table.count;
+  if (op == Op::Cmp) {
+    table.add(Shape::RR, 0, {flags}, {rm, reg}, toRm)
+        .add(Shape::RI, 0, {flags}, {rm, imm}, withImm)
+        .add(Shape::RM, ReadsMemory, {flags}, {reg, base, index}, toReg);
+  } else {
+    // A narrow result keeps the upper bits of its first operand, so the two cannot change places.
+    const bool commutes = size >= Size::L && op != Op::Sub && op != Op::Sbb;
+    table.add(Shape::RR, commutes ? Commutative : 0U, {rm.tiedTo(0), flags}, {old, reg}, toRm)
+        .add(Shape::RI, 0, {rm.tiedTo(0), flags}, {old, imm}, withImm)
+        .add(Shape::RM, ReadsMemory, {reg.tiedTo(0), flags}, {old, base, index}, toReg);
+  }
+  table.add(Shape::MR, updates, {flags}, {base, index, reg}, toRm)
+      .add(Shape::MI, updates, {flags}, {base, index, imm}, withImm);
+  for (size_t i = first; i < table.count && (op == Op::Adc || op == Op::Sbb); i++) {
+    OpcodeRow& row = table.rows[i];
+    row.roles[row.defCount + row.useCount++] = flags;
+  }
+}
+
+constexpr void addShift(Table& table, Op op, std::string_view name, unsigned digit, Size size) {
+  const Role result = gpr(size, field::RegOrMem).tiedTo(0);
+  Encoding byConstant = plain(0xC0 + widthBit(size), digit);
+  byConstant.shortOpcode = static_cast<uint8_t>(0xD0 + widthBit(size));
+  // A count of zero leaves the flags as they were.
+  table.sized(op, name, size)
+      .add(Shape::RI, 0, {result, flags}, {old, immediate(Size::B), flags}, byConstant)
+      .add(Shape::RR, 0, {result, flags}, {old, gpr(Size::B, field::Printed).in(Rcx), flags},
+           plain(0xD2 + widthBit(size), digit));
+}
+
+constexpr void addArithmetic(Table& table) {
+  for (const Size size : allSizes) {
+    const Role rm = gpr(size, field::RegOrMem);
+    const unsigned w = widthBit(size);
+    for (unsigned digit = 0; digit < 8; digit++) addBinary(table, digit, size);
+    Encoding testImmediate = plain(0xF6 + w);
+    testImmediate.accumulatorOpcode = static_cast<uint8_t>(0xA8 + w);
+    table.sized(Op::Test, "test", size)
+        .add(Shape::RR, 0, {flags}, {rm, gpr(size, field::Reg)}, plain(0x84 + w))
+        .add(Shape::RI, 0, {flags}, {rm, immediate(size)}, testImmediate)
+        .add(Shape::MI, ReadsMemory, {flags}, {base, index, immediate(size)}, testImmediate);
+    table.sized(Op::Not, "not", size).add(Shape::None, 0, {rm.tiedTo(0)}, {old}, plain(0xF6 + w, 2));
+    table.sized(Op::Neg, "neg", size).add(Shape::None, 0, {rm.tiedTo(0), flags}, {old}, plain(0xF6 + w, 3));
+    addShift(table, Op::Rol, "rol", 0, size);
+    addShift(table, Op::Ror, "ror", 1, size);
+    addShift(table, Op::Shl, "shl", 4, size);
+    addShift(table, Op::Shr, "shr", 5, size);
+    addShift(table, Op::Sar, "sar", 7, size);
+  }
+  for (const Size size : wholeSizes) {
+    const Role reg = gpr(size, field::Reg);
+    const Role rm = gpr(size, field::RegOrMem);
+    const Role rax = fixed(Rax);
+    const Role rdx = fixed(Rdx);
+    table.sized(Op::IMul, "imul", size)
+        .add(Shape::RR, Commutative, {reg.tiedTo(0), flags}, {old, rm}, escaped(0xAF))
+        .add(Shape::RM, ReadsMemory, {reg.tiedTo(0), flags}, {old, base, index}, escaped(0xAF))
+        .add(Shape::RI, 0, {reg, flags}, {rm, immediate(size)}, {.opcode = 0x69, .shortOpcode = 0x6B});
+    table.sized(Op::MulWide, "mul", size).add(Shape::None, 0, {rax, rdx, flags}, {rm, rax}, plain(0xF7, 4));
+    table.sized(Op::IMulWide, "imul", size).add(Shape::None, 0, {rax, rdx, flags}, {rm, rax}, plain(0xF7, 5));
+    table.sized(Op::Div, "div", size).add(Shape::None, 0, {rax, rdx, flags}, {rm, rax, rdx}, plain(0xF7, 6));
+    table.sized(Op::IDiv, "idiv", size)
+        .add(Shape::None, 0, {rax, rdx, flags}, {rm, rax, rdx}, plain(0xF7, 7));
+    table.named(Op::SignFill, size == Size::L ? "cltd" : "cqto", size)
+        .add(Shape::None, 0, {rdx}, {rax}, wide(plain(0x99), size == Size::Q));
+    table.sized(Op::BSwap, "bswap", size)
+        .add(Shape::None, 0, {gpr(size, field::InOpcode).tiedTo(0)}, {old}, escaped(0xC8));
+  }
+}
+
+constexpr void addControl(Table& table) {
+  constexpr std::array<std::string_view, 16> conditions{"o", "no", "b", "ae", "e", "ne", "be", "a",
+                                                        "s", "ns", "p", "np", "l", "ge", "le", "g"};
+  for (unsigned code = 0; code < conditions.size(); code++) {
+    const auto cc = static_cast<Cc>(code);
+    table.named(Op::Jcc + cc, "j", Size::Q, conditions[code])
+        .add(Shape::None, Terminator | trait::Conditional, {}, {label, label, flags}, plain(code));
+    table.named(Op::SetCc + cc, "set", Size::Q, conditions[code])
+        .add(Shape::None, 0, {gpr(Size::B, field::RegOrMem).tiedTo(0)}, {old.implicit(), flags},
+             escaped(0x90 + code));
+    for (const Size size : wholeSizes) {
+      table.sized(Op::CMovCc + cc, "cmov", size, conditions[code])
+          .add(Shape::RR, 0, {gpr(size, field::Reg).tiedTo(0)}, {old, gpr(size, field::RegOrMem), flags},
+               escaped(0x40 + code));
+    }
+  }
+  const Role stack = fixed(Rsp);
+  const Role inOpcode = gpr(Size::Q, field::InOpcode);
+  table.named(Op::Jmp, "jmp").add(Shape::None, Terminator, {}, {label}, {});
+  table.named(Op::JumpTable, "jumptable")
+      .add(Shape::None, Terminator | trait::MoreBlocks, {Role().early(), Role().early(), flags},
+           {Role(), label}, {});
+  table.named(Op::Call, "call")
+      .add(Shape::None, trait::Call, {}, {Role{.accepts = Accepts::Symbol, .format = field::Target}},
+           plain(0xE8))
+      .add(Shape::RR, trait::Call, {}, {gpr(Size::Q, field::RegOrMem)}, plain(0xFF, 2));
+  table.named(Op::Ret, "ret").add(Shape::None, Terminator | trait::Return, {}, {}, plain(0xC3));
+  table.named(Op::Ud2, "ud2").add(Shape::None, Terminator, {}, {}, escaped(0x0B));
+  table.named(Op::Nop, "nop").add(Shape::None, trait::Effect, {}, {}, plain(0x90));
+  table.named(Op::Push, "pushq").add(Shape::None, WritesMemory, {stack}, {inOpcode, stack}, plain(0x50));
+  table.named(Op::Pop, "popq").add(Shape::None, ReadsMemory, {inOpcode, stack}, {stack}, plain(0x58));
+}
+
+constexpr void addScalarFloats(Table& table, Size size) {
+  const bool isSingle = size == Size::L;
+  const std::string_view kind = isSingle ? "ss" : "sd";
+  const uint8_t prefix = isSingle ? 0xF3 : 0xF2;
+  const Role reg = sse(field::Reg);
+  const Role rm = sse(field::RegOrMem);
+  const auto addOperation = [&](Op op, std::string_view stem, unsigned opcode) {
+    table.named(op, stem, size, kind)
+        .add(Shape::RR, 0, {reg.tiedTo(0)}, {oldSse, rm}, escaped(opcode, prefix))
+        .add(Shape::RM, ReadsMemory, {reg.tiedTo(0)}, {oldSse, base, index}, escaped(opcode, prefix));
+  };
+  table.named(Op::MovFloat, "mov", size, kind)
+      .add(Shape::RM, ReadsMemory, {reg}, {base, index}, escaped(0x10, prefix))
+      .add(Shape::MR, WritesMemory, {}, {base, index, reg}, escaped(0x11, prefix));
+  addOperation(Op::FloatAdd, "add", 0x58);
+  addOperation(Op::FloatMul, "mul", 0x59);
+  addOperation(Op::FloatSub, "sub", 0x5C);
+  addOperation(Op::FloatDiv, "div", 0x5E);
+  table.named(Op::FloatSqrt, "sqrt", size, kind).addMerging(reg, rm, escaped(0x51, prefix));
+  table.named(Op::FloatResize, isSingle ? "cvtss2sd" : "cvtsd2ss", size)
+      .addMerging(reg, rm, escaped(0x5A, prefix));
+  const Encoding compare = escaped(0x2E, isSingle ? 0 : 0x66);
+  table.named(Op::FloatCompare, "ucomi", size, kind)
+      .add(Shape::RR, 0, {flags}, {reg, rm}, compare)
+      .add(Shape::RM, ReadsMemory, {flags}, {reg, base, index}, compare);
+  for (const Size integer : wholeSizes) {
+    const bool isWide = integer == Size::Q;
+    table
+        .named(isWide ? Op::Int64ToFloat : Op::Int32ToFloat, isSingle ? "cvtsi2ss" : "cvtsi2sd", size,
+               isWide ? "q" : "l")
+        .addMerging(reg, gpr(integer, field::RegOrMem), wide(escaped(0x2A, prefix), isWide));
+    table
+        .named(isWide ? Op::FloatToInt64 : Op::FloatToInt32, isSingle ? "cvttss2si" : "cvttsd2si", size,
+               isWide ? "q" : "l")
+        .addUnary(gpr(integer, field::Reg), rm, wide(escaped(0x2C, prefix), isWide));
+  }
+  const std::string_view move = isSingle ? "movd" : "movq";
+  const Role integer = gpr(size, field::RegOrMem);
+  table.named(Op::MovToXmm, move, size)
+      .add(Shape::RR, 0, {reg}, {integer}, wide(escaped(0x6E, 0x66), !isSingle));
+  table.named(Op::MovFromXmm, move, size)
+      .add(Shape::RR, 0, {integer}, {reg}, wide(escaped(0x7E, 0x66), !isSingle));
+}
+
+constexpr void addVectors(Table& table) {
+  const Role reg = sse(field::Reg);
+  const Role rm = sse(field::RegOrMem);
+  table.named(Op::MovAps, "movaps").add(Shape::RR, 0, {reg}, {rm}, escaped(0x28));
+  table.named(Op::MovUps, "movups")
+      .add(Shape::RM, ReadsMemory, {sse(field::Reg, 128)}, {base, index}, escaped(0x10))
+      .add(Shape::MR, WritesMemory, {}, {base, index, sse(field::Reg, 128)}, escaped(0x11));
+  table.named(Op::XorPs, "xorps").add(Shape::RR, Commutative, {reg.tiedTo(0)}, {oldSse, rm}, escaped(0x57));
+  table.named(Op::AndPs, "andps").add(Shape::RR, Commutative, {reg.tiedTo(0)}, {oldSse, rm}, escaped(0x54));
+}
+
+constexpr Table table = [] {
+  Table all;
+  addMoves(all);
+  addArithmetic(all);
+  addControl(all);
+  for (const Size size : wholeSizes) addScalarFloats(all, size);
+  addVectors(all);
+  all.name = {};
+  return all;
+}();
+
+}  // namespace
+
+std::span<const OpcodeRow> rows() { return {table.rows.data(), table.count}; }
+
+size_t rowFor(Op op, Size size, Shape shape) {
+  const size_t row = table.byKey[Table::keyOf(op, size, shape)];
+  assert(Encoding::of(table.rows[row]).op == op);
+  return row;
+}
+
+}  // namespace usm::x86_64

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <span>
+
+#include "isa/x86_64/registers.h"
+
+namespace usm::x86_64 {
+
+// A row is known by its operation, size and shape.
+// clang-format off
+enum class Op : uint8_t {
+  Mov, MovAbs, MovZxB, MovZxW, MovSxB, MovSxW, MovSxL, Lea, LoadThreadPointer,
+  Add, Or, Adc, Sbb, And, Sub, Xor, Cmp, Test,
+  IMul, MulWide, IMulWide, Div, IDiv, SignFill, Neg, Not, Rol, Ror, Shl, Shr, Sar, BSwap,
+  Push, Pop, Nop, Jmp, JumpTable, Call, Ret, Ud2,
+  MovFloat, MovAps, MovUps, MovToXmm, MovFromXmm, XorPs, AndPs,
+  FloatAdd, FloatSub, FloatMul, FloatDiv, FloatSqrt, FloatCompare, FloatResize,
+  Int32ToFloat, Int64ToFloat, FloatToInt32, FloatToInt64,
+  // Sixteen of each, by Cc.
+  Jcc, SetCc = Jcc + 16, CMovCc = SetCc + 16, Count = CMovCc + 16,
+};
+// The hardware's condition codes; the lowest bit negates.
+enum class Cc : uint8_t { O, NO, B, AE, E, NE, BE, A, S, NS, P, NP, L, GE, LE, G };
+// clang-format on
+
+// For a scalar float operation, L is single and Q double precision.
+enum class Size : uint8_t { B, W, L, Q };
+// Of the last two operands in Intel's order: register, immediate or memory. None is for any other row.
+enum class Shape : uint8_t { RR, RI, RM, MR, MI, None };
+
+constexpr Op operator+(Op family, Cc cc) {
+  return static_cast<Op>(static_cast<unsigned>(family) + static_cast<unsigned>(cc));
+}
+constexpr Size sizeOf(Type type) { return static_cast<Size>(std::countr_zero(bytesOf(type))); }
+
+// OperandRole::format: where the operand goes in the encoding.
+namespace field {
+enum : uint8_t {
+  Hidden,    // neither encoded nor printed
+  Printed,   // printed only: a shift's count in %cl
+  Reg,       // ModRM.reg
+  RegOrMem,  // ModRM.rm
+  InOpcode,
+  Immediate,
+  Target,  // of a jump or call
+};
+}
+
+// Operand::detail of a symbol.
+namespace modifier {
+enum : uint8_t { Got, ThreadOffset };
+}
+
+// OpcodeRow::encoding.
+struct Encoding {
+  uint8_t opcode = 0;
+  uint8_t prefix = 0;
+  uint8_t digit = 0;              // ModRM.reg, if no operand is
+  uint8_t shortOpcode = 0;        // with an immediate that fits a byte; for a shift, by one
+  uint8_t accumulatorOpcode = 0;  // for %rax, with no ModRM
+  bool isEscaped = false;         // the opcode follows 0F
+  bool isWide = false;            // REX.W
+  Op op = Op::Nop;
+
+  static constexpr Encoding of(const OpcodeRow& row) { return std::bit_cast<Encoding>(row.encoding); }
+};
+
+std::span<const OpcodeRow> rows();
+size_t rowFor(Op op, Size size = Size::Q, Shape shape = Shape::None);
+
+}  // namespace usm::x86_64

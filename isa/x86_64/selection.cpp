@@ -1,0 +1,377 @@
+#include <optional>
+
+#include "isa/portable/selection/selector.h"
+#include "isa/x86_64/convention.h"
+#include "isa/x86_64/emit.h"
+#include "isa/x86_64/expansions.h"
+#include "isa/x86_64/target.h"
+
+namespace usm::x86_64 {
+namespace {
+
+using namespace portable;
+
+constexpr std::array<Cc, 10> integerConditions{Cc::E,  Cc::NE, Cc::L,  Cc::LE, Cc::G,
+                                               Cc::GE, Cc::B,  Cc::BE, Cc::A,  Cc::AE};
+
+Size wholeSizeOf(Type type) { return sizeOf(containerOf(type)); }
+bool isShortImmediate(const Operand& operand) {
+  return operand.isImmediate() && isInteger(operand.type) && fitsSigned(operand.value, 32);
+}
+
+struct Address {
+  Operand base;
+  Operand index;
+};
+
+// A second operand, ready to be emitted.
+struct Source {
+  Shape shape;
+  Operand first;
+  Operand index;
+};
+
+class X86Selector final : public Selector {
+ protected:
+  void materialize(const Operand& target, const Operand& constant) override {
+    if (constant.isImmediate()) {
+      if (!isFloat(constant.type)) {
+        const IntegerMove move(constant);
+        emit(move.row, {target}, {move.immediate});
+      } else if (constant.value == 0) {
+        emit(rowFor(Op::XorPs, Size::Q, Shape::RR), {target},
+             {Operand::undefined(constant.type), Operand::undefined(constant.type)});
+      } else {
+        emit(rowFor(Op::MovFloat, sizeOf(constant.type), Shape::RM), {target}, {constant, noIndex});
+      }
+    } else if (constant.value != 0 && (!isNear(constant) || !fitsSigned(constant.value, 24))) {
+      const Operand start = use(constant.withValue(0).withType(Type::I64));
+      const bool isShort = fitsSigned(constant.value, 32);
+      emit(lea, {target},
+           {isShort ? start.withValue(constant.value) : start,
+            isShort ? noIndex : use(integer64(constant.value)).withValue(1)});
+    } else if (isNear(constant)) {
+      emit(lea, {target}, {constant, noIndex});
+    } else {
+      emit(rowFor(Op::Mov, Size::Q, Shape::RM), {target}, {constant.withDetail(modifier::Got), noIndex});
+    }
+  }
+
+  void select(const Node& node) override {
+    if (isComparison(node.opcode)) return selectComparison(node);
+    if (isConditionalJump(node.opcode)) {
+      emit(rowFor(Op::Jcc + compare(conditionOfJump(node))), {}, {node[1], node[2]});
+    } else if (node.opcode <= Neg) {
+      isFloat(node.result.type) ? selectFloatArithmetic(node) : selectIntegerArithmetic(node);
+    } else if (node.opcode <= Bitcast) {
+      selectConversion(node);
+    } else {
+      selectOther(node);
+    }
+  }
+
+ private:
+  const size_t lea = rowFor(Op::Lea, Size::Q, Shape::RM);
+
+  // Whether an address can name it directly. Any other symbol may be in another shared object.
+  bool isNear(const Operand& constant) const {
+    return constant.isSlot() || (constant.isSymbol() && symbolOf(constant).bindsLocally());
+  }
+
+  // The operand as an index and a scale, if it is a small shift.
+  std::optional<Operand> scaledIndexOf(const Operand& value) const {
+    const Node node = localDefinitionOf(value);
+    if (node.opcode != Shl || node.result.type != Type::I64 || !node[0].isRegister() ||
+        !node[1].isImmediate() || node[1].value > 3) {
+      return std::nullopt;
+    }
+    return node[0].withValue(int64_t{1} << node[1].value);
+  }
+
+  Address combine(Operand left, Operand right, int64_t offset) {
+    if (!right.isRegister() || (left.isRegister() && scaledIndexOf(left))) std::swap(left, right);
+    const Operand index = scaledIndexOf(right).value_or(right);
+    const Sum sum = sumOf(left);
+    const Operand base = sum.base.isSlot() && sum.base.value == 0 ? sum.base : use(sum.base);
+    return {base.withValue(sum.offset + offset),
+            use(index).withValue(index.isRegister() && index.value != 0 ? index.value : 1)};
+  }
+
+  Address addressOf(const Operand& value) {
+    const Sum sum = sumOf(value);
+    if (isNear(sum.base) && sum.base.value == 0 && fitsSigned(sum.offset, 24))
+      return {sum.base.withValue(sum.offset), noIndex};
+    if (const Node node = localDefinitionOf(sum.base); node.opcode == Add && node.result.type == Type::I64 &&
+                                                       fitsSigned(sum.offset, 24) && !node[1].isImmediate()) {
+      return combine(node[0], node[1], sum.offset);
+    }
+    return {use(sum.base).withValue(sum.offset), noIndex};
+  }
+
+  Source inRegisterOrMemory(const Operand& value) {
+    if (value.isImmediate() && isFloat(value.type)) return {Shape::RM, value, noIndex};
+    if (const Node load = foldableLoad(value)) {
+      const Address address = addressOf(load[0]);
+      return {Shape::RM, address.base, address.index};
+    }
+    return {Shape::RR, use(value)};
+  }
+
+  Source sourceOf(const Operand& value) {
+    if (isShortImmediate(value)) return {Shape::RI, value.withType(containerOf(value.type))};
+    // The operation is wider than such a load.
+    return containerOf(value.type) == value.type ? inRegisterOrMemory(value) : Source{Shape::RR, use(value)};
+  }
+
+  // `before` and `after` are the uses that stand around the source; either may be none.
+  void emitWith(Op op, Size size, OperandList defs, const Operand& before, const Source& source,
+                const Operand& after = {}) {
+    std::array<Operand, 4> uses;
+    size_t count = 0;
+    if (!before.isNone()) uses[count++] = before;
+    uses[count++] = source.first;
+    if (source.shape == Shape::RM) uses[count++] = source.index;
+    if (!after.isNone()) uses[count++] = after;
+    emit(rowFor(op, size, source.shape), defs, std::span<const Operand>(uses.data(), count));
+  }
+
+  void selectTwoAddress(Op op, const Node& node) {
+    Operand left = node[0];
+    Operand right = node[1];
+    const bool commutes = node.opcode != Sub && node.opcode != Div;
+    if (commutes && !right.isImmediate() &&
+        (left.isImmediate() || (foldableLoad(left) && !foldableLoad(right))))
+      std::swap(left, right);
+    const Operand first = use(left);
+    emitWith(op, wholeSizeOf(node.result.type), {node.result}, first, sourceOf(right));
+  }
+
+  // `lea` needs no copy of an operand that lives on, and can take in a shift or a slot's address.
+  void selectAdd(const Node& node) {
+    const size_t row = rowFor(Op::Lea, wholeSizeOf(node.result.type), Shape::RM);
+    const bool isAddress = node.result.type == Type::I64;
+    Address address;
+    if (isAddress && node[1].isImmediate() && node[0].isSlot() && fitsSigned(node[1].value, 24)) {
+      address = addressOf(node.result);
+    } else if (isShortImmediate(node[1]) && node[0].isRegister() && !hasOneUse(node[0])) {
+      address = {use(node[0]).withValue(node[1].value), noIndex};
+    } else if (isAddress && !node[1].isImmediate() &&
+               (scaledIndexOf(node[0]) || scaledIndexOf(node[1]) || node[0].isSlot())) {
+      address = combine(node[0], node[1], 0);
+    } else if (node[0].isRegister() && node[1].isRegister() && !hasOneUse(node[0]) && !hasOneUse(node[1])) {
+      address = {use(node[0]), use(node[1]).withValue(1)};
+    } else {
+      return selectTwoAddress(Op::Add, node);
+    }
+    emit(row, {node.result}, {address.base, address.index});
+  }
+
+  void selectDivision(const Node& node) {
+    const Type type = containerOf(node.result.type);
+    const bool isSigned = node.opcode == Div || node.opcode == Rem;
+    const Operand divisor = use(node[1]);
+    const Operand low = use(node[0]).withDetail(Rax);
+    const Operand high = temporary(type).withDetail(Rdx);
+    if (isSigned) {
+      emit(rowFor(Op::SignFill, sizeOf(type)), {high}, {low});
+    } else {
+      materialize(high, Operand::immediate(type, 0));
+    }
+    const bool wantsQuotient = node.opcode == Div || node.opcode == UDiv;
+    const Operand unused = temporary(type);
+    emit(rowFor(isSigned ? Op::IDiv : Op::Div, sizeOf(type)),
+         {(wantsQuotient ? node.result : unused).withDetail(Rax),
+          (wantsQuotient ? unused : node.result).withDetail(Rdx)},
+         {divisor, low, high});
+  }
+
+  void selectShift(Op op, const Node& node) {
+    const Operand value = use(node[0]);
+    const bool isConstant = node[1].isImmediate();
+    const int64_t countMask = bitsOf(containerOf(node.result.type)) - 1;
+    emit(rowFor(op, wholeSizeOf(node.result.type), isConstant ? Shape::RI : Shape::RR), {node.result},
+         {value, isConstant ? Operand::immediate(Type::I8, node[1].value & countMask)
+                            : use(node[1]).withDetail(Rcx)});
+  }
+
+  void selectIntegerArithmetic(const Node& node) {
+    switch (node.opcode) {
+      case Add: return selectAdd(node);
+      case Sub: return selectTwoAddress(Op::Sub, node);
+      case Mul: return selectTwoAddress(Op::IMul, node);
+      case And: return selectTwoAddress(Op::And, node);
+      case Or: return selectTwoAddress(Op::Or, node);
+      case Xor: return selectTwoAddress(Op::Xor, node);
+      case Shl: return selectShift(Op::Shl, node);
+      case Shr: return selectShift(Op::Shr, node);
+      case Sar: return selectShift(Op::Sar, node);
+      case Neg: emit(rowFor(Op::Neg, wholeSizeOf(node.result.type)), {node.result}, {use(node[0])}); return;
+      default: return selectDivision(node);
+    }
+  }
+
+  void selectFloatArithmetic(const Node& node) {
+    switch (node.opcode) {
+      case Add: return selectTwoAddress(Op::FloatAdd, node);
+      case Sub: return selectTwoAddress(Op::FloatSub, node);
+      case Mul: return selectTwoAddress(Op::FloatMul, node);
+      case Div: return selectTwoAddress(Op::FloatDiv, node);
+      default: break;
+    }
+    const Type type = node.result.type;
+    const Operand sign = Operand::immediate(type, static_cast<int64_t>(uint64_t{1} << (bitsOf(type) - 1)));
+    emit(rowFor(Op::XorPs, Size::Q, Shape::RR), {node.result}, {use(node[0]), use(sign)});
+  }
+
+  // Emits `op` of a value with a short immediate, in memory if the value is a load that folds.
+  void emitWithImmediate(Op op, const Operand& value, const Operand& immediate) {
+    const Source source = inRegisterOrMemory(value);
+    if (source.shape == Shape::RM) {
+      emit(rowFor(op, sizeOf(value.type), Shape::MI), {}, {source.first, source.index, immediate});
+    } else if (op == Op::Cmp && immediate.value == 0) {
+      emit(rowFor(Op::Test, sizeOf(value.type), Shape::RR), {}, {source.first, source.first});
+    } else {
+      emit(rowFor(op, sizeOf(value.type), Shape::RI), {}, {source.first, immediate});
+    }
+  }
+
+  Cc compareIntegers(const Condition& condition) {
+    const auto& [comparison, left, right] = condition;
+    const Node mask = hasOneUse(left) ? localDefinitionOf(left) : Node();
+    if (!isShortImmediate(right)) {
+      const Operand first = use(left);
+      emitWith(Op::Cmp, sizeOf(left.type), {}, first, sourceOf(right));
+    } else if (right.value == 0 && mask.opcode == And && mask.result.type == left.type &&
+               isShortImmediate(mask[1])) {
+      emitWithImmediate(Op::Test, mask[0], mask[1]);
+    } else {
+      emitWithImmediate(Op::Cmp, left, right);
+    }
+    return integerConditions[comparison - Eq];
+  }
+
+  // A NaN sets ZF, PF and CF, so "above" is false for it and "below" is not: less-than swaps its operands.
+  Cc compareFloats(Condition condition) {
+    auto& [comparison, left, right] = condition;
+    if (comparison == Lt || comparison == Le) std::swap(left, right);
+    const Operand first = use(left);
+    emitWith(Op::FloatCompare, sizeOf(left.type), {}, first, sourceOf(right));
+    if (comparison == Lt || comparison == Gt) return Cc::A;
+    if (comparison == Le || comparison == Ge) return Cc::AE;
+    if (comparison == Ordered || comparison == Unordered) return comparison == Ordered ? Cc::NP : Cc::P;
+    const Operand unequal = setByte(Cc::NE);
+    const Operand unordered = setByte(Cc::P);
+    emit(rowFor(Op::Or, Size::B, Shape::RR), {temporary(Type::I8)}, {unequal, unordered});
+    return comparison == Eq ? Cc::E : Cc::NE;
+  }
+
+  // Sets the flags, and gives the code under which the condition holds.
+  Cc compare(const Condition& condition) {
+    return isFloat(condition.left.type) ? compareFloats(condition) : compareIntegers(condition);
+  }
+
+  Operand setByte(Cc cc) {
+    const Operand byte = temporary(Type::I8);
+    emit(rowFor(Op::SetCc + cc), {byte}, {Operand::undefined(Type::I64)});
+    return byte;
+  }
+
+  void selectComparison(const Node& node) {
+    emit(rowFor(Op::MovZxB, Size::L, Shape::RR), {node.result}, {setByte(compare(conditionOf(node)))});
+  }
+
+  static Op extensionOf(Type from, bool isSigned) {
+    if (from == Type::I8) return isSigned ? Op::MovSxB : Op::MovZxB;
+    if (from == Type::I16) return isSigned ? Op::MovSxW : Op::MovZxW;
+    return isSigned ? Op::MovSxL : Op::Mov;
+  }
+
+  void selectConversion(const Node& node) {
+    const Type from = node[0].type;
+    const Type to = node.result.type;
+    switch (node.opcode) {
+      case SExt:
+        return emitWith(extensionOf(from, true), wholeSizeOf(to), {node.result}, {},
+                        inRegisterOrMemory(node[0]));
+      case ZExt:
+        return emitWith(extensionOf(from, false), Size::L, {node.result}, {}, inRegisterOrMemory(node[0]));
+      case FExt:
+      case FTrunc: {
+        const Operand value = use(node[0]);
+        return emitWith(Op::FloatResize, sizeOf(from), {node.result}, {}, {Shape::RR, value}, value);
+      }
+      case SToF: {
+        // Merging into a fresh zero keeps it from waiting for whatever the register held.
+        const Source value = inRegisterOrMemory(node[0]);
+        return emitWith(from == Type::I64 ? Op::Int64ToFloat : Op::Int32ToFloat, sizeOf(to), {node.result},
+                        {}, value, use(Operand::immediate(to, 0)));
+      }
+      case FToS:
+      case FToU: {
+        const bool fits32 = node.opcode == FToS ? to <= Type::I32 : to < Type::I32;
+        return emitWith(fits32 ? Op::FloatToInt32 : Op::FloatToInt64, sizeOf(from), {node.result}, {},
+                        inRegisterOrMemory(node[0]));
+      }
+      default:
+        emit(rowFor(isFloat(to) ? Op::MovToXmm : Op::MovFromXmm, sizeOf(to), Shape::RR), {node.result},
+             {use(node[0])});
+    }
+  }
+
+  void selectLoad(const Node& node) {
+    const Type type = node.result.type;
+    const Address address = addressOf(node[0]);
+    const Op narrow = sizeOf(type) == Size::B ? Op::MovZxB : Op::MovZxW;
+    const Op op = isFloat(type) ? Op::MovFloat : (sizeOf(type) >= Size::L ? Op::Mov : narrow);
+    emit(rowFor(op, wholeSizeOf(type), Shape::RM), {node.result}, {address.base, address.index});
+  }
+
+  void selectStore(const Node& node) {
+    Operand value = node[1];
+    if (value.isImmediate()) value = Operand::constant(integerType(bitsOf(value.type)), value.value);
+    const Address address = addressOf(node[0]);
+    const bool isImmediate = isShortImmediate(value);
+    emit(rowFor(isFloat(value.type) ? Op::MovFloat : Op::Mov, sizeOf(value.type),
+                isImmediate ? Shape::MI : Shape::MR),
+         {}, {address.base, address.index, isImmediate ? value : use(value)});
+  }
+
+  void selectOther(const Node& node) {
+    switch (node.opcode) {
+      case Select: {
+        const Operand otherwise = use(node[2]);
+        const Operand ifSet = use(node[1]);
+        emit(rowFor(Op::CMovCc + compare(conditionOf(node[0], Ne)), wholeSizeOf(node.result.type), Shape::RR),
+             {node.result}, {otherwise, ifSet});
+        return;
+      }
+      case Load: return selectLoad(node);
+      case Store: return selectStore(node);
+      case ThreadAddress: {
+        const Operand thread = temporary(Type::I64);
+        emit(rowFor(Op::LoadThreadPointer), {thread}, {});
+        return emitWith(Op::Add, Size::Q, {node.result}, thread,
+                        {Shape::RM, node[0].withDetail(modifier::ThreadOffset), noIndex});
+      }
+      case Call:
+        if (node[0].isSymbol() && node[0].value == 0)
+          return emitWithConvention(rowFor(Op::Call), node, {node[0]}, 1);
+        return emitWithConvention(rowFor(Op::Call, Size::Q, Shape::RR), node, {use(node[0])}, 1);
+      case Ret: return emitWithConvention(rowFor(Op::Ret), node, {}, 0);
+      case Switch:
+        return emitJumpTable(rowFor(Op::JumpTable), node, {temporary(Type::I64), temporary(Type::I64)});
+      case Trap: emit(rowFor(Op::Ud2), {}, {}); return;
+      default:
+        fail(function()[node.id].location, "x86_64 cannot compile '{}'", function().rowOf(node.id).name());
+    }
+  }
+};
+
+}  // namespace
+
+void selectInstructions(Function& function, PassContext& context) {
+  context.workspace.scratch<X86Selector>().run(function, {&registerFile(), &callingConvention(), expand},
+                                               context);
+}
+
+}  // namespace usm::x86_64
