@@ -191,7 +191,7 @@ uint8_t* Image::Linker::findExternal(SymbolId id) const {
     if (const auto given = externals_.find(symbol.name); given != externals_.end()) {
       return static_cast<uint8_t*>(given->second);
     }
-    if (void* const function = findHandleTakingFunction(symbol.name); function && !handleSetter_.empty()) {
+    if (void* const function = findHandleTakingFunction(symbol.name)) {
       uint8_t* const entry = at(links_[id].home);
       object_.format.writeStub(std::copy(handleSetter_.begin(), handleSetter_.end(), entry),
                                asNumber(function));

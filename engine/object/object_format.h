@@ -51,7 +51,7 @@ class ObjectFormat {
   // Writes stubSize bytes that jump to any address and change no argument register.
   virtual void writeStub(uint8_t* place, uint64_t destination) const = 0;
   // Code that sets the fourth integer argument register, changes no other, and runs on into a stub.
-  virtual std::vector<uint8_t> codeToSetFourthArgument(uint64_t) const { return {}; }
+  virtual std::vector<uint8_t> codeToSetFourthArgument(uint64_t value) const = 0;
 };
 
 }  // namespace usm

@@ -52,6 +52,13 @@ class X86Format final : public ObjectFormat {
     write(place, std::array<uint8_t, 8>{0xFF, 0x25, 2, 0, 0, 0, 0x0F, 0x0B});
     write(place + 8, destination);
   }
+
+  // movabs $value, %rcx
+  std::vector<uint8_t> codeToSetFourthArgument(uint64_t value) const override {
+    std::vector<uint8_t> code{0x48, 0xB9, 0, 0, 0, 0, 0, 0, 0, 0};
+    write(&code[2], value);
+    return code;
+  }
 };
 
 }  // namespace
