@@ -142,12 +142,14 @@ void Pipeline::expandPhase(const Phase& phase, const Registry& registry,
 
 void Pipeline::watch(std::string_view name) {
   bool isFound = false;
+  std::string running;
   for (Step& step : steps_) {
+    running.append(running.empty() ? "" : ",").append(step.pass->name);
     if (name == "all" || step.pass->name == name || contains(step.endedPhases, name)) {
       step.isWatched = isFound = true;
     }
   }
-  if (!isFound) fail({}, "cannot print after '{}': no pass or phase of that name runs", name);
+  if (!isFound) fail({}, "cannot print after '{}': the passes that run are '{}'", name, running);
 }
 
 bool Pipeline::needsTarget() const {

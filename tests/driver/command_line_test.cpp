@@ -105,7 +105,7 @@ TEST_F(CommandLine, BuildsSsaUnlessToldNotTo) {
 
 TEST_F(CommandLine, AShownStageReadsBackAndRuns) {
   folder.write("loop.ssa", manyFunctions(3));
-  for (const char* stage : {"ssa", "select", "O0"}) {
+  for (const char* stage : {"promote", "select", "O0"}) {
     const ProcessResult shown = tool({"-c", "--verify", "--print-after", stage, "loop.ssa"});
     ASSERT_EQ(shown.status, 0) << shown;
     folder.write("stage.usm", shown.errors);
@@ -143,7 +143,7 @@ TEST_F(CommandLine, TheOutputIsTheSameForAnyNumberOfThreads) {
 TEST_F(CommandLine, TheFirstErrorIsReportedForAnyNumberOfThreads) {
   folder.write("many.ssa", manyFunctions(3000, {1500, 1501, 1502, 2999}));
   for (const char* jobs : {"-j1", "-j2", "-j16"}) {
-    EXPECT_THAT(tool({"-c", jobs, "many.ssa"}).errors, StartsWith("many.ssa:18006:8: error:"));
+    EXPECT_THAT(tool({"-c", jobs, "many.ssa"}).errors, StartsWith("many.ssa:16506:8: error:"));
   }
 }
 
@@ -161,6 +161,7 @@ TEST_F(CommandLine, ALackOfMemoryIsAnError) {
 TEST_F(CommandLine, RunPassesArgumentsAndTheEnvironment) {
   folder.write("echo.ssa", R"(
 export function w $main(w %argc, l %argv, l %envp) {
+@start
 @loop
   %word =l loadl %argv
   %argv =l add %argv, 8

@@ -197,7 +197,7 @@ export function $main() {
 TEST_F(Object, EachThreadHasItsOwnDataUntilItsLastDestructor) {
   expectOutputEveryWay(R"(
 thread data $count = { w 5 }
-thread data $aligned = align 8192 { z 8 }
+thread data $aligned = align 4096 { z 8 }
 data $key = { w 0 }
 data $format = { b "%d %ld\n", b 0 }
 function $bump() {
@@ -205,7 +205,7 @@ function $bump() {
   %old =w loadw thread $count
   %new =w add %old, 1
   storew %new, thread $count
-  %low =l and thread $aligned, 8191
+  %low =l and thread $aligned, 4095
   call $printf(l $format, ..., w %new, l %low)
   ret
 }
