@@ -53,6 +53,10 @@ class LiveIntervals {
     while (uses_[at].position <= position) at = uses_[at].next;
     return uses_[at].position;
   }
+  bool hasSeveralUsesAfter(RegisterId value, Position position) {
+    nextUseAfter(value, position);
+    return uses_[values_[value].nextUse].next != 0;
+  }
 
  private:
   struct Use {

@@ -69,12 +69,14 @@ void OperandPlacer::vacate(MachineRegister reg) {
 
 void OperandPlacer::shelterFromCall() {
   const RegisterMask calleeSaved = context_.file->calleeSaved;
-  // Outside a loop, saving one more register costs as much as the spill that it would spare.
-  RegisterMask shelters = calleeSaved & ~(fixedUses_ | fixedDefs_);
-  if (!context_.order.innermostLoopOf(block_)) shelters &= state_.usableWithoutSaving();
+  // Saving one more register costs as much as a spill and one reload.
+  const bool isInLoop = static_cast<bool>(context_.order.innermostLoopOf(block_));
   for (const MachineRegister reg : RegistersIn{state_.occupied() & ~calleeSaved}) {
     const RegisterId value = state_.occupantOf(reg);
     if (!state_.outlives(value) || context_.allocation.values[value].needsSlot) continue;
+    const bool paysForSaving = isInLoop || context_.intervals.hasSeveralUsesAfter(value, state_.position());
+    const RegisterMask shelters = calleeSaved & ~(fixedUses_ | fixedDefs_) &
+                                  (paysForSaving ? calleeSaved : state_.usableWithoutSaving());
     const MachineRegister shelter = state_.pickFree(value, state_.bankOf(value) & shelters);
     if (shelter != noMachineRegister) bring(value, shelter);
   }

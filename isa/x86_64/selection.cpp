@@ -286,6 +286,14 @@ class X86Selector final : public Selector {
     return isSigned ? Op::MovSxL : Op::Mov;
   }
 
+  // A 32-bit operation clears the upper half of its register, and a comparison all but one bit.
+  bool isZeroExtended(const Operand& value) const {
+    const Node node = definitionOf(value);
+    if (isComparison(node.opcode)) return true;
+    return value.type == Type::I32 && node.result.type == Type::I32 && node.opcode >= Add &&
+           node.opcode <= Neg;
+  }
+
   void selectConversion(const Node& node) {
     const Type from = node[0].type;
     const Type to = node.result.type;
@@ -294,6 +302,8 @@ class X86Selector final : public Selector {
         return emitWith(extensionOf(from, true), wholeSizeOf(to), {node.result}, {},
                         inRegisterOrMemory(node[0]));
       case ZExt:
+        if (isZeroExtended(node[0])) return emitCopy(node.result, use(node[0]));
+
         return emitWith(extensionOf(from, false), Size::L, {node.result}, {}, inRegisterOrMemory(node[0]));
       case FExt:
       case FTrunc: {

@@ -177,8 +177,8 @@ void Selector::selectInstruction(InstructionId id) {
   switch (node.opcode) {
     case Jump: emit(function_->isa->jumpRow, {}, {node[0]}); return;
     case Alloca: return materialize(node.result, Operand::of(dynamicSlot));
-    case StackSave: at_.add(core::Copy, {node.result}, {Operand::machine(stackPointer_)}); return;
-    case StackRestore: at_.add(core::Copy, {Operand::machine(stackPointer_)}, {use(node[0])}); return;
+    case StackSave: return emitCopy(node.result, Operand::machine(stackPointer_));
+    case StackRestore: return emitCopy(Operand::machine(stackPointer_), use(node[0]));
     default: return select(node);
   }
 }

@@ -63,6 +63,7 @@ class Selector {
   InstructionId emit(size_t row, OperandList defs, OperandList uses) const {
     return at_.add(static_cast<Opcode>(firstOpcode_ + row), defs, uses);
   }
+  void emitCopy(const Operand& to, const Operand& from) const { at_.add(core::Copy, {to}, {from}); }
   // For a call or return: `leading`, then the node's operands from `skipped` on, in their registers.
   void emitWithConvention(size_t row, const Node& node, OperandList leading, size_t skipped);
   void emitJumpTable(size_t row, const Node& node, OperandList scratch);

@@ -1,0 +1,74 @@
+- name: address arithmetic folds into the access
+  targets: [x86_64]
+  source: |
+    local const @table $32 ^4 { #10 #20 #30 #40 }
+    func $32 @at $64 %base $64 %i {
+        $64 %offset = mul %i $64 #4
+        $64 %p = add %base %offset
+        %p = add %p $64 #8
+        $32 %x = load %p
+        ret %x
+    }
+    func $32 @f $64 %i {
+        $32 %x = call @at @table %i
+        ret %x
+    }
+  assembly:
+    x86_64:
+      lines: ["movl 8(%rdi,%rsi,4), %eax", "leaq table(%rip)"]
+      absent: [imul, shl]
+  calls:
+    - {function: f, arguments: [1], result: 40}
+    - {function: f, arguments: [-2], result: 10}
+
+- name: a comparison fuses with its branch and takes an immediate
+  targets: [x86_64]
+  source: |
+    func $32 @f $32 %x {
+        $32 %small = lt %x $32 #100
+        jz %small .large
+        ret $32 #1
+    .large
+        ret $32 #2
+    }
+  assembly:
+    x86_64:
+      lines: ["cmpl $100, %edi", jge]
+      absent: [setl, test]
+  calls:
+    - {function: f, arguments: [99], result: 1}
+    - {function: f, arguments: [100], result: 2}
+
+- name: a load does not fold past a store
+  source: |
+    var @cell $64 #5
+    func $64 @f $64 %x {
+        $64 %old = load @cell
+        store @cell %x
+        $64 %sum = add %x %old
+        ret %sum
+    }
+  calls:
+    - {function: f, arguments: [100], result: 105}
+    - {function: f, arguments: [1], result: 101}
+
+- name: a loop keeps its variables in registers
+  targets: [x86_64]
+  source: |
+    func $64 @f $64 %n {
+        $64 %sum = slot $64 #8 $64 #8
+        store %sum $64 #0
+    .loop
+        $64 %old = load %sum
+        $64 %new = add %old %n
+        store %sum %new
+        %n = sub %n $64 #1
+        jp %n .loop
+        $64 %result = load %sum
+        ret %result
+    }
+  assembly:
+    x86_64:
+      absent: [rsp, rbp]
+  calls:
+    - {function: f, arguments: [10], result: 55}
