@@ -9,6 +9,9 @@
 // What every target's encoder and assembly printer do alike.
 namespace usm {
 
+class CodeBuffer;
+class Workspace;
+
 // Walks finished code in the order of its layout and leaves out the jumps to the next block. It calls
 //   emitter.startBlock(block)
 //   emitter.jump(block)
@@ -41,6 +44,22 @@ void emitBlocks(const Function& function, Emitter& emitter) {
     if (otherwise && otherwise != next) emitter.jump(otherwise);
   }
 }
+
+// Tells an assembly printer which forms the encoder's references came to have, so that -S can spell out
+// the same instructions where the assembler would choose others or none. It encodes the function, and
+// lasts until the workspace encodes another.
+class ChosenForms {
+ public:
+  ChosenForms(const Function& function, Workspace& workspace);
+
+  // To be called once for each of the encoder's calls of CodeBuffer::refer, in the same order. Gives an
+  // index into that call's forms.
+  size_t next();
+
+ private:
+  const CodeBuffer* code_;
+  size_t count_ = 0;
+};
 
 // The constants that a function reads from memory. They follow its code, eight aligned bytes each.
 class LiteralPool {
