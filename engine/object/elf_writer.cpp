@@ -124,10 +124,27 @@ class ElfWriter {
     for (const Symbol& symbol : module_.symbols) isListed.push(symbol.isDefined && !isPrivateLabel(symbol));
     for (const ObjectFile::Contents& contents : object_.contents) {
       for (const Relocation& relocation : contents.relocations) {
-        if (isListed[relocation.symbol] == 0) isListed[relocation.symbol] = !goesThroughSection(relocation);
+        if (relocation.symbol && isListed[relocation.symbol] == 0)
+          isListed[relocation.symbol] = !goesThroughSection(relocation);
       }
     }
     return isListed;
+  }
+
+  // Linkers find the first relocation of a pair by a symbol at its place, and will not count from the
+  // section's. These symbols are in the order of the relocations, and share a name that linkers discard.
+  void addPlaceSymbols(std::string& table, std::string& names) const {
+    uint32_t name = 0;
+    for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
+      for (const Relocation& relocation : object_.contents[id].relocations) {
+        if (relocation.symbol) continue;
+        if (name == 0) name = addString(names, ".Lpair");
+        table += bytesOfRecord(
+            Elf64_Sym{.st_name = name,
+                      .st_shndx = indexOf(id),
+                      .st_value = relocation.offset + static_cast<uint64_t>(relocation.addend)});
+      }
+    }
   }
 
   uint32_t addSymbolTable() {
@@ -149,6 +166,8 @@ class ElfWriter {
       }
     };
     addSymbols(true);
+    nextPlaceSymbol_ = count();
+    addPlaceSymbols(table, names);
     const uint32_t firstGlobal = count();
     addSymbols(false);
 
@@ -164,7 +183,8 @@ class ElfWriter {
     return index;
   }
 
-  Elf64_Rela entryFor(const Relocation& relocation) const {
+  Elf64_Rela entryFor(const Relocation& relocation) {
+    if (!relocation.symbol) return {relocation.offset, ELF64_R_INFO(nextPlaceSymbol_++, relocation.type), 0};
     uint64_t symbol = symbolIndices_[relocation.symbol];
     auto addend = static_cast<uint64_t>(relocation.addend);
     if (goesThroughSection(relocation)) {
@@ -217,6 +237,7 @@ class ElfWriter {
   std::vector<Elf64_Shdr> headers_;
   std::string sectionNames_ = std::string(1, '\0');
   IdVector<SymbolId, uint32_t> symbolIndices_;
+  uint64_t nextPlaceSymbol_ = 0;
 };
 
 }  // namespace

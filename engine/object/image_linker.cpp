@@ -83,6 +83,7 @@ const Symbol& Image::Linker::symbolAround(SectionId section, uint64_t offset) co
 void Image::Linker::findNeeds() {
   for (SectionId section(0); section.index < plan_.sections.size(); section.index++) {
     for (const Relocation& relocation : object_.contents[section].relocations) {
+      if (!relocation.symbol) continue;
       const Reach reach = object_.format.reachOf(relocation.type);
       if (reach == Reach::ThreadLocal) {
         const Symbol& user = symbolAround(section, relocation.offset);
@@ -264,7 +265,9 @@ void Image::Linker::link() {
   setUpThreadLocals();
   forEachSymbol([&](SymbolId id, const Symbol& symbol, const Link& link) { resolve(id, symbol, link); });
   for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
-    for (const Relocation& relocation : object_.contents[id].relocations) relocate(id, relocation);
+    for (const Relocation& relocation : object_.contents[id].relocations) {
+      if (relocation.symbol) relocate(id, relocation);
+    }
   }
   collect(SHT_PREINIT_ARRAY, image_.constructors_);
   collect(SHT_INIT_ARRAY, image_.constructors_);

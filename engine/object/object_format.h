@@ -12,7 +12,7 @@ namespace usm {
 struct Relocation {
   uint64_t offset = 0;
   uint32_t type = 0;  // the psABI's number
-  SymbolId symbol;
+  SymbolId symbol;    // none: the second of a pair, which names the first by its distance, `addend`
   int64_t addend = 0;
 };
 
@@ -46,7 +46,7 @@ class ObjectFormat {
 
   virtual Reach reachOf(uint32_t relocationType) const = 0;
   // Patches the bytes at `place`, which is also where they will run. `destination` is the symbol, its
-  // stub or its slot, plus the addend. False if it is out of range.
+  // stub or its slot, plus the addend. False if it is out of range. The first of a pair patches both.
   virtual bool relocate(uint32_t relocationType, uint8_t* place, uint64_t destination) const = 0;
   // Writes stubSize bytes that jump to any address and change no argument register.
   virtual void writeStub(uint8_t* place, uint64_t destination) const = 0;
