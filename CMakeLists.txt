@@ -22,6 +22,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.81 REQUIRED COMPONENTS program_options)
 find_package(fmt REQUIRED)
+include(cmake/Runtime.cmake)
 include(cmake/Layers.cmake)
 
 usm_layer(usm_engine engine)
@@ -34,6 +35,7 @@ add_library(usm_core SHARED)
 set_target_properties(usm_core PROPERTIES OUTPUT_NAME usm-core)
 target_link_libraries(usm_core PUBLIC usm_portable_headers PRIVATE usm_engine usm_schemes usm_portable)
 target_link_options(usm_core PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+usm_link_runtime(usm_core)
 
 usm_plugin(x86_64)
 
@@ -52,6 +54,7 @@ usm_layer(usm_tools tools USES usm_api)
 target_compile_definitions(usm_tools PRIVATE USM_VERSION="${PROJECT_VERSION}")
 add_executable(usm-ssa)
 target_link_libraries(usm-ssa PRIVATE usm_tools usm_api Boost::program_options)
+usm_link_runtime(usm-ssa)
 get_property(plugins GLOBAL PROPERTY USM_PLUGINS)
 add_dependencies(usm-ssa ${plugins})
 
