@@ -64,6 +64,17 @@ TEST_F(Object, HasTheSectionsSymbolsAndBytesThatTheAssemblerMakes) {
   EXPECT_EQ(run({"readelf", "-aW", "direct.o"}).errors, "");
 }
 
+TEST_F(Object, TheDirectivesMeanTheSameToOtherTargetsAssemblers) {
+  const std::string_view onlyData = everyKindOfData.substr(0, everyKindOfData.find("section \".text.mine\""));
+  ASSERT_NO_FATAL_FAILURE(compileBothWays(onlyData));
+  for (const char* assembler : {"aarch64-linux-gnu-as", "riscv64-linux-gnu-as"}) {
+    if (!isInstalled(assembler)) GTEST_SKIP() << assembler << " is not installed";
+    ASSERT_SUCCEEDS(run({assembler, "--fatal-warnings", "a.s", "-o", "assembled.o"}));
+    expectSameReport("readelf -sW x.o | awk '/OBJECT|TLS/ && !/[$.]/ { print $2, $3, $4, $5, $8 }' | sort");
+    expectSameReport("readelf -x .data -x .tdata -x 'my own' x.o | grep ^..0x | sort");
+  }
+}
+
 TEST_F(Object, ListsOnlyTheSymbolsThatItNeeds) {
   ASSERT_NO_FATAL_FAILURE(compileBothWays(everyKindOfData));
   EXPECT_EQ(run({"nm", "-uj", "direct.o"}).output, "puts\n");
