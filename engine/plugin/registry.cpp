@@ -1,5 +1,7 @@
 #include "engine/plugin/registry.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <boost/dll/shared_library.hpp>
 #include <filesystem>
@@ -76,10 +78,12 @@ void Registry::addPhase(Phase phase) {
 
 void Registry::loadPlugin(const std::string& path) {
   boost::dll::shared_library library;
-  try {
-    library.load(path, boost::dll::load_mode::rtld_now);
-  } catch (const std::exception& error) {
-    fail({}, "cannot load the plugin '{}': {}", path, error.what());
+  std::error_code error;
+  library.load(path, error, boost::dll::load_mode::rtld_now);
+  if (error) {
+    // Boost gives every failure the same code.
+    const char* cause = dlerror();
+    fail({}, "cannot load the plugin '{}': {}", path, cause != nullptr ? cause : error.message());
   }
   if (!library.has("usmPlugin")) fail({}, "'{}' is not a plugin: it does not define usmPlugin", path);
   const Plugin& plugin = *library.get<const Plugin*()>("usmPlugin")();
