@@ -6,8 +6,7 @@ add_executable(usm-tests ${sources})
 target_compile_options(usm-tests PRIVATE -O0)
 target_include_directories(usm-tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(usm-tests PRIVATE usm_api usm_core GTest::gmock)
-get_property(plugins GLOBAL PROPERTY USM_PLUGINS)
-add_dependencies(usm-tests usm-ssa ${plugins})
+add_dependencies(usm-tests usm-ssa)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "USM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";USM_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 

@@ -118,20 +118,36 @@ class Differential : public testing::TestWithParam<std::tuple<std::string, std::
   }
 
   // A program that fails is left in a file.
-  void check(const Program& program, const std::string& name) {
+  void check(const Program& program, const std::string& name, bool alsoAssembles) {
     const std::string text = textOf(program);
     const std::vector<PrintedLine> expected = evaluate(program);
     ASSERT_FALSE(expected.empty());
     const auto execution =
         execute_(Source::fromText("generated.usm", text), {.target = target_, .verify = true}, {}, 60);
-    const std::string fault =
+    std::string fault =
         execution.failure.empty() ? firstDifference(expected, execution.output) : execution.failure;
+    if (fault.empty() && alsoAssembles) fault = faultThroughAssembler(text, expected);
     if (fault.empty()) return;
     const std::string path = fmt::format("{}usm-differential-{}.usm", testing::TempDir(), name);
     std::ofstream(path) << text;
     FAIL() << path << ": " << fault;
   }
-  void checkTrials() { check(trials_.finish(), opcode_); }
+  void checkTrials() { check(trials_.finish(), opcode_, true); }
+
+  std::string faultThroughAssembler(const std::string& text, const std::vector<PrintedLine>& expected) const {
+    const Toolchain toolchain = Toolchain::of(target_);
+    const TemporaryFolder folder;
+    const std::string program = folder.pathOf("program");
+    ProcessResult step = runTool({"-S", "-t", target_, "-"}, {.input = text});
+    if (step.status == 0) {
+      step = runProcess(
+          {toolchain.compiler, "-Wa,--fatal-warnings", folder.write("code.s", step.output), "-o", program});
+    }
+    if (step.status == 0) step = toolchain.run({program});
+    const std::string fault =
+        step.status == 0 ? firstDifference(expected, step.output) : testing::PrintToString(step);
+    return fault.empty() ? "" : "through -S, " + fault;
+  }
 
   const std::string target_ = std::get<0>(GetParam());
   const std::string opcode_ = std::get<1>(GetParam());
@@ -285,7 +301,7 @@ DIFFERENTIAL_TEST(RandomProgram, PrintsWhatTheEvaluatorDoes, "0", "1", "2", "3")
   constexpr unsigned batches = 4;
   for (unsigned seed = std::stoi(opcode_); seed < seedCount(400); seed += batches) {
     Random random(seed);
-    ASSERT_NO_FATAL_FAILURE(check(randomProgram(random), fmt::format("seed-{}", seed)));
+    ASSERT_NO_FATAL_FAILURE(check(randomProgram(random), fmt::format("seed-{}", seed), seed % 9 == 0));
   }
 }
 
