@@ -3,7 +3,7 @@
 namespace usm {
 
 void FrameLayout::scan(const Function& function, const RegisterFile& file) {
-  RegisterMask written = 0;
+  writtenRegisters = 0;
   hasCalls = false;
   returns.clear();
   slotUsers.clear();
@@ -12,15 +12,15 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
       const OpcodeRow& row = function.rowOf(id);
       hasCalls |= row.has(trait::Call);
       if (row.has(trait::Return)) returns.push_back({block, id});
-      for (const Operand& def : function.defs(id)) written |= maskOf(def.machineRegister());
+      for (const Operand& def : function.defs(id)) writtenRegisters |= maskOf(def.machineRegister());
       for (const Operand& use : function.uses(id)) {
         if (use.isSlot()) slotUsers.push_back({block, id});
       }
     }
   }
-  isDynamic = (written & maskOf(file.stackPointer)) != 0;
-  savedRegisters =
-      (written & file.calleeSaved & file.allAllocatable()) | (isDynamic ? maskOf(file.framePointer) : 0);
+  isDynamic = (writtenRegisters & maskOf(file.stackPointer)) != 0;
+  savedRegisters = (writtenRegisters & file.calleeSaved & file.allAllocatable()) |
+                   (isDynamic ? maskOf(file.framePointer) : 0);
 }
 
 // Small slots go first because short displacements are cheaper on every target.

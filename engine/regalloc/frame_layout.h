@@ -28,9 +28,10 @@ class FrameLayout {
   void resolveSlots(Function& function, const RegisterFile& file, uint64_t incomingOffset,
                     uint64_t framePointerOffset) const;
 
-  uint64_t localSize = 0;           // a multiple of 8
-  RegisterMask savedRegisters = 0;  // with the frame pointer, if the frame is dynamic
-  bool isDynamic = false;           // the body moves the stack pointer, so a frame pointer is needed
+  uint64_t localSize = 0;             // a multiple of 8
+  RegisterMask writtenRegisters = 0;  // by the targets of instructions
+  RegisterMask savedRegisters = 0;    // with the frame pointer, if the frame is dynamic
+  bool isDynamic = false;             // the body moves the stack pointer, so a frame pointer is needed
   bool hasCalls = false;
   std::vector<Site> returns;
   std::vector<Site> slotUsers;
