@@ -1,0 +1,176 @@
+// A row's name starts with the mnemonic and ends with any shift, extension or condition.
+#include "engine/object/assembly_text.h"
+#include "engine/object/emission.h"
+#include "isa/aarch64/instructions.h"
+#include "isa/aarch64/target.h"
+
+namespace usm::aarch64 {
+namespace {
+
+std::string_view mnemonicOf(const OpcodeRow& row) {
+  return Encoding::of(row).op == Op::BCond ? row.name() : row.name().substr(0, row.name().find('.'));
+}
+std::string_view lastWordOf(const OpcodeRow& row) { return row.name().substr(row.name().rfind('.') + 1); }
+
+class AssemblyPrinter {
+ public:
+  AssemblyPrinter(const Function& function, AssemblyText& text, Workspace& workspace)
+      : function_(function),
+        text_(text),
+        forms_(function, workspace),
+        nextLabel_(static_cast<uint32_t>(function.blockCount())) {}
+
+  void startBlock(BlockId block) {
+    text_.label(block.index);
+    text_ << ":\n";
+  }
+  void jump(BlockId block) {
+    forms_.next();
+    jumpTo(block);
+  }
+
+  // The assembler lengthens no branch, so a far one is spelled out as the encoder writes it.
+  void branch(InstructionId id, bool isNegated, BlockId block) {
+    const OpcodeRow* taken = &function_.rowOf(id);
+    const OpcodeRow* skip = negationOf(*taken);
+    if (isNegated) std::swap(taken, skip);
+    if (taken == nullptr) return;
+    if (forms_.next() == 0) {
+      print(id, *taken);
+      (text_ << separator_).label(block.index);
+      text_ << '\n';
+      return;
+    }
+    if (skip != nullptr) {
+      print(id, *skip);
+      text_ << separator_ << ".+8\n";
+    } else {
+      text_ << "\tnop\n";
+    }
+    jumpTo(block);
+  }
+
+  void instruction(InstructionId id) {
+    const OpcodeRow& row = function_.rowOf(id);
+    const Op op = Encoding::of(row).op;
+    const auto uses = function_.uses(id);
+    if (op == Op::JumpTable) return jumpTable(function_.defs(id), uses);
+    if (op == Op::ThreadPointer) {
+      text_.format("\tmrs {}, tpidr_el0", nameOf(function_.defs(id)[0]));
+    } else if (op == Op::Lea) {
+      text_.format("\t{} {}, {}, #{}", uses[0].value < 0 ? "sub" : "add", nameOf(function_.defs(id)[0]),
+                   nameOf(uses[0]), std::abs(uses[0].value));
+    } else if (op == Op::Ret && uses[0].id == Link) {
+      text_ << "\tret";
+    } else {
+      print(id, row);
+    }
+    text_ << '\n';
+  }
+
+ private:
+  static std::string_view nameOf(const Operand& reg) { return registerFile().registers[reg.id].name; }
+
+  void jumpTo(BlockId block) {
+    (text_ << "\tb ").label(block.index);
+    text_ << '\n';
+  }
+
+  void print(InstructionId id, const OpcodeRow& row) {
+    text_ << '\t' << mnemonicOf(row);
+    separator_ = " ";
+    for (size_t i = 0; i < size_t{row.defCount} + row.useCount; i++) {
+      const OperandRole& role = row.roles[i];
+      if (role.format == field::Hidden) continue;
+      text_ << std::exchange(separator_, ", ");
+      if (role.format == field::Condition) {
+        text_ << lastWordOf(row);
+      } else {
+        operand(i < row.defCount ? &function_.defs(id)[i] : &function_.uses(id)[i - row.defCount], role, row);
+      }
+    }
+  }
+
+  void operand(const Operand* at, const OperandRole& role, const OpcodeRow& row) {
+    if (role.accepts == OperandRole::Accepts::Base) return address(at[0], at[1], role.format, row);
+    if (at->isImmediate()) return immediate(at->value, role, row);
+    if (at->isSymbol()) return symbol(*at, role.format);
+    if (role.format == field::OpenAddress) {
+      text_ << '[' << nameOf(*at) << (Encoding::of(row).form == Form::PostIndexed ? "]" : "");
+    } else if (role.bits == 128 && Encoding::of(row).op == Op::Mov) {
+      text_ << nameOf(*at) << ".16b";
+    } else if (role.bank == Bank::Float) {
+      text_ << (role.bits == 32 ? 's' : (role.bits == 64 ? 'd' : 'q')) << nameOf(*at).substr(1);
+    } else {
+      integerRegister(*at, role.bits);
+    }
+  }
+
+  void integerRegister(const Operand& reg, unsigned bits) {
+    if (bits == 32) text_ << 'w';
+    text_ << nameOf(reg).substr(bits == 32 && reg.id != Sp ? 1 : 0);
+  }
+
+  void address(const Operand& base, const Operand& index, uint8_t format, const OpcodeRow& row) {
+    text_ << '[' << nameOf(base);
+    if (base.value != 0) text_.format(", #{}", base.value);
+    if (!index.isNone()) {
+      const bool isExtended = format == field::ExtendedAddress;
+      text_ << ", ";
+      integerRegister(index, isExtended ? 32 : 64);
+      if (isExtended || index.value != 1) text_ << ", " << (isExtended ? lastWordOf(row) : "lsl");
+      if (index.value != 1) text_.format(" #{}", std::countr_zero(static_cast<uint64_t>(index.value)));
+    }
+    text_ << ']';
+  }
+
+  void immediate(int64_t value, const OperandRole& role, const OpcodeRow& row) {
+    switch (role.format) {
+      case field::Logical: return text_.format("#{:#x}", zeroExtend(value, role.bits));
+      case field::HalfShift: return text_.format("lsl #{}", value);
+      case field::ShiftAmount:
+      case field::ExtendAmount: return text_.format("{} #{}", lastWordOf(row), value);
+      case field::Float:
+      case field::FloatZero:
+        return text_.format("#{:#}", role.bits == 32 ? std::bit_cast<float>(static_cast<int32_t>(value))
+                                                     : std::bit_cast<double>(value));
+      default: return text_.format("#{}{}", value, Encoding::of(row).form == Form::PreIndexed ? "]!" : "");
+    }
+  }
+
+  void symbol(const Operand& operand, uint8_t format) {
+    if (operand.detail != Operand::noDetail) text_ << ':' << modifier::names[operand.detail] << ':';
+    text_.symbol(operand.symbol());
+    if (operand.value != 0) text_.format("{:+}", operand.value);
+    if (format >= field::GotOffset) text_ << ']';
+  }
+
+  void jumpTable(std::span<const Operand> defs, std::span<const Operand> uses) {
+    const uint32_t table = nextLabel_++;
+    text_.format("\tadr {0}, .+16\n\tldrsw {1}, [{0}, {2}, lsl #2]\n\tadd {0}, {0}, {1}\n\tbr {0}\n",
+                 nameOf(defs[0]), nameOf(defs[1]), nameOf(uses[0]));
+    text_.label(table);
+    text_ << ":\n";
+    for (const Operand& entry : uses.subspan(1)) {
+      forms_.next();
+      (text_ << "\t.word ").label(entry.id);
+      (text_ << '-').label(table);
+      text_ << '\n';
+    }
+  }
+
+  const Function& function_;
+  AssemblyText& text_;
+  ChosenForms forms_;
+  uint32_t nextLabel_;
+  std::string_view separator_;
+};
+
+}  // namespace
+
+void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace) {
+  AssemblyPrinter printer(function, text, workspace);
+  emitBlocks(function, printer);
+}
+
+}  // namespace usm::aarch64

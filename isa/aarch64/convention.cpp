@@ -1,0 +1,162 @@
+// AAPCS64: "Parameter passing", whose rules the comments name, "Result return" and "Variable argument lists".
+// Variadic arguments travel as named ones do.
+#include "isa/aarch64/convention.h"
+
+#include <set>
+
+#include "isa/aarch64/registers.h"
+
+namespace usm::aarch64 {
+namespace {
+
+using namespace portable;
+
+constexpr uint64_t largestInRegisters = 16;
+constexpr uint64_t mostHomogeneousMembers = 4;
+constexpr uint64_t largestHomogeneous = mostHomogeneousMembers * bytesOf(Type::V128);
+constexpr uint32_t argumentRegisterCount = 8;
+
+// A va_list. Each bank's saved registers lie below its top, and its offset counts up to zero.
+constexpr uint64_t stackField = 0;
+constexpr RegisterFile::PerBank<uint64_t> topFields{8, 16};
+constexpr RegisterFile::PerBank<uint64_t> offsetFields{24, 28};
+constexpr RegisterFile::PerBank<uint32_t> strides{8, 16};
+
+// Finds out whether floats of one type fill an aggregate, and each of its members, without padding.
+class HomogeneityTest {
+ public:
+  explicit HomogeneityTest(const CallShape& shape) : shape_(shape) {}
+
+  bool holds(Type type) {
+    if (isInteger(type)) return false;
+    if (!isAggregate(type)) {
+      if (!isFloat(type)) fail(shape_.location, "vectors cannot be passed by value");
+      if (member == Type::None) member = type;
+      return member == type;
+    }
+    if (!passed_.insert(type).second) return true;
+    const Aggregate& aggregate = (*shape_.types)[type];
+    if (aggregate.kind == Aggregate::Kind::Opaque || aggregate.count == 0) return false;
+    uint64_t filled = 0;
+    for (const Field& field : aggregate.fields) {
+      if (!holds(field.type)) return false;
+      const uint64_t size = shape_.types->sizeOf(field.type) * aggregate.count;
+      filled = aggregate.kind == Aggregate::Kind::Union ? std::max(filled, size) : filled + size;
+    }
+    return filled == aggregate.size;
+  }
+
+  Type member = Type::None;
+
+ private:
+  const CallShape& shape_;
+  std::set<Type> passed_;  // keeps nested unions of one type from taking exponential time
+};
+
+// Stage B: the pieces of a value, without their registers.
+Placement classify(const CallShape& shape, const Parameter& value) {
+  Placement placement;
+  if (!isAggregate(value.type)) {
+    placement.add(scalarPiece(value, Type::I32));
+    return placement;
+  }
+  const uint64_t size = shape.types->sizeOf(value.type);
+  HomogeneityTest test(shape);
+  const bool isHomogeneous = size != 0 && size <= largestHomogeneous && test.holds(value.type) &&
+                             size <= mostHomogeneousMembers * bytesOf(test.member);
+  if (!isHomogeneous && size > largestInRegisters) {
+    placement.mode = Placement::Mode::Indirect;
+    placement.add({Type::I64});
+    return placement;
+  }
+  const Type unit = isHomogeneous ? test.member : Type::I64;
+  for (uint32_t offset = 0; offset < size; offset += bytesOf(unit)) {
+    const auto length = static_cast<uint8_t>(std::min<uint64_t>(size - offset, bytesOf(unit)));
+    placement.add({.type = unit, .size = length, .offset = offset});
+  }
+  return placement;
+}
+
+size_t bankIndexOf(Type type) { return isFloat(type) ? 1 : 0; }
+
+// All of the pieces get registers, or none does and the bank is closed (C.3, C.13).
+bool assignRegisters(Placement& placement, uint32_t& used) {
+  if (used + placement.pieceCount > argumentRegisterCount) {
+    used = argumentRegisterCount;
+    return false;
+  }
+  for (Piece& piece : std::span(placement.storage).first(placement.pieceCount))
+    piece.reg = registerFile().arguments[bankIndexOf(piece.type)][used++];
+  return true;
+}
+
+Placement placeResult(const CallShape& shape) {
+  Placement placement = classify(shape, shape.result);
+  uint32_t used = 0;
+  assignRegisters(placement, used);
+  if (placement.mode == Placement::Mode::Indirect) placement.storage[0].reg = ResultAddress;
+  return placement;
+}
+
+void placeArgument(const CallShape& shape, const Parameter& argument, Placement& placement, CallPlan& plan) {
+  if (argument.passing == Passing::Environment) return placement.add({Type::I64, Environment});
+  placement = classify(shape, argument);
+  if (placement.pieceCount == 0) return;
+  const bool isWhole = isAggregate(argument.type) && placement.mode == Placement::Mode::Pieces;
+  const uint32_t alignment = isWhole && shape.types->alignmentOf(argument.type) >= 16 ? 16 : 8;  // B.6
+  const size_t bank = bankIndexOf(placement.storage[0].type);
+  uint32_t& used = plan.registersUsed[bank];
+  if (bank == 0 && alignment == 16) used += used % 2;  // C.10
+  if (assignRegisters(placement, used)) return;
+  if (isWhole) placement.mode = Placement::Mode::OnStack;
+  placement.storage[0].stackOffset =
+      plan.takeStack(isWhole ? shape.types->sizeOf(argument.type) : 8, alignment);
+}
+
+class Aapcs64 final : public CallingConvention {
+ public:
+  void place(const CallShape& shape, CallPlan& plan) const override {
+    if (shape.result.type != Type::None) plan.result = placeResult(shape);
+    for (size_t i = 0; i < shape.arguments.size(); i++)
+      placeArgument(shape, shape.arguments[i], plan.arguments[i], plan);
+  }
+
+  RegisterSaveArea allocateSaveArea(const Builder& builder, const CallPlan& /*parameters*/) const override {
+    return {{builder.allocate(uint64_t{argumentRegisterCount} * strides[0], 16),
+             builder.allocate(uint64_t{argumentRegisterCount} * strides[1], 16)},
+            strides};
+  }
+
+  void startVariadicList(const Builder& builder, const Operand& list, const CallPlan& parameters,
+                         const RegisterSaveArea& area) const override {
+    builder.store(list, stackField, builder.offset(Operand::of(incomingSlot), parameters.stackSize));
+    for (size_t bank = 0; bank < allocatableBankCount; bank++) {
+      const int64_t unused = argumentRegisterCount - parameters.registersUsed[bank];
+      builder.store(list, topFields[bank],
+                    builder.offset(area.base[bank], uint64_t{argumentRegisterCount} * strides[bank]));
+      builder.store(list, offsetFields[bank], Operand::immediate(Type::I32, -unused * strides[bank]));
+    }
+  }
+
+  Operand nextVariadicArgument(const Builder& builder, const Operand& list, Type type) const override {
+    const size_t bank = bankIndexOf(type);
+    const Operand offset = builder.load(Type::I32, list, offsetFields[bank]);
+    const Operand stack = builder.load(Type::I64, list, stackField);
+    const Operand saved = builder.binary(Add, builder.load(Type::I64, list, topFields[bank]),
+                                         builder.extend(offset, Type::I64, true));
+    const Operand isSaved = builder.binary(Lt, offset, 0);
+    builder.store(list, offsetFields[bank],
+                  builder.select(isSaved, builder.binary(Add, offset, strides[bank]), offset));
+    builder.store(list, stackField, builder.select(isSaved, stack, builder.offset(stack, 8)));
+    return builder.select(isSaved, saved, stack);
+  }
+};
+
+}  // namespace
+
+const CallingConvention& callingConvention() {
+  static const Aapcs64 convention;
+  return convention;
+}
+
+}  // namespace usm::aarch64

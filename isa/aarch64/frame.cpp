@@ -1,0 +1,130 @@
+// Below the incoming arguments come the saved registers, in pairs, and then the locals. Only a dynamic frame
+// has a frame pointer. It points at the bottom of the locals, because positive offsets reach much further.
+#include "engine/regalloc/frame_layout.h"
+#include "isa/aarch64/expansions.h"
+#include "isa/aarch64/target.h"
+
+namespace usm::aarch64 {
+namespace {
+
+constexpr Operand sp = Operand::machine(Sp);
+
+// The saved registers of one bank go two at a time, and the lowest ones also move the stack pointer.
+class SaveArea {
+ public:
+  explicit SaveArea(RegisterMask registers) {
+    for (const MachineRegister reg : RegistersIn{registers}) {
+      if (count_ != 0 && groups_[count_ - 1].second.isNone() &&
+          (groups_[count_ - 1].first.id < V0) == (reg < V0)) {
+        groups_[count_ - 1].second = Operand::machine(reg);
+      } else {
+        groups_[count_++] = {Operand::machine(reg), {}, size_};
+      }
+      size_ += 8;
+    }
+    size_ += size_ % FrameLayout::stackAlignment;
+  }
+
+  int64_t size() const { return size_; }
+
+  void save(const Inserter& at) const {
+    for (size_t i = 0; i < count_; i++) {
+      const auto& [first, second, offset] = groups_[i];
+      const Op single = first.id < V0 ? Op::Store : Op::StoreFloat;
+      const Op pair = first.id < V0 ? Op::StorePair : Op::StoreFloatPair;
+      if (i != 0) {
+        second.isNone() ? emitAt(at, rowFor(single), {}, {first, sp.withValue(offset), noIndex})
+                        : emitAt(at, rowFor(pair), {}, {first, second, sp.withValue(offset), noIndex});
+      } else if (second.isNone()) {
+        emitAt(at, rowFor(single, Size::X, Form::PreIndexed), {sp}, {first, sp, number(-size_)});
+      } else {
+        emitAt(at, rowFor(pair, Size::X, Form::PreIndexed), {sp}, {first, second, sp, number(-size_)});
+      }
+    }
+  }
+
+  void restore(const Inserter& at) const {
+    for (size_t i = count_; i-- > 0;) {
+      const auto& [first, second, offset] = groups_[i];
+      const Op single = first.id < V0 ? Op::Load : Op::LoadFloat;
+      const Op pair = first.id < V0 ? Op::LoadPair : Op::LoadFloatPair;
+      if (i != 0) {
+        second.isNone() ? emitAt(at, rowFor(single), {first}, {sp.withValue(offset), noIndex})
+                        : emitAt(at, rowFor(pair), {first, second}, {sp.withValue(offset), noIndex});
+      } else if (second.isNone()) {
+        emitAt(at, rowFor(single, Size::X, Form::PostIndexed), {first, sp}, {sp, number(size_)});
+      } else {
+        emitAt(at, rowFor(pair, Size::X, Form::PostIndexed), {first, second, sp}, {sp, number(size_)});
+      }
+    }
+  }
+
+ private:
+  struct Group {
+    Operand first;
+    Operand second;
+    int64_t offset;
+  };
+
+  std::array<Group, 10> groups_{};  // six of %x19 to %x30 and four of %v8 to %v15
+  size_t count_ = 0;
+  int64_t size_ = 0;
+};
+
+// Gives the access a base in Scratch if its offset is out of reach, and says whether it did.
+bool bringIntoReach(Function& function, const FrameLayout::Site& site) {
+  const OpcodeRow& row = function.rowOf(site.id);
+  size_t position = 0;
+  while (row.use(position).accepts != OperandRole::Accepts::Base) position++;
+  const auto reaches = [&](int64_t offset) {
+    return displacement(offset, row.use(position).format, Encoding::of(row).size).has_value();
+  };
+  const Operand base = function.uses(site.id)[position];
+  if (reaches(base.value)) return false;
+  const int64_t rest = reaches(base.value & 0xFFF) ? base.value & 0xFFF : 0;
+  addOffset({&function, site.block, site.id, function[site.id].location}, Scratch, base.machineRegister(),
+            base.value - rest);
+  function.uses(site.id)[position] = Operand::machine(Scratch).withValue(rest);
+  return true;
+}
+
+// The address to return to has to outlast the epilogue.
+void protectReturnAddress(const Inserter& epilogue, RegisterMask restored) {
+  Function& function = *epilogue.function;
+  if (Encoding::of(function.rowOf(epilogue.before)).op != Op::Ret) return;
+  const Operand address = function.uses(epilogue.before)[0];
+  if (address.id == Link || (restored & maskOf(address.machineRegister())) == 0) return;
+  emitAt(epilogue, rowFor(Op::Mov), {Operand::machine(X17)}, {address});
+  function.uses(epilogue.before)[0] = Operand::machine(X17);
+}
+
+}  // namespace
+
+void buildFrame(Function& function, PassContext& context) {
+  auto& frame = context.workspace.scratch<FrameLayout>();
+  const Inserter prologue = frame.compute(function, registerFile());
+  const bool losesLink = frame.hasCalls || (frame.writtenRegisters & maskOf(Link)) != 0;
+  const RegisterMask saved = frame.savedRegisters | (losesLink ? maskOf(Link) : 0);
+  const SaveArea area(saved);
+  const auto localSize = static_cast<int64_t>(alignUp(frame.localSize, FrameLayout::stackAlignment));
+  frame.resolveSlots(function, registerFile(), static_cast<uint64_t>(localSize + area.size()), 0);
+
+  area.save(prologue);
+  addOffset(prologue, Sp, Sp, -localSize);
+  if (frame.isDynamic)
+    emitAt(prologue, rowFor(Op::Mov, Size::X, Form::Stack), {Operand::machine(FramePointer)}, {sp});
+
+  for (const FrameLayout::Site& site : frame.slotUsers) {
+    if (bringIntoReach(function, site) && (frame.writtenRegisters & maskOf(Scratch)) != 0)
+      fail(function[site.id].location,
+           "this frame is so large that it needs %x16, which the function writes");
+  }
+  for (const FrameLayout::Site& site : frame.returns) {
+    const Inserter epilogue{&function, site.block, site.id, function[site.id].location};
+    protectReturnAddress(epilogue, saved | maskOf(Scratch));
+    addOffset(epilogue, Sp, frame.isDynamic ? FramePointer : Sp, localSize);
+    area.restore(epilogue);
+  }
+}
+
+}  // namespace usm::aarch64

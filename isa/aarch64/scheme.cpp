@@ -1,0 +1,47 @@
+#include <algorithm>
+
+#include "isa/aarch64/emit.h"
+#include "isa/aarch64/target.h"
+#include "schemes/machine_register_scheme.h"
+
+namespace usm::aarch64 {
+namespace {
+
+constexpr Operand link = Operand::machine(Link);
+
+// Writes out the link register. It cannot be a role of calls and returns, where it would take the place of
+// the first result.
+class ArmScheme final : public MachineRegisterScheme {
+ public:
+  explicit ArmScheme(Function& function) : MachineRegisterScheme(function) {
+    for (const BlockId block : function.layout()) {
+      const InstructionId last = function[block].last;
+      if (function[last].opcode != function.isa->opcodeOf(rowFor(Op::RetResults))) continue;
+      std::vector<Operand> uses{link};
+      uses.insert(uses.end(), function.uses(last).begin(), function.uses(last).end());
+      function.setOperands(last, {}, uses);
+      function[last].opcode = function.isa->opcodeOf(rowFor(Op::Ret));
+    }
+  }
+
+ protected:
+  void completeInstruction(const OpcodeRow& row, std::vector<Operand>& defs,
+                           std::vector<Operand>& /*uses*/) override {
+    if (!row.has(trait::Call)) return;
+    if (defs.empty()) {
+      for (const auto bank : registerFile().results) {
+        for (const MachineRegister reg : bank) defs.push_back(Operand::machine(reg));
+      }
+    }
+    if (std::ranges::none_of(defs, [&](const Operand& def) { return placeOf(function_, def) == Link; }))
+      defs.push_back(link);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<SsaConstructionScheme> newScheme(Function& function) {
+  return newMachineScheme<ArmScheme>(function);
+}
+
+}  // namespace usm::aarch64

@@ -1,0 +1,416 @@
+#include "isa/aarch64/convention.h"
+#include "isa/aarch64/emit.h"
+#include "isa/aarch64/target.h"
+#include "isa/portable/selection/selector.h"
+
+namespace usm::aarch64 {
+namespace {
+
+using namespace portable;
+
+// By comparison, from Eq. A NaN sets C and V, so of the float ones only Ne and Vs hold for it.
+constexpr std::array integerConditions{Cc::Eq, Cc::Ne, Cc::Lt, Cc::Le, Cc::Gt,
+                                       Cc::Ge, Cc::Cc, Cc::Ls, Cc::Hi, Cc::Cs};
+constexpr std::array floatConditions{Cc::Eq, Cc::Ne, Cc::Mi, Cc::Ls, Cc::Gt, Cc::Ge};
+
+constexpr unsigned nearOffsetBits = 21;  // of what is added to a symbol or slot
+
+Size wholeSizeOf(Type type) { return sizeOf(containerOf(type)); }
+bool isZero(const Operand& operand) { return operand.isImmediate() && operand.value == 0; }
+int64_t negated(int64_t value) { return static_cast<int64_t>(-static_cast<uint64_t>(value)); }
+bool isExtension(const Node& node) { return node.opcode == SExt || node.opcode == ZExt; }
+
+struct Address {
+  Operand base;
+  Operand index;
+  Indexing indexing = Indexing::Whole;
+};
+
+struct Index {
+  Operand value;
+  int64_t scale = 1;
+  Indexing indexing = Indexing::Whole;
+};
+
+// A second operand with what the instruction can do to it on the way. Its register has not been asked for.
+struct Source {
+  Operand value;
+  Form form = Form::Plain;
+  uint8_t variant = 0;
+  int64_t amount = 0;
+};
+
+class ArmSelector final : public Selector {
+ protected:
+  void materialize(const Operand& target, const Operand& constant) override {
+    if (constant.isImmediate()) return materializeNumber(target, constant);
+    const bool isNear = constant.isSlot() || symbolOf(constant).bindsLocally();
+    if (constant.value != 0 && (!isNear || !fitsSigned(constant.value, nearOffsetBits))) {
+      return emitSum(Op::Add, Size::X, {target}, constant.withValue(0).withType(Type::I64),
+                     number(constant.value));
+    }
+    if (constant.isSlot()) {
+      emit(rowFor(Op::Lea), {target}, {constant, noIndex});
+    } else if (isNear) {
+      emit(rowFor(Op::Add, Size::X, Form::Symbol), {target},
+           {pageOf(constant), constant.withDetail(modifier::Low12)});
+    } else {
+      emit(rowFor(Op::Load, Size::X, Form::Symbol), {target},
+           {pageOf(constant.withDetail(modifier::Got)), constant.withDetail(modifier::GotLow12)});
+    }
+  }
+
+  void select(const Node& node) override {
+    if (isComparison(node.opcode)) {
+      emit(rowFor(Op::Cset, Size::W, Form::Plain, compare(conditionOf(node))), {node.result}, {});
+    } else if (isConditionalJump(node.opcode)) {
+      selectBranch(conditionOfJump(node), node[1], node[2]);
+    } else if (node.opcode <= Neg) {
+      isFloat(node.result.type) ? selectFloatArithmetic(node) : selectIntegerArithmetic(node);
+    } else if (node.opcode <= Bitcast) {
+      isExtension(node) ? selectExtension(node) : selectConversion(node);
+    } else {
+      selectOther(node);
+    }
+  }
+
+ private:
+  Operand compute(size_t row, Type type, OperandList uses) const {
+    const Operand result = temporary(type);
+    emit(row, {result}, uses);
+    return result;
+  }
+  Operand pageOf(const Operand& symbol) const { return compute(rowFor(Op::Adrp), Type::I64, {symbol}); }
+  // For a field in which register 31 is the zero register.
+  Operand useOrZero(const Operand& value) {
+    return isZero(value) && isInteger(value.type) ? Operand::machine(Zero) : use(value);
+  }
+
+  // An integer stays a move, which the allocator spells out. So no constant lies in memory.
+  void materializeNumber(const Operand& target, const Operand& constant) {
+    if (!isFloat(constant.type)) return emitCopy(target, constant);
+    const Size size = sizeOf(constant.type);
+    if (floatImmediate(constant.value, size)) {
+      emit(rowFor(Op::Fmov, size, Form::Immediate), {target}, {constant});
+    } else {
+      emit(rowFor(Op::FmovFromInteger, size), {target},
+           {useOrZero(Operand::constant(integerType(widthOf(size)), constant.value))});
+    }
+  }
+
+  // What defines the value in a register of the same width, if its user can take that instruction's place.
+  Node foldable(const Operand& value) const {
+    const Node node = hasOneUse(value) ? localDefinitionOf(value) : Node();
+    return node && containerOf(node.result.type) == containerOf(value.type) ? node : Node();
+  }
+
+  Source sourceOf(const Operand& value, bool mayExtend) const {
+    const Node node = foldable(value);
+    const bool isShifted = isShift(node.opcode) && node[1].isImmediate();
+    constexpr int64_t mostAfterExtension = 4;
+    const bool shiftsLittle = isShifted && node.opcode == Shl && node[1].value <= mostAfterExtension;
+    if (const Node inner = shiftsLittle ? foldable(node[0]) : node; mayExtend && isExtension(inner)) {
+      const auto half = static_cast<unsigned>(sizeOf(inner[0].type));
+      const unsigned sign = inner.opcode == SExt ? 1 : 0;
+      const unsigned kind =
+          inner[0].type == Type::I32 ? static_cast<unsigned>(Extension::Uxtw) + sign : 2 * sign + half;
+      return {inner[0], Form::Extended, static_cast<uint8_t>(kind), shiftsLittle ? node[1].value : 0};
+    }
+    if (isShifted) return {node[0], Form::Shifted, static_cast<uint8_t>(node.opcode - Shl), node[1].value};
+    return {value};
+  }
+
+  void emitWith(Op op, Size size, OperandList defs, const Operand& left, const Source& source) {
+    const Operand first = source.form == Form::Extended ? use(left) : useOrZero(left);
+    const Operand second = use(source.value);
+    source.form == Form::Plain
+        ? emit(rowFor(op, size), defs, {first, second})
+        : emit(rowFor(op, size, source.form, source.variant), defs, {first, second, number(source.amount)});
+  }
+
+  // Folds the left operand instead if only that one can be.
+  void emitCommutative(Op op, Size size, OperandList defs, const Operand& left, const Operand& right) {
+    const Source source = sourceOf(right, op == Op::Add);
+    const Source other = source.form == Form::Plain ? sourceOf(left, op == Op::Add) : Source();
+    other.form == Form::Plain ? emitWith(op, size, defs, left, source)
+                              : emitWith(op, size, defs, right, other);
+  }
+
+  // Add, Sub or Cmp.
+  void emitSum(Op op, Size size, OperandList defs, const Operand& left, const Operand& right) {
+    if (right.isImmediate() && arithmeticImmediate(right.value)) {
+      emit(rowFor(op, size, Form::Immediate), defs, {use(left), number(right.value)});
+    } else if (right.isImmediate() && arithmeticImmediate(negated(right.value))) {
+      const Op opposite = op == Op::Cmp ? Op::Cmn : (op == Op::Add ? Op::Sub : Op::Add);
+      emit(rowFor(opposite, size, Form::Immediate), defs, {use(left), number(-right.value)});
+    } else if (op == Op::Add) {
+      emitCommutative(op, size, defs, left, right);
+    } else {
+      emitWith(op, size, defs, left, sourceOf(right, true));
+    }
+  }
+
+  // And, Orr, Eor or Tst.
+  void emitLogic(Op op, Size size, OperandList defs, const Operand& left, const Operand& right) {
+    if (right.isImmediate() && logicalImmediate(right.value, size)) {
+      emit(rowFor(op, size, Form::Immediate), defs, {use(left), number(right.value)});
+    } else if (op == Op::Eor && right.isImmediate() && right.value == -1) {
+      emit(rowFor(Op::Mvn, size), defs, {use(left)});
+    } else {
+      emitCommutative(op, size, defs, left, right);
+    }
+  }
+
+  void selectSum(const Node& node, Size size) {
+    const bool adds = node.opcode == Add;
+    if (adds && node.result.type == Type::I64 && node[0].isSlot() && node[1].isImmediate()) {
+      if (const Sum sum = sumOf(node.result); sum.base.isSlot() && sum.base.value == 0)
+        return materialize(node.result, sum.base.withValue(sum.offset));
+    }
+    for (size_t i = adds && !node[1].isImmediate() ? 0 : 1; i < 2; i++) {
+      if (const Node product = foldable(node[i]); product.opcode == Mul) {
+        emit(rowFor(adds ? Op::Madd : Op::Msub, size), {node.result},
+             {use(product[0]), use(product[1]), useOrZero(node[1 - i])});
+        return;
+      }
+    }
+    emitSum(adds ? Op::Add : Op::Sub, size, {node.result}, node[0], node[1]);
+  }
+
+  void selectAnd(const Node& node, Size size) {
+    const Node shift = foldable(node[0]);
+    if (shift.opcode == Shr && shift[1].isImmediate() && node[1].isImmediate() && node[1].value > 0 &&
+        std::has_single_bit(static_cast<uint64_t>(node[1].value) + 1)) {
+      const int64_t width = std::min<int64_t>(std::popcount(static_cast<uint64_t>(node[1].value)),
+                                              widthOf(size) - shift[1].value);
+      emit(rowFor(Op::Ubfx, size), {node.result}, {use(shift[0]), number(shift[1].value), number(width)});
+    } else {
+      emitLogic(Op::And, size, {node.result}, node[0], node[1]);
+    }
+  }
+
+  void selectShift(Op op, const Node& node, Size size) {
+    if (!node[1].isImmediate()) {
+      emit(rowFor(op, size), {node.result}, {use(node[0]), use(node[1])});
+    } else if (const Node inner = foldable(node[0]); op == Op::Lsl && isExtension(inner)) {
+      const int64_t width = std::min<int64_t>(bitsOf(inner[0].type), widthOf(size) - node[1].value);
+      emit(rowFor(inner.opcode == SExt ? Op::Sbfiz : Op::Ubfiz, size), {node.result},
+           {use(inner[0]), number(node[1].value), number(width)});
+    } else {
+      emit(rowFor(op, size, Form::Immediate), {node.result}, {use(node[0]), number(node[1].value)});
+    }
+  }
+
+  void selectRemainder(Op division, const Node& node, Size size) {
+    const Operand dividend = use(node[0]);
+    const Operand divisor = use(node[1]);
+    const Operand quotient =
+        compute(rowFor(division, size), containerOf(node.result.type), {dividend, divisor});
+    emit(rowFor(Op::Msub, size), {node.result}, {quotient, divisor, dividend});
+  }
+
+  void selectPlain(Op op, const Node& node, Size size) {
+    node[1].isNone() ? emit(rowFor(op, size), {node.result}, {use(node[0])})
+                     : emit(rowFor(op, size), {node.result}, {use(node[0]), use(node[1])});
+  }
+
+  void selectIntegerArithmetic(const Node& node) {
+    const Size size = wholeSizeOf(node.result.type);
+    switch (node.opcode) {
+      case Mul: return selectPlain(Op::Mul, node, size);
+      case Div: return selectPlain(Op::Sdiv, node, size);
+      case UDiv: return selectPlain(Op::Udiv, node, size);
+      case Rem: return selectRemainder(Op::Sdiv, node, size);
+      case URem: return selectRemainder(Op::Udiv, node, size);
+      case And: return selectAnd(node, size);
+      case Or: return emitLogic(Op::Orr, size, {node.result}, node[0], node[1]);
+      case Xor: return emitLogic(Op::Eor, size, {node.result}, node[0], node[1]);
+      case Shl: return selectShift(Op::Lsl, node, size);
+      case Shr: return selectShift(Op::Lsr, node, size);
+      case Sar: return selectShift(Op::Asr, node, size);
+      case Neg: return selectPlain(Op::Neg, node, size);
+      default: return selectSum(node, size);
+    }
+  }
+
+  void selectFloatArithmetic(const Node& node) {
+    constexpr std::array operations{Op::Fadd, Op::Fsub, Op::Fmul, Op::Fdiv};
+    selectPlain(node.opcode == Neg ? Op::Fneg : operations[node.opcode - Add], node,
+                sizeOf(node.result.type));
+  }
+
+  // The `and` whose result the condition tests for being zero, if any.
+  Node testedMask(const Condition& condition) const {
+    if (condition.comparison > Ne || !isZero(condition.right)) return {};
+    const Node node = foldable(condition.left);
+    return node.opcode == And && node.result.type == condition.left.type ? node : Node();
+  }
+
+  // That a float comparison is false, as that comparison; no portable one is its negation.
+  std::optional<Condition> deniedFloatCondition(const Condition& condition) const {
+    if (condition.comparison != Eq || !isInteger(condition.left.type) || !isZero(condition.right)) return {};
+    const Condition denied = conditionOf(condition.left, Ne);
+    return isFloat(denied.left.type) ? std::optional(denied) : std::nullopt;
+  }
+
+  Cc compareFloats(const Condition& condition) {
+    const auto& [comparison, left, right] = condition;
+    const Size size = sizeOf(left.type);
+    isZero(right) ? emit(rowFor(Op::Fcmp, size, Form::Immediate), {}, {use(left), right})
+                  : emit(rowFor(Op::Fcmp, size), {}, {use(left), use(right)});
+    if (comparison >= Ordered) return comparison == Ordered ? Cc::Vc : Cc::Vs;
+    return floatConditions[comparison - Eq];
+  }
+
+  // Sets the flags, and gives the code under which the condition holds.
+  Cc compare(const Condition& condition) {
+    if (isFloat(condition.left.type)) return compareFloats(condition);
+    if (const auto denied = deniedFloatCondition(condition)) return !compareFloats(*denied);
+    const Size size = sizeOf(condition.left.type);
+    const Node mask = testedMask(condition);
+    mask ? emitLogic(Op::Tst, size, {}, mask[0], mask[1])
+         : emitSum(Op::Cmp, size, {}, condition.left, condition.right);
+    return integerConditions[condition.comparison - Eq];
+  }
+
+  void selectBranch(const Condition& condition, const Operand& taken, const Operand& otherwise) {
+    const auto& [comparison, left, right] = condition;
+    const auto testBit = [&](const Operand& value, int64_t bit, bool jumpsIfSet) {
+      emit(rowFor(Op::Tbz, Size::X, Form::Plain, jumpsIfSet), {},
+           {use(value), number(bit), taken, otherwise});
+    };
+    if (isInteger(left.type) && isZero(right) && !deniedFloatCondition(condition)) {
+      if (comparison == Lt || comparison == Ge) return testBit(left, bitsOf(left.type) - 1, comparison == Lt);
+      const Node mask = testedMask(condition);
+      const uint64_t bits = mask[1].isImmediate() ? zeroExtend(mask[1].value, bitsOf(left.type)) : 0;
+      if (std::has_single_bit(bits)) return testBit(mask[0], std::countr_zero(bits), comparison == Ne);
+      if (comparison <= Ne && !mask) {
+        emit(rowFor(Op::Cbz, sizeOf(left.type), Form::Plain, comparison == Ne), {},
+             {use(left), taken, otherwise});
+        return;
+      }
+    }
+    emit(rowFor(Op::BCond, Size::X, Form::Plain, compare(condition)), {}, {taken, otherwise});
+  }
+
+  // The value as the index of an access: scaled by its size and extended from 32 bits, as far as it is.
+  Index indexOf(Operand value, Size size) const {
+    int64_t scale = 1;
+    Node node = localDefinitionOf(value);
+    if (node.opcode == Shl && node.result.type == Type::I64 && node[1].isImmediate() &&
+        node[1].value == static_cast<int64_t>(size)) {
+      scale <<= node[1].value;
+      node = localDefinitionOf(value = node[0]);
+    }
+    if (!isExtension(node) || node[0].type != Type::I32) return {value, scale};
+    return {node[0], scale, node.opcode == SExt ? Indexing::Sxtw : Indexing::Uxtw};
+  }
+
+  Address addressOf(const Operand& value, Size size) {
+    const Sum sum = sumOf(value);
+    if (sum.base.isSlot() && sum.base.value == 0 && fitsSigned(sum.offset, nearOffsetBits))
+      return {sum.base.withValue(sum.offset)};
+    if (sum.offset != 0 && displacement(sum.offset, field::Address, size))
+      return {use(sum.base).withValue(sum.offset)};
+    const Node node = localDefinitionOf(value);
+    if (node.opcode != Add || node.result.type != Type::I64 || foldable(node[1]).opcode == Mul)
+      return {use(value)};
+    const size_t indexed = indexOf(node[0], size).value != node[0] ? 0 : 1;
+    const auto [index, scale, indexing] = indexOf(node[indexed], size);
+    if (index == node[indexed] && sourceOf(index, true).form != Form::Plain) return {use(value)};
+    return {use(node[1 - indexed]), use(index).withValue(scale), indexing};
+  }
+
+  void emitLoad(Op op, const Operand& target, const Node& load) {
+    const Size size = sizeOf(load.result.type);
+    const Address address = addressOf(load[0], size);
+    emit(rowFor(op, size, Form::Plain, address.indexing), {target}, {address.base, address.index});
+  }
+
+  void selectStore(const Node& node) {
+    Operand value = node[1];
+    if (value.isImmediate()) value = Operand::constant(integerType(bitsOf(value.type)), value.value);
+    const Size size = sizeOf(value.type);
+    const Address address = addressOf(node[0], size);
+    emit(rowFor(isFloat(value.type) ? Op::StoreFloat : Op::Store, size, Form::Plain, address.indexing), {},
+         {useOrZero(value), address.base, address.index});
+  }
+
+  // A load or a 32-bit operation clears the rest of its register, and a comparison all but one bit.
+  bool isZeroExtended(const Operand& value) const {
+    const Node node = definitionOf(value);
+    if (isComparison(node.opcode)) return true;
+    return node.result.type == value.type &&
+           (node.opcode == Load || (value.type == Type::I32 && node.opcode >= Add && node.opcode <= Neg));
+  }
+
+  void selectExtension(const Node& node) {
+    const Size from = sizeOf(node[0].type);
+    const Size to = wholeSizeOf(node.result.type);
+    const Node load = foldableLoad(node[0]);
+    if (node.opcode == SExt) {
+      if (load) return emitLoad(to == Size::X ? Op::LoadSigned64 : Op::LoadSigned32, node.result, load);
+      return selectPlain(from == Size::B ? Op::Sxtb : (from == Size::H ? Op::Sxth : Op::Sxtw), node, to);
+    }
+    if (load) return emitLoad(Op::Load, node.result, load);
+    if (isZeroExtended(node[0])) return emitCopy(node.result, use(node[0]));
+    selectPlain(from == Size::B ? Op::Uxtb : (from == Size::H ? Op::Uxth : Op::Mov), node, Size::W);
+  }
+
+  void selectConversion(const Node& node) {
+    const Size from = wholeSizeOf(node[0].type);
+    const Size to = wholeSizeOf(node.result.type);
+    switch (node.opcode) {
+      case SToF: return selectPlain(from == Size::X ? Op::Scvtf64 : Op::Scvtf32, node, to);
+      case UToF: return selectPlain(Op::Ucvtf64, node, to);
+      case FToS: return selectPlain(to == Size::X ? Op::Fcvtzs64 : Op::Fcvtzs32, node, from);
+      case FToU: return selectPlain(to == Size::X ? Op::Fcvtzu64 : Op::Fcvtzu32, node, from);
+      case Bitcast:
+        return selectPlain(isFloat(node.result.type) ? Op::FmovFromInteger : Op::FmovToInteger, node, to);
+      default: return selectPlain(Op::Fcvt, node, to);
+    }
+  }
+
+  void selectChoice(const Node& node) {
+    const Operand ifSet = useOrZero(node[1]);
+    const Operand otherwise = useOrZero(node[2]);
+    const Cc cc = compare(conditionOf(node[0], Ne));
+    emit(rowFor(isFloat(node.result.type) ? Op::Fcsel : Op::Csel, wholeSizeOf(node.result.type), Form::Plain,
+                cc),
+         {node.result}, {ifSet, otherwise});
+  }
+
+  void selectThreadAddress(const Node& node) {
+    const Operand offset = compute(
+        rowFor(Op::Load, Size::X, Form::ThreadSymbol), Type::I64,
+        {pageOf(node[0].withDetail(modifier::ThreadGot)), node[0].withDetail(modifier::ThreadGotLow12)});
+    emit(rowFor(Op::Add), {node.result}, {compute(rowFor(Op::ThreadPointer), Type::I64, {}), offset});
+  }
+
+  void selectOther(const Node& node) {
+    switch (node.opcode) {
+      case Select: return selectChoice(node);
+      case Load: return emitLoad(isFloat(node.result.type) ? Op::LoadFloat : Op::Load, node.result, node);
+      case Store: return selectStore(node);
+      case ThreadAddress: return selectThreadAddress(node);
+      case Call:
+        if (node[0].isSymbol() && node[0].value == 0)
+          return emitWithConvention(rowFor(Op::Call, Size::X, Form::Symbol), node, {node[0]}, 1);
+        return emitWithConvention(rowFor(Op::Call), node, {use(node[0])}, 1);
+      case Ret: return emitWithConvention(rowFor(Op::Ret), node, {Operand::machine(Link)}, 0);
+      case Switch:
+        return emitJumpTable(rowFor(Op::JumpTable), node, {temporary(Type::I64), temporary(Type::I64)});
+      case Trap: emit(rowFor(Op::Udf), {}, {number(0)}); return;
+      default:
+        fail(function()[node.id].location, "aarch64 cannot compile '{}'", function().rowOf(node.id).name());
+    }
+  }
+};
+
+}  // namespace
+
+void selectInstructions(Function& function, PassContext& context) {
+  context.workspace.scratch<ArmSelector>().run(function, {&registerFile(), &callingConvention()}, context);
+}
+
+}  // namespace usm::aarch64
