@@ -93,6 +93,13 @@ void MachineRegisterScheme::addConventionOperands(const OpcodeRow& row, Location
   } else {
     appendRegisters(uses_, resultRegisters());
   }
+  if (const MachineRegister link = linkRegister(); !isCall && link != noMachineRegister) {
+    const auto isLink = [&](const Operand& use) {
+      return use == Operand::machine(link) ||
+             (use.isRegister() && function_.registers[use.reg()].home == link);
+    };
+    if (std::ranges::none_of(uses_, isLink)) uses_.push_back(Operand::machine(link));
+  }
   if (defs_.size() > row.defCount) {
     followConvention(std::span(defs_).subspan(row.defCount), file_.results, location);
   } else if (isCall) {

@@ -27,6 +27,8 @@ class MachineRegisterScheme : public RegisterScheme {
   // For what the roles of a row cannot say. May append to or change the operands.
   virtual void completeInstruction(const OpcodeRow& /*row*/, std::vector<Operand>& /*defs*/,
                                    std::vector<Operand>& /*uses*/) {}
+  // Where a return finds its address, if not on the stack.
+  virtual MachineRegister linkRegister() const { return noMachineRegister; }
 
  private:
   using Convention = RegisterFile::PerBank<std::span<const MachineRegister>>;
