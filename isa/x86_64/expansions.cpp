@@ -6,14 +6,6 @@ namespace {
 
 using namespace portable;
 
-Operand selectFloat(const Builder& builder, const Operand& condition, const Operand& ifSet,
-                    const Operand& otherwise) {
-  const Type bits = integerType(bitsOf(ifSet.type));
-  const Operand first = builder.compute(Bitcast, bits, {ifSet});
-  const Operand second = builder.compute(Bitcast, bits, {otherwise});
-  return builder.compute(Bitcast, ifSet.type, {builder.select(condition, first, second)});
-}
-
 // A value with its top bit set is halved, keeping the lowest bit so that it rounds the same, and doubled
 // after.
 Operand unsignedToFloat(const Builder& builder, Type type, const Operand& value) {
@@ -21,7 +13,7 @@ Operand unsignedToFloat(const Builder& builder, Type type, const Operand& value)
   const Operand half = builder.binary(Shr, value, 1);
   const Operand roundedHalf = builder.binary(Or, half, builder.binary(And, value, 1));
   const Operand converted = builder.compute(SToF, type, {builder.select(isLarge, roundedHalf, value)});
-  return selectFloat(builder, isLarge, builder.binary(Add, converted, converted), converted);
+  return builder.selectByBits(isLarge, builder.binary(Add, converted, converted), converted);
 }
 
 // From 2^63 on the hardware's signed conversion gives just the top bit, and the rest is the excess.
@@ -36,7 +28,7 @@ Operand floatToUnsigned(const Builder& builder, const Operand& value) {
 }  // namespace
 
 Operand expand(const Builder& builder, Opcode opcode, Type result, std::span<const Operand> uses) {
-  if (opcode == Select && isFloat(result)) return selectFloat(builder, uses[0], uses[1], uses[2]);
+  if (opcode == Select && isFloat(result)) return builder.selectByBits(uses[0], uses[1], uses[2]);
   if (opcode == UToF) return unsignedToFloat(builder, result, uses[0]);
   if (opcode == FToU && result == Type::I64) return floatToUnsigned(builder, uses[0]);
   return {};

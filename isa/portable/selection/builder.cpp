@@ -4,6 +4,14 @@
 
 namespace usm::portable {
 
+Operand Builder::selectByBits(const Operand& condition, const Operand& ifSet,
+                              const Operand& otherwise) const {
+  const Type bits = integerType(bitsOf(ifSet.type));
+  const Operand first = compute(Bitcast, bits, {ifSet});
+  const Operand second = compute(Bitcast, bits, {otherwise});
+  return compute(Bitcast, ifSet.type, {select(condition, first, second)});
+}
+
 Operand Builder::offset(const Operand& address, uint64_t distance) const {
   if (distance == 0) return address;
   if (address.isSlot()) return address.withValue(address.value + static_cast<int64_t>(distance));

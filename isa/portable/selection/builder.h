@@ -31,6 +31,8 @@ class Builder : public Inserter {
   Operand select(const Operand& condition, const Operand& ifSet, const Operand& otherwise) const {
     return compute(Select, ifSet.type, {condition, ifSet, otherwise});
   }
+  // Of two floats, through integer registers.
+  Operand selectByBits(const Operand& condition, const Operand& ifSet, const Operand& otherwise) const;
   void copy(const Operand& to, const Operand& from) const { add(core::Copy, {to}, {from}); }
 
   Operand offset(const Operand& address, uint64_t distance) const;

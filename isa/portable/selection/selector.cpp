@@ -201,6 +201,7 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   firstOpcode_ = function.isa->firstOpcode;
   stackPointer_ = rules.registers->stackPointer;
   lowerForSelection(function, rules, context);
+  prepare(function);
 
   const auto order = context.workspace.controlFlow(function).reversePostorder();
   blocks_.assign(order.begin(), order.end());

@@ -43,6 +43,8 @@ class Selector {
   void run(Function& function, const LoweringRules& rules, PassContext& context);
 
  protected:
+  // Sees the lowered function before any of it is selected, and may change its instructions in place.
+  virtual void prepare(Function& /*lowered*/) {}
   // Emits the target's instructions for anything but a phi, a move, `entry`, a jump, alloca, stacksave
   // and stackrestore.
   virtual void select(const Node& node) = 0;
