@@ -39,6 +39,7 @@ usm_link_runtime(usm_core)
 
 usm_plugin(x86_64)
 usm_plugin(aarch64)
+usm_plugin(riscv64)
 
 usm_layer(usm_passes passes USES usm_portable)
 usm_layer(usm_format_usm formats/usm USES usm_portable)

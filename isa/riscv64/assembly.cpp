@@ -1,0 +1,164 @@
+// Every line is an instruction that the assembler can encode in only the way that the encoder does.
+#include "engine/object/assembly_text.h"
+#include "engine/object/emission.h"
+#include "isa/riscv64/expansions.h"
+#include "isa/riscv64/target.h"
+
+namespace usm::riscv64 {
+namespace {
+
+std::string_view nameOf(MachineRegister reg) { return registerFile().registers[reg].name; }
+
+class AssemblyPrinter {
+ public:
+  AssemblyPrinter(const Function& function, AssemblyText& text, Workspace& workspace)
+      : function_(function),
+        text_(text),
+        expander_(function),
+        forms_(function, workspace),
+        nextLabel_(static_cast<uint32_t>(function.blockCount())) {}
+
+  void run() {
+    emitBlocks(function_, *this);
+    text_ << "\t.balign 8, 0\n";
+    for (const LiteralPool::Literal& literal : pool_.literals()) {
+      text_.label(literal.label);
+      text_.format(":\n\t.quad {:#x}\n", literal.bits);
+    }
+  }
+
+  void startBlock(BlockId block) {
+    text_.label(block.index);
+    text_ << ":\n";
+  }
+  void jump(BlockId block) {
+    constexpr std::array forms{JumpForm::Compressed, JumpForm::Jal, JumpForm::Far};
+    jumpTo(block, forms[forms_.next()]);
+  }
+  void branch(InstructionId id, bool isNegated, BlockId block) {
+    Word word = expander_.branch(id, isNegated);
+    const auto form = static_cast<JumpForm>(forms_.next() + (canCompressBranch(word) ? 0 : 1));
+    if (form != JumpForm::Compressed) word = uncompressed(word);
+    if (form >= JumpForm::Jal) word.op = negated(word.op);
+    print(word);
+    if (form >= JumpForm::Jal) {
+      text_ << (form == JumpForm::Jal ? ", .+8\n" : ", .+12\n");
+      return jumpTo(block, form);
+    }
+    text_ << ", ";
+    text_.label(block.index);
+    text_ << '\n';
+  }
+
+  void instruction(InstructionId id) {
+    const Sequence& sequence = expander_.expand(id);
+    const Operand& target = sequence.target;
+    const auto words = sequence.words();
+    const uint32_t table = target.isBlock() ? nextLabel_++ : 0;
+    if (!target.isNone()) pair(words[0], words[1], target, table);
+    for (const Word& word : words.subspan(target.isNone() ? 0 : 2)) {
+      if (!printByUsualName(word)) print(word);
+      text_ << '\n';
+    }
+    if (target.isBlock()) jumpTable(table, function_.uses(id).subspan(1));
+  }
+
+ private:
+  void jumpTo(BlockId block, JumpForm form) {
+    text_ << (form == JumpForm::Compressed ? "\tj " : (form == JumpForm::Jal ? "\tjal zero, " : "\tjump "));
+    text_.label(block.index);
+    if (form == JumpForm::Far) text_ << ", " << nameOf(scratch);
+    text_ << '\n';
+  }
+
+  bool printByUsualName(const Word& word) {
+    const std::string_view rd = nameOf(word.rd);
+    const std::string_view rs1 = nameOf(word.rs1);
+    if (word.op == Op::Jalr && word.rd == Zero) {
+      word.rs1 == Ra ? text_.format("\tret") : text_.format("\tjr {}", rs1);
+    } else if (word.op == Op::AddI && word.rd != Zero && word.rs1 == Zero) {
+      text_.format("\tli {}, {}", rd, word.immediate);
+    } else if (word.op == Op::AddI && word.rd == Zero && word.rs1 == Zero && word.immediate == 0) {
+      text_ << "\tnop";
+    } else if ((word.op == Op::AddI || word.op == Op::AddIW) && word.rd != Zero && word.immediate == 0) {
+      text_.format("\t{} {}, {}", word.op == Op::AddI ? "mv" : "sext.w", rd, rs1);
+    } else if (word.op == Op::FSgnjD && word.rs1 == word.rs2) {
+      text_.format("\tfmv.d {}, {}", rd, rs1);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  // `immediate`, if given, is printed in place of the word's.
+  void print(const Word& word, std::string_view immediate = {}) {
+    const OpcodeRow& row = rows()[rowFor(word.op)];
+    const bool truncates = Encoding::of(row).truncates;
+    text_ << '\t' << row.name().substr(0, truncates ? row.name().rfind('.') : row.name().size());
+    const std::array registers{word.rd, word.rs1, word.rs2, word.rs3};
+    std::string_view separator = " ";
+    for (const OperandRole& role : std::span(row.roles).first(row.defCount + row.useCount)) {
+      if (role.format == field::Hidden) continue;
+      text_ << std::exchange(separator, ", ");
+      if (role.format <= field::Rs3) {
+        text_ << nameOf(registers[role.format - field::Rd]);
+      } else if (immediate.empty()) {
+        text_.format("{}", word.immediate);
+      } else {
+        text_ << immediate;
+      }
+      if (role.format == field::Address) text_ << '(' << nameOf(word.rs1) << ')';
+    }
+    if (truncates) text_ << ", rtz";
+  }
+
+  void pair(const Word& first, const Word& second, const Operand& target, uint32_t table) {
+    if (second.op == Op::Jalr) {
+      text_ << "\tcall ";
+      text_.symbol(target.symbol());
+      text_ << '\n';
+      return;
+    }
+    std::string_view part = "pcrel_hi";
+    if (target.isSymbol() && target.detail != Operand::noDetail)
+      part = target.detail == modifier::Got ? "got_pcrel_hi" : "tls_ie_pcrel_hi";
+    text_.format("1:\tauipc {}, %{}(", nameOf(first.rd), part);
+    if (target.isSymbol()) {
+      text_.symbol(target.symbol());
+      if (target.value != 0) text_.format("{:+}", target.value);
+    } else {
+      forms_.next();
+      text_.label(target.isBlock() ? table : pool_.labelFor(target.value, [&] { return nextLabel_++; }));
+    }
+    text_ << ")\n";
+    print(second, "%pcrel_lo(1b)");
+    text_ << '\n';
+  }
+
+  void jumpTable(uint32_t table, std::span<const Operand> entries) {
+    text_ << "\t.balign 4, 0\n";
+    text_.label(table);
+    text_ << ":\n";
+    for (const Operand& entry : entries) {
+      forms_.next();
+      text_ << "\t.long ";
+      text_.label(entry.id);
+      text_ << "-.\n";
+    }
+  }
+
+  const Function& function_;
+  AssemblyText& text_;
+  Expander expander_;
+  ChosenForms forms_;
+  uint32_t nextLabel_;
+  LiteralPool pool_;
+};
+
+}  // namespace
+
+void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace) {
+  AssemblyPrinter(function, text, workspace).run();
+}
+
+}  // namespace usm::riscv64

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "isa/portable/selection/builder.h"
+#include "isa/riscv64/instructions.h"
+
+namespace usm::riscv64 {
+
+// For LoweringRules::expand.
+Operand expand(const portable::Builder& builder, Opcode opcode, Type result, std::span<const Operand> uses);
+
+// The hardware's instructions for one row.
+class Sequence {
+ public:
+  void clear() {
+    count_ = 0;
+    target = {};
+  }
+  void add(const Word& word) { words_[count_++] = word; }
+  void addConstant(MachineRegister rd, int64_t value);
+  std::span<const Word> words() const { return {words_.data(), count_}; }
+
+  // If there is one, the first word is an auipc, and with the second it reaches this symbol, constant in
+  // memory or, for a block, the table of a `jumptable`.
+  Operand target;
+
+ private:
+  void addBySteps(MachineRegister rd, int64_t value);
+
+  std::array<Word, 10> words_;
+  size_t count_ = 0;
+};
+
+// Turns finished code into what the encoder encodes and the printer prints.
+class Expander {
+ public:
+  explicit Expander(const Function& function);
+
+  // Of anything but a jump or branch. It lasts until the next call.
+  const Sequence& expand(InstructionId id);
+  // Without its distance.
+  Word branch(InstructionId id, bool isNegated) const;
+  // Machine code may keep values of its own in the scratch register.
+  bool isScratchFree() const { return isScratchFree_; }
+
+ private:
+  Word wordOf(InstructionId id) const;
+  MachineRegister takeScratch(InstructionId id) const;
+  void addAccess(InstructionId id, Word access, const Operand& base);
+  void addJumpTable(const Word& operands);
+
+  const Function& function_;
+  bool isScratchFree_;
+  Sequence sequence_;
+};
+
+// By rising reach. A jump has no Branch form. In the last two, a branch is its opposite, over a jump.
+enum class JumpForm : uint8_t { Compressed, Branch, Jal, Far };
+
+constexpr bool canCompressBranch(const Word& branch) {
+  return branch.op <= Op::Bne && isCompact(branch.rs1) && branch.rs2 == Zero;
+}
+// The assembler compresses every branch that it can, but not one with the zero register first.
+constexpr Word uncompressed(const Word& branch) {
+  return canCompressBranch(branch) ? Word{branch.op, Zero, Zero, branch.rs1} : branch;
+}
+
+}  // namespace usm::riscv64

@@ -1,0 +1,57 @@
+// Below the incoming arguments come the argument registers of a variadic function, the saved registers and
+// then the locals. Only a dynamic frame has a frame pointer. It points just above the saved ra and s0, as
+// the psABI's frame record has it.
+#include "engine/regalloc/frame_layout.h"
+#include "isa/riscv64/emit.h"
+#include "isa/riscv64/target.h"
+
+namespace usm::riscv64 {
+namespace {
+
+constexpr int64_t wordSize = 8;
+// In a larger frame the stack pointer moves in two steps, so that saves keep their compressed forms.
+constexpr int64_t largestInOneStep = 496;
+
+int64_t aligned(uint64_t size) { return static_cast<int64_t>(alignUp(size, FrameLayout::stackAlignment)); }
+Operand addressAt(MachineRegister base, int64_t offset) { return Operand::machine(base).withValue(offset); }
+
+void setPointer(const Inserter& at, MachineRegister to, MachineRegister from, int64_t offset) {
+  if (to != from || offset != 0)
+    emitAt(at, Op::Lea, {Operand::machine(to)}, {addressAt(from, offset), noIndex});
+}
+
+}  // namespace
+
+void buildFrame(Function& function, PassContext& context) {
+  auto& frame = context.workspace.scratch<FrameLayout>();
+  const Inserter prologue = frame.compute(function, registerFile());
+  const bool savesRa = frame.hasCalls || frame.isDynamic || (frame.writtenRegisters & maskOf(Ra)) != 0;
+  const RegisterMask saved = frame.savedRegisters | (savesRa ? maskOf(Ra) : 0);
+  const uint64_t variadicSize = function.slots[incomingSlot].size;
+  if (variadicSize % wordSize != 0 || variadicSize > 8 * wordSize)
+    fail(prologue.location, "on riscv64 the size of &incoming is that of up to eight registers");
+  const auto above = variadicSize + static_cast<uint64_t>(wordSize * std::popcount(saved));
+  const int64_t total = aligned(above + frame.localSize);
+  const int64_t firstStep = total <= largestInOneStep ? total : aligned(above);
+  const int64_t savesEnd = firstStep - static_cast<int64_t>(variadicSize);
+  frame.resolveSlots(function, registerFile(), static_cast<uint64_t>(total),
+                     static_cast<uint64_t>(total) - variadicSize);
+
+  setPointer(prologue, Sp, Sp, -firstStep);
+  int64_t offset = savesEnd;
+  for (const MachineRegister reg : RegistersIn{saved})
+    storeRegister(prologue, addressAt(Sp, offset -= wordSize), reg);
+  if (frame.isDynamic) setPointer(prologue, S0, Sp, savesEnd);
+  setPointer(prologue, Sp, Sp, firstStep - total);
+
+  for (const FrameLayout::Site& site : frame.returns) {
+    const Inserter epilogue{&function, site.block, site.id, function[site.id].location};
+    setPointer(epilogue, Sp, frame.isDynamic ? S0 : Sp, frame.isDynamic ? -savesEnd : total - firstStep);
+    offset = savesEnd;
+    for (const MachineRegister reg : RegistersIn{saved})
+      loadRegister(epilogue, reg, addressAt(Sp, offset -= wordSize));
+    setPointer(epilogue, Sp, Sp, firstStep);
+  }
+}
+
+}  // namespace usm::riscv64

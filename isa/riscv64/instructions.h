@@ -1,0 +1,79 @@
+#pragma once
+
+#include <span>
+
+#include "isa/riscv64/registers.h"
+
+namespace usm::riscv64 {
+
+// The rows that the target's code names; the table has more. Where an operation comes in 64 and 32 bits,
+// the narrow one follows the wide one.
+// clang-format off
+enum class Op : uint8_t {
+  Add, AddW, Sub, SubW, Sll, SllW, Srl, SrlW, Sra, SraW, Mul, MulW,
+  Div, DivW, DivU, DivUW, Rem, RemW, RemU, RemUW, And, Or, Xor, Slt, SltU,
+  AddI, AddIW, SllI, SllIW, SrlI, SrlIW, SraI, SraIW, AndI, OrI, XorI, SltI, SltIU, Lui, Auipc,
+  Lb, Lh, Lw, Ld, Lbu, Lhu, Lwu, Fld, Flw, Sb, Sh, Sw, Sd, Fsd, Fsw,
+  Beq, Bne, Blt, Bge, BltU, BgeU, Jalr, EBreak, Unimp,
+  FAddD, FAddS, FSubD, FSubS, FMulD, FMulS, FDivD, FDivS, FSgnjD, FSgnjS, FSgnjnD, FSgnjnS,
+  FEqD, FEqS, FLtD, FLtS, FLeD, FLeS, FCvtDS, FCvtSD, FMvDX, FMvWX, FMvXD, FMvXW,
+  FCvtDL, FCvtSL, FCvtDW, FCvtSW, FCvtDLU, FCvtSLU,
+  TruncLD, TruncLS, TruncWD, TruncWS, TruncLUD, TruncLUS, TruncWUD, TruncWUS,
+  // These have no encoding of their own.
+  Li, Lea, J, JumpTable, Call, Ret,
+  Other,
+};
+// clang-format on
+
+constexpr size_t rowFor(Op op) { return static_cast<size_t>(op); }
+constexpr Op operator+(Op op, size_t steps) { return static_cast<Op>(rowFor(op) + steps); }
+// Of a pair, the one for values of this type.
+constexpr Op sized(Op wide, Type type) { return wide + (bitsOf(type) <= 32 ? 1 : 0); }
+constexpr bool isLoad(Op op) { return op >= Op::Lb && op <= Op::Flw; }
+constexpr bool isStore(Op op) { return op >= Op::Sb && op <= Op::Fsw; }
+constexpr Op negated(Op branch) { return Op::Beq + ((rowFor(branch) - rowFor(Op::Beq)) ^ 1); }
+
+constexpr bool fitsImmediate(int64_t value) { return fitsSigned(value, 12); }
+
+// OperandRole::format: where the operand goes in the encoding.
+namespace field {
+enum : uint8_t {
+  Hidden,
+  Rd,
+  Rs1,
+  Rs2,
+  Rs3,
+  Signed,    // an immediate of the role's bits
+  Unsigned,  // the same
+  Address,   // rs1 and the immediate
+};
+}
+
+// Operand::detail of a symbol.
+namespace modifier {
+enum : uint8_t { Got, ThreadOffset };
+}
+
+// OpcodeRow::encoding.
+struct Encoding {
+  uint32_t bits = 0;       // with every operand zero
+  Op op = Op::Other;       // the row itself, or the one of which it is a special case
+  bool truncates = false;  // its rounding mode is "towards zero"
+  int16_t immediate = 0;   // that the special case implies
+
+  static constexpr Encoding of(const OpcodeRow& row) { return std::bit_cast<Encoding>(row.encoding); }
+};
+
+// One instruction of the hardware. The registers that it does not have are zero.
+struct Word {
+  Op op = Op::Unimp;
+  MachineRegister rd = Zero;
+  MachineRegister rs1 = Zero;
+  MachineRegister rs2 = Zero;
+  int32_t immediate = 0;
+  MachineRegister rs3 = Zero;
+};
+
+std::span<const OpcodeRow> rows();
+
+}  // namespace usm::riscv64

@@ -1,0 +1,358 @@
+// An operation of up to 32 bits takes its W form, which reads the low half of its operands and sign-extends
+// its result. Comparisons read whole registers, so they extend the operands that may lack that.
+#include "isa/portable/selection/selector.h"
+#include "isa/portable/selection/sign_extensions.h"
+#include "isa/riscv64/convention.h"
+#include "isa/riscv64/emit.h"
+#include "isa/riscv64/expansions.h"
+#include "isa/riscv64/target.h"
+
+namespace usm::riscv64 {
+namespace {
+
+using namespace portable;
+
+constexpr Operand zero = Operand::machine(Zero);
+// A constant that needs more instructions than this is loaded from memory.
+constexpr size_t longestConstant = 3;
+
+bool isShortImmediate(const Operand& operand) {
+  return operand.isImmediate() && fitsImmediate(operand.value);
+}
+bool isZero(const Operand& operand) { return operand.isImmediate() && operand.value == 0; }
+Operand negatedConstant(const Operand& constant) {
+  return Operand::constant(constant.type, static_cast<int64_t>(-static_cast<uint64_t>(constant.value)));
+}
+size_t lengthOf(int64_t constant) {
+  if (fitsSigned(constant, 32)) return fitsImmediate(constant) || (constant & 0xFFF) == 0 ? 1 : 2;
+  Sequence sequence;
+  sequence.addConstant(scratch, constant);
+  return sequence.words().size();
+}
+
+Op loadOf(Type type, bool isSigned) {
+  if (isFloat(type)) return sized(Op::Fld, type);
+  const auto width = static_cast<size_t>(std::countr_zero(bytesOf(type)));
+  return (isSigned || width == 3 ? Op::Lb : Op::Lbu) + width;
+}
+
+// An integer comparison as the hardware has them: equal or less, perhaps negated, perhaps with its operands
+// swapped.
+struct Ordering {
+  Op branch;
+  bool swaps;
+};
+// By opcode, from Eq on.
+constexpr std::array<Ordering, 10> orderings{{{Op::Beq, false},
+                                              {Op::Bne, false},
+                                              {Op::Blt, false},
+                                              {Op::Bge, true},
+                                              {Op::Blt, true},
+                                              {Op::Bge, false},
+                                              {Op::BltU, false},
+                                              {Op::BgeU, true},
+                                              {Op::BltU, true},
+                                              {Op::BgeU, false}}};
+
+class RiscvSelector final : public Selector {
+ protected:
+  void prepare(Function& lowered) override { extensions_.removeNeedless(lowered); }
+
+  void materialize(const Operand& target, const Operand& constant) override {
+    if (constant.isImmediate()) return materializeNumber(target, constant);
+    if (isNear(constant) && fitsSigned(constant.value, constant.isSlot() ? 31 : 24)) {
+      put(Op::Lea, target, {constant.withType(Type::I64), noIndex});
+    } else if (constant.value == 0) {
+      put(Op::Ld, target, {constant.withType(Type::I64).withDetail(modifier::Got), noIndex});
+    } else {
+      binary(Op::Add, Op::AddI, target, constant.withValue(0).withType(Type::I64), integer64(constant.value));
+    }
+  }
+
+  void select(const Node& node) override {
+    if (isComparison(node.opcode)) {
+      setIf(node.result, conditionOf(node));
+    } else if (isConditionalJump(node.opcode)) {
+      selectBranch(node);
+    } else if (node.opcode <= Neg) {
+      isFloat(node.result.type) ? selectFloatArithmetic(node) : selectIntegerArithmetic(node);
+    } else if (node.opcode <= Bitcast) {
+      selectConversion(node);
+    } else {
+      selectOther(node);
+    }
+  }
+
+ private:
+  void put(Op op, const Operand& target, OperandList uses) const { emit(rowFor(op), {target}, uses); }
+  Operand compute(Op op, OperandList uses) const {
+    const Operand result = temporary(Type::I64);
+    put(op, result, uses);
+    return result;
+  }
+
+  Operand read(const Operand& value) { return isZero(value) && isInteger(value.type) ? zero : use(value); }
+  bool isWhole(const Operand& value) const {
+    return value.type == Type::I64 || extensions_.isExtended(value);
+  }
+  Operand readWhole(const Operand& value) {
+    return isWhole(value) ? read(value) : compute(Op::AddIW, {use(value), integer64(0)});
+  }
+
+  // Whether an address can name it directly. Any other symbol may be in another shared object.
+  bool isNear(const Operand& constant) const {
+    return constant.isSlot() || (constant.isSymbol() && symbolOf(constant).bindsLocally());
+  }
+
+  void materializeNumber(const Operand& target, const Operand& constant) {
+    const Type type = constant.type;
+    const Operand bits = integer64(type == Type::F32 ? signExtend(constant.value, 32) : constant.value);
+    if (lengthOf(bits.value) + (isFloat(type) ? 1 : 0) > longestConstant) {
+      put(loadOf(type, true), target, {constant, noIndex});
+    } else if (isFloat(type)) {
+      put(sized(Op::FMvDX, type), target, {read(bits)});
+    } else {
+      put(Op::Li, target, {bits});
+    }
+  }
+
+  Operand addressOf(const Operand& value) {
+    const Sum sum = sumOf(value);
+    if (isNear(sum.base) && sum.base.value == 0 && (sum.base.isSlot() || fitsSigned(sum.offset, 24)))
+      return sum.base.withValue(sum.offset);
+    return fitsImmediate(sum.offset) ? use(sum.base).withValue(sum.offset) : use(value);
+  }
+
+  void binary(Op op, const Operand& target, const Operand& left, const Operand& right) {
+    put(op, target, {read(left), read(right)});
+  }
+  void binary(Op op, Op withImmediate, const Operand& target, const Operand& left, const Operand& right) {
+    isShortImmediate(right) ? put(withImmediate, target, {read(left), integer64(right.value)})
+                            : binary(op, target, left, right);
+  }
+  void subtract(const Operand& target, Type type, const Operand& left, const Operand& right) {
+    if (!right.isImmediate()) return binary(sized(Op::Sub, type), target, left, right);
+    binary(sized(Op::Add, type), sized(Op::AddI, type), target, left, negatedConstant(right));
+  }
+  // The low `bits` of the value, extended and then shifted left.
+  void extend(const Operand& target, const Operand& value, int64_t bits, bool isSigned, int64_t shift = 0) {
+    const Operand raised = compute(Op::SllI, {use(value), integer64(64 - bits)});
+    put(isSigned ? Op::SraI : Op::SrlI, target, {raised, integer64(64 - bits - shift)});
+  }
+
+  void selectShift(Op op, Op withImmediate, const Node& node) {
+    const Type type = node.result.type;
+    if (!node[1].isImmediate()) return binary(sized(op, type), node.result, node[0], node[1]);
+    const int64_t count = node[1].value & (bitsOf(containerOf(type)) - 1);
+    // An unsigned index is extended and scaled by the same two shifts.
+    if (const Node index =
+            op == Op::Sll && type == Type::I64 && count < 32 ? localDefinitionOf(node[0]) : Node();
+        index.opcode == ZExt && index[0].type == Type::I32 && index.result.type == type &&
+        hasOneUse(node[0])) {
+      return extend(node.result, index[0], 32, false, count);
+    }
+    put(sized(withImmediate, type), node.result, {read(node[0]), integer64(count)});
+  }
+
+  void selectIntegerArithmetic(const Node& node) {
+    const Operand& result = node.result;
+    const Type type = result.type;
+    const bool swaps = node[0].isImmediate() && function().rowOf(node.id).has(trait::Commutative);
+    const Operand& left = node[swaps ? 1 : 0];
+    const Operand& right = node[swaps ? 0 : 1];
+    switch (node.opcode) {
+      case Add:
+        if (const Sum sum = type == Type::I64 && left.isSlot() ? sumOf(result) : Sum();
+            sum.base.isSlot() && sum.base.value == 0)
+          return materialize(result, sum.base.withValue(sum.offset));
+        return binary(sized(Op::Add, type), sized(Op::AddI, type), result, left, right);
+      case Sub: return subtract(result, type, left, right);
+      case Neg: return put(sized(Op::Sub, type), result, {zero, read(left)});
+      case Mul: return binary(sized(Op::Mul, type), result, left, right);
+      case Div: return binary(sized(Op::Div, type), result, left, right);
+      case UDiv: return binary(sized(Op::DivU, type), result, left, right);
+      case Rem: return binary(sized(Op::Rem, type), result, left, right);
+      case URem: return binary(sized(Op::RemU, type), result, left, right);
+      case And:
+        if (const auto mask = static_cast<uint64_t>(right.value);
+            right.isImmediate() && !isShortImmediate(right) && std::has_single_bit(mask + 1))
+          return extend(result, left, std::popcount(mask), false);
+        return binary(Op::And, Op::AndI, result, left, right);
+      case Or: return binary(Op::Or, Op::OrI, result, left, right);
+      case Xor: return binary(Op::Xor, Op::XorI, result, left, right);
+      case Shl: return selectShift(Op::Sll, Op::SllI, node);
+      case Shr: return selectShift(Op::Srl, Op::SrlI, node);
+      default: return selectShift(Op::Sra, Op::SraI, node);
+    }
+  }
+
+  void selectFloatArithmetic(const Node& node) {
+    constexpr std::array operations{Op::FAddD, Op::FSubD, Op::FMulD, Op::FDivD};
+    const Type type = node.result.type;
+    if (node.opcode != Neg)
+      return binary(sized(operations[node.opcode - Add], type), node.result, node[0], node[1]);
+    const Operand value = use(node[0]);
+    put(sized(Op::FSgnjnD, type), node.result, {value, value});
+  }
+
+  // The hardware's comparisons are false for a NaN, so the two that hold for one are its negations.
+  static bool holdsForNan(Opcode comparison) { return comparison == Ne || comparison == Unordered; }
+
+  // Sets the target to the comparison, or if that holds for a NaN to its negation.
+  void compareFloats(const Operand& target, const Condition& condition) {
+    const Type type = condition.left.type;
+    const Operand left = use(condition.left);
+    const Operand right = use(condition.right);
+    const Op equal = sized(Op::FEqD, type);
+    switch (condition.comparison) {
+      case Eq:
+      case Ne: return put(equal, target, {left, right});
+      case Lt: return put(sized(Op::FLtD, type), target, {left, right});
+      case Le: return put(sized(Op::FLeD, type), target, {left, right});
+      case Gt: return put(sized(Op::FLtD, type), target, {right, left});
+      case Ge: return put(sized(Op::FLeD, type), target, {right, left});
+      default: return put(Op::And, target, {compute(equal, {left, left}), compute(equal, {right, right})});
+    }
+  }
+
+  void setIfEqual(const Operand& target, const Condition& condition) {
+    const auto& [comparison, left, right] = condition;
+    const Operand difference = isZero(right) ? readWhole(left) : temporary(Type::I64);
+    if (!isZero(right)) subtract(difference, left.type, left, right);
+    comparison == Eq ? put(Op::SltIU, target, {difference, integer64(1)})
+                     : put(Op::SltU, target, {zero, difference});
+  }
+
+  void setIfOrdered(const Operand& target, Condition condition) {
+    auto& [comparison, left, right] = condition;
+    const auto [branch, swaps] = orderings[comparison - Eq];
+    const bool isSigned = branch <= Op::Bge;
+    bool isNegated = branch == Op::Bge || branch == Op::BgeU;
+    if (branch != Op::Blt && branch != Op::BltU && swaps && isShortImmediate(right) && right.value != -1) {
+      right.value++;  // x <= c is x < c + 1
+      isNegated = false;
+    } else if (swaps) {
+      std::swap(left, right);
+    }
+    const Operand less = isNegated ? temporary(Type::I64) : target;
+    if (isShortImmediate(right)) {
+      put(isSigned ? Op::SltI : Op::SltIU, less, {readWhole(left), integer64(right.value)});
+    } else {
+      put(isSigned ? Op::Slt : Op::SltU, less, {readWhole(left), readWhole(right)});
+    }
+    if (isNegated) put(Op::XorI, target, {less, integer64(1)});
+  }
+
+  void setIf(const Operand& target, const Condition& condition) {
+    if (isInteger(condition.left.type))
+      return condition.comparison <= Ne ? setIfEqual(target, condition) : setIfOrdered(target, condition);
+    if (!holdsForNan(condition.comparison)) return compareFloats(target, condition);
+    const Operand opposite = temporary(Type::I64);
+    compareFloats(opposite, condition);
+    put(Op::XorI, target, {opposite, integer64(1)});
+  }
+
+  void selectBranch(const Node& node) {
+    const Condition condition = conditionOfJump(node);
+    if (isFloat(condition.left.type)) {
+      const Operand bit = temporary(Type::I64);
+      compareFloats(bit, condition);
+      emit(rowFor(holdsForNan(condition.comparison) ? Op::Beq : Op::Bne), {}, {bit, zero, node[1], node[2]});
+      return;
+    }
+    const auto [branch, swaps] = orderings[condition.comparison - Eq];
+    const Operand left = readWhole(condition.left);
+    const Operand right = readWhole(condition.right);
+    emit(rowFor(branch), {}, {swaps ? right : left, swaps ? left : right, node[1], node[2]});
+  }
+
+  // ifSet ^ ((ifSet ^ otherwise) & mask), where the mask is all ones unless the condition holds. That reads
+  // a value twice, which an undefined one does not bear.
+  void selectWithoutBranch(const Node& node) {
+    if (node[1].isUndefined() || node[2].isUndefined()) {
+      return put(Op::AddI, node.result, {read(node[node[1].isUndefined() ? 2 : 1]), integer64(0)});
+    }
+    const Operand holds = temporary(Type::I64);
+    setIf(holds, conditionOf(node[0], Ne));
+    if (isZero(node[2])) return put(Op::And, node.result, {compute(Op::Sub, {zero, holds}), read(node[1])});
+    const Operand mask = compute(Op::AddI, {holds, integer64(-1)});
+    if (isZero(node[1])) return put(Op::And, node.result, {mask, read(node[2])});
+    const Operand ifSet = read(node[1]);
+    const Operand difference = compute(Op::Xor, {read(node[2]), ifSet});
+    put(Op::Xor, node.result, {compute(Op::And, {mask, difference}), ifSet});
+  }
+
+  void selectExtension(const Node& node) {
+    const Type from = node[0].type;
+    const bool isSigned = node.opcode == SExt;
+    if (const Node load = foldableLoad(node[0])) {
+      put(loadOf(from, isSigned), node.result, {addressOf(load[0]), noIndex});
+    } else if (isSigned && from == Type::I32) {
+      put(Op::AddIW, node.result, {use(node[0]), integer64(0)});
+    } else if (!isSigned && from == Type::I8) {
+      put(Op::AndI, node.result, {use(node[0]), integer64(UINT8_MAX)});
+    } else {
+      extend(node.result, node[0], bitsOf(from), isSigned);
+    }
+  }
+
+  static Op conversionOf(Opcode opcode, Type from, Type to) {
+    switch (opcode) {
+      case FExt: return Op::FCvtDS;
+      case FTrunc: return Op::FCvtSD;
+      case SToF: return sized(from == Type::I64 ? Op::FCvtDL : Op::FCvtDW, to);
+      case UToF: return sized(Op::FCvtDLU, to);
+      case FToS: return sized(to <= Type::I32 ? Op::TruncWD : Op::TruncLD, from);
+      case FToU: return sized(to <= Type::I32 ? Op::TruncWUD : Op::TruncLUD, from);
+      default: return sized(isFloat(to) ? Op::FMvDX : Op::FMvXD, to);
+    }
+  }
+
+  void selectConversion(const Node& node) {
+    if (node.opcode == SExt || node.opcode == ZExt) return selectExtension(node);
+    put(conversionOf(node.opcode, node[0].type, node.result.type), node.result, {read(node[0])});
+  }
+
+  void selectStore(const Node& node) {
+    Operand value = node[1];
+    if (value.isImmediate()) value = Operand::constant(integerType(bitsOf(value.type)), value.value);
+    const Op op = isFloat(value.type) ? sized(Op::Fsd, value.type)
+                                      : Op::Sb + static_cast<size_t>(std::countr_zero(bytesOf(value.type)));
+    emit(rowFor(op), {}, {read(value), addressOf(node[0]), noIndex});
+  }
+
+  void selectOther(const Node& node) {
+    switch (node.opcode) {
+      case Select: return selectWithoutBranch(node);
+      case Load:
+        return put(loadOf(node.result.type, node.result.type > Type::I16), node.result,
+                   {addressOf(node[0]), noIndex});
+      case Store: return selectStore(node);
+      case ThreadAddress:
+        return put(
+            Op::Add, node.result,
+            {compute(Op::Ld, {node[0].withDetail(modifier::ThreadOffset), noIndex}), Operand::machine(Tp)});
+      case Call:
+        if (node[0].isSymbol() && node[0].value == 0)
+          return emitWithConvention(rowFor(Op::Call), node, {node[0]}, 1);
+        return emitWithConvention(rowFor(Op::Jalr), node, {use(node[0])}, 1);
+      case Ret: return emitWithConvention(rowFor(Op::Ret), node, {}, 0);
+      case Switch:
+        return emitJumpTable(rowFor(Op::JumpTable), node, {temporary(Type::I64), temporary(Type::I64)});
+      case Trap: emit(rowFor(Op::Unimp), {}, {}); return;
+      default:
+        fail(function()[node.id].location, "riscv64 cannot compile '{}'", function().rowOf(node.id).name());
+    }
+  }
+
+  SignExtensions extensions_;
+};
+
+}  // namespace
+
+void selectInstructions(Function& function, PassContext& context) {
+  context.workspace.scratch<RiscvSelector>().run(function, {&registerFile(), &callingConvention(), expand},
+                                                 context);
+}
+
+}  // namespace usm::riscv64

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/plugin/target.h"
+
+// The parts of the target, each in the file that its comment names.
+namespace usm::riscv64 {
+
+// scheme.cpp
+std::unique_ptr<SsaConstructionScheme> newScheme(Function& function);
+// selection.cpp
+void selectInstructions(Function& function, PassContext& context);
+// allocator.cpp
+void allocateRegisters(Function& function, PassContext& context);
+// frame.cpp
+void buildFrame(Function& function, PassContext& context);
+// encoder.cpp
+bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row);
+void encode(const Function& function, CodeBuffer& code);
+// Of an auipc and the instruction after it, whose immediates are still zero.
+void setDistanceOfPair(uint8_t* place, int64_t distance);
+// assembly.cpp
+void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace);
+// relocations.cpp
+const ObjectFormat& objectFormat();
+
+}  // namespace usm::riscv64
