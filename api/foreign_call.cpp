@@ -2,6 +2,7 @@
 
 #include <ffi.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <optional>
@@ -51,17 +52,31 @@ ffi_type* foreignTypeOf(Type type) {
   }
 }
 
-// An integer is widened here, since libffi knows no odd widths, and then travels as at least an int.
 ffi_type* prepareArgument(const Parameter& parameter, uint64_t& value) {
   if (isFloat(parameter.type)) return foreignTypeOf(parameter.type);
-  const unsigned bits = bitsOf(parameter.type);
-  const auto narrow = static_cast<int64_t>(value);
-  value = parameter.passing == Passing::ZeroExtend ? zeroExtend(narrow, bits)
-                                                   : static_cast<uint64_t>(signExtend(narrow, bits));
-  return bits <= 32 ? &ffi_type_sint32 : &ffi_type_sint64;
+  value = static_cast<uint64_t>(widenArgument(parameter, value));
+  return bitsOf(parameter.type) <= 32 ? &ffi_type_sint32 : &ffi_type_sint64;
 }
 
 }  // namespace
+
+int64_t widenArgument(const Parameter& parameter, uint64_t value) {
+  const unsigned bits = bitsOf(parameter.type);
+  const auto narrow = static_cast<int64_t>(value);
+  return parameter.passing == Passing::ZeroExtend ? static_cast<int64_t>(zeroExtend(narrow, bits))
+                                                  : signExtend(narrow, bits);
+}
+
+ForeignCall ForeignCall::ofMain(const Signature& signature, Location location) {
+  auto areIntegers = [](const std::vector<Parameter>& list, size_t mostCount) {
+    return list.size() <= mostCount &&
+           std::ranges::all_of(list, [](const Parameter& it) { return isInteger(it.type); });
+  };
+  if (!areIntegers(signature.parameters, 3) || !areIntegers(signature.results, 1)) {
+    fail(location, "'main' may take only argc, argv and envp, and return only one integer");
+  }
+  return {"main", signature, location};
+}
 
 ForeignCall::ForeignCall(std::string_view name, const Signature& signature, Location location)
     : name_(name), signature_(signature) {

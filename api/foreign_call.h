@@ -13,6 +13,8 @@ class ForeignCall {
  public:
   // Fails at `location` unless every parameter and result is a float or an integer of at most 64 bits.
   ForeignCall(std::string_view name, const Signature& signature, Location location);
+  // Fails unless the signature is one that `main` may have.
+  static ForeignCall ofMain(const Signature& signature, Location location);
 
   std::vector<uint64_t> parseArguments(const std::vector<std::string>& texts) const;
   // Arguments beyond the parameters are ignored. The bits above a result's width are zeros.
@@ -23,5 +25,8 @@ class ForeignCall {
   std::string_view name_;
   const Signature& signature_;
 };
+
+// An integer argument as it travels, since C knows no odd widths: as an int, or above 32 bits as a long.
+int64_t widenArgument(const Parameter& parameter, uint64_t value);
 
 }  // namespace usm

@@ -1,7 +1,5 @@
 #include <unistd.h>
 
-#include <algorithm>
-
 #include "api/errors.h"
 #include "api/foreign_call.h"
 #include "api/program_parts.h"
@@ -51,15 +49,7 @@ Result<int> Program::runMain(const std::vector<std::string>& arguments) {
   return catchErrors(parts_->source, [&] {
     const Parts::Definition* main = parts_->findFunction("main");
     if (main == nullptr) fail({}, "no function named 'main' is defined");
-    const Signature& signature = main->signature;
-    auto areIntegers = [](const std::vector<Parameter>& list, size_t mostCount) {
-      return list.size() <= mostCount &&
-             std::ranges::all_of(list, [](const Parameter& it) { return isInteger(it.type); });
-    };
-    if (!areIntegers(signature.parameters, 3) || !areIntegers(signature.results, 1)) {
-      fail(main->location, "'main' may take only argc, argv and envp, and return only one integer");
-    }
-    ForeignCall foreignCall("main", signature, main->location);
+    const ForeignCall foreignCall = ForeignCall::ofMain(main->signature, main->location);
     char** const argv = parts_->start(arguments);
     const std::vector<uint64_t> results = foreignCall.invoke(
         parts_->image.addressOf(main->id),

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "api/cross/emulation.h"
 #include "api/output_file.h"
 #include "api/testing/test_command.h"
 #include "tools/command_line.h"
@@ -44,29 +45,48 @@ int compileFile(const Command& command) {
   return product ? deliver(command.output, *product) : statusOf(product.error());
 }
 
-int callEntry(Program& program, const Command& command) {
-  const Result<std::vector<std::string>> results = program.call(*command.entry, command.arguments);
-  if (!results) return statusOf(results.error());
+int printResults(const std::vector<std::string>& results) {
   std::string text;
-  for (const std::string& result : *results) text += result + '\n';
+  for (const std::string& result : results) text += result + '\n';
   std::fflush(stdout);
   return print(std::move(text));
 }
 
-int callMain(Program& program, const Command& command) {
+std::vector<std::string> argumentsOfMain(const Command& command) {
   std::vector<std::string> arguments = command.arguments;
   arguments.insert(arguments.begin(), command.inputs.front());
-  const Result<int> status = program.runMain(arguments);
-  return status ? *status : statusOf(status.error());
+  return arguments;
+}
+
+int statusOf(const Result<int>& status) { return status ? *status : statusOf(status.error()); }
+
+int runInMemory(Program& program, const Command& command) {
+  if (!command.entry) return statusOf(program.runMain(argumentsOfMain(command)));
+  const Result<std::vector<std::string>> results = program.call(*command.entry, command.arguments);
+  return results ? printResults(*results) : statusOf(results.error());
+}
+
+int runEmulated(const Source& source, const Command& command) {
+  if (!command.entry) return statusOf(emulateMain(source, command.options, argumentsOfMain(command)));
+  int printStatus = 0;
+  const int status = statusOf(
+      emulateCalls(source, command.options, {{*command.entry, command.arguments}},
+                   [&](const std::vector<std::string>& results) { printStatus = printResults(results); }));
+  return status != 0 ? status : printStatus;
 }
 
 int runFile(const Command& command) {
   const Result<Source> source = Source::fromFile(command.inputs.front());
   if (!source) return statusOf(source.error());
   Result<Program> program = load(*source, command.options);
-  if (!program) return statusOf(program.error());
+  if (!program) {
+    // Asked only now, so that a run on the host indexes its input once.
+    const Result<std::string> target = targetOf(*source, command.options);
+    if (!target) return statusOf(target.error());
+    return *target == hostTarget() ? statusOf(program.error()) : runEmulated(*source, command);
+  }
   // Not a return: the code has to stay mapped for its exit handlers, and for any threads that it left.
-  std::exit(command.entry ? callEntry(*program, command) : callMain(*program, command));
+  std::exit(runInMemory(*program, command));
 }
 
 int runTests(const Command& command) {

@@ -4,6 +4,8 @@
 
 #include <sstream>
 
+#include "api/cross/emulation.h"
+#include "api/cross/toolchain.h"
 #include "api/testing/child_process.h"
 
 namespace usm::target_tests {
@@ -12,27 +14,39 @@ namespace {
 // The child answers with a line for each call, or with this and a message.
 constexpr char failureMark = '!';
 
-std::string makeCalls(Program& program, std::span<const Call> calls) {
-  std::string answer;
-  for (const Call& call : calls) {
-    const Result<std::vector<std::string>> results = program.call(call.function, call.arguments);
-    if (!results) return failureMark + results.error().text();
-    answer += fmt::format("{}\n", fmt::join(*results, " "));
-  }
-  return answer;
+std::string lineFor(const std::vector<std::string>& results) {
+  return fmt::format("{}\n", fmt::join(results, " "));
 }
 
-Execution executeOnHost(const Source& source, const Options& options, std::span<const Call> calls,
-                        unsigned seconds) {
-  const ChildOutcome child = runInChild(
-      [&]() -> ChildResult {
-        Result<Program> program = load(source, options);
-        if (!program) return {failureMark + program.error().text()};
-        if (!calls.empty()) return {makeCalls(*program, calls)};
-        const Result<int> status = program->runMain({source.name()});
-        return status ? ChildResult{"", *status} : ChildResult{failureMark + status.error().text()};
-      },
-      seconds);
+ChildResult endOf(const Result<int>& status, std::string answer = "") {
+  return status ? ChildResult{std::move(answer), *status} : ChildResult{failureMark + status.error().text()};
+}
+
+ChildResult runOnHost(const Source& source, const Options& options, std::span<const Call> calls) {
+  Result<Program> program = load(source, options);
+  if (!program) return endOf(program.error());
+  if (calls.empty()) return endOf(program->runMain({source.name()}));
+  std::string answer;
+  for (const Call& call : calls) {
+    const Result<std::vector<std::string>> results = program->call(call.function, call.arguments);
+    if (!results) return endOf(results.error());
+    answer += lineFor(*results);
+  }
+  return {answer};
+}
+
+ChildResult runEmulated(const Source& source, const Options& options, std::span<const Call> calls) {
+  if (calls.empty()) return endOf(emulateMain(source, options, {source.name()}));
+  std::vector<EmulatedCall> requests;
+  for (const Call& call : calls) requests.push_back({call.function, call.arguments});
+  std::string answer;
+  const Result<int> status =
+      emulateCalls(source, options, requests,
+                   [&](const std::vector<std::string>& results) { answer += lineFor(results); });
+  return endOf(status, answer);
+}
+
+Execution executionOf(const ChildOutcome& child) {
   if (!child.accident.empty()) return {.failure = "the program " + child.accident};
   const std::string answer = child.answer.value_or("");
   if (answer.starts_with(failureMark)) return {.failure = answer.substr(1)};
@@ -43,8 +57,21 @@ Execution executeOnHost(const Source& source, const Options& options, std::span<
   return execution;
 }
 
+Execution executeOnHost(const Source& source, const Options& options, std::span<const Call> calls,
+                        unsigned seconds) {
+  return executionOf(runInChild([&] { return runOnHost(source, options, calls); }, seconds));
+}
+
 }  // namespace
 
-Executor executorFor(const std::string& target) { return target == hostTarget() ? executeOnHost : nullptr; }
+Execution executeEmulated(const Source& source, const Options& options, std::span<const Call> calls,
+                          unsigned seconds) {
+  return executionOf(runInChild([&] { return runEmulated(source, options, calls); }, seconds));
+}
+
+Executor executorFor(const std::string& target) {
+  if (target == hostTarget()) return executeOnHost;
+  return CrossToolchain(target).whatIsMissing().empty() ? executeEmulated : nullptr;
+}
 
 }  // namespace usm::target_tests

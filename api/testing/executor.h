@@ -21,7 +21,11 @@ struct Execution {
 using Executor = Execution (*)(const Source& source, const Options& options, std::span<const Call> calls,
                                unsigned seconds);
 
-// Null if this machine cannot run the target's code.
+// Under qemu, even for the host.
+Execution executeEmulated(const Source& source, const Options& options, std::span<const Call> calls,
+                          unsigned seconds);
+
+// In memory for the host, else under qemu. Null if CrossToolchain::whatIsMissing says why it cannot be done.
 Executor executorFor(const std::string& target);
 
 }  // namespace usm::target_tests

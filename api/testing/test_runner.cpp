@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "api/cross/toolchain.h"
 #include "api/errors.h"
 #include "api/foreign_call.h"
 #include "api/job.h"
@@ -162,9 +163,9 @@ Verdict verdictFor(std::string failure) {
 
 }  // namespace
 
-Verdict runTestCase(const TestCase& test, Options options, unsigned seconds) {
+Verdict runTestCase(const TestCase& test, const Options& options, unsigned seconds) {
   const Executor execute = executorFor(options.target);
-  const CaseChecks checks(test, std::move(options));
+  const CaseChecks checks(test, options);
 
   // A plugin under development is as likely to crash as the code that it makes.
   const ChildOutcome compiler =
@@ -173,7 +174,7 @@ Verdict runTestCase(const TestCase& test, Options options, unsigned seconds) {
     return verdictFor("the compiler " + (compiler.accident.empty() ? "exited" : compiler.accident));
   if (!compiler.answer->empty() || !test.runsCode()) return verdictFor(*compiler.answer);
 
-  if (execute == nullptr) return {Verdict::Kind::Skipped, "this machine cannot run the target's code"};
+  if (execute == nullptr) return {Verdict::Kind::Skipped, CrossToolchain(options.target).whatIsMissing()};
   return verdictFor(firstUnmet([&] { checks.checkExecution(execute, seconds); }));
 }
 

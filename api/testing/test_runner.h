@@ -14,6 +14,6 @@ struct Verdict {
 };
 
 // `options` gives the target and the plugins. This forks, so no other thread may be running.
-Verdict runTestCase(const TestCase& test, Options options, unsigned seconds = 60);
+Verdict runTestCase(const TestCase& test, const Options& options, unsigned seconds = 60);
 
 }  // namespace usm::target_tests

@@ -39,7 +39,7 @@ TEST_F(CommandLine, AWrongCallHasStatus2AndNamesItsCause) {
       {{"-t", "vax", "a.ssa"}, "unknown target 'vax'"},
       {{"-t", "portable", "-c", "a.ssa"}, "not a hardware target"},
       {{"-t", "riscv64", "a.x86_64.usm"}, "holds code for x86_64"},
-      {{"-t", "vax", "--run", "a.ssa"}, "running code for vax is not supported"},
+      {{"-t", "vax", "--run", "a.ssa"}, "unknown target 'vax'"},
       {{"--passes", "nothing", "a.ssa"}, "unknown pass or phase 'nothing'"},
       {{"--print-after", "dce", "a.ssa"}, "cannot print after 'dce'"},
       {{"-c", "-x", "qbe", "-"}, "-c needs -o"},

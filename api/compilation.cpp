@@ -1,0 +1,82 @@
+#include "api/compilation.h"
+
+#include "engine/object/assembly_writer.h"
+#include "engine/object/code_buffer.h"
+#include "formats/usm/printer.h"
+
+namespace usm {
+
+Compilation::Compilation(const Source& source, Product product, const Options& options,
+                         Clock::time_point start)
+    : job(source, product, options) {
+  if (options.collectStatistics && options.report)
+    statistics_.emplace(job.pipeline).index = Clock::now() - start;
+}
+
+ByteChain Compilation::printText() {
+  ByteChain functions;
+  const Isa* isa = job.module.isa;
+  auto print = [](size_t, const Function& function, Workspace&, FunctionOutput& output) {
+    text::printFunction(function, output.text);
+  };
+  auto collect = [&](size_t index, const FunctionOutput& output) {
+    if (std::exchange(isa, output.isa) != output.isa && index != 0) {
+      fail(job.module.symbols[job.module.functions[index].symbol].location,
+           "the passes leave this function in another ISA than those before it");
+    }
+    functions.append(output.text);
+  };
+  stream({print, collect});
+
+  std::string head;
+  text::printModuleHead(job.module, *isa, head);
+  ByteChain whole;
+  whole.adopt(std::move(head));
+  whole.adopt(std::move(functions));
+  return whole;
+}
+
+ByteChain Compilation::printAssembly() {
+  const AssemblyWriter writer(job.module, job.target());
+  ByteChain whole;
+  std::string head;
+  writer.writeHead(head);
+  whole.append(head);
+  auto print = [&](size_t index, const Function& function, Workspace& workspace, FunctionOutput& output) {
+    writer.writeFunction(index, function, workspace, output.text);
+  };
+  stream({print, [&](size_t, const FunctionOutput& output) { whole.append(output.text); }});
+  std::string tail;
+  writer.writeTail(tail);
+  whole.adopt(std::move(tail));
+  return whole;
+}
+
+ObjectFile Compilation::encode() {
+  ObjectFile object(job.module, job.target().objectFormat());
+  auto encodeFunction = [&](size_t, const Function& function, Workspace& workspace, FunctionOutput& output) {
+    auto& buffer = workspace.scratch<CodeBuffer>();
+    buffer.reset(function.blockCount());
+    job.target().encode(function, buffer);
+    buffer.finish(output.code, function.symbol().location);
+  };
+  auto collect = [&](size_t index, const FunctionOutput& output) {
+    object.addFunction(job.module.functions[index].symbol, output.code);
+  };
+  stream({encodeFunction, collect});
+  object.addData();
+  return object;
+}
+
+void Compilation::reportStatistics() {
+  if (!statistics_) return;
+  statistics_->finish = Clock::now() - streamEnd_;
+  job.options.report(statistics_->table(job.pipeline));
+}
+
+void Compilation::stream(const FunctionSink& sink) {
+  streamFunctions(job, sink, statistics_ ? &*statistics_ : nullptr);
+  streamEnd_ = Clock::now();
+}
+
+}  // namespace usm

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "api/function_stream.h"
+#include "engine/object/object_file.h"
+
+namespace usm {
+
+// A job, from its start to its product.
+class Compilation {
+ public:
+  using Clock = JobStatistics::Clock;
+
+  Compilation(const Source& source, Product product, const Options& options,
+              Clock::time_point start = Clock::now());
+
+  ByteChain printText();
+  ByteChain printAssembly();
+  ObjectFile encode();
+  void reportStatistics();
+
+  Job job;
+
+ private:
+  void stream(const FunctionSink& sink);
+
+  Clock::time_point streamEnd_;
+  std::optional<JobStatistics> statistics_;
+};
+
+}  // namespace usm

@@ -1,0 +1,72 @@
+#include "api/cross/subprocess.h"
+
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <iterator>
+
+#include "engine/support/error.h"
+
+namespace usm {
+namespace {
+
+[[noreturn]] void become(char* const* words, const MemoryFile* log) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (log != nullptr) {
+    dup2(log->number(), STDOUT_FILENO);
+    dup2(log->number(), STDERR_FILENO);
+    setenv("LC_ALL", "C", 1);
+  }
+  execvp(words[0], words);
+  std::perror(words[0]);
+  _exit(127);
+}
+
+}  // namespace
+
+void failInSystem(std::string_view attempt) { fail({}, "cannot {}: {}", attempt, std::strerror(errno)); }
+
+MemoryFile::MemoryFile(std::string_view contents) : file_(memfd_create("usm", 0)) {
+  if (!file_ || write(number(), contents.data(), contents.size()) != std::ssize(contents)) {
+    failInSystem("make a file in memory");
+  }
+}
+
+std::string MemoryFile::contents() const {
+  std::ifstream file(path(), std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+Subprocess::Subprocess(const std::vector<std::string>& command, const MemoryFile* log) {
+  std::vector<char*> words;
+  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
+  words.push_back(nullptr);
+  std::fflush(nullptr);  // so that what we have written comes first
+  child_ = fork();
+  if (child_ < 0) failInSystem("start " + command[0]);
+  if (child_ == 0) become(words.data(), log);
+}
+
+Subprocess::~Subprocess() {
+  if (child_ == 0) return;
+  kill(child_, SIGKILL);
+  waitpid(child_, nullptr, 0);
+}
+
+int Subprocess::wait() {
+  const pid_t child = std::exchange(child_, 0);
+  int end = 0;
+  while (waitpid(child, &end, 0) < 0) {
+    if (errno != EINTR) failInSystem("wait for a program");
+  }
+  return end;
+}
+
+}  // namespace usm
