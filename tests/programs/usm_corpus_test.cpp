@@ -1,4 +1,4 @@
-// The examples of the original USM, for its virtual ISA.
+// The examples of the original USM, for its virtual ISA and for aarch64.
 #include <gmock/gmock.h>
 
 #include <csignal>
@@ -6,6 +6,7 @@
 #include "tests/support/files.h"
 #include "tests/support/paths.h"
 #include "tests/support/process.h"
+#include "tests/support/targets.h"
 
 namespace usm::test {
 namespace {
@@ -104,6 +105,71 @@ TEST_F(UsmCorpus, DeadCodeExamplesCallUseWithZero) {
     const ProcessResult result = runProcess({folder.pathOf("program")});
     EXPECT_EQ(result.status, 0) << name << ": " << result;
     EXPECT_EQ(result.output, output) << name;
+  }
+}
+
+class Aarch64Corpus : public UsmCorpus {
+ protected:
+  void SetUp() override {
+    SKIP_WITHOUT_SHARED_FOLDER();
+    if (!toolchain_.isAvailable()) GTEST_SKIP() << "this machine cannot run code for aarch64";
+  }
+
+  // Links the file with a C driver, and runs the program.
+  ProcessResult runWith(const std::string& path, const std::string& driver) const {
+    const std::string object = folder_.pathOf("code.o");
+    const std::string program = folder_.pathOf("program");
+    ProcessResult result = runTool({"-c", "--verify", path, "-o", object});
+    if (result.status == 0)
+      result = runProcess({toolchain_.compiler, folder_.write("driver.c", driver), object, "-o", program});
+    return result.status == 0 ? toolchain_.run({program}) : result;
+  }
+
+  // The function is stopped after a quarter of a second of its own running.
+  void expectEndless(const std::string& name, const std::string& function, const std::string& output = "",
+                     const std::string& definitions = "") const {
+    const ProcessResult result = runWith(pathOf(name + ".aarch64"), R"(
+      #include <sys/time.h>
+      #include <unistd.h>
+      __attribute__((constructor)) static void limit(void) {
+        setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {0, 250000}}, 0);
+      })" + definitions + (function == "main" ? "" : callerOf(function)));
+    EXPECT_EQ(result.status, 128 + SIGVTALRM) << name << ": " << result;
+    EXPECT_EQ(result.output, output) << name;
+  }
+
+  static std::string callerOf(const std::string& function) {
+    return "void " + function + "(void); int main(void) { " + function + "(); return 0; }";
+  }
+
+  const Toolchain toolchain_ = Toolchain::of("aarch64");
+  const TemporaryFolder folder_;
+};
+
+TEST_F(Aarch64Corpus, ProgramsThatEnd) {
+  EXPECT_EQ(runWith(pathOf("for-loop.aarch64"), "").status, 255);
+  ASSERT_SUCCEEDS(runWith(pathOf("bl-chain.aarch64"), callerOf("baz")));
+}
+
+TEST_F(Aarch64Corpus, WhileTrueRunsUntilItIsStopped) { expectEndless("while-true", "main"); }
+
+TEST_F(Aarch64Corpus, NothingSavesTheLinkRegister) {
+  expectEndless("bl-chain", "foo");
+  expectEndless("bl-chain", "bar");
+  expectEndless("bl-extern", "foo", "bar", R"(void bar(void) { write(1, "bar", 3); })");
+}
+
+TEST_F(Aarch64Corpus, RegistersAreLowerCase) {
+  for (const auto& [name, driver, status] :
+       {std::tuple{"inc.aarch64", "long inc(long); int main(void) { return inc(41); }", 42},
+        {"return-zero.aarch64", "long returnzero(long); int main(void) { return 7 + returnzero(5); }", 7}}) {
+    const ProcessResult result = runTool({pathOf(name)});
+    EXPECT_EQ(result.status, 1) << result;
+    EXPECT_THAT(result.errors, ContainsRegex("aarch64\\.usm:[12]:[0-9]+: error: .*%X0"));
+
+    std::string text = readFile(pathOf(name));
+    for (size_t at = 0; (at = text.find("%X0", at)) != std::string::npos;) text[++at] = 'x';
+    EXPECT_EQ(runWith(folder_.write("lower.arm64.usm", text), driver).status, status) << name;
   }
 }
 
