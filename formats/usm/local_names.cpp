@@ -44,7 +44,8 @@ class RegisterNamer {
     const std::string_view name = usableName(reg);
     if (reg.home != noMachineRegister && (homeOfName(name) != reg.home || name == machineName(reg))) {
       names_[id] = machineName(reg);
-    } else if (!name.empty() && homeOfName(name) == reg.home) {
+    } else if (!name.empty() && homeOfName(name) == reg.home &&
+               (file_ == nullptr || miscasedRegister(name, *file_) == noMachineRegister)) {
       space_.claim(name, names_[id]);
     }
   }

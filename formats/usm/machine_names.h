@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 
 #include "engine/ir/function.h"
@@ -20,6 +21,13 @@ inline MachineRegister homeOf(std::string_view name, const RegisterFile& file) {
       return file.find(name);
     name = name.substr(0, underscore);
   }
+}
+
+// The machine register whose name this would be in lower case, and is not.
+inline MachineRegister miscasedRegister(std::string_view name, const RegisterFile& file) {
+  std::string lowered(name);
+  for (char& c : lowered) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lowered == name ? noMachineRegister : file.find(lowered);
 }
 
 }  // namespace usm::text

@@ -111,6 +111,11 @@ Operand OperandReader::addRegister(const Token& name) {
   if (reg.home != noMachineRegister) {
     if (file_->registers[reg.home].name == name.text) return Operand::machine(reg.home);
     reg.type = file_->registers[reg.home].type;
+  } else if (file_ != nullptr) {
+    if (const MachineRegister meant = miscasedRegister(name.text, *file_); meant != noMachineRegister) {
+      fail(name.location, "unknown register '{}': the machine's is spelled '%{}'", spelling(name),
+           file_->registers[meant].name);
+    }
   }
   reg.name = function_.addName(name.text);
   scope_.firstMention.push(name.location);

@@ -215,3 +215,23 @@
         ret
     }
   error: {line: 3, text: "'str.pre' cannot take"}
+
+- name: a machine register in upper case is no virtual register
+  targets: [aarch64]
+  source: |
+    isa aarch64
+    func $64 @f {
+        $64 %X0 = movz $16 #0
+        ret
+    }
+  error: {line: 3, column: 9, text: "the machine's is spelled '%x0'"}
+
+- name: portable code may use such a name
+  source: |
+    func $64 @f $64 %X0 $64 %RAX $64 %A0 {
+        $64 %sum = add %X0 %RAX
+        %sum = add %sum %A0
+        ret %sum
+    }
+  calls:
+    - {function: f, arguments: [1, 2, 4], result: 7}

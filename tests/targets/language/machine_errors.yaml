@@ -60,7 +60,7 @@
         %RAX = %rdi
         ret
     }
-  error: {line: 3, column: 5, text: "the register '%RAX' is never given a type"}
+  error: {line: 3, column: 5, text: "the machine's is spelled '%rax'"}
 - name: a type of another bank
   targets: [x86_64]
   source: |
