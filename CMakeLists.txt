@@ -37,6 +37,13 @@ target_link_libraries(usm_core PUBLIC usm_portable_headers PRIVATE usm_engine us
 target_link_options(usm_core PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 usm_link_runtime(usm_core)
 
+# Plugins outside this tree find the core and its headers with find_package(usm).
+set_target_properties(usm_core PROPERTIES EXPORT_NAME core)
+target_compile_features(usm_core PUBLIC cxx_std_20)
+export(TARGETS usm_core usm_fmt usm_engine_headers usm_schemes_headers usm_portable_headers
+  NAMESPACE usm:: FILE usmTargets.cmake)
+configure_file(cmake/usmConfig.cmake usmConfig.cmake COPYONLY)
+
 usm_plugin(x86_64)
 usm_plugin(aarch64)
 usm_plugin(riscv64)

@@ -1,6 +1,9 @@
 // The passes that belong to the target. Each first does whatever earlier step the function still
 // lacks, and leaves alone a function that is past it.
+#include <optional>
+
 #include "engine/plugin/target.h"
+#include "engine/regalloc/allocation_checker.h"
 #include "engine/regalloc/pinned_registers.h"
 #include "passes/passes.h"
 
@@ -8,6 +11,10 @@ namespace usm::passes {
 
 void selectInstructions(Function& function, PassContext& context) {
   if (isMachineCode(function)) return;
+  if (!isPortable(function)) {
+    fail(function.symbol().location, "'{}' code cannot be compiled until a pass has made it portable",
+         function.isa->name);
+  }
   requireSsa(function, context);
   function.isa = context.targetIsa;
   function.isa->target->select(function, context);
@@ -16,14 +23,19 @@ void selectInstructions(Function& function, PassContext& context) {
 void assignRegisters(Function& function, PassContext& context) {
   selectInstructions(function, context);
   if (!function.isSsa && !isFinishedCode(function)) buildSsa(function, context);
-  function.isa->target->allocate(function, context);
+  const Target& target = *function.isa->target;
+  if (function.isSsa) releasePinnedRegisters(function, target.registerFile(), context.workspace);
+  std::optional<Function> original;
+  if (context.verifies && function.asksForFrame()) original = function;
+  target.allocate(function, context);
+  function.isSsa = false;
+  function.isAllocated = true;
+  if (original) checkAllocation(*original, function);
 }
 
 void buildFrame(Function& function, PassContext& context) {
   if (!function.isAllocated) assignRegisters(function, context);
-  if (function[function[function.entry()].first].opcode == core::Entry) {
-    function.isa->target->buildFrame(function, context);
-  }
+  if (function.asksForFrame()) function.isa->target->buildFrame(function, context);
 }
 
 }  // namespace usm::passes

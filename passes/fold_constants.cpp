@@ -99,7 +99,7 @@ class ConstantFolder {
 }  // namespace
 
 void foldConstants(Function& function, PassContext& context) {
-  if (isMachineCode(function)) return;
+  if (!isPortable(function)) return;
   requireSsa(function, context);
   if (context.workspace.scratch<ConstantFolder>().run(function, context.workspace)) {
     simplifyControlFlow(function, context);

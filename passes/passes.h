@@ -16,6 +16,7 @@ void selectInstructions(Function& function, PassContext& context);
 void assignRegisters(Function& function, PassContext& context);
 void buildFrame(Function& function, PassContext& context);
 
+inline bool isPortable(const Function& function) { return function.isa->firstOpcode == core::Count; }
 inline bool isMachineCode(const Function& function) { return function.isa->target != nullptr; }
 
 // What a pass that needs SSA form begins with.

@@ -6,7 +6,7 @@
 namespace usm::passes {
 
 void promoteSlots(Function& function, PassContext& context) {
-  if (isMachineCode(function)) return;
+  if (!isPortable(function)) return;
   requireSsa(function, context);
   // After a longjmp a slot must hold what was stored last, along an edge that the graph does not show.
   if (function.mayReturnTwice()) return;

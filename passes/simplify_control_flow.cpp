@@ -105,7 +105,7 @@ class ControlFlowSimplifier {
 }  // namespace
 
 void simplifyControlFlow(Function& function, PassContext& context) {
-  if (!isMachineCode(function))
+  if (isPortable(function))
     context.workspace.scratch<ControlFlowSimplifier>().run(function, context.workspace);
 }
 

@@ -14,6 +14,7 @@ struct Instruction {
   enum Flag : uint16_t {
     Volatile = 1U << 0,  // of a load or store
     Variadic = 1U << 1,  // of a portable call: `extra` counts the arguments before the "..."
+    Swapped = 1U << 2,   // the allocator has exchanged the first two uses
   };
 
   Opcode opcode = 0;
@@ -185,6 +186,7 @@ class Function {
   bool hasPhis(BlockId block) const { return isPhi(blocks_[block].first); }
   InstructionId firstAfterPhis(BlockId block) const;
 
+  bool asksForFrame() const { return (*this)[blocks_[entry()].first].opcode == core::Entry; }
   // Whether it names a function of the setjmp family.
   bool mayReturnTwice() const;
 

@@ -10,7 +10,7 @@ namespace usm {
 
 class Function;
 class SsaConstructionScheme;
-class Target;
+struct Target;
 
 // A vocabulary of instructions.
 struct Isa {

@@ -70,6 +70,10 @@ void verifyPlaces(const Function& function, InstructionId id) {
   const RegisterFile& file = registersOf(function);
   const Location location = function[id].location;
   for (const Operand& operand : function.operands(id)) {
+    if (operand.isMachine() && conflict(operand.machineRegister(), operand.detail)) {
+      fail(location, "%{} is a machine register, and cannot be placed in another",
+           file.registers[operand.id].name);
+    }
     if (!operand.isRegister()) continue;
     const Register& reg = function.registers[operand.reg()];
     if (reg.home != noMachineRegister) {

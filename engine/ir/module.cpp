@@ -59,7 +59,11 @@ struct Module::SymbolIndex {
 };
 
 Module::Module(std::string_view text, const Isa& initialIsa, const std::vector<const OpcodeRow*>& opcodeRows)
-    : source(text), isa(&initialIsa), rows(opcodeRows), symbolIndex_(std::make_unique<SymbolIndex>()) {}
+    : source(text),
+      isa(&initialIsa),
+      portableIsa(&initialIsa),
+      rows(opcodeRows),
+      symbolIndex_(std::make_unique<SymbolIndex>()) {}
 
 Module::~Module() = default;
 

@@ -95,6 +95,7 @@ class Module {
 
   std::string_view source;
   const Isa* isa;                             // of the bodies as they are written
+  const Isa* const portableIsa;               // which is what `isa` starts as
   const std::vector<const OpcodeRow*>& rows;  // by opcode
   mutable TypeTable types;
   IdVector<SymbolId, Symbol> symbols;

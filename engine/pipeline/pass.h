@@ -19,6 +19,7 @@ struct PassContext {
   Workspace& workspace;
   const Isa* targetIsa = nullptr;  // set if any pass of the pipeline needs a target
   bool runsInMemory = false;       // the code is for the in-memory loader, not for a linker
+  bool verifies = false;           // a pass that can check its own work should
   std::span<const PassOption> options;
 };
 

@@ -160,7 +160,7 @@ void Pipeline::run(Function& function, Workspace& workspace, std::span<StageStat
   if (verifies) verifyAfter(nullptr, function, workspace);
   for (size_t i = 0; i < steps_.size(); i++) {
     const Step& step = steps_[i];
-    PassContext context{workspace, targetIsa, runsInMemory, step.options};
+    PassContext context{workspace, targetIsa, runsInMemory, verifies, step.options};
     StageStatistics::Clock::time_point start;
     if (!statistics.empty()) start = StageStatistics::Clock::now();
     step.pass->run(function, context);

@@ -7,7 +7,6 @@
 #include <filesystem>
 
 #include "engine/plugin/plugin.h"
-#include "engine/plugin/target.h"
 
 namespace usm {
 namespace {
@@ -31,11 +30,12 @@ struct Registry::Libraries {
   };
 
   // A name that is not a plain word could lead out of the directory.
-  std::string pathOf(std::string_view name) const {
+  std::string pathOf(std::string_view name) const { return pathOf(name, directory); }
+  static std::string pathOf(std::string_view name, const std::string& folder) {
     const bool isWord = std::all_of(name.begin(), name.end(), [](unsigned char c) {
       return std::isalnum(c) != 0 || c == '_' || c == '-';
     });
-    const std::string path = fmt::format("{}/{}{}.so", directory, filePrefix, name);
+    const std::string path = fmt::format("{}/{}{}.so", folder, filePrefix, name);
     std::error_code error;
     return isWord && std::filesystem::exists(path, error) ? path : std::string();
   }
@@ -54,14 +54,11 @@ Registry::~Registry() = default;
 const Isa& Registry::addIsa(Isa isa) {
   if (hasName(isas_, isa.name)) fail({}, "there is already an ISA named '{}'", isa.name);
   if (rows_.size() + isa.rows.size() > UINT16_MAX) fail({}, "'{}' has too many opcodes", isa.name);
+  if (isa.newScheme == nullptr || isa.jumpRow >= isa.rows.size())
+    fail({}, "the ISA '{}' lacks a scheme or a jump", isa.name);
   isa.firstOpcode = static_cast<Opcode>(rows_.size());
   for (const OpcodeRow& row : isa.rows) rows_.push_back(&row);
   return isas_.emplace_back(isa);
-}
-
-const Isa& Registry::addIsa(Isa isa, std::unique_ptr<Target> target) {
-  isa.target = targets_.emplace_back(std::move(target)).get();
-  return addIsa(isa);
 }
 
 void Registry::addPass(Pass pass) {
@@ -96,9 +93,9 @@ void Registry::loadPlugin(const std::string& path) {
   Libraries::Loaded& self = loaded.emplace_back(Libraries::Loaded{std::move(library), plugin.name});
 
   for (const std::string_view need : plugin.needs) {
-    if (const std::string needPath = libraries_->pathOf(need); !hasName(loaded, need) && !needPath.empty()) {
-      loadPlugin(needPath);
-    }
+    std::string needPath = Libraries::pathOf(need, std::filesystem::absolute(path).parent_path());
+    if (needPath.empty()) needPath = libraries_->pathOf(need);
+    if (!hasName(loaded, need) && !needPath.empty()) loadPlugin(needPath);
     const auto found =
         std::find_if(loaded.begin(), loaded.end(), [&](const auto& it) { return it.name == need; });
     if (found == loaded.end()) fail({}, "the plugin '{}' needs '{}', which is missing", plugin.name, need);

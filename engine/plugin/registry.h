@@ -22,8 +22,7 @@ class Registry {
   Registry& operator=(const Registry&) = delete;
   ~Registry();
 
-  // Appends the ISA's rows to the opcode table. For hardware, `target` is kept and becomes Isa::target.
-  const Isa& addIsa(Isa isa, std::unique_ptr<Target> target);
+  // Appends the ISA's rows to the opcode table.
   const Isa& addIsa(Isa isa);
   void addPass(Pass pass);
   void addPhase(Phase phase);
@@ -42,7 +41,6 @@ class Registry {
  private:
   struct Libraries;
   std::unique_ptr<Libraries> libraries_;  // first, so that the code is unloaded last
-  std::vector<std::unique_ptr<Target>> targets_;
   std::vector<const OpcodeRow*> rows_;
   std::deque<Isa> isas_;
   std::deque<Pass> passes_;

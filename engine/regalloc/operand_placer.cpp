@@ -227,6 +227,7 @@ void OperandPlacer::place(BlockId block, InstructionId id) {
   } else if (row_->has(trait::Commutative) && uses_[0].isRegister() && uses_[1].isRegister() &&
              state_.outlives(uses_[0].reg()) && !state_.outlives(uses_[1].reg())) {
     std::swap(uses_[0], uses_[1]);
+    function_[id].flags ^= Instruction::Swapped;
   }
   for (size_t i = 0; i < std::min<size_t>(defs_.size(), row_->defCount); i++) {
     const uint8_t tied = row_->def(i).tiedUse;

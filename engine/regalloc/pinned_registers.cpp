@@ -182,8 +182,7 @@ void releasePinnedRegisters(Function& function, const RegisterFile& file, Worksp
   if (pinsAll || std::any_of(function.registers.begin(), function.registers.end(), hasHome)) {
     Unpinner(function, file, pinsAll).run(workspace.controlFlow(function));
   }
-  if (!pinsAll &&
-      (!function.entryValues.empty() || function[function[function.entry()].first].opcode != core::Entry)) {
+  if (!pinsAll && (!function.entryValues.empty() || !function.asksForFrame())) {
     defineEntryValues(function, file);
   }
   function.entryValues.clear();

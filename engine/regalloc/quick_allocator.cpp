@@ -7,7 +7,6 @@
 #include "engine/regalloc/quick_allocator.h"
 
 #include "engine/regalloc/operand_placer.h"
-#include "engine/regalloc/pinned_registers.h"
 #include "engine/regalloc/rewriter.h"
 
 namespace usm {
@@ -62,8 +61,7 @@ class QuickAllocator {
 
 void allocateQuickly(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
                      Workspace& workspace) {
-  if (function.isSsa) releasePinnedRegisters(function, file, workspace);
-  if (function.isSsa && function[function[function.entry()].first].opcode == core::Entry) {
+  if (function.asksForFrame()) {
     workspace.scratch<QuickAllocator>().run(function, file, emitter, workspace);
   } else {
     for (const BlockId block : function.layout()) {
@@ -72,8 +70,6 @@ void allocateQuickly(Function& function, const RegisterFile& file, const MoveEmi
       }
     }
   }
-  function.isSsa = false;
-  function.isAllocated = true;
 }
 
 }  // namespace usm

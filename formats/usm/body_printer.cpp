@@ -97,7 +97,7 @@ class BodyPrinter {
     printSymbol(module_.symbols[symbol.symbol()], output_ += ' ');
     printOffset(symbol.value, output_);
     if (target_ != nullptr && symbol.detail != Operand::noDetail) {
-      printWord(":", target_->symbolModifiers()[symbol.detail]);
+      printWord(":", target_->symbolModifiers[symbol.detail]);
     }
   }
 

@@ -78,7 +78,7 @@ Operand OperandReader::readTypedValue() {
 Operand OperandReader::readGlobal() {
   const Operand symbol = readSymbol(lexer_, function_.module());
   if (!lexer_.at(Token::Colon)) return symbol;
-  const auto modifiers = requireMachineCode().symbolModifiers();
+  const auto modifiers = requireMachineCode().symbolModifiers;
   const Token word = lexer_.take();
   const auto modifier = std::ranges::find(modifiers, word.text);
   if (modifier == modifiers.end()) fail(word.location, "unknown symbol modifier '{}'", spelling(word));

@@ -65,7 +65,7 @@ void printData(const Module& module, const Data& data, std::string& output) {
 
 void printModuleHead(const Module& module, const Isa& isa, std::string& output) {
   const bool isMachineCode = isa.target != nullptr;
-  if (isMachineCode) output += fmt::format("isa {}\n", isa.name);
+  if (isa.firstOpcode != core::Count) output += fmt::format("isa {}\n", isa.name);
   printTypeDefinitions(module.types, output);
   for (const Symbol& symbol : module.symbols) {
     // Only selected code calls the runtime's functions, which have no location unless the input names them.

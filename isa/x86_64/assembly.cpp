@@ -136,6 +136,8 @@ class AssemblyPrinter {
 
 }  // namespace
 
-void printAssembly(const Function& function, AssemblyText& text) { AssemblyPrinter(function, text).run(); }
+void printAssembly(const Function& function, AssemblyText& text, Workspace& /*workspace*/) {
+  AssemblyPrinter(function, text).run();
+}
 
 }  // namespace usm::x86_64

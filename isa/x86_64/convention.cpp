@@ -75,8 +75,6 @@ void placeResult(const CallShape& shape, CallPlan& plan) {
 
 void placeArgument(const CallShape& shape, const Parameter& argument, Placement& placement, CallPlan& plan) {
   if (argument.passing == Passing::Environment) {
-    if (shape.isVariadic)
-      fail(shape.location, "on x86_64 an environment cannot go with variadic arguments: both need %rax");
     return placement.add({Type::I64, Rax});
   }
   if (const auto pieces = classify(shape, argument)) {
@@ -94,7 +92,11 @@ class SystemV final : public CallingConvention {
     if (shape.result.type != Type::None) placeResult(shape, plan);
     for (size_t i = 0; i < shape.arguments.size(); i++)
       placeArgument(shape, shape.arguments[i], plan.arguments[i], plan);
-    if (shape.isVariadic)
+    // %al bounds the number of vector registers in use. With none in use, whatever an environment leaves
+    // there will do.
+    const bool hasEnvironment =
+        !shape.arguments.empty() && shape.arguments[0].passing == Passing::Environment;
+    if (shape.isVariadic && (!hasEnvironment || plan.registersUsed[1] != 0))
       plan.hiddenArgument = Operand::immediate(Type::I32, plan.registersUsed[1]).withDetail(Rax);
   }
 

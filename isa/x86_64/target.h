@@ -17,7 +17,7 @@ void buildFrame(Function& function, PassContext& context);
 bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row);
 void encode(const Function& function, CodeBuffer& code);
 // assembly.cpp
-void printAssembly(const Function& function, AssemblyText& text);
+void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace);
 // relocations.cpp
 const ObjectFormat& objectFormat();
 

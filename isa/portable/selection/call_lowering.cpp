@@ -1,5 +1,7 @@
 #include "isa/portable/selection/call_lowering.h"
 
+#include <algorithm>
+
 #include "engine/object/runtime_symbols.h"
 #include "engine/regalloc/frame_layout.h"
 
@@ -222,7 +224,13 @@ void CallLowering::lowerCall(const Builder& builder, InstructionId call) {
   }
   for (size_t i = 0; i < arguments_.size(); i++)
     send(builder, plain(arguments_[i]), arguments_[i].type, call_.arguments[i]);
-  if (!call_.hiddenArgument.isNone()) sent_.push_back(call_.hiddenArgument);
+  if (const Operand& hidden = call_.hiddenArgument; !hidden.isNone()) {
+    if (std::ranges::count(sent_, hidden.detail, &Operand::detail) != 0) {
+      fail(builder.location, "on {} a variadic call cannot pass both an environment and floats",
+           function.isa->name);
+    }
+    sent_.push_back(hidden);
+  }
   received_.clear();
   if (!results_.empty()) receiveResults(afterCall, plannedResult_, room);
   function.setOperands(call, received_, sent_);

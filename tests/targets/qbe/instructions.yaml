@@ -176,8 +176,7 @@
         %list =l alloc8 32
         vastart %list
         %a =l vaarg %list
-        %b =d vaarg %list
-        %c =l dtosi %b
+        %c =l vaarg %list
         %r =l add %e, %a
         %r =l add %r, %c
         ret %r
@@ -189,7 +188,7 @@
     export function l $f() {
     @start
         %ignored =w call $nothing()
-        %r =l call $add(env 100, w 0, ..., l 20, d d_3)
+        %r =l call $add(env 100, w 0, ..., l 20, l 3)
         jnz 1, @end, @never
     @never
         hlt

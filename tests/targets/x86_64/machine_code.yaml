@@ -83,7 +83,8 @@
     func $64 @inner $64 %x {
         %rbx = xorl %rbx %rbx
         %rbx = subq %rbx %x
-        ret %rbx :rax
+        %x = movq %rbx
+        ret %x
     }
     func $64 @outer $64 %rdi {
         pushq %rbx
@@ -204,3 +205,12 @@
         ret
     }
   error: {line: 3, text: leaq}
+
+- name: a machine register is where its name says
+  targets: [x86_64]
+  source: |
+    isa x86_64
+    func $64 @f {
+        ret %rbx :rax
+    }
+  error: {line: 3, text: cannot be placed in another}

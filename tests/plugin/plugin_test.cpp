@@ -1,0 +1,92 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "engine/plugin/plugin.h"
+#include "tests/support/files.h"
+#include "tests/support/paths.h"
+#include "tests/support/process.h"
+
+namespace usm::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(ExamplePlugin, BuildsAsItsOwnProjectAndRuns) {
+  const TemporaryFolder build;
+  const std::string example = sourcePath("examples/plugin");
+  ASSERT_SUCCEEDS(runProcess({"cmake", "-G", "Ninja", "-S", example, "-B", build.path(),
+                              "-Dusm_DIR=" + pluginDirectory() + "/../.."}));
+  ASSERT_SUCCEEDS(runProcess({"cmake", "--build", build.path()}));
+  const std::string plugin = build.pathOf("usm-accumulator.so");
+  const std::string factorial = example + "/factorial.usm";
+
+  const ProcessResult ssa = runTool({"--plugin", plugin, "--verify", factorial});
+  EXPECT_THAT(ssa.output, HasSubstr("= phi .L0 %acc_0 .loop %acc_4")) << ssa;
+  EXPECT_EQ(
+      runTool({"--plugin", plugin, "--passes", "accumulator", "--entry", "factorial", factorial, "--", "10"})
+          .output,
+      "3628800\n");
+  EXPECT_EQ(runTool({"--plugin", plugin, "--passes", "accumulator", "--entry", "factorial",
+                     build.write("ssa.usm", ssa.output), "--", "5"})
+                .output,
+            "120\n");
+  EXPECT_THAT(runTool({"--plugin", plugin, "-S", factorial}).errors,
+              HasSubstr("until a pass has made it portable"));
+  EXPECT_THAT(runTool({"--plugin", plugin, "--list"}).output, HasSubstr("accumulator-to-portable"));
+  ASSERT_SUCCEEDS(runTool({"--plugin", plugin, "--test", example + "/accumulator.yaml"}));
+}
+
+class PluginLoading : public testing::Test {
+ protected:
+  // A plugin that needs at most one other, and says when it is installed.
+  std::string build(const std::string& name, const std::string& need,
+                    uint32_t version = pluginInterfaceVersion) const {
+    const std::string source = fmt::format(R"(
+        #include "engine/plugin/plugin.h"
+        static constexpr std::string_view needs[] = {{"{1}"}};
+        static constexpr usm::Plugin plugin{{{2}, "{0}", {{needs, {3}}}, [](usm::Registry&) {{ __builtin_puts("installed {0}"); }}}};
+        const usm::Plugin* usmPlugin() {{ return &plugin; }})",
+                                           name, need, version, need.empty() ? 0 : 1);
+    const std::string path = folder.pathOf("usm-" + name + ".so");
+    const ProcessResult result = runProcess({"g++", "-std=c++20", "-shared", "-fPIC", "-I", sourcePath(""),
+                                             folder.write(name + ".cpp", source), "-o", path});
+    EXPECT_EQ(result.status, 0) << result;
+    return path;
+  }
+
+  static void expectRefusal(const std::string& plugin, const std::string& cause) {
+    const ProcessResult result = runTool({"--plugin", plugin, "--list"});
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.errors, HasSubstr(cause));
+  }
+
+  TemporaryFolder folder;
+};
+
+TEST_F(PluginLoading, InstallsWhatIsNeededFirstAndOnce) {
+  const std::string base = build("base", "x86_64");
+  const ProcessResult result = runTool({"--plugin", build("top", "base"), "--plugin", base, "-"});
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_EQ(result.output, "installed base\ninstalled top\n");
+}
+
+TEST_F(PluginLoading, RefusesAnotherInterfaceVersion) {
+  expectRefusal(build("future", "", pluginInterfaceVersion + 1),
+                fmt::format("interface version {}", pluginInterfaceVersion + 1));
+}
+
+TEST_F(PluginLoading, NamesAMissingDependency) {
+  expectRefusal(build("lonely", "absent"), "'lonely' needs 'absent'");
+}
+
+TEST_F(PluginLoading, RefusesACycle) {
+  build("hen", "egg");
+  expectRefusal(build("egg", "hen"), "in a cycle");
+}
+
+TEST_F(PluginLoading, RefusesALibraryThatIsNoPlugin) {
+  expectRefusal(pluginDirectory() + "/../libusm-core.so", "does not define usmPlugin");
+}
+
+}  // namespace
+}  // namespace usm::test
