@@ -23,7 +23,9 @@ struct Signature {
   bool isVariadic = false;
 };
 
-enum class Linkage : uint8_t { Local, Exported, Common };
+// A weak symbol that is not defined has the address 0 if nothing else defines it.
+enum class Linkage : uint8_t { Local, Exported, Common, Weak };
+enum class Visibility : uint8_t { Default, Hidden, Protected };
 
 struct Symbol {
   enum class Kind : uint8_t { Unknown, Function, Data };
@@ -31,6 +33,7 @@ struct Symbol {
   std::string_view name;
   Kind kind = Kind::Unknown;  // a Function has a signature, even if it is only declared
   Linkage linkage = Linkage::Exported;
+  Visibility visibility = Visibility::Default;
   bool isDefined = false;
   bool isThreadLocal = false;
   bool isReadOnly = false;
@@ -39,6 +42,7 @@ struct Symbol {
   std::string_view section;       // empty for the usual one
   std::string_view sectionFlags;  // as the GNU assembler spells them; may be empty
   Signature signature;
+  uint32_t alignment = 0;  // of a function that asks for more than the usual
 
   // Whether code may assume that the linker resolves the name within this object.
   bool bindsLocally() const { return isDefined && linkage == Linkage::Local; }
@@ -66,6 +70,13 @@ struct Data {
   void appendAddress(SymbolId target, int64_t offset, unsigned byteCount = 8);
   bool isAllZeros() const;
   bool hasAddresses() const;
+};
+
+// A defined symbol that is another name for a place in a function or datum of the module.
+struct Alias {
+  SymbolId symbol;
+  SymbolId target;  // never an alias
+  int64_t offset = 0;
 };
 
 // A function whose body has been found but not read.
@@ -97,9 +108,11 @@ class Module {
   const Isa* isa;                             // of the bodies as they are written
   const Isa* const portableIsa;               // which is what `isa` starts as
   const std::vector<const OpcodeRow*>& rows;  // by opcode
+  std::string_view targetName;                // if the portable code was made for one target alone
   mutable TypeTable types;
   IdVector<SymbolId, Symbol> symbols;
   std::vector<Data> data;
+  std::vector<Alias> aliases;
   std::vector<FunctionDefinition> functions;
 
  private:

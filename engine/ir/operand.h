@@ -15,7 +15,8 @@ constexpr MachineRegister noMachineRegister = 0xFF;
 enum class Passing : uint8_t {
   SignExtend,  // an integer narrower than the convention's unit, widened by whoever sends it
   ZeroExtend,
-  Environment,  // a closure's pointer, in a register that C does not use for arguments
+  Environment,    // a closure's pointer, in a register that C does not use for arguments
+  ResultAddress,  // a first, I64 argument: the room for a result that the convention returns in memory
   Plain = 0xFF,
 };
 

@@ -75,6 +75,8 @@ std::string TypeTable::nameOf(Type type) const {
   if (isInteger(type)) return fmt::format("${}", bitsOf(type));
   if (isFloat(type)) return fmt::format("$f{}", bitsOf(type));
   if (type == Type::V128) return "$v128";
+  if (type == Type::F80) return "$f80";
+  if (type == Type::F128) return "$f128";
   if (type == Type::Flags) return "$flags";
   if (!isAggregate(type)) return "no type";
   const Aggregate& aggregate = (*this)[type];

@@ -26,6 +26,8 @@ enum class Type : uint16_t {
   F64,
   V128,   // a whole vector register, in machine code
   Flags,  // condition codes, in machine code
+  F80,    // x87 extended and IEEE quadruple precision, 16 bytes each: only as members of aggregates,
+  F128,   // where they tell a calling convention what it needs to know
   FirstDeclared = WidestInteger + 33,
   None = UINT16_MAX,
 };
@@ -39,7 +41,7 @@ constexpr bool isAggregate(Type type) { return type >= Type::FirstDeclared && ty
 constexpr unsigned bitsOf(Type type) {
   if (isInteger(type)) return static_cast<unsigned>(type);
   if (type == Type::F32) return 32;
-  return type == Type::V128 ? 128 : 64;
+  return type == Type::F64 || type == Type::Flags || type > Type::F128 ? 64 : 128;
 }
 
 // The size and alignment of a scalar in memory: the next power of two.

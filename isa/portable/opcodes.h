@@ -38,6 +38,16 @@ namespace usm::portable {
   X(StackSlot, "slot", 0) X(Alloca, "alloca", 0)                                                           \
   /* address = ; address. Restoring frees what alloca has taken since the save. */                         \
   X(StackSave, "stacksave", ReadsMemory) X(StackRestore, "stackrestore", WritesMemory)                     \
+  /* I = address expected new: an atomic, sequentially consistent compare and swap of 8, 16, 32 or 64     \
+     bits, which gives the old value. A fence orders all accesses before it against all after it. */       \
+  X(CompareAndSwap, "cas", ReadsMemory | WritesMemory) X(Fence, "fence", ReadsMemory | WritesMemory)       \
+  /* On x87 numbers in memory. destination left right, all addresses */                                    \
+  X(F80Add, "f80.add", ReadsMemory | WritesMemory) X(F80Sub, "f80.sub", ReadsMemory | WritesMemory)        \
+  X(F80Mul, "f80.mul", ReadsMemory | WritesMemory) X(F80Div, "f80.div", ReadsMemory | WritesMemory)        \
+  /* I32 = left right: 0 if greater, 1 if less, 2 if equal, 3 if unordered */                              \
+  X(F80Compare, "f80.cmp", ReadsMemory)                                                                    \
+  /* destination (F or signed I64); (F or signed I64) = source, an integer rounded towards zero */         \
+  X(F80From, "f80.from", WritesMemory) X(F80To, "f80.to", ReadsMemory)                                     \
   /* address = thread-local symbol. No other instruction may name such a symbol. */                        \
   X(ThreadAddress, "tlsaddr", 0)                                                                           \
   /* results... = callee arguments... */                                                                   \
