@@ -44,7 +44,8 @@ void MachineRegisterScheme::bindParameters() {
   const InstructionId first = function_[function_.entry()].first;
   const Signature& signature = function_.signature();
   const auto isScalar = [](const Parameter& it) {
-    return !isAggregate(it.type) && it.passing != Passing::Environment;
+    return !isAggregate(it.type) && it.passing != Passing::Environment &&
+           it.passing != Passing::ResultAddress;
   };
   if (function_[first].opcode == core::Entry ||
       !std::all_of(parameters.begin(), parameters.end(), isVirtual) ||

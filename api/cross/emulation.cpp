@@ -66,7 +66,7 @@ class Emulation {
     // Only now, so that the code is what -c gives.
     for (SymbolId id(0); id != table_.symbol; id.index++) {
       Symbol& symbol = module_.symbols[id];
-      if (symbol.isDefined && symbol.linkage == Linkage::Exported) symbol.linkage = Linkage::Local;
+      if (symbol.isDefined && symbol.linkage != Linkage::Common) symbol.linkage = Linkage::Local;
     }
     ByteChain bytes = writeElf(std::move(object));
     compilation_.reportStatistics();

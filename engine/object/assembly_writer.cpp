@@ -78,6 +78,17 @@ void writeDirective(AssemblyText& text, std::string_view directive, SymbolId id)
   text.symbol(id);
 }
 
+void writeLinkage(AssemblyText& text, SymbolId id, const Symbol& symbol) {
+  const auto write = [&](std::string_view directive) {
+    writeDirective(text, directive, id);
+    text << '\n';
+  };
+  if (symbol.linkage == Linkage::Weak) write(".weak");
+  if (symbol.linkage == Linkage::Exported && symbol.isDefined) write(".globl");
+  if (symbol.visibility == Visibility::Hidden) write(".hidden");
+  if (symbol.visibility == Visibility::Protected) write(".protected");
+}
+
 void writePiece(AssemblyText& text, const Data& data, const Data::Piece& piece) {
   switch (piece.kind) {
     case Data::Piece::Kind::Zeros: text.format("\t.zero {}\n", piece.size); break;
@@ -112,10 +123,7 @@ void AssemblyWriter::writeHead(std::string& output) const {
 }
 
 void AssemblyWriter::openDefinition(AssemblyText& text, SymbolId id, std::string_view type) const {
-  if (!module_.symbols[id].bindsLocally()) {
-    writeDirective(text, ".globl", id);
-    text << '\n';
-  }
+  writeLinkage(text, id, module_.symbols[id]);
   writeDirective(text, ".type", id);
   text << ", %" << type << '\n';
   text.symbol(id);
@@ -129,7 +137,8 @@ void AssemblyWriter::writeFunction(size_t index, const Function& function, Works
   AssemblyText text(module_, fmt::format("{}{}_", labelPrefix_, index), output);
   if (index != 0) text << '\n';
   enterSection(text, plan_.sections[plan_.sectionOf[id]]);
-  text.format("\t.balign {}, {:#x}\n", format.functionAlignment, format.codePadding);
+  text.format("\t.balign {}, {:#x}\n", std::max(format.functionAlignment, function.symbol().alignment),
+              format.codePadding);
   openDefinition(text, id, "function");
   target_.printAssembly(function, text, workspace);
   writeDirective(text, ".size", id);
@@ -151,6 +160,25 @@ void AssemblyWriter::writeVariable(AssemblyText& text, const Data& data) const {
   text.format(", {}\n", data.size);
 }
 
+// The assembler gives an alias the type and size of its target.
+void AssemblyWriter::writeAliases(AssemblyText& text) const {
+  if (module_.aliases.empty()) return;
+  IdVector<SymbolId, uint64_t> sizes;
+  sizes.assign(module_.symbols.size());
+  for (const Data& data : module_.data) sizes[data.symbol] = data.size;
+  for (const Alias& alias : module_.aliases) {
+    writeLinkage(text, alias.symbol, module_.symbols[alias.symbol]);
+    writeDirective(text, ".set", alias.symbol);
+    (text << ", ").symbol(alias.target);
+    if (alias.offset != 0) {
+      text.format("{:+}\n", alias.offset);
+      writeDirective(text, ".size", alias.symbol);
+      text.format(", {}", sizeOfAlias(alias, sizes[alias.target]));
+    }
+    text << '\n';
+  }
+}
+
 void AssemblyWriter::writeTail(std::string& output) const {
   AssemblyText text(module_, labelPrefix_, output);
   SectionId current;
@@ -160,9 +188,14 @@ void AssemblyWriter::writeTail(std::string& output) const {
       if (std::exchange(current, section) != section) enterSection(text, plan_.sections[section]);
       writeVariable(text, data);
     } else {
+      writeLinkage(text, data.symbol, module_.symbols[data.symbol]);
       writeDirective(text, module_.symbols[data.symbol].isThreadLocal ? ".tls_common" : ".comm", data.symbol);
       text.format(", {}, {}\n", data.size, data.alignment);
     }
+  }
+  writeAliases(text);
+  for (SymbolId id(0); id.index < module_.symbols.size(); id.index++) {
+    if (!module_.symbols[id].isDefined) writeLinkage(text, id, module_.symbols[id]);
   }
   text << "\n\t.section .note.GNU-stack,\"\",%progbits\n";
 }

@@ -16,11 +16,12 @@ class AssemblyWriter {
   void writeHead(std::string& output) const;
   // `index` is the function's place in Module::functions. Any thread may call this.
   void writeFunction(size_t index, const Function& function, Workspace& workspace, std::string& output) const;
-  // The data, and what closes the file.
+  // The data, the aliases, and what closes the file.
   void writeTail(std::string& output) const;
 
  private:
   void openDefinition(AssemblyText& text, SymbolId id, std::string_view type) const;
+  void writeAliases(AssemblyText& text) const;
   void writeVariable(AssemblyText& text, const Data& data) const;
 
   const Module& module_;

@@ -25,6 +25,16 @@ uint32_t addString(std::string& table, std::string_view text) {
   return static_cast<uint32_t>(offset);
 }
 
+unsigned bindingOf(const Symbol& symbol) {
+  if (symbol.bindsLocally()) return STB_LOCAL;
+  return symbol.linkage == Linkage::Weak ? STB_WEAK : STB_GLOBAL;
+}
+
+uint8_t visibilityOf(const Symbol& symbol) {
+  if (symbol.visibility == Visibility::Hidden) return STV_HIDDEN;
+  return symbol.visibility == Visibility::Protected ? STV_PROTECTED : STV_DEFAULT;
+}
+
 class ElfWriter {
  public:
   explicit ElfWriter(ObjectFile& object) : object_(object), module_(object.module), plan_(object.plan) {}
@@ -111,12 +121,12 @@ class ElfWriter {
     if (symbol.isThreadLocal) type = STT_TLS;
     uint16_t section = SHN_UNDEF;
     if (symbol.isDefined) section = plan_.sectionOf[id] ? indexOf(plan_.sectionOf[id]) : uint16_t{SHN_COMMON};
-    return {
-        .st_name = addString(names, symbol.name),
-        .st_info = static_cast<uint8_t>(ELF64_ST_INFO(symbol.bindsLocally() ? STB_LOCAL : STB_GLOBAL, type)),
-        .st_shndx = section,
-        .st_value = object_.extents[id].offset,
-        .st_size = object_.extents[id].size};
+    return {.st_name = addString(names, symbol.name),
+            .st_info = static_cast<uint8_t>(ELF64_ST_INFO(bindingOf(symbol), type)),
+            .st_other = visibilityOf(symbol),
+            .st_shndx = section,
+            .st_value = object_.extents[id].offset,
+            .st_size = object_.extents[id].size};
   }
 
   IdVector<SymbolId, uint8_t> findListedSymbols() const {

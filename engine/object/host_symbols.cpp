@@ -29,9 +29,12 @@ void* findHostSymbol(const std::string& name) {
   if (name == runtime::threadLocalAddress) return reinterpret_cast<void*>(ThreadLocalStorage::addressOf);
   if (name.find('\0') != name.npos) return nullptr;
   if (void* const address = dlsym(RTLD_DEFAULT, name.c_str())) return address;
-  // It stays loaded, since the address outlives this call.
-  void* const mathLibrary = dlopen(LIBM_SO, RTLD_NOW);
-  return mathLibrary == nullptr ? nullptr : dlsym(mathLibrary, name.c_str());
+  for (const char* const file : {LIBM_SO, LIBGCC_S_SO}) {
+    // It stays loaded, since the address outlives this call.
+    void* const library = dlopen(file, RTLD_NOW);
+    if (void* const address = library == nullptr ? nullptr : dlsym(library, name.c_str())) return address;
+  }
+  return nullptr;
 }
 
 void* findHandleTakingFunction(std::string_view name) {

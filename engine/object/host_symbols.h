@@ -5,7 +5,7 @@
 
 namespace usm {
 
-// What this process, libc and libm define under that name, or null.
+// What this process, libc, libm and libgcc_s define under that name, or null.
 void* findHostSymbol(const std::string& name);
 
 // glibc links atexit and its kin into each program, so that they can pass on the program's handle, and

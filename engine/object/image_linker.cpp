@@ -202,7 +202,7 @@ uint8_t* Image::Linker::findExternal(SymbolId id) const {
     if (uint8_t* const bound = findSectionBound(symbol.name)) return bound;
   }
   void* const address = findHostSymbol(std::string(symbol.name));
-  if (address == nullptr) {
+  if (address == nullptr && symbol.linkage != Linkage::Weak) {
     fail(symbol.location, "'{}' is defined neither in the input nor in libc or libm", symbol.name);
   }
   return static_cast<uint8_t*>(address);

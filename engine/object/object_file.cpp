@@ -28,7 +28,8 @@ ObjectFile::Contents& ObjectFile::place(SymbolId symbol, uint64_t size, uint32_t
 }
 
 void ObjectFile::addFunction(SymbolId symbol, const MachineCode& code) {
-  Contents& section = place(symbol, code.bytes.size(), format.functionAlignment, format.codePadding);
+  const uint32_t alignment = std::max(format.functionAlignment, module.symbols[symbol].alignment);
+  Contents& section = place(symbol, code.bytes.size(), alignment, format.codePadding);
   section.bytes.append({reinterpret_cast<const char*>(code.bytes.data()), code.bytes.size()});
   for (Relocation relocation : code.relocations) {
     relocation.offset += extents[symbol].offset;
@@ -59,6 +60,11 @@ void ObjectFile::addData() {
     } else {
       extents[data.symbol] = {data.alignment, data.size};
     }
+  }
+  for (const Alias& alias : module.aliases) {
+    const Extent target = extents[alias.target];
+    extents[alias.symbol] = {target.offset + static_cast<uint64_t>(alias.offset),
+                             sizeOfAlias(alias, target.size)};
   }
 }
 

@@ -24,7 +24,7 @@ class ObjectFile {
   ObjectFile(const Module& owner, const ObjectFormat& targetFormat);
 
   void addFunction(SymbolId symbol, const MachineCode& code);
-  // Adds all of the module's data, after the last function.
+  // Adds all of the module's data and aliases, after the last function.
   void addData();
 
   const Module& module;

@@ -95,6 +95,17 @@ void checkAddresses(const Module& module, const Data& data) {
   }
 }
 
+void checkAlias(const Module& module, const Alias& alias) {
+  const Symbol& symbol = module.symbols[alias.symbol];
+  const Symbol& target = module.symbols[alias.target];
+  if (target.linkage == Linkage::Common) {
+    fail(symbol.location, "'{}' cannot be an alias of '{}', which is common", symbol.name, target.name);
+  }
+  if (target.kind == Symbol::Kind::Function && alias.offset != 0) {
+    fail(symbol.location, "the alias '{}' cannot have an offset into a function", symbol.name);
+  }
+}
+
 template <class Visit>
 void forEachDefinition(const Module& module, Visit visit) {
   for (const FunctionDefinition& function : module.functions) visit(function.symbol, nullptr);
@@ -171,6 +182,10 @@ SectionPlan::SectionPlan(const Module& module) {
     if (sectionOf[id]) checkFit(module.symbols[id], data, sections[sectionOf[id]]);
     if (data != nullptr) checkAddresses(module, *data);
   });
+  for (const Alias& alias : module.aliases) {
+    checkAlias(module, alias);
+    sectionOf[alias.symbol] = sectionOf[alias.target];
+  }
 }
 
 }  // namespace usm

@@ -24,6 +24,12 @@ struct Section {
   }
 };
 
+// An alias covers what is left of its target.
+constexpr uint64_t sizeOfAlias(const Alias& alias, uint64_t targetSize) {
+  const auto offset = static_cast<uint64_t>(alias.offset);
+  return offset < targetSize ? targetSize - offset : 0;
+}
+
 // Which section each definition goes to. Objects, assembly and code in memory all follow this one
 // choice, and put a section's functions before its data.
 struct SectionPlan {

@@ -119,6 +119,9 @@ class DataReader {
   // As a store would write it: zero-extended to the type's size.
   void readNumber(Type type, uint64_t position) {
     const Token number = lexer_.expect(Token::Number, "a number");
+    if (type == Type::F80 || type == Type::F128) {
+      fail(number.location, "{} has no constants: write its bits as integers", module_.types.nameOf(type));
+    }
     const int64_t value = portableValue(number, type);
     noteBytes(position, bytesOf(type), number.location);
     for (unsigned bit = 0; bit < 8 * bytesOf(type); bit += 8) {

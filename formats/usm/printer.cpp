@@ -10,9 +10,16 @@ namespace {
 
 constexpr size_t bytesPerLine = 64;
 
-void printAttributes(const Symbol& symbol, std::string& output) {
+void printLinkage(const Symbol& symbol, std::string& output) {
   if (symbol.linkage == Linkage::Local) output += "local ";
   if (symbol.linkage == Linkage::Common) output += "common ";
+  if (symbol.linkage == Linkage::Weak) output += "weak ";
+  if (symbol.visibility == Visibility::Hidden) output += "hidden ";
+  if (symbol.visibility == Visibility::Protected) output += "protected ";
+}
+
+void printAttributes(const Symbol& symbol, std::string& output) {
+  printLinkage(symbol, output);
   if (symbol.isThreadLocal) output += "thread ";
   if (symbol.section.empty()) return;
   output += "section ";
@@ -23,9 +30,11 @@ void printAttributes(const Symbol& symbol, std::string& output) {
 
 void printDeclaration(const Module& module, const Symbol& symbol, std::string& output) {
   if (symbol.kind == Symbol::Kind::Function) {
+    printLinkage(symbol, output);
     printSignature(module, symbol, {}, output += "func ");
   } else {
-    printSymbol(symbol, output += symbol.isThreadLocal ? "extern thread " : "extern ");
+    printLinkage(symbol, output += "extern ");
+    printSymbol(symbol, output += symbol.isThreadLocal ? "thread " : "");
   }
   output += '\n';
 }
@@ -61,11 +70,20 @@ void printData(const Module& module, const Data& data, std::string& output) {
   output += isOneLine ? " }\n" : "\n}\n";
 }
 
+void printAlias(const Module& module, const Alias& alias, std::string& output) {
+  printLinkage(module.symbols[alias.symbol], output);
+  printSymbol(module.symbols[alias.symbol], output += "alias ");
+  printSymbol(module.symbols[alias.target], output += ' ');
+  printOffset(alias.offset, output);
+  output += '\n';
+}
+
 }  // namespace
 
 void printModuleHead(const Module& module, const Isa& isa, std::string& output) {
   const bool isMachineCode = isa.target != nullptr;
   if (isa.firstOpcode != core::Count) output += fmt::format("isa {}\n", isa.name);
+  if (!module.targetName.empty()) output += fmt::format("target {}\n", module.targetName);
   printTypeDefinitions(module.types, output);
   for (const Symbol& symbol : module.symbols) {
     // Only selected code calls the runtime's functions, which have no location unless the input names them.
@@ -74,11 +92,13 @@ void printModuleHead(const Module& module, const Isa& isa, std::string& output) 
     }
   }
   for (const Data& data : module.data) printData(module, data, output);
+  for (const Alias& alias : module.aliases) printAlias(module, alias, output);
 }
 
 void printFunction(const Function& function, std::string& output) {
   output += '\n';
   printAttributes(function.symbol(), output);
+  if (const uint32_t alignment = function.symbol().alignment) output += fmt::format("align #{} ", alignment);
   printSignatureAndBody(function, output += "func ");
 }
 

@@ -39,10 +39,11 @@ class TextBodyReader final : public BodyReader {
   const Module& module_;
 };
 
-// The words before `func`, `var` or `const`.
+// The words before `func`, `var`, `const` or `alias`.
 struct Attributes {
   Location location;
   Linkage linkage = Linkage::Exported;
+  Visibility visibility = Visibility::Default;
   bool isThreadLocal = false;
   uint32_t alignment = 0;
   std::string_view section;
@@ -60,13 +61,18 @@ class Indexer {
   void run() {
     for (lexer_.skipNewlines(); !lexer_.at(Token::End); lexer_.skipNewlines()) indexItem();
     types_.defineAll();
+    for (const Item& item : aliases_) readAlias(item);
+    for (const Alias& alias : module_.aliases) defineAlias(alias);
     for (const Item& item : items_) readItem(item);
+    for (const Alias& alias : module_.aliases) {
+      module_.symbols[alias.symbol].signature = module_.symbols[alias.target].signature;
+    }
   }
 
  private:
   struct Item {
     SymbolId symbol;
-    uint32_t offset;  // of its signature, or of its type and value
+    uint32_t offset;  // of its signature, its type and value, or what it is an alias of
     uint32_t alignment;
   };
 
@@ -80,6 +86,7 @@ class Indexer {
 
   void indexItem() {
     if (lexer_.acceptWord("isa")) return indexIsa();
+    if (lexer_.acceptWord("target")) return indexTarget();
     if (lexer_.acceptWord("extern")) return indexExternal();
     if (acceptKeyword("type")) {
       const Token name = lexer_.expect(Token::Type, "the type's name");
@@ -90,9 +97,15 @@ class Indexer {
     if (acceptKeyword("func")) return indexFunction(attributes);
     if (acceptKeyword("var")) return indexData(attributes, false);
     if (acceptKeyword("const")) return indexData(attributes, true);
+    if (acceptKeyword("alias")) return indexAlias(attributes);
     const bool hasAttributes = attributes.location.offset != lexer_.location().offset;
-    lexer_.unexpected(hasAttributes ? "'func', 'var' or 'const'"
-                                    : "'func', 'type', 'var', 'const', 'extern' or 'isa'");
+    lexer_.unexpected(hasAttributes ? "'func', 'var', 'const' or 'alias'"
+                                    : "'func', 'type', 'var', 'const', 'alias', 'extern', 'target' or 'isa'");
+  }
+
+  Visibility readVisibility() {
+    if (lexer_.acceptWord("hidden")) return Visibility::Hidden;
+    return lexer_.acceptWord("protected") ? Visibility::Protected : Visibility::Default;
   }
 
   Attributes readAttributes() {
@@ -101,7 +114,10 @@ class Indexer {
       attributes.linkage = Linkage::Local;
     } else if (lexer_.acceptWord("common")) {
       attributes.linkage = Linkage::Common;
+    } else if (lexer_.acceptWord("weak")) {
+      attributes.linkage = Linkage::Weak;
     }
+    attributes.visibility = readVisibility();
     attributes.isThreadLocal = lexer_.acceptWord("thread");
     if (lexer_.acceptWord("section")) {
       attributes.section = keptTextOf(lexer_.expect(Token::String, "the section's name, in quotes"), module_);
@@ -118,9 +134,51 @@ class Indexer {
     lexer_.expectLineEnd();
   }
 
-  void indexExternal() {
-    declare({.isThreadLocal = lexer_.acceptWord("thread")}, Symbol::Kind::Unknown);
+  void indexTarget() {
+    const Token name = lexer_.expect(Token::Word, "the name of a target");
+    if (!module_.targetName.empty()) fail(name.location, "a file has at most one 'target' line");
+    module_.targetName = name.text;
     lexer_.expectLineEnd();
+  }
+
+  void indexExternal() {
+    declare({.linkage = lexer_.acceptWord("weak") ? Linkage::Weak : Linkage::Exported,
+             .visibility = readVisibility(),
+             .isThreadLocal = lexer_.acceptWord("thread")},
+            Symbol::Kind::Unknown);
+    lexer_.expectLineEnd();
+  }
+
+  void indexAlias(const Attributes& attributes) {
+    if (attributes.linkage == Linkage::Common || attributes.isThreadLocal || attributes.alignment != 0 ||
+        !attributes.section.empty()) {
+      fail(attributes.location, "an alias takes no 'common', 'thread', 'section' or 'align'");
+    }
+    const SymbolId id = declare(attributes, Symbol::Kind::Unknown);
+    aliases_.push_back({id, lexer_.location().offset, 0});
+    skipItem();
+  }
+
+  // No alias counts as defined yet, so none can be the target of another.
+  void readAlias(const Item& item) {
+    lexer_.seek(item.offset);
+    const Location location = lexer_.location();
+    if (!lexer_.at(Token::Global)) lexer_.unexpected("the global for which the alias stands");
+    const Operand target = readSymbol(lexer_, module_);
+    if (!module_.symbols[target.symbol()].isDefined) {
+      fail(location, "an alias must stand for a function or data that this file defines");
+    }
+    lexer_.expectLineEnd();
+    module_.aliases.push_back({item.symbol, target.symbol(), target.value});
+  }
+
+  void defineAlias(const Alias& alias) {
+    Symbol& symbol = module_.symbols[alias.symbol];
+    const Symbol& target = module_.symbols[alias.target];
+    symbol.isDefined = true;
+    symbol.kind = target.kind;
+    symbol.isThreadLocal = target.isThreadLocal;
+    symbol.isReadOnly = target.isReadOnly;
   }
 
   void indexData(const Attributes& attributes, bool isReadOnly) {
@@ -132,8 +190,8 @@ class Indexer {
   }
 
   void indexFunction(const Attributes& attributes) {
-    if (attributes.linkage == Linkage::Common || attributes.isThreadLocal || attributes.alignment != 0) {
-      fail(attributes.location, "'common', 'thread' and 'align' are for data, not functions");
+    if (attributes.linkage == Linkage::Common || attributes.isThreadLocal) {
+      fail(attributes.location, "'common' and 'thread' are for data, not functions");
     }
     const uint32_t offset = lexer_.location().offset;
     while (!lexer_.at(Token::Global) && !lexer_.at(Token::Register) && !lexer_.atLineEnd()) lexer_.advance();
@@ -141,10 +199,13 @@ class Indexer {
     items_.push_back({id, offset, 0});
     if (findBody()) {
       module_.symbols[id].isDefined = true;
+      module_.symbols[id].alignment = attributes.alignment;
       module_.functions.push_back({id, offset});
       skipBody();
-    } else if (attributes.linkage == Linkage::Local || !attributes.section.empty()) {
-      fail(attributes.location, "a function without a body is external: it has no linkage or section");
+    } else if (attributes.linkage == Linkage::Local || !attributes.section.empty() ||
+               attributes.alignment != 0) {
+      fail(attributes.location,
+           "a function without a body is external: it takes no 'local', 'section' or 'align'");
     }
   }
 
@@ -157,6 +218,7 @@ class Indexer {
     Symbol& symbol = module_.symbols[id];
     symbol.kind = kind;
     symbol.linkage = attributes.linkage;
+    symbol.visibility = attributes.visibility;
     symbol.isThreadLocal = attributes.isThreadLocal;
     symbol.section = attributes.section;
     symbol.sectionFlags = attributes.sectionFlags;
@@ -230,6 +292,7 @@ class Indexer {
   TypeReader& types_;
   Lexer lexer_;
   std::vector<Item> items_;
+  std::vector<Item> aliases_;
   bool hasIsaLine_ = false;
 };
 

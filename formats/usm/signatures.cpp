@@ -8,14 +8,20 @@
 namespace usm::text {
 namespace {
 
-constexpr std::array<std::string_view, 3> passingWords{"signext", "zeroext", "env"};  // by Passing
+constexpr std::array<std::string_view, 4> passingWords{"signext", "zeroext", "env", "sret"};  // by Passing
 
-Parameter readParameter(Lexer& lexer, const TypeReader& types, bool mayBeEnvironment) {
+Parameter readParameter(Lexer& lexer, const TypeReader& types, bool isFirst) {
   const Location location = lexer.location();
   const Passing passing = readPassing(lexer);
   const Type type = types.readStorable(lexer);
-  if (passing == Passing::Environment && (!mayBeEnvironment || type != Type::I64)) {
+  if (passing == Passing::Environment && (!isFirst || type != Type::I64)) {
     fail(location, "only a first, $64 parameter can be an environment");
+  }
+  if (passing == Passing::ResultAddress && (!isFirst || type != Type::I64)) {
+    fail(location, "only a first, $64 parameter can be 'sret'");
+  }
+  if (type == Type::F80 || type == Type::F128) {
+    fail(location, "only a member of an aggregate can be ${}", type == Type::F80 ? "f80" : "f128");
   }
   if (passing != Passing::Plain && !isInteger(type)) fail(location, "only an integer can be extended");
   return {type, passing};
@@ -71,7 +77,11 @@ Signature readSignature(Lexer& lexer, const TypeReader& types, bool needsNames) 
   while (!lexer.accept(Token::Global)) signature.results.push_back(readParameter(lexer, types, false));
   NameMap<bool> names;
   while (!lexer.atLineEnd() && !lexer.at(Token::OpenBrace) && !lexer.atEllipsis()) {
+    const Location location = lexer.location();
     signature.parameters.push_back(readParameter(lexer, types, signature.parameters.empty()));
+    if (signature.parameters.back().passing == Passing::ResultAddress && !signature.results.empty()) {
+      fail(location, "a function with an 'sret' parameter has no result");
+    }
     if (lexer.at(Token::Register)) {
       const Token name = lexer.take();
       if (!names.emplace(name.text, true).second) {

@@ -9,7 +9,7 @@
 // Signatures, and how calls relate to them.
 namespace usm::text {
 
-// `signext`, `zeroext` or `env`, or Passing::Plain if none follows.
+// `signext`, `zeroext`, `env` or `sret`, or Passing::Plain if none follows.
 Passing readPassing(Lexer& lexer);
 std::string_view wordFor(Passing passing);
 

@@ -29,6 +29,8 @@ void requireStorable(Type type, Location location) {
 Type builtInType(std::string_view name) {
   if (name == "f32") return Type::F32;
   if (name == "f64") return Type::F64;
+  if (name == "f80") return Type::F80;
+  if (name == "f128") return Type::F128;
   if (name == "v128") return Type::V128;
   return name == "flags" ? Type::Flags : Type::None;
 }

@@ -55,8 +55,11 @@ class AssemblyPrinter {
     const Op op = Encoding::of(row).op;
     const auto uses = function_.uses(id);
     if (op == Op::JumpTable) return jumpTable(function_.defs(id), uses);
+    if (op == Op::CasLoop) return casLoop(Encoding::of(row).size, function_.defs(id), uses);
     if (op == Op::ThreadPointer) {
       text_.format("\tmrs {}, tpidr_el0", nameOf(function_.defs(id)[0]));
+    } else if (op == Op::Dmb) {
+      text_ << "\tdmb ish";
     } else if (op == Op::Lea) {
       text_.format("\t{} {}, {}, #{}", uses[0].value < 0 ? "sub" : "add", nameOf(function_.defs(id)[0]),
                    nameOf(uses[0]), std::abs(uses[0].value));
@@ -143,6 +146,15 @@ class AssemblyPrinter {
     text_.symbol(operand.symbol());
     if (operand.value != 0) text_.format("{:+}", operand.value);
     if (format >= field::GotOffset) text_ << ']';
+  }
+
+  void casLoop(Size size, std::span<const Operand> defs, std::span<const Operand> uses) {
+    const std::string_view suffix = size == Size::B ? "b" : (size == Size::H ? "h" : "");
+    text_.format(
+        "\tldaxr{0} {2}{3}, [x{5}]\n\tcmp {2}{3}, {2}{6}{1}{0}\n\tb.ne .+12\n"
+        "\tstlxr{0} w{4}, {2}{7}, [x{5}]\n\tcbnz w{4}, .-16\n",
+        suffix, suffix.empty() ? "" : ", uxt", size == Size::X ? 'x' : 'w', defs[0].id, defs[1].id,
+        uses[0].id, uses[1].id, uses[2].id);
   }
 
   void jumpTable(std::span<const Operand> defs, std::span<const Operand> uses) {

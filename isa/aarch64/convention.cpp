@@ -30,7 +30,6 @@ class HomogeneityTest {
   bool holds(Type type) {
     if (isInteger(type)) return false;
     if (!isAggregate(type)) {
-      if (!isFloat(type)) fail(shape_.location, "vectors cannot be passed by value");
       if (member == Type::None) member = type;
       return member == type;
     }
@@ -61,6 +60,7 @@ Placement classify(const CallShape& shape, const Parameter& value) {
     return placement;
   }
   const uint64_t size = shape.types->sizeOf(value.type);
+  refuseF80(shape, value.type, "aarch64");
   HomogeneityTest test(shape);
   const bool isHomogeneous = size != 0 && size <= largestHomogeneous && test.holds(value.type) &&
                              size <= mostHomogeneousMembers * bytesOf(test.member);
@@ -69,7 +69,8 @@ Placement classify(const CallShape& shape, const Parameter& value) {
     placement.add({Type::I64});
     return placement;
   }
-  const Type unit = isHomogeneous ? test.member : Type::I64;
+  Type unit = isHomogeneous ? test.member : Type::I64;
+  if (unit == Type::F128) unit = Type::V128;
   for (uint32_t offset = 0; offset < size; offset += bytesOf(unit)) {
     const auto length = static_cast<uint8_t>(std::min<uint64_t>(size - offset, bytesOf(unit)));
     placement.add({.type = unit, .size = length, .offset = offset});
@@ -77,7 +78,7 @@ Placement classify(const CallShape& shape, const Parameter& value) {
   return placement;
 }
 
-size_t bankIndexOf(Type type) { return isFloat(type) ? 1 : 0; }
+size_t bankIndexOf(Type type) { return isInteger(type) ? 0 : 1; }
 
 // All of the pieces get registers, or none does and the bank is closed (C.3, C.13).
 bool assignRegisters(Placement& placement, uint32_t& used) {
@@ -100,6 +101,7 @@ Placement placeResult(const CallShape& shape) {
 
 void placeArgument(const CallShape& shape, const Parameter& argument, Placement& placement, CallPlan& plan) {
   if (argument.passing == Passing::Environment) return placement.add({Type::I64, Environment});
+  if (argument.passing == Passing::ResultAddress) return placement.add({Type::I64, ResultAddress});
   placement = classify(shape, argument);
   if (placement.pieceCount == 0) return;
   const bool isWhole = isAggregate(argument.type) && placement.mode == Placement::Mode::Pieces;

@@ -189,6 +189,7 @@ class Encoder {
     const OpcodeRow& row = function_.rowOf(id);
     const auto uses = function_.uses(id);
     if (Encoding::of(row).op == Op::JumpTable) return jumpTable(function_.defs(id), uses);
+    if (Encoding::of(row).op == Op::CasLoop) return casLoop(Encoding::of(row).size, function_.defs(id), uses);
     for (size_t i = 0; i < std::min<size_t>(uses.size(), row.useCount); i++) {
       if (uses[i].isSymbol())
         code_.relocate(relocationFor(uses[i], row.use(i).format), uses[i].symbol(), uses[i].value);
@@ -203,6 +204,17 @@ class Encoder {
     const Bits bits = wordOf(function_, id, row);
     if (!bits) fail(function_[id].location, "'{}' cannot take these operands on aarch64", row.name());
     return *bits;
+  }
+
+  // ldaxr old, [address]; cmp old, expected; b.ne .+12; stlxr failed, new, [address]; cbnz failed, .-16
+  void casLoop(Size size, std::span<const Operand> defs, std::span<const Operand> uses) {
+    constexpr std::array<uint32_t, 4> comparisons{0x6B20001F, 0x6B20201F, 0x6B00001F, 0xEB00001F};
+    const uint32_t access = static_cast<uint32_t>(size) << 30 | uses[0].id << 5;
+    word(0x085FFC00 | access | defs[0].id);
+    word(comparisons[static_cast<size_t>(size)] | uses[1].id << 16 | defs[0].id << 5);
+    word(0x54000061);
+    word(0x0800FC00 | access | defs[1].id << 16 | uses[2].id);
+    word(0x35FFFF80 | defs[1].id);
   }
 
   // The table comes right after: adr start, .+16; ldrsw entry, [start, index, lsl 2]; add; br
@@ -253,6 +265,10 @@ bool hasDistinctRegisters(const Function& function, InstructionId id, const Opco
   if (encoding.op == Op::JumpTable &&
       (coincide(function, defs[0], uses[0]) || isAmong(Operand::machine(Zero), defs) ||
        placeOf(function, uses[0]) == Zero)) {
+    return false;
+  }
+  if (encoding.op == Op::CasLoop && (isAmong(defs[0], uses) || isAmong(defs[1], uses) ||
+                                     isAmong(Operand::machine(Zero), function.operands(id)))) {
     return false;
   }
   for (size_t i = 1; i < std::min<size_t>(defs.size(), row.defCount); i++) {

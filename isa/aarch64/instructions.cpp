@@ -48,7 +48,7 @@ constexpr Role xnOrSp = gpr(Size::X, field::RnOrSp);
 constexpr Role openAddress = gpr(Size::X, field::OpenAddress);
 
 struct Table {
-  static constexpr size_t rowLimit = 640;
+  static constexpr size_t rowLimit = 648;
   static constexpr size_t sizeCount = 5;
   static constexpr auto formCount = static_cast<size_t>(Form::Count);
   using Roles = std::initializer_list<Role>;
@@ -396,6 +396,17 @@ constexpr void addControl(Table& table) {
   table.named(Op::Nop, "nop", Size::X, trait::Effect).add(0xD503201F, {}, {});
 }
 
+// The loop is one row, because a spill between its exclusive accesses could make the store fail for ever.
+constexpr void addAtomics(Table& table) {
+  constexpr std::array<std::string_view, 4> names{"casloop.b", "casloop.h", "casloop.w", "casloop"};
+  for (size_t size = 0; size < names.size(); size++) {
+    table.named(Op::CasLoop, names[size], static_cast<Size>(size), ReadsMemory | WritesMemory)
+        .settingFlags()
+        .add(0, {xd.early(), xd.early()}, {xn, xm, xm});
+  }
+  table.named(Op::Dmb, "dmb.ish", Size::X, ReadsMemory | WritesMemory).add(0xD5033BBF, {}, {});
+}
+
 constexpr Table table = [] {
   Table all;
   for (const Size size : wholeSizes) {
@@ -411,6 +422,7 @@ constexpr Table table = [] {
   addMemory(all);
   addAddresses(all);
   addControl(all);
+  addAtomics(all);
   return all;
 }();
 

@@ -19,7 +19,7 @@ enum class Op : uint8_t {
   LoadPair, StorePair, LoadFloatPair, StoreFloatPair,
   Fmul, Fdiv, Fadd, Fsub, Fmov, Fabs, Fneg, Fsqrt, Fcvt, Fcmp, Fcsel, FmovToInteger, FmovFromInteger,
   Scvtf32, Scvtf64, Ucvtf32, Ucvtf64, Fcvtzs32, Fcvtzs64, Fcvtzu32, Fcvtzu64,
-  B, BCond, Cbz, Tbz, JumpTable, Call, Ret, RetResults, Udf, Nop, Count,
+  B, BCond, Cbz, Tbz, JumpTable, Call, Ret, RetResults, Udf, Nop, CasLoop, Dmb, Count,
 };
 // The hardware's condition codes; the lowest bit negates, except that the last two always hold.
 enum class Cc : uint8_t { Eq, Ne, Cs, Cc, Mi, Pl, Vs, Vc, Hi, Ls, Ge, Lt, Gt, Le, Al, Nv };

@@ -332,7 +332,7 @@ class ArmSelector final : public Selector {
     if (value.isImmediate()) value = Operand::constant(integerType(bitsOf(value.type)), value.value);
     const Size size = sizeOf(value.type);
     const Address address = addressOf(node[0], size);
-    emit(rowFor(isFloat(value.type) ? Op::StoreFloat : Op::Store, size, Form::Plain, address.indexing), {},
+    emit(rowFor(isInteger(value.type) ? Op::Store : Op::StoreFloat, size, Form::Plain, address.indexing), {},
          {useOrZero(value), address.base, address.index});
   }
 
@@ -390,8 +390,13 @@ class ArmSelector final : public Selector {
   void selectOther(const Node& node) {
     switch (node.opcode) {
       case Select: return selectChoice(node);
-      case Load: return emitLoad(isFloat(node.result.type) ? Op::LoadFloat : Op::Load, node.result, node);
+      case Load: return emitLoad(isInteger(node.result.type) ? Op::Load : Op::LoadFloat, node.result, node);
       case Store: return selectStore(node);
+      case CompareAndSwap:
+        emit(rowFor(Op::CasLoop, sizeOf(node.result.type)), {node.result, temporary(Type::I32)},
+             {use(node[0]), use(node[1]), use(node[2])});
+        return;
+      case Fence: emit(rowFor(Op::Dmb), {}, {}); return;
       case ThreadAddress: return selectThreadAddress(node);
       case Call:
         if (node[0].isSymbol() && node[0].value == 0)

@@ -30,6 +30,8 @@ class InstructionCheck {
       checkArithmetic();
     } else if (opcode >= Jump && opcode < End) {
       checkTerminator();
+    } else if (opcode >= F80Add && opcode <= F80To) {
+      checkF80();
     } else {
       checkEffect();
     }
@@ -131,6 +133,8 @@ class InstructionCheck {
       case Alloca: return checkAllocation();
       case StackSave: counts(1, 0); return address(defs_[0]);
       case StackRestore: counts(0, 1); return address(uses_[0]);
+      case CompareAndSwap: return checkCompareAndSwap();
+      case Fence: return counts(0, 0);
       case ThreadAddress: return checkThreadAddress();
       case Call: return checkCall();
       case VaStart:
@@ -159,6 +163,29 @@ class InstructionCheck {
     }
   }
 
+  void checkCompareAndSwap() const {
+    counts(1, 3);
+    const Type type = defs_[0].type;
+    expect(type == Type::I8 || type == Type::I16 || type == Type::I32 || type == Type::I64, defs_[0],
+           "$8, $16, $32 or $64");
+    address(uses_[0]);
+    same(uses_[1], type);
+    same(uses_[2], type);
+  }
+
+  void checkF80() const {
+    const Opcode opcode = instruction_.opcode;
+    if (opcode == F80From || opcode == F80To) {
+      opcode == F80From ? counts(0, 2) : counts(1, 1);
+      address(uses_[0]);
+      const Operand& value = opcode == F80From ? uses_[1] : defs_[0];
+      return expect(isFloat(value.type) || value.type == Type::I64, value, "a float or $64");
+    }
+    opcode == F80Compare ? counts(1, 2) : counts(0, 3);
+    if (opcode == F80Compare) same(defs_[0], Type::I32);
+    for (const Operand& use : uses_) address(use);
+  }
+
   void checkThreadAddress() const {
     counts(1, 1);
     address(defs_[0]);
@@ -168,10 +195,15 @@ class InstructionCheck {
 
   void checkCall() const {
     require(!uses_.empty(), "needs a callee");
+    for (const Operand& def : defs_)
+      require(def.passing() != Passing::ResultAddress, "takes no 'sret' target");
     address(uses_[0]);
     for (size_t i = 0; i < uses_.size(); i++) {
       if (uses_[i].passing() == Passing::Environment) {
         require(i == 1 && uses_[i].type == Type::I64, "takes an environment only as a first, $64 argument");
+      } else if (uses_[i].passing() == Passing::ResultAddress) {
+        require(i == 1 && uses_[i].type == Type::I64 && defs_.empty(),
+                "takes 'sret' only on a first, $64 argument, and then has no target");
       } else if (uses_[i].passing() != Passing::Plain) {
         integer(uses_[i]);
       }

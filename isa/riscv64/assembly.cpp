@@ -58,6 +58,7 @@ class AssemblyPrinter {
     if (!target.isNone()) pair(words[0], words[1], target, table);
     for (const Word& word : words.subspan(target.isNone() ? 0 : 2)) {
       if (!printByUsualName(word)) print(word);
+      if (isBranch(word.op)) text_.format(", .{:+}", word.immediate);
       text_ << '\n';
     }
     if (target.isBlock()) jumpTable(table, function_.uses(id).subspan(1));
@@ -102,6 +103,8 @@ class AssemblyPrinter {
       text_ << std::exchange(separator, ", ");
       if (role.format <= field::Rs3) {
         text_ << nameOf(registers[role.format - field::Rd]);
+      } else if (role.format == field::Pointer) {
+        text_ << '(' << nameOf(word.rs1) << ')';
       } else if (immediate.empty()) {
         text_.format("{}", word.immediate);
       } else {

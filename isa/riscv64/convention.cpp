@@ -80,6 +80,7 @@ void placeValue(const CallShape& shape, const Parameter& value, bool isNamed, Pl
   if (!isAggregate(value.type)) return placement.add(inNextWord(integerPiece(value), plan));
 
   const Aggregate& aggregate = (*shape.types)[value.type];
+  refuseF80(shape, value.type, "riscv64");
   if (aggregate.size > largestInRegisters) {
     placement.mode = Placement::Mode::Indirect;
     return placement.add(inNextWord({Type::I64}, plan));

@@ -17,10 +17,15 @@ constexpr uint32_t slice(int64_t value, unsigned high, unsigned low, unsigned pl
   return static_cast<uint32_t>(zeroExtend(value >> low, high - low + 1)) << place;
 }
 
+constexpr uint32_t branchDistance(int64_t to) {
+  return slice(to, 12, 12, 31) | slice(to, 10, 5, 25) | slice(to, 4, 1, 8) | slice(to, 11, 11, 7);
+}
+
 uint32_t encodeWord(const Word& word) {
   const int32_t value = word.immediate;
   uint32_t immediate = slice(value, 11, 0, 20);
   if (isStore(word.op)) immediate = slice(value, 11, 5, 25) | slice(value, 4, 0, 7);
+  if (isBranch(word.op)) immediate = branchDistance(value);
   if (word.op == Op::Lui || word.op == Op::Auipc) immediate = slice(value, 19, 0, 12);
   return Encoding::of(rows()[rowFor(word.op)]).bits | slice(word.rd, 4, 0, 7) | slice(word.rs1, 4, 0, 15) |
          slice(word.rs2, 4, 0, 20) | slice(word.rs3, 4, 0, 27) | immediate;
@@ -166,8 +171,7 @@ void writeCompressedBranch(uint8_t* place, int64_t to, uint64_t branch) {
                              slice(to, 5, 5, 2));
 }
 void writeBranch(uint8_t* place, int64_t to, uint64_t branch) {
-  write<uint32_t>(place, branch | slice(to, 12, 12, 31) | slice(to, 10, 5, 25) | slice(to, 4, 1, 8) |
-                             slice(to, 11, 11, 7));
+  write<uint32_t>(place, branch | branchDistance(to));
 }
 
 constexpr ReferenceForm reaching(uint32_t size, unsigned bits, decltype(ReferenceForm::write) writer) {
@@ -282,12 +286,25 @@ bool canEncodeJumpTable(const Function& function, InstructionId id) {
   return entry == noMachineRegister || (entry != other && entry != homeOf(function, function.uses(id)[0]));
 }
 
+bool canEncodeCasLoop(const Function& function, InstructionId id) {
+  const auto operands = function.operands(id);
+  for (size_t i = 0; i < operands.size(); i++) {
+    const MachineRegister home = homeOf(function, operands[i]);
+    if (home == Zero) return false;
+    for (size_t def = 0; def < std::min<size_t>(i, 2) && home != noMachineRegister; def++) {
+      if (home == homeOf(function, operands[def])) return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row) {
   const Op op = Encoding::of(row).op;
   const auto uses = function.uses(id);
   if (op == Op::JumpTable) return canEncodeJumpTable(function, id);
+  if (op >= Op::CasD && op <= Op::CasMasked) return canEncodeCasLoop(function, id);
   if (op == Op::Call) return uses[0].value == 0 && uses[0].detail == Operand::noDetail;
   for (size_t i = 0; i < row.useCount; i++) {
     const OperandRole& role = row.use(i);

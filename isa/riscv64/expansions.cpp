@@ -75,6 +75,7 @@ Word Expander::wordOf(InstructionId id) const {
   for (size_t i = 0; i < size_t{row.defCount} + row.useCount; i++, operand++) {
     switch (row.roles[i].format) {
       case field::Rd: word.rd = operand->machineRegister(); break;
+      case field::Pointer:
       case field::Rs1: word.rs1 = operand->machineRegister(); break;
       case field::Rs2: word.rs2 = operand->machineRegister(); break;
       case field::Rs3: word.rs3 = operand->machineRegister(); break;
@@ -137,6 +138,21 @@ void Expander::addJumpTable(const Word& operands) {
   sequence_.add({Op::Jalr, Zero, entry});
 }
 
+// The targets differ from the operands and %zero comes first, so no word is compressed and the distances
+// hold.
+void Expander::addCasLoop(InstructionId id, Op op) {
+  const MachineRegister old = function_.defs(id)[0].machineRegister();
+  const MachineRegister other = function_.defs(id)[1].machineRegister();
+  const auto use = [&](size_t i) { return function_.uses(id)[i].machineRegister(); };
+  const bool isMasked = op == Op::CasMasked;
+  sequence_.add({op == Op::CasD ? Op::LrD : Op::LrW, old, use(0)});
+  if (isMasked) sequence_.add({Op::And, other, old, use(3)});
+  sequence_.add({Op::Bne, Zero, isMasked ? other : old, use(1), isMasked ? 16 : 12});
+  if (isMasked) sequence_.add({Op::Xor, other, old, use(2)});
+  sequence_.add({op == Op::CasD ? Op::ScD : Op::ScW, other, use(0), isMasked ? other : use(2)});
+  sequence_.add({Op::Bne, Zero, Zero, other, isMasked ? -20 : -12});
+}
+
 const Sequence& Expander::expand(InstructionId id) {
   sequence_.clear();
   const Word word = wordOf(id);
@@ -145,6 +161,9 @@ const Sequence& Expander::expand(InstructionId id) {
     case Op::Li: sequence_.addConstant(word.rd, uses[0].value); break;
     case Op::Lea: addAccess(id, {Op::AddI, word.rd}, uses[0]); break;
     case Op::JumpTable: addJumpTable(word); break;
+    case Op::CasD:
+    case Op::CasW:
+    case Op::CasMasked: addCasLoop(id, word.op); break;
     case Op::Ret: sequence_.add({Op::Jalr, Zero, Ra}); break;
     case Op::Jalr: sequence_.add({Op::Jalr, Ra, word.rs1}); break;
     case Op::Call:

@@ -47,6 +47,7 @@ class Expander {
   MachineRegister takeScratch(InstructionId id) const;
   void addAccess(InstructionId id, Word access, const Operand& base);
   void addJumpTable(const Word& operands);
+  void addCasLoop(InstructionId id, Op op);
 
   const Function& function_;
   bool isScratchFree_;

@@ -33,6 +33,7 @@ enum : uint32_t {
   ImmediateW = 0x1B,
   Store = 0x23,
   StoreFloat = 0x27,
+  Atomic = 0x2F,
   Register = 0x33,
   RegisterW = 0x3B,
   MultiplyAdd = 0x43,
@@ -54,7 +55,7 @@ struct Table {
   using Roles = std::initializer_list<Role>;
   using Name = std::initializer_list<std::string_view>;
 
-  std::array<OpcodeRow, 160> rows;
+  std::array<OpcodeRow, 168> rows;
   size_t count = rowFor(Op::Other);
 
   constexpr void add(Op op, Name name, uint32_t traits, Roles defs, Roles uses, Encoding encoding = {}) {
@@ -146,7 +147,23 @@ constexpr void addMemory(Table& table) {
               {code(major::StoreFloat, i)});
   }
   table.add(Op::Lea, {"lea"}, 0, {rd}, {base, index});
-  table.add(Op::Other, {"fence"}, trait::ReadsMemory | trait::WritesMemory, {}, {}, {0x0FF0'000F});
+  table.add(Op::Fence, {"fence"}, trait::ReadsMemory | trait::WritesMemory, {}, {}, {0x0FF0'000F});
+}
+
+// A loop is one row, because a spill between lr and sc could make the store fail for ever.
+constexpr void addAtomics(Table& table) {
+  constexpr uint32_t traits = trait::ReadsMemory | trait::WritesMemory;
+  constexpr Role pointer = gpr(field::Pointer);
+  constexpr Role any;
+  for (uint32_t isNarrow = 0; isNarrow < 2; isNarrow++) {
+    const std::string_view width = isNarrow != 0 ? ".w" : ".d";
+    table.add(Op::LrD + isNarrow, {"lr", width, ".aqrl"}, traits, {rd}, {pointer},
+              {code(major::Atomic, 3 - isNarrow, 0x0B)});
+    table.add(Op::ScD + isNarrow, {"sc", width, ".rl"}, traits, {rd}, {rs2, pointer},
+              {code(major::Atomic, 3 - isNarrow, 0x0D)});
+    table.add(Op::CasD + isNarrow, {"casloop", width}, traits, {any.early(), any.early()}, {any, any, any});
+  }
+  table.add(Op::CasMasked, {"casloop.masked"}, traits, {any.early(), any.early()}, {any, any, any, any});
 }
 
 constexpr void addControl(Table& table) {
@@ -224,6 +241,7 @@ constexpr Table table = [] {
   Table all;
   addIntegers(all);
   addMemory(all);
+  addAtomics(all);
   addControl(all);
   for (const Type type : {Type::F64, Type::F32}) {
     addFloats(all, type);

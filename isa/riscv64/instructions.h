@@ -14,13 +14,13 @@ enum class Op : uint8_t {
   Div, DivW, DivU, DivUW, Rem, RemW, RemU, RemUW, And, Or, Xor, Slt, SltU,
   AddI, AddIW, SllI, SllIW, SrlI, SrlIW, SraI, SraIW, AndI, OrI, XorI, SltI, SltIU, Lui, Auipc,
   Lb, Lh, Lw, Ld, Lbu, Lhu, Lwu, Fld, Flw, Sb, Sh, Sw, Sd, Fsd, Fsw,
-  Beq, Bne, Blt, Bge, BltU, BgeU, Jalr, EBreak, Unimp,
+  Beq, Bne, Blt, Bge, BltU, BgeU, Jalr, EBreak, Unimp, Fence, LrD, LrW, ScD, ScW,
   FAddD, FAddS, FSubD, FSubS, FMulD, FMulS, FDivD, FDivS, FSgnjD, FSgnjS, FSgnjnD, FSgnjnS,
   FEqD, FEqS, FLtD, FLtS, FLeD, FLeS, FCvtDS, FCvtSD, FMvDX, FMvWX, FMvXD, FMvXW,
   FCvtDL, FCvtSL, FCvtDW, FCvtSW, FCvtDLU, FCvtSLU,
   TruncLD, TruncLS, TruncWD, TruncWS, TruncLUD, TruncLUS, TruncWUD, TruncWUS,
   // These have no encoding of their own.
-  Li, Lea, J, JumpTable, Call, Ret,
+  Li, Lea, J, JumpTable, Call, Ret, CasD, CasW, CasMasked,
   Other,
 };
 // clang-format on
@@ -31,6 +31,7 @@ constexpr Op operator+(Op op, size_t steps) { return static_cast<Op>(rowFor(op) 
 constexpr Op sized(Op wide, Type type) { return wide + (bitsOf(type) <= 32 ? 1 : 0); }
 constexpr bool isLoad(Op op) { return op >= Op::Lb && op <= Op::Flw; }
 constexpr bool isStore(Op op) { return op >= Op::Sb && op <= Op::Fsw; }
+constexpr bool isBranch(Op op) { return op >= Op::Beq && op <= Op::BgeU; }
 constexpr Op negated(Op branch) { return Op::Beq + ((rowFor(branch) - rowFor(Op::Beq)) ^ 1); }
 
 constexpr bool fitsImmediate(int64_t value) { return fitsSigned(value, 12); }
@@ -46,6 +47,7 @@ enum : uint8_t {
   Signed,    // an immediate of the role's bits
   Unsigned,  // the same
   Address,   // rs1 and the immediate
+  Pointer,   // rs1, as an address with no displacement
 };
 }
 

@@ -321,6 +321,28 @@ class RiscvSelector final : public Selector {
     emit(rowFor(op), {}, {read(value), addressOf(node[0]), noIndex});
   }
 
+  // Less than a word is swapped within its word, by flipping the bits in which the two values differ.
+  void selectCompareAndSwap(const Node& node) {
+    const Type type = node.result.type;
+    const Operand address = use(node[0]);
+    if (type >= Type::I32) {
+      emit(rowFor(sized(Op::CasD, type)), {node.result, temporary(Type::I64)},
+           {address, isZero(node[1]) ? use(node[1]) : readWhole(node[1]), use(node[2])});
+      return;
+    }
+    const Operand shift = compute(Op::SllI, {address, integer64(3)});
+    const Operand mask = compute(Op::SllW, {use(integer64((1 << bitsOf(type)) - 1)), shift});
+    const auto inPlace = [&](const Operand& value) {
+      return compute(Op::And, {compute(Op::SllW, {value, shift}), mask});
+    };
+    const Operand expected = read(node[1]);
+    const Operand old = temporary(Type::I64);
+    emit(rowFor(Op::CasMasked), {old, temporary(Type::I64)},
+         {compute(Op::AndI, {address, integer64(-4)}), inPlace(expected),
+          inPlace(compute(Op::Xor, {expected, read(node[2])})), mask});
+    put(Op::SrlW, node.result, {old, shift});
+  }
+
   void selectOther(const Node& node) {
     switch (node.opcode) {
       case Select: return selectWithoutBranch(node);
@@ -328,6 +350,8 @@ class RiscvSelector final : public Selector {
         return put(loadOf(node.result.type, node.result.type > Type::I16), node.result,
                    {addressOf(node[0]), noIndex});
       case Store: return selectStore(node);
+      case CompareAndSwap: return selectCompareAndSwap(node);
+      case Fence: emit(rowFor(Op::Fence), {}, {}); return;
       case ThreadAddress:
         return put(
             Op::Add, node.result,

@@ -7,6 +7,15 @@
 namespace usm::x86_64 {
 namespace {
 
+std::string_view mnemonicOf(const OpcodeRow& row) {
+  switch (Encoding::of(row).op) {
+    case Op::LoadThreadPointer: return "movq %fs:0";
+    case Op::X87Pop: return "fstp %st(0)";
+    case Op::LockCmpXchg: return row.name().substr(row.name().find('.') + 1);
+    default: return row.name();
+  }
+}
+
 class AssemblyPrinter {
  public:
   AssemblyPrinter(const Function& function, AssemblyText& text)
@@ -38,7 +47,7 @@ class AssemblyPrinter {
     const auto uses = function_.uses(id);
     if (op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
     const bool loadsThreadPointer = op == Op::LoadThreadPointer;
-    text_ << '\t' << (loadsThreadPointer ? "movq %fs:0" : row.name());
+    text_ << (op == Op::LockCmpXchg ? "\tlock " : "\t") << mnemonicOf(row);
     separator_ = loadsThreadPointer ? ", " : (op == Op::Call && uses[0].isMachine() ? " *" : " ");
     for (size_t i = std::min<size_t>(uses.size(), row.useCount); i-- > 0;) operand(&uses[i], row.use(i));
     if (!defs.empty() && row.defCount != 0) operand(defs.data(), row.def(0));

@@ -1,6 +1,7 @@
 // The System V AMD64 psABI, sections 3.2.3 (parameter passing) and 3.5.7 (variable argument lists).
 #include "isa/x86_64/convention.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "isa/x86_64/registers.h"
@@ -22,7 +23,22 @@ constexpr uint32_t floatStride = 16;
 constexpr uint32_t integerAreaEnd = 6 * integerStride;
 constexpr uint32_t floatAreaEnd = integerAreaEnd + 8 * floatStride;
 
-// The eightbytes of a value, without their registers, or nothing for class MEMORY.
+enum class Class : uint8_t { None, Integer, Sse, SseUp, X87, X87Up, Memory };
+
+Class classOf(Type scalar, bool isUpperHalf) {
+  if (scalar == Type::F80) return isUpperHalf ? Class::X87Up : Class::X87;
+  if (isInteger(scalar)) return Class::Integer;
+  return isUpperHalf ? Class::SseUp : Class::Sse;
+}
+
+Class merge(Class a, Class b) {
+  if (a == b || a == Class::None) return b;
+  if (a == Class::Memory) return a;
+  if (a == Class::Integer || b == Class::Integer) return Class::Integer;
+  return a >= Class::X87 || b >= Class::X87 ? Class::Memory : Class::Sse;
+}
+
+// The eightbytes of a value, without their registers, or nothing if it is passed in memory.
 std::optional<Placement> classify(const CallShape& shape, const Parameter& value) {
   Placement placement;
   if (!isAggregate(value.type)) {
@@ -33,18 +49,38 @@ std::optional<Placement> classify(const CallShape& shape, const Parameter& value
   if (size > largestInRegisters) return std::nullopt;
   const Flattened flat = flatten(*shape.types, value.type);
   if (flat.hasOpaque) return std::nullopt;
+  std::array<Class, 2> classes{};
+  for (const Field& scalar : flat.scalars) {
+    for (uint64_t at = scalar.offset; at < scalar.offset + bytesOf(scalar.type); at += 8)
+      classes.at(at / 8) = merge(classes.at(at / 8), classOf(scalar.type, at != scalar.offset));
+  }
+  if (classes[0] >= Class::X87 || classes[1] >= Class::X87) return std::nullopt;
+  if (classes[0] == Class::Sse && classes[1] == Class::SseUp) {
+    placement.add({.type = Type::V128, .size = 16});
+    return placement;
+  }
   for (uint32_t offset = 0; offset < size; offset += 8) {
     const auto length = static_cast<uint8_t>(std::min<uint64_t>(size - offset, 8));
-    Type type = Type::None;
-    for (const Field& scalar : flat.scalars) {
-      if (scalar.offset >= offset + 8 || scalar.offset + bytesOf(scalar.type) <= offset) continue;
-      if (!isInteger(scalar.type) && !isFloat(scalar.type))
-        fail(shape.location, "vectors cannot be passed by value");
-      type = isInteger(scalar.type) || type == Type::I64 ? Type::I64 : (length == 8 ? Type::F64 : Type::F32);
-    }
-    if (type != Type::None) placement.add({.type = type, .size = length, .offset = offset});
+    const Class kind = classes[offset / 8];
+    const Type type = kind == Class::Integer ? Type::I64 : (length == 8 ? Type::F64 : Type::F32);
+    if (kind != Class::None) placement.add({.type = type, .size = length, .offset = offset});
   }
   return placement;
+}
+
+// Class X87, or COMPLEX_X87, which is what a record of two $f80 stands for.
+bool placeOnX87Stack(const CallShape& shape, Placement& result) {
+  constexpr uint8_t size = bytesOf(Type::F80);
+  const Type type = shape.result.type;
+  if (shape.types->alignmentOf(type) != size || shape.types->sizeOf(type) > uint64_t{2} * size) return false;
+  const Flattened flat = flatten(*shape.types, type);
+  if (flat.hasOpaque || flat.scalars.empty() || flat.scalars.size() * size != shape.types->sizeOf(type) ||
+      std::ranges::any_of(flat.scalars, [](const Field& scalar) { return scalar.type != Type::F80; })) {
+    return false;
+  }
+  for (uint32_t i = 0; i < flat.scalars.size(); i++)
+    result.add({.type = Type::F80, .size = size, .offset = i * size});
+  return true;
 }
 
 // All of the pieces get registers, or none does.
@@ -62,6 +98,7 @@ bool assignRegisters(Placement& placement,
 }
 
 void placeResult(const CallShape& shape, CallPlan& plan) {
+  if (placeOnX87Stack(shape, plan.result)) return;
   if (const auto pieces = classify(shape, shape.result)) {
     plan.result = *pieces;
     RegisterFile::PerBank<uint32_t> used{};
@@ -77,6 +114,7 @@ void placeArgument(const CallShape& shape, const Parameter& argument, Placement&
   if (argument.passing == Passing::Environment) {
     return placement.add({Type::I64, Rax});
   }
+  if (argument.passing == Passing::ResultAddress) plan.resultAddressReturnedIn = Rax;
   if (const auto pieces = classify(shape, argument)) {
     placement = *pieces;
     if (assignRegisters(placement, registerFile().arguments, plan.registersUsed)) return;

@@ -8,6 +8,11 @@ namespace usm::x86_64 {
 
 constexpr Operand noIndex;
 
+struct Address {
+  Operand base;
+  Operand index;
+};
+
 inline void emitAt(const Inserter& at, size_t row, OperandList defs, OperandList uses) {
   at.add(at.function->isa->opcodeOf(row), defs, uses);
 }

@@ -128,12 +128,13 @@ class Encoder {
     const unsigned index = fields.isMemory && fields.rm[1].isMachine() ? numberOf(fields.rm[1]) : 0;
     const unsigned rex = (encoding.isWide ? 8 : 0) | (fields.reg >> 3 << 2) | (index >> 3 << 1) | rm >> 3;
     if (encoding.prefix != 0) byte(encoding.prefix);
+    if (encoding.op == Op::LockCmpXchg) byte(0xF0);
     if (rex != 0 || fields.needsRex) byte(0x40 | rex);
     if (encoding.isEscaped) byte(0x0F);
     byte(encoding.opcode + (fields.isInOpcode ? rm & 7 : 0));
     if (fields.isMemory) {
       address(encoding, fields);
-    } else if (fields.rm != nullptr && !fields.isInOpcode) {
+    } else if (fields.rm != nullptr ? !fields.isInOpcode : encoding.digit != 0) {
       triple(3, fields.reg, rm);
     }
     code_.integer(static_cast<uint64_t>(fields.immediate), fields.immediateSize);
@@ -212,8 +213,10 @@ bool isStackPointer(const Function& function, const Operand& operand) {
 
 bool canEncodeAddress(const Function& function, const OpcodeRow& row, const Operand& base,
                       const Operand& index) {
-  if (base.isImmediate())
-    return index.isNone() && !row.has(trait::WritesMemory) && Encoding::of(row).op != Op::MovUps;
+  if (base.isImmediate()) {
+    const Op op = Encoding::of(row).op;
+    return index.isNone() && !row.has(trait::WritesMemory) && op != Op::MovUps && op != Op::X87Load;
+  }
   if (!fitsSigned(base.value, base.isSlot() ? 31 : 32)) return false;
   if (base.isSymbol()) {
     const Encoding encoding = Encoding::of(row);

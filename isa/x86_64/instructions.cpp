@@ -41,7 +41,7 @@ constexpr Encoding wide(Encoding encoding, bool isWide = true) {
 }
 
 struct Table {
-  static constexpr size_t rowLimit = 480;
+  static constexpr size_t rowLimit = 504;
   using Roles = std::initializer_list<Role>;
 
   std::array<OpcodeRow, rowLimit> rows;
@@ -307,6 +307,46 @@ constexpr void addVectors(Table& table) {
   table.named(Op::AndPs, "andps").add(Shape::RR, Commutative, {reg.tiedTo(0)}, {oldSse, rm}, escaped(0x54));
 }
 
+constexpr void addAtomics(Table& table) {
+  constexpr uint32_t traits = ReadsMemory | WritesMemory;
+  for (const Size size : allSizes) {
+    table.sized(Op::LockCmpXchg, "lock.cmpxchg", size)
+        .add(Shape::MR, traits, {fixed(Rax), flags}, {base, index, gpr(size, field::Reg), fixed(Rax)},
+             escaped(0xB0 + widthBit(size)));
+  }
+  table.named(Op::MFence, "mfence")
+      .add(Shape::None, traits, {}, {}, {.opcode = 0xAE, .digit = 6, .isEscaped = true});
+}
+
+// The x87 stack is no operand, so each row has an effect. A row without operands is two fixed bytes.
+constexpr void addX87(Table& table) {
+  const auto addAccess = [&](Op op, std::string_view name, uint32_t access, Encoding encoding,
+                             Size size = Size::Q) {
+    table.named(op, name, size).add(Shape::None, trait::Effect | access, {}, {base, index}, encoding);
+  };
+  addAccess(Op::X87Load, "fldt", ReadsMemory, plain(0xDB, 5));
+  addAccess(Op::X87Store, "fstpt", WritesMemory, plain(0xDB, 7));
+  addAccess(Op::X87LoadFloat, "flds", ReadsMemory, plain(0xD9, 0), Size::L);
+  addAccess(Op::X87LoadFloat, "fldl", ReadsMemory, plain(0xDD, 0));
+  addAccess(Op::X87StoreFloat, "fstps", WritesMemory, plain(0xD9, 3), Size::L);
+  addAccess(Op::X87StoreFloat, "fstpl", WritesMemory, plain(0xDD, 3));
+  addAccess(Op::X87LoadInteger, "fildll", ReadsMemory, plain(0xDF, 5));
+  addAccess(Op::X87StoreInteger, "fistpll", WritesMemory, plain(0xDF, 7));
+  addAccess(Op::X87LoadControl, "fldcw", ReadsMemory, plain(0xD9, 5));
+  addAccess(Op::X87StoreControl, "fnstcw", WritesMemory, plain(0xD9, 7));
+  const auto addOnStack = [&](Op op, std::string_view name, uint8_t first, uint8_t second,
+                              Table::Roles defs) {
+    table.named(op, name).add(Shape::None, trait::Effect, defs, {}, {.opcode = second, .prefix = first});
+  };
+  // The top is the left operand: Intel calls these subtraction and division "reversed".
+  addOnStack(Op::X87Add, "faddp", 0xDE, 0xC1, {});
+  addOnStack(Op::X87Sub, "fsubp", 0xDE, 0xE1, {});
+  addOnStack(Op::X87Mul, "fmulp", 0xDE, 0xC9, {});
+  addOnStack(Op::X87Div, "fdivp", 0xDE, 0xF1, {});
+  addOnStack(Op::X87Compare, "fucomip", 0xDF, 0xE9, {flags});
+  addOnStack(Op::X87Pop, "fpop", 0xDD, 0xD8, {});
+}
+
 constexpr Table table = [] {
   Table all;
   addMoves(all);
@@ -314,6 +354,8 @@ constexpr Table table = [] {
   addControl(all);
   for (const Size size : wholeSizes) addScalarFloats(all, size);
   addVectors(all);
+  addAtomics(all);
+  addX87(all);
   all.name = {};
   return all;
 }();

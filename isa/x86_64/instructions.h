@@ -16,6 +16,9 @@ enum class Op : uint8_t {
   MovFloat, MovAps, MovUps, MovToXmm, MovFromXmm, XorPs, AndPs,
   FloatAdd, FloatSub, FloatMul, FloatDiv, FloatSqrt, FloatCompare, FloatResize,
   Int32ToFloat, Int64ToFloat, FloatToInt32, FloatToInt64,
+  LockCmpXchg, MFence,
+  X87Load, X87Store, X87LoadFloat, X87StoreFloat, X87LoadInteger, X87StoreInteger, X87LoadControl, X87StoreControl,
+  X87Add, X87Sub, X87Mul, X87Div, X87Compare, X87Pop,
   // Sixteen of each, by Cc.
   Jcc, SetCc = Jcc + 16, CMovCc = SetCc + 16, Count = CMovCc + 16,
 };
@@ -55,7 +58,7 @@ enum : uint8_t { Got, ThreadOffset };
 struct Encoding {
   uint8_t opcode = 0;
   uint8_t prefix = 0;
-  uint8_t digit = 0;              // ModRM.reg, if no operand is
+  uint8_t digit = 0;              // ModRM.reg, if no operand is; without operands, 0 is no ModRM
   uint8_t shortOpcode = 0;        // with an immediate that fits a byte; for a shift, by one
   uint8_t accumulatorOpcode = 0;  // for %rax, with no ModRM
   bool isEscaped = false;         // the opcode follows 0F

@@ -5,6 +5,7 @@
 #include "isa/x86_64/emit.h"
 #include "isa/x86_64/expansions.h"
 #include "isa/x86_64/target.h"
+#include "isa/x86_64/x87.h"
 
 namespace usm::x86_64 {
 namespace {
@@ -19,11 +20,6 @@ bool isShortImmediate(const Operand& operand) {
   return operand.isImmediate() && isInteger(operand.type) && fitsSigned(operand.value, 32);
 }
 
-struct Address {
-  Operand base;
-  Operand index;
-};
-
 // A second operand, ready to be emitted.
 struct Source {
   Shape shape;
@@ -33,6 +29,8 @@ struct Source {
 
 class X86Selector final : public Selector {
  protected:
+  void prepare(Function& /*lowered*/) override { x87_ = {}; }
+
   void materialize(const Operand& target, const Operand& constant) override {
     if (constant.isImmediate()) {
       if (!isFloat(constant.type)) {
@@ -65,6 +63,8 @@ class X86Selector final : public Selector {
       isFloat(node.result.type) ? selectFloatArithmetic(node) : selectIntegerArithmetic(node);
     } else if (node.opcode <= Bitcast) {
       selectConversion(node);
+    } else if (node.opcode >= F80Add && node.opcode <= F80To) {
+      selectF80(node);
     } else {
       selectOther(node);
     }
@@ -72,6 +72,7 @@ class X86Selector final : public Selector {
 
  private:
   const size_t lea = rowFor(Op::Lea, Size::Q, Shape::RM);
+  X87Writer x87_;
 
   // Whether an address can name it directly. Any other symbol may be in another shared object.
   bool isNear(const Operand& constant) const {
@@ -333,17 +334,32 @@ class X86Selector final : public Selector {
     const Address address = addressOf(node[0]);
     const Op narrow = sizeOf(type) == Size::B ? Op::MovZxB : Op::MovZxW;
     const Op op = isFloat(type) ? Op::MovFloat : (sizeOf(type) >= Size::L ? Op::Mov : narrow);
-    emit(rowFor(op, wholeSizeOf(type), Shape::RM), {node.result}, {address.base, address.index});
+    emit(type == Type::V128 ? rowFor(Op::MovUps, Size::Q, Shape::RM)
+                            : rowFor(op, wholeSizeOf(type), Shape::RM),
+         {node.result}, {address.base, address.index});
   }
 
   void selectStore(const Node& node) {
     Operand value = node[1];
     if (value.isImmediate()) value = Operand::constant(integerType(bitsOf(value.type)), value.value);
     const Address address = addressOf(node[0]);
+    if (value.type == Type::V128) {
+      emit(rowFor(Op::MovUps, Size::Q, Shape::MR), {}, {address.base, address.index, use(value)});
+      return;
+    }
     const bool isImmediate = isShortImmediate(value);
     emit(rowFor(isFloat(value.type) ? Op::MovFloat : Op::Mov, sizeOf(value.type),
                 isImmediate ? Shape::MI : Shape::MR),
          {}, {address.base, address.index, isImmediate ? value : use(value)});
+  }
+
+  void selectF80(const Node& node) {
+    std::array<Address, 3> addresses;
+    const size_t count = node.opcode == F80From ? 1 : function()[node.id].useCount;
+    for (size_t i = 0; i < count; i++) addresses[i] = addressOf(node[i]);
+    const bool takesValue = node.opcode == F80From && !node[1].isNone();
+    x87_.write(inserter(), node.opcode, takesValue ? use(node[1]).withType(node[1].type) : node.result,
+               addresses);
   }
 
   void selectOther(const Node& node) {
@@ -357,6 +373,13 @@ class X86Selector final : public Selector {
       }
       case Load: return selectLoad(node);
       case Store: return selectStore(node);
+      case CompareAndSwap: {
+        const Address address = addressOf(node[0]);
+        emit(rowFor(Op::LockCmpXchg, sizeOf(node.result.type), Shape::MR), {node.result.withDetail(Rax)},
+             {address.base, address.index, use(node[2]), use(node[1]).withDetail(Rax)});
+        return;
+      }
+      case Fence: emit(rowFor(Op::MFence), {}, {}); return;
       case ThreadAddress: {
         const Operand thread = temporary(Type::I64);
         emit(rowFor(Op::LoadThreadPointer), {thread}, {});

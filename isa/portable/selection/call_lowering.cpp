@@ -23,6 +23,17 @@ Operand allocateFor(const Builder& builder, Type type) {
   return builder.allocate(alignUp(aggregate.size, 8), std::max(aggregate.alignment, 8U));
 }
 
+bool isOnX87Stack(const Placement& placement) { return placement.storage[0].type == Type::F80; }
+
+// The first piece ends up on top. An undefined value has to be there too, for the caller will pop it.
+void pushOnX87Stack(const Builder& builder, Operand value, Type type, const Placement& placement) {
+  if (value.isUndefined()) value = allocateFor(builder, type);
+  for (size_t i = placement.pieceCount; i-- > 0;) {
+    const InstructionId push = builder.add(F80To, {}, {builder.offset(value, placement.storage[i].offset)});
+    (*builder.function)[push].flags = Instruction::Volatile;
+  }
+}
+
 Builder after(const Builder& builder, InstructionId id) {
   return {{builder.function, builder.block, (*builder.function)[id].next, builder.location}};
 }
@@ -68,6 +79,9 @@ void CallLowering::makePlan(const Builder& builder, CallShape shape, std::span<c
     for (const Parameter& result : results) record.fields.push_back({result.type});
     shape.result = {module.types.add(std::move(record), builder.location)};
   }
+  if (!results.empty() && !shape.arguments.empty() && shape.arguments[0].passing == Passing::ResultAddress) {
+    fail(builder.location, "a function with an 'sret' parameter has no result");
+  }
   shape.types = &module.types;
   shape.location = builder.location;
   plannedResult_ = shape.result.type;
@@ -92,12 +106,13 @@ void CallLowering::sendScalar(const Builder& builder, Operand value, const Piece
 void CallLowering::send(const Builder& builder, const Operand& value, Type type, const Placement& placement) {
   const Piece& first = placement.storage[0];
   if (!isAggregate(type)) return sendScalar(builder, value, first);
+  if (isOnX87Stack(placement)) return pushOnX87Stack(builder, value, type, placement);
   if (placement.mode == Placement::Mode::Pieces) {
     for (const Piece& piece : placement.pieces()) {
       Operand part = Operand::undefined(piece.type);
       if (!value.isUndefined()) {
-        part = isFloat(piece.type) ? builder.load(piece.type, value, piece.offset)
-                                   : builder.loadBytes(value, piece.offset, piece.size);
+        part = isInteger(piece.type) ? builder.loadBytes(value, piece.offset, piece.size)
+                                     : builder.load(piece.type, value, piece.offset);
       }
       sendScalar(builder, part, piece);
     }
@@ -135,9 +150,13 @@ void CallLowering::receive(const Builder& builder, const Operand& target, Type t
   } else {
     const Operand room = allocateFor(builder, type);
     for (const Piece& piece : placement.pieces()) {
+      if (isOnX87Stack(placement)) {
+        builder.add(F80From, {}, {builder.offset(room, piece.offset)});
+        continue;
+      }
       const Operand part = receivePiece(builder, piece, {});
       builder.store(room, piece.offset,
-                    isFloat(part.type) ? part : part.withType(integerType(8 * std::bit_ceil(piece.size))));
+                    isInteger(part.type) ? part.withType(integerType(8 * std::bit_ceil(piece.size))) : part);
     }
     builder.copy(target, room);
   }
@@ -148,7 +167,7 @@ void CallLowering::saveVariadicRegisters(const Builder& builder, const RegisterF
   for (size_t bank = 0; bank < allocatableBankCount; bank++) {
     if (saveArea_.base[bank].isNone()) continue;
     for (size_t i = own_.registersUsed[bank]; i < file.arguments[bank].size(); i++) {
-      const Piece piece{bank == 0 ? Type::I64 : Type::F64, file.arguments[bank][i]};
+      const Piece piece{bank == 0 ? Type::I64 : Type::V128, file.arguments[bank][i]};
       builder.store(saveArea_.base[bank], i * saveArea_.stride[bank], receivePiece(builder, piece, {}));
     }
   }
@@ -172,6 +191,8 @@ void CallLowering::lowerParameters(const Builder& builder, const CallingConventi
     ownResultAddress_ = receivePiece(builder, own_.result.storage[0], {});
   for (size_t i = 0; i < signature.parameters.size(); i++) {
     receive(builder, plain(function.parameters[i]), signature.parameters[i].type, own_.arguments[i]);
+    if (signature.parameters[i].passing == Passing::ResultAddress)
+      ownResultAddress_ = plain(function.parameters[i]);
   }
   if (signature.isVariadic) saveVariadicRegisters(builder, file);
   function.setOperands(entry, received_, {});
@@ -261,11 +282,11 @@ void CallLowering::lowerReturn(const Builder& builder, InstructionId ret) {
   if (isIndirect) {
     if (!value.isUndefined())
       copyMemory(builder, *convention_, ownResultAddress_, value, typesOf(builder).sizeOf(ownResult_));
-    if (own_.resultAddressReturnedIn != noMachineRegister)
-      sent_.push_back(ownResultAddress_.withDetail(own_.resultAddressReturnedIn));
   } else if (ownResult_ != Type::None) {
     send(builder, value, ownResult_, own_.result);
   }
+  if (own_.resultAddressReturnedIn != noMachineRegister)
+    sent_.push_back(ownResultAddress_.withDetail(own_.resultAddressReturnedIn));
   function.setOperands(ret, {}, sent_);
 }
 

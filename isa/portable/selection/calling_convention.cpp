@@ -31,4 +31,13 @@ Flattened flatten(const TypeTable& types, Type aggregate) {
   return flat;
 }
 
+void refuseF80(const CallShape& shape, Type aggregate, std::string_view target) {
+  constexpr uint64_t largestInRegisters = 64;
+  const Aggregate& layout = (*shape.types)[aggregate];
+  if (layout.alignment < bytesOf(Type::F80) || layout.size > largestInRegisters) return;
+  for (const Field& scalar : flatten(*shape.types, aggregate).scalars) {
+    if (scalar.type == Type::F80) fail(shape.location, "{} cannot pass or return $f80", target);
+  }
+}
+
 }  // namespace usm::portable

@@ -12,6 +12,7 @@ namespace usm::portable {
 // A scalar, or a part of an aggregate, in one register or stack position.
 struct Piece {
   // What travels. For a scalar it may be a wider integer, or an integer that holds a float's bits.
+  // V128 fills a vector register, and F80, only of a result, is on the x87 stack.
   Type type = Type::None;
   MachineRegister reg = noMachineRegister;  // none: on the stack
   bool isSigned = false;                    // how a scalar is widened
@@ -48,7 +49,7 @@ struct CallShape {
 struct CallPlan {
   std::vector<Placement> arguments;
   Placement result;
-  MachineRegister resultAddressReturnedIn = noMachineRegister;  // for an indirect result
+  MachineRegister resultAddressReturnedIn = noMachineRegister;  // for an indirect result, or `sret`
   uint64_t stackSize = 0;
   uint32_t stackAlignment = 0;
   RegisterFile::PerBank<uint32_t> registersUsed{};  // of RegisterFile::arguments
@@ -97,5 +98,8 @@ struct Flattened {
   bool hasOpaque = false;  // part of it is unknown
 };
 Flattened flatten(const TypeTable& types, Type aggregate);
+
+// For a target that has no x87 numbers. A larger aggregate than any that registers take is only bytes.
+void refuseF80(const CallShape& shape, Type aggregate, std::string_view target);
 
 }  // namespace usm::portable

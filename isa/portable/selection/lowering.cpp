@@ -76,6 +76,11 @@ class Lowering {
         return replaceBy(
             builder_.allocate(static_cast<uint64_t>(use(0).value), static_cast<uint64_t>(use(1).value)));
       case Alloca: return lowerAlloca();
+      case CompareAndSwap:
+        for (Operand& operand : function_->uses(id)) {
+          if (operand.isUndefined()) operand = Operand::immediate(operand.type, 0);
+        }
+        return;
       case ThreadAddress: return lowerThreadAddress();
       case Call: return calls_.lowerCall(builder_, id);
       case Ret: return calls_.lowerReturn(builder_, id);

@@ -18,7 +18,9 @@ struct LoweringRules {
 // - an operation whose result depends on the high bits of its operands has them 32 or 64 bits wide;
 // - extensions are from 8, 16 or 32 bits, and utof from 64; what is stored fills its bytes;
 // - a shift by a register may take the count modulo 32 or 64, and a constant count is in range;
-// - alloca has no operands and only gives the address of dynamicSlot.
+// - alloca has no operands and only gives the address of dynamicSlot;
+// - a load or store may move a V128, and no operand of cas is undefined;
+// - f80.to with no target leaves its number on the x87 stack, and f80.from with no value takes it from there.
 void lowerForSelection(Function& function, const LoweringRules& rules, PassContext& context);
 
 }  // namespace usm::portable

@@ -88,6 +88,7 @@ class Selector {
   // symbol or slot moves into the sum too if it fits.
   Sum sumOf(const Operand& value) const;
 
+  const Inserter& inserter() const { return at_; }
   const Function& function() const { return *function_; }
   const Symbol& symbolOf(const Operand& operand) const {
     return function_->module().symbols[operand.symbol()];

@@ -2,11 +2,11 @@
 - name: an unknown item
   source: |
     function @f
-  error: {line: 1, column: 1, text: "expected 'func', 'type', 'var', 'const', 'extern' or 'isa'"}
+  error: {line: 1, column: 1, text: "expected 'func', 'type', 'var', 'const', 'alias', 'extern', 'target' or 'isa'"}
 - name: attributes out of order
   source: |
     thread local var @x $8
-  error: {line: 1, column: 8, text: "expected 'func', 'var' or 'const'"}
+  error: {line: 1, column: 8, text: "expected 'func', 'var', 'const' or 'alias'"}
 - name: an unknown ISA
   source: |
     isa vax
