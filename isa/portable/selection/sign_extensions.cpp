@@ -1,19 +1,11 @@
 // Optimistic, so that it sees through loops: every register counts as extended until its own instruction,
 // or a register from which it inherits its upper bits, says otherwise. Each is marked at most once.
+// Narrower widths are only followed forwards, and not through phis.
 #include "isa/portable/selection/sign_extensions.h"
 
-#include <algorithm>
-
-#include "isa/portable/opcodes.h"
+#include "isa/portable/selection/builder.h"
 
 namespace usm::portable {
-namespace {
-
-bool isSmallMask(const Operand& operand) {
-  return operand.isImmediate() && operand.value >= 0 && operand.value <= INT32_MAX;
-}
-
-}  // namespace
 
 void SignExtensions::markLacking(RegisterId reg) {
   if (std::exchange(lacksExtension_[reg], 1) == 0) toPropagate_.push_back(reg);
@@ -29,40 +21,62 @@ void SignExtensions::inherit(RegisterId result, std::span<const Operand> sources
   }
 }
 
-void SignExtensions::classify(const Function& function, InstructionId id) {
-  const Opcode opcode = function[id].opcode;
+SignExtensions::Width SignExtensions::widthOfResult(Opcode opcode, Type type,
+                                                    std::span<const Operand> uses) const {
+  const auto below = [](uint64_t bits) {
+    return Width{static_cast<uint8_t>(bits), static_cast<uint8_t>(bits + 1)};
+  };
+  if (isComparison(opcode)) return below(1);
+  switch (opcode) {
+    case core::Copy:
+    case Trunc: return widthOf(uses[0]);
+    case ZExt: return below(bitsOf(uses[0].type));
+    case SExt: return {.asSigned = static_cast<uint8_t>(bitsOf(uses[0].type))};
+    case Load: return type <= Type::I16 ? below(8 * uint64_t{bytesOf(type)}) : Width();
+    case And:
+      return uses[1].isImmediate() ? below(std::bit_width(static_cast<uint64_t>(uses[1].value))) : Width();
+    case Shr:
+      if (!uses[1].isImmediate() || uses[1].value == 0) return {};
+      return below(bitsOf(containerOf(type)) - static_cast<uint64_t>(uses[1].value));
+    default: return {};
+  }
+}
+
+void SignExtensions::classify(Function& function, InstructionId id) {
+  Opcode& opcode = function[id].opcode;
   const auto uses = function.uses(id);
+  if (opcode == SExt || opcode == ZExt) {
+    const Width source = widthOf(uses[0]);
+    if ((opcode == SExt ? source.asSigned : source.asUnsigned) <= bitsOf(uses[0].type)) opcode = core::Copy;
+    if (opcode == SExt && uses[0].type == Type::I32 && uses[0].isRegister()) wordExtensions_.push_back(id);
+  }
   for (const Operand& def : function.defs(id)) {
     if (!isInteger(def.type)) continue;
-    bool extends = def.type <= Type::I32;
+    const Width width = widths_[def.reg()] = widthOfResult(opcode, def.type, uses);
+    if (width.asSigned <= 32) continue;
     switch (opcode) {
-      case And:
-        if (std::ranges::any_of(uses, isSmallMask)) continue;
-        [[fallthrough]];
       case core::Phi:
       case core::Copy:
       case Trunc:
+      case And:
       case Or:
-      case Xor: inherit(def.reg(), uses); continue;
-      case Select: inherit(def.reg(), uses.subspan(1)); continue;
+      case Xor: inherit(def.reg(), uses); break;
+      case Select: inherit(def.reg(), uses.subspan(1)); break;
       case core::Entry:
-      case Call: extends = def.type == Type::I32; break;
-      case SExt:
-      case ZExt:
-        extends = opcode == SExt || uses[0].type < Type::I32;
-        extensions_.push_back(id);
+      case Call:
+        if (def.type != Type::I32) markLacking(def.reg());
         break;
-      default: isBit_[def.reg()] = isComparison(opcode);
+      default:
+        if (def.type > Type::I32) markLacking(def.reg());
     }
-    if (!extends && isBit_[def.reg()] == 0) markLacking(def.reg());
   }
 }
 
 void SignExtensions::removeNeedless(Function& function) {
   lacksExtension_.assign(function.registers.size());
-  isBit_.assign(function.registers.size());
+  widths_.assign(function.registers.size());
   heirs_.reset(function.registers.size());
-  extensions_.clear();
+  wordExtensions_.clear();
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) classify(function, id);
   }
@@ -71,12 +85,8 @@ void SignExtensions::removeNeedless(Function& function) {
     toPropagate_.pop_back();
     for (const RegisterId heir : heirs_[reg]) markLacking(heir);
   }
-  for (const InstructionId id : extensions_) {
-    const Operand& source = function.uses(id)[0];
-    if (!source.isRegister()) continue;
-    if (isBit_[source.reg()] != 0 ||
-        (function[id].opcode == SExt && source.type == Type::I32 && isExtended(source)))
-      function[id].opcode = core::Copy;
+  for (const InstructionId id : wordExtensions_) {
+    if (isExtended(function.uses(id)[0])) function[id].opcode = core::Copy;
   }
 }
 
