@@ -72,7 +72,8 @@
     func $64 @f $64 %x {
         %ra = addi %x $64 #1
         %s3 = slli %ra $64 #4
-        ret %s3 :a0
+        $64 %r = mv %s3
+        ret %r
     }
   assembly:
     riscv64:
