@@ -411,3 +411,48 @@
   calls:
     - {function: f, arguments: [3, 9, 0, 0, 0, 0, 0, 0, 55, 100], result: 103}
   output: "55\n55\n55\n"
+
+- name: an aggregate is one of several results
+  source: |
+    type $pair { $32 $32 }
+    const @pair $pair { #5 #6 }
+
+    func $8 $pair @small {
+        ret $8 #-1 @pair
+    }
+
+    func $pair $f64 $pair @large $64 %p {
+        ret %p $f64 #2.0 @pair
+    }
+
+    func @show $64 %p {
+        $64 %both = load %p
+        put %both
+        ret
+    }
+
+    func @main {
+        $8 %byte $64 %first = call @small
+        $64 %second $f64 %float $64 %third = call @large %first
+        $32 %whole = ftos %float
+        put %byte
+        put %whole
+        call @show %first
+        call @show %second
+        call @show %third
+        ret
+    }
+  output: "-1\n2\n25769803781\n25769803781\n25769803781\n"
+
+- name: several results travel as a C struct
+  source: |
+    func $8 $f32 $f64 @inRegisters $8 %a $f32 %b $f64 %c {
+        ret %a %b %c
+    }
+
+    func $f64 $16 $64 $f32 @inMemory $f32 %d $64 %c $16 %b $f64 %a {
+        ret %a %b %c %d
+    }
+  calls:
+    - {function: inRegisters, arguments: [-1, 2.5, 3.5], result: [-1, 2.5, 3.5]}
+    - {function: inMemory, arguments: [4.5, 3, -2, 1.5], result: [1.5, -2, 3, 4.5]}
