@@ -33,6 +33,18 @@ std::string_view meaningOfSuffix(std::string_view name, std::span<const Suffix> 
   return {};
 }
 
+// For steps at which only the options can be wrong.
+template <class Work>
+void blameCall(Work work) {
+  try {
+    work();
+  } catch (const CompileError& error) {
+    throw WrongCall(error.what());
+  }
+}
+
+}  // namespace
+
 std::string_view languageOf(const Source& source, const Options& options) {
   std::string_view language = options.language;
   if (language.empty()) language = meaningOfSuffix(source.name(), languageSuffixes);
@@ -45,18 +57,6 @@ std::string_view languageOf(const Source& source, const Options& options) {
   if (language != "usm" && language != "qbe") refuseCall("unknown language '{}': use usm or qbe", language);
   return language;
 }
-
-// For steps at which only the options can be wrong.
-template <class Work>
-void blameCall(Work work) {
-  try {
-    work();
-  } catch (const CompileError& error) {
-    throw WrongCall(error.what());
-  }
-}
-
-}  // namespace
 
 std::string pluginDirectoryFor(const Options& options) {
   if (!options.pluginDirectory.empty()) return options.pluginDirectory;

@@ -8,6 +8,7 @@
 
 namespace usm {
 
+std::string_view languageOf(const Source& source, const Options& options);
 std::string pluginDirectoryFor(const Options& options);
 // The portable ISA, the standard passes and the plugins that `options` names.
 std::unique_ptr<Registry> newRegistry(const Options& options);

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/generator/")
 add_executable(usm-tests ${sources})
 # The time goes into the code under test, and into compiling the tests themselves.
 target_compile_options(usm-tests PRIVATE -O0)
@@ -11,3 +12,8 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "USM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";USM_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 
 add_test(NAME usm-tests COMMAND usm-tests)
+
+add_executable(usm-generate generator/main.cpp differential/model.cpp differential/random_program.cpp)
+target_include_directories(usm-generate PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(usm-generate PRIVATE fmt::fmt)
+add_dependencies(usm-tests usm-generate)

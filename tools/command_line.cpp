@@ -30,6 +30,7 @@ po::options_description describeOptions() {
       ("run", "Compile into memory, run main and exit with its result")
       ("entry", value("NAME"), "Compile into memory, call that function and print its results")
       ("test", "Run the YAML tests in the files")
+      ("reduce", value("COMMAND"), "Shrink the file while the shell command still fails on it")
       ("list", "List the targets, passes and phases")
       ("output,o", value("FILE"), "Write there, whole or not at all")
       ("target,t", value("NAME"), "Default: the target that the input names, else this machine")
@@ -86,7 +87,8 @@ class CommandBuilder {
     command_.arguments = std::move(arguments);
     if (command_.options.threads == 0) command_.options.threads = coreCount();
     checkInputs();
-    if (hasOutput_ && command_.action != Action::Compile) refuseCall("-o does not go with {}", actionName_);
+    if (hasOutput_ && command_.action != Action::Compile && command_.action != Action::Reduce)
+      refuseCall("-o does not go with {}", actionName_);
     if (command_.product == Product::Object && !hasOutput_) {
       if (command_.inputs[0] == "-") refuseCall("-c needs -o when the input is standard input");
       command_.output = std::filesystem::path(command_.inputs[0]).filename().replace_extension(".o");
@@ -113,6 +115,8 @@ class CommandBuilder {
     if (name == "no-ssa") return choose(name, Action::Compile, Product::Input);
     if (name == "entry") command_.entry = value;
     if (name == "run" || name == "entry") return choose(name, Action::Run);
+    if (name == "reduce") command_.failingCommand = value;
+    if (name == "reduce") return choose(name, Action::Reduce);
     if (name == "test") return choose(name, Action::Test);
     if (name == "list") return choose(name, Action::List);
     if (name != "help" && name != "version") return false;
@@ -192,6 +196,7 @@ std::string helpText() {
   text << "Usage: usm-ssa [OPTION...] FILE\n"
           "       usm-ssa [OPTION...] --run FILE [-- ARGUMENT...]\n"
           "       usm-ssa [OPTION...] --entry NAME FILE [-- ARGUMENT...]\n"
+          "       usm-ssa --reduce COMMAND FILE\n"
           "       usm-ssa --test FILE...\n\n"
           "Prints the pruned SSA form of USM text or QBE IL, or compiles it. FILE may be - for standard "
           "input.\n\n"

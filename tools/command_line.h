@@ -9,7 +9,7 @@
 namespace usm {
 
 struct Command {
-  enum class Action { Compile, Run, Test, List, Help, Version };
+  enum class Action { Compile, Run, Reduce, Test, List, Help, Version };
 
   Action action = Action::Compile;
   Product product = Product::Ssa;
@@ -17,6 +17,7 @@ struct Command {
   std::vector<std::string> inputs;
   std::string output = "-";
   std::optional<std::string> entry;
+  std::string failingCommand;
   std::vector<std::string> arguments;  // those after "--"
 };
 

@@ -6,6 +6,7 @@
 
 #include "api/cross/emulation.h"
 #include "api/output_file.h"
+#include "api/reducer/reduce.h"
 #include "api/testing/test_command.h"
 #include "tools/command_line.h"
 
@@ -33,7 +34,7 @@ int print(std::string text) {
   return deliver("-", bytes);
 }
 
-int compileFile(const Command& command) {
+int transformFile(const Command& command) {
   const std::string& input = command.inputs.front();
   if (wouldOverwriteInput(command.output, input)) {
     return statusOf(
@@ -41,7 +42,9 @@ int compileFile(const Command& command) {
   }
   const Result<Source> source = Source::fromFile(input);
   if (!source) return statusOf(source.error());
-  const Result<ByteChain> product = compile(*source, command.product, command.options);
+  const Result<ByteChain> product = command.action == Command::Action::Reduce
+                                        ? reduce(*source, command.failingCommand, command.options)
+                                        : compile(*source, command.product, command.options);
   return product ? deliver(command.output, *product) : statusOf(product.error());
 }
 
@@ -112,7 +115,8 @@ int list(const Command& command) {
 
 int carryOut(const Command& command) {
   switch (command.action) {
-    case Command::Action::Compile: return compileFile(command);
+    case Command::Action::Compile:
+    case Command::Action::Reduce: return transformFile(command);
     case Command::Action::Run: return runFile(command);
     case Command::Action::Test: return runTests(command);
     case Command::Action::List: return list(command);

@@ -1,0 +1,57 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "tests/support/files.h"
+#include "tests/support/paths.h"
+#include "tests/support/process.h"
+
+namespace usm::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Reduce : public testing::TestWithParam<std::string> {
+ protected:
+  TemporaryFolder folder;
+};
+
+// The stand-in for a fault is an `xor` that survives to the assembly.
+TEST_P(Reduce, LeavesOnlyWhatTheFailureNeeds) {
+  const std::string format = GetParam();
+  const ProcessResult shape =
+      runProcess({"python3", sourcePath("scripts/shapes.py"), "chain", "3", "--format", format});
+  const std::string input = folder.write(format == "llvm" ? "a b.ll" : "a b." + format, shape.output);
+  const std::string command = fmt::format("! {} -S -t x86_64 {{}} | grep -q xorq", toolPath());
+
+  const std::string output = folder.pathOf(format == "llvm" ? "small.ll" : "small." + format);
+  ASSERT_SUCCEEDS(runTool({"--reduce", command, input, "-o", output}));
+  const std::string small = readFile(output);
+  EXPECT_GT(std::ranges::count(shape.output, '\n'), 40);
+  EXPECT_LE(std::ranges::count(small, '\n'), 20) << small;
+  EXPECT_THAT(runTool({"-S", "-t", "x86_64", output}).output, HasSubstr("xorq"));
+  EXPECT_EQ(readFile(input), shape.output);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Reduce, testing::Values("usm", "qbe", "llvm"),
+                         [](const auto& test) { return test.param; });
+
+TEST(ReduceCommand, HasToFailAndToExist) {
+  const std::string input = sourcePath("examples/sum.usm");
+  const ProcessResult passing = runTool({"--reduce", "true", input});
+  EXPECT_EQ(passing.status, 1);
+  EXPECT_THAT(passing.errors, HasSubstr("does not fail"));
+  EXPECT_THAT(runTool({"--reduce", "/no/such/program", input}).errors, HasSubstr("cannot run the command"));
+}
+
+TEST(ReduceCommand, DoesNotSlideIntoASyntaxError) {
+  const TemporaryFolder folder;
+  const std::string input = folder.write("wide.usm", readFile(sourcePath("examples/sum.usm")) +
+                                                         "func @wide $300 %x {\n    put %x\n    ret\n}\n");
+  const ProcessResult result = runTool({"--reduce", toolPath() + " -S", input});
+  EXPECT_EQ(result.output, "func @wide $300 %x {\n    ret\n}\n") << result;
+}
+
+}  // namespace
+}  // namespace usm::test
