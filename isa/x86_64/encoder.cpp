@@ -97,7 +97,8 @@ class Encoder {
     if (encoding.op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
     if (encoding.op == Op::Call && uses[0].isSymbol()) {
       code_.byte(encoding.opcode);
-      return symbolOffset(R_X86_64_PLT32, uses[0], 0);
+      const bool isLocal = function_.module().symbols[uses[0].symbol()].bindsLocally();
+      return symbolOffset(isLocal ? R_X86_64_PC32 : R_X86_64_PLT32, uses[0], 0);
     }
     constexpr std::array<Operand, 2> addressZero{};
     Fields fields{.reg = encoding.digit};
@@ -154,10 +155,15 @@ class Encoder {
     code_.refer(label, offsetForms, -uint64_t{4 + trailing});
   }
 
-  static uint32_t relocationFor(const Encoding& encoding, const Operand& symbol) {
-    if (symbol.detail == modifier::ThreadOffset) return R_X86_64_GOTTPOFF;
-    if (symbol.detail != modifier::Got) return R_X86_64_PC32;
-    return encoding.op == Op::Mov && encoding.isWide ? R_X86_64_REX_GOTPCRELX : R_X86_64_GOTPCREL;
+  // The psABI's X kinds mark the loads and arithmetic that a linker may rewrite to do without the GOT.
+  static uint32_t relocationFor(const Encoding& encoding, const Fields& fields) {
+    if (fields.rm->detail == modifier::ThreadOffset) return R_X86_64_GOTTPOFF;
+    if (fields.rm->detail != modifier::Got) return R_X86_64_PC32;
+    const bool isRewritable =
+        !encoding.isEscaped && encoding.prefix == 0 &&
+        (encoding.opcode == 0x8B || encoding.opcode == 0x85 || (encoding.opcode & 0xC7) == 0x03);
+    if (!isRewritable) return R_X86_64_GOTPCREL;
+    return encoding.isWide || fields.reg >= 8 ? R_X86_64_REX_GOTPCRELX : R_X86_64_GOTPCRELX;
   }
 
   void address(const Encoding& encoding, const Fields& fields) {
@@ -165,7 +171,7 @@ class Encoder {
     const Operand& index = fields.rm[1];
     if (base.isSymbol() || base.isImmediate()) {
       triple(0, fields.reg, Rbp);
-      if (base.isSymbol()) return symbolOffset(relocationFor(encoding, base), base, fields.immediateSize);
+      if (base.isSymbol()) return symbolOffset(relocationFor(encoding, fields), base, fields.immediateSize);
       return labelOffset(pool_.labelFor(base.value, [&] { return code_.addLabel(); }), fields.immediateSize);
     }
     // In these bytes %rsp stands for "a SIB byte follows" or "no index", and %rbp with no displacement for

@@ -27,6 +27,7 @@ class X86Format final : public ObjectFormat {
     switch (type) {
       case R_X86_64_PLT32: return Reach::Call;
       case R_X86_64_GOTPCREL:
+      case R_X86_64_GOTPCRELX:
       case R_X86_64_REX_GOTPCRELX: return Reach::AddressSlot;
       case R_X86_64_GOTTPOFF: return Reach::ThreadLocal;
       default: return Reach::Direct;
