@@ -300,16 +300,6 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
   return true;
 }
 
-// The low part is signed, so the high part is rounded.
-void setDistanceOfPair(uint8_t* place, int64_t distance) {
-  std::array<uint32_t, 2> words{};
-  std::memcpy(words.data(), place, sizeof words);
-  const bool stores = (words[1] & 0x7B) == 0x23;
-  words[0] |= slice(distance + 0x800, 31, 12, 12);
-  words[1] |= stores ? slice(distance, 11, 5, 25) | slice(distance, 4, 0, 7) : slice(distance, 11, 0, 20);
-  std::memcpy(place, words.data(), sizeof words);
-}
-
 void encode(const Function& function, CodeBuffer& code) { Encoder(function, code).run(); }
 
 }  // namespace usm::riscv64

@@ -66,6 +66,17 @@ class RiscvFormat final : public ObjectFormat {
 
 }  // namespace
 
+// The low part is signed, so the high part is rounded.
+void setDistanceOfPair(uint8_t* place, int64_t distance) {
+  std::array<uint32_t, 2> words{};
+  std::memcpy(words.data(), place, sizeof words);
+  const bool stores = (words[1] & 0x7B) == 0x23;
+  const auto low = static_cast<uint32_t>(distance) & 0xFFF;
+  words[0] |= static_cast<uint32_t>(distance + 0x800) & ~0xFFFU;
+  words[1] |= stores ? low >> 5 << 25 | (low & 31) << 7 : low << 20;
+  write(place, words);
+}
+
 const ObjectFormat& objectFormat() {
   static const RiscvFormat format;
   return format;

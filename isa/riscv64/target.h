@@ -16,11 +16,11 @@ void buildFrame(Function& function, PassContext& context);
 // encoder.cpp
 bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row);
 void encode(const Function& function, CodeBuffer& code);
-// Of an auipc and the instruction after it, whose immediates are still zero.
-void setDistanceOfPair(uint8_t* place, int64_t distance);
 // assembly.cpp
 void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace);
 // relocations.cpp
 const ObjectFormat& objectFormat();
+// Of an auipc and the instruction after it, whose immediates are still zero.
+void setDistanceOfPair(uint8_t* place, int64_t distance);
 
 }  // namespace usm::riscv64
