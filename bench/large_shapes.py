@@ -1,4 +1,5 @@
 """How compile time and memory grow on the awkward control flow of scripts/shapes.py."""
+import functools
 import sys
 from pathlib import Path
 
@@ -10,14 +11,13 @@ SIZES = {"chain": 50000, "nest": 20000, "ladder": 50000, "fan": 50000, "temps": 
 LANGUAGES = ["usm", "qbe"]  # each is also its files' suffix
 
 
+@functools.cache
 def generate(shape: str, size: int, option: str) -> bytes:
     return run([sys.executable, ROOT / "scripts/shapes.py", shape, str(size), option]).output
 
 
-def check_answer(shape: str, size: int, object_file: Path) -> None:
-    executable = object_file.with_suffix("")
-    run(["gcc", ROOT / "bench/shape_driver.c", object_file, "-o", executable])
-    run([executable], generate(shape, size, "--answer"))
+def check_answer(setup: Setup, shape: str, size: int, object_file: Path) -> None:
+    run(setup.link(object_file, ROOT / "bench/shape_driver.c"), generate(shape, size, "--answer"))
 
 
 def measure_scaling(setup: Setup, shape: str, language: str) -> list[float]:
@@ -28,7 +28,7 @@ def measure_scaling(setup: Setup, shape: str, language: str) -> list[float]:
     commands = [setup.compile_command(source, source.with_suffix(".o")) for source in sources.values()]
     small, large = best_seconds(commands, setup.rounds)
     for size, source in sources.items():
-        check_answer(shape, size, source.with_suffix(".o"))
+        check_answer(setup, shape, size, source.with_suffix(".o"))
     return [small * 1000, large * 1000, large / small, peak_mebibytes(commands[1])]
 
 
@@ -37,4 +37,5 @@ def report_scaling(setup: Setup) -> bool:
             for shape in setup.chosen(SIZES) for language in LANGUAGES}
     columns = [Column("A tenth, ms", 1), Column("Full size, ms", 1), Column("Growth", 1),
                Column("Peak memory, MiB", 1)]
-    return report("Large shapes", columns, list(rows), lambda row: measure_scaling(setup, *rows[row]))
+    return report(f"Large shapes, {setup.target}", columns, list(rows),
+                  lambda row: measure_scaling(setup, *rows[row]))

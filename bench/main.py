@@ -7,7 +7,7 @@ from pathlib import Path
 
 import large_shapes
 import workloads
-from measure import ROOT, Setup
+from measure import HOST, ROOT, TARGETS, Setup
 
 PARTS = {
     "compile": workloads.report_compile_speed,
@@ -21,6 +21,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all)")
     parser.add_argument("--binary", type=Path,
                         help="the usm-ssa to measure (default: build build/bin/usm-ssa and use that)")
+    parser.add_argument("-t", "--target", action="append", default=[], choices=TARGETS, dest="targets",
+                        help="may be repeated (default: all, but for code speed only this machine's)")
     parser.add_argument("--only", action="append", default=[], metavar="NAME",
                         choices=[*workloads.NAMES, *large_shapes.SIZES],
                         help="measure just this program or shape; may be repeated")
@@ -42,8 +44,9 @@ def main() -> int:
         return 1
     binary = (arguments.binary or ROOT / "build/bin/usm-ssa").resolve()
     with tempfile.TemporaryDirectory(prefix="usm-bench-") as folder:
-        setup = Setup(binary, Path(folder), arguments.rounds, arguments.only)
-        passed = [PARTS[part](setup) for part in arguments.parts or PARTS]
+        passed = [PARTS[part](Setup(binary, Path(folder), arguments.rounds, arguments.only, target))
+                  for part in arguments.parts or PARTS
+                  for target in arguments.targets or ([HOST] if part == "code" else TARGETS)]
     return 0 if all(passed) else 1
 
 

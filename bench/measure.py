@@ -1,5 +1,6 @@
 """Runs commands and measures their CPU time and memory."""
 import os
+import platform
 import shlex
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -7,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+HOST = platform.machine()
+TARGETS = ["x86_64", "aarch64", "riscv64"]
 
 Command = Sequence[str | Path]
 
@@ -21,13 +24,21 @@ class Setup:
     folder: Path  # for generated files
     rounds: int
     only: Sequence[str]
-    target: str = "x86_64"
+    target: str
 
     def chosen(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if not self.only or name in self.only]
 
     def compile_command(self, source: Path, output: Path) -> Command:
         return [self.binary, "-t", self.target, "-O0", "-j1", "-c", source, "-o", output]
+
+    def link(self, object_file: Path, *others: Path) -> Command:
+        """Returns the command that runs the program, under qemu if it is for another machine."""
+        triple = f"{self.target}-linux-gnu"
+        executable = object_file.with_suffix("")
+        run([f"{triple}-gcc", object_file, *others, "-lm", "-o", executable])
+        emulator = [] if self.target == HOST else [f"qemu-{self.target}", "-L", f"/usr/{triple}"]
+        return [*emulator, executable]
 
 
 @dataclass(frozen=True)
@@ -66,3 +77,9 @@ def peak_mebibytes(command: Command) -> float:
     with tempfile.NamedTemporaryFile("r") as report:
         run(["time", "--format=%M", f"--output={report.name}", *command])
         return int(report.read()) / 1024
+
+
+def code_bytes(object_file: Path) -> int:
+    """The size of an object's executable sections, which LLVM and we both call .text."""
+    sections = [line.split() for line in run(["llvm-size-19", "-A", object_file]).output.splitlines()]
+    return sum(int(words[1]) for words in sections if words and words[0].startswith(b".text"))

@@ -3,7 +3,7 @@ import lzma
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from measure import ROOT, Command, Failure, Setup, best_seconds, peak_mebibytes, run
+from measure import HOST, ROOT, Command, Failure, Setup, best_seconds, code_bytes, peak_mebibytes, run
 from table import Column, report
 
 PROGRAMS = ROOT / "bench/programs"
@@ -20,9 +20,10 @@ class Workload:
         self.qbe_il = self.unpack_qbe_il()
         self.llvm_ir = self.emit_llvm_ir()
         self.our_object = self.file("usm.o")
+        self.llc_object = self.file("llc.o")
 
     def file(self, suffix: str) -> Path:
-        return self.setup.folder / f"{self.name}.{suffix}"
+        return self.setup.folder / f"{self.name}.{self.setup.target}.{suffix}"
 
     def unpack_qbe_il(self) -> Path:
         packed = QBE_PROGRAMS / f"{self.name}.{self.setup.target}.ssa.xz"
@@ -46,33 +47,28 @@ class Workload:
 
     def llc_command(self) -> Command:
         return ["llc-19", "-O0", "-relocation-model=pic", "-filetype=obj", self.llvm_ir,
-                "-o", self.file("llc.o")]
+                "-o", self.llc_object]
 
     def optimised_object(self) -> Path:
         path = self.file("optimised.o")
-        run(["clang-19", "-O2", "-c", self.llvm_ir, "-o", path])
+        run(["clang-19", f"--target={self.setup.target}-linux-gnu", "-O2", "-c", self.llvm_ir, "-o", path])
         return path
 
     def expected(self, suffix: str = "expected") -> bytes:
         return (PROGRAMS / f"{self.name}.{suffix}").read_bytes()
 
 
-def link(object_file: Path) -> Path:
-    executable = object_file.with_suffix("")
-    run(["gcc", object_file, "-lm", "-o", executable])
-    return executable
-
-
 def measure_compile_speed(workload: Workload) -> list[float]:
     commands = [workload.our_command(), workload.llc_command()]
     ours, theirs = best_seconds(commands, workload.setup.rounds)
-    run([link(workload.our_object), "quick"], workload.expected("quick.expected"))
-    return [ours * 1000, theirs * 1000, theirs / ours, *map(peak_mebibytes, commands)]
+    run([*workload.setup.link(workload.our_object), "quick"], workload.expected("quick.expected"))
+    size = code_bytes(workload.our_object) / code_bytes(workload.llc_object)
+    return [ours * 1000, theirs * 1000, theirs / ours, size, *map(peak_mebibytes, commands)]
 
 
 def measure_code_speed(workload: Workload) -> list[float]:
     run(workload.our_command())
-    commands = [[link(workload.our_object)], [link(workload.optimised_object())]]
+    commands = [workload.setup.link(path) for path in (workload.our_object, workload.optimised_object())]
     ours, theirs = best_seconds(commands, workload.setup.rounds, workload.expected())
     return [ours * 1000, theirs * 1000, theirs / ours]
 
@@ -88,11 +84,14 @@ def report_workloads(setup: Setup, title: str, columns: Sequence[Column],
 def report_compile_speed(setup: Setup) -> bool:
     columns = [Column("usm-ssa, ms", 1), Column("llc -O0, ms", 1),
                Column("Speed (llc = 1)", 2, has_mean=True),
+               Column("Code size (llc = 1)", 2, has_mean=True),
                Column("usm-ssa, MiB", 1), Column("llc -O0, MiB", 1)]
-    return report_workloads(setup, "Compile speed and peak memory", columns, measure_compile_speed)
+    return report_workloads(setup, f"Compile speed, code size and peak memory, {setup.target}", columns,
+                            measure_compile_speed)
 
 
 def report_code_speed(setup: Setup) -> bool:
     columns = [Column("usm-ssa, ms", 0), Column("LLVM -O2, ms", 0),
                Column("Speed (LLVM -O2 = 1)", 3, has_mean=True)]
-    return report_workloads(setup, "Code speed", columns, measure_code_speed)
+    title = f"Code speed, {setup.target}" + ("" if setup.target == HOST else " under qemu")
+    return report_workloads(setup, title, columns, measure_code_speed)
