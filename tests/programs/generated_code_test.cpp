@@ -98,6 +98,61 @@ TEST_P(LongCode, BranchesPastOneMiB) {
   expectResults(test, GetParam());
 }
 
+constexpr std::string_view farFrame = R"(
+  extern @memset
+  extern @pthread_attr_init
+  extern @pthread_attr_setstacksize
+  extern @pthread_create
+  extern @pthread_join
+  func $64 @callee{0} {{
+    $64 %padding = slot $64 #{1} $64 #8
+    {2}call @memset %padding $32 #255 $64 #{1}
+    $64 %sum = $64 #0
+    {3}ret %sum
+  }}
+  func $64 @caller {{
+    $64 %sum = call @callee{4}
+    ret %sum
+  }}
+  func $64 @f {{
+    $64 %attributes = slot $64 #128 $64 #16
+    $64 %cell = slot $64 #8 $64 #8
+    call @pthread_attr_init %attributes
+    call @pthread_attr_setstacksize %attributes $64 #33554432
+    call @pthread_create %cell %attributes @caller $64 #0
+    $64 %thread = load %cell
+    call @pthread_join %thread %cell
+    $64 %sum = load %cell
+    ret %sum
+  }}
+)";
+
+// More values than fit in registers, in a frame whose spill slots and stack arguments are out of the reach of
+// an immediate, whichever end of it they lie at. A thread has room for it.
+TEST_P(LongCode, SpillsAndStackArgumentsLieFarFromTheStackPointer) {
+  for (const auto& [padding, count] :
+       {std::pair{1900, 40}, {4000, 40}, {32700, 40}, {17'000'000, 40}, {8, 4200}}) {
+    for (const char* dynamic : {"", "$64 %more = alloca %p0 $64 #16\nstore volatile %more $8 #0\n"}) {
+      std::string parameters;
+      std::string arguments;
+      std::string sum;
+      int64_t expected = 0;
+      for (int i = 0; i < count; i++) {
+        const char* type = i % 3 == 2 ? "$f64" : "$64";
+        parameters += fmt::format(" {} %p{}", type, i);
+        arguments += fmt::format(" {} #{}", type, i + 1);
+        sum += fmt::format("$64 %x = {} %p{}\n%sum = add %sum %x\n%sum = xor %sum $64 #{}\n",
+                           i % 3 == 2 ? "ftos" : "mov", i, i);
+        expected = (expected + i + 1) ^ i;
+      }
+      SCOPED_TRACE(fmt::format("{} bytes, {} arguments, {}", padding, count, dynamic));
+      expectResults({.source = fmt::format(farFrame, parameters, padding, dynamic, sum, arguments),
+                     .calls = {{"f", {}, {std::to_string(expected)}}}},
+                    GetParam());
+    }
+  }
+}
+
 // An allocator that is quadratic in the uses of one value would reach the limit on time.
 TEST_P(LongCode, OneValueGoesInAnotherArgumentRegisterOnEachOfManyCalls) {
   target_tests::TestCase test{.source = R"(

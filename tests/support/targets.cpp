@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "api/cross/toolchain.h"
 #include "api/driver.h"
 
 namespace usm::test {
@@ -15,8 +16,8 @@ std::vector<std::string> builtTargets() {
 
 Toolchain Toolchain::of(const std::string& target) {
   if (target == hostTarget()) return {"gcc"};
-  const std::string triple = target + "-linux-gnu";
-  return {triple + "-gcc", {"qemu-" + target, "-L", "/usr/" + triple}};
+  const CrossToolchain cross(target);
+  return {cross.compiler, {cross.emulator, "-L", cross.root}};
 }
 
 bool Toolchain::isAvailable() const {

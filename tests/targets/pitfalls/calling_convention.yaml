@@ -77,7 +77,29 @@
         call @print $f64 #9.0 @format $64 #1 $64 #2 $f64 #3.5 $64 #4
         ret
     }
-  targets: [x86_64]
+  targets: [x86_64, aarch64]
+  output: "1\n2 3.5 4\n"
+
+- name: a variadic function hands its list to C, where that is a bare pointer
+  source: |
+    func $32 @vprintf $64 %format $64 %list
+    const @format "%ld %g %ld\n\x00"
+
+    func @print $f64 %unused $64 %format ... {
+        $64 %list = slot $64 #32 $64 #8
+        vastart %list
+        $64 %skipped = vaarg %list
+        put %skipped
+        $64 %next = load %list
+        $32 %n = call @vprintf %format %next
+        ret
+    }
+
+    func @main {
+        call @print $f64 #9.0 @format $64 #1 $64 #2 $f64 #3.5 $64 #4
+        ret
+    }
+  targets: [riscv64]
   output: "1\n2 3.5 4\n"
 
 - name: C returns aggregates of integers
@@ -134,6 +156,7 @@
     - {function: conjfCheck, result: -0.75}
     - {function: conjCheck, result: -2.5}
 
+# tests/conventions tries the x86_64 cases below on every target, against gcc.
 # From here on, a call with `unchecked` spells out in scalars where the System V ABI puts an aggregate.
 # It checks a callee against the specification, and the plain call beside it then checks the caller.
 - name: an aggregate that only partly fits the integer registers goes on the stack
