@@ -20,19 +20,34 @@ MachineRegisterScheme::MachineRegisterScheme(Function& function)
       file_(function.isa->target->registerFile()),
       variables_(file_.registers.size()) {}
 
-// The nth operand of a bank takes that bank's nth register, unless it names its own.
+// Operands that name their register claim it; the others take those of their bank that are left, in order.
 void MachineRegisterScheme::followConvention(std::span<Operand> operands, const Convention& convention,
                                              Location location) const {
-  RegisterFile::PerBank<size_t> taken{};
+  RegisterMask claimed = 0;
   for (Operand& operand : operands) {
-    if (operand.isMachine() || operand.detail != Operand::noDetail) continue;
-    if (operand.isRegister() && function_.registers[operand.reg()].home != noMachineRegister) continue;
+    const MachineRegister home = operand.isMachine()    ? operand.machineRegister()
+                                 : operand.isRegister() ? function_.registers[operand.reg()].home
+                                                        : noMachineRegister;
+    if (home != noMachineRegister && operand.detail == Operand::noDetail) {
+      if (home != linkRegister() &&
+          (maskOf(home) & (maskOf(convention[0]) | maskOf(convention[1]) | file_.hiddenArguments)) == 0) {
+        fail(location, "the convention passes nothing in %{} here: move the value to a virtual register",
+             file_.registers[home].name);
+      }
+      operand.detail = home;
+    }
+    claimed |= maskOf(operand.detail);
+  }
+  for (Operand& operand : operands) {
+    if (operand.detail != Operand::noDetail) continue;
     const Type type = operand.isRegister() ? function_.registers[operand.reg()].type : operand.type;
-    const auto bank = static_cast<size_t>(bankOf(type));
-    if (bank >= allocatableBankCount || taken[bank] == convention[bank].size()) {
+    const auto registers = convention[isInteger(type) ? 0 : 1];
+    const auto next =
+        std::ranges::find_if(registers, [&](MachineRegister reg) { return (claimed & maskOf(reg)) == 0; });
+    if (next == registers.end()) {
       fail(location, "too many values for the convention's registers: machine code uses the stack itself");
     }
-    operand.detail = convention[bank][taken[bank]++];
+    claimed |= maskOf(operand.detail = *next);
   }
 }
 
@@ -163,7 +178,13 @@ void MachineRegisterScheme::renameBasicBlock(BlockId block, ReachingDefinitionsS
     if (function_.rowOf(id).has(trait::Call)) {
       for (const RegisterId variable : overwrittenByCalls_) definitions.setReachingDefinition(variable, {});
     }
+    // What a jump writes is scratch, and must not pass for an argument of a later call.
+    const bool isJump = function_.rowOf(id).has(trait::Terminator);
+    if (isJump) defs_.assign(function_.defs(id).begin(), function_.defs(id).end());
     renameDefs(id, definitions);
+    for (size_t i = 0; isJump && i < defs_.size(); i++) {
+      if (defs_[i].isRegister()) definitions.setReachingDefinition(defs_[i].reg(), {});
+    }
   }
 }
 

@@ -136,6 +136,11 @@ class CaseChecks {
         again ? ExpectedText{significantLines(text)}.findMismatch(again->str()) : again.error().text();
     expect(!mismatch, "the text after {} does not read back the same: {}\n{}", stage, mismatch.value_or(""),
            text.substr(0, shownLimit));
+    // A case's own passes may be what makes its source fit to compile.
+    if (!test_.passes.empty()) return;
+    const Result<ByteChain> object = compile(Source::fromText("printed", text), Product::Object, options);
+    expect(static_cast<bool>(object), "the text after {} does not compile: {}", stage,
+           object ? "" : object.error().text());
   }
 
   void checkResults(const Execution& execution) const {

@@ -25,6 +25,7 @@ class ArmScheme final : public MachineRegisterScheme {
   }
 
  protected:
+  MachineRegister linkRegister() const override { return Link; }
   void completeInstruction(const OpcodeRow& row, std::vector<Operand>& defs,
                            std::vector<Operand>& /*uses*/) override {
     if (!row.has(trait::Call)) return;

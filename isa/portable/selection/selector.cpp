@@ -142,7 +142,12 @@ void Selector::surveyBlock(BlockId block) {
     if (instruction.opcode == core::Phi) {
       phis_.push_back(id);
     } else {
-      for (Operand& use : function_->uses(id)) resolve(use);
+      const bool onlyPassesOn = function_->rowOf(id).has(trait::Call | trait::Return);
+      for (Operand& use : function_->uses(id)) {
+        resolve(use);
+        // Two reads of an undefined value must agree, or a jump table's index escapes its bounds check.
+        if (use.isUndefined() && !onlyPassesOn) use = Operand::immediate(use.type, 0);
+      }
     }
     for (const Operand& def : function_->defs(id)) values_[def.reg()] = {id, block};
     memoryEpochs_[id] = memoryEpoch_;

@@ -310,3 +310,30 @@
     - {function: f, arguments: [5], result: 50}
     - {function: f, arguments: [6], result: 60}
     - {function: f, arguments: [-1], result: -10}
+
+- name: a switch on an unassigned register goes to one of its labels
+  source: |
+    local func @nothing {
+        ret
+    }
+    func $64 @f $64 %a $64 %b $64 %c $64 %d {
+        switch $64 %never .x $64 #0 .y $64 #1 .x $64 #2 .y $64 #3 .x
+    .x
+        call @nothing
+        ret %d
+    .y
+        call @nothing
+        ret %d
+    }
+    func $64 @g $64 %a {
+        switch %a .x $64 #0 .y $64 #1 .x $64 #2 .y $64 #3 .x
+    .x
+        call @nothing
+        ret $64 #1
+    .y
+        call @nothing
+        ret $64 #2
+    }
+  calls:
+    - {function: f, arguments: [1000000, 3000000, 5000000, 4], result: 4}
+    - {function: g, arguments: [2], result: 2}

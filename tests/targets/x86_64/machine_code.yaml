@@ -214,3 +214,29 @@
         ret %rbx :rax
     }
   error: {line: 3, text: cannot be placed in another}
+
+- name: a machine argument keeps its register and virtual ones take the rest
+  targets: [x86_64]
+  source: |
+    isa x86_64
+    func $64 @sub $64 %a $64 %b {
+        %a = subq %a %b
+        ret %a
+    }
+    func $64 @f $64 %b {
+        %rdi = movq $64 #100
+        $64 %r = call @sub %rdi %b
+        ret %r
+    }
+  calls:
+    - {function: f, arguments: [7], result: 93}
+
+- name: a result in a register that returns nothing is refused
+  targets: [x86_64]
+  source: |
+    isa x86_64
+    func $64 @f $64 %a {
+        %rcx = leaq [ %a +1 ]
+        ret %rcx
+    }
+  error: {line: 4, text: passes nothing in %rcx}
