@@ -23,6 +23,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="the usm-ssa to measure (default: build build/bin/usm-ssa and use that)")
     parser.add_argument("-t", "--target", action="append", default=[], choices=TARGETS, dest="targets",
                         help="may be repeated (default: all, but for code speed only this machine's)")
+    parser.add_argument("-x", "--language", action="append", default=[], choices=workloads.LANGUAGES,
+                        dest="languages", help="of the programs; may be repeated (default: both)")
     parser.add_argument("--only", action="append", default=[], metavar="NAME",
                         choices=[*workloads.NAMES, *large_shapes.SIZES],
                         help="measure just this program or shape; may be repeated")
@@ -43,9 +45,11 @@ def main() -> int:
     if not arguments.binary and subprocess.run([ROOT / "scripts/build"]).returncode != 0:
         return 1
     binary = (arguments.binary or ROOT / "build/bin/usm-ssa").resolve()
+    languages = arguments.languages or list(workloads.LANGUAGES)
     with tempfile.TemporaryDirectory(prefix="usm-bench-") as folder:
-        passed = [PARTS[part](Setup(binary, Path(folder), arguments.rounds, arguments.only, target))
+        passed = [PARTS[part](Setup(binary, Path(folder), arguments.rounds, arguments.only, target, language))
                   for part in arguments.parts or PARTS
+                  for language in (languages[:1] if part == "shapes" else languages)
                   for target in arguments.targets or ([HOST] if part == "code" else TARGETS)]
     return 0 if all(passed) else 1
 

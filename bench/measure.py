@@ -25,6 +25,7 @@ class Setup:
     rounds: int
     only: Sequence[str]
     target: str
+    language: str  # in which we are given the programs
 
     def chosen(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if not self.only or name in self.only]

@@ -8,6 +8,7 @@ from table import Column, report
 
 PROGRAMS = ROOT / "bench/programs"
 QBE_PROGRAMS = ROOT.parent / "shared/programs/qbe"
+LANGUAGES = {"qbe": "QBE IL", "llvm": "LLVM IR"}
 NAMES = sorted(path.stem for path in PROGRAMS.glob("*.c"))
 
 
@@ -17,8 +18,8 @@ class Workload:
     def __init__(self, setup: Setup, name: str) -> None:
         self.setup = setup
         self.name = name
-        self.qbe_il = self.unpack_qbe_il()
         self.llvm_ir = self.emit_llvm_ir()
+        self.our_input = self.unpack_qbe_il() if setup.language == "qbe" else self.llvm_ir
         self.our_object = self.file("usm.o")
         self.llc_object = self.file("llc.o")
 
@@ -43,7 +44,7 @@ class Workload:
         return path
 
     def our_command(self) -> Command:
-        return self.setup.compile_command(self.qbe_il, self.our_object)
+        return self.setup.compile_command(self.our_input, self.our_object)
 
     def llc_command(self) -> Command:
         return ["llc-19", "-O0", "-relocation-model=pic", "-filetype=obj", self.llvm_ir,
@@ -75,7 +76,8 @@ def measure_code_speed(workload: Workload) -> list[float]:
 
 def report_workloads(setup: Setup, title: str, columns: Sequence[Column],
                      measure: Callable[[Workload], Sequence[float]]) -> bool:
-    if not QBE_PROGRAMS.is_dir():
+    title += f", from {LANGUAGES[setup.language]}"
+    if setup.language == "qbe" and not QBE_PROGRAMS.is_dir():
         print(f"\n{title}: skipped, because the programs' QBE IL is not in {QBE_PROGRAMS}")
         return True
     return report(title, columns, setup.chosen(NAMES), lambda name: measure(Workload(setup, name)))
