@@ -18,6 +18,7 @@ struct Command {
   std::string output = "-";
   std::optional<std::string> entry;
   std::string failingCommand;
+  bool interprets = false;
   std::vector<std::string> arguments;  // those after "--"
 };
 
