@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/ir/function.h"
-#include "formats/qbe/name_table.h"
+#include "engine/support/name_table.h"
 
 // Turns QBE's names and loosely typed values into registers, blocks and exactly typed operands.
 //

@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "formats/qbe/characters.h"
+#include "engine/support/characters.h"
 #include "isa/portable/opcodes.h"
 
 // QBE's instructions, and a perfect hash of their names that the compiler finds.

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "engine/support/characters.h"
 #include "engine/support/error.h"
-#include "formats/qbe/characters.h"
 
 namespace usm::qbe {
 

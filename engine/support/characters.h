@@ -13,7 +13,7 @@
 
 // Classifies text sixteen bytes at a time, so that the length of a name costs no branch. The compiler
 // maps its vector types to whatever the host has, and the source's padding makes reading ahead safe.
-namespace usm::qbe {
+namespace usm {
 
 static_assert(std::endian::native == std::endian::little);
 
@@ -61,4 +61,4 @@ inline uint64_t loadPrefix(const char* text, size_t length) {
   return load<uint64_t>(text) & masks[length];
 }
 
-}  // namespace usm::qbe
+}  // namespace usm

@@ -4,11 +4,11 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/qbe/characters.h"
+#include "engine/support/characters.h"
 
-namespace usm::qbe {
+namespace usm {
 
-// The temporaries or the labels of one function, by open addressing. A name of up to eight bytes is its
+// The names within one function, by open addressing. A name of up to eight bytes is its
 // own key. A longer one is keyed by a hash and its place in the source, where it is compared.
 // Starting a new epoch empties the table, and a small function uses only the front of the storage.
 class NameTable {
@@ -118,4 +118,4 @@ class NameTable {
   uint8_t epoch_ = 0;
 };
 
-}  // namespace usm::qbe
+}  // namespace usm
