@@ -14,7 +14,7 @@
 namespace usm {
 
 struct Options {
-  std::string language;              // "usm" or "qbe"; empty: by the source's suffix
+  std::string language;              // "usm", "qbe" or "llvm"; empty: by the source's suffix
   std::string target;                // empty: the one that the input names, else the host
   std::string passes;                // as in "a,b(option=value),phase"
   bool verify = false;               // after reading and after every pass

@@ -5,6 +5,7 @@
 
 #include "api/errors.h"
 #include "engine/object/runtime_symbols.h"
+#include "formats/llvm/reader.h"
 #include "formats/qbe/reader.h"
 #include "formats/usm/printer.h"
 #include "formats/usm/reader.h"
@@ -38,11 +39,14 @@ std::string_view languageOf(const Source& source, const Options& options) {
   if (language.empty()) language = meaningOfSuffix(source.name(), languageSuffixes);
   if (language.empty() && source.name() == Source::standardInputName) language = "usm";
   if (language.empty()) {
-    refuseCall("the suffix of '{}' names no language: use .usm, .ssa or .qbe, or say -x usm or -x qbe",
-               source.name());
+    refuseCall(
+        "the suffix of '{}' names no language: use .usm, .ssa, .qbe or .ll, or say -x usm, qbe or llvm",
+        source.name());
   }
-  if (language == "llvm" || language == "asm") refuseCall("the language '{}' is not supported", language);
-  if (language != "usm" && language != "qbe") refuseCall("unknown language '{}': use usm or qbe", language);
+  if (language == "asm") refuseCall("the language '{}' is not supported", language);
+  if (language != "usm" && language != "qbe" && language != "llvm") {
+    refuseCall("unknown language '{}': use usm, qbe or llvm", language);
+  }
   return language;
 }
 
@@ -88,7 +92,12 @@ Job::Job(const Source& source, Product product, const Options& jobOptions)
 
 void Job::index(const Source& source) {
   checkSourceSize(source.text().size());
-  if (languageOf(source, options) == "qbe") {
+  const std::string_view language = languageOf(source, options);
+  if (language == "llvm") {
+    reader = llvm::indexModule(module, options.target.empty() ? hostTarget() : options.target);
+    return;
+  }
+  if (language == "qbe") {
     reader = qbe::indexModule(module);
     return;
   }
@@ -124,9 +133,12 @@ void Job::chooseTarget(bool isNeeded) {
     }
     pipeline.targetIsa = module.isa;
   } else if (!options.target.empty()) {
+    if (!module.targetName.empty() && options.target != module.targetName) {
+      refuseCall("the input is for {}, but the target is {}", module.targetName, options.target);
+    }
     pipeline.targetIsa = &requireTarget(options.target);
   } else if (isNeeded) {
-    pipeline.targetIsa = &requireTarget(hostTarget());
+    pipeline.targetIsa = &requireTarget(module.targetName.empty() ? hostTarget() : module.targetName);
   }
 }
 

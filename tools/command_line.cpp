@@ -33,7 +33,7 @@ po::options_description describeOptions() {
       ("list", "List the targets, passes and phases")
       ("output,o", value("FILE"), "Write there, whole or not at all")
       ("target,t", value("NAME"), "Default: the target that the input names, else this machine")
-      ("language,x", value("usm|qbe"), "Default: by suffix (.usm; .ssa or .qbe); usm for standard input")
+      ("language,x", value("usm|qbe|llvm"), "Default: by suffix (.usm; .ssa or .qbe; .ll); usm for standard input")
       ("passes", value("LIST"), "Run these passes and phases: a,b(option=value)")
       ("no-ssa", "Do not build SSA before the passes: print the input as it is read")
       (",O", value("0"), "The optimisation level")
@@ -193,7 +193,8 @@ std::string helpText() {
           "       usm-ssa [OPTION...] --run FILE [-- ARGUMENT...]\n"
           "       usm-ssa [OPTION...] --entry NAME FILE [-- ARGUMENT...]\n"
           "       usm-ssa --test FILE...\n\n"
-          "Prints the pruned SSA form of USM text or QBE IL, or compiles it. FILE may be - for standard "
+          "Prints the pruned SSA form of USM text, QBE IL or LLVM IR, or compiles it. FILE may be - for "
+          "standard "
           "input.\n\n"
        << describeOptions() << "\nStatus: 0 for success, 1 for bad input, 2 for a wrong call.\n";
   return text.str();

@@ -12,7 +12,6 @@ class CommandLine : public ToolFixture {
 
 TEST_F(CommandLine, AWrongCallHasStatus2AndNamesItsCause) {
   folder.write("a.txt", answer);
-  folder.write("a.ll", "");
   folder.write("a.s", "");
   folder.write("a.x86_64.usm", "");
   const std::pair<std::vector<std::string>, std::string> cases[] = {
@@ -32,7 +31,6 @@ TEST_F(CommandLine, AWrongCallHasStatus2AndNamesItsCause) {
       {{"-c", "-O2", "a.ssa"}, "-O2 is not supported"},
       {{"-c", "-g", "a.ssa"}, "-g (debug information) is not supported"},
       {{"--interpret", "a.ssa"}, "--interpret is not supported"},
-      {{"a.ll"}, "'llvm' is not supported"},
       {{"a.s"}, "'asm' is not supported"},
       {{"-x", "cobol", "a.ssa"}, "unknown language 'cobol'"},
       {{"a.txt"}, "names no language"},

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "formats/llvm/types.h"
+
+namespace usm::llvm {
+
+// An argument, a parameter or a result, with those of its attributes that decide how it travels.
+struct Passed {
+  const IrType* type = nullptr;
+  const IrType* byValue = nullptr;  // what a byval pointer points to
+  uint32_t alignment = 0;           // by align
+  uint32_t stackAlignment = 0;      // by alignstack
+  Passing passing = Passing::Plain;
+  Location location;
+};
+
+// A type and then its attributes.
+Passed readArgumentType(Scanner& scanner, TypeStore& types);
+// Attributes and then a type.
+Passed readResultType(Scanner& scanner, TypeStore& types);
+
+// True for a convention that LLVM gives to functions whose callers it all knows. C's will do for those.
+bool readCallingConvention(Scanner& scanner);
+
+// Skips nsw, inbounds, fast and their like: promises that nothing here relies on.
+void skipFlags(Scanner& scanner);
+
+struct FunctionAttributes {
+  bool returnsTwice = false;
+  std::string_view unsupported;
+};
+
+// Reads one attribute of a function: a word or a string, and its argument.
+void readFunctionAttribute(Scanner& scanner, FunctionAttributes& attributes);
+
+}  // namespace usm::llvm

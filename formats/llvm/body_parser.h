@@ -1,0 +1,144 @@
+#pragma once
+
+#include "formats/llvm/calls.h"
+#include "formats/llvm/constants.h"
+#include "formats/llvm/floats.h"
+#include "formats/llvm/integers.h"
+#include "formats/llvm/locals.h"
+
+namespace usm::llvm {
+
+// Kept from function to function.
+struct BodyTables {
+  Locals locals;
+  std::vector<Operand> parts;
+  std::vector<Operand> operands;
+  std::vector<Argument> arguments;
+  std::vector<std::pair<BlockId, Value>> phiInputs;
+  std::vector<Bits128> cases;
+};
+
+// Reads one body. Each family of instructions has a file of its own.
+class BodyParser {
+ public:
+  BodyParser(const ModuleIndex& index, const FunctionDefinition& definition, Function& function,
+             BodyTables& tables);
+  void run(Workspace& workspace);
+
+ private:
+  enum class Ordering : uint8_t { Relaxed, Acquire, Release, AcquireRelease, Sequential };
+
+  // body_parser.cpp
+  void receiveParameters();
+  void readBlock();
+  Name readLabel();
+  Value readInstruction(const Name& name);
+  Value readRareInstruction(std::string_view mnemonic);
+  const IrType* readValueType() {
+    const IrType* type = types_.read(scanner_);
+    if (!type->isScalar()) checkValueType(type);
+    return type;
+  }
+  void checkValueType(const IrType* type) const;
+  [[gnu::always_inline]] Value readValue(const IrType* type) {
+    if (scanner_.peek() != '%') return constants_.readValue(type);
+    return locals_.use(scanner_.readName('%'), type);
+  }
+  Value readTypedValue() { return readValue(readValueType()); }
+  Value readValueOf(const IrType* type);  // with its type
+  Operand readPointer() { return out_.part(readValueOf(&types_.pointer)); }
+  Number readInteger();  // with its type
+  void require(bool holds, std::string_view wanted, const IrType* found) const {
+    if (!holds) failNeeding(wanted, found);
+  }
+  [[noreturn, gnu::cold]] void failNeeding(std::string_view wanted, const IrType* found) const;
+  Value nothing() const { return {&types_.voidType}; }
+  // The value whose lane i, or which itself, is compute(i).
+  template <class Compute>
+  Value mapLanes(const IrType* type, Compute compute) {
+    if (!type->isVector()) return out_.valueOf(compute(0));
+    std::array<Operand, IrType::mostLanes> lanes;
+    for (size_t i = 0; i < type->count; i++) lanes[i] = compute(i).low;
+    const Value value = out_.startValue(type);
+    out_.parts.insert(out_.parts.end(), lanes.data(), lanes.data() + type->count);
+    return value;
+  }
+
+  // arithmetic.cpp
+  Value readIntegerBinary(Opcode opcode);
+  Value readFloatBinary(Opcode opcode);
+  Value readNegation();
+  Value readIntegerComparison();
+  Value readFloatComparison();
+  const IrType* flagsFor(const IrType* compared);
+  Value readCast(Opcode opcode);
+  Number convert(Opcode opcode, const Number& number, const IrType* type) const;
+  Value readPointerCast(bool makesPointer);
+  Value readBitcast();
+  Value readSelect();
+  Value readFreeze();
+
+  // members.cpp
+  IrType::Member readMemberPath(const IrType* type);
+  Value readExtractValue();
+  Value readInsertValue();
+  Value readVector();
+  Value readExtractElement();
+  Value readInsertElement();
+  Value readShuffle();
+
+  // memory.cpp
+  Value readAlloca();
+  Value readLoad();
+  Value readStore();
+  Value readElementAddress();
+  uint32_t readOptionalAlignment(const IrType* type);
+
+  // atomics.cpp
+  Ordering readOrdering();
+  void readAtomicAlignment(const IrType* type);
+  Value readAtomicLoad();
+  Value readAtomicStore();
+  Value readFence();
+  Value readCompareExchange();
+  Value readModifyAtomically();
+  Number modify(std::string_view operation, const Number& old, const Number& operand) const;
+
+  // control_flow.cpp
+  Operand readSuccessor();
+  Value readBranch();
+  Value readSwitch();
+  Value readIndirectBranch();
+  Value readReturn();
+  Value readPhi(const Name& name);
+  void readPhiInput(const IrType* type);
+
+  // call_parser.cpp
+  Value readCall();
+  std::optional<size_t> readParameterTypes();
+  void readArguments();
+  void skipCallAttributes();
+  Value readIntrinsicCall(const Intrinsic& intrinsic, const IrType* result);
+  Value readInlineAssembly(const IrType* result);
+  Value readVariadicArgument();
+
+  const ModuleIndex& index_;
+  const ModuleIndex::Body& body_;
+  TypeStore& types_;
+  Function& function_;
+  BodyTables& tables_;
+  Locals& locals_;
+  Scanner scanner_;
+  Emitter out_;
+  const Integers integers_{out_};
+  const Floats floats_{out_};
+  BlockNumbers blockNumbers_;
+  ConstantReader constants_{scanner_, out_, blockNumbers_};
+  std::string_view mnemonic_;
+  uint32_t phiCount_ = 0;
+  bool isInEntry_ = true;
+  bool isAmongPhis_ = false;
+  bool hasTerminated_ = false;
+};
+
+}  // namespace usm::llvm

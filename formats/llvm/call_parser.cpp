@@ -1,0 +1,128 @@
+#include "formats/llvm/body_parser.h"
+#include "formats/llvm/intrinsics.h"
+
+namespace usm::llvm {
+
+using namespace portable;
+
+// Gives the number of fixed parameters if the function's type is written out and is variadic.
+std::optional<size_t> BodyParser::readParameterTypes() {
+  if (!scanner_.accept('(')) return {};
+  for (size_t count = 0; !scanner_.accept(')'); count++) {
+    if (count != 0) scanner_.expect(',');
+    if (scanner_.acceptWord("...")) {
+      scanner_.expect(')');
+      return count;
+    }
+    types_.read(scanner_);
+  }
+  return {};
+}
+
+// From just after the opening parenthesis or an argument.
+void BodyParser::readArguments() {
+  std::vector<Argument>& arguments = tables_.arguments;
+  while (!scanner_.accept(')')) {
+    if (!arguments.empty()) scanner_.expect(',');
+    const Passed passed = readArgumentType(scanner_, types_);
+    checkValueType(passed.type);
+    arguments.push_back({passed, readValue(passed.type)});
+  }
+  skipCallAttributes();
+}
+
+void BodyParser::skipCallAttributes() {
+  FunctionAttributes unused;
+  while (!scanner_.atLineEnd() && scanner_.peek() != ',') {
+    if (scanner_.peek() == '[') fail(scanner_.location(), "an operand bundle is not supported");
+    scanner_.accept('#') ? void(scanner_.readWord()) : readFunctionAttribute(scanner_, unused);
+  }
+}
+
+Value BodyParser::readCall() {
+  // Every local variable has two of these.
+  if (std::string_view(scanner_.position(), 20) == "void @llvm.lifetime.") {
+    scanner_.skipLine();
+    return nothing();
+  }
+  mnemonic_ = "call";
+  skipFlags(scanner_);
+  const bool isInternal = readCallingConvention(scanner_);
+  const Passed result = readResultType(scanner_, types_);
+  const std::optional<size_t> fixedCount = readParameterTypes();
+  tables_.arguments.clear();
+  const Location location = scanner_.location();
+  if (scanner_.acceptWord("asm")) return readInlineAssembly(result.type);
+  Operand callee;
+  if (scanner_.peek() == '@') {
+    const std::string_view name = scanner_.readName('@').text;
+    const Global& global = index_.global(name, location);
+    if (global.intrinsic != nullptr) return readIntrinsicCall(*global.intrinsic, result.type);
+    if (!global.symbol) fail(location, "the intrinsic '{}' is not supported", name);
+    callee = constants_.addressOf(global, name, location);
+  } else {
+    callee = out_.part(readValue(&types_.pointer));
+  }
+  if (isInternal && !(callee.isSymbol() && index_.module.symbols[callee.symbol()].bindsLocally())) {
+    fail(location, "'fastcc' and 'coldcc' are supported only for internal functions, called by name");
+  }
+  scanner_.expect('(');
+  readArguments();
+  if (fixedCount > tables_.arguments.size())
+    fail(location, "the call needs at least {} arguments", *fixedCount);
+  return emitCall(out_, callee, result, tables_.arguments, fixedCount);
+}
+
+Value BodyParser::readIntrinsicCall(const Intrinsic& intrinsic, const IrType* result) {
+  scanner_.expect('(');
+  if (isIgnored(intrinsic)) {
+    scanner_.skipLine();
+    return nothing();
+  }
+  if (readsRelativeTable(intrinsic)) {
+    const Passed passed = readArgumentType(scanner_, types_);
+    const Global* table =
+        scanner_.peek() == '@' ? &index_.global(scanner_.readName('@').text, passed.location) : nullptr;
+    if (table == nullptr || !table->isRelativeTable) {
+      fail(passed.location, "llvm.load.relative is supported only on a table that LLVM has made of a switch");
+    }
+    tables_.arguments.push_back({passed, out_.valueOf({&types_.pointer, Operand::of(table->symbol)})});
+  }
+  readArguments();
+  const Value value = emitIntrinsic(out_, intrinsic, result, tables_.arguments);
+  const InstructionId last = function_[out_.block].last;
+  if (last && function_[last].opcode == Trap) locals_.continueIn(function_.addBlock());
+  return value;
+}
+
+// Empty assembly only keeps an optimiser from moving accesses across it, or from knowing a value.
+Value BodyParser::readInlineAssembly(const IrType* result) {
+  while (scanner_.acceptWord("sideeffect") || scanner_.acceptWord("alignstack") ||
+         scanner_.acceptWord("inteldialect")) {
+  }
+  if (scanner_.readString().find_first_not_of(' ') != std::string_view::npos) {
+    fail(out_.location, "inline assembly is not supported");
+  }
+  scanner_.expect(',');
+  std::string_view constraints = scanner_.readString();
+  constraints = constraints.substr(0, constraints.find(",~"));
+  scanner_.expect('(');
+  readArguments();
+  const std::vector<Argument>& arguments = tables_.arguments;
+  if (result->isVoid() && arguments.empty()) return nothing();
+  if (constraints == "=r,0" && arguments.size() == 1 && arguments[0].value.type == result)
+    return arguments[0].value;
+  fail(out_.location, "inline assembly with operands is not supported");
+}
+
+Value BodyParser::readVariadicArgument() {
+  const Operand list = readPointer();
+  scanner_.expect(',');
+  const IrType* type = readValueType();
+  if (!type->isScalar() || (type->bits != 64 && type != types_.integer(32))) {
+    fail(out_.location, "'va_arg' of the type {} is not supported", type->spelling());
+  }
+  return out_.valueOf({type, out_.compute(VaArg, type->parts[0].type, {list})});
+}
+
+}  // namespace usm::llvm

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <string_view>
+
+#include "isa/portable/opcodes.h"
+
+namespace usm::llvm {
+
+struct Intrinsic {
+  enum class Kind : uint8_t {
+    // clang-format off
+    Ignored, Identity, Zero, ObjectSize, Trap,
+    Copy, Move, Fill, StackSave, StackRestore, VaStart, VaCopy, PointerMask, LoadRelative,
+    Checked, Saturating, Extreme, ThreeWay, Magnitude, Ones, LeadingZeros, TrailingZeros, SwapBytes, ReverseBits, Funnel,
+    FloatMagnitude, CopySign, MultiplyAdd, FloatClass, Library, IntegerPower, SplitExponent,
+    // clang-format on
+  };
+
+  std::string_view name;  // without "llvm." and the types that follow it
+  // The result and then the arguments. T and F are one integer or float type throughout, or a vector of
+  // it; n is any integer, w an i32, b an i1, p a pointer, v void, * anything; O is { T, i1 }, E { F, i32 }.
+  std::string_view shape;
+  Kind kind;
+  Opcode opcode = 0;
+  bool isSigned = false;
+  std::string_view routine;  // if it is not the name
+};
+
+namespace table {
+using enum Intrinsic::Kind;
+namespace op = portable;
+
+constexpr Intrinsic library(std::string_view name, std::string_view shape = "FF",
+                            std::string_view routine = {}) {
+  return {.name = name, .shape = shape, .kind = Library, .routine = routine};
+}
+
+// Of two names that start alike, the longer comes first.
+// clang-format off
+inline constexpr Intrinsic intrinsics[] = {
+  {"lifetime", "", Ignored}, {"dbg", "", Ignored}, {"assume", "", Ignored}, {"prefetch", "", Ignored},
+  {"donothing", "", Ignored}, {"sideeffect", "", Ignored}, {"var.annotation", "", Ignored},
+  {"experimental.noalias.scope.decl", "", Ignored}, {"invariant.end", "", Ignored}, {"va_end", "", Ignored},
+  {"expect.with.probability", "TTT*", Identity}, {"expect", "TTT", Identity},
+  {"threadlocal.address", "pp", Identity}, {"ptr.annotation", "ppppwp", Identity},
+  {"invariant.start", "pnp", Zero}, {"is.constant", "b*", Zero}, {"objectsize", "npbbb", ObjectSize},
+  {"trap", "v", Trap}, {"debugtrap", "v", Trap}, {"ubsantrap", "vn", Trap},
+
+  {"memcpy", "vppnb", Copy}, {"memmove", "vppnb", Move}, {"memset", "vpnnb", Fill},
+  {"stacksave", "p", StackSave}, {"stackrestore", "vp", StackRestore},
+  {"va_start", "vp", VaStart}, {"va_copy", "vpp", VaCopy},
+  {"ptrmask", "ppn", PointerMask}, {"load.relative", "ppn", LoadRelative},
+
+  {"sadd.with.overflow", "OTT", Checked, op::Add, true}, {"uadd.with.overflow", "OTT", Checked, op::Add},
+  {"ssub.with.overflow", "OTT", Checked, op::Sub, true}, {"usub.with.overflow", "OTT", Checked, op::Sub},
+  {"smul.with.overflow", "OTT", Checked, op::Mul, true}, {"umul.with.overflow", "OTT", Checked, op::Mul},
+  {"sadd.sat", "TTT", Saturating, op::Add, true}, {"uadd.sat", "TTT", Saturating, op::Add},
+  {"ssub.sat", "TTT", Saturating, op::Sub, true}, {"usub.sat", "TTT", Saturating, op::Sub},
+  {"smin", "TTT", Extreme, op::Lt}, {"umin", "TTT", Extreme, op::ULt},
+  {"smax", "TTT", Extreme, op::Gt}, {"umax", "TTT", Extreme, op::UGt},
+  {"scmp", "nTT", ThreeWay, op::Lt}, {"ucmp", "nTT", ThreeWay, op::ULt},
+  {"abs", "TTb", Magnitude}, {"ctpop", "TT", Ones}, {"ctlz", "TTb", LeadingZeros}, {"cttz", "TTb", TrailingZeros},
+  {"bswap", "TT", SwapBytes}, {"bitreverse", "TT", ReverseBits},
+  {"fshl", "TTTT", Funnel, op::Shl}, {"fshr", "TTTT", Funnel, op::Shr},
+
+  {"fabs", "FF", FloatMagnitude}, {"copysign", "FFF", CopySign}, {"fmuladd", "FFFF", MultiplyAdd},
+  {"is.fpclass", "bFw", FloatClass}, {"powi", "FFw", IntegerPower}, {"frexp", "EF", SplitExponent},
+  library("sqrt"), library("sin"), library("cos"), library("tan"), library("asin"), library("acos"),
+  library("atan"), library("sinh"), library("cosh"), library("tanh"),
+  library("exp"), library("exp2"), library("exp10"), library("log"), library("log2"), library("log10"),
+  library("floor"), library("ceil"), library("trunc"), library("rint"), library("nearbyint"),
+  library("round"), library("roundeven"),
+  library("lround", "nF"), library("llround", "nF"), library("lrint", "nF"), library("llrint", "nF"),
+  library("pow", "FFF"), library("fma", "FFFF"), library("ldexp", "FFw"),
+  library("minnum", "FFF", "fmin"), library("maxnum", "FFF", "fmax"),
+};
+// clang-format on
+
+}  // namespace table
+}  // namespace usm::llvm

@@ -1,0 +1,239 @@
+#include "formats/llvm/intrinsics.h"
+
+#include "formats/llvm/floats.h"
+#include "formats/llvm/integer_intrinsics.h"
+#include "formats/llvm/intrinsic_table.h"
+
+namespace usm::llvm {
+namespace {
+
+using namespace portable;
+using Kind = Intrinsic::Kind;
+
+constexpr uint64_t longestBlit = 128;
+constexpr uint64_t longestInlineFill = 64;
+constexpr size_t mostArguments = 5;
+
+// Empty if there is none.
+std::string routineOf(const ModuleIndex& index, const Intrinsic& intrinsic, const IrType* first) {
+  const unsigned bits = first->lane()->bits;
+  switch (intrinsic.kind) {
+    case Kind::Copy:
+    case Kind::Move:
+    case Kind::Fill: return std::string(intrinsic.name);
+    case Kind::IntegerPower: return fmt::format("__powi{}2", modeOf(bits));
+    case Kind::SplitExponent:
+    case Kind::Library:
+      return mathRoutine(index, intrinsic.routine.empty() ? intrinsic.name : intrinsic.routine, bits);
+    default: return {};
+  }
+}
+
+// `shared` is what T or F has stood for so far.
+bool fits(char letter, const IrType* type, const IrType*& shared) {
+  switch (letter) {
+    case 'n': return type->isInteger() && !type->isWide();
+    case 'w': return type->isInteger() && type->bits == 32;
+    case 'b': return type->isInteger() && type->bits == 1;
+    case 'p': return type->isPointer();
+    case 'v': return type->isVoid();
+    case 'O':
+    case 'E':
+      return type->members.size() == 2 && type->members[0].type->isScalar() &&
+             fits(letter == 'O' ? 'T' : 'F', type->members[0].type, shared) &&
+             fits(letter == 'O' ? 'b' : 'w', type->members[1].type, shared);
+    case 'T':
+    case 'F':
+      if (shared == nullptr) shared = type;
+      return type == shared && (letter == 'T' ? type->lane()->isInteger() : type->lane()->isFloat());
+    default: return true;
+  }
+}
+
+class Expansion {
+ public:
+  Expansion(const Emitter& out, const Intrinsic& intrinsic, const IrType* result,
+            std::span<const Argument> arguments)
+      : out_(out),
+        integers_{out},
+        floats_{out},
+        intrinsic_(intrinsic),
+        result_(result),
+        arguments_(arguments) {}
+
+  Value run() {
+    checkShape();
+    if (intrinsic_.kind == Kind::Zero) return out_.valueOf(numberOf(result_, 0));
+    if (result_->isVector()) {
+      std::array<Operand, IrType::mostLanes> lanes;
+      for (size_t i = 0; i < result_->count; i++) {
+        takeLane(i);
+        lanes[i] = compute().low;
+      }
+      const Value value = out_.startValue(result_);
+      out_.parts.insert(out_.parts.end(), lanes.data(), lanes.data() + result_->count);
+      return value;
+    }
+    takeLane(0);
+    if (result_->isAggregate()) return computePair();
+    if (!result_->isVoid()) return out_.valueOf(compute());
+    perform();
+    return {result_};
+  }
+
+ private:
+  void require(bool holds) const {
+    if (!holds) fail(out_.location, "llvm.{} is not supported with these types", intrinsic_.name);
+  }
+
+  void checkShape() const {
+    const IrType* shared = nullptr;
+    require(arguments_.size() + 1 == intrinsic_.shape.size() && fits(intrinsic_.shape[0], result_, shared));
+    for (size_t i = 0; i < arguments_.size(); i++) {
+      const IrType* type = arguments_[i].value.type;
+      require(fits(intrinsic_.shape[i + 1], type, shared));
+      require(type->isScalar() || type == result_ || intrinsic_.kind == Kind::Zero);
+    }
+  }
+
+  void takeLane(size_t lane) {
+    for (size_t i = 0; i < arguments_.size(); i++) in_.at(i) = out_.lane(arguments_[i].value, lane);
+  }
+
+  Number call(const IrType* result, std::span<const Number> arguments) const {
+    return callRoutine(out_, routineOf(out_.index, intrinsic_, in_[0].type), result, arguments);
+  }
+
+  void perform() const {
+    switch (intrinsic_.kind) {
+      case Kind::StackRestore: out_.add(StackRestore, {}, {in_[0].low}); break;
+      case Kind::VaStart:
+        if (!out_.function->signature().isVariadic)
+          fail(out_.location, "llvm.va_start needs a variadic function");
+        out_.add(VaStart, {}, {in_[0].low});
+        break;
+      case Kind::VaCopy: {
+        constexpr std::array<int64_t, 3> listSizes{24, 32, 8};  // by Architecture
+        out_.add(Blit, {},
+                 {in_[0].low, in_[1].low, word(listSizes[static_cast<size_t>(out_.index.architecture)])});
+        break;
+      }
+      case Kind::Trap: out_.add(Trap, {}, {}); break;
+      default: writeMemory();
+    }
+  }
+
+  void writeMemory() const {
+    const bool fills = intrinsic_.kind == Kind::Fill;
+    require(!fills || in_[1].bits() == 8);
+    const Number size = integers_.resize(in_[2], 64);
+    const bool isVolatile = in_[3].low != Operand::constant(Type::I1, 0);
+    const uint64_t known = size.low.isImmediate() && !isVolatile ? size.low.value : UINT64_MAX;
+    if (known == 0) return;
+    if (intrinsic_.kind == Kind::Copy && known <= longestBlit) {
+      out_.add(Blit, {}, {in_[0].low, in_[1].low, size.low});
+    } else if (fills && known <= longestInlineFill) {
+      fillInline(known);
+    } else {
+      const Number second = fills ? integers_.resize(in_[1], 32) : in_[1];
+      call(&out_.types.pointer, std::array{in_[0], second, size});
+    }
+  }
+
+  void fillInline(uint64_t size) const {
+    constexpr uint64_t eachByte = 0x0101010101010101;
+    const Operand byte = out_.resize(in_[1].low, Type::I64);
+    const Operand pattern = byte.isImmediate() ? word(static_cast<int64_t>(eachByte * byte.value))
+                                               : out_.binary(Mul, byte, int64_t{eachByte});
+    for (uint64_t done = 0; done < size;) {
+      const auto step = static_cast<unsigned>(std::bit_floor(std::min<uint64_t>(size - done, 8)));
+      out_.storePart(out_.offset(in_[0].low, done), out_.resize(pattern, integerType(8 * step)));
+      done += step;
+    }
+  }
+
+  Value computePair() const {
+    Checked pair;
+    if (intrinsic_.kind == Kind::Checked) {
+      pair = withOverflow(integers_, intrinsic_.opcode, intrinsic_.isSigned, in_[0], in_[1]);
+    } else {
+      const Number exponent{&out_.types.pointer, out_.stackSlot(4, 4)};
+      pair = {call(in_[0].type, std::array{in_[0], exponent}), out_.loadPart(Type::I32, exponent.low)};
+    }
+    const Value first = out_.valueOf(pair.result);
+    out_.parts.push_back(pair.overflows);
+    return {result_, first.firstPart};
+  }
+
+  Number compute() const {
+    const auto& [a, b, c, fourth, fifth] = in_;
+    const Opcode opcode = intrinsic_.opcode;
+    switch (intrinsic_.kind) {
+      case Kind::ObjectSize: return numberOf(result_, b.low.value != 0 ? 0 : UINT64_MAX);
+      case Kind::StackSave: return {result_, out_.compute(StackSave, Type::I64, {})};
+      case Kind::PointerMask: return {result_, out_.binary(And, a.low, out_.resize(b.low, Type::I64))};
+      case Kind::LoadRelative: {
+        const Operand doubled = out_.binary(Shl, out_.resize(b.low, Type::I64, true), 1);
+        return {result_, out_.loadPart(Type::I64, out_.binary(Add, a.low, doubled))};
+      }
+      case Kind::Saturating: return saturating(integers_, opcode, intrinsic_.isSigned, a, b);
+      case Kind::Extreme: return integers_.select(integers_.compare(opcode, a, b), a, b);
+      case Kind::ThreeWay: {
+        const Number isAbove =
+            integers_.resize(integers_.flag(integers_.compare(opcode, b, a)), result_->bits);
+        return integers_.select(integers_.compare(opcode, a, b), numberOf(result_, UINT64_MAX), isAbove);
+      }
+      case Kind::Magnitude: return magnitude(integers_, a);
+      case Kind::Ones: return countOnes(integers_, a);
+      case Kind::LeadingZeros: return countLeadingZeros(integers_, a);
+      case Kind::TrailingZeros: return countTrailingZeros(integers_, a);
+      case Kind::SwapBytes: require(a.bits() % 16 == 0); return reverse(integers_, a, 8);
+      case Kind::ReverseBits: return reverse(integers_, a, 1);
+      case Kind::Funnel: return funnelShift(integers_, opcode == Shl, a, b, c);
+      case Kind::FloatMagnitude: return floats_.copySign(a, numberOf(a.type, 0));
+      case Kind::CopySign: return floats_.copySign(a, b);
+      case Kind::MultiplyAdd: return floats_.binary(Add, floats_.binary(Mul, a, b), c);
+      case Kind::FloatClass: return {result_, floats_.isInClass(a, b.low)};
+      case Kind::IntegerPower:
+      case Kind::Library: return call(result_->lane(), {in_.data(), arguments_.size()});
+      default: return a;
+    }
+  }
+
+  const Emitter& out_;
+  const Integers integers_;
+  const Floats floats_;
+  const Intrinsic& intrinsic_;
+  const IrType* result_;
+  std::span<const Argument> arguments_;
+  std::array<Number, mostArguments> in_;
+};
+
+}  // namespace
+
+const Intrinsic* findIntrinsic(std::string_view name) {
+  name.remove_prefix(std::string_view("llvm.").size());
+  if (name.find(".element.") != std::string_view::npos) return nullptr;  // the atomic forms of memcpy
+  for (const Intrinsic& intrinsic : table::intrinsics) {
+    const size_t length = intrinsic.name.size();
+    if (name.starts_with(intrinsic.name) && (name.size() == length || name[length] == '.')) return &intrinsic;
+  }
+  return nullptr;
+}
+
+bool isIgnored(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::Ignored; }
+
+bool readsRelativeTable(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::LoadRelative; }
+
+void declareRoutineFor(const ModuleIndex& index, const Intrinsic& intrinsic, const IrType* first,
+                       Location location) {
+  const std::string name = routineOf(index, intrinsic, first);
+  if (!name.empty()) index.routine(name, location);
+}
+
+Value emitIntrinsic(const Emitter& out, const Intrinsic& intrinsic, const IrType* result,
+                    std::span<const Argument> arguments) {
+  return Expansion(out, intrinsic, result, arguments).run();
+}
+
+}  // namespace usm::llvm

@@ -1,0 +1,80 @@
+#include "formats/llvm/body_parser.h"
+
+namespace usm::llvm {
+
+using namespace portable;
+
+uint32_t BodyParser::readOptionalAlignment(const IrType* type) {
+  if (!scanner_.acceptComma()) return type->alignment;
+  TypeStore::refuseAddressSpace(scanner_);
+  scanner_.expectWord("align");
+  return scanner_.readAlignment();
+}
+
+Value BodyParser::readAlloca() {
+  const IrType* type = types_.readSized(scanner_);
+  Operand count = word(1);
+  const char* afterType = scanner_.position();
+  if (scanner_.acceptComma() && scanner_.peek() == 'i') {
+    count = integers_.resize(readInteger(), 64).low;
+  } else {
+    scanner_.moveTo(afterType);
+  }
+  const uint32_t alignment = readOptionalAlignment(type);
+  if (scanner_.acceptComma()) {
+    TypeStore::refuseAddressSpace(scanner_);
+    scanner_.failExpecting("metadata");
+  }
+  const Bits128 knownSize = Bits128{static_cast<uint64_t>(count.value)} * type->size;
+  if (isInEntry_ && count.isImmediate() && knownSize <= TypeTable::sizeLimit) {
+    return out_.valueOf({&types_.pointer, out_.stackSlot(static_cast<uint64_t>(knownSize), alignment)});
+  }
+  const Operand size = type->size == 1 ? count : out_.binary(Mul, count, static_cast<int64_t>(type->size));
+  return out_.valueOf({&types_.pointer, out_.compute(Alloca, Type::I64, {size, word(alignment)})});
+}
+
+Value BodyParser::readLoad() {
+  if (scanner_.acceptWord("atomic")) return readAtomicLoad();
+  const uint16_t flags = scanner_.acceptWord("volatile") ? Instruction::Volatile : 0;
+  const IrType* type = readValueType();
+  scanner_.expect(',');
+  const Operand address = readPointer();
+  readOptionalAlignment(type);
+  return out_.load(type, address, flags);
+}
+
+Value BodyParser::readStore() {
+  if (scanner_.acceptWord("atomic")) return readAtomicStore();
+  const uint16_t flags = scanner_.acceptWord("volatile") ? Instruction::Volatile : 0;
+  const Value value = readTypedValue();
+  scanner_.expect(',');
+  const Operand address = readPointer();
+  readOptionalAlignment(value.type);
+  out_.store(address, value, flags);
+  return nothing();
+}
+
+// The constant indices are added last, where a selector folds them into the access.
+Value BodyParser::readElementAddress() {
+  skipFlags(scanner_);
+  const IrType* type = types_.readSized(scanner_);
+  scanner_.expect(',');
+  Operand address = readPointer();
+  uint64_t offset = 0;
+  for (bool isFirst = true; scanner_.acceptComma(); isFirst = false) {
+    const Location location = scanner_.location();
+    const Operand index = out_.resize(readInteger().low, Type::I64, true);
+    const uint64_t stride =
+        stepInto(type, isFirst, index.isImmediate() ? &index.value : nullptr, offset, location);
+    if (index.isImmediate()) {
+      offset += stride * static_cast<uint64_t>(index.value);
+    } else if (std::has_single_bit(stride)) {
+      address = out_.binary(Add, address, out_.binary(Shl, index, std::countr_zero(stride)));
+    } else {
+      address = out_.binary(Add, address, out_.binary(Mul, index, static_cast<int64_t>(stride)));
+    }
+  }
+  return out_.valueOf({&types_.pointer, out_.offset(address, offset)});
+}
+
+}  // namespace usm::llvm

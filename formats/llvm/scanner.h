@@ -1,0 +1,138 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/support/characters.h"
+#include "engine/support/error.h"
+
+namespace usm::llvm {
+
+__extension__ using Bits128 = unsigned __int128;
+
+// What follows a sigil, or stands before a label's colon.
+struct Name {
+  static constexpr uint32_t noNumber = UINT32_MAX;
+
+  std::string_view text;  // without quotes, and with its escapes as they are
+  uint32_t number = noNumber;
+  bool isPlain = true;  // of name characters only
+};
+
+// Lets a switch tell words of up to eight letters apart. A longer word has the key 0.
+consteval uint64_t key(std::string_view word) {
+  uint64_t bytes = 0;
+  for (size_t i = 0; i < word.size(); i++) bytes |= static_cast<uint64_t>(word[i]) << 8 * i;
+  return bytes;
+}
+inline uint64_t keyOf(std::string_view wordInSource) {
+  return wordInSource.size() > 8 ? 0 : loadPrefix(wordInSource.data(), wordInSource.size());
+}
+
+std::string unescape(std::string_view text);
+
+// A position in the source. There are no token objects: the parser looks at the next character and
+// asks for what it expects. Whatever reads a token also skips the blanks after it.
+class Scanner {
+ public:
+  Scanner(std::string_view source, size_t offset) : source_(source), at_(source.data() + offset) {}
+
+  char peek() const { return *at_; }
+  const char* position() const { return at_; }
+  void moveTo(const char* position) { at_ = position; }
+  bool atEnd() const { return at_ == source_.data() + source_.size(); }
+  Location location() const { return locationOf(at_); }
+  Location locationOf(const char* text) const { return {static_cast<uint32_t>(text - source_.data())}; }
+
+  // Skips blanks, comments and line breaks.
+  void skipSpace() {
+    for (;;) {
+      const char* next = at_;
+      while (isBlank(*next) || isNewline(*next)) next++;
+      at_ = next;
+      if (*next != ';') return;
+      skipLine();
+    }
+  }
+  void skipLine() {
+    at_ = findFirst(at_, [](Chunk c) { return (c == '\n') | (c == '\r') | (c == 0); });
+  }
+  bool atLineEnd() const { return isNewline(*at_) || *at_ == ';' || atEnd(); }
+  // Skips the metadata that may close a line, and the space after it.
+  void endLine() {
+    if (*at_ == ',' && *afterBlanks(at_ + 1) == '!') {
+      skipLine();
+    } else if (!atLineEnd()) {
+      failExpecting("the end of the line");
+    }
+    skipSpace();
+  }
+
+  bool accept(char c) {
+    if (*at_ != c) return false;
+    at_ = afterBlanks(at_ + 1);
+    return true;
+  }
+  void expect(char c) {
+    if (!accept(c)) failExpecting(c);
+  }
+  // A comma that does not introduce metadata.
+  bool acceptComma() { return *at_ == ',' && *afterBlanks(at_ + 1) != '!' && accept(','); }
+
+  // A run of name characters, which may be empty.
+  std::string_view peekWord() const { return {at_, findFirst(at_, endsName<Chunk>)}; }
+  void skip(std::string_view peeked) { at_ = afterBlanks(at_ + peeked.size()); }
+  [[gnu::always_inline]] std::string_view readWord() {
+    const std::string_view word = peekWord();
+    skip(word);
+    return word;
+  }
+  [[gnu::always_inline]] bool acceptWord(std::string_view word) {
+    if (std::memcmp(at_, word.data(), word.size()) != 0 || isNameCharacter(at_[word.size()])) return false;
+    skip(word);
+    return true;
+  }
+  [[gnu::always_inline]] void expectWord(std::string_view word) {
+    if (!acceptWord(word)) failExpectingWord(word);
+  }
+
+  [[gnu::always_inline]] Name readName(char sigil) {
+    if (*at_ != sigil) failExpecting(sigil);
+    at_++;
+    return readBareName();
+  }
+  [[gnu::always_inline]] Name readBareName() {
+    constexpr ptrdiff_t mostDigits = 9;
+    const char* start = at_;
+    const char* end = start;
+    uint32_t number = 0;
+    while (isDigit(*end)) number = 10 * number + static_cast<uint32_t>(*end++ - '0');
+    if (end == start || end - start > mostDigits) return readSpelledName();
+    at_ = afterBlanks(end);
+    return {{start, end}, number};
+  }
+
+  bool atInteger() const { return isDigit(*at_) || *at_ == '-'; }
+  Bits128 readInteger();  // in two's complement
+  uint64_t readCount(std::string_view description, uint64_t limit);
+  uint32_t readAlignment();
+  std::string_view readString();  // with its escapes as they are
+  void skipParentheses();         // if there are any
+
+  // "expected ..., not" whatever stands here.
+  [[noreturn, gnu::cold]] void failExpecting(std::string_view description) const;
+
+ private:
+  static const char* afterBlanks(const char* next) {
+    while (isBlank(*next)) next++;
+    return next;
+  }
+  Name readSpelledName();
+  [[noreturn, gnu::cold]] void failExpecting(char c) const;
+  [[noreturn, gnu::cold]] void failExpectingWord(std::string_view word) const;
+
+  std::string_view source_;
+  const char* at_;
+};
+
+}  // namespace usm::llvm

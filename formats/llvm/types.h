@@ -1,0 +1,123 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "formats/llvm/scanner.h"
+
+namespace usm::llvm {
+
+// An LLVM type. Equal types are one object.
+//
+// A value is a list of portable scalars, its parts. An aggregate or a vector has those of its members. A
+// number of more than 64 bits has two: its low 64 bits, and an integer of the remaining ones.
+struct IrType {
+  enum class Kind : uint8_t { Integer, Pointer, Float, Vector, Array, Struct, Opaque, Void, Label };
+  struct Member {
+    const IrType* type;
+    uint64_t offset = 0;
+    uint64_t firstPart = 0;
+  };
+  struct Part {
+    Type type;
+    uint64_t offset;
+  };
+  static constexpr uint64_t partLimit = 64;
+  static constexpr unsigned widestInteger = 128;
+  static constexpr unsigned widestVector = 64;
+  static constexpr unsigned mostLanes = 8;
+
+  bool isInteger() const { return kind == Kind::Integer; }
+  bool isPointer() const { return kind == Kind::Pointer; }
+  bool isFloat() const { return kind == Kind::Float; }
+  bool isVector() const { return kind == Kind::Vector; }
+  bool isVoid() const { return kind == Kind::Void; }
+  bool isScalar() const { return kind <= Kind::Float; }
+  bool isAggregate() const { return kind == Kind::Array || kind == Kind::Struct; }
+  bool isSized() const { return kind <= Kind::Struct; }
+  bool isWide() const { return bits > 64; }
+  const IrType* lane() const { return isVector() ? element : this; }
+  Member member(uint64_t i) const {
+    return kind == Kind::Struct ? members[i] : Member{element, i * element->size, i * element->partCount};
+  }
+  std::string spelling() const;  // shortened, for messages
+
+  Kind kind = Kind::Void;
+  bool isPacked = false;
+  unsigned bits = 0;  // of a scalar or a vector
+  uint32_t alignment = 1;
+  uint32_t depth = 1;
+  uint64_t size = 0;       // with the padding that it has in an array
+  uint64_t count = 0;      // of elements or members
+  uint64_t partCount = 0;  // stops counting just past partLimit
+  const IrType* element = nullptr;
+  std::vector<Part> parts;  // empty past partLimit
+  std::vector<Member> members;
+  std::string_view name;
+};
+
+[[noreturn, gnu::cold]] void failMismatch(Location location, const IrType* wanted, const IrType* found);
+
+// Takes one index of a getelementptr, which is `constant` unless that is null. It gives the index's
+// stride, or else adds a member's place to `offset` and gives 0.
+uint64_t stepInto(const IrType*& type, bool isFirst, const int64_t* constant, uint64_t& offset,
+                  Location location);
+
+// The types of a module, laid out as the three targets all do. Any thread may read types.
+class TypeStore {
+ public:
+  explicit TypeStore(std::string_view source);
+
+  // `definition` is the place after the word "type".
+  void noteDefinition(std::string_view name, Location definition);
+  void readDefinitions();
+
+  // Any type but that of a function.
+  [[gnu::always_inline]] const IrType* read(Scanner& scanner, uint32_t depth = 0) {
+    if (scanner.acceptWord("i32")) return integer(32);
+    if (scanner.acceptWord("i64")) return integer(64);
+    if (!scanner.acceptWord("ptr")) return readOther(scanner, depth);
+    if (scanner.peek() == 'a') refuseAddressSpace(scanner);
+    return &pointer;
+  }
+  const IrType* readSized(Scanner& scanner, uint32_t depth = 0) {
+    const Location location = scanner.location();
+    const IrType* type = read(scanner, depth);
+    if (!type->isSized()) fail(location, "the type {} has no size", type->spelling());
+    return type;
+  }
+  static void refuseAddressSpace(Scanner& scanner);
+
+  const IrType* integer(unsigned bits) const { return &integers_[bits]; }
+  const IrType* vectorOf(const IrType* element, uint64_t count, Location location);
+  const IrType* pairOf(const IrType* first, const IrType* second, Location location);
+
+  const IrType pointer, float32, float64, float80, float128, voidType, label;
+
+ private:
+  struct Named {
+    Location definition;
+    const IrType* type = nullptr;
+  };
+
+  const IrType* readOther(Scanner& scanner, uint32_t depth);
+  const IrType* readKeyword(Scanner& scanner) const;
+  const IrType* readSequence(Scanner& scanner, char closer, uint32_t depth);
+  IrType readStruct(Scanner& scanner, bool isPacked, uint32_t depth);
+  const IrType* resolve(std::string_view name, Location location, uint32_t depth);
+  const IrType* intern(IrType type, Location location);
+
+  std::string_view source_;
+  std::array<IrType, IrType::widestInteger + 1> integers_;
+  std::unordered_map<std::string_view, Named> named_;
+  std::vector<std::string_view> namesInOrder_;
+  std::mutex mutex_;
+  std::deque<IrType> composites_;
+  std::unordered_multimap<uint64_t, const IrType*> byHash_;
+};
+
+}  // namespace usm::llvm
