@@ -44,14 +44,13 @@ class ArmSelector final : public Selector {
  protected:
   void materialize(const Operand& target, const Operand& constant) override {
     if (constant.isImmediate()) return materializeNumber(target, constant);
-    const bool isNear = constant.isSlot() || symbolOf(constant).bindsLocally();
-    if (constant.value != 0 && (!isNear || !fitsSigned(constant.value, nearOffsetBits))) {
+    if (constant.value != 0 && (!isNear(constant) || !fitsSigned(constant.value, nearOffsetBits))) {
       return emitSum(Op::Add, Size::X, {target}, constant.withValue(0).withType(Type::I64),
                      number(constant.value));
     }
     if (constant.isSlot()) {
       emit(rowFor(Op::Lea), {target}, {constant, noIndex});
-    } else if (isNear) {
+    } else if (isNear(constant)) {
       emit(rowFor(Op::Add, Size::X, Form::Symbol), {target},
            {pageOf(constant), constant.withDetail(modifier::Low12)});
     } else {
@@ -328,8 +327,7 @@ class ArmSelector final : public Selector {
   }
 
   void selectStore(const Node& node) {
-    Operand value = node[1];
-    if (value.isImmediate()) value = Operand::constant(integerType(bitsOf(value.type)), value.value);
+    const Operand& value = node[1];
     const Size size = sizeOf(value.type);
     const Address address = addressOf(node[0], size);
     emit(rowFor(isInteger(value.type) ? Op::Store : Op::StoreFloat, size, Form::Plain, address.indexing), {},
@@ -398,16 +396,11 @@ class ArmSelector final : public Selector {
         return;
       case Fence: emit(rowFor(Op::Dmb), {}, {}); return;
       case ThreadAddress: return selectThreadAddress(node);
-      case Call:
-        if (node[0].isSymbol() && node[0].value == 0)
-          return emitWithConvention(rowFor(Op::Call, Size::X, Form::Symbol), node, {node[0]}, 1);
-        return emitWithConvention(rowFor(Op::Call), node, {use(node[0])}, 1);
-      case Ret: return emitWithConvention(rowFor(Op::Ret), node, {Operand::machine(Link)}, 0);
-      case Switch:
-        return emitJumpTable(rowFor(Op::JumpTable), node, {temporary(Type::I64), temporary(Type::I64)});
+      case Call: return emitCall(rowFor(Op::Call, Size::X, Form::Symbol), rowFor(Op::Call), node);
+      case Ret: return emitReturn(rowFor(Op::Ret), node, {Operand::machine(Link)});
+      case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);
       case Trap: emit(rowFor(Op::Udf), {}, {number(0)}); return;
-      default:
-        fail(function()[node.id].location, "aarch64 cannot compile '{}'", function().rowOf(node.id).name());
+      default: refuse(node);
     }
   }
 };

@@ -99,11 +99,6 @@ class RiscvSelector final : public Selector {
     return isWhole(value) ? read(value) : compute(Op::AddIW, {use(value), integer64(0)});
   }
 
-  // Whether an address can name it directly. Any other symbol may be in another shared object.
-  bool isNear(const Operand& constant) const {
-    return constant.isSlot() || (constant.isSymbol() && symbolOf(constant).bindsLocally());
-  }
-
   void materializeNumber(const Operand& target, const Operand& constant) {
     const Type type = constant.type;
     const Operand bits = integer64(type == Type::F32 ? signExtend(constant.value, 32) : constant.value);
@@ -314,8 +309,7 @@ class RiscvSelector final : public Selector {
   }
 
   void selectStore(const Node& node) {
-    Operand value = node[1];
-    if (value.isImmediate()) value = Operand::constant(integerType(bitsOf(value.type)), value.value);
+    const Operand& value = node[1];
     const Op op = isFloat(value.type) ? sized(Op::Fsd, value.type)
                                       : Op::Sb + static_cast<size_t>(std::countr_zero(bytesOf(value.type)));
     emit(rowFor(op), {}, {read(value), addressOf(node[0]), noIndex});
@@ -356,16 +350,11 @@ class RiscvSelector final : public Selector {
         return put(
             Op::Add, node.result,
             {compute(Op::Ld, {node[0].withDetail(modifier::ThreadOffset), noIndex}), Operand::machine(Tp)});
-      case Call:
-        if (node[0].isSymbol() && node[0].value == 0)
-          return emitWithConvention(rowFor(Op::Call), node, {node[0]}, 1);
-        return emitWithConvention(rowFor(Op::Jalr), node, {use(node[0])}, 1);
-      case Ret: return emitWithConvention(rowFor(Op::Ret), node, {}, 0);
-      case Switch:
-        return emitJumpTable(rowFor(Op::JumpTable), node, {temporary(Type::I64), temporary(Type::I64)});
+      case Call: return emitCall(rowFor(Op::Call), rowFor(Op::Jalr), node);
+      case Ret: return emitReturn(rowFor(Op::Ret), node);
+      case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);
       case Trap: emit(rowFor(Op::Unimp), {}, {}); return;
-      default:
-        fail(function()[node.id].location, "riscv64 cannot compile '{}'", function().rowOf(node.id).name());
+      default: refuse(node);
     }
   }
 

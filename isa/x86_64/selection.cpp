@@ -74,11 +74,6 @@ class X86Selector final : public Selector {
   const size_t lea = rowFor(Op::Lea, Size::Q, Shape::RM);
   X87Writer x87_;
 
-  // Whether an address can name it directly. Any other symbol may be in another shared object.
-  bool isNear(const Operand& constant) const {
-    return constant.isSlot() || (constant.isSymbol() && symbolOf(constant).bindsLocally());
-  }
-
   // The operand as an index and a scale, if it is a small shift.
   std::optional<Operand> scaledIndexOf(const Operand& value) const {
     const Node node = localDefinitionOf(value);
@@ -340,8 +335,7 @@ class X86Selector final : public Selector {
   }
 
   void selectStore(const Node& node) {
-    Operand value = node[1];
-    if (value.isImmediate()) value = Operand::constant(integerType(bitsOf(value.type)), value.value);
+    const Operand& value = node[1];
     const Address address = addressOf(node[0]);
     if (value.type == Type::V128) {
       emit(rowFor(Op::MovUps, Size::Q, Shape::MR), {}, {address.base, address.index, use(value)});
@@ -386,16 +380,11 @@ class X86Selector final : public Selector {
         return emitWith(Op::Add, Size::Q, {node.result}, thread,
                         {Shape::RM, node[0].withDetail(modifier::ThreadOffset), noIndex});
       }
-      case Call:
-        if (node[0].isSymbol() && node[0].value == 0)
-          return emitWithConvention(rowFor(Op::Call), node, {node[0]}, 1);
-        return emitWithConvention(rowFor(Op::Call, Size::Q, Shape::RR), node, {use(node[0])}, 1);
-      case Ret: return emitWithConvention(rowFor(Op::Ret), node, {}, 0);
-      case Switch:
-        return emitJumpTable(rowFor(Op::JumpTable), node, {temporary(Type::I64), temporary(Type::I64)});
+      case Call: return emitCall(rowFor(Op::Call), rowFor(Op::Call, Size::Q, Shape::RR), node);
+      case Ret: return emitReturn(rowFor(Op::Ret), node);
+      case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);
       case Trap: emit(rowFor(Op::Ud2), {}, {}); return;
-      default:
-        fail(function()[node.id].location, "x86_64 cannot compile '{}'", function().rowOf(node.id).name());
+      default: refuse(node);
     }
   }
 };

@@ -111,10 +111,19 @@ void Selector::emitWithConvention(size_t row, const Node& node, OperandList lead
   emit(row, defs_, uses_);
 }
 
-void Selector::emitJumpTable(size_t row, const Node& node, OperandList scratch) {
+void Selector::emitCall(size_t directRow, size_t indirectRow, const Node& node) {
+  const bool isDirect = node[0].isSymbol() && node[0].value == 0;
+  emitWithConvention(isDirect ? directRow : indirectRow, node, {isDirect ? node[0] : use(node[0])}, 1);
+}
+
+void Selector::refuse(const Node& node) const {
+  fail(at_.location, "{} cannot compile '{}'", function_->isa->name, function_->rowOf(node.id).name());
+}
+
+void Selector::emitJumpTable(size_t row, const Node& node) {
   uses_.assign(function_->uses(node.id).begin(), function_->uses(node.id).end());
   uses_[0] = use(uses_[0]);
-  emit(row, scratch, uses_);
+  emit(row, {temporary(Type::I64), temporary(Type::I64)}, uses_);
 }
 
 void Selector::resolve(Operand& use) {
@@ -146,7 +155,8 @@ void Selector::surveyBlock(BlockId block) {
       for (Operand& use : function_->uses(id)) {
         resolve(use);
         // Two reads of an undefined value must agree, or a jump table's index escapes its bounds check.
-        if (use.isUndefined() && !onlyPassesOn) use = Operand::immediate(use.type, 0);
+        if (use.isUndefined() && !onlyPassesOn && use.type != Type::V128)
+          use = Operand::immediate(use.type, 0);
       }
     }
     for (const Operand& def : function_->defs(id)) values_[def.reg()] = {id, block};
@@ -177,7 +187,11 @@ bool Selector::isNeeded(InstructionId id) const {
 }
 
 void Selector::selectInstruction(InstructionId id) {
-  const Node node = nodeOf(id);
+  Node node = nodeOf(id);
+  // A constant is stored as an integer, which needs no float register.
+  if (node.opcode == Store && node[1].isImmediate() && isFloat(node[1].type)) {
+    node.operands[1] = Operand::constant(integerType(bitsOf(node[1].type)), node[1].value);
+  }
   memoryEpoch_ = memoryEpochs_[id];
   switch (node.opcode) {
     case Jump: emit(function_->isa->jumpRow, {}, {node[0]}); return;

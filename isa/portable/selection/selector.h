@@ -66,9 +66,14 @@ class Selector {
     return at_.add(static_cast<Opcode>(firstOpcode_ + row), defs, uses);
   }
   void emitCopy(const Operand& to, const Operand& from) const { at_.add(core::Copy, {to}, {from}); }
-  // For a call or return: `leading`, then the node's operands from `skipped` on, in their registers.
-  void emitWithConvention(size_t row, const Node& node, OperandList leading, size_t skipped);
-  void emitJumpTable(size_t row, const Node& node, OperandList scratch);
+  // With their arguments and results in the convention's registers, after the operands of the row's roles.
+  void emitCall(size_t directRow, size_t indirectRow, const Node& node);
+  void emitReturn(size_t row, const Node& node, OperandList leading = {}) {
+    emitWithConvention(row, node, leading, 0);
+  }
+  // The row has two scratch results, the index, and a block per entry.
+  void emitJumpTable(size_t row, const Node& node);
+  [[noreturn]] void refuse(const Node& node) const;
 
   Node definitionOf(const Operand& value) const;
   // The same, but only if it is in this block, so that folding it stretches no value far.
@@ -93,6 +98,10 @@ class Selector {
   const Symbol& symbolOf(const Operand& operand) const {
     return function_->module().symbols[operand.symbol()];
   }
+  // Whether an instruction can name its address. Any other symbol may be in another shared object.
+  bool isNear(const Operand& constant) const {
+    return constant.isSlot() || (constant.isSymbol() && symbolOf(constant).bindsLocally());
+  }
 
  private:
   struct Value {
@@ -105,6 +114,7 @@ class Selector {
   static constexpr uint32_t noAlias = UINT32_MAX;
 
   Node nodeOf(InstructionId id) const;
+  void emitWithConvention(size_t row, const Node& node, OperandList leading, size_t skipped);
   Operand useConstant(const Operand& constant);
   void resolve(Operand& use);
   void surveyBlock(BlockId block);
