@@ -153,7 +153,7 @@ Value BodyParser::readSelect() {
 }
 
 // Reading a slot that was never written gives an undefined operand, which a copy would hand on to each
-// use. The result of an operation is one value.
+// use. The result of an operation that the selector cannot leave out is one value.
 Value BodyParser::readFreeze() {
   const Value value = readTypedValue();
   const Value result = out_.startValue(value.type);
@@ -161,7 +161,7 @@ Value BodyParser::readFreeze() {
     Operand part = out_.part(value, i);
     if (part.isRegister()) {
       const Operand bits = out_.reinterpret(part, integerType(bitsOf(part.type)));
-      part = out_.reinterpret(out_.binary(Or, bits, 0), part.type);
+      part = out_.reinterpret(out_.binary(Xor, out_.binary(Xor, bits, -1), -1), part.type);
     }
     out_.parts.push_back(part);
   }

@@ -1,0 +1,123 @@
+- name: a phi may list a predecessor once for each edge
+  language: llvm
+  source: |
+    define i32 @f(i32 %n) {
+      switch i32 %n, label %other [ i32 1, label %join i32 2, label %join ]
+    other:
+      br label %join
+    join:
+      %r = phi i32 [ 7, %0 ], [ 7, %0 ], [ %n, %other ]
+      ret i32 %r
+    }
+  calls:
+    - {function: f, arguments: [2], result: 7}
+    - {function: f, arguments: [3], result: 3}
+
+- name: a phi follows a block that an atomic loop has split
+  language: llvm
+  source: |
+    @cell = global i32 5
+    define i32 @f(i32 %n) {
+      br label %"the loop"
+    "the loop":
+      %i = phi i32 [ 0, %0 ], [ %next-i, %"the loop" ]
+      %old = atomicrmw add ptr @cell, i32 2 seq_cst, align 4
+      %next-i = add i32 %i, 1
+      %more = icmp ult i32 %next-i, %n
+      br i1 %more, label %"the loop", label %done
+    done:
+      ret i32 %old
+    }
+  calls:
+    - {function: f, arguments: [3], result: 9}
+
+- name: an odd width touches only its own bytes
+  language: llvm
+  source: |
+    @bytes = global i64 -1
+    define i64 @f(i64 %n) {
+      %t = trunc i64 %n to i56
+      store i56 %t, ptr @bytes
+      store i24 0, ptr @bytes
+      %r = load i64, ptr @bytes
+      ret i64 %r
+    }
+  calls:
+    - {function: f, arguments: [0x1122334455667788], result: 0xFF22334455000000}
+
+- name: a value may be defined below its use
+  language: llvm
+  source: |
+    define i64 @f(i64 %n) {
+      br label %define
+    use:
+      %high = extractvalue { i8, i128 } %pair, 1
+      %shifted = lshr i128 %high, 64
+      %r = trunc i128 %shifted to i64
+      ret i64 %r
+    define:
+      %wide = sext i64 %n to i128
+      %pair = insertvalue { i8, i128 } poison, i128 %wide, 1
+      br label %use
+    }
+  calls:
+    - {function: f, arguments: [-5], result: -1}
+    - {function: f, arguments: [5], result: 0}
+
+- name: a frozen value is one value
+  language: llvm
+  source: |
+    define i32 @f(i32 %n) {
+      %slot = alloca i32
+      %unset = load i32, ptr %slot
+      %x = freeze i32 %unset
+      %y = add i32 %x, %n
+      %r = sub i32 %y, %x
+      ret i32 %r
+    }
+  calls:
+    - {function: f, arguments: [41], result: 41}
+
+- name: a phi takes a constant expression
+  language: llvm
+  source: |
+    @g = global [4 x i32] zeroinitializer
+    define i32 @f() {
+      br label %next
+    next:
+      %x = phi i32 [ trunc (i64 ptrtoint (ptr getelementptr ([4 x i32], ptr @g, i64 0, i64 3) to i64) to i32), %0 ]
+      %r = sub i32 %x, ptrtoint (ptr @g to i32)
+      ret i32 %r
+    }
+  calls:
+    - {function: f, arguments: [], result: 12}
+
+- name: a small vector is its lanes
+  language: llvm
+  source: |
+    define float @f(i64 %n, i32 %i) {
+      %v = bitcast i64 %n to <2 x float>
+      %w = shufflevector <2 x float> %v, <2 x float> <float 1.0, float 2.0>, <2 x i32> <i32 3, i32 0>
+      %s = fadd <2 x float> %v, %w
+      %r = extractelement <2 x float> %s, i32 %i
+      ret float %r
+    }
+  calls:
+    - {function: f, arguments: [0x4080000040400000, 0], result: 5.0}
+    - {function: f, arguments: [0x4080000040400000, 1], result: 7.0}
+
+- name: only the routines that are called get declared
+  language: llvm
+  source: |
+    define i64 @f(i64 %n) {
+      %w = zext i64 %n to i128
+      %square = mul i128 %w, %w
+      %q = udiv i128 %square, %w
+      %r = trunc i128 %q to i64
+      ret i64 %r
+    }
+  ssa:
+    lines: [extern @__udivti3]
+    absent: [__divti3, __umodti3, memset]
+  calls:
+    - {function: f, arguments: [-3], result: -3}
