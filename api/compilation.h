@@ -18,13 +18,12 @@ class Compilation {
   ByteChain printText();
   ByteChain printAssembly();
   ObjectFile encode();
+  void stream(const FunctionSink& sink);
   void reportStatistics();
 
   Job job;
 
  private:
-  void stream(const FunctionSink& sink);
-
   Clock::time_point streamEnd_;
   std::optional<JobStatistics> statistics_;
 };

@@ -26,7 +26,8 @@ struct Program::Parts {
   std::map<std::string, Definition, std::less<>> definitions;
   std::deque<std::string> argumentTexts;
   std::deque<std::vector<char*>> argumentLists;
-  Image image;  // last, since its destructor runs code that may use the rest
+  std::shared_ptr<void> interpreter;  // what the functions jump to, if they are not compiled
+  Image image;                        // last, since its destructor runs code that may use the rest
 };
 
 }  // namespace usm

@@ -29,6 +29,7 @@ po::options_description describeOptions() {
       (",c", "Write an ELF object; without -o, to NAME.o")
       ("run", "Compile into memory, run main and exit with its result")
       ("entry", value("NAME"), "Compile into memory, call that function and print its results")
+      ("interpret", "As --run, or with --entry as that, but interpret the portable code")
       ("test", "Run the YAML tests in the files")
       ("list", "List the targets, passes and phases")
       ("output,o", value("FILE"), "Write there, whole or not at all")
@@ -51,7 +52,6 @@ po::options_description describeOptions() {
 void refuseUnsupported(const std::vector<std::string>& words) {
   for (const std::string& word : words) {
     if (word == "-g") refuseCall("-g (debug information) is not supported");
-    if (word == "--interpret") refuseCall("--interpret is not supported: use --run");
   }
 }
 
@@ -112,7 +112,8 @@ class CommandBuilder {
     if (name == "-c") return choose(name, Action::Compile, Product::Object);
     if (name == "no-ssa") return choose(name, Action::Compile, Product::Input);
     if (name == "entry") command_.entry = value;
-    if (name == "run" || name == "entry") return choose(name, Action::Run);
+    if (name == "interpret") command_.interprets = true;
+    if (name == "run" || name == "entry" || name == "interpret") return choose(name, Action::Run);
     if (name == "test") return choose(name, Action::Test);
     if (name == "list") return choose(name, Action::List);
     if (name != "help" && name != "version") return false;
@@ -192,6 +193,7 @@ std::string helpText() {
   text << "Usage: usm-ssa [OPTION...] FILE\n"
           "       usm-ssa [OPTION...] --run FILE [-- ARGUMENT...]\n"
           "       usm-ssa [OPTION...] --entry NAME FILE [-- ARGUMENT...]\n"
+          "       usm-ssa [OPTION...] --interpret [--entry NAME] FILE [-- ARGUMENT...]\n"
           "       usm-ssa --test FILE...\n\n"
           "Prints the pruned SSA form of USM text, QBE IL or LLVM IR, or compiles it. FILE may be - for "
           "standard "

@@ -17,6 +17,7 @@ struct Command {
   std::vector<std::string> inputs;
   std::string output = "-";
   std::optional<std::string> entry;
+  bool interprets = false;
   std::vector<std::string> arguments;  // those after "--"
 };
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "api/cross/emulation.h"
+#include "api/interpreter/interpreter.h"
 #include "api/output_file.h"
 #include "api/testing/test_command.h"
 #include "tools/command_line.h"
@@ -75,9 +76,19 @@ int runEmulated(const Source& source, const Command& command) {
   return status != 0 ? status : printStatus;
 }
 
+int interpretFile(const Source& source, const Command& command) {
+  Result<Program> program = interpret(source, command.options, [](const Diagnostic& fault) {
+    std::fflush(stdout);
+    std::_Exit(statusOf(fault));
+  });
+  if (!program) return statusOf(program.error());
+  std::exit(runInMemory(*program, command));
+}
+
 int runFile(const Command& command) {
   const Result<Source> source = Source::fromFile(command.inputs.front());
   if (!source) return statusOf(source.error());
+  if (command.interprets) return interpretFile(*source, command);
   Result<Program> program = load(*source, command.options);
   if (!program) {
     // Asked only now, so that a run on the host indexes its input once.

@@ -6,6 +6,7 @@
 
 #include "api/cross/emulation.h"
 #include "api/cross/toolchain.h"
+#include "api/interpreter/interpreter.h"
 #include "api/testing/child_process.h"
 
 namespace usm::target_tests {
@@ -22,8 +23,7 @@ ChildResult endOf(const Result<int>& status, std::string answer = "") {
   return status ? ChildResult{std::move(answer), *status} : ChildResult{failureMark + status.error().text()};
 }
 
-ChildResult runOnHost(const Source& source, const Options& options, std::span<const Call> calls) {
-  Result<Program> program = load(source, options);
+ChildResult runOnHost(Result<Program> program, const Source& source, std::span<const Call> calls) {
   if (!program) return endOf(program.error());
   if (calls.empty()) return endOf(program->runMain({source.name()}));
   std::string answer;
@@ -59,7 +59,7 @@ Execution executionOf(const ChildOutcome& child) {
 
 Execution executeOnHost(const Source& source, const Options& options, std::span<const Call> calls,
                         unsigned seconds) {
-  return executionOf(runInChild([&] { return runOnHost(source, options, calls); }, seconds));
+  return executionOf(runInChild([&] { return runOnHost(load(source, options), source, calls); }, seconds));
 }
 
 }  // namespace
@@ -67,6 +67,12 @@ Execution executeOnHost(const Source& source, const Options& options, std::span<
 Execution executeEmulated(const Source& source, const Options& options, std::span<const Call> calls,
                           unsigned seconds) {
   return executionOf(runInChild([&] { return runEmulated(source, options, calls); }, seconds));
+}
+
+Execution executeInterpreted(const Source& source, const Options& options, std::span<const Call> calls,
+                             unsigned seconds) {
+  return executionOf(
+      runInChild([&] { return runOnHost(interpret(source, options), source, calls); }, seconds));
 }
 
 Executor executorFor(const std::string& target) {

@@ -25,6 +25,10 @@ using Executor = Execution (*)(const Source& source, const Options& options, std
 Execution executeEmulated(const Source& source, const Options& options, std::span<const Call> calls,
                           unsigned seconds);
 
+// In the interpreter, which takes only portable code for the host.
+Execution executeInterpreted(const Source& source, const Options& options, std::span<const Call> calls,
+                             unsigned seconds);
+
 // In memory for the host, else under qemu. Null if CrossToolchain::whatIsMissing says why it cannot be done.
 Executor executorFor(const std::string& target);
 

@@ -7,6 +7,7 @@
 #include "api/cross/toolchain.h"
 #include "api/errors.h"
 #include "api/foreign_call.h"
+#include "api/interpreter/interpreter.h"
 #include "api/job.h"
 #include "api/testing/child_process.h"
 #include "api/testing/executor.h"
@@ -97,6 +98,14 @@ class CaseChecks {
            test_.status.value_or(0), execution.status);
   }
 
+  void checkInterpretation(unsigned seconds) const {
+    if (options_.target != hostTarget() || !canInterpretOnHost()) return;
+    const Job job(source_, Product::Input, options_);
+    if (job.module.isa != job.module.portableIsa || job.pipeline.needsTarget()) return;
+    const std::string failure = firstUnmet([&] { checkExecution(executeInterpreted, seconds); });
+    expect(failure.empty(), "in the interpreter: {}", failure);
+  }
+
  private:
   static constexpr size_t shownLimit = 8000;
 
@@ -175,7 +184,10 @@ Verdict runTestCase(const TestCase& test, const Options& options, unsigned secon
   if (!compiler.answer->empty() || !test.runsCode()) return verdictFor(*compiler.answer);
 
   if (execute == nullptr) return {Verdict::Kind::Skipped, CrossToolchain(options.target).whatIsMissing()};
-  return verdictFor(firstUnmet([&] { checks.checkExecution(execute, seconds); }));
+  return verdictFor(firstUnmet([&] {
+    checks.checkExecution(execute, seconds);
+    checks.checkInterpretation(seconds);
+  }));
 }
 
 }  // namespace usm::target_tests

@@ -30,7 +30,7 @@ TEST_F(CommandLine, AWrongCallHasStatus2AndNamesItsCause) {
       {{"-j99999999999", "a.ssa"}, "-j needs"},
       {{"-c", "-O2", "a.ssa"}, "-O2 is not supported"},
       {{"-c", "-g", "a.ssa"}, "-g (debug information) is not supported"},
-      {{"--interpret", "a.ssa"}, "--interpret is not supported"},
+      {{"--interpret", "-c", "a.ssa"}, "do not go together"},
       {{"a.s"}, "'asm' is not supported"},
       {{"-x", "cobol", "a.ssa"}, "unknown language 'cobol'"},
       {{"a.txt"}, "names no language"},

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "api/driver.h"
+#include "api/interpreter/interpreter.h"
 #include "tests/support/files.h"
 #include "tests/support/paths.h"
 #include "tests/support/targets.h"
@@ -13,16 +14,18 @@
 namespace usm::test {
 namespace {
 
-enum class Road { Object, Assembly, Memory };
+enum class Road { Object, Assembly, Memory, Interpreter };
 
 struct Trial {
   std::string name;
   std::string target;
   Road road;
+
+  bool isInProcess() const { return road == Road::Memory || road == Road::Interpreter; }
 };
 
 void PrintTo(const Trial& trial, std::ostream* stream) {
-  constexpr std::array roads{"object", "assembly", "memory"};
+  constexpr std::array roads{"object", "assembly", "memory", "interpreter"};
   *stream << testName(fmt::format("{}_{}_{}", trial.name, trial.target, roads.at(int(trial.road))));
 }
 
@@ -58,10 +61,13 @@ std::vector<Trial> trialsOf(const std::vector<std::string>& names) {
 std::vector<Trial> corpusTrials() {
   if (!hasSharedFolder()) return trialsOf({"corpus"});
   std::vector<Trial> trials = trialsOf(filesBelow(sharedPath("corpus/qbe"), ".ssa"));
+  for (const Trial& trial : std::vector(trials)) {
+    if (trial.road == Road::Memory && canInterpretOnHost())
+      trials.push_back({trial.name, trial.target, Road::Interpreter});
+  }
   std::erase_if(trials, [](const Trial& trial) {
     if (trial.name == "dark.ssa" && trial.target != "x86_64") return true;
-    return trial.road == Road::Memory &&
-           sectionOf(readFile(sharedPath("corpus/qbe/" + trial.name)), "driver");
+    return trial.isInProcess() && sectionOf(readFile(sharedPath("corpus/qbe/" + trial.name)), "driver");
   });
   return trials;
 }
@@ -76,8 +82,9 @@ class QbeTrial : public testing::TestWithParam<Trial> {
   // Leaves the outcome in result_.
   void run(const std::string& path, const std::optional<std::string>& driver) {
     const Trial& trial = GetParam();
-    if (trial.road == Road::Memory) {
-      result_ = runTool({"--verify", "--run", path, "--", "a", "b", "c"});
+    if (trial.isInProcess()) {
+      result_ = runTool(
+          {"--verify", trial.road == Road::Memory ? "--run" : "--interpret", path, "--", "a", "b", "c"});
       return;
     }
     const bool isObject = trial.road == Road::Object;

@@ -1,0 +1,163 @@
+// Frames, and the transfers of control that stay within the interpreter.
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+
+#include "api/interpreter/activation.h"
+
+namespace usm::interpreter {
+
+// What setjmp leaves in the program's jmp_buf.
+struct Activation::JumpBuffer {
+  Activation* activation;
+  Frame* frame;
+  const Step* call;
+  Stack stack;
+  bool hasMask;
+  sigset_t mask;
+};
+
+void Activation::resume(Frame* frame, const Step* next) {
+  frame_ = frame;
+  registers_ = frame->registers();
+  steps_ = frame->routine->steps.data();
+  next_ = next;
+}
+
+uint8_t* Activation::allocate(uint64_t size, uint64_t alignment, Location location) {
+  const auto room = static_cast<uint64_t>(stack_.top - stack_.bottom());
+  if (size > room || alignment > room - size) {
+    machine_.stop(location,
+                  fmt::format("stack overflow: the interpreter's limit is {} MiB", Stack::sizeLimit >> 20));
+  }
+  uint8_t* const start = pointerOf(numberOf(stack_.top - size) & -static_cast<int64_t>(alignment));
+  stack_.top = start;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  return start;
+}
+
+Frame* Activation::pushFrame(const Routine& routine, Location location) {
+  uint8_t* const top = stack_.top;
+  return new (allocate(routine.frameSize, routine.frameAlignment, location))
+      Frame{.routine = &routine, .caller = frame_, .call = nullptr, .previousTop = top};
+}
+
+void Activation::call(const Step& step) {
+  const int64_t address = read(step.uses[0]);
+  const Callee* const callee = step.uses[0].isRegister() ? machine_.findCallee(address) : step.callee;
+  if (callee == nullptr) return callC(step, address);
+  switch (callee->kind) {
+    case Callee::Kind::Routine:
+      // Where the two disagree, the host's convention decides what the callee sees.
+      return step.shape->suits(*callee->routine->shape) ? callRoutine(step, *callee->routine)
+                                                        : callC(step, address);
+    case Callee::Kind::SetJump: return setJump(step, false);
+    case Callee::Kind::SetJumpWithMask: return setJump(step, true);
+    case Callee::Kind::SetJumpAsAsked: return setJump(step, step.useCount > 2 && read(step.uses[2]) != 0);
+    case Callee::Kind::LongJump: longJump(step);
+    case Callee::Kind::Fork: return callC(step, reinterpret_cast<intptr_t>(&fork));
+    case Callee::Kind::Refused:
+      machine_.stop(step.location, fmt::format("a call of '{}' cannot be interpreted", callee->name));
+  }
+}
+
+void Activation::callRoutine(const Step& step, const Routine& routine) {
+  const CallShape& shape = *step.shape;
+  Frame* const frame = pushFrame(routine, step.location);
+  frame->call = &step;
+  int64_t* const registers = frame->registers();
+  const Operand* arguments = step.uses + 1;
+  if (shape.hasEnvironment) {
+    if (routine.shape->hasEnvironment) registers[routine.environment.id] = read(*arguments);
+    arguments++;
+  }
+  const size_t count = std::min(shape.parameters.size(), routine.parameters.size());
+  for (size_t i = 0; i < count; i++) {
+    const CallShape::Item& item = shape.parameters[i];
+    const Operand& parameter = routine.parameters[i];
+    int64_t value = widened(read(arguments[i]), item);
+    if (isAggregate(item.type))
+      value = numberOf(std::memcpy(frame->at(parameter.value), pointerOf(value), item.size));
+    registers[parameter.id] = value;
+  }
+  if (routine.shape->isVariadic) frame->variadics.overflow = stackVariadics(step, count);
+  resume(frame, routine.steps.data());
+}
+
+// Lays the arguments out as if no register had been left for any of them.
+uint8_t* Activation::stackVariadics(const Step& step, size_t fixedCount) {
+  const std::vector<CallShape::Item>& items = step.shape->parameters;
+  const Operand* const arguments = step.uses + step.useCount - items.size();
+  uint64_t size = 0;
+  uint64_t alignment = 16;
+  for (size_t i = fixedCount; i < items.size(); i++) {
+    size = alignUp(size, items[i].alignment) + alignUp(items[i].size, 8);
+    alignment = std::max<uint64_t>(alignment, items[i].alignment);
+  }
+  uint8_t* const area = allocate(size, alignment, step.location);
+  uint64_t offset = 0;
+  for (size_t i = fixedCount; i < items.size(); i++) {
+    offset = alignUp(offset, items[i].alignment);
+    const int64_t value = widened(read(arguments[i]), items[i]);
+    if (isAggregate(items[i].type)) {
+      std::memcpy(area + offset, pointerOf(value), items[i].size);
+    } else {
+      std::memcpy(area + offset, &value, sizeof value);
+    }
+    offset += alignUp(items[i].size, 8);
+  }
+  return area;
+}
+
+void Activation::returnToCaller(const Step& step) {
+  Frame* const caller = frame_->caller;
+  const Step& callStep = *frame_->call;
+  for (uint32_t i = 0; i < callStep.defCount; i++) {
+    const Operand& target = callStep.defs[i];
+    int64_t& result = caller->registers()[target.id];
+    if (isAggregate(target.type)) result = numberOf(caller->at(target.value));
+    if (i >= step.useCount) continue;
+    const CallShape::Item& item = frame_->routine->shape->results[i];
+    const int64_t value = widened(read(step.uses[i]), item);
+    if (!isAggregate(target.type)) {
+      result = value;
+    } else if (!step.uses[i].isUndefined()) {
+      std::memmove(pointerOf(result), pointerOf(value), item.size);
+    }
+  }
+  uint8_t* const top = frame_->previousTop;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  stack_.top = top;
+  resume(caller, &callStep + 1);
+}
+
+void Activation::setJump(const Step& step, bool savesMask) {
+  static_assert(sizeof(JumpBuffer) <= sizeof(jmp_buf));
+  if (step.useCount < 2) machine_.stop(step.location, "setjmp is given no buffer");
+  JumpBuffer buffer{this, frame_, &step, stack_, savesMask, {}};
+  if (savesMask) pthread_sigmask(SIG_SETMASK, nullptr, &buffer.mask);
+  // As in glibc, a buffer without a mask need not have room for one.
+  std::memcpy(addressIn(step.uses[1]), &buffer, savesMask ? sizeof buffer : offsetof(JumpBuffer, mask));
+  if (step.defCount != 0) write(step.defs[0], 0);
+}
+
+void Activation::longJump(const Step& step) {
+  if (step.useCount < 3) machine_.stop(step.location, "longjmp needs a buffer and a value");
+  const auto value = static_cast<int32_t>(read(step.uses[2]));
+  JumpBuffer buffer{};
+  std::memcpy(&buffer, addressIn(step.uses[1]), offsetof(JumpBuffer, mask));
+  if (buffer.hasMask) {
+    std::memcpy(&buffer, addressIn(step.uses[1]), sizeof buffer);
+    pthread_sigmask(SIG_SETMASK, &buffer.mask, nullptr);
+  }
+  Activation& target = *buffer.activation;
+  target.resume(buffer.frame, buffer.call + 1);
+  if (buffer.call->defCount != 0) target.write(buffer.call->defs[0], value == 0 ? 1 : value);
+  stack_ = buffer.stack;
+  // This leaves any C functions that lie between the two.
+  siglongjmp(target.landing_, 1);
+}
+
+}  // namespace usm::interpreter
