@@ -59,6 +59,13 @@ Classes classify(std::vector<Member> members, uint64_t size, const TypeTable& ty
   return classes;
 }
 
+// As a result, such a record stands for a complex long double.
+bool isPairOfLongDoubles(const std::vector<Member>& members, const TypeTable& types) {
+  if (members.size() != 1 || types.sizeOf(members[0].first) != 32) return false;
+  const std::vector<Member> leaves = leavesOf(members, types);
+  return leaves.size() == 2 && std::ranges::count(leaves, Type::F80, &Member::first) == 2;
+}
+
 CallShape::Item itemOf(const Parameter& parameter, const TypeTable& types) {
   return {parameter, types.sizeOf(parameter.type), types.alignmentOf(parameter.type)};
 }
@@ -114,6 +121,12 @@ void CallShape::describeResults(const TypeTable& types) {
     members.emplace_back(result.type, result.offset);
   }
   resultSize = alignUp(resultSize, resultAlignment);
+#ifdef FFI_TARGET_HAS_COMPLEX_TYPE
+  if (isPairOfLongDoubles(members, types)) {
+    resultType_ = ffi_type_complex_longdouble;
+    return;
+  }
+#endif
   const Classes classes = classify(std::move(members), resultSize, types);
   if (classes.isQuadruple) obstacle = quadrupleObstacle;
   resultType_ = classes.isLongDouble ? ffi_type_longdouble : ffi_type_uint64;
