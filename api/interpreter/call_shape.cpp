@@ -168,6 +168,7 @@ bool CallShape::suits(const CallShape& callee) const {
   if (!areAlike(parameters, callee.parameters) || !areAlike(results, callee.results)) return false;
   if (results.size() == callee.results.size()) return true;
   // A result may be ignored or missing, unless the other side spells its address as a parameter.
+  if (callee.hasResultAddress()) return false;
   if (isResultInMemory || callee.isResultInMemory)
     return results.empty() && parameters.size() == callee.parameters.size();
   return results.empty() || callee.results.empty();

@@ -43,6 +43,10 @@ class CallShape {
 
   // Whether a call of this shape reaches the callee's parameters and results one for one.
   bool suits(const CallShape& callee) const;
+  // Such a function has no result, but returns that address.
+  bool hasResultAddress() const {
+    return !parameters.empty() && parameters[0].passing == Passing::ResultAddress;
+  }
 
   std::vector<Item> parameters;  // without the environment
   std::vector<Item> results;

@@ -121,9 +121,7 @@ const Step& Activation::runFromLanding() {
 
 void Activation::returnToC(const Step& step, void* result, void** arguments) {
   const CallShape& shape = *frame_->routine->shape;
-  const bool hasResultAddress = shape.results.empty() && !shape.parameters.empty() &&
-                                shape.parameters[0].passing == Passing::ResultAddress;
-  if (shape.isResultInMemory || hasResultAddress) std::memcpy(result, arguments[0], wordSize);
+  if (shape.isResultInMemory || shape.hasResultAddress()) std::memcpy(result, arguments[0], wordSize);
   auto* const results =
       shape.isResultInMemory ? pointerOf(wordAt(arguments[0])) : static_cast<uint8_t*>(result);
   for (uint32_t i = 0; i < step.useCount; i++) {

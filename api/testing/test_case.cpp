@@ -153,7 +153,8 @@ TestCase readCase(const Node& node) {
             {"calls", [&](const Node& value) { test.calls = readList(value, readCall); }},
             {"output", [&](const Node& value) { test.output = readString(value); }},
             {"status", [&](const Node& value) { test.status = readInteger(value, 0, 255); }},
-            {"error", [&](const Node& value) { test.error = readError(value); }}});
+            {"error", [&](const Node& value) { test.error = readError(value); }},
+            {"not-interpreted", [&](const Node& value) { test.whyNotInterpreted = readFragment(value); }}});
   checkExpectations(test, node);
   return test;
 }

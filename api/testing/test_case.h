@@ -30,6 +30,7 @@ struct TestCase {
   std::string language = "usm";
   std::string passes;
   std::vector<std::string> targets;  // empty: all
+  std::string whyNotInterpreted;
 
   std::optional<ExpectedText> ssa;
   std::map<std::string, ExpectedText> assembly;  // by target

@@ -99,7 +99,7 @@ class CaseChecks {
   }
 
   void checkInterpretation(unsigned seconds) const {
-    if (options_.target != hostTarget() || !canInterpretOnHost()) return;
+    if (options_.target != hostTarget() || !canInterpretOnHost() || !test_.whyNotInterpreted.empty()) return;
     const Job job(source_, Product::Input, options_);
     if (job.module.isa != job.module.portableIsa || job.pipeline.needsTarget()) return;
     const std::string failure = firstUnmet([&] { checkExecution(executeInterpreted, seconds); });

@@ -60,6 +60,7 @@
   calls:
     - {function: high, result: -3}
 - name: f128 through libgcc, alone and live across calls
+  not-interpreted: libffi cannot pass a $f128
   source: |
     type $quad { $f128 }
     func $quad @__floatditf $64
@@ -125,6 +126,7 @@
     }
   output: "1.0000000000000000000000001\n"
 - name: a variadic function saves whole xmm registers
+  not-interpreted: it reads the register save area without looking at the offsets
   targets: [x86_64]
   source: |
     type $quad { $f128 }

@@ -299,6 +299,7 @@
   output: "1 2.5 3 1 4 5 6 7\n"
 
 - name: an over-aligned aggregate is padded and aligned on the stack
+  not-interpreted: it spells the padding as arguments, on a stack that libffi aligns to 16 only
   source: |
     type $wide align #32 { $64 }
     const @wide $wide { #77 }
