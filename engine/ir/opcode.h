@@ -51,19 +51,21 @@ struct OperandRole {
   bool isImplicit = false;   // may be left out, along with all later definitions or uses
   uint8_t format = 0;        // the target's own: how the operand is checked, encoded and printed
 
-  constexpr OperandRole in(MachineRegister reg) const { return changed(&OperandRole::fixed, reg); }
-  constexpr OperandRole tiedTo(uint8_t use) const { return changed(&OperandRole::tiedUse, use); }
-  constexpr OperandRole early() const { return changed(&OperandRole::isEarly, true); }
-  constexpr OperandRole implicit() const { return changed(&OperandRole::isImplicit, true); }
-  constexpr OperandRole as(uint8_t newFormat) const { return changed(&OperandRole::format, newFormat); }
-
  private:
+  // Above its callers, or clang cannot use it in a constant expression.
   template <class T>
   constexpr OperandRole changed(T OperandRole::* member, T value) const {
     OperandRole role = *this;
     role.*member = value;
     return role;
   }
+
+ public:
+  constexpr OperandRole in(MachineRegister reg) const { return changed(&OperandRole::fixed, reg); }
+  constexpr OperandRole tiedTo(uint8_t use) const { return changed(&OperandRole::tiedUse, use); }
+  constexpr OperandRole early() const { return changed(&OperandRole::isEarly, true); }
+  constexpr OperandRole implicit() const { return changed(&OperandRole::isImplicit, true); }
+  constexpr OperandRole as(uint8_t newFormat) const { return changed(&OperandRole::format, newFormat); }
 };
 
 namespace trait {

@@ -134,7 +134,8 @@ class DataReader {
   }
 
   Data assemble(uint64_t size, uint32_t alignment) {
-    std::ranges::stable_sort(values_, {}, &Value::position);
+    std::ranges::sort(values_, {},
+                      [](const Value& it) { return std::pair(it.position, it.location.offset); });
     Data data{.alignment = alignment};
     for (const auto& [position, piece, location] : values_) {
       if (position < data.size) fail(location, "this field already has a value");
