@@ -23,7 +23,8 @@ Graph randomGraph(Random& random, unsigned nodeCount) {
 }
 
 GraphFunction::GraphFunction(const Graph& graph)
-    : registry_(""), module_({padding_.data(), 0}, portable::install(registry_), registry_.rows()) {
+    : registry_(""),
+      module_(std::string_view(padding_).substr(0, 0), portable::install(registry_), registry_.rows()) {
   function.reset(module_, module_.intern("f", {}));
   function.isa = module_.isa;
   for (size_t node = 0; node < graph.size(); node++) function.editLayout().push_back(function.addBlock());
