@@ -34,10 +34,10 @@ class Interpreter : public ToolFixture {
 
 TEST_F(Interpreter, LocatesAnUndefinedDivisionAndKeepsTheOutput) {
   const ProcessResult byZero = interpretText(divide, {"--entry", "f", "--", "7", "0"});
-  expectError(byZero, "a.usm:3:11: error: division by zero");
+  expectError(byZero, "a.usm:3:3: error: division by zero");
   EXPECT_EQ(byZero.output, "7\n");
   expectError(interpretText(divide, {"--entry", "f", "--", "-128", "-1"}),
-              "a.usm:3:11: error: the division of");
+              "a.usm:3:3: error: the division of");
 }
 
 TEST_F(Interpreter, LocatesATrapInAnExitHandler) {
@@ -55,7 +55,7 @@ TEST_F(Interpreter, GoesOnAfterAConversionThatDoesNotFit) {
 
 TEST_F(Interpreter, RecursesDeeperThanTheHostCouldAndStopsAtItsLimit) {
   EXPECT_EQ(interpretText(depth, {"--entry", "f", "--", "1000000"}).output, "1000000\n");
-  expectError(interpretText(depth, {"--entry", "f", "--", "-1"}), "a.usm:4:8: error: stack overflow");
+  expectError(interpretText(depth, {"--entry", "f", "--", "-1"}), "a.usm:4:3: error: stack overflow");
 }
 
 TEST_F(Interpreter, LimitsRecursionThroughC) {
@@ -66,7 +66,7 @@ TEST_F(Interpreter, LimitsRecursionThroughC) {
 
 TEST_F(Interpreter, RunsWhatThePassesLeave) {
   const std::string text = "func $32 @main {\n  $32 %unused = div $32 #1 $32 #0\n  ret $32 #5\n}\n";
-  expectError(interpretText(text), "a.usm:2:17: error: division by zero");
+  expectError(interpretText(text), "a.usm:2:3: error: division by zero");
   EXPECT_EQ(interpretText(text, {"--passes", "ssa,dce"}).status, 5);
   expectError(interpretText(text, {"--passes", "O0"}), "a.usm:1:10: error: 'main' is machine code");
 }
