@@ -1,6 +1,7 @@
 #include "api/reducer/line_edits.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <map>
 
 namespace usm::reducer {
