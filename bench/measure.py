@@ -79,7 +79,6 @@ def peak_mebibytes(command: Command) -> float:
         return int(report.read()) / 1024
 
 
-def code_bytes(object_file: Path) -> int:
-    """The size of an object's executable sections, which LLVM and we both call .text."""
-    sections = [line.split() for line in run(["llvm-size-19", "-A", object_file]).output.splitlines()]
-    return sum(int(words[1]) for words in sections if words and words[0].startswith(b".text"))
+def function_sizes(object_file: Path) -> dict[bytes, int]:
+    lines = [line.split() for line in run(["llvm-nm-19", "--print-size", object_file]).output.splitlines()]
+    return {words[3]: int(words[1], 16) for words in lines if len(words) == 4 and words[2] in (b"t", b"T")}

@@ -3,7 +3,7 @@ import lzma
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from measure import HOST, ROOT, Command, Failure, Setup, best_seconds, code_bytes, peak_mebibytes, run
+from measure import HOST, ROOT, Command, Failure, Setup, best_seconds, function_sizes, peak_mebibytes, run
 from table import Column, report
 
 PROGRAMS = ROOT / "bench/programs"
@@ -58,11 +58,18 @@ class Workload:
         return (PROGRAMS / f"{self.name}.{suffix}").read_bytes()
 
 
+def relative_code_size(workload: Workload) -> float:
+    """Over the functions that both have: clang drops unused static ones, and cproc keeps them."""
+    ours, theirs = function_sizes(workload.our_object), function_sizes(workload.llc_object)
+    common = ours.keys() & theirs.keys()
+    return sum(ours[name] for name in common) / sum(theirs[name] for name in common)
+
+
 def measure_compile_speed(workload: Workload) -> list[float]:
     commands = [workload.our_command(), workload.llc_command()]
     ours, theirs = best_seconds(commands, workload.setup.rounds)
     run([*workload.setup.link(workload.our_object), "quick"], workload.expected("quick.expected"))
-    size = code_bytes(workload.our_object) / code_bytes(workload.llc_object)
+    size = relative_code_size(workload)
     return [ours * 1000, theirs * 1000, theirs / ours, size, *map(peak_mebibytes, commands)]
 
 
