@@ -128,7 +128,7 @@ class Differential : public testing::TestWithParam<std::tuple<std::string, std::
         execution.failure.empty() ? firstDifference(expected, execution.output) : execution.failure;
     if (fault.empty() && alsoAssembles) fault = faultThroughAssembler(text, expected);
     if (fault.empty()) return;
-    const std::string path = fmt::format("{}usm-differential-{}.usm", testing::TempDir(), name);
+    const std::string path = fmt::format("{}usm-differential-{}-{}.usm", testing::TempDir(), target_, name);
     std::ofstream(path) << text;
     FAIL() << path << ": " << fault;
   }
@@ -299,7 +299,9 @@ DIFFERENTIAL_TEST(Store, IsReadBackAndSparesItsNeighbours, "global", "slot") {
 
 DIFFERENTIAL_TEST(RandomProgram, PrintsWhatTheEvaluatorDoes, "0", "1", "2", "3") {
   constexpr unsigned batches = 4;
-  for (unsigned seed = std::stoi(opcode_); seed < seedCount(400); seed += batches) {
+  // Under qemu each program also costs a link and a start.
+  const unsigned count = seedCount(target_ == hostTarget() ? 400 : 120);
+  for (unsigned seed = std::stoi(opcode_); seed < count; seed += batches) {
     Random random(seed);
     ASSERT_NO_FATAL_FAILURE(check(randomProgram(random), fmt::format("seed-{}", seed), seed % 9 == 0));
   }
