@@ -98,6 +98,7 @@
   output: "105\n6\n"
 
 - name: a variadic function hands its list to vprintf
+  targets: [x86_64, aarch64]  # riscv64 passes the list itself, not its address
   source: |
     func $32 @vprintf $64 $64
     const @format "%d %g %s\n\0"
