@@ -114,7 +114,8 @@ bool matchesRow(const Function& function, InstructionId id, const OpcodeRow& row
   if (!suitAll(function, defs, row, true) || !suitAll(function, uses, row, false)) return false;
   for (size_t i = 0; i < std::min<size_t>(defs.size(), row.defCount); i++) {
     const uint8_t tied = row.def(i).tiedUse;
-    if (tied < uses.size() && conflict(placeOf(function, defs[i]), placeOf(function, uses[tied])))
+    if (tied != OperandRole::untied && tied < uses.size() &&
+        conflict(placeOf(function, defs[i]), placeOf(function, uses[tied])))
       return false;
   }
   return function.isa->target->canEncode(function, id, row);

@@ -138,7 +138,8 @@ class AllocationChecker {
       checkOperand(id, original_.defs(id)[i], defs[i]);
       if (i >= row.defCount) continue;
       const auto sharesRegister = [&](const Operand& use) { return use.isMachine() && use.id == defs[i].id; };
-      if (row.def(i).tiedUse < uses.size() && !sharesRegister(uses[row.def(i).tiedUse]))
+      if (row.def(i).tiedUse != OperandRole::untied && row.def(i).tiedUse < uses.size() &&
+          !sharesRegister(uses[row.def(i).tiedUse]))
         reject(id, "tied operands differ");
       if (row.def(i).isEarly && std::any_of(uses.begin(), uses.end(), sharesRegister))
         reject(id, "an early result overwrites an operand");

@@ -92,8 +92,8 @@ void LiveIntervals::scanBlock(const Function& function, BlockId block, MachineRe
     const OpcodeRow& row = function.rowOf(id);
     if (row.has(trait::Call)) nextCall_ = position_;
     // A value that is overwritten in place should start where its successor wants to be.
-    if (const uint8_t tied = row.def(0).tiedUse;
-        tied < uses.size() && uses[tied].isRegister() && defs[0].isRegister()) {
+    if (const uint8_t tied = row.def(0).tiedUse; tied != OperandRole::untied && tied < uses.size() &&
+                                                 uses[tied].isRegister() && defs[0].isRegister()) {
       Value& old = values_[uses[tied].reg()];
       const Value& result = values_[defs[0].reg()];
       if (old.nextUse == 0) {

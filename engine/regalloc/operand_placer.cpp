@@ -17,7 +17,8 @@ bool OperandPlacer::collectConstraints() {
   fixedUses_ = fixedDefs_ = earlyDefs_ = inputs_ = 0;
   hasUndefinedUses_ = false;
   for (size_t i = 0; i < defs_.size(); i++) {
-    if (i < row_->defCount && row_->def(i).tiedUse < uses_.size()) {
+    if (i < row_->defCount && row_->def(i).tiedUse != OperandRole::untied &&
+        row_->def(i).tiedUse < uses_.size()) {
       Operand& tied = uses_[row_->def(i).tiedUse];
       if (isFixed(tied) && defs_[i].isRegister()) defs_[i].detail = tied.detail;
       if (isFixed(defs_[i])) tied.detail = defs_[i].detail;
@@ -231,7 +232,7 @@ void OperandPlacer::place(BlockId block, InstructionId id) {
   }
   for (size_t i = 0; i < std::min<size_t>(defs_.size(), row_->defCount); i++) {
     const uint8_t tied = row_->def(i).tiedUse;
-    if (tied < uses_.size() && defs_[i].isRegister() && !isFixed(defs_[i]))
+    if (tied != OperandRole::untied && tied < uses_.size() && defs_[i].isRegister() && !isFixed(defs_[i]))
       placeTiedUse(defs_[i], uses_[tied]);
   }
   for (Operand& use : uses_) {

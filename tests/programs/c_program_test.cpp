@@ -50,7 +50,8 @@ using WorkloadInC = CProgram;
 
 TEST_P(FeatureInC, PrintsWhatClangsBuildDoes) {
   ASSERT_NO_FATAL_FAILURE(emitIr("tests/programs/c/" + name_, {"-O0"}));
-  ASSERT_SUCCEEDS(runProcess({"clang-19", "-w", triple_, "-c", ir_, "-o", object_}));
+  ASSERT_SUCCEEDS(runProcess({"clang-19", "-w", triple_, "-ffp-contract=off", "-c",
+                              sourcePath("tests/programs/c/" + name_), "-o", object_}));
   const ProcessResult theirs = linkAndRun();
   ASSERT_SUCCEEDS(theirs);
   ASSERT_FALSE(theirs.output.empty());
