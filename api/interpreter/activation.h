@@ -50,7 +50,7 @@ class Activation {
   // calls.cpp
   void call(const Step& step);
   void callRoutine(const Step& step, const Routine& routine);
-  uint8_t* stackVariadics(const Step& step, size_t fixedCount);
+  VariadicList passVariadics(const Step& step, const CallShape& callee, size_t fixedCount);
   void returnToCaller(const Step& step);
   void setJump(const Step& step, bool savesMask);
   [[noreturn]] void longJump(const Step& step);

@@ -84,7 +84,7 @@ constexpr std::string_view quadrupleObstacle = "libffi cannot pass a $f128";
 
 }  // namespace
 
-const uint8_t* VariadicList::take(Type type) {
+uint8_t* VariadicList::take(Type type) {
   if (isFloat(type) && floatOffset < floatsEnd)
     return registers + std::exchange(floatOffset, floatOffset + 16);
   if (!isFloat(type) && integerOffset < integersEnd)

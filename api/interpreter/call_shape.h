@@ -22,7 +22,7 @@ struct VariadicList {
   uint8_t* registers = nullptr;
 
   // The place of the next scalar argument.
-  const uint8_t* take(Type type);
+  uint8_t* take(Type type);
 };
 
 // The signature of a function or of a call, and the same as libffi has to see it. libffi knows neither

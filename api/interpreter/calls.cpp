@@ -82,33 +82,42 @@ void Activation::callRoutine(const Step& step, const Routine& routine) {
       value = numberOf(std::memcpy(frame->at(parameter.value), pointerOf(value), item.size));
     registers[parameter.id] = value;
   }
-  if (routine.shape->isVariadic) frame->variadics.overflow = stackVariadics(step, count);
+  if (routine.shape->isVariadic) frame->variadics = passVariadics(step, *routine.shape, count);
   resume(frame, routine.steps.data());
 }
 
-// Lays the arguments out as if no register had been left for any of them.
-uint8_t* Activation::stackVariadics(const Step& step, size_t fixedCount) {
-  const std::vector<CallShape::Item>& items = step.shape->parameters;
-  const Operand* const arguments = step.uses + step.useCount - items.size();
+// Scalars go where the convention puts them: clang splits an over-aligned value in two while registers are
+// free, and looks for it there. If a small aggregate is among them, all goes as if no register were left.
+VariadicList Activation::passVariadics(const Step& step, const CallShape& callee, size_t fixedCount) {
+  const std::span<const CallShape::Item> items = std::span(step.shape->parameters).subspan(fixedCount);
+  const Operand* argument = step.uses + step.useCount - items.size();
   uint64_t size = 0;
   uint64_t alignment = 16;
-  for (size_t i = fixedCount; i < items.size(); i++) {
-    size = alignUp(size, items[i].alignment) + alignUp(items[i].size, 8);
-    alignment = std::max<uint64_t>(alignment, items[i].alignment);
+  bool usesRegisters = true;
+  for (const CallShape::Item& item : items) {
+    size += item.alignment + alignUp(item.size, 8);
+    alignment = std::max<uint64_t>(alignment, item.alignment);
+    usesRegisters = usesRegisters && (!isAggregate(item.type) || item.isInMemory);
   }
-  uint8_t* const area = allocate(size, alignment, step.location);
-  uint64_t offset = 0;
-  for (size_t i = fixedCount; i < items.size(); i++) {
-    offset = alignUp(offset, items[i].alignment);
-    const int64_t value = widened(read(arguments[i]), items[i]);
-    if (isAggregate(items[i].type)) {
-      std::memcpy(area + offset, pointerOf(value), items[i].size);
+  VariadicList list{.overflow = allocate(size, alignment, step.location)};
+  if (usesRegisters) {
+    list.registers = allocate(VariadicList::floatsEnd, 16, step.location);
+    list.integerOffset -= 8 * callee.freeIntegers;
+    list.floatOffset -= 16 * callee.freeFloats;
+  }
+  VariadicList rest = list;
+  for (const CallShape::Item& item : items) {
+    const int64_t value = widened(read(*argument++), item);
+    if (isAggregate(item.type)) {
+      rest.overflow =
+          list.overflow + alignUp(static_cast<uint64_t>(rest.overflow - list.overflow), item.alignment);
+      std::memcpy(rest.overflow, pointerOf(value), item.size);
+      rest.overflow += alignUp(item.size, 8);
     } else {
-      std::memcpy(area + offset, &value, sizeof value);
+      std::memcpy(rest.take(item.type), &value, sizeof value);
     }
-    offset += alignUp(items[i].size, 8);
   }
-  return area;
+  return list;
 }
 
 void Activation::returnToCaller(const Step& step) {

@@ -34,7 +34,7 @@ std::map<std::string, std::string, std::less<>> zerosForTargets(const std::strin
                                                                 std::string_view language) {
   std::map<std::string, std::string, std::less<>> zeros;
   const size_t equals = line.find(language == "usm" ? " = " : "=");
-  if (equals == std::string::npos) return zeros;
+  if (equals == std::string::npos || line.find("= type ") != std::string::npos) return zeros;
   std::string_view type;
   for (const std::string_view word : wordsOf(std::string_view(line).substr(0, equals), blanks)) {
     if (word.starts_with('%') && language != "usm")

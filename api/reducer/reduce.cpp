@@ -1,6 +1,7 @@
 // Delta debugging (Zeller and Hildebrandt): try removing runs of top-level items, then of lines, from long
 // runs down to single ones, and start again until nothing more goes. A candidate is put to the command
-// only if it still reads, or else every failure would shrink to a syntax error.
+// only if the reader says the same of it as of the original, or else
+// every failure would shrink to a syntax error.
 #include "api/reducer/reduce.h"
 
 #include <fmt/format.h>
@@ -69,7 +70,7 @@ class Reduction {
   void observeOriginal() {
     using namespace std::chrono;
     const std::string text = textOf(lines_);
-    mustRead_ = reads(text);
+    reading_ = readingOf(text);
     const MemoryFile log;
     const auto start = steady_clock::now();
     status_ = statusOn(text, log);
@@ -82,18 +83,18 @@ class Reduction {
     if (status_ == timedOut) seconds_ = 0;
   }
 
-  // In a child, since the fault being reduced may be a crash of the reader.
-  bool reads(const std::string& text) const {
+  // The reader's complaint, empty if it has none. In a child, since the fault may be that the reader crashes.
+  std::optional<std::string> readingOf(const std::string& text) const {
     const Options options{.language = language_,
                           .target = options_.target,
                           .verify = true,
                           .plugins = options_.plugins,
                           .pluginDirectory = options_.pluginDirectory};
     const auto check = [&] {
-      return target_tests::ChildResult{
-          compile(Source::fromText(path_, text), Product::Input, options) ? "reads" : ""};
+      const Result<ByteChain> printed = compile(Source::fromText(path_, text), Product::Input, options);
+      return target_tests::ChildResult{printed ? "" : printed.error().cause};
     };
-    return target_tests::runInChild(check, 60).answer == "reads";
+    return target_tests::runInChild(check, 60).answer;
   }
 
   int statusOn(const std::string& text, const MemoryFile& log) {
@@ -108,7 +109,7 @@ class Reduction {
 
   bool accept(Lines candidate) {
     const std::string text = textOf(candidate);
-    if ((mustRead_ && !reads(text)) || statusOn(text, MemoryFile()) != status_) return false;
+    if (readingOf(text) != reading_ || statusOn(text, MemoryFile()) != status_) return false;
     lines_ = std::move(candidate);
     return true;
   }
@@ -145,7 +146,7 @@ class Reduction {
   std::string language_;
   std::filesystem::path path_;
   Lines lines_;
-  bool mustRead_ = false;
+  std::optional<std::string> reading_;
   int status_ = 0;
   unsigned seconds_ = 0;  // no limit
   size_t runCount_ = 0;

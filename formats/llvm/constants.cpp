@@ -310,7 +310,8 @@ Number ConstantReader::readBlockAddress() {
     fail(location, "a 'blockaddress' in another function is not supported");
   }
   BlockNumbers& numbers = out_ != nullptr ? *ownBlocks_ : growing_->blocksInData[owner.index];
-  return {&index_.types.pointer, word(numbers.numberOf(label))};
+  // The upper half tells the labels of different functions apart.
+  return {&index_.types.pointer, word((int64_t{owner.index} << 32) + numbers.numberOf(label))};
 }
 
 }  // namespace usm::llvm

@@ -77,7 +77,7 @@ Value BodyParser::readIndirectBranch() {
   }
   std::ranges::sort(targets);
   targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
-  out_.operands = {address, Operand::of(targets[0].second)};
+  out_.operands = {out_.binary(And, address, UINT32_MAX), Operand::of(targets[0].second)};
   for (const auto& [number, block] : std::span(targets).subspan(1)) {
     out_.operands.insert(out_.operands.end(), {word(number), Operand::of(block)});
   }

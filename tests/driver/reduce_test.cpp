@@ -53,5 +53,13 @@ TEST(ReduceCommand, DoesNotSlideIntoASyntaxError) {
   EXPECT_EQ(result.output, "func @wide $300 %x {\n    ret\n}\n") << result;
 }
 
+TEST(ReduceCommand, KeepsTheReadersOwnComplaint) {
+  const TemporaryFolder folder;
+  const std::string input = folder.write("bad.usm", "func @f {\n    put $8 #1\n    frobnicate\n    ret\n}\n");
+  const ProcessResult result = runTool({"--reduce", toolPath() + " -S", input});
+  EXPECT_THAT(result.output, testing::AllOf(HasSubstr("frobnicate"), testing::Not(HasSubstr("put"))))
+      << result;
+}
+
 }  // namespace
 }  // namespace usm::test
