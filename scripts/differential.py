@@ -22,8 +22,9 @@ BUILD = Path(__file__).resolve().parent.parent / "build"
 TARGETS = ["x86_64", "aarch64", "riscv64"]
 IR_KINDS = [["-O0"], ["-O2", "-fno-vectorize", "-fno-slp-vectorize"]]
 BATCH = 50  # generated programs that share one link and one run
+TOO_WIDE = "an integer may have at most 128 bits"  # a documented limit, met by long packed bit-fields
 
-Verdicts = dict[int, str]  # by seed: passed, failed or skipped
+Verdicts = dict[int, str]  # by seed: passed, failed, skipped or refused
 
 
 class Difference(Exception):
@@ -95,7 +96,12 @@ class Campaign:
                 expected = trial.link_and_run("theirs", seconds=1)
             except subprocess.TimeoutExpired:
                 return "skipped"  # Csmith's programs need not end
-            trial.expect("program.ll", expected)
+            try:
+                trial.expect("program.ll", expected)
+            except Difference as error:
+                if TOO_WIDE in str(error):
+                    return "refused"
+                raise
             return "passed"
 
         return {seed: self.attempt("csmith", seed, steps)}
@@ -116,7 +122,7 @@ class Campaign:
             work: Callable[[Sequence[int]], Verdicts]) -> Counter[str]:
         log = self.folder / f"{kind}.log"
         log.touch()
-        settled = re.findall(r"(\d+) (passed|skipped)\n", log.read_text())
+        settled = re.findall(r"(\d+) (passed|skipped|refused)\n", log.read_text())
         verdicts = {int(seed): verdict for seed, verdict in settled if int(seed) < count}
         batches = []
         for first in range(len(TARGETS)):
@@ -161,7 +167,8 @@ def main() -> int:
     for kind, count, batch, work in [("generated", arguments.generated, BATCH, campaign.try_generated),
                                      ("csmith", arguments.csmith, 1, campaign.try_csmith)]:
         tally = campaign.run(kind, count, batch, work)
-        print(f"{kind}: {tally['passed']} agree, {tally['failed']} differ, {tally['skipped']} do not end")
+        print(f"{kind}: {tally['passed']} agree, {tally['failed']} differ, {tally['skipped']} do not end, "
+              f"{tally['refused']} are refused for an integer of over 128 bits")
         failures += tally["failed"]
     return 1 if failures else 0
 
