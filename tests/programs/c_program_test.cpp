@@ -28,8 +28,11 @@ class CProgram : public testing::TestWithParam<std::tuple<std::string, std::stri
 
   ProcessResult linkAndRun() const {
     const std::string program = folder_.pathOf("program");
+    const bool isWorkload = !name_.ends_with(".c");
     const ProcessResult link = runProcess({toolchain_.compiler, object_, "-lm", "-lpthread", "-o", program});
-    return link.status != 0 ? link : toolchain_.run({program, "quick"});
+    return link.status != 0 ? link
+                            : toolchain_.run(isWorkload ? std::vector<std::string>{program, "quick"}
+                                                        : std::vector{program});
   }
 
   ProcessResult runOurs() const {
