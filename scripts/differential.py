@@ -31,6 +31,10 @@ class Difference(Exception):
     """A step failed, or the two sides printed different things."""
 
 
+class Crash(Difference):
+    """A signal ended a step."""
+
+
 @dataclass
 class Trial:
     """The files and commands of one comparison."""
@@ -45,7 +49,8 @@ class Trial:
         result = subprocess.run(words, cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True,
                                 text=True, errors="replace", timeout=seconds)
         if result.returncode != 0:
-            raise Difference(f"{shlex.join(words)} ended with {result.returncode}\n{result.stderr[:2000]}")
+            kind = Crash if result.returncode < 0 else Difference
+            raise kind(f"{shlex.join(words)} ended with {result.returncode}\n{result.stderr[:2000]}")
         return result.stdout
 
     def link_and_run(self, name: str, seconds: float) -> str:
@@ -94,8 +99,8 @@ class Campaign:
             trial.run(*clang, "-O0", "-c", "program.ll", "-o", "theirs.o")
             try:
                 expected = trial.link_and_run("theirs", seconds=1)
-            except subprocess.TimeoutExpired:
-                return "skipped"  # Csmith's programs need not end
+            except (subprocess.TimeoutExpired, Crash):
+                return "skipped"  # Csmith's programs need not end, and clang may assume that they do
             try:
                 trial.expect("program.ll", expected)
             except Difference as error:
@@ -167,7 +172,7 @@ def main() -> int:
     for kind, count, batch, work in [("generated", arguments.generated, BATCH, campaign.try_generated),
                                      ("csmith", arguments.csmith, 1, campaign.try_csmith)]:
         tally = campaign.run(kind, count, batch, work)
-        print(f"{kind}: {tally['passed']} agree, {tally['failed']} differ, {tally['skipped']} do not end, "
+        print(f"{kind}: {tally['passed']} agree, {tally['failed']} differ, {tally['skipped']} have no reference, "
               f"{tally['refused']} are refused for an integer of over 128 bits")
         failures += tally["failed"]
     return 1 if failures else 0
