@@ -172,7 +172,8 @@ def main() -> int:
     for kind, count, batch, work in [("generated", arguments.generated, BATCH, campaign.try_generated),
                                      ("csmith", arguments.csmith, 1, campaign.try_csmith)]:
         tally = campaign.run(kind, count, batch, work)
-        print(f"{kind}: {tally['passed']} agree, {tally['failed']} differ, {tally['skipped']} have no reference, "
+        print(f"{kind}: {tally['passed']} agree, {tally['failed']} differ, "
+              f"{tally['skipped']} have no reference, "
               f"{tally['refused']} are refused for an integer of over 128 bits")
         failures += tally["failed"]
     return 1 if failures else 0
