@@ -12,6 +12,9 @@ namespace usm {
 
 class AssemblyText;
 class CodeBuffer;
+namespace assembly {
+class Syntax;
+}
 
 // What a plugin for hardware supplies. Any thread may call any of it.
 struct Target {
@@ -32,6 +35,8 @@ struct Target {
   void (*encode)(const Function&, CodeBuffer&) = nullptr;
   // The body alone, in the GNU assembler's syntax.
   void (*printAssembly)(const Function&, AssemblyText&, Workspace&) = nullptr;
+  // Optional: for reading GNU assembly.
+  const assembly::Syntax& (*assemblySyntax)() = nullptr;
 };
 
 }  // namespace usm
