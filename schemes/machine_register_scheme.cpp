@@ -180,7 +180,7 @@ void MachineRegisterScheme::renameBasicBlock(BlockId block, ReachingDefinitionsS
       for (const RegisterId variable : overwrittenByCalls_) definitions.setReachingDefinition(variable, {});
     }
     // What a jump writes is scratch, and must not pass for an argument of a later call.
-    const bool isJump = function_.rowOf(id).has(trait::Terminator);
+    const bool isJump = function_.rowOf(id).has(trait::Terminator) && function_[id].opcode != core::AsmJump;
     if (isJump) defs_.assign(function_.defs(id).begin(), function_.defs(id).end());
     renameDefs(id, definitions);
     for (size_t i = 0; isJump && i < defs_.size(); i++) {

@@ -130,6 +130,11 @@ void verifyMachineInstruction(const Function& function, InstructionId id) {
         fail(instruction.location, "each target of 'entry' names the register in which it arrives");
       }
     }
+  } else if (core::isAssembly(instruction.opcode)) {
+    for (const Operand& use : function.uses(id)) {
+      if (!use.isBlock() && (!isAnyRegister(use) || use.value != 0))
+        fail(instruction.location, "the operands of '{}' are registers", function.rowOf(id).name());
+    }
   } else if (instruction.opcode < core::Count) {
     verifyMove(function, id);
   } else if (!function.isa->owns(instruction.opcode) || !matchesRow(function, id, function.rowOf(id))) {

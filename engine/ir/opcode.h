@@ -18,8 +18,15 @@ enum : Opcode {
   Phi,    // one definition; uses are pairs of a predecessor and a value. A missing pair is undefined
   Copy,   // one definition and one use
   Entry,  // machine code: defines the values that arrive in registers, and asks for a frame
+  // An instruction of GNU assembly: `extra` is the NameId of its text, as it stands between USM's quotes,
+  // and its operands are the registers that it writes and reads.
+  Asm,
+  AsmCall,
+  AsmJump,  // its successors follow the registers
+  AsmReturn,
 };
-constexpr Opcode Count = Entry + 1;
+constexpr Opcode Count = AsmReturn + 1;
+constexpr bool isAssembly(Opcode opcode) { return opcode >= Asm && opcode <= AsmReturn; }
 }  // namespace core
 
 enum class Bank : uint8_t { Integer, Float, Special };

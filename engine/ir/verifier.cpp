@@ -42,6 +42,9 @@ void verifyCoreShape(const Function& function, InstructionId id) {
       (function.isa->target == nullptr || id != function[function.entry()].first || !uses.empty())) {
     fail(instruction.location, "'entry' has no operands and can only open a machine function");
   }
+  if (core::isAssembly(instruction.opcode) && function.isa->target == nullptr) {
+    fail(instruction.location, "'{}' can only stand in machine code", function.rowOf(id).name());
+  }
   if (instruction.opcode != core::Phi) return;
   if (instruction.defCount != 1) fail(instruction.location, "a phi has one target");
   bool isPaired = uses.size() % 2 == 0;

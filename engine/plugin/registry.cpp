@@ -11,8 +11,15 @@
 namespace usm {
 namespace {
 
-constexpr std::array<OpcodeRow, core::Count> coreRows{OpcodeRow("phi", 0), OpcodeRow("mov", 0),
-                                                      OpcodeRow("entry", trait::Effect)};
+constexpr uint32_t anyEffect = trait::Effect | trait::ReadsMemory | trait::WritesMemory;
+constexpr std::array<OpcodeRow, core::Count> coreRows{
+    OpcodeRow("phi", 0),
+    OpcodeRow("mov", 0),
+    OpcodeRow("entry", trait::Effect),
+    OpcodeRow("asm", anyEffect),
+    OpcodeRow("asm.call", anyEffect | trait::Call),
+    OpcodeRow("asm.jump", anyEffect | trait::Terminator | trait::MoreBlocks),
+    OpcodeRow("asm.ret", anyEffect | trait::Terminator | trait::Return)};
 constexpr std::string_view filePrefix = "usm-";
 
 template <class Items>

@@ -136,6 +136,10 @@ class BodyPrinter {
   void printOpcode(InstructionId id) {
     const Instruction& instruction = function_[id];
     if (instruction.opcode != core::Copy) printWord("", function_.rowOf(id).name());
+    if (core::isAssembly(instruction.opcode)) {
+      printWord("\"", function_.nameOf(NameId(instruction.extra)));
+      output_ += '"';
+    }
     if ((instruction.flags & Instruction::Volatile) != 0) printWord("", "volatile");
     if (instruction.opcode != portable::Call) return;
     const Signature* signature = calleeSignature(function_, id);

@@ -147,6 +147,11 @@ class FunctionReader {
   }
 
   void readModifier(Instruction& instruction, Written& written) {
+    if (core::isAssembly(instruction.opcode)) {
+      const Token text = lexer_.expect(Token::String, "the instruction's text, in quotes");
+      instruction.extra = function_.addName(text.text).index;
+      return;
+    }
     if (!lexer_.at(Token::Word)) return;
     const Location location = lexer_.location();
     const Opcode opcode = instruction.opcode;
