@@ -59,8 +59,8 @@ class ConstantFolder {
     const Opcode opcode = (*function_)[id].opcode;
     if (uses[0].isImmediate()) {
       if (opcode == Select) return uses[uses[0].value != 0 ? 1 : 2];
-      if (uses.back().isImmediate() && isComputable(type) && isComputable(uses[0].type) &&
-          isComputable(uses.back().type)) {
+      const auto isKnown = [](const Operand& use) { return use.isImmediate() && isComputable(use.type); };
+      if (isComputable(type) && std::ranges::all_of(uses, isKnown)) {
         return evaluate(opcode, type, uses).value_or(Operand());
       }
       if (function_->rowOf(id).has(trait::Commutative)) std::swap(uses[0], uses[1]);

@@ -165,6 +165,7 @@ void Activation::perform(const Step& step) {
       give(compareAndSwap(addressIn(uses[0]), step.defs[0].type, read(uses[1]), read(uses[2])));
       break;
     case Fence: std::atomic_thread_fence(std::memory_order_seq_cst); break;
+    case Barrier: break;
     case F80Add:
     case F80Sub:
     case F80Mul:

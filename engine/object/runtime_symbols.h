@@ -10,13 +10,17 @@ namespace usm::runtime {
 constexpr std::string_view copyMemory = "memcpy";
 constexpr std::string_view print = "printf";
 constexpr std::string_view exit = "exit";
+constexpr std::string_view multiplyAddDoubles = "fma";
+constexpr std::string_view multiplyAddFloats = "fmaf";
 // Supplied by the in-memory loader: given what a thread-local symbol resolves to there, it returns the
 // address of the calling thread's copy.
 constexpr std::string_view threadLocalAddress = "__usm_thread_local_address";
 
 // Symbols cannot be added once bodies are being compiled. Those that nothing refers to are never written.
 inline void declare(Module& module) {
-  for (const std::string_view name : {copyMemory, print, exit, threadLocalAddress}) module.intern(name, {});
+  for (const std::string_view name :
+       {copyMemory, print, exit, multiplyAddDoubles, multiplyAddFloats, threadLocalAddress})
+    module.intern(name, {});
 }
 
 }  // namespace usm::runtime

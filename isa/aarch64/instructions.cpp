@@ -48,7 +48,7 @@ constexpr Role xnOrSp = gpr(Size::X, field::RnOrSp);
 constexpr Role openAddress = gpr(Size::X, field::OpenAddress);
 
 struct Table {
-  static constexpr size_t rowLimit = 648;
+  static constexpr size_t rowLimit = 656;
   static constexpr size_t sizeCount = 5;
   static constexpr auto formCount = static_cast<size_t>(Form::Count);
   using Roles = std::initializer_list<Role>;
@@ -348,6 +348,7 @@ constexpr void addFloats(Table& table, Size size) {
     table.floating(nth(Op::Fmul, i), binary[i], size).add(0x1E200800 | i << 12, {fd}, {fn, fm});
     table.floating(nth(Op::Fmov, i), unary[i], size).add(0x1E204000 | i << 15, {fd}, {fn});
   }
+  table.floating(Op::Fmadd, "fmadd", size).add(0x1F000000, {fd}, {fn, fm, fpr(size, field::Ra)});
   table.floating(Op::Fmov, "fmov", size)
       .add(Form::Immediate, 0x1E201000, {fd}, {immediate(field::Float, size)});
   table.floating(Op::Fcmp, "fcmp", size)

@@ -17,7 +17,7 @@ enum class Op : uint8_t {
   Mul, Madd, Msub, Smulh, Umulh, Sdiv, Udiv, Clz, Rbit, Rev, Csel, Csinc, Cset,
   Load, LoadSigned32, LoadSigned64, Store, LoadFloat, StoreFloat,
   LoadPair, StorePair, LoadFloatPair, StoreFloatPair,
-  Fmul, Fdiv, Fadd, Fsub, Fmov, Fabs, Fneg, Fsqrt, Fcvt, Fcmp, Fcsel, FmovToInteger, FmovFromInteger,
+  Fmul, Fdiv, Fadd, Fsub, Fmov, Fabs, Fneg, Fsqrt, Fmadd, Fcvt, Fcmp, Fcsel, FmovToInteger, FmovFromInteger,
   Scvtf32, Scvtf64, Ucvtf32, Ucvtf64, Fcvtzs32, Fcvtzs64, Fcvtzu32, Fcvtzu64,
   B, BCond, Cbz, Tbz, JumpTable, Call, Ret, RetResults, Udf, Nop, CasLoop, Dmb, Count,
 };

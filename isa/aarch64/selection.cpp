@@ -68,6 +68,8 @@ class ArmSelector final : public Selector {
       isFloat(node.result.type) ? selectFloatArithmetic(node) : selectIntegerArithmetic(node);
     } else if (node.opcode <= Bitcast) {
       isExtension(node) ? selectExtension(node) : selectConversion(node);
+    } else if (node.opcode >= MulHigh && node.opcode <= Fma) {
+      selectFunction(node, sizeOf(node.result.type));
     } else {
       selectOther(node);
     }
@@ -236,6 +238,34 @@ class ArmSelector final : public Selector {
     constexpr std::array operations{Op::Fadd, Op::Fsub, Op::Fmul, Op::Fdiv};
     selectPlain(node.opcode == Neg ? Op::Fneg : operations[node.opcode - Add], node,
                 sizeOf(node.result.type));
+  }
+
+  // The hardware rotates only to the right.
+  void selectRotation(const Node& node, Size size) {
+    if (node[1].isImmediate()) {
+      emit(rowFor(Op::Ror, size, Form::Immediate), {node.result},
+           {use(node[0]), number(negated(node[1].value) & (widthOf(size) - 1))});
+    } else {
+      const Operand count = compute(rowFor(Op::Neg, Size::W), Type::I32, {use(node[1])});
+      emit(rowFor(Op::Ror, size), {node.result}, {use(node[0]), count});
+    }
+  }
+
+  void selectFunction(const Node& node, Size size) {
+    switch (node.opcode) {
+      case MulHigh: return selectPlain(Op::Smulh, node, size);
+      case UMulHigh: return selectPlain(Op::Umulh, node, size);
+      case Rotl: return selectRotation(node, size);
+      case BSwap: return selectPlain(Op::Rev, node, size);
+      case Clz: return selectPlain(Op::Clz, node, size);
+      case Ctz:
+        emit(rowFor(Op::Clz, size), {node.result},
+             {compute(rowFor(Op::Rbit, size), node.result.type, {use(node[0])})});
+        return;
+      case FAbs: return selectPlain(Op::Fabs, node, size);
+      case Sqrt: return selectPlain(Op::Fsqrt, node, size);
+      default: emit(rowFor(Op::Fmadd, size), {node.result}, {use(node[0]), use(node[1]), use(node[2])});
+    }
   }
 
   // The `and` whose result the condition tests for being zero, if any.
@@ -408,7 +438,10 @@ class ArmSelector final : public Selector {
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
-  context.workspace.scratch<ArmSelector>().run(function, {&registerFile(), &callingConvention()}, context);
+  constexpr NativeOperations native{
+      .rotates = true, .swapsBytes = true, .countsZeros = true, .fusesMultiplyAdd = true};
+  context.workspace.scratch<ArmSelector>().run(
+      function, {&registerFile(), &callingConvention(), nullptr, native}, context);
 }
 
 }  // namespace usm::aarch64

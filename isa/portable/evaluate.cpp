@@ -1,5 +1,6 @@
 #include "isa/portable/evaluate.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace usm::portable {
@@ -28,9 +29,18 @@ std::optional<int64_t> divide(Opcode opcode, const Operand& a, const Operand& b)
   return opcode == Div ? a.value / b.value : a.value % b.value;
 }
 
+uint64_t multiplyHigh(bool isSigned, const Operand& a, const Operand& b) {
+  __extension__ using Product = unsigned __int128;
+  const auto widened = [&](const Operand& factor) {
+    return isSigned ? static_cast<Product>(factor.value) : Product{unsignedOf(factor)};
+  };
+  return static_cast<uint64_t>(widened(a) * widened(b) >> bitsOf(a.type));
+}
+
 std::optional<int64_t> onIntegers(Opcode opcode, Type result, const Operand& a, const Operand& b) {
   const uint64_t x = unsignedOf(a);
   const uint64_t y = unsignedOf(b);
+  const unsigned width = bitsOf(a.type);
   switch (opcode) {
     case Add: return x + y;
     case Sub: return x - y;
@@ -58,6 +68,13 @@ std::optional<int64_t> onIntegers(Opcode opcode, Type result, const Operand& a, 
     case Bitcast: return x;
     case SToF: return bitsOfFloat(result, a.value);
     case UToF: return bitsOfFloat(result, x);
+    case MulHigh:
+    case UMulHigh: return multiplyHigh(opcode == MulHigh, a, b);
+    case Rotl: return x << (y % width) | x >> ((width - y % width) % width);
+    case BSwap: return __builtin_bswap64(x) >> (64 - width);
+    case Clz: return width - std::bit_width(x);
+    case Ctz: return std::min<int64_t>(std::countr_zero(x), width);
+    case Popcount: return std::popcount(x);
     default: return divide(opcode, a, b);
   }
 }
@@ -90,8 +107,17 @@ std::optional<int64_t> onFloats(Opcode opcode, Type result, const Operand& a, co
     case FToS:
     case FToU: return toInteger(x, bitsOf(result), opcode == FToS);
     case Bitcast: return a.value;
+    case FAbs: return zeroExtend(a.value, bitsOf(result) - 1);
+    // The library would set errno, which an interpreted program can see.
+    case Sqrt: return bitsOfFloat(result, x < 0 ? NAN : std::sqrt(x));
     default: return bitsOfFloat(result, x);
   }
+}
+
+// In its own type: a sum of an exact product can be rounded wrongly by way of a double.
+int64_t multiplyAndAdd(Type type, double x, double y, double z) {
+  if (type == Type::F64) return bitsOfFloat(type, std::fma(x, y, z));
+  return bitsOfFloat(type, std::fma(static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)));
 }
 
 }  // namespace
@@ -99,6 +125,9 @@ std::optional<int64_t> onFloats(Opcode opcode, Type result, const Operand& a, co
 std::optional<Operand> evaluate(Opcode opcode, Type result, std::span<const Operand> operands) {
   const Operand& a = operands.front();
   if (opcode == Select) return operands[a.value != 0 ? 1 : 2];
+  if (opcode == Fma)
+    return Operand::constant(result,
+                             multiplyAndAdd(result, floatOf(a), floatOf(operands[1]), floatOf(operands[2])));
   const auto value = (isFloat(a.type) ? onFloats : onIntegers)(opcode, result, a, operands.back());
   if (!value) return std::nullopt;
   return Operand::constant(result, *value);

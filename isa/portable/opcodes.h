@@ -31,6 +31,12 @@ namespace usm::portable {
   X(SToF, "stof", 0) X(UToF, "utof", 0) X(FToS, "ftos", 0) X(FToU, "ftou", 0) X(Bitcast, "bitcast", 0)     \
   /* T = (any I) T T: the first T if the condition is not zero */                                          \
   X(Select, "select", 0)                                                                                   \
+  /* I = I I: the upper half of the signed, the unsigned product. I = I count, as for a shift. */          \
+  X(MulHigh, "mulh", Commutative) X(UMulHigh, "umulh", Commutative) X(Rotl, "rotl", 0)                     \
+  /* I = I. Only whole bytes are swapped. Zero has as many leading and trailing zeros as bits. */          \
+  X(BSwap, "bswap", 0) X(Clz, "clz", 0) X(Ctz, "ctz", 0) X(Popcount, "popcount", 0)                        \
+  /* F = F, twice; F = F F F, the product of the first two plus the third, rounded once */                 \
+  X(FAbs, "fabs", 0) X(Sqrt, "sqrt", 0) X(Fma, "fma", Commutative)                                         \
   /* T = address; address T; destination source size, the size an immediate I64 */                         \
   X(Load, "load", ReadsMemory) X(Store, "store", WritesMemory) X(Blit, "blit", ReadsMemory | WritesMemory) \
   /* address = size alignment, both I64. A slot, of immediate size, exists once per call of the function   \
@@ -41,6 +47,8 @@ namespace usm::portable {
   /* I = address expected new: an atomic, sequentially consistent compare and swap of 8, 16, 32 or 64     \
      bits, which gives the old value. A fence orders all accesses before it against all after it. */       \
   X(CompareAndSwap, "cas", ReadsMemory | WritesMemory) X(Fence, "fence", ReadsMemory | WritesMemory)       \
+  /* T...: no code, but passes must treat it as a call of an unknown function with these arguments. */     \
+  X(Barrier, "barrier", ReadsMemory | WritesMemory | Effect)                                               \
   /* On x87 numbers in memory. destination left right, all addresses */                                    \
   X(F80Add, "f80.add", ReadsMemory | WritesMemory) X(F80Sub, "f80.sub", ReadsMemory | WritesMemory)        \
   X(F80Mul, "f80.mul", ReadsMemory | WritesMemory) X(F80Div, "f80.div", ReadsMemory | WritesMemory)        \
@@ -82,6 +90,6 @@ constexpr bool isComparison(Opcode opcode) { return opcode >= Eq && opcode <= Un
 constexpr bool isShift(Opcode opcode) { return opcode >= Shl && opcode <= Sar; }
 constexpr bool isConditionalJump(Opcode opcode) { return opcode >= JumpZero && opcode <= JumpNotNegative; }
 // Those whose result depends on their operands alone.
-constexpr bool isArithmetic(Opcode opcode) { return opcode >= Add && opcode <= Select; }
+constexpr bool isArithmetic(Opcode opcode) { return opcode >= Add && opcode <= Fma; }
 
 }  // namespace usm::portable

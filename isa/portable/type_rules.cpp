@@ -26,6 +26,8 @@ class InstructionCheck {
       }
     } else if (opcode >= SExt && opcode <= Bitcast) {
       checkConversion();
+    } else if (opcode >= MulHigh && opcode <= Fma) {
+      checkFunction();
     } else if (isArithmetic(opcode)) {
       checkArithmetic();
     } else if (opcode >= Jump && opcode < End) {
@@ -101,6 +103,16 @@ class InstructionCheck {
     isShift(opcode) ? integer(uses_[1]) : same(uses_.back(), uses_[0].type);
   }
 
+  void checkFunction() const {
+    const Opcode opcode = instruction_.opcode;
+    counts(1, opcode == Fma ? 3 : opcode <= Rotl ? 2 : 1);
+    const Operand& result = defs_[0];
+    opcode >= FAbs ? floating(result) : integer(result);
+    for (size_t i = 0; i < uses_.size(); i++)
+      opcode == Rotl&& i == 1 ? integer(uses_[i]) : same(uses_[i], result.type);
+    if (opcode == BSwap) expect(bitsOf(result.type) % 8 == 0, result, "whole bytes");
+  }
+
   void checkConversion() const {
     counts(1, 1);
     const Opcode opcode = instruction_.opcode;
@@ -135,6 +147,9 @@ class InstructionCheck {
       case StackRestore: counts(0, 1); return address(uses_[0]);
       case CompareAndSwap: return checkCompareAndSwap();
       case Fence: return counts(0, 0);
+      case Barrier:
+        for (const Operand& use : uses_) require(!use.isBlock(), "takes no label");
+        return counts(0, uses_.size());
       case ThreadAddress: return checkThreadAddress();
       case Call: return checkCall();
       case VaStart:

@@ -102,9 +102,9 @@ constexpr void addIntegers(Table& table) {
   table.addBinary(Op::Or, "or", 6);
   table.addBinary(Op::And, "and", 7);
   table.addBinaryPair(Op::Mul, "mul", 0, multiplier);
-  table.addBinary(Op::Other, "mulh", 1, multiplier);
+  table.addBinary(Op::MulH, "mulh", 1, multiplier);
   table.addBinary(Op::Other, "mulhsu", 2, multiplier);
-  table.addBinary(Op::Other, "mulhu", 3, multiplier);
+  table.addBinary(Op::MulHU, "mulhu", 3, multiplier);
   table.addBinaryPair(Op::Div, "div", 4, multiplier);
   table.addBinaryPair(Op::DivU, "divu", 5, multiplier);
   table.addBinaryPair(Op::Rem, "rem", 6, multiplier);
@@ -198,18 +198,19 @@ constexpr void addFloats(Table& table, Type type) {
   add(Op::FDivD, "fdiv", fd, dynamic, 0x0C);
   add(Op::FSgnjD, "fsgnj", fd, 0, 0x10);
   add(Op::FSgnjnD, "fsgnjn", fd, 1, 0x10);
-  add(Op::Other, "fsgnjx", fd, 2, 0x10);
+  add(Op::FSgnjxD, "fsgnjx", fd, 2, 0x10);
   add(Op::Other, "fmin", fd, 0, 0x14);
   add(Op::Other, "fmax", fd, 1, 0x14);
   add(Op::FLeD, "fle", rd, 0, 0x50);
   add(Op::FLtD, "flt", rd, 1, 0x50);
   add(Op::FEqD, "feq", rd, 2, 0x50);
-  table.add(Op::Other, {"fsqrt", suffix}, 0, {fd}, {fs1}, {code(major::Float, dynamic, 0x2C | format)});
+  table.add(sized(Op::FSqrtD, type), {"fsqrt", suffix}, 0, {fd}, {fs1},
+            {code(major::Float, dynamic, 0x2C | format)});
   table.add(Op::Other, {"fclass", suffix}, 0, {rd}, {fs1}, {code(major::Float, 1, 0x70 | format)});
   constexpr std::array<std::string_view, 4> fused{"fmadd", "fmsub", "fnmsub", "fnmadd"};
   for (uint32_t i = 0; i < fused.size(); i++) {
-    table.add(Op::Other, {fused[i], suffix}, 0, {fd}, {fs1, fs2, fpr(field::Rs3)},
-              {code(major::MultiplyAdd + 4 * i, dynamic, format)});
+    table.add(i == 0 ? sized(Op::FMAddD, type) : Op::Other, {fused[i], suffix}, 0, {fd},
+              {fs1, fs2, fpr(field::Rs3)}, {code(major::MultiplyAdd + 4 * i, dynamic, format)});
   }
 }
 

@@ -10,12 +10,13 @@ namespace usm::riscv64 {
 // the narrow one follows the wide one.
 // clang-format off
 enum class Op : uint8_t {
-  Add, AddW, Sub, SubW, Sll, SllW, Srl, SrlW, Sra, SraW, Mul, MulW,
+  Add, AddW, Sub, SubW, Sll, SllW, Srl, SrlW, Sra, SraW, Mul, MulW, MulH, MulHU,
   Div, DivW, DivU, DivUW, Rem, RemW, RemU, RemUW, And, Or, Xor, Slt, SltU,
   AddI, AddIW, SllI, SllIW, SrlI, SrlIW, SraI, SraIW, AndI, OrI, XorI, SltI, SltIU, Lui, Auipc,
   Lb, Lh, Lw, Ld, Lbu, Lhu, Lwu, Fld, Flw, Sb, Sh, Sw, Sd, Fsd, Fsw,
   Beq, Bne, Blt, Bge, BltU, BgeU, Jalr, EBreak, Unimp, Fence, LrD, LrW, ScD, ScW,
   FAddD, FAddS, FSubD, FSubS, FMulD, FMulS, FDivD, FDivS, FSgnjD, FSgnjS, FSgnjnD, FSgnjnS,
+  FSgnjxD, FSgnjxS, FSqrtD, FSqrtS, FMAddD, FMAddS,
   FEqD, FEqS, FLtD, FLtS, FLeD, FLeS, FCvtDS, FCvtSD, FMvDX, FMvWX, FMvXD, FMvXW,
   FCvtDL, FCvtSL, FCvtDW, FCvtSW, FCvtDLU, FCvtSLU,
   TruncLD, TruncLS, TruncWD, TruncWS, TruncLUD, TruncLUS, TruncWUD, TruncWUS,

@@ -74,7 +74,7 @@ class RiscvSelector final : public Selector {
       setIf(node.result, conditionOf(node));
     } else if (isConditionalJump(node.opcode)) {
       selectBranch(node);
-    } else if (node.opcode <= Neg) {
+    } else if (node.opcode <= Neg || (node.opcode >= MulHigh && node.opcode <= Fma)) {
       isFloat(node.result.type) ? selectFloatArithmetic(node) : selectIntegerArithmetic(node);
     } else if (node.opcode <= Bitcast) {
       selectConversion(node);
@@ -164,6 +164,8 @@ class RiscvSelector final : public Selector {
       case Sub: return subtract(result, type, left, right);
       case Neg: return put(sized(Op::Sub, type), result, {zero, read(left)});
       case Mul: return binary(sized(Op::Mul, type), result, left, right);
+      case MulHigh: return binary(Op::MulH, result, left, right);
+      case UMulHigh: return binary(Op::MulHU, result, left, right);
       case Div: return binary(sized(Op::Div, type), result, left, right);
       case UDiv: return binary(sized(Op::DivU, type), result, left, right);
       case Rem: return binary(sized(Op::Rem, type), result, left, right);
@@ -184,10 +186,15 @@ class RiscvSelector final : public Selector {
   void selectFloatArithmetic(const Node& node) {
     constexpr std::array operations{Op::FAddD, Op::FSubD, Op::FMulD, Op::FDivD};
     const Type type = node.result.type;
-    if (node.opcode != Neg)
+    if (node.opcode <= Div)
       return binary(sized(operations[node.opcode - Add], type), node.result, node[0], node[1]);
     const Operand value = use(node[0]);
-    put(sized(Op::FSgnjnD, type), node.result, {value, value});
+    switch (node.opcode) {
+      case Neg: return put(sized(Op::FSgnjnD, type), node.result, {value, value});
+      case FAbs: return put(sized(Op::FSgnjxD, type), node.result, {value, value});
+      case Sqrt: return put(sized(Op::FSqrtD, type), node.result, {value});
+      default: return put(sized(Op::FMAddD, type), node.result, {value, use(node[1]), use(node[2])});
+    }
   }
 
   // The hardware's comparisons are false for a NaN, so the two that hold for one are its negations.
@@ -364,8 +371,8 @@ class RiscvSelector final : public Selector {
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
-  context.workspace.scratch<RiscvSelector>().run(function, {&registerFile(), &callingConvention(), expand},
-                                                 context);
+  context.workspace.scratch<RiscvSelector>().run(
+      function, {&registerFile(), &callingConvention(), expand, {.fusesMultiplyAdd = true}}, context);
 }
 
 }  // namespace usm::riscv64

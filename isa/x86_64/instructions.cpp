@@ -41,7 +41,7 @@ constexpr Encoding wide(Encoding encoding, bool isWide = true) {
 }
 
 struct Table {
-  static constexpr size_t rowLimit = 504;
+  static constexpr size_t rowLimit = 512;
   using Roles = std::initializer_list<Role>;
 
   std::array<OpcodeRow, rowLimit> rows;
@@ -216,6 +216,11 @@ constexpr void addArithmetic(Table& table) {
         .add(Shape::None, 0, {rdx}, {rax}, wide(plain(0x99), size == Size::Q));
     table.sized(Op::BSwap, "bswap", size)
         .add(Shape::None, 0, {gpr(size, field::InOpcode).tiedTo(0)}, {old}, escaped(0xC8));
+    // A source of zero leaves the target as it was.
+    table.sized(Op::Bsf, "bsf", size)
+        .add(Shape::RR, 0, {reg.tiedTo(1), flags}, {rm, old.implicit()}, escaped(0xBC));
+    table.sized(Op::Bsr, "bsr", size)
+        .add(Shape::RR, 0, {reg.tiedTo(1), flags}, {rm, old.implicit()}, escaped(0xBD));
   }
 }
 

@@ -11,7 +11,7 @@ namespace usm::x86_64 {
 enum class Op : uint8_t {
   Mov, MovAbs, MovZxB, MovZxW, MovSxB, MovSxW, MovSxL, Lea, LoadThreadPointer,
   Add, Or, Adc, Sbb, And, Sub, Xor, Cmp, Test,
-  IMul, MulWide, IMulWide, Div, IDiv, SignFill, Neg, Not, Rol, Ror, Shl, Shr, Sar, BSwap,
+  IMul, MulWide, IMulWide, Div, IDiv, SignFill, Neg, Not, Rol, Ror, Shl, Shr, Sar, BSwap, Bsf, Bsr,
   Push, Pop, Nop, Jmp, JumpTable, Call, Ret, Ud2,
   MovFloat, MovAps, MovUps, MovToXmm, MovFromXmm, XorPs, AndPs,
   FloatAdd, FloatSub, FloatMul, FloatDiv, FloatSqrt, FloatCompare, FloatResize,

@@ -63,6 +63,8 @@ class X86Selector final : public Selector {
       isFloat(node.result.type) ? selectFloatArithmetic(node) : selectIntegerArithmetic(node);
     } else if (node.opcode <= Bitcast) {
       selectConversion(node);
+    } else if (node.opcode >= MulHigh && node.opcode <= Sqrt) {
+      selectFunction(node);
     } else if (node.opcode >= F80Add && node.opcode <= F80To) {
       selectF80(node);
     } else {
@@ -217,6 +219,41 @@ class X86Selector final : public Selector {
     const Type type = node.result.type;
     const Operand sign = Operand::immediate(type, static_cast<int64_t>(uint64_t{1} << (bitsOf(type) - 1)));
     emit(rowFor(Op::XorPs, Size::Q, Shape::RR), {node.result}, {use(node[0]), use(sign)});
+  }
+
+  // The scan gives the position of a bit, and sets ZF if there is none.
+  void selectZeroCount(const Node& node) {
+    const Type type = node.result.type;
+    const Size size = sizeOf(type);
+    const bool isLeading = node.opcode == Clz;
+    const int64_t width = bitsOf(type);
+    const Operand ifZero = use(Operand::immediate(type, isLeading ? 2 * width - 1 : width));
+    const Operand value = use(node[0]);
+    const Operand position = temporary(type);
+    const Operand chosen = isLeading ? temporary(type) : node.result;
+    emit(rowFor(isLeading ? Op::Bsr : Op::Bsf, size, Shape::RR), {position}, {value, value});
+    emit(rowFor(Op::CMovCc + Cc::E, size, Shape::RR), {chosen}, {position, ifZero});
+    if (isLeading)
+      emit(rowFor(Op::Xor, size, Shape::RI), {node.result}, {chosen, Operand::immediate(type, width - 1)});
+  }
+
+  void selectFunction(const Node& node) {
+    const Type type = node.result.type;
+    if (node.opcode == Rotl) return selectShift(Op::Rol, node);
+    if (node.opcode == Clz || node.opcode == Ctz) return selectZeroCount(node);
+    const Operand value = use(node[0]);
+    switch (node.opcode) {
+      case BSwap: emit(rowFor(Op::BSwap, sizeOf(type)), {node.result}, {value}); return;
+      case Sqrt: return emitWith(Op::FloatSqrt, sizeOf(type), {node.result}, {}, {Shape::RR, value}, value);
+      case FAbs:
+        emit(rowFor(Op::AndPs, Size::Q, Shape::RR), {node.result},
+             {value, use(Operand::immediate(type, type == Type::F32 ? INT32_MAX : INT64_MAX))});
+        return;
+      default:
+        emit(rowFor(node.opcode == MulHigh ? Op::IMulWide : Op::MulWide),
+             {temporary(type).withDetail(Rax), node.result.withDetail(Rdx)},
+             {use(node[1]), value.withDetail(Rax)});
+    }
   }
 
   // Emits `op` of a value with a short immediate, in memory if the value is a load that folds.
@@ -392,8 +429,9 @@ class X86Selector final : public Selector {
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
-  context.workspace.scratch<X86Selector>().run(function, {&registerFile(), &callingConvention(), expand},
-                                               context);
+  constexpr NativeOperations native{.rotates = true, .swapsBytes = true, .countsZeros = true};
+  context.workspace.scratch<X86Selector>().run(
+      function, {&registerFile(), &callingConvention(), expand, native}, context);
 }
 
 }  // namespace usm::x86_64

@@ -140,8 +140,8 @@ class Differential : public testing::TestWithParam<std::tuple<std::string, std::
     const std::string program = folder.pathOf("program");
     ProcessResult step = runTool({"-S", "-t", target_, "-"}, {.input = text});
     if (step.status == 0) {
-      step = runProcess(
-          {toolchain.compiler, "-Wa,--fatal-warnings", folder.write("code.s", step.output), "-o", program});
+      step = runProcess({toolchain.compiler, "-Wa,--fatal-warnings", folder.write("code.s", step.output),
+                         "-lm", "-o", program});
     }
     if (step.status == 0) step = toolchain.run({program});
     const std::string fault =
@@ -164,12 +164,12 @@ class Differential : public testing::TestWithParam<std::tuple<std::string, std::
   TEST_P(Suite, Name)
 
 DIFFERENTIAL_TEST(IntegerArithmetic, WrapsAtItsWidth, "add", "sub", "mul", "div", "udiv", "rem", "urem",
-                  "and", "or", "xor") {
+                  "and", "or", "xor", "mulh", "umulh") {
   for (const Scalar type : integers) trials_.addOperation(opcode_, type, {type, type});
   checkTrials();
 }
 
-DIFFERENTIAL_TEST(Shift, TakesItsCountModuloTheWidth, "shl", "shr", "sar") {
+DIFFERENTIAL_TEST(Shift, TakesItsCountModuloTheWidth, "shl", "shr", "sar", "rotl") {
   for (const Scalar type : integers) trials_.addOperation(opcode_, type, {type, type});
   for (const Scalar type : {i8, Scalar{12}, i32, i64}) {
     for (const Scalar count : {Scalar{3}, Scalar{40}}) trials_.addOperation(opcode_, type, {type, count});
@@ -179,6 +179,33 @@ DIFFERENTIAL_TEST(Shift, TakesItsCountModuloTheWidth, "shl", "shr", "sar") {
 
 DIFFERENTIAL_TEST(FloatArithmetic, FollowsIeee, "add", "sub", "mul", "div") {
   for (const Scalar type : floats) trials_.addOperation(opcode_, type, {type, type});
+  checkTrials();
+}
+
+DIFFERENTIAL_TEST(BitOperation, SeesOnlyTheBitsOfItsType, "bswap", "clz", "ctz", "popcount") {
+  const unsigned step = opcode_ == "bswap" ? 8 : 1;
+  for (unsigned bits = step; bits <= 64; bits += step) trials_.addOperation(opcode_, {bits}, {{bits}});
+  checkTrials();
+}
+
+DIFFERENTIAL_TEST(FloatFunction, FollowsIeee, "fabs", "sqrt") {
+  for (const Scalar type : floats) trials_.addOperation(opcode_, type, {type});
+  checkTrials();
+}
+
+// Adding the negated product leaves just what a second rounding would lose.
+DIFFERENTIAL_TEST(MultiplyAdd, RoundsOnce, "fma") {
+  for (const Scalar type : floats) {
+    Rows rows = boundaryRows({type, type});
+    for (std::vector<Value>& row : rows)
+      row.push_back(floatConstant(type, -floatOf(row[0]) * floatOf(row[1])));
+    // As floats, the sum is just short of a tie, and a double would round it to that tie.
+    rows.push_back({floatConstant(type, 0x1.000002p0), floatConstant(type, 0x1.fffffcp-25),
+                    floatConstant(type, 0x1.000002p0)});
+    trials_.add(rows, [&](Builder& builder, const std::vector<Value>& operands) {
+      builder.show(builder.compute(opcode_, type, operands));
+    });
+  }
   checkTrials();
 }
 

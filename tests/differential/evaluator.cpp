@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <cmath>
 #include <cstring>
 #include <stdexcept>
@@ -47,6 +48,50 @@ Bits toInteger(Value value, double least, double beyond) {
   return whole >= least && whole < beyond ? Bits(static_cast<Integer>(whole)) : std::nullopt;
 }
 
+// These go a bit at a time, unlike anything in the compiler.
+template <class Source>
+uint64_t permute(Value value, Source sourceOfBit) {
+  uint64_t result = 0;
+  for (unsigned bit = 0; bit < value.type.bits; bit++)
+    result |= (value.number >> sourceOfBit(bit) & 1) << bit;
+  return result;
+}
+
+uint64_t rotate(Value value, uint64_t count) {
+  const unsigned bits = value.type.bits;
+  return permute(value, [&](unsigned bit) { return (bit + bits - count % bits) % bits; });
+}
+
+uint64_t swapBytes(Value value) {
+  return permute(value, [&](unsigned bit) { return value.type.bits - 8 - bit / 8 * 8 + bit % 8; });
+}
+
+uint64_t countZeros(Value value, bool isLeading) {
+  const unsigned bits = value.type.bits;
+  unsigned count = 0;
+  while (count < bits && (value.number >> (isLeading ? bits - 1 - count : count) & 1) == 0) count++;
+  return count;
+}
+
+// A negative factor is 2^bits less than its unsigned reading, which takes the other factor off the upper
+// half.
+uint64_t upperProduct(Value a, Value b, bool isSigned) {
+  uint64_t upper = 0;
+  for (unsigned bit = 0; bit < a.type.bits; bit++) {
+    const uint64_t term = (b.number >> bit & 1) * a.number;
+    upper = upper / 2 + term / 2 + (upper & term & 1);
+  }
+  if (isSigned) upper -= (signedOf(a) < 0 ? b.number : 0) + (signedOf(b) < 0 ? a.number : 0);
+  return upper;
+}
+
+uint64_t multiplyAndAdd(Scalar type, const std::vector<Value>& in) {
+  const auto single = [&](size_t i) { return static_cast<float>(floatOf(in[i])); };
+  return floatConstant(type, type == f32 ? double{std::fma(single(0), single(1), single(2))}
+                                         : std::fma(floatOf(in[0]), floatOf(in[1]), floatOf(in[2])))
+      .number;
+}
+
 #define RULE(opcode, ...) \
   {opcode, []([[maybe_unused]] Scalar to, Value a, [[maybe_unused]] Value b) -> Bits { return __VA_ARGS__; }}
 const std::unordered_map<std::string, Rule> rules{
@@ -64,6 +109,15 @@ const std::unordered_map<std::string, Rule> rules{
     RULE("shr", a.number >> b.number % to.bits),
     RULE("sar", signedOf(a) >> b.number % to.bits),
     RULE("neg", to.isFloat ? floatConstant(to, -floatOf(a)).number : -a.number),
+    RULE("mulh", upperProduct(a, b, true)),
+    RULE("umulh", upperProduct(a, b, false)),
+    RULE("rotl", rotate(a, b.number)),
+    RULE("bswap", swapBytes(a)),
+    RULE("clz", countZeros(a, true)),
+    RULE("ctz", countZeros(a, false)),
+    RULE("popcount", std::bitset<64>(a.number).count()),
+    RULE("fabs", floatConstant(to, std::fabs(floatOf(a))).number),
+    RULE("sqrt", floatConstant(to, std::sqrt(floatOf(a))).number),
     RULE("eq", compare(a, b, std::equal_to())),
     RULE("ne", compare(a, b, std::not_equal_to())),
     RULE("lt", compare(a, b, std::less())),
@@ -200,6 +254,7 @@ double floatOf(Value value) {
 }
 
 std::optional<Value> calculate(const std::string& opcode, Scalar type, const std::vector<Value>& operands) {
+  if (opcode == "fma") return constant(type, multiplyAndAdd(type, operands));
   const Bits bits = opcode == "select" ? operands[operands[0].number != 0 ? 1 : 2].number
                                        : rules.at(opcode)(type, operands.front(), operands.back());
   return bits ? std::optional(constant(type, *bits)) : std::nullopt;

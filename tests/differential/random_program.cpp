@@ -162,7 +162,18 @@ class RoutineWriter : Builder {
     return compute(random_.pick({"div", "rem", "udiv", "urem"}), type, {dividend, divisor});
   }
 
+  Value function(Scalar type, unsigned depth) {
+    const std::string opcode = type.isFloat
+                                   ? random_.pick({"fabs", "sqrt", "fma"})
+                                   : random_.pick({"mulh", "umulh", "bswap", "clz", "ctz", "popcount"});
+    if (opcode == "bswap" && type.bits % 8 != 0) return leaf(type);
+    std::vector<Value> operands(opcode == "fma" ? 3 : opcode.ends_with("mulh") ? 2 : 1);
+    for (Value& operand : operands) operand = expression(type, depth);
+    return compute(opcode, type, operands);
+  }
+
   Value operation(Scalar type, unsigned depth) {
+    if (random_.oneIn(12)) return function(type, depth);
     switch (random_.below(type.isFloat ? 7 : 12)) {
       case 0: return convert(expression(anyType(), depth), type);
       case 1:
@@ -172,7 +183,7 @@ class RoutineWriter : Builder {
       case 7: return comparison(type, depth);
       case 8: return type.bits > 2 ? division(type, depth) : leaf(type);
       case 9:
-        return compute(random_.pick({"shl", "shr", "sar"}), type,
+        return compute(random_.pick({"shl", "shr", "sar", "rotl"}), type,
                        {expression(type, depth), expression(integerType(), depth)});
       default:
         return compute(type.isFloat ? random_.pick({"add", "sub", "mul", "div"})

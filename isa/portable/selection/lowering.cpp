@@ -109,7 +109,14 @@ class Lowering {
       const Type from = use(0).type;
       if (from != Type::I8 && from != Type::I16 && from != Type::I32)
         replaceBy(builder_.extend(use(0), def().type, opcode == SExt));
-    } else if (opcode >= SToF) {
+    } else if (opcode >= MulHigh && opcode <= Popcount) {
+      const Operand second = opcode == Rotl ? reducedCount() : function_->uses(builder_.before).back();
+      replaceBy(lowerBitOperation(builder_, rules_->native, opcode, use(0), second));
+    } else if (opcode == Fma && !rules_->native.fusesMultiplyAdd) {
+      callRuntime(def().type == Type::F32 ? runtime::multiplyAddFloats : runtime::multiplyAddDoubles, {def()},
+                  {use(0), use(1), use(2)});
+      remove();
+    } else if (opcode >= SToF && opcode <= Select) {
       if (opcode == UToF && use(0).type != Type::I64) {
         setUse(0, builder_.extend(use(0), Type::I64, false));
         opcode = (*function_)[builder_.before].opcode = SToF;
@@ -129,8 +136,13 @@ class Lowering {
   }
 
   void lowerShift(Opcode opcode) {
-    const unsigned width = bitsOf(def().type);
     if (opcode != Shl) widenUse(0, opcode == Sar);
+    const Operand count = reducedCount();
+    setUse(1, count);
+  }
+
+  Operand reducedCount() const {
+    const unsigned width = bitsOf(def().type);
     Operand count = use(1);
     if (count.isImmediate()) {
       count = Operand::immediate(Type::I32,
@@ -141,7 +153,7 @@ class Lowering {
       if (count.type < Type::I8) count = builder_.widen(count, false);
       if (width < 32) count = builder_.binary(And, count.withType(Type::I32), width - 1);
     }
-    setUse(1, count);
+    return count;
   }
 
   // By a power of two: a negative dividend is first raised by just under the divisor, to round to zero.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/pipeline/pass.h"
+#include "isa/portable/selection/bit_operations.h"
 #include "isa/portable/selection/calling_convention.h"
 
 namespace usm::portable {
@@ -11,6 +12,7 @@ struct LoweringRules {
   // May write, in simpler ones, an instruction that the hardware lacks, and then returns the result.
   // Called for conversions and selects, once their operands have been widened.
   Operand (*expand)(const Builder&, Opcode, Type result, std::span<const Operand> uses) = nullptr;
+  NativeOperations native;
 };
 
 // Reduces portable SSA to what a Selector has to match:
@@ -18,6 +20,7 @@ struct LoweringRules {
 // - an operation whose result depends on the high bits of its operands has them 32 or 64 bits wide;
 // - extensions are from 8, 16 or 32 bits, and utof from 64; what is stored fills its bytes;
 // - a shift by a register may take the count modulo 32 or 64, and a constant count is in range;
+// - no popcount; mulh and umulh have 64 bits; rotl, bswap, clz and ctz are native and have 32 or 64;
 // - alloca has no operands and only gives the address of dynamicSlot;
 // - a load or store may move a V128, and no operand of cas is undefined;
 // - f80.to with no target leaves its number on the x87 stack, and f80.from with no value takes it from there.

@@ -195,6 +195,7 @@ void Selector::selectInstruction(InstructionId id) {
   memoryEpoch_ = memoryEpochs_[id];
   switch (node.opcode) {
     case Jump: emit(function_->isa->jumpRow, {}, {node[0]}); return;
+    case Barrier: return;
     case Alloca: return materialize(node.result, Operand::of(dynamicSlot));
     case StackSave: return emitCopy(node.result, Operand::machine(stackPointer_));
     case StackRestore: return emitCopy(Operand::machine(stackPointer_), use(node[0]));

@@ -45,8 +45,8 @@ class Selector {
  protected:
   // Sees the lowered function before any of it is selected, and may change its instructions in place.
   virtual void prepare(Function& /*lowered*/) {}
-  // Emits the target's instructions for anything but a phi, a move, `entry`, a jump, alloca, stacksave
-  // and stackrestore.
+  // Emits the target's instructions for anything but a phi, a move, `entry`, a jump, a barrier, alloca,
+  // stacksave and stackrestore.
   virtual void select(const Node& node) = 0;
   // Defines `target` as an immediate, symbol or slot address, without changing the flags.
   virtual void materialize(const Operand& target, const Operand& constant) = 0;

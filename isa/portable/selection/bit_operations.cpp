@@ -1,0 +1,109 @@
+// Each operation is first made one on a whole register, which is then either the hardware's or a sequence
+// without branches. Those sequences are the usual ones, as in Warren's "Hacker's Delight".
+#include "isa/portable/selection/bit_operations.h"
+
+namespace usm::portable {
+namespace {
+
+// Runs of `length` ones and of as many zeros, in turn, from the lowest bit.
+int64_t stripes(unsigned length) { return static_cast<int64_t>(UINT64_MAX / ((uint64_t{1} << length) + 1)); }
+
+struct BitLowering {
+  // With arbitrary bits above its own.
+  static Operand whole(const Operand& value) { return value.withType(containerOf(value.type)); }
+
+  // Raising one factor to the top of the word raises the wanted bits into the product's upper word.
+  Operand multiplyHigh(Opcode opcode, const Operand& left, const Operand& right) const {
+    const unsigned width = bitsOf(left.type);
+    const Operand factor = builder.extend(right, Type::I64, opcode == MulHigh);
+    if (width > 32)
+      return builder.binary(opcode, width == 64 ? left : builder.binary(Shl, whole(left), 64 - width),
+                            factor);
+    const Operand product = builder.binary(Mul, builder.extend(left, Type::I64, opcode == MulHigh), factor);
+    return builder.binary(Shr, product, width);
+  }
+
+  // For a count of zero, the right shift gives either zero or the value, and both do no harm.
+  Operand rotate(const Operand& value, const Operand& count) const {
+    if (count.isImmediate() && count.value == 0) return value;
+    if (native.rotates && value.type == containerOf(value.type)) return builder.binary(Rotl, value, count);
+    const Operand width = Operand::immediate(Type::I32, bitsOf(value.type));
+    const Operand rest = count.isImmediate() ? width.withValue(width.value - count.value)
+                                             : builder.binary(Sub, width, count.withType(Type::I32));
+    const Operand bits = builder.widen(value, false);
+    const Operand raised = builder.binary(Shl, bits, count);
+    return builder.binary(Or, raised, builder.binary(Shr, bits, rest));
+  }
+
+  Operand swapWholeBytes(Operand value) const {
+    if (native.swapsBytes) return builder.compute(BSwap, value.type, {value});
+    const unsigned half = bitsOf(value.type) / 2;
+    for (unsigned length = 8; length < half; length *= 2) {
+      const Operand upper = builder.binary(And, builder.binary(Shr, value, length), stripes(length));
+      const Operand lower = builder.binary(Shl, builder.binary(And, value, stripes(length)), length);
+      value = builder.binary(Or, lower, upper);
+    }
+    return rotate(value, Operand::immediate(Type::I32, half));
+  }
+
+  Operand swapBytes(const Operand& value) const {
+    if (value.type <= Type::I16) return value.type == Type::I8 ? value : rotate(value, integer64(8));
+    const Operand swapped = swapWholeBytes(whole(value));
+    return swapped.type == value.type ? swapped : builder.binary(Shr, swapped, spareBits(value));
+  }
+
+  // Sums neighbouring fields of 1, 2 and 4 bits, and then all bytes by one multiplication.
+  Operand countOnes(Operand sums) const {
+    sums = builder.binary(Sub, sums, builder.binary(And, builder.binary(Shr, sums, 1), stripes(1)));
+    const Operand upper = builder.binary(And, builder.binary(Shr, sums, 2), stripes(2));
+    sums = builder.binary(Add, builder.binary(And, sums, stripes(2)), upper);
+    sums = builder.binary(And, builder.binary(Add, sums, builder.binary(Shr, sums, 4)), stripes(4));
+    return builder.binary(Shr, builder.binary(Mul, sums, 0x0101010101010101), bitsOf(sums.type) - 8);
+  }
+
+  Operand countLeadingZeros(const Operand& value) const {
+    Operand bits = builder.widen(value, false);
+    if (native.countsZeros) {
+      const Operand count = builder.compute(Clz, bits.type, {bits});
+      return bits.type == value.type ? count : builder.binary(Sub, count, spareBits(value));
+    }
+    for (unsigned distance = 1; distance < bitsOf(value.type); distance *= 2)
+      bits = builder.binary(Or, bits, builder.binary(Shr, bits, distance));
+    return builder.binary(Sub, Operand::immediate(bits.type, bitsOf(value.type)), countOnes(bits));
+  }
+
+  // A one just above a narrow value ends the count there.
+  Operand countTrailingZeros(const Operand& value) const {
+    const Operand bits =
+        spareBits(value) == 0
+            ? value
+            : builder.binary(Or, whole(value), static_cast<int64_t>(uint64_t{1} << bitsOf(value.type)));
+    if (native.countsZeros) return builder.compute(Ctz, bits.type, {bits});
+    const Operand below = builder.binary(Sub, bits, 1);
+    return countOnes(builder.binary(And, below, builder.binary(Xor, bits, -1)));
+  }
+
+  static unsigned spareBits(const Operand& value) {
+    return bitsOf(containerOf(value.type)) - bitsOf(value.type);
+  }
+
+  const Builder& builder;
+  NativeOperations native;
+};
+
+}  // namespace
+
+Operand lowerBitOperation(const Builder& builder, NativeOperations native, Opcode opcode,
+                          const Operand& value, const Operand& second) {
+  const BitLowering lowering{builder, native};
+  switch (opcode) {
+    case Rotl: return lowering.rotate(value, second);
+    case BSwap: return lowering.swapBytes(value);
+    case Clz: return lowering.countLeadingZeros(value);
+    case Ctz: return lowering.countTrailingZeros(value);
+    case Popcount: return lowering.countOnes(builder.widen(value, false));
+    default: return lowering.multiplyHigh(opcode, value, second);
+  }
+}
+
+}  // namespace usm::portable
