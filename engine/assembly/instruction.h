@@ -75,6 +75,7 @@ struct Step {
   uint8_t shift = 0;
   bool isInexact = false;     // has an index, a segment or a symbol. An Add: so its result is not known
   bool needsAligned = false;  // an access that faults unless its address is a multiple of 16
+  bool extendsSign = false;   // arithmetic on 4 bytes fills the other 4 with its sign, not with zeros
 };
 
 enum class Flow : uint8_t {
