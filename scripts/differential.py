@@ -22,9 +22,8 @@ BUILD = Path(__file__).resolve().parent.parent / "build"
 TARGETS = ["x86_64", "aarch64", "riscv64"]
 IR_KINDS = [["-O0"], ["-O2", "-fno-vectorize", "-fno-slp-vectorize"]]
 BATCH = 50  # generated programs that share one link and one run
-TOO_WIDE = "an integer may have at most 128 bits"  # a documented limit, met by long packed bit-fields
 
-Verdicts = dict[int, str]  # by seed: passed, failed, skipped or refused
+Verdicts = dict[int, str]  # by seed: passed, failed or skipped
 
 
 class Difference(Exception):
@@ -101,12 +100,7 @@ class Campaign:
                 expected = trial.link_and_run("theirs", seconds=1)
             except (subprocess.TimeoutExpired, Crash):
                 return "skipped"  # Csmith's programs need not end, and clang may assume that they do
-            try:
-                trial.expect("program.ll", expected)
-            except Difference as error:
-                if TOO_WIDE in str(error):
-                    return "refused"
-                raise
+            trial.expect("program.ll", expected)
             return "passed"
 
         return {seed: self.attempt("csmith", seed, steps)}
@@ -127,7 +121,7 @@ class Campaign:
             work: Callable[[Sequence[int]], Verdicts]) -> Counter[str]:
         log = self.folder / f"{kind}.log"
         log.touch()
-        settled = re.findall(r"(\d+) (passed|skipped|refused)\n", log.read_text())
+        settled = re.findall(r"(\d+) (passed|skipped)\n", log.read_text())
         verdicts = {int(seed): verdict for seed, verdict in settled if int(seed) < count}
         batches = []
         for first in range(len(TARGETS)):
@@ -173,8 +167,7 @@ def main() -> int:
                                      ("csmith", arguments.csmith, 1, campaign.try_csmith)]:
         tally = campaign.run(kind, count, batch, work)
         print(f"{kind}: {tally['passed']} agree, {tally['failed']} differ, "
-              f"{tally['skipped']} have no reference, "
-              f"{tally['refused']} are refused for an integer of over 128 bits")
+              f"{tally['skipped']} have no reference")
         failures += tally["failed"]
     return 1 if failures else 0
 

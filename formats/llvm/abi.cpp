@@ -30,9 +30,11 @@ void listLeaves(const IrType* type, std::vector<const IrType*>& leaves) {
   for (uint64_t i = 0; i < type->count; i++) listLeaves(type->member(i).type, leaves);
 }
 
-bool isFloatPair(const ModuleIndex& index, const IrType* type) {
-  return type->isVector() && type->count == 2 && type->element->isFloat() &&
-         index.architecture != Architecture::RiscV64;
+// Whether it travels as a double does. On x86_64 a vector of one lane travels as that lane.
+bool fillsDouble(const ModuleIndex& index, const IrType* type) {
+  return type->isVector() && type->bits == 64 &&
+         (index.architecture == Architecture::AArch64 ||
+          (index.architecture == Architecture::X86_64 && type->count > 1));
 }
 
 bool isNativeHere(const ModuleIndex& index, const IrType* type) {
@@ -74,8 +76,8 @@ Transport inWords(const ModuleIndex& index, const Passed& result, std::span<cons
     transport.storage[transport.wordCount++] = {{type}, partCount};
   };
   for (const IrType* leaf : leaves) {
-    if (isFloatPair(index, leaf)) {
-      add(Type::F64, 2);
+    if (fillsDouble(index, leaf)) {
+      add(Type::F64, static_cast<uint8_t>(leaf->count));
     } else if (leaf->isVector() || (leaf->isFloat() && leaf->isWide())) {
       refuse(index, result, "a result");
     } else if (leaf->isFloat()) {
@@ -99,8 +101,9 @@ Transport argumentTransport(const ModuleIndex& index, const Passed& argument, si
     fail(argument.location, "'sret' is supported only on the first argument");
   if (argument.byValue != nullptr) return byValue(index, argument);
   if (type->isScalar() && !type->isWide()) return direct(argument);
+  if (type->isLong() && !argument.isPrivate) refuse(index, argument, "an argument");
   if (type->isScalar() && isNativeHere(index, type)) return inMemory(index, argument, type, 1);
-  if (isFloatPair(index, type)) return single(Mode::Words, {Type::F64}, 2);
+  if (fillsDouble(index, type)) return single(Mode::Words, {Type::F64}, static_cast<uint8_t>(type->count));
   if (type->kind == IrType::Kind::Array && type->count != 0 && index.architecture != Architecture::X86_64) {
     const IrType* element = type->element;
     const bool isHomogeneous = element->isFloat() && isNativeHere(index, element) &&

@@ -12,7 +12,7 @@ struct Transport {
     Memory,  // as an aggregate with the same bytes
     Words,   // as one scalar for each register that it takes
   };
-  // Floats of 32 bits that share a register make one word; any other part is one by itself.
+  // The lanes of a vector make one word; any other part is one by itself.
   struct Word {
     Parameter parameter;
     uint8_t partCount = 1;

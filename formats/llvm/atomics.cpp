@@ -1,5 +1,5 @@
 // Atomic accesses are volatile ones between fences, and every change is a compare and swap. x86_64 orders
-// all accesses by itself, but for a store and a later load.
+// all accesses by itself, but for a store and a later load. On aarch64, libgcc swaps 16 bytes.
 
 #include "formats/llvm/body_parser.h"
 
@@ -8,35 +8,46 @@ namespace usm::llvm {
 using namespace portable;
 
 BodyParser::Ordering BodyParser::readOrdering() {
-  bool isWithinThread = false;
+  Ordering ordering;
   if (scanner_.acceptWord("syncscope")) {
     scanner_.expect('(');
-    isWithinThread = scanner_.readString() == "singlethread";
+    ordering.isWithinThread = scanner_.readString() == "singlethread";
     scanner_.expect(')');
   }
-  Ordering ordering = Ordering::Relaxed;
-  if (scanner_.acceptWord("acquire")) {
-    ordering = Ordering::Acquire;
-  } else if (scanner_.acceptWord("release")) {
-    ordering = Ordering::Release;
-  } else if (scanner_.acceptWord("acq_rel")) {
-    ordering = Ordering::AcquireRelease;
-  } else if (scanner_.acceptWord("seq_cst")) {
-    ordering = Ordering::Sequential;
-  } else if (!scanner_.acceptWord("monotonic") && !scanner_.acceptWord("unordered")) {
+  const std::string_view name = scanner_.peekWord();
+  ordering.isSequential = name == "seq_cst";
+  ordering.acquires = ordering.isSequential || name == "acq_rel" || name == "acquire";
+  ordering.releases = ordering.isSequential || name == "acq_rel" || name == "release";
+  if (!ordering.acquires && !ordering.releases && name != "monotonic" && name != "unordered")
     scanner_.failExpecting("an ordering such as 'seq_cst'");
-  }
-  const bool comesFree = index_.architecture == Architecture::X86_64 && ordering != Ordering::Sequential;
-  return isWithinThread || comesFree ? Ordering::Relaxed : ordering;
+  scanner_.skip(name);
+  return ordering;
+}
+
+// Where the hardware keeps the order by itself, passes still have to.
+void BodyParser::separate(Ordering ordering, bool evenOnX86) {
+  const bool comesFree =
+      ordering.isWithinThread || (index_.architecture == Architecture::X86_64 && !evenOnX86);
+  out_.add(comesFree ? Barrier : Fence, {}, {});
 }
 
 void BodyParser::readAtomicAlignment(const IrType* type) {
-  if (!type->isScalar() || type->isWide() || type->bits != 8 * type->size) {
+  const bool isPair = type == types_.integer(128) && index_.architecture == Architecture::AArch64;
+  if (!type->isScalar() || (type->isWide() && !isPair) || type->bits != 8 * type->size) {
     fail(out_.location, "an atomic '{}' of the type {} is not supported", mnemonic_, type->spelling());
   }
   if (readOptionalAlignment(type) < type->size) {
     fail(out_.location, "an atomic '{}' that is not aligned to its size is not supported", mnemonic_);
   }
+}
+
+Number BodyParser::compareAndSwap(const Operand& address, const Number& expected,
+                                  const Number& desired) const {
+  if (!expected.type->isWide())
+    return {expected.type,
+            out_.compute(CompareAndSwap, desired.low.type, {address, expected.low, desired.low})};
+  return callRoutine(out_, "__aarch64_cas16_acq_rel", expected.type,
+                     std::array{expected, desired, Number{&types_.pointer, address}});
 }
 
 Value BodyParser::readAtomicLoad() {
@@ -46,10 +57,10 @@ Value BodyParser::readAtomicLoad() {
   const Operand address = readPointer();
   const Ordering ordering = readOrdering();
   readAtomicAlignment(type);
-  if (index_.architecture == Architecture::X86_64) return out_.load(type, address, Instruction::Volatile);
-  if (ordering == Ordering::Sequential) out_.add(Fence, {}, {});
+  if (type->isWide()) return out_.valueOf(compareAndSwap(address, numberOf(type, 0), numberOf(type, 0)));
+  if (ordering.isSequential) separate(ordering);
   const Value value = out_.load(type, address, Instruction::Volatile);
-  if (ordering != Ordering::Relaxed) out_.add(Fence, {}, {});
+  if (ordering.acquires) separate(ordering);
   return value;
 }
 
@@ -60,14 +71,19 @@ Value BodyParser::readAtomicStore() {
   const Operand address = readPointer();
   const Ordering ordering = readOrdering();
   readAtomicAlignment(value.type);
-  if (ordering != Ordering::Relaxed && index_.architecture != Architecture::X86_64) out_.add(Fence, {}, {});
+  if (value.type->isWide()) {
+    modifyInLoop("xchg", address, value);
+    return nothing();
+  }
+  if (ordering.releases) separate(ordering);
   out_.store(address, value, Instruction::Volatile);
-  if (ordering == Ordering::Sequential) out_.add(Fence, {}, {});
+  if (ordering.isSequential) separate(ordering, true);
   return nothing();
 }
 
 Value BodyParser::readFence() {
-  if (readOrdering() != Ordering::Relaxed) out_.add(Fence, {}, {});
+  const Ordering ordering = readOrdering();
+  separate(ordering, ordering.isSequential);
   return nothing();
 }
 
@@ -79,15 +95,15 @@ Value BodyParser::readCompareExchange() {
   const Value expected = readTypedValue();
   require(expected.type->isInteger() || expected.type->isPointer(), "an integer or a pointer", expected.type);
   scanner_.expect(',');
-  const Operand desired = out_.part(readValueOf(expected.type));
+  const Number desired = out_.lane(readValueOf(expected.type));
   readOrdering();
   readOrdering();
   readAtomicAlignment(expected.type);
-  const Operand old = out_.compute(CompareAndSwap, desired.type, {address, out_.part(expected), desired});
-  const Value result = out_.startValue(types_.pairOf(expected.type, types_.integer(1), out_.location));
-  out_.parts.push_back(old);
-  out_.parts.push_back(out_.binary(Eq, old, out_.part(expected)));
-  return result;
+  const Number old = compareAndSwap(address, out_.lane(expected), desired);
+  const Operand hasSwapped = integers_.compare(Eq, old, out_.lane(expected));
+  const Value first = out_.valueOf(old);
+  out_.parts.push_back(hasSwapped);
+  return {types_.pairOf(expected.type, types_.integer(1), out_.location), first.firstPart};
 }
 
 Number BodyParser::modify(std::string_view operation, const Number& old, const Number& operand) const {
@@ -95,8 +111,10 @@ Number BodyParser::modify(std::string_view operation, const Number& old, const N
   const bool takesFloats = operation.starts_with('f');
   require(takesFloats ? old.type->isFloat() : old.type->isInteger(), takesFloats ? "a float" : "an integer",
           old.type);
-  auto apply = [&](Opcode opcode) { return Number{old.type, out_.binary(opcode, old.low, operand.low)}; };
-  auto keepIf = [&](Opcode comparison) { return integers_.select(apply(comparison).low, old, operand); };
+  auto apply = [&](Opcode opcode) { return integers_.binary(opcode, old, operand); };
+  auto keepIf = [&](Opcode comparison) {
+    return integers_.select(integers_.compare(comparison, old, operand), old, operand);
+  };
   auto unlessNan = [&](const Number& chosen) {
     return integers_.select(out_.binary(Unordered, operand.low, operand.low), old, chosen);
   };
@@ -108,7 +126,7 @@ Number BodyParser::modify(std::string_view operation, const Number& old, const N
     case key("and"): return apply(And);
     case key("or"): return apply(Or);
     case key("xor"): return apply(Xor);
-    case key("nand"): return integers_.binary(Xor, apply(And), UINT64_MAX);
+    case key("nand"): return integers_.binary(Xor, apply(And), ~Bits128{0});
     case key("max"): return keepIf(Gt);
     case key("min"): return keepIf(Lt);
     case key("umax"): return keepIf(UGt);
@@ -127,17 +145,23 @@ Value BodyParser::readModifyAtomically() {
   const Value operand = readTypedValue();
   readOrdering();
   readAtomicAlignment(operand.type);
+  return modifyInLoop(operation, address, operand);
+}
 
-  const Type bits = integerType(operand.type->bits);
+// The first read is only a guess, so it need not be atomic.
+Value BodyParser::modifyInLoop(std::string_view operation, const Operand& address, Value operand) {
+  const IrType* bits = types_.integer(operand.type->bits);
+  const auto as = [&](const IrType* type, const Number& number) {
+    return Number{type, out_.reinterpret(number.low, type->parts[0].type), number.high};
+  };
   const BlockId retry = function_.addBlock();
   const BlockId done = function_.addBlock();
   out_.add(Jump, {}, {Operand::of(retry)});
   locals_.continueIn(retry);
-  const Operand seen = out_.loadPart(bits, address, Instruction::Volatile);
-  const Number old{operand.type, out_.reinterpret(seen, operand.type->parts[0].type)};
-  const Operand desired = out_.reinterpret(modify(operation, old, out_.lane(operand)).low, bits);
-  const Operand found = out_.compute(CompareAndSwap, bits, {address, seen, desired});
-  out_.add(JumpNotZero, {}, {out_.binary(Ne, found, seen), Operand::of(retry), Operand::of(done)});
+  const Number seen = out_.lane(out_.load(bits, address, Instruction::Volatile));
+  const Number old = as(operand.type, seen);
+  const Number found = compareAndSwap(address, seen, as(bits, modify(operation, old, out_.lane(operand))));
+  out_.add(JumpNotZero, {}, {integers_.compare(Ne, found, seen), Operand::of(retry), Operand::of(done)});
   locals_.continueIn(done);
   return out_.valueOf(old);
 }

@@ -11,6 +11,7 @@ struct Passed {
   uint32_t alignment = 0;           // by align
   uint32_t stackAlignment = 0;      // by alignstack
   Passing passing = Passing::Plain;
+  bool isPrivate = false;  // by fastcc: no other compiler's code is on either side
   Location location;
 };
 

@@ -19,7 +19,8 @@ BodyParser::BodyParser(const ModuleIndex& index, const FunctionDefinition& defin
            index,
            types_,
            tables.parts,
-           tables.operands} {
+           tables.operands,
+           tables.locals} {
   tables.parts.clear();
   locals_.reset(out_, body_.end - definition.sourceOffset);
   const auto numbers = index.blocksInData.find(definition.symbol.index);

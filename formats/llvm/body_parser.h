@@ -15,7 +15,7 @@ struct BodyTables {
   std::vector<Operand> operands;
   std::vector<Argument> arguments;
   std::vector<std::pair<BlockId, Value>> phiInputs;
-  std::vector<Bits128> cases;
+  std::vector<int64_t> cases;
 };
 
 // Reads one body. Each family of instructions has a file of its own.
@@ -26,7 +26,12 @@ class BodyParser {
   void run(Workspace& workspace);
 
  private:
-  enum class Ordering : uint8_t { Relaxed, Acquire, Release, AcquireRelease, Sequential };
+  struct Ordering {
+    bool acquires = false;
+    bool releases = false;
+    bool isSequential = false;
+    bool isWithinThread = false;
+  };
 
   // body_parser.cpp
   void receiveParameters();
@@ -96,6 +101,9 @@ class BodyParser {
 
   // atomics.cpp
   Ordering readOrdering();
+  void separate(Ordering ordering, bool evenOnX86 = false);
+  Number compareAndSwap(const Operand& address, const Number& expected, const Number& desired) const;
+  Value modifyInLoop(std::string_view operation, const Operand& address, Value operand);
   void readAtomicAlignment(const IrType* type);
   Value readAtomicLoad();
   Value readAtomicStore();
@@ -119,8 +127,10 @@ class BodyParser {
   void readArguments();
   void skipCallAttributes();
   Value readIntrinsicCall(const Intrinsic& intrinsic, const IrType* result);
-  Value readInlineAssembly(const IrType* result);
   Value readVariadicArgument();
+
+  // inline_assembly.cpp
+  Value readInlineAssembly(const IrType* result);
 
   const ModuleIndex& index_;
   const ModuleIndex::Body& body_;

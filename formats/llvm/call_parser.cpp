@@ -68,6 +68,7 @@ Value BodyParser::readCall() {
   }
   scanner_.expect('(');
   readArguments();
+  for (Argument& argument : tables_.arguments) argument.passed.isPrivate = isInternal;
   if (fixedCount > tables_.arguments.size())
     fail(location, "the call needs at least {} arguments", *fixedCount);
   return emitCall(out_, callee, result, tables_.arguments, fixedCount);
@@ -93,26 +94,6 @@ Value BodyParser::readIntrinsicCall(const Intrinsic& intrinsic, const IrType* re
   const InstructionId last = function_[out_.block].last;
   if (last && function_[last].opcode == Trap) locals_.continueIn(function_.addBlock());
   return value;
-}
-
-// Empty assembly only keeps an optimiser from moving accesses across it, or from knowing a value.
-Value BodyParser::readInlineAssembly(const IrType* result) {
-  while (scanner_.acceptWord("sideeffect") || scanner_.acceptWord("alignstack") ||
-         scanner_.acceptWord("inteldialect")) {
-  }
-  if (scanner_.readString().find_first_not_of(' ') != std::string_view::npos) {
-    fail(out_.location, "inline assembly is not supported");
-  }
-  scanner_.expect(',');
-  std::string_view constraints = scanner_.readString();
-  constraints = constraints.substr(0, constraints.find(",~"));
-  scanner_.expect('(');
-  readArguments();
-  const std::vector<Argument>& arguments = tables_.arguments;
-  if (result->isVoid() && arguments.empty()) return nothing();
-  if (constraints == "=r,0" && arguments.size() == 1 && arguments[0].value.type == result)
-    return arguments[0].value;
-  fail(out_.location, "inline assembly with operands is not supported");
 }
 
 Value BodyParser::readVariadicArgument() {

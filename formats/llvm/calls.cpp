@@ -31,7 +31,8 @@ Value receive(const Emitter& out, const IrType* type, const Transport& transport
   size_t next = 0;
   for (size_t i = 0; i < transport.wordCount; i++) {
     for (unsigned lane = 0; lane < transport.storage[i].partCount; lane++) {
-      out.parts.push_back(out.extractBits(registers.subspan(i, 1), 32 * lane, type->parts[next++].type));
+      const Type part = type->parts[next++].type;
+      out.parts.push_back(out.extractBits(registers.subspan(i, 1), bitsOf(part) * lane, part));
     }
   }
   return value;
@@ -69,8 +70,9 @@ Number callRoutine(const Emitter& out, std::string_view name, const IrType* resu
     passed.at(i) = {{.type = arguments[i].type, .location = out.location}, out.valueOf(arguments[i])};
   }
   const Operand callee = Operand::of(out.index.routine(name, out.location));
-  return out.lane(
-      emitCall(out, callee, {.type = result, .location = out.location}, {passed.data(), arguments.size()}));
+  const Value value =
+      emitCall(out, callee, {.type = result, .location = out.location}, {passed.data(), arguments.size()});
+  return result->isVoid() ? Number{result} : out.lane(value);
 }
 
 Value receiveParameter(const Emitter& out, const Passed& parameter) {

@@ -41,7 +41,7 @@ const Emitter& ConstantReader::requireFunction(Location location) const {
 }
 
 Value ConstantReader::readValue(const IrType* type) {
-  if (type->isScalar()) return out_->valueOf(readScalar(type));
+  if (type->isScalar() && !type->isLong()) return out_->valueOf(readScalar(type));
   const Value value = out_->startValue(type);
   read(type, 0);
   return value;
@@ -62,13 +62,17 @@ void ConstantReader::put(const Operand& part, uint64_t offset) {
 }
 
 void ConstantReader::read(const IrType* type, uint64_t offset) {
-  if (type->isScalar()) {
+  if (type->isScalar() && !type->isLong()) {
     const Number number = readScalar(type);
     put(number.low, offset);
     if (type->isWide()) put(number.high, offset + 8);
   } else if (acceptZero()) {
     if (data_ != nullptr) return;
     for (const IrType::Part& part : type->parts) put(Operand::constant(part.type, 0), 0);
+  } else if (type->isLong()) {
+    const std::vector<uint64_t> words = scanner_.readWords(type->partCount);
+    for (size_t i = 0; i < words.size(); i++)
+      put(Operand::constant(type->parts[i].type, static_cast<int64_t>(words[i])), offset + 8 * i);
   } else if (type->element == index_.types.integer(8) && scanner_.accept('c')) {
     readBytes(type, offset);
   } else {
@@ -219,7 +223,8 @@ Number ConstantReader::readExpression(const IrType* type) {
 Number ConstantReader::readTypedScalar() {
   const Location location = scanner_.location();
   const IrType* type = index_.types.read(scanner_);
-  if (!type->isScalar()) fail(location, "a constant expression on {} is not supported", type->spelling());
+  if (!type->isScalar() || type->isLong())
+    fail(location, "a constant expression on {} is not supported", type->spelling());
   return readScalar(type);
 }
 

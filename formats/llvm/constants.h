@@ -15,7 +15,7 @@ class ConstantReader {
   ConstantReader(Scanner& scanner, const Emitter& out, BlockNumbers& ownBlocks)
       : scanner_(scanner), index_(out.index), out_(&out), ownBlocks_(&ownBlocks) {}
 
-  Number readScalar(const IrType* type);
+  Number readScalar(const IrType* type);  // of at most 128 bits
   Value readValue(const IrType* type);
   void readInitialiser(const IrType* type, Data& data);
   // Reads distances from the table to other globals, and stores the addresses of those.

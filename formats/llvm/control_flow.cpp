@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "formats/llvm/body_parser.h"
 
@@ -35,7 +36,8 @@ Value BodyParser::readSwitch() {
   const bool isWide = value.type->isWide();
   scanner_.expect(',');
   std::vector<Operand>& operands = out_.operands;
-  std::vector<Bits128>& cases = tables_.cases;
+  std::vector<int64_t>& cases = tables_.cases;
+  std::map<std::vector<int64_t>, int64_t> wideCases;
   operands = {isWide ? word(0) : value.low, readSuccessor()};
   cases.clear();
   scanner_.expect('[');
@@ -44,9 +46,15 @@ Value BodyParser::readSwitch() {
     const Number match = readInteger();
     if (match.type != value.type) failMismatch(location, value.type, match.type);
     if (!match.low.isImmediate() || match.high.isRegister()) fail(location, "a case must be a constant");
-    cases.push_back(Bits128{static_cast<uint64_t>(match.high.value)} << 64 |
-                    static_cast<uint64_t>(match.low.value));
-    operands.push_back(isWide ? word(static_cast<int64_t>(cases.size())) : match.low);
+    if (isWide) {
+      std::vector<int64_t> words;
+      for (const Operand& part : integers_.partsOf(match)) words.push_back(part.value);
+      const auto next = static_cast<int64_t>(wideCases.size()) + 1;
+      operands.push_back(word(wideCases.try_emplace(std::move(words), next).first->second));
+    } else {
+      operands.push_back(match.low);
+    }
+    cases.push_back(operands.back().value);
     if (isWide) operands[0] = out_.select(integers_.compare(Eq, value, match), operands.back(), operands[0]);
     scanner_.expect(',');
     operands.push_back(readSuccessor());

@@ -5,6 +5,8 @@
 
 namespace usm::llvm {
 
+class Locals;
+
 // An LLVM value. Its parts lie in the emitter's pool.
 struct Value {
   const IrType* type = nullptr;
@@ -15,7 +17,8 @@ struct Value {
 struct Number {
   const IrType* type = nullptr;
   Operand low;
-  Operand high;  // if the type is wide
+  Operand high;            // if the type is wide
+  uint32_t firstPart = 0;  // if it is long: all of its parts lie in the pool, from here on
 
   unsigned bits() const { return type->bits; }
 };
@@ -30,13 +33,16 @@ struct Emitter : Inserter {
   Value valueOf(const Number& number) const {
     const Value value = startValue(number.type);
     parts.push_back(number.low);
-    if (number.type->isWide()) parts.push_back(number.high);
+    if (number.type->isWide()) {
+      parts.push_back(number.high);
+      for (size_t i = 2; i < number.type->partCount; i++) parts.push_back(parts[number.firstPart + i]);
+    }
     return value;
   }
   // A vector's element, or a scalar itself.
   Number lane(Value value, size_t i = 0) const {
     if (value.type->isVector()) return {value.type->element, part(value, i)};
-    return {value.type, part(value), value.type->isWide() ? part(value, 1) : Operand()};
+    return {value.type, part(value), value.type->isWide() ? part(value, 1) : Operand(), value.firstPart};
   }
 
   Operand compute(Opcode opcode, Type type, OperandList uses) const {
@@ -76,6 +82,7 @@ struct Emitter : Inserter {
   TypeStore& types;
   std::vector<Operand>& parts;
   std::vector<Operand>& operands;  // of the call, phi or switch being made
+  Locals& locals;
 };
 
 }  // namespace usm::llvm

@@ -1,7 +1,7 @@
 #include "formats/llvm/floats.h"
 
 #include "formats/llvm/calls.h"
-#include "formats/llvm/integers.h"
+#include "formats/llvm/integer_intrinsics.h"
 
 namespace usm::llvm {
 namespace {
@@ -140,7 +140,42 @@ Number Floats::convert(const Number& number, const IrType* type) const {
   return {type, out.compute(widens ? FExt : FTrunc, type->parts[0].type, {number.low})};
 }
 
+Number Floats::scale(const Number& number, const Operand& exponent) const {
+  return callRoutine(out, mathRoutine(out.index, "ldexp", number.bits()), number.type,
+                     std::array{number, Number{out.types.integer(32), exponent}});
+}
+
+// The 126 leading bits are converted, and then scaled. The last of them is set if any bit below is, which
+// is all that rounding needs to know, in any direction, of a number in two's complement.
+Number Floats::fromLongInteger(const Number& integer, const IrType* type, bool isSigned) const {
+  const Integers integers{out};
+  const Opcode down = isSigned ? Sar : Shr;
+  const Number size = isSigned ? integers.binary(Xor, integer, integers.signOf(integer)) : integer;
+  const Operand excess = out.binary(Sub, word(integer.bits() - 126), countBits(integers, Clz, size).low);
+  const Operand distance = out.select(out.binary(Gt, excess, 0), excess, word(0));
+  const Number count = integers.resize({out.types.integer(64), distance}, integer.bits());
+  const Number kept = integers.binary(down, integer, count);
+  const Operand isInexact = integers.compare(Ne, integers.binary(Shl, kept, count), integer);
+  Number leading = integers.resize(kept, 128);
+  leading.low = out.binary(Or, leading.low, out.resize(isInexact, Type::I64));
+  return scale(fromInteger(leading, type, true), out.resize(distance, Type::I32));
+}
+
+// A float of 2^126 or more is a whole number, and stays one when it is scaled down to just below that.
+Number Floats::toLongInteger(const Number& number, const IrType* type) const {
+  const Integers integers{out};
+  const Number exponent{&out.types.pointer, out.stackSlot(4, 4)};
+  callRoutine(out, mathRoutine(out.index, "frexp", number.bits()), number.type, std::array{number, exponent});
+  const Operand excess = out.binary(Sub, out.loadPart(Type::I32, exponent.low), 126);
+  const Operand distance = out.select(out.binary(Gt, excess, 0), excess, Operand::constant(Type::I32, 0));
+  const Number leading =
+      toInteger(scale(number, out.compute(Neg, Type::I32, {distance})), out.types.integer(128), true);
+  const Number count = integers.resize({out.types.integer(32), distance}, type->bits);
+  return integers.binary(Shl, integers.resize(leading, type->bits, true), count);
+}
+
 Number Floats::fromInteger(const Number& integer, const IrType* type, bool isSigned) const {
+  if (integer.type->isLong()) return fromLongInteger(integer, type, isSigned);
   const bool isWide = integer.type->isWide();
   if (!isWide && !type->isWide()) {
     return {type, out.compute(isSigned ? SToF : UToF, type->parts[0].type, {integer.low})};
@@ -159,6 +194,7 @@ Number Floats::fromInteger(const Number& integer, const IrType* type, bool isSig
 }
 
 Number Floats::toInteger(const Number& number, const IrType* type, bool isSigned) const {
+  if (type->isLong()) return toLongInteger(number, type);
   const bool isWide = type->isWide();
   if (!isWide && !number.type->isWide()) {
     return {type, out.compute(isSigned ? FToS : FToU, type->parts[0].type, {number.low})};

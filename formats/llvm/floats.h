@@ -26,6 +26,9 @@ struct Floats {
   Operand compareOrdered(unsigned predicate, const Number& left, const Number& right) const;
   Operand spill80(const Number& number) const;
   Number compute80(Opcode opcode, const Operand& first, const Operand& second = {}) const;
+  Number scale(const Number& number, const Operand& exponent) const;
+  Number fromLongInteger(const Number& integer, const IrType* type, bool isSigned) const;
+  Number toLongInteger(const Number& number, const IrType* type) const;
   Number asInteger(const Number& number) const;
 };
 

@@ -110,14 +110,15 @@ class GlobalReader {
     if (prefix.isThreadLocal || prefix.linkage == Linkage::Common) {
       fail(item.location, "only a variable can be 'thread_local' or 'common'");
     }
-    if (readCallingConvention(scanner_) && prefix.linkage != Linkage::Local) {
+    const bool isPrivate = readCallingConvention(scanner_);
+    if (isPrivate && prefix.linkage != Linkage::Local) {
       fail(item.location, "'fastcc' and 'coldcc' are supported only for internal functions");
     }
     ModuleIndex::Body body{.end = item.bodyEnd, .result = readResultType(scanner_, types_)};
     const bool isDefined = item.bodyEnd != 0 && !prefix.isExternal;
     Symbol& symbol = describe(item, prefix, Symbol::Kind::Function, isDefined);
     scanner_.readName('@');
-    symbol.signature = readSignature(body);
+    symbol.signature = readSignature(body, isPrivate);
     readFunctionSuffix(symbol, isDefined);
     if (!isDefined) return;
     scanner_.expect('{');
@@ -131,10 +132,11 @@ class GlobalReader {
     scanner_.moveTo(module_.source.data() + item.location.offset);
     scanner_.readName('@');
     scanner_.expect('(');
-    if (scanner_.peek() != ')') declareRoutineFor(index_, *intrinsic, types_.read(scanner_), item.location);
+    declareRoutineFor(index_, *intrinsic, scanner_.peek() == ')' ? &types_.voidType : types_.read(scanner_),
+                      item.location);
   }
 
-  Signature readSignature(ModuleIndex::Body& body) {
+  Signature readSignature(ModuleIndex::Body& body, bool isPrivate) {
     Signature signature;
     const Transport results = resultTransport(index_, body.result);
     for (const Transport::Word& each : results.words()) signature.results.push_back(each.parameter);
@@ -143,7 +145,8 @@ class GlobalReader {
       if (i != 0) scanner_.expect(',');
       signature.isVariadic = scanner_.acceptWord("...");
       if (signature.isVariadic) break;
-      const Passed& passed = body.parameters.emplace_back(readArgumentType(scanner_, types_));
+      Passed& passed = body.parameters.emplace_back(readArgumentType(scanner_, types_));
+      passed.isPrivate = isPrivate;
       signature.parameters.push_back(argumentTransport(index_, passed, i).storage[0].parameter);
       body.parameterNames.push_back(scanner_.peek() == '%' ? scanner_.readName('%') : Name());
     }

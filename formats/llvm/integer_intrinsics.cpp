@@ -1,71 +1,60 @@
 #include "formats/llvm/integer_intrinsics.h"
 
+#include <algorithm>
+
+#include "isa/portable/evaluate.h"
+
 namespace usm::llvm {
 namespace {
 
 using namespace portable;
+using Words = Integers::Words;
 
 constexpr Bits128 allOnes = ~Bits128{0};
 
-Bits128 largest(unsigned bits, bool isSigned) { return allOnes >> (128 - bits) >> (isSigned ? 1 : 0); }
-
-// Runs of `length` ones and of as many zeros, in turn, from the lowest bit.
-int64_t stripes(unsigned length) { return static_cast<int64_t>(UINT64_MAX / ((uint64_t{1} << length) + 1)); }
-
-Operand productOverflows128(const Integers& integers, const Number& left, const Number& right) {
-  const Emitter& out = integers.out;
-  const Operand leftIsBig = out.binary(Ne, left.high, 0);
-  const Operand bothAreBig = out.binary(And, leftIsBig, out.binary(Ne, right.high, 0));
-  // Otherwise one of the two cross products is zero.
-  const Operand big = out.select(leftIsBig, left.high, right.high);
-  const Number cross = integers.multiplyWords(big, out.select(leftIsBig, right.low, left.low));
-  const Number carried{cross.type, integers.multiplyWords(left.low, right.low).high, word(0)};
-  return out.binary(Or, bothAreBig, out.binary(Ne, integers.binary(Add, cross, carried).high, 0));
-}
-
+// The product fits if its upper half only extends the lower one.
 Checked multiplyChecked(const Integers& integers, bool isSigned, const Number& left, const Number& right) {
-  const unsigned bits = left.bits();
-  if (bits <= 64) {
-    const unsigned twice = bits <= 32 ? 64 : 128;
-    const Number wider = integers.resize(left, twice, isSigned);
-    const Number product = integers.binary(Mul, wider, integers.resize(right, twice, isSigned));
-    const Number result = integers.resize(product, bits);
-    return {result, integers.compare(Ne, product, integers.resize(result, twice, isSigned))};
+  if (!left.type->isWide()) {
+    const Number result = integers.binary(Mul, left, right);
+    const Number upper = integers.binary(isSigned ? MulHigh : UMulHigh, left, right);
+    return {result, integers.compare(Ne, upper, isSigned ? integers.signOf(result) : numberOf(left.type, 0))};
   }
-  auto sizeOf = [&](const Number& number) {
-    return integers.resize(isSigned ? magnitude(integers, number) : number, 128);
+  const unsigned twice = 2 * left.bits();
+  const Number wider = integers.resize(left, twice, isSigned);
+  const Number product = integers.binary(Mul, wider, integers.resize(right, twice, isSigned));
+  const Number result = integers.resize(product, left.bits());
+  return {result, integers.compare(Ne, product, integers.resize(result, twice, isSigned))};
+}
+
+Operand reverseBitsOfBytes(const Emitter& out, Operand bytes) {
+  for (const auto& [length, mask] :
+       {std::pair{1, 0x5555555555555555}, {2, 0x3333333333333333}, {4, 0x0F0F0F0F0F0F0F0F}}) {
+    const Operand upper = out.binary(And, out.binary(Shr, bytes, length), mask);
+    bytes = out.binary(Or, out.binary(Shl, out.binary(And, bytes, mask), length), upper);
+  }
+  return bytes;
+}
+
+// By Horner's rule over the parts, which needs no wide division.
+Number moduloWidth(const Integers& integers, const Number& count) {
+  const Emitter& out = integers.out;
+  const unsigned bits = count.bits();
+  const auto apply = [&](Opcode opcode, const Operand& left, const Operand& right) {
+    if (!left.isImmediate() || !right.isImmediate()) return out.binary(opcode, left, right);
+    return evaluate(opcode, Type::I64, std::array{left, right}).value();
   };
-  const std::array sizes{sizeOf(left), sizeOf(right)};
-  Number limit = numberOf(sizes[0].type, largest(bits, isSigned));
-  if (isSigned) {
-    const Number isNegative = integers.flag(integers.compare(Lt, integers.binary(Xor, left, right), 0));
-    limit = integers.binary(Add, limit, integers.resize(isNegative, 128));
+  const auto reduce = [&](const Operand& part) {
+    return apply(URem, out.resize(part, Type::I64), word(bits));
+  };
+  const Operand base = word(static_cast<int64_t>((Bits128{1} << 64) % bits));
+  Words parts = integers.partsOf(count);
+  if (std::has_single_bit(bits)) parts.resize(1);
+  Operand rest = reduce(parts.back());
+  for (size_t i = parts.size() - 1; i-- > 0;) {
+    const Operand raised = apply(Mul, rest, base);
+    rest = reduce(apply(Add, raised, reduce(parts[i])));
   }
-  const Operand exceeds = integers.compare(UGt, integers.binary(Mul, sizes[0], sizes[1]), limit);
-  return {integers.binary(Mul, left, right),
-          integers.out.binary(Or, exceeds, productOverflows128(integers, sizes[0], sizes[1]))};
-}
-
-// Sums neighbouring fields of 1, 2 and 4 bits, and then all bytes by one multiplication.
-Operand onesInWord(const Emitter& out, const Operand& operand) {
-  Operand sums = out.resize(operand, Type::I64);
-  for (const unsigned length : {1U, 2U, 4U}) {
-    const Operand upper = out.binary(And, out.binary(Shr, sums, length), stripes(length));
-    sums = out.binary(Add, out.binary(And, sums, stripes(length)), upper);
-  }
-  return out.binary(Shr, out.binary(Mul, sums, 0x0101010101010101), 56);
-}
-
-Operand reverseWord(const Emitter& out, Operand operand, unsigned unit) {
-  const unsigned half = bitsOf(operand.type) / 2;
-  for (unsigned length = unit; length <= half; length *= 2) {
-    auto masked = [&](const Operand& bits) {
-      return length == half ? bits : out.binary(And, bits, stripes(length));
-    };
-    const Operand upper = masked(out.binary(Shr, operand, length));
-    operand = out.binary(Or, out.binary(Shl, masked(operand), length), upper);
-  }
-  return operand;
+  return integers.resize({out.types.integer(64), rest}, bits);
 }
 
 }  // namespace
@@ -83,65 +72,65 @@ Checked withOverflow(const Integers& integers, Opcode opcode, bool isSigned, con
 Number saturating(const Integers& integers, Opcode opcode, bool isSigned, const Number& left,
                   const Number& right) {
   const auto [result, overflows] = withOverflow(integers, opcode, isSigned, left, right);
-  Number bound = numberOf(left.type, opcode == Add ? allOnes : 0);
-  if (isSigned)
-    bound = integers.binary(Xor, integers.binary(Sar, left, left.bits() - 1), largest(left.bits(), true));
-  return integers.select(overflows, bound, result);
+  if (!isSigned)
+    return integers.select(overflows, integers.constant(left.type, opcode == Add ? allOnes : 0), result);
+  const Number least = integers.binary(Shl, integers.constant(left.type, 1), left.bits() - 1);
+  const Number largest = integers.binary(Xor, least, allOnes);
+  return integers.select(overflows, integers.binary(Xor, integers.signOf(left), largest), result);
 }
 
-Number magnitude(const Integers& integers, const Number& number) {
-  const Number sign = integers.binary(Sar, number, number.bits() - 1);
-  return integers.binary(Sub, integers.binary(Xor, number, sign), sign);
-}
-
-Number countOnes(const Integers& integers, const Number& number) {
+// A run of zeros goes on into the next part only if it fills this one.
+Number countBits(const Integers& integers, Opcode opcode, const Number& number) {
   const Emitter& out = integers.out;
-  Operand count = onesInWord(out, number.low);
-  if (number.type->isWide()) count = out.binary(Add, count, onesInWord(out, number.high));
-  return integers.resize({out.types.integer(64), count}, number.bits());
-}
-
-Number countLeadingZeros(const Integers& integers, const Number& number) {
-  Number smeared = number;
-  for (unsigned distance = 1; distance < number.bits(); distance *= 2) {
-    smeared = integers.binary(Or, smeared, integers.binary(Shr, smeared, distance));
+  if (!number.type->isWide()) return {number.type, out.compute(opcode, number.low.type, {number.low})};
+  Words parts = integers.partsOf(number);
+  if (opcode == Ctz) std::ranges::reverse(parts);
+  Operand total;
+  for (const Operand& part : parts) {
+    const Operand count = out.resize(out.compute(opcode, part.type, {part}), Type::I64);
+    const Operand sum = total.isNone() ? count : out.binary(Add, total, count);
+    total = total.isNone() || opcode == Popcount ? sum : out.select(part, count, sum);
   }
-  return countOnes(integers, integers.binary(Xor, smeared, allOnes));
+  return integers.resize({out.types.integer(64), total}, number.bits());
 }
 
-Number countTrailingZeros(const Integers& integers, const Number& number) {
-  const Number below = integers.binary(Sub, number, 1);
-  return countOnes(integers, integers.binary(And, below, integers.binary(Xor, number, allOnes)));
-}
-
-Number reverse(const Integers& integers, const Number& number, unsigned unit) {
+Number reverse(const Integers& integers, const Number& number, bool reversesBits) {
   const Emitter& out = integers.out;
-  Number whole = integers.resize(number, std::bit_ceil(number.bits()));
-  const Operand first = reverseWord(out, whole.low, unit);
-  whole = whole.type->isWide() ? Number{whole.type, reverseWord(out, whole.high, unit), first}
-                               : Number{whole.type, first};
-  if (whole.bits() == number.bits()) return whole;
-  return integers.resize(integers.binary(Shr, whole, whole.bits() - number.bits()), number.bits());
+  const auto wholeBits = static_cast<unsigned>(alignUp(number.bits(), number.type->isWide() ? 64 : 8));
+  Words words = integers.partsOf(integers.resize(number, wholeBits));
+  std::ranges::reverse(words);
+  for (Operand& each : words) {
+    each = out.compute(BSwap, each.type, {each});
+    if (reversesBits) each = reverseBitsOfBytes(out, each);
+  }
+  const Number whole = integers.fromWords(out.types.integer(wholeBits), std::move(words));
+  if (wholeBits == number.bits()) return whole;
+  return integers.resize(integers.binary(Shr, whole, wholeBits - number.bits()), number.bits());
 }
 
 Number funnelShift(const Integers& integers, bool isLeft, const Number& high, const Number& low,
                    const Number& count) {
   const unsigned bits = high.bits();
   if (bits == 1) return isLeft ? high : low;
+  // Negating a count keeps it right modulo a width that is a power of two.
+  if (!high.type->isWide() && high.low == low.low && (isLeft || std::has_single_bit(bits))) {
+    const Number distance =
+        isLeft ? count : Number{count.type, integers.out.compute(Neg, count.low.type, {count.low})};
+    return integers.binary(Rotl, high, distance);
+  }
   const Number& kept = isLeft ? high : low;
   const Number& entering = isLeft ? low : high;
   const Opcode forwards = isLeft ? Shl : Shr;
   const Opcode backwards = isLeft ? Shr : Shl;
-  if (count.low.isImmediate() && !count.type->isWide()) {
-    const uint64_t distance = zeroExtend(count.low.value, bits) % bits;
-    if (distance == 0) return kept;
-    const Number rest = integers.binary(backwards, entering, bits - distance);
+  const Number distance = moduloWidth(integers, count);
+  if (distance.low.isImmediate()) {
+    const uint64_t known = zeroExtend(distance.low.value, bitsOf(distance.low.type));
+    if (known == 0) return kept;
+    const Number rest = integers.binary(backwards, entering, bits - known);
     return integers.binary(Or, integers.binary(forwards, kept, distance), rest);
   }
-  const Number distance =
-      std::has_single_bit(bits) ? integers.binary(And, count, bits - 1) : integers.binary(URem, count, bits);
   // In two steps, because no shift may be by the whole width.
-  const Number complement = integers.binary(Sub, numberOf(high.type, bits - 1), distance);
+  const Number complement = integers.binary(Sub, integers.constant(high.type, bits - 1), distance);
   const Number rest = integers.binary(backwards, integers.binary(backwards, entering, 1), complement);
   return integers.binary(Or, integers.binary(forwards, kept, distance), rest);
 }

@@ -2,7 +2,7 @@
 
 #include "formats/llvm/integers.h"
 
-// The intrinsics on integers, at any width, in plain arithmetic.
+// The intrinsics on integers, at any width.
 namespace usm::llvm {
 
 struct Checked {
@@ -16,13 +16,11 @@ Checked withOverflow(const Integers& integers, Opcode opcode, bool isSigned, con
 // The opcode is Add or Sub.
 Number saturating(const Integers& integers, Opcode opcode, bool isSigned, const Number& left,
                   const Number& right);
-Number magnitude(const Integers& integers, const Number& number);
 
-Number countOnes(const Integers& integers, const Number& number);
-Number countLeadingZeros(const Integers& integers, const Number& number);
-Number countTrailingZeros(const Integers& integers, const Number& number);
-// Reverses the order of the groups of `unit` bits.
-Number reverse(const Integers& integers, const Number& number, unsigned unit);
+// The opcode is Clz, Ctz or Popcount.
+Number countBits(const Integers& integers, Opcode opcode, const Number& number);
+// Reverses the order of the bytes, or of all bits.
+Number reverse(const Integers& integers, const Number& number, bool reversesBits);
 Number funnelShift(const Integers& integers, bool isLeft, const Number& high, const Number& low,
                    const Number& count);
 

@@ -9,9 +9,9 @@ namespace usm::llvm {
 struct Intrinsic {
   enum class Kind : uint8_t {
     // clang-format off
-    Ignored, Identity, Zero, ObjectSize, Trap,
+    Ignored, Identity, Zero, ObjectSize, Trap, ClearCache, RoundingMode,
     Copy, Move, Fill, StackSave, StackRestore, VaStart, VaCopy, PointerMask, LoadRelative,
-    Checked, Saturating, Extreme, ThreeWay, Magnitude, Ones, LeadingZeros, TrailingZeros, SwapBytes, ReverseBits, Funnel,
+    Checked, Saturating, Extreme, ThreeWay, Magnitude, Count, SwapBytes, ReverseBits, Funnel,
     FloatMagnitude, CopySign, MultiplyAdd, FloatClass, Library, IntegerPower, SplitExponent,
     // clang-format on
   };
@@ -45,6 +45,7 @@ inline constexpr Intrinsic intrinsics[] = {
   {"threadlocal.address", "pp", Identity}, {"ptr.annotation", "ppppwp", Identity},
   {"invariant.start", "pnp", Zero}, {"is.constant", "b*", Zero}, {"objectsize", "npbbb", ObjectSize},
   {"trap", "v", Trap}, {"debugtrap", "v", Trap}, {"ubsantrap", "vn", Trap},
+  {"clear_cache", "vpp", ClearCache}, {"get.rounding", "w", RoundingMode},
 
   {"memcpy", "vppnb", Copy}, {"memmove", "vppnb", Move}, {"memset", "vpnnb", Fill},
   {"stacksave", "p", StackSave}, {"stackrestore", "vp", StackRestore},
@@ -59,19 +60,21 @@ inline constexpr Intrinsic intrinsics[] = {
   {"smin", "TTT", Extreme, op::Lt}, {"umin", "TTT", Extreme, op::ULt},
   {"smax", "TTT", Extreme, op::Gt}, {"umax", "TTT", Extreme, op::UGt},
   {"scmp", "nTT", ThreeWay, op::Lt}, {"ucmp", "nTT", ThreeWay, op::ULt},
-  {"abs", "TTb", Magnitude}, {"ctpop", "TT", Ones}, {"ctlz", "TTb", LeadingZeros}, {"cttz", "TTb", TrailingZeros},
+  {"abs", "TTb", Magnitude}, {"ctpop", "TT", Count, op::Popcount},
+  {"ctlz", "TTb", Count, op::Clz}, {"cttz", "TTb", Count, op::Ctz},
   {"bswap", "TT", SwapBytes}, {"bitreverse", "TT", ReverseBits},
   {"fshl", "TTTT", Funnel, op::Shl}, {"fshr", "TTTT", Funnel, op::Shr},
 
   {"fabs", "FF", FloatMagnitude}, {"copysign", "FFF", CopySign}, {"fmuladd", "FFFF", MultiplyAdd},
   {"is.fpclass", "bFw", FloatClass}, {"powi", "FFw", IntegerPower}, {"frexp", "EF", SplitExponent},
-  library("sqrt"), library("sin"), library("cos"), library("tan"), library("asin"), library("acos"),
+  {"sqrt", "FF", Library, op::Sqrt}, {"fma", "FFFF", Library, op::Fma},
+  library("sin"), library("cos"), library("tan"), library("asin"), library("acos"),
   library("atan"), library("sinh"), library("cosh"), library("tanh"),
   library("exp"), library("exp2"), library("exp10"), library("log"), library("log2"), library("log10"),
   library("floor"), library("ceil"), library("trunc"), library("rint"), library("nearbyint"),
   library("round"), library("roundeven"),
   library("lround", "nF"), library("llround", "nF"), library("lrint", "nF"), library("llrint", "nF"),
-  library("pow", "FFF"), library("fma", "FFFF"), library("ldexp", "FFw"),
+  library("pow", "FFF"), library("ldexp", "FFw"),
   library("minnum", "FFF", "fmin"), library("maxnum", "FFF", "fmax"),
 };
 // clang-format on

@@ -14,6 +14,11 @@ constexpr uint64_t longestBlit = 128;
 constexpr uint64_t longestInlineFill = 64;
 constexpr size_t mostArguments = 5;
 
+// Whether an instruction does what the library's function would.
+bool isInstruction(const ModuleIndex& index, Opcode opcode, unsigned bits) {
+  return bits <= 64 && (opcode == Sqrt || (opcode == Fma && index.architecture != Architecture::X86_64));
+}
+
 // Empty if there is none.
 std::string routineOf(const ModuleIndex& index, const Intrinsic& intrinsic, const IrType* first) {
   const unsigned bits = first->lane()->bits;
@@ -22,8 +27,14 @@ std::string routineOf(const ModuleIndex& index, const Intrinsic& intrinsic, cons
     case Kind::Move:
     case Kind::Fill: return std::string(intrinsic.name);
     case Kind::IntegerPower: return fmt::format("__powi{}2", modeOf(bits));
+    case Kind::ClearCache: {
+      constexpr std::array names{"", "__clear_cache", "__riscv_flush_icache"};  // by Architecture
+      return names.at(static_cast<size_t>(index.architecture));
+    }
+    case Kind::RoundingMode: return "fegetround";
     case Kind::SplitExponent:
     case Kind::Library:
+      if (isInstruction(index, intrinsic.opcode, bits)) return {};
       return mathRoutine(index, intrinsic.routine.empty() ? intrinsic.name : intrinsic.routine, bits);
     default: return {};
   }
@@ -101,7 +112,8 @@ class Expansion {
   }
 
   Number call(const IrType* result, std::span<const Number> arguments) const {
-    return callRoutine(out_, routineOf(out_.index, intrinsic_, in_[0].type), result, arguments);
+    return callRoutine(out_, routineOf(out_.index, intrinsic_, arguments.empty() ? result : in_[0].type),
+                       result, arguments);
   }
 
   void perform() const {
@@ -119,6 +131,12 @@ class Expansion {
         break;
       }
       case Kind::Trap: out_.add(Trap, {}, {}); break;
+      case Kind::ClearCache:
+        out_.add(Barrier, {}, {in_[0].low, in_[1].low});
+        // The third argument is riscv64's, and asks for all threads.
+        if (out_.index.architecture != Architecture::X86_64)
+          call(result_, std::array{in_[0], in_[1], numberOf(in_[0].type, 0)});
+        break;
       default: writeMemory();
     }
   }
@@ -165,6 +183,22 @@ class Expansion {
     return {result_, first.firstPart};
   }
 
+  // From the target's FE_ constants to FLT_ROUNDS, by a table with a hexadecimal digit for each mode.
+  Number roundingMode() const {
+    // By Architecture: the mode's place in the constant, and the table.
+    constexpr std::array<std::pair<int, int>, 3> encodings{{{10, 0x0231}, {22, 0x0321}, {0, 0x42301}}};
+    const auto [place, digits] = encodings.at(static_cast<size_t>(out_.index.architecture));
+    const Operand position = out_.binary(Shl, out_.binary(Shr, call(result_, {}).low, place), 2);
+    return {result_, out_.binary(And, out_.binary(Shr, Operand::constant(Type::I32, digits), position), 0xF)};
+  }
+
+  Number instruction(Opcode opcode) const {
+    std::array<Operand, mostArguments> uses;
+    for (size_t i = 0; i < arguments_.size(); i++) uses[i] = in_[i].low;
+    return {in_[0].type,
+            out_.compute(opcode, uses[0].type, std::span<const Operand>(uses.data(), arguments_.size()))};
+  }
+
   Number compute() const {
     const auto& [a, b, c, fourth, fifth] = in_;
     const Opcode opcode = intrinsic_.opcode;
@@ -183,19 +217,23 @@ class Expansion {
             integers_.resize(integers_.flag(integers_.compare(opcode, b, a)), result_->bits);
         return integers_.select(integers_.compare(opcode, a, b), numberOf(result_, UINT64_MAX), isAbove);
       }
-      case Kind::Magnitude: return magnitude(integers_, a);
-      case Kind::Ones: return countOnes(integers_, a);
-      case Kind::LeadingZeros: return countLeadingZeros(integers_, a);
-      case Kind::TrailingZeros: return countTrailingZeros(integers_, a);
-      case Kind::SwapBytes: require(a.bits() % 16 == 0); return reverse(integers_, a, 8);
-      case Kind::ReverseBits: return reverse(integers_, a, 1);
+      case Kind::Magnitude: return integers_.magnitude(a);
+      case Kind::Count: return countBits(integers_, opcode, a);
+      case Kind::SwapBytes: require(a.bits() % 16 == 0); return reverse(integers_, a, false);
+      case Kind::ReverseBits: return reverse(integers_, a, true);
       case Kind::Funnel: return funnelShift(integers_, opcode == Shl, a, b, c);
-      case Kind::FloatMagnitude: return floats_.copySign(a, numberOf(a.type, 0));
+      case Kind::FloatMagnitude:
+        return !a.type->isWide() ? instruction(FAbs) : floats_.copySign(a, numberOf(a.type, 0));
       case Kind::CopySign: return floats_.copySign(a, b);
-      case Kind::MultiplyAdd: return floats_.binary(Add, floats_.binary(Mul, a, b), c);
+      case Kind::RoundingMode: return roundingMode();
+      case Kind::MultiplyAdd:
+        if (isInstruction(out_.index, Fma, a.bits())) return instruction(Fma);
+        return floats_.binary(Add, floats_.binary(Mul, a, b), c);
       case Kind::FloatClass: return {result_, floats_.isInClass(a, b.low)};
       case Kind::IntegerPower:
-      case Kind::Library: return call(result_->lane(), {in_.data(), arguments_.size()});
+      case Kind::Library:
+        if (isInstruction(out_.index, opcode, a.bits())) return instruction(opcode);
+        return call(result_->lane(), {in_.data(), arguments_.size()});
       default: return a;
     }
   }

@@ -14,7 +14,7 @@ bool namesLongArithmetic(std::string_view line) {
     const std::string_view rest = line.substr(i);
     if (rest.starts_with("frem") || rest.starts_with("fp128") || rest.starts_with("x86_fp80")) return true;
     unsigned bits = 0;
-    for (size_t digit = 1; rest[0] == 'i' && digit < 4 && isDigit(rest.data()[digit]); digit++) {
+    for (size_t digit = 1; rest[0] == 'i' && digit < 5 && isDigit(rest.data()[digit]); digit++) {
       bits = 10 * bits + static_cast<unsigned>(rest.data()[digit] - '0');
     }
     if (bits > 64) return true;
@@ -101,12 +101,13 @@ class OutlineReader {
     if (hasBody) skipBody(item);
   }
 
-  // Only an instruction with "iv", "em" or "fp" in it can need a routine: sdiv, frem, sitofp, fadd fp128.
+  // Only an instruction with "iv", "em", "fp", "mi" or "xc" in it can need a routine: sdiv, frem, sitofp,
+  // fadd fp128, load atomic, cmpxchg.
   static const char* findBraceOrSuspect(const char* text) {
     return findFirst(text, [next = text + 1](Chunk c) mutable {
       const auto after = load<Chunk>(std::exchange(next, next + sizeof(Chunk)));
       return (c == '}') | (c == 0) | ((c == 'i') & (after == 'v')) | ((c == 'e') & (after == 'm')) |
-             ((c == 'f') & (after == 'p'));
+             ((c == 'f') & (after == 'p')) | ((c == 'm') & (after == 'i')) | ((c == 'x') & (after == 'c'));
     });
   }
 

@@ -58,6 +58,32 @@ Bits128 Scanner::readInteger() {
   return isNegative ? -value : value;
 }
 
+std::vector<uint64_t> Scanner::readWords(size_t count) {
+  const bool isNegative = *at_ == '-';
+  const char* next = isNegative ? at_ + 1 : at_;
+  if (!isDigit(*next)) failExpecting("an integer");
+  std::vector<uint64_t> words(count);
+  const auto multiplyAndAdd = [&](unsigned factor, Bits128 carry) {
+    for (uint64_t& word : words) {
+      carry += Bits128{word} * factor;
+      word = static_cast<uint64_t>(carry);
+      carry >>= 64;
+    }
+    return carry != 0;
+  };
+  for (; isDigit(*next); next++) {
+    if (multiplyAndAdd(10, static_cast<unsigned>(*next - '0')))
+      fail(location(), "the integer has more than {} bits", 64 * count);
+  }
+  if (isNameCharacter(*next)) failExpecting("an integer");
+  at_ = afterBlanks(next);
+  if (isNegative) {
+    for (uint64_t& word : words) word = ~word;
+    multiplyAndAdd(1, 1);
+  }
+  return words;
+}
+
 uint64_t Scanner::readCount(std::string_view description, uint64_t limit) {
   const Location start = location();
   if (!isDigit(*at_)) failExpecting(description);

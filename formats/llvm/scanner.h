@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/support/characters.h"
 #include "engine/support/error.h"
@@ -113,7 +114,8 @@ class Scanner {
   }
 
   bool atInteger() const { return isDigit(*at_) || *at_ == '-'; }
-  Bits128 readInteger();  // in two's complement
+  Bits128 readInteger();                          // in two's complement
+  std::vector<uint64_t> readWords(size_t count);  // the same, lowest first
   uint64_t readCount(std::string_view description, uint64_t limit);
   uint32_t readAlignment();
   std::string_view readString();  // with its escapes as they are

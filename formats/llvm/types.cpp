@@ -9,15 +9,11 @@ namespace {
 using Kind = IrType::Kind;
 
 IrType scalar(Kind kind, unsigned bits) {
-  const unsigned size = bytesOf(integerType(bits));
-  IrType type{.kind = kind, .bits = bits, .alignment = size, .size = size};
-  if (bits > 64) {
-    type.parts = {{Type::I64, 0}, {integerType(bits - 64), 8}};
-  } else if (kind == Kind::Float) {
-    type.parts = {{bits == 32 ? Type::F32 : Type::F64, 0}};
-  } else {
-    type.parts = {{integerType(bits), 0}};
-  }
+  const unsigned alignment = bytesOf(integerType(std::min(bits, 128U)));
+  IrType type{.kind = kind, .bits = bits, .alignment = alignment, .size = alignUp((bits + 7) / 8, alignment)};
+  for (unsigned done = 0; done < bits; done += 64)
+    type.parts.push_back({integerType(std::min(bits - done, 64U)), done / 8});
+  if (kind == Kind::Float && bits <= 64) type.parts[0].type = bits == 32 ? Type::F32 : Type::F64;
   type.partCount = type.parts.size();
   return type;
 }
@@ -167,6 +163,13 @@ const IrType* TypeStore::intern(IrType type, Location location) {
   return byHash_.emplace(hash, &composites_.emplace_back(std::move(type)))->second;
 }
 
+const IrType* TypeStore::longInteger(unsigned bits) {
+  const std::lock_guard lock(mutex_);
+  const auto [entry, isNew] = longIntegers_.try_emplace(bits);
+  if (isNew) entry->second = scalar(Kind::Integer, bits);
+  return &entry->second;
+}
+
 const IrType* TypeStore::vectorOf(const IrType* element, uint64_t count, Location location) {
   const bool hasPlainLanes =
       element->isScalar() && (element->bits == 1 || element->bits == 8 * element->size);
@@ -204,7 +207,7 @@ const IrType* TypeStore::readOther(Scanner& scanner, uint32_t depth) {
   return type;
 }
 
-const IrType* TypeStore::readKeyword(Scanner& scanner) const {
+const IrType* TypeStore::readKeyword(Scanner& scanner) {
   const Location location = scanner.location();
   const std::string_view word = scanner.readWord();
   switch (keyOf(word)) {
@@ -222,7 +225,8 @@ const IrType* TypeStore::readKeyword(Scanner& scanner) const {
   const char* end = word.data() + word.size();
   if (word.starts_with('i') && std::from_chars(word.data() + 1, end, bits).ptr == end && bits != 0) {
     if (bits <= IrType::widestInteger) return integer(bits);
-    fail(location, "the type {} is not supported: an integer may have at most 128 bits", word);
+    fail(location, "the type {} is not supported: an integer may have at most {} bits", word,
+         IrType::widestInteger);
   }
   for (const char* other :
        {"half", "bfloat", "ppc_fp128", "x86_mmx", "x86_amx", "token", "metadata", "target"}) {

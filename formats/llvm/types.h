@@ -14,7 +14,7 @@ namespace usm::llvm {
 // An LLVM type. Equal types are one object.
 //
 // A value is a list of portable scalars, its parts. An aggregate or a vector has those of its members. A
-// number of more than 64 bits has two: its low 64 bits, and an integer of the remaining ones.
+// number of more than 64 bits has its whole words, lowest first, and an integer of the remaining bits.
 struct IrType {
   enum class Kind : uint8_t { Integer, Pointer, Float, Vector, Array, Struct, Opaque, Void, Label };
   struct Member {
@@ -27,7 +27,7 @@ struct IrType {
     uint64_t offset;
   };
   static constexpr uint64_t partLimit = 64;
-  static constexpr unsigned widestInteger = 128;
+  static constexpr unsigned widestInteger = 64 * partLimit;
   static constexpr unsigned widestVector = 64;
   static constexpr unsigned mostLanes = 8;
 
@@ -40,6 +40,7 @@ struct IrType {
   bool isAggregate() const { return kind == Kind::Array || kind == Kind::Struct; }
   bool isSized() const { return kind <= Kind::Struct; }
   bool isWide() const { return bits > 64; }
+  bool isLong() const { return bits > 128; }  // only an integer can be
   const IrType* lane() const { return isVector() ? element : this; }
   Member member(uint64_t i) const {
     return kind == Kind::Struct ? members[i] : Member{element, i * element->size, i * element->partCount};
@@ -92,7 +93,9 @@ class TypeStore {
   }
   static void refuseAddressSpace(Scanner& scanner);
 
-  const IrType* integer(unsigned bits) const { return &integers_[bits]; }
+  const IrType* integer(unsigned bits) {
+    return bits < integers_.size() ? &integers_[bits] : longInteger(bits);
+  }
   const IrType* vectorOf(const IrType* element, uint64_t count, Location location);
   const IrType* pairOf(const IrType* first, const IrType* second, Location location);
 
@@ -105,14 +108,16 @@ class TypeStore {
   };
 
   const IrType* readOther(Scanner& scanner, uint32_t depth);
-  const IrType* readKeyword(Scanner& scanner) const;
+  const IrType* longInteger(unsigned bits);
+  const IrType* readKeyword(Scanner& scanner);
   const IrType* readSequence(Scanner& scanner, char closer, uint32_t depth);
   IrType readStruct(Scanner& scanner, bool isPacked, uint32_t depth);
   const IrType* resolve(std::string_view name, Location location, uint32_t depth);
   const IrType* intern(IrType type, Location location);
 
   std::string_view source_;
-  std::array<IrType, IrType::widestInteger + 1> integers_;
+  std::array<IrType, 128 + 1> integers_;
+  std::unordered_map<unsigned, IrType> longIntegers_;
   std::unordered_map<std::string_view, Named> named_;
   std::vector<std::string_view> namesInOrder_;
   std::mutex mutex_;

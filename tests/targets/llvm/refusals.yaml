@@ -16,14 +16,14 @@
     }
   error: {line: 2, text: "'half' is not supported"}
 
-- name: an integer of 129 bits
+- name: an integer of 4097 bits
   language: llvm
   source: |
     define void @f(ptr %p, i32 %n) {
-      %v = load i129, ptr %p
+      %v = load i4097, ptr %p
       ret void
     }
-  error: {line: 2, text: "i129 is not supported"}
+  error: {line: 2, text: "i4097 is not supported"}
 
 - name: an address space
   language: llvm
@@ -53,14 +53,14 @@
     }
   error: {line: 2, text: "inline assembly is not supported"}
 
-- name: empty assembly with an operand
+- name: empty assembly that reads a register
   language: llvm
   source: |
     define void @f(ptr %p, i32 %n) {
-      call void asm "", "r"(i32 %n)
+      %r = call i64 asm "", "={sp}"()
       ret void
     }
-  error: {line: 2, text: "assembly with operands"}
+  error: {line: 2, text: "reads a named register"}
 
 - name: module assembly
   language: llvm
@@ -121,7 +121,14 @@
     declare i32 @llvm.ctpop.i32(ptr)
   error: {line: 2, text: "with these types"}
 
+- name: an argument of more than 128 bits
+  language: llvm
+  source: |
+    declare void @f(i129)
+  error: {line: 1, text: "i129 is not supported"}
+
 - name: an atomic of 128 bits
+  targets: [x86_64, riscv64]
   language: llvm
   source: |
     define void @f(ptr %p, i32 %n) {
