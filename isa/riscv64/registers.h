@@ -5,7 +5,24 @@
 namespace usm::riscv64 {
 
 // The low five bits are the hardware's number.
-enum : MachineRegister { Zero, Ra, Sp, Gp, Tp, S0 = 8, A0 = 10, A7 = 17, T5 = 30, T6, F0, Fa0 = F0 + A0 };
+enum : MachineRegister {
+  Zero,
+  Ra,
+  Sp,
+  Gp,
+  Tp,
+  T0,
+  T1,
+  T2,
+  S0,
+  A0 = 10,
+  A7 = 17,
+  T3 = 28,
+  T5 = 30,
+  T6,
+  F0,
+  Fa0 = F0 + A0
+};
 
 // Never allocated: instructions that stand for several may overwrite it.
 constexpr MachineRegister scratch = T6;
