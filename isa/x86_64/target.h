@@ -20,5 +20,7 @@ void encode(const Function& function, CodeBuffer& code);
 void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace);
 // relocations.cpp
 const ObjectFormat& objectFormat();
+// syntax.cpp
+const assembly::Syntax& assemblySyntax();
 
 }  // namespace usm::x86_64
