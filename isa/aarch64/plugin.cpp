@@ -17,6 +17,7 @@ constexpr Target target{
     .buildFrame = buildFrame,
     .encode = encode,
     .printAssembly = printAssembly,
+    .assemblySyntax = assemblySyntax,
 };
 
 void install(Registry& registry) {
