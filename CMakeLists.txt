@@ -52,12 +52,14 @@ usm_layer(usm_passes passes USES usm_portable)
 usm_layer(usm_format_usm formats/usm USES usm_portable)
 usm_layer(usm_format_qbe formats/qbe USES usm_portable)
 usm_layer(usm_format_llvm formats/llvm USES usm_portable)
+usm_layer(usm_format_gas formats/gas USES usm_portable)
 
 # Every shared library costs the tool start-up time, so these come as archives.
 find_library(USM_FFI_LIBRARY NAMES libffi_pic.a libffi.a ffi REQUIRED)
 find_library(USM_YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
-usm_layer(usm_api api KIND STATIC USES usm_passes usm_format_usm usm_format_qbe usm_format_llvm
-  LIBRARIES usm_core usm_passes usm_format_usm usm_format_qbe usm_format_llvm ${USM_FFI_LIBRARY} ${USM_YAML_LIBRARY})
+usm_layer(usm_api api KIND STATIC USES usm_passes usm_format_usm usm_format_qbe usm_format_llvm usm_format_gas
+  LIBRARIES usm_core usm_passes usm_format_usm usm_format_qbe usm_format_llvm usm_format_gas
+    ${USM_FFI_LIBRARY} ${USM_YAML_LIBRARY})
 target_compile_definitions(usm_api PRIVATE USM_HOST_TARGET="${CMAKE_SYSTEM_PROCESSOR}")
 
 usm_layer(usm_tools tools USES usm_api)

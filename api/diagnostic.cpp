@@ -115,10 +115,27 @@ Diagnostic diagnose(const CompileError& error, const Source& source) {
   return diagnostic;
 }
 
+Diagnostic diagnoseLine(const std::string& file, uint32_t line, std::string_view text,
+                        Diagnostic::Severity severity, std::string_view cause) {
+  const size_t end = startOfCharacter(text, std::min(text.size(), 2 * contextBytes));
+  const std::string excerpt = ShownText(text.substr(0, end)).text + (end < text.size() ? "...\n" : "\n");
+  return {.file = file,
+          .line = line,
+          .cause = clipped(cause),
+          .excerpt = text.empty() ? "" : excerpt,
+          .severity = severity};
+}
+
 std::string Diagnostic::text() const {
   std::string place = file.empty() ? "usm-ssa" : ShownText(file).text;
-  if (line != 0) place += fmt::format(":{}:{}", line, column);
-  return fmt::format("{}: error: {}\n{}", place, ShownText(cause).text, excerpt);
+  if (line != 0) place += fmt::format(":{}", line);
+  if (line != 0 && column != 0) place += fmt::format(":{}", column);
+  const char* const kind = severity == Severity::Error     ? "error"
+                           : severity == Severity::Warning ? "warning"
+                                                           : "note";
+  std::string all = fmt::format("{}: {}: {}\n{}", place, kind, ShownText(cause).text, excerpt);
+  for (const Diagnostic& note : notes) all += note.text();
+  return all;
 }
 
 }  // namespace usm

@@ -4,18 +4,23 @@
 #include <string>
 #include <utility>
 #include <variant>
+#include <vector>
 
 namespace usm {
 
 struct Diagnostic {
+  enum class Severity : uint8_t { Error, Warning, Note };
+
   std::string file;     // empty if the cause lies in no file
   uint32_t line = 0;    // from 1; 0 if the cause has no place in the file
-  uint32_t column = 0;  // in characters, from 1
+  uint32_t column = 0;  // in characters, from 1; 0 if the whole line is meant
   std::string cause;
-  std::string excerpt;       // the line and, below it, a caret
+  std::string excerpt;       // the line and, if there is a column, a caret below it
   bool isWrongCall = false;  // the options or arguments are at fault, not the input
+  Severity severity = Severity::Error;
+  std::vector<Diagnostic> notes;
 
-  // "file:line:column: error: cause" and the excerpt, ending in a newline and safe to show on a terminal.
+  // "file:line:column: error: cause", the excerpt and the notes, ending in a newline and safe for a terminal.
   std::string text() const;
 };
 

@@ -1,5 +1,6 @@
 #include "api/driver.h"
 
+#include "api/assembly_job.h"
 #include "api/compilation.h"
 #include "api/errors.h"
 #include "api/program_parts.h"
@@ -18,6 +19,7 @@ void requireHost(std::string_view target) {
 
 Result<ByteChain> compile(const Source& source, Product product, const Options& options) {
   return catchErrors(source, [&] {
+    if (languageOf(source, options) == "asm") return compileAssembly(source, product, options);
     Compilation compilation(source, product, options);
     ByteChain bytes = product == Product::Object     ? writeElf(compilation.encode())
                       : product == Product::Assembly ? compilation.printAssembly()

@@ -14,7 +14,7 @@
 namespace usm {
 
 struct Options {
-  std::string language;              // "usm", "qbe" or "llvm"; empty: by the source's suffix
+  std::string language;              // "usm", "qbe", "llvm" or "asm"; empty: by the source's suffix
   std::string target;                // empty: the one that the input names, else the host
   std::string passes;                // as in "a,b(option=value),phase"
   bool verify = false;               // after reading and after every pass
@@ -24,9 +24,16 @@ struct Options {
   // For `load`: addresses for names that the input leaves undefined, tried before libc and libm.
   std::map<std::string, void*, std::less<>> externals;
 
+  // For assembly.
+  std::vector<std::string> includeFolders;
+  std::vector<std::string> definitions;        // for the preprocessor: "NAME" or "NAME=VALUE"
+  std::vector<std::string> reservedRegisters;  // that the code is to be moved off
+  bool allowsSpills = false;
+
   std::vector<std::string> printAfter;  // names of passes or phases, or "all"
   bool collectStatistics = false;
   // Receives the text that those two ask for, on the calling thread and in the order of the input.
+  // Also the warnings of the system's preprocessor and assembler.
   std::function<void(std::string_view)> report;
 };
 
@@ -39,6 +46,9 @@ enum class Product {
 
 // ByteChain::str gives the product as one string.
 Result<ByteChain> compile(const Source& source, Product product, const Options& options = {});
+
+// The errors and warnings about how a file of assembly keeps the calling convention.
+Result<std::vector<Diagnostic>> checkAbi(const Source& source, const Options& options = {});
 
 // Compiles for the host, as for an object, and links the code into this process.
 Result<Program> load(const Source& source, const Options& options = {});

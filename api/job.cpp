@@ -22,10 +22,8 @@ struct Suffix {
 
 constexpr Suffix languageSuffixes[] = {{".usm", "usm"}, {".ssa", "qbe"}, {".qbe", "qbe"},
                                        {".ll", "llvm"}, {".s", "asm"},   {".S", "asm"}};
-constexpr Suffix isaSuffixes[] = {{".x86_64.usm", "x86_64"},
-                                  {".aarch64.usm", "aarch64"},
-                                  {".arm64.usm", "aarch64"},
-                                  {".riscv64.usm", "riscv64"}};
+constexpr Suffix isaSuffixes[] = {
+    {".x86_64", "x86_64"}, {".aarch64", "aarch64"}, {".arm64", "aarch64"}, {".riscv64", "riscv64"}};
 
 std::string_view meaningOfSuffix(std::string_view name, std::span<const Suffix> suffixes) {
   for (const Suffix& suffix : suffixes) {
@@ -52,14 +50,38 @@ std::string_view languageOf(const Source& source, const Options& options) {
   if (language.empty() && source.name() == Source::standardInputName) language = "usm";
   if (language.empty()) {
     refuseCall(
-        "the suffix of '{}' names no language: use .usm, .ssa, .qbe or .ll, or say -x usm, qbe or llvm",
+        "the suffix of '{}' names no language: use .usm, .ssa, .qbe, .ll, .s or .S, or say -x usm, qbe, llvm "
+        "or asm",
         source.name());
   }
-  if (language == "asm") refuseCall("the language '{}' is not supported", language);
-  if (language != "usm" && language != "qbe" && language != "llvm") {
-    refuseCall("unknown language '{}': use usm, qbe or llvm", language);
+  if (language != "usm" && language != "qbe" && language != "llvm" && language != "asm") {
+    refuseCall("unknown language '{}': use usm, qbe, llvm or asm", language);
   }
   return language;
+}
+
+std::string_view targetInName(std::string_view name, const Options& options) {
+  if (meaningOfSuffix(name, languageSuffixes).empty()) return {};
+  const std::string_view isa = meaningOfSuffix(name.substr(0, name.rfind('.')), isaSuffixes);
+  if (!isa.empty() && !options.target.empty() && options.target != isa) {
+    refuseCall("'{}' holds code for {}, but the target is {}", name, isa, options.target);
+  }
+  return isa;
+}
+
+// A name that nothing has heard of is a slip in the call. Otherwise the plugin is missing or broken.
+const Isa& requireTarget(Registry& registry, std::string_view name) {
+  try {
+    const Isa& isa = registry.requireIsa(name);
+    if (isa.target == nullptr) refuseCall("'{}' is not a hardware target", name);
+    return isa;
+  } catch (const CompileError& error) {
+    if (std::ranges::count(isaSuffixes, name, &Suffix::meaning) != 0 ||
+        std::ranges::count(registry.installedPluginNames(), name) != 0) {
+      throw;
+    }
+    throw WrongCall(error.what());
+  }
 }
 
 std::string pluginDirectoryFor(const Options& options) {
@@ -93,6 +115,12 @@ Job::Job(const Source& source, Product product, const Options& jobOptions)
 void Job::index(const Source& source) {
   checkSourceSize(source.text().size());
   const std::string_view language = languageOf(source, options);
+  if (language == "asm")
+    refuseCall("--run, --entry and --interpret do not apply to assembly: link what -c writes");
+  if (!options.includeFolders.empty() || !options.definitions.empty())
+    refuseCall("-I and -D are only for assembly");
+  if (!options.reservedRegisters.empty()) refuseCall("--reserve is only for assembly");
+  if (options.allowsSpills) refuseCall("--allow-spills is only for assembly");
   if (language == "llvm") {
     reader = llvm::indexModule(module, options.target.empty() ? hostTarget() : options.target);
     return;
@@ -101,28 +129,10 @@ void Job::index(const Source& source) {
     reader = qbe::indexModule(module);
     return;
   }
-  if (const std::string_view isa = meaningOfSuffix(source.name(), isaSuffixes); !isa.empty()) {
-    if (!options.target.empty() && options.target != isa) {
-      refuseCall("'{}' holds code for {}, but the target is {}", source.name(), isa, options.target);
-    }
+  if (const std::string_view isa = targetInName(source.name(), options); !isa.empty()) {
     module.isa = &registry->requireIsa(isa);
   }
   reader = text::indexModule(module, *registry);
-}
-
-// A name that nothing has heard of is a slip in the call. Otherwise the plugin is missing or broken.
-const Isa& Job::requireTarget(std::string_view name) {
-  try {
-    const Isa& isa = registry->requireIsa(name);
-    if (isa.target == nullptr) refuseCall("'{}' is not a hardware target", name);
-    return isa;
-  } catch (const CompileError& error) {
-    if (std::ranges::count(isaSuffixes, name, &Suffix::meaning) != 0 ||
-        std::ranges::count(registry->installedPluginNames(), name) != 0) {
-      throw;
-    }
-    throw WrongCall(error.what());
-  }
 }
 
 void Job::chooseTarget(bool isNeeded) {
@@ -136,9 +146,10 @@ void Job::chooseTarget(bool isNeeded) {
     if (!module.targetName.empty() && options.target != module.targetName) {
       refuseCall("the input is for {}, but the target is {}", module.targetName, options.target);
     }
-    pipeline.targetIsa = &requireTarget(options.target);
+    pipeline.targetIsa = &requireTarget(*registry, options.target);
   } else if (isNeeded) {
-    pipeline.targetIsa = &requireTarget(module.targetName.empty() ? hostTarget() : module.targetName);
+    pipeline.targetIsa =
+        &requireTarget(*registry, module.targetName.empty() ? hostTarget() : module.targetName);
   }
 }
 

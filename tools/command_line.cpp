@@ -30,12 +30,17 @@ po::options_description describeOptions() {
       ("run", "Compile into memory, run main and exit with its result")
       ("entry", value("NAME"), "Compile into memory, call that function and print its results")
       ("interpret", "As --run, or with --entry as that, but interpret the portable code")
+      ("check-abi", "Check that the assembly in the files keeps the calling convention")
       ("test", "Run the YAML tests in the files")
       ("reduce", value("COMMAND"), "Shrink the file while the shell command still fails on it")
       ("list", "List the targets, passes and phases")
       ("output,o", value("FILE"), "Write there, whole or not at all")
       ("target,t", value("NAME"), "Default: the target that the input names, else this machine")
-      ("language,x", value("usm|qbe|llvm"), "Default: by suffix (.usm; .ssa or .qbe; .ll); usm for standard input")
+      ("language,x", value("usm|qbe|llvm|asm"), "Default: by suffix (.usm; .ssa or .qbe; .ll; .s or .S); usm for standard input")
+      (",I", value("FOLDER"), "Assembly: look there for included files")
+      (",D", value("NAME[=VALUE]"), "Assembly: define a macro of the preprocessor")
+      ("reserve", value("REG,..."), "Assembly, with -S or -c: move the code off these registers")
+      ("allow-spills", "Assembly, with -S or -c: keep values on the stack if registers run out")
       ("passes", value("LIST"), "Run these passes and phases: a,b(option=value)")
       ("no-ssa", "Do not build SSA before the passes: print the input as it is read")
       (",O", value("0"), "The optimisation level")
@@ -87,6 +92,7 @@ class CommandBuilder {
     command_.arguments = std::move(arguments);
     if (command_.options.threads == 0) command_.options.threads = coreCount();
     checkInputs();
+    checkRewriting();
     if (hasOutput_ && command_.action != Action::Compile && command_.action != Action::Reduce)
       refuseCall("-o does not go with {}", actionName_);
     if (command_.product == Product::Object && !hasOutput_) {
@@ -118,6 +124,7 @@ class CommandBuilder {
     if (name == "reduce") return choose(name, Action::Reduce);
     if (name == "interpret") command_.interprets = true;
     if (name == "run" || name == "entry" || name == "interpret") return choose(name, Action::Run);
+    if (name == "check-abi") return choose(name, Action::CheckAbi);
     if (name == "test") return choose(name, Action::Test);
     if (name == "list") return choose(name, Action::List);
     if (name != "help" && name != "version") return false;
@@ -140,6 +147,19 @@ class CommandBuilder {
     if (name == "print-after") options.printAfter.push_back(value);
     if (name == "stats") options.collectStatistics = true;
     if (name == "plugin") options.plugins.push_back(value);
+    if (name == "-I") options.includeFolders.push_back(value);
+    if (name == "-D") options.definitions.push_back(value);
+    if (name == "allow-spills") options.allowsSpills = true;
+    if (name == "reserve") {
+      std::istringstream names(value);
+      for (std::string reg; std::getline(names, reg, ',');) options.reservedRegisters.push_back(reg);
+    }
+  }
+
+  void checkRewriting() const {
+    if (command_.product == Product::Assembly || command_.product == Product::Object) return;
+    if (!command_.options.reservedRegisters.empty()) refuseCall("--reserve needs -S or -c");
+    if (command_.options.allowsSpills) refuseCall("--allow-spills needs -S or -c");
   }
 
   void checkInputs() {
@@ -156,7 +176,7 @@ class CommandBuilder {
       if (!inputs.empty()) refuseCall("--list takes no file");
     } else if (inputs.empty()) {
       refuseCall("no input file; see --help");
-    } else if (inputs.size() > 1 && command_.action != Action::Test) {
+    } else if (inputs.size() > 1 && command_.action != Action::Test && command_.action != Action::CheckAbi) {
       refuseCall("'{}' would be a second input file{}", inputs[1],
                  command_.action == Action::Run ? "; the program's arguments go after --" : "");
     }
@@ -199,10 +219,10 @@ std::string helpText() {
           "       usm-ssa [OPTION...] --entry NAME FILE [-- ARGUMENT...]\n"
           "       usm-ssa --reduce COMMAND FILE\n"
           "       usm-ssa [OPTION...] --interpret [--entry NAME] FILE [-- ARGUMENT...]\n"
+          "       usm-ssa [OPTION...] --check-abi FILE...\n"
           "       usm-ssa --test FILE...\n\n"
-          "Prints the pruned SSA form of USM text, QBE IL or LLVM IR, or compiles it. FILE may be - for "
-          "standard "
-          "input.\n\n"
+          "Prints the pruned SSA form of USM text, QBE IL, LLVM IR or GNU assembly, or compiles it.\n"
+          "FILE may be - for standard input.\n\n"
        << describeOptions() << "\nStatus: 0 for success, 1 for bad input, 2 for a wrong call.\n";
   return text.str();
 }

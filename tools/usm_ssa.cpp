@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -47,6 +48,21 @@ int transformFile(const Command& command) {
                                         ? reduce(*source, command.failingCommand, command.options)
                                         : compile(*source, command.product, command.options);
   return product ? deliver(command.output, *product) : statusOf(product.error());
+}
+
+int checkFile(const std::string& path, const Options& options) {
+  const Result<Source> source = Source::fromFile(path);
+  if (!source) return statusOf(source.error());
+  const Result<std::vector<Diagnostic>> findings = checkAbi(*source, options);
+  if (!findings) return statusOf(findings.error());
+  for (const Diagnostic& finding : *findings) showOnStandardError(finding.text());
+  return std::ranges::count(*findings, Diagnostic::Severity::Error, &Diagnostic::severity) == 0 ? 0 : 1;
+}
+
+int checkFiles(const Command& command) {
+  int status = 0;
+  for (const std::string& path : command.inputs) status = std::max(status, checkFile(path, command.options));
+  return status;
 }
 
 int printResults(const std::vector<std::string>& results) {
@@ -128,6 +144,7 @@ int carryOut(const Command& command) {
   switch (command.action) {
     case Command::Action::Compile:
     case Command::Action::Reduce: return transformFile(command);
+    case Command::Action::CheckAbi: return checkFiles(command);
     case Command::Action::Run: return runFile(command);
     case Command::Action::Test: return runTests(command);
     case Command::Action::List: return list(command);

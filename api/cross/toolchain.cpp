@@ -13,6 +13,13 @@
 namespace usm {
 namespace {
 
+std::string debianArchitectureOf(const std::string& target) {
+  if (target == "x86_64") return "amd64";
+  return target == "aarch64" ? "arm64" : target;
+}
+
+}  // namespace
+
 bool isOnPath(const std::string& program) {
   const char* const path = std::getenv("PATH");
   std::istringstream folders(path != nullptr ? path : "/bin:/usr/bin");
@@ -22,13 +29,6 @@ bool isOnPath(const std::string& program) {
   return false;
 }
 
-std::string debianArchitectureOf(const std::string& target) {
-  if (target == "x86_64") return "amd64";
-  return target == "aarch64" ? "arm64" : target;
-}
-
-}  // namespace
-
 CrossToolchain::CrossToolchain(const std::string& targetName)
     : target(targetName),
       triple(target + "-linux-gnu"),
@@ -36,17 +36,22 @@ CrossToolchain::CrossToolchain(const std::string& targetName)
       emulator("qemu-" + target),
       root(target == hostTarget() ? "/" : "/usr/" + triple) {}
 
+std::string CrossToolchain::packageOf(const std::string& tools) const {
+  std::string package = tools + "-" + triple;
+  std::ranges::replace(package, '_', '-');
+  return package;
+}
+
 std::string CrossToolchain::whatIsMissing() const {
   std::vector<std::string> things;
   std::vector<std::string> packages;
   const auto need = [&](bool isThere, const std::string& thing, std::string package) {
     if (isThere) return;
-    std::ranges::replace(package, '_', '-');
     things.push_back(thing);
     packages.push_back(std::move(package));
   };
   need(isOnPath(emulator), emulator, "qemu-user");
-  need(isOnPath(compiler), compiler, "gcc-" + triple);
+  need(isOnPath(compiler), compiler, packageOf("gcc"));
   need(target == hostTarget() || access((root + "/lib/libc.so").c_str(), R_OK) == 0,
        "the C library in " + root, fmt::format("libc6-dev-{}-cross", debianArchitectureOf(target)));
   if (things.empty()) return "";

@@ -4,12 +4,16 @@
 
 namespace usm {
 
+bool isOnPath(const std::string& program);
+
 // Where Debian puts the tools that link and run a target's code. All follows from the target's name.
 struct CrossToolchain {
   explicit CrossToolchain(const std::string& targetName);
 
   // A sentence that names the packages to install, or nothing if all is there.
   std::string whatIsMissing() const;
+  // Debian's package of "gcc" or "binutils" for the target.
+  std::string packageOf(const std::string& tools) const;
 
   std::string target;
   std::string triple;    // "aarch64-linux-gnu"

@@ -32,6 +32,7 @@ class Reduction {
  public:
   Reduction(const Source& source, std::string command, const Options& options)
       : command_(std::move(command)), options_(options), language_(languageOf(source, options)) {
+    if (language_ == "asm") refuseCall("--reduce does not apply to assembly");
     std::string folder = std::filesystem::temp_directory_path() / "usm-reduce-XXXXXX";
     if (mkdtemp(folder.data()) == nullptr) failInSystem("make a temporary folder");
     // Suffixes choose the language and the ISA, so the name is kept.

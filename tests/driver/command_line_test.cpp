@@ -31,7 +31,7 @@ TEST_F(CommandLine, AWrongCallHasStatus2AndNamesItsCause) {
       {{"-c", "-O2", "a.ssa"}, "-O2 is not supported"},
       {{"-c", "-g", "a.ssa"}, "-g (debug information) is not supported"},
       {{"--interpret", "-c", "a.ssa"}, "do not go together"},
-      {{"a.s"}, "'asm' is not supported"},
+      {{"--run", "a.s"}, "do not apply to assembly"},
       {{"-x", "cobol", "a.ssa"}, "unknown language 'cobol'"},
       {{"a.txt"}, "names no language"},
       {{"-t", "vax", "a.ssa"}, "unknown target 'vax'"},

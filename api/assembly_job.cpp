@@ -1,0 +1,70 @@
+#include "api/assembly_job.h"
+
+#include "api/assembly_input.h"
+#include "api/assembly_tools.h"
+#include "api/job.h"
+#include "engine/assembly/convention_check.h"
+#include "formats/gas/printer.h"
+
+namespace usm {
+namespace {
+
+void refuseOptionsForPasses(const Options& options) {
+  if (!options.passes.empty()) refuseCall("--passes does not apply to assembly");
+  if (!options.printAfter.empty()) refuseCall("--print-after does not apply to assembly");
+  if (options.collectStatistics) refuseCall("--stats does not apply to assembly");
+}
+
+RegisterMask reservedRegisters(const AssemblyInput& input) {
+  RegisterMask reserved = 0;
+  for (const std::string& name : input.options.reservedRegisters) {
+    const MachineRegister reg = input.listing.syntax->findRegister(name);
+    if (reg == noMachineRegister)
+      refuseCall("--reserve: {} has no register '{}'", input.listing.isa->name, name);
+    reserved |= maskOf(reg);
+  }
+  return reserved;
+}
+
+std::string printSsa(AssemblyInput&) { refuseCall("assembly needs --check-abi, -S or -c"); }
+
+// Leaves the listing with no virtual register and none that is reserved.
+void assignRegisters(AssemblyInput& input) {
+  if (reservedRegisters(input) != 0) refuseCall("--reserve is not supported");
+}
+
+}  // namespace
+
+ByteChain compileAssembly(const Source& source, Product product, const Options& options) {
+  refuseOptionsForPasses(options);
+  if (product == Product::Input)
+    refuseCall("--no-ssa does not apply to assembly: -S prints it as it is read");
+  AssemblyInput input(source, options, product == Product::Assembly);
+  ByteChain bytes;
+  bytes.adopt(input.locatingErrors([&] {
+    if (product == Product::Ssa) return printSsa(input);
+    assignRegisters(input);
+    return product == Product::Object ? assemble(input) : gas::print(input.listing);
+  }));
+  return bytes;
+}
+
+Result<std::vector<Diagnostic>> checkAbi(const Source& source, const Options& options) {
+  return catchErrors(source, [&] {
+    if (languageOf(source, options) != "asm") {
+      refuseCall("--check-abi is for assembly, and '{}' is not: use .s or .S, or say -x asm", source.name());
+    }
+    refuseOptionsForPasses(options);
+    AssemblyInput input(source, options, false);
+    return input.locatingErrors([&] {
+      std::vector<Diagnostic> diagnostics;
+      const assembly::Routines routines = assembly::findRoutines(input.listing);
+      for (const assembly::Finding& finding : assembly::checkConvention(input.listing, routines)) {
+        diagnostics.push_back(input.diagnose(finding));
+      }
+      return diagnostics;
+    });
+  });
+}
+
+}  // namespace usm
