@@ -324,11 +324,11 @@ void AbstractMachine::assumeEqual(StatementId comparison, MachineState& state) c
   }
 }
 
-void AbstractMachine::callByConvention(StatementId id, MachineState& state) {
+void AbstractMachine::callByConvention(StatementId id, RegisterMask spared, MachineState& state) {
   const RegisterMask results = maskOf(file_.results[0]) | maskOf(file_.results[1]);
   for (size_t i = 0; i < file_.registers.size(); i++) {
     const auto reg = static_cast<MachineRegister>(i);
-    if (reg == file_.stackPointer) continue;
+    if (reg == file_.stackPointer || (maskOf(reg) & spared) != 0) continue;
     const bool isPreserved = (maskOf(reg) & preserved()) != 0;
     const ByteMask lost = isPreserved ? allBytesOf(reg) & ~lowBytes(8) : allBytesOf(reg);
     if (lost == 0) continue;
@@ -346,14 +346,18 @@ void AbstractMachine::callBySummary(StatementId id, const Summary& callee, const
     state.forget(calleeStack.plus(span.offset), span.size);
     if (listener != nullptr) listener->onStackWrite(calleeStack.plus(span.offset), span.size);
   }
-  results_ = state.registers;
-  for (size_t i = 0; i < callee.registers.size(); i++) {
-    const auto reg = static_cast<MachineRegister>(i);
+  results_.assign(state.registers.data(), state.registers.data() + callee.registers.size());
+  for (MachineRegister reg = 0, count = static_cast<MachineRegister>(results_.size()); reg < count; reg++) {
     const bool isTouched =
         reg == conventions_.flags ? callee.touchesFlags : (maskOf(reg) & callee.touched) != 0;
     if (!isTouched || reg == file_.stackPointer) continue;
     const Value& left = callee.registers[reg];
-    Value value = left.base == Value::Constant ? left : Value();
+    if (!left.isEntry() && (left.undefined.since || left.undefined.may == 0)) {
+      const Undefined lost = left.undefined.within(left.undefined.isReported ? 0 : ~ByteMask{0});
+      state.registers[reg] = {.origin = id, .undefined = {lost.must, lost.may, id, reg}};
+      continue;
+    }
+    Value value;
     if (left.isEntry()) {
       const bool isStack = left.entryRegister() == file_.stackPointer;
       value = (isStack ? calleeStack : results_[left.entryRegister()]).plus(left.offset);
@@ -387,8 +391,9 @@ bool AbstractMachine::call(StatementId id, const Summary* callee, MachineState& 
   });
   forgetExposedCells(state);
   if (callee == nullptr || !callee->isKnown) {
-    if (listener != nullptr) listener->onAlignmentNeeded(id, stack, {});
-    callByConvention(id, state);
+    const RegisterMask spared = callee == nullptr ? 0 : callee->spared;
+    if (listener != nullptr && spared == 0) listener->onAlignmentNeeded(id, stack, {});
+    callByConvention(id, spared, state);
     return true;
   }
   for (const Summary::Input& input : callee->inputs) {

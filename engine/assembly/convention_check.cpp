@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/assembly/code_map.h"
 #include "engine/assembly/routine_judge.h"
 
 namespace usm::assembly {
@@ -11,11 +12,44 @@ using Verdicts = IdVector<RoutineId, RoutineJudge::Verdict>;
 
 constexpr int roundLimit = 64;
 
+// gcc keeps values in scratch registers across calls within a cycle too.
+void findSparedRegisters(const Listing& listing, const Routines& routines, Summaries& summaries) {
+  for (const RoutineId id : routines.calleesFirst) {
+    const Routine& routine = routines.all[id];
+    RegisterMask written = routine.obstacleAt ? ~RegisterMask{0} : 0;
+    for (const CodeBlock& block : routine.blocks) {
+      const auto instructions = block.instructions.of(routine.instructions);
+      const bool calls =
+          !instructions.empty() && isCall(listing.statements[instructions.back()].control.flow);
+      const bool goesOn = block.exit != CodeBlock::Exit::None && block.exit != CodeBlock::Exit::Return;
+      if ((calls && !block.callee) || (goesOn && !block.tailCallee)) written = ~RegisterMask{0};
+    }
+    for (size_t i = 0; i < routine.instructions.size() && ~written != 0; i++) {
+      for (const Mention& mention : listing.mentionsOf(listing.statements[routine.instructions[i]])) {
+        if (mention.writes != 0) written |= maskOf(mention.reg);
+      }
+    }
+    summaries[id].spared = ~written;
+  }
+  bool hasChanged = true;
+  for (int round = 0; std::exchange(hasChanged, false); round++) {
+    for (const RoutineId id : routines.calleesFirst) {
+      RegisterMask spared = round < roundLimit ? summaries[id].spared : 0;
+      for (const CodeBlock& block : routines.all[id].blocks) {
+        if (block.callee) spared &= summaries[block.callee].spared;
+        if (block.tailCallee) spared &= summaries[block.tailCallee].spared;
+      }
+      hasChanged |= std::exchange(summaries[id].spared, spared) != spared;
+    }
+  }
+}
+
 // Callees come first. A call to a routine that has no summary yet follows the convention, as in a compiler.
 // But private routines that call each other start from "never returns", and are judged again and again.
 Verdicts judgeAll(const Listing& listing, const Routines& routines, bool wantsStackFacts) {
   Summaries summaries;
   summaries.assign(routines.all.size());
+  findSparedRegisters(listing, routines, summaries);
   Verdicts verdicts;
   verdicts.assign(routines.all.size());
   RoutineJudge judge(listing, summaries, wantsStackFacts);

@@ -3,6 +3,17 @@
 #include <algorithm>
 
 namespace usm::assembly {
+namespace {
+
+// The common case of a merge, in which nothing changes.
+bool covers(const Value& value, const Value& other) {
+  return (value.base == Value::Unknown || (value.base == other.base && value.offset == other.offset)) &&
+         ((other.residues & ~value.residues) | (other.undefined.may & ~value.undefined.may) |
+          (value.undefined.must & ~other.undefined.must)) == 0 &&
+         !value.undefined.isReported;
+}
+
+}  // namespace
 
 void Undefined::include(const Undefined& other) {
   if (other.may == 0) return;
@@ -36,8 +47,11 @@ bool mergeInto(Value& value, const Value& other) {
     value.offset = 0;
     hasChanged = true;
   }
-  hasChanged |= (other.residues & ~value.residues) != 0;
-  value.residues |= other.residues;
+  // At once, or a loop's counter would cost sixteen rounds.
+  if ((other.residues & ~value.residues) != 0) {
+    value.residues = anyResidue;
+    hasChanged = true;
+  }
   Undefined& undefined = value.undefined;
   if ((undefined.may | other.undefined.may) == 0) return hasChanged;
   const Undefined before = undefined;
@@ -67,7 +81,8 @@ void MachineState::forget(const Value& address, int64_t size) {
 bool MachineState::merge(const MachineState& other, MachineRegister stackPointer, StatementId meeting) {
   bool hasChanged = other.isFrameExposed && !std::exchange(isFrameExposed, true);
   for (size_t i = 0; i < registers.size(); i++) {
-    if (i != stackPointer) hasChanged |= mergeInto(registers[i], other.registers[i]);
+    if (i != stackPointer && !covers(registers[i], other.registers[i]))
+      hasChanged |= mergeInto(registers[i], other.registers[i]);
   }
   Value& stack = registers[stackPointer];
   Value incoming = other.registers[stackPointer];
@@ -76,7 +91,9 @@ bool MachineState::merge(const MachineState& other, MachineRegister stackPointer
     incoming.base = anchor;
     stack.offset = incoming.offset = 0;
   }
-  hasChanged |= mergeInto(stack, incoming);
+  hasChanged |= (incoming.residues & ~stack.residues) != 0;
+  stack.residues |= incoming.residues;
+  mergeInto(stack, incoming);
 
   const auto isLost = [&](Cell& cell) {
     const auto match = std::ranges::find_if(other.cells, [&](const Cell& it) {

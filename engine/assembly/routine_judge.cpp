@@ -76,6 +76,8 @@ Finding* RoutineJudge::report(bool isError, StatementId at, std::string text, St
 void RoutineJudge::onUndefinedUse(StatementId at, const Mention& mention, const Undefined& undefined,
                                   StatementId callee) {
   const bool isCertain = undefined.must != 0;
+  // A compiler leaves a register undefined on a path that it knows will not lead to the use.
+  if (!isCertain && listing_.isFromCompiler) return;
   if (!routine_->followsConvention && !undefined.since && undefined.reg != noMachineRegister) {
     std::vector<Summary::Input>& inputs = verdict_.summary.inputs;
     const auto known = std::ranges::find(inputs, undefined.reg, &Summary::Input::reg);
