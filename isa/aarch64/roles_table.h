@@ -100,7 +100,7 @@ nothing: nop yield wfe wfi sev sevl dgh esb csdb ssbb pssbb sb
 imm: dmb dsb
 imm?: isb clrex
 write(gpr) 'nzcv' move=nzcv: mrs
-write(gpr) 'rndr|rndrrs' write=nzcv: mrs
+write(gpr) 'rndr|rndrrs|s3_3_c2_c4_0|s3_3_c2_c4_1' write=nzcv: mrs
 write(gpr) 'fpcr|fpsr|tpidr_el0|tpidrro_el0|dit|ctr_el0|dczid_el0|cntfrq_el0|cntvct_el0|cntpct_el0': mrs
 write(gpr) 'midr_el1|mpidr_el1|id_aa64isar0_el1|id_aa64isar1_el1|id_aa64pfr0_el1|id_aa64pfr1_el1': mrs
 'nzcv' read(gpr).word write=nzcv: msr
@@ -226,10 +226,10 @@ read(fp) read(fp) imm condition write=nzcv: fccmp fccmpe
 write(fp|vec) low(fp|vec) low(fp|vec): add and mul
 write(vec) low(vec) low(vec) Or: orr
 write(fp|vec) low(fp|vec) low(fp|vec) Cancels: sub eor bic orn
-write(fp|vec) read(fp|vec) read(fp|vec) Cancels: cm{eq,ge,gt,hi,hs,le,lt,lo,ls}
+write(fp|vec) read(fp|vec) read(fp|vec) Cancels: cm{eq,ge,gt,hi,hs}
 write(fp|vec) read(fp|vec) read(fp|vec): cmtst addp pmul pmull {add,sub,radd,rsub}hn
   {s,u}{abd,abdl,addl,addw,subl,subw,hadd,hsub,rhadd,max,maxp,min,minp,qadd,qsub,shl,rshl,qshl,qrshl}
-  f{add,addp,sub,div,abd,nmul,recps,rsqrts} f{max,min}{,nm}{,p} fcm{eq,ge,gt,le,lt} fac{ge,gt,le,lt}
+  f{add,addp,sub,div,abd,nmul,recps,rsqrts} f{max,min}{,nm}{,p} fcm{eq,ge,gt} fac{ge,gt}
 write(fp|vec) read(fp|vec) read(fp|vec|lane): mul {s,u,sqd}mull sq{,r}dmulh fmul fmulx
 write(vec) read(vec).upper read(vec|lane).upper: {s,u}{abd,add,sub,mul}l2 sqdmull2 pmull2
 write(vec) read(vec) read(vec).upper: {s,u}{add,sub}w2

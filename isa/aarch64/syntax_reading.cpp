@@ -177,7 +177,10 @@ void readShift(Reading& reading, std::string_view text) {
   const int64_t amount = reading.shiftAmount.value_or(0) & 63;
   switch (reading.shift.kind) {
     case Shift::Kind::Left: return reading.readOnlyBits(index, 0, bits - amount);
-    case Shift::Kind::Extend: return reading.readOnlyBytes(index, lowBytes(reading.shift.extendedBytes));
+    case Shift::Kind::Extend:
+      // The extension counts, not the name: `w4, uxtx` is all of x4.
+      mention.reads = lowBytes(std::min(reading.shift.extendedBytes, reading.arguments[0].size));
+      return;
     case Shift::Kind::Right: reading.readOnlyBits(index, amount, bits); [[fallthrough]];
     case Shift::Kind::Other: mention.use = Mention::Use::Computed;
   }
@@ -237,11 +240,24 @@ void cancel(Reading& reading) {
   reading.sink.mentions[reading.arguments[reading.last].mention].reads = 0;
 }
 
-// The linker rewrites these sequences, and takes their registers for granted.
-bool isDynamicTls(std::string_view relocation) {
-  const auto name = lowered(relocation);
-  return name.view().starts_with("tlsdesc") || name.view().starts_with("tlsgd") ||
-         name.view().starts_with("tlsld");
+// The linker rewrites the sequences that reach thread-local data, and takes their registers for granted.
+void constrainTls(Reading& reading) {
+  const auto name = lowered(reading.relocation);
+  const std::string_view relocation = name;
+  std::vector<Mention>& mentions = reading.sink.mentions;
+  if (relocation.starts_with("tlsdesc") || relocation.starts_with("tlsgd") ||
+      relocation.starts_with("tlsld")) {
+    for (Mention& mention : mentions) {
+      if (mention.isVirtual())
+        fail(reading.sink.location, "the registers of a TLS sequence cannot be virtual");
+      mention.allowed = maskOf(mention.reg);
+    }
+  } else if (relocation == "gottprel_lo12" && reading.address.base == 1 &&
+             mentions[0].reg == mentions[1].reg) {
+    // The load may become a `movk`, which needs what the `adrp` left in its destination.
+    mentions[0].reads = mentions[1].reads;
+    mentions[0].use = Mention::Use::Moved;
+  }
 }
 
 }  // namespace
@@ -273,12 +289,7 @@ const RoleForm& readInstruction(std::string_view text, assembly::InstructionSink
   if (form.cancels) cancel(reading);
   sink.control.isLandingPad = form.isLandingPad;
   applyAction(reading);
-  if (!reading.relocation.empty() && isDynamicTls(reading.relocation)) {
-    for (Mention& mention : sink.mentions) {
-      if (mention.isVirtual()) fail(sink.location, "the registers of a TLS sequence cannot be virtual");
-      mention.allowed = maskOf(mention.reg);
-    }
-  }
+  if (!reading.relocation.empty()) constrainTls(reading);
   return form;
 }
 
