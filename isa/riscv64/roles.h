@@ -5,7 +5,7 @@
 #include "engine/assembly/instruction.h"
 #include "engine/assembly/role_table.h"
 
-// What the operands of each mnemonic of GNU assembly do. The patterns are explained in roles.cpp.
+// What the operands of each mnemonic of GNU assembly do. The patterns are explained in roles_table.h.
 namespace usm::riscv64 {
 
 struct OperandRole {

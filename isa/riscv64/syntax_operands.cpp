@@ -80,6 +80,12 @@ bool fits(const OperandText& operand, const OperandRole& role) {
   return false;
 }
 
+// As it is, if there is more than one pair.
+std::string_view withoutParentheses(std::string_view text) {
+  const bool isEnclosed = text.starts_with('(') && text.find(')') == text.size() - 1;
+  return isEnclosed ? trim(text.substr(1, text.size() - 2)) : text;
+}
+
 // Such as `a8` or `x32`.
 bool resemblesRegister(std::string_view text) {
   if (text.starts_with('f') && text.size() > 2 && isAllOf(text.substr(1, 1), "ast")) text.remove_prefix(1);
@@ -151,7 +157,7 @@ std::optional<int64_t> evaluateImmediate(std::string_view text, assembly::Instru
   if (!isAbsolute && !contains(linkerOperators, operation)) {
     fail(sink.location, "unknown relocation operator '%{}'", name);
   }
-  const std::optional<int64_t> value = sink.evaluate(argument);
+  const std::optional<int64_t> value = sink.evaluate(withoutParentheses(argument));
   if (!value || !isAbsolute) return std::nullopt;
   // The low part is signed, and the high part makes up for that.
   const uint64_t biased = static_cast<uint64_t>(*value) + 0x800;
