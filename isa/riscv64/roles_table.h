@@ -183,6 +183,7 @@ xd+x imm6 = add lowToHigh: c.addi
 xd+x32 imm6 = add word lowToHigh: c.addiw
 xd+sp imm12 = add lowToHigh: c.addi16sp
 xd sp imm12 = add lowToHigh compact: c.addi4spn
+imm6: c.nop
 xd imm6 = add: c.li
 xd uimm20 = upper: c.lui
 xd x = add: c.mv
