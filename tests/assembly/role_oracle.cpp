@@ -35,7 +35,7 @@ class Claims {
     };
     for (const Step& step : read.steps) {
       add({static_cast<int64_t>(step.kind), step.size, registerOf(step.result), registerOf(step.left),
-           registerOf(step.right), step.constant, step.shift, step.isInexact});
+           registerOf(step.right), step.constant, step.shift, step.isInexact, step.extendsSign});
     }
   }
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FirstFloat = 32, Registers = 66, MemoryBytes = 512, Most = 16, Pools = 3, PoolWords = 4096 };
+enum { FirstFloat = 32, Registers = 66, MemoryBytes = 512, Most = 16, Pools = 4, PoolWords = 4096 };
 enum { Computed, Address, Moved, LowToHigh };
 enum { Copy, Add, Subtract, And, ShiftLeft, Insert16, Compare, Load, Store };
 
@@ -19,7 +19,7 @@ typedef struct {
   int64_t reg, reads, writes, use;
 } Mention;
 typedef struct {
-  int64_t kind, size, result, left, right, constant, shift, isInexact;
+  int64_t kind, size, result, left, right, constant, shift, isInexact, extendsSign;
 } Step;
 
 extern void* cases[];
@@ -70,6 +70,7 @@ static void prepare(void) {
     pools[0][i] = randomBits();
     pools[1][i] = (randomBits() & 0x80FF80FF80FF80FF) | 0x4000400040004000;
     pools[2][i] = randomBits() & randomBits() & (i % 3 == 0 ? 0x0303030303030303 : 0x0001000700010007);
+    pools[3][i] = pools[1][i] | 0xFFFFFFFF00000000;  // the only single-precision numbers that RISC-V sees
   }
   for (int reg = 0; reg < 64; reg++) {
     if ((job.registers >> reg & 1) == 0) continue;
@@ -195,6 +196,10 @@ static void checkSteps(const State* before, const State* after) {
     }
     if (step->result >= 0 && memcmp(after->registers[step->result], expected, step->size) != 0) {
       report("has another result than step", step - steps);
+    }
+    if (step->extendsSign) {
+      const int64_t result = after->registers[step->result][0];
+      if (result != (int32_t)result) report("does not extend the sign in step", step - steps);
     }
   }
   if (memcmp(memory, after->memory, MemoryBytes) != 0)
