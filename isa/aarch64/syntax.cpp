@@ -106,6 +106,47 @@ std::optional<std::string> addConstant(std::string_view to, std::string_view fro
   return fmt::format("{}\t{}, {}, #{}, lsl #12", mnemonic, to, from, size / 4096);
 }
 
+// An offset that is an expression stays one, and then it is the assembler that checks the range.
+std::optional<std::string> displaceExpression(const TextOperand& offset, int64_t amount) {
+  const auto [relocation, expression] = parseImmediate(offset.text);
+  if (offset.kind != TextOperand::Expression || !relocation.empty()) return std::nullopt;
+  return fmt::format("#({}){:+}", expression, amount);
+}
+
+int64_t displacedConstant(const Step& step, int64_t amount) {
+  return static_cast<int64_t>(static_cast<uint64_t>(step.constant) + amount);
+}
+
+// A move counts as an addition of zero.
+std::optional<std::string> displaceSum(std::string_view text, const RoleForm& form, const Step& step,
+                                       int64_t amount) {
+  const auto operands = assembly::splitOperands(assembly::splitMnemonic(text).rest, {});
+  const auto isGeneral = [&](size_t i) { return parseOperand(operands[i]).kind == TextOperand::General; };
+  if (!form.implied.empty() || !isGeneral(0) || !isGeneral(1) || (operands.size() > 2 && isGeneral(2))) {
+    return std::nullopt;
+  }
+  if (!step.isInexact) return addConstant(operands[0], operands[1], displacedConstant(step, amount));
+  const auto offset =
+      displaceExpression(parseOperand(operands[2]), form.action == Action::Add ? amount : -amount);
+  if (!offset || operands.size() > 3) return std::nullopt;
+  return fmt::format("{}{}", text.substr(0, operands[2].data() - text.data()), *offset);
+}
+
+std::optional<std::string> displaceAccess(std::string_view text, Addressing addressing,
+                                          const InstructionSink& read, int64_t amount) {
+  const Step& step = read.steps[0];
+  const Mention& base = read.mentions[step.left];
+  if (base.writes != 0) return std::nullopt;
+  const std::string_view start = text.substr(0, base.offset + base.length);
+  if (step.isInexact) {
+    const auto offset = displaceExpression(parseAddress(text.substr(start.rfind('[')), {}).offset, amount);
+    return offset ? std::optional(fmt::format("{}, {}]", start, *offset)) : std::nullopt;
+  }
+  const int64_t offset = displacedConstant(step, amount);
+  if (!reaches(addressing, offset, step.size)) return std::nullopt;
+  return fmt::format("{}, #{}]", start, offset);
+}
+
 class A64Syntax final : public assembly::Syntax {
  public:
   A64Syntax()
@@ -178,24 +219,12 @@ class A64Syntax final : public assembly::Syntax {
     } catch (const CompileError&) {
       return std::nullopt;  // it needs the value of a symbol
     }
-    if (sink.steps.empty() || sink.steps[0].isInexact || sink.steps[0].left == assembly::noMention) {
-      return std::nullopt;
+    if (sink.steps.empty() || sink.steps[0].left == assembly::noMention) return std::nullopt;
+    if (form->action == Action::Add || form->action == Action::Subtract || form->action == Action::Copy) {
+      return displaceSum(text, *form, sink.steps[0], amount);
     }
-    const Step& step = sink.steps[0];
-    const auto offset = static_cast<int64_t>(static_cast<uint64_t>(step.constant) + amount);
-    const auto nameAt = [&](assembly::MentionIndex index) {
-      return text.substr(sink.mentions[index].offset, sink.mentions[index].length);
-    };
-    if (step.kind == Step::Kind::Add) {
-      if (step.right != assembly::noMention || !form->implied.empty()) return std::nullopt;
-      return addConstant(nameAt(step.result), nameAt(step.left), offset);
-    }
-    if (form->slots.empty() || form->slots.back().type != Slot::Type::Memory ||
-        sink.mentions[step.left].writes != 0 || !reaches(form->slots.back().addressing, offset, step.size)) {
-      return std::nullopt;
-    }
-    const Mention& base = sink.mentions[step.left];
-    return fmt::format("{}, #{}]", text.substr(0, base.offset + base.length), offset);
+    if (form->slots.empty() || form->slots.back().type != Slot::Type::Memory) return std::nullopt;
+    return displaceAccess(text, form->slots.back().addressing, sink, amount);
   }
 
  private:

@@ -200,6 +200,9 @@ TEST(Aarch64Syntax, EmitsWhatTheAssemblerTakes) {
       {syntax().displace("ldrb w0, [sp]", 4095), "ldrb w0, [sp, 4095]"},
       {syntax().displace("ldr x0, [ sp, #-0x13 ]", 16), "ldur x0, [sp, -3]"},
       {syntax().displace("stp q0, q1, [x29, 992]", 16), "stp q0, q1, [x29, 1008]"},
+      {syntax().displace("mov x0, sp", 16), "add x0, sp, 16"},
+      {syntax().displace("ldp x0, x1, [sp, #1 << 4]", 16), "ldp x0, x1, [sp, 32]"},
+      {syntax().displace("sub x0, x29, 2 * 4", 32), "add x0, x29, 24"},
       {syntax().displace("sub x0, x29, #8", 32), "add x0, x29, 24"},
       {syntax().displace("add x0, sp, 1, lsl 12", -16), "add x0, sp, 4080"}};
   std::vector<std::string> emitted;
@@ -218,7 +221,7 @@ TEST(Aarch64Syntax, EmitsNothingThatIsOutOfRange) {
   for (const char* text :
        {"ldp x0, x1, [sp, 496]", "ldur x0, [sp, 240]", "ldr x0, [sp, 8]!", "ldr x0, [sp], 8",
         "ldr x0, [sp, x1]", "ld1 {v0.4s}, [sp]", "ldxr x0, [sp]", "add x0, sp, 4090", "adds x0, sp, 8",
-        "add x0, sp, x1", "ldr x0, [sp, unknown]", "nop"}) {
+        "add x0, sp, x1", "ldr x0, [x1, :lo12:symbol]", "fmov x0, d1", "add x0, sp, xzr", "nop"}) {
     EXPECT_FALSE(syntax().displace(text, 16)) << text;
   }
 }
