@@ -58,6 +58,7 @@ address m, out r; size=wlq lea: lea
 in r/m, inout r; size=wlq moved conditional: cmov{,n}{o,b,c,ae,e,z,be,a,s,p,l,ge,le,g} cmovp{e,o}
 out r/m; size=b conditional: set{,n}{o,b,c,ae,e,z,be,a,s,p,l,ge,le,g} setp{e,o}
 inout (%al), in ([%rbx]); size=b: xlat
+in [%rbx], inout (%al); size=b: xlat
 
 # The stack
 in r/m/imm, inout (%rsp) pointer; size=wq moved push: push
@@ -91,6 +92,7 @@ in r/m, out r, out r, in (%d); size=lq: mulx
 in r/m, inout (%a), inout (%d); size=wlq sets=all: div idiv
 in r/m, inout %a, inout (%d); size=wlq sets=all: div idiv
 in r/m, inout (%ax); size=b sets=all: div idiv
+in r/m, ignored %al, inout (%ax); size=b sets=all: div idiv
 inout r, inout r/m; size=bwlq low-to-high sets=all: xadd
 in r moved, inout r/m keeps, inout (%a) keeps; size=bwlq sets=all: cmpxchg
 inout m64, inout (%eax) keeps, inout (%edx) keeps, in (%ebx) moved, in (%ecx) moved; sets=Z: cmpxchg8b
@@ -172,7 +174,9 @@ out r32/r64: rd{f,g}sbase
 in r32/r64: wr{f,g}sbase
 out r64 keeps moved: rdsspq
 in r64 low1: incsspq
-inout (%rax) computed, in (%rdi), in (%rsi), in (%rdx), in (%r10), in (%r8), in (%r9), out (%rcx), out (%r11); moved: syscall
+# As Linux has it. Most calls ignore some of the six arguments.
+inout (%rax) computed, in (%rdi), in (%rsi), in (%rdx), in (%r10), in (%r8), in (%r9), out (%rcx), out (%r11); moved:
+  syscall
 label, out (%eax) keeps moved; branch: xbegin
 imm: xabort
 ; sets=all: xtest
@@ -331,8 +335,8 @@ in x/m128, inout x, in (%xmm0) low8: sha256rnds2
 # Floating point
 in v/m, dest v: {,v}{add,sub,mul,div,min,max,hadd,hsub,addsub}p{s,d}
   {,v}cmp{eq,lt,le,unord,neq,nlt,nle,ord}p{s,d} vcmp{nge,ngt,false,ge,gt,true}p{s,d}
-  vcmp{eq,neq}_{oq,uq,os,us}p{s,d} vcmp{lt,le,ge,gt,false}_{oq,os}p{s,d} vcmp{nlt,nle,nge,ngt,true}_{uq,us}p{s,d}
-  vcmp{ord,unord}_{q,s}p{s,d}
+  vcmp{eq,neq}_{oq,uq,os,us}p{s,d} vcmp{lt,le,ge,gt,false}_{oq,os}p{s,d}
+  vcmp{nlt,nle,nge,ngt,true}_{uq,us}p{s,d} vcmp{ord,unord}_{q,s}p{s,d}
 in x/m32, scalar x low4: {,v}{add,sub,mul,div,min,max}ss
   {,v}cmp{eq,lt,le,unord,neq,nlt,nle,ord}ss vcmp{nge,ngt,false,ge,gt,true}ss vcmp{eq,neq}_{oq,uq,os,us}ss
   vcmp{lt,le,ge,gt,false}_{oq,os}ss vcmp{nlt,nle,nge,ngt,true}_{uq,us}ss vcmp{ord,unord}_{q,s}ss

@@ -106,6 +106,7 @@ class AttSyntax final : public assembly::Syntax {
   }
 
   std::optional<std::string> displace(std::string_view text, int64_t amount) const override {
+    if (text.starts_with('.')) return std::nullopt;  // written as data
     const Matched instruction = matchInstruction(text, {});
     if (instruction.form == nullptr || instruction.form->action == Action::String) return std::nullopt;
     for (const WrittenOperand& operand : instruction.written()) {

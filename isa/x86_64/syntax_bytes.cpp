@@ -16,16 +16,17 @@ struct Spelling {
 // clang-format off
 constexpr Spelling wholeInstructions[]{
     {"\xC3", "ret"}, {"\xF3\xC3", "rep ret"}, {"\xF3\x0F\x1E\xFA", "endbr64"}, {"\xF3\x90", "pause"},
-    {"\xCC", "int3"}, {"\x0F\x0B", "ud2"}, {"\x0F\xA2", "cpuid"}, {"\x0F\x31", "rdtsc"}, {"\x0F\x01\xD0", "xgetbv"},
-    {"\xC5\xF8\x77", "vzeroupper"}, {"\xC5\xFC\x77", "vzeroall"},
-    {"\xF3\xA4", "rep movsb"}, {"\xF3\xAA", "rep stosb"}, {"\xF3\x48\xA5", "rep movsq"}, {"\xF3\x48\xAB", "rep stosq"},
-    {"\xF3", "rep"}, {"\x48", "rex64"}, {"\x66\x48", "data16 rex64"}, {"\x66\x66\x48", "data16 data16 rex64"}};
+    {"\xCC", "int3"}, {"\x0F\x0B", "ud2"}, {"\x0F\xA2", "cpuid"}, {"\x0F\x31", "rdtsc"},
+    {"\x0F\x01\xD0", "xgetbv"}, {"\xC5\xF8\x77", "vzeroupper"}, {"\xC5\xFC\x77", "vzeroall"},
+    {"\xF3\xA4", "rep movsb"}, {"\xF3\xAA", "rep stosb"}, {"\xF3\x48\xA5", "rep movsq"},
+    {"\xF3\x48\xAB", "rep stosq"}, {"\xF3", "rep"}, {"\x48", "rex64"}, {"\x66\x48", "data16 rex64"},
+    {"\x66\x66\x48", "data16 data16 rex64"}};
 
 constexpr std::string_view nops[]{
-    "\x90", "\x0F\x1F\x00"sv, "\x0F\x1F\x40\x00"sv, "\x0F\x1F\x44\x00\x00"sv, "\x0F\x1F\x80\x00\x00\x00\x00"sv,
-    "\x0F\x1F\x84\x00\x00\x00\x00\x00"sv};
+    "\x90", "\x0F\x1F\x00"sv, "\x0F\x1F\x40\x00"sv, "\x0F\x1F\x44\x00\x00"sv,
+    "\x0F\x1F\x80\x00\x00\x00\x00"sv, "\x0F\x1F\x84\x00\x00\x00\x00\x00"sv};
 
-// What stands between any REX prefix and the byte that names two registers.
+// What stands between any REX prefix and the byte that names the operands.
 struct RegisterForm {
   bool has66;
   std::string_view opcode;
@@ -42,7 +43,8 @@ constexpr RegisterForm registerForms[]{
     {true, "\x0F\x3A\x22", "pinsrd", true}, {true, "\x0F\x3A\x16", "pextrd", true},
     {false, "\x0F\x38\xC8", "sha1nexte"}, {false, "\x0F\x38\xC9", "sha1msg1"}, {false, "\x0F\x38\xCA", "sha1msg2"},
     {false, "\x0F\x38\xCB", "sha256rnds2"}, {false, "\x0F\x38\xCC", "sha256msg1"},
-    {false, "\x0F\x38\xCD", "sha256msg2"}, {false, "\x0F\x3A\xCC", "sha1rnds4", true}};
+    {false, "\x0F\x38\xCD", "sha256msg2"}, {false, "\x0F\x3A\xCC", "sha1rnds4", true},
+    {false, "\x0F\x38\xF1", "movbe"}};
 // clang-format on
 
 // The prefixes that serve as padding.
@@ -59,21 +61,28 @@ bool isAllNops(std::string_view bytes) {
   return true;
 }
 
-std::string spellRegisterForm(const RegisterForm& form, unsigned rex, std::string_view rest) {
-  const auto modRm = static_cast<uint8_t>(rest[0]);
-  const unsigned reg = (modRm >> 3 & 7) | (rex & 4) << 1;
-  const unsigned rm = (modRm & 7) | (rex & 1) << 3;
-  const bool isWide = (rex & 8) != 0;
-  const bool isFromVector = form.opcode == "\x0F\x7E" || form.mnemonic == "pextrd";
-  const bool hasGeneral = isFromVector || form.mnemonic == "movd" || form.mnemonic == "pinsrd";
+// `operands` start with the byte that names them. Of memory, only a short offset from %rsp is known.
+std::string spellOperands(const RegisterForm& form, unsigned rex, std::string_view operands) {
+  if (operands.empty()) return {};
+  const auto modRm = static_cast<uint8_t>(operands[0]);
+  const bool isOnStack = (modRm & 0xC7) == 0x44 && operands.substr(1).starts_with('\x24') && (rex & 3) == 0;
+  const size_t length = (isOnStack ? 3 : 1) + (form.hasImmediate ? 1 : 0);
+  const bool isMovbe = form.mnemonic == "movbe";
+  if (operands.size() != length || (!isOnStack && (modRm < 0xC0 || isMovbe))) return {};
+
+  const Kind general = (rex & 8) != 0 ? Kind::Quad : Kind::Long;
+  const bool isOutward = form.opcode == "\x0F\x7E" || form.mnemonic == "pextrd" || isMovbe;
+  const bool hasGeneral = form.mnemonic == "movd" || form.mnemonic == "pinsrd" || form.mnemonic == "pextrd";
   std::string mnemonic(form.mnemonic);
-  if (hasGeneral && isWide) mnemonic.back() = 'q';
-  std::string source = spellRegister(static_cast<MachineRegister>(rm), !hasGeneral ? Kind::Xmm
-                                                                       : isWide    ? Kind::Quad
-                                                                                   : Kind::Long);
-  std::string target = spellRegister(xmm(reg), Kind::Xmm);
-  if (isFromVector) std::swap(source, target);
-  const std::string immediate = form.hasImmediate ? fmt::format("${},", static_cast<uint8_t>(rest[1])) : "";
+  if (hasGeneral && general == Kind::Quad) mnemonic.back() = 'q';
+  const auto reg = static_cast<MachineRegister>((modRm >> 3 & 7) | (rex & 4) << 1);
+  const auto other = static_cast<MachineRegister>((modRm & 7) | (rex & 1) << 3);
+  std::string source = isOnStack ? fmt::format("{}(%rsp)", static_cast<int8_t>(operands[2]))
+                                 : spellRegister(other, hasGeneral ? general : Kind::Xmm);
+  std::string target = spellRegister(reg, isMovbe ? general : Kind::Xmm);
+  if (isOutward) std::swap(source, target);
+  const std::string immediate =
+      form.hasImmediate ? fmt::format("${},", static_cast<uint8_t>(operands.back())) : "";
   return fmt::format("{} {}{},{}", mnemonic, immediate, source, target);
 }
 
@@ -89,10 +98,9 @@ std::string spellWithRegisters(std::string_view bytes) {
            spellRegister(reg, (rex & 8) != 0 ? Kind::Quad : Kind::Long);
   }
   for (const RegisterForm& form : registerForms) {
-    if (form.has66 != has66 || !bytes.starts_with(form.opcode)) continue;
-    const std::string_view rest = bytes.substr(form.opcode.size());
-    if (rest.size() == (form.hasImmediate ? 2U : 1U) && (rest[0] & 0xC0) == 0xC0)
-      return spellRegisterForm(form, rex, rest);
+    if (form.has66 == has66 && bytes.starts_with(form.opcode)) {
+      return spellOperands(form, rex, bytes.substr(form.opcode.size()));
+    }
   }
   return {};
 }
