@@ -38,7 +38,7 @@ bool isPlain(const Reading& reading) {
   const uint8_t size = reading.arguments[0].size;
   const Shift& shift = reading.shift;
   return reading.isRegister(reading.last) && reading.arguments[reading.last].size == size &&
-         reading.shiftAmount == 0 && shift.extendedBytes >= size;
+         reading.shiftAmount == 0 && (shift.kind != Shift::Kind::Extend || shift.extendedBytes >= size);
 }
 
 void copy(Reading& reading, size_t index) {
@@ -91,8 +91,10 @@ void mask(Reading& reading, bool inverts) {
 // The spellings of `mov` that it stands for.
 void bitwiseOr(Reading& reading) {
   const RegisterName& left = reading.operands[1].name;
-  if (isPlain(reading) && (left.reg == Zero || left.isSameAs(reading.operands[2].name)))
+  if (isPlain(reading) && (left.reg == Zero || left.isSameAs(reading.operands[2].name))) {
+    if (left.reg != Zero) reading.sink.mentions[reading.arguments[1].mention].use = Mention::Use::Moved;
     return copy(reading, 2);
+  }
   if (const auto value = immediateOf(reading); value && left.reg == Zero) setConstant(reading, *value);
 }
 

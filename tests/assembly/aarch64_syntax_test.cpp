@@ -70,6 +70,40 @@ TEST(Aarch64Syntax, ReadsNoMoreThanItMust) {
   for (const auto& [text, roles] : cases) EXPECT_EQ(rolesOf(text, read(text)), roles) << text;
 }
 
+TEST(Aarch64Syntax, CopiesAreNoUses) {
+  for (const char* text : {"mov x0, x1", "orr v15.16b, v15.16b, v15.16b", "orr x0, xzr, x1", "fmov d0, x1",
+                           "bfi x0, x1, 8, 8", "zip1 v0.4s, v1.4s, v2.4s", "sxtw x0, w1"}) {
+    for (const Mention& mention : read(text).mentions) {
+      EXPECT_TRUE(mention.reads == 0 || mention.use == Mention::Use::Moved) << text;
+    }
+  }
+}
+
+// Running shows that steps are true, but not that one is missing.
+TEST(Aarch64Syntax, HasTheStepsThatFollowSavesAndTheStack) {
+  const std::pair<const char*, size_t> cases[] = {{"orr v0.16b, v1.16b, v1.16b", 1},
+                                                  {"mov v0.d[0], x1", 1},
+                                                  {"mov x1, v0.d[0]", 1},
+                                                  {"mov x29, sp", 1},
+                                                  {"movk x9, 1, lsl 16", 1},
+                                                  {"ldr x9, =70000", 1},
+                                                  {"sub sp, sp, x9, uxtx", 1},
+                                                  {"sub sp, sp, 1, lsl 12", 1},
+                                                  {"and sp, x9, -32", 1},
+                                                  {"cmp sp, x9", 1},
+                                                  {"autiasp", 1},
+                                                  {"stp d8, d9, [sp, -16]!", 3},
+                                                  {"ld1 {v8.1d-v11.1d}, [sp], 32", 5}};
+  for (const auto& [text, count] : cases) {
+    const ReadInstruction instruction = read(text);
+    EXPECT_EQ(instruction.steps.size(), count) << text;
+    for (const assembly::Step& step : instruction.steps) {
+      EXPECT_FALSE(step.isInexact) << text;
+      EXPECT_TRUE(step.result != assembly::noMention || step.right != assembly::noMention) << text;
+    }
+  }
+}
+
 TEST(Aarch64Syntax, LimitsWhatMayStandForARegister) {
   const auto allowed = [](std::string_view text, size_t index) {
     return read(text).mentions.at(index).allowed;
