@@ -154,7 +154,10 @@ TEST(X86Syntax, ReadsBytesAsTheirInstruction) {
       "aeskeygenassist $128, %xmm0, %xmm1", "pclmulqdq $17, %xmm3, %xmm12", "movq %r10, %xmm1",
       "movq %xmm9, %rbx", "movd %eax, %xmm8", "pinsrd $3, %r8d, %xmm2", "pextrq $1, %xmm11, %rax",
       "sha1msg1 %xmm4, %xmm3", "sha1rnds4 $2, %xmm1, %xmm8", "sha256rnds2 %xmm1, %xmm2",
-      "sha256msg2 %xmm11, %xmm2", "aesenclast 16(%rsp), %xmm9", "movbe %eax, -12(%rsp)"};
+      "sha256msg2 %xmm11, %xmm2", "aesenclast 16(%rsp), %xmm9", "movbe %eax, -12(%rsp)",
+      "lock", "mulx 0x200(%r13), %r10, %rax", "mulx %r8d, %ecx, %r15d", "{vex3} vmovdqu -300(%r12), %ymm11",
+      "adox (%rax), %r9", "adcx %ebx, %ecx", "sub $8, %rsp", "add $-0x108, %r11", "subq $1, 8(%rbp)",
+      "lea (%rsp), %r10", "mov %r8, 4(%rbx)", "mov (%r9), %rsi"};
   // clang-format on
   const std::vector<std::string> code = assembleX86(texts);
   for (size_t i = 0; i < texts.size(); i++) {
@@ -178,7 +181,8 @@ TEST(X86Syntax, ReadsBytesAsTheirInstruction) {
     }
   }
   for (const std::string& bytes :
-       assembleX86({"add %eax, %ebx", "aesenc (%rax), %xmm1", "pshufb %mm1, %mm2", ""})) {
+       assembleX86({"add %eax, %ebx", "aesenc (%rax,%rbx), %xmm1", "mov 8(%rip), %rax", "mov (%rcx), %eax",
+                    ".byte 0x48, 0x8d, 0xc0", ".byte 0x48, 0x8b", "pshufb %mm1, %mm2", ""})) {
     ReadInstruction found;
     EXPECT_FALSE(syntax().readBytes(bytes, found));
   }
