@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import assembly_check
 import large_shapes
 import workloads
 from measure import HOST, ROOT, TARGETS, Setup
@@ -13,6 +14,7 @@ PARTS = {
     "compile": workloads.report_compile_speed,
     "code": workloads.report_code_speed,
     "shapes": large_shapes.report_scaling,
+    "assembly": assembly_check.report_check_time,
 }
 
 
@@ -49,7 +51,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="usm-bench-") as folder:
         passed = [PARTS[part](Setup(binary, Path(folder), arguments.rounds, arguments.only, target, language))
                   for part in arguments.parts or PARTS
-                  for language in (languages[:1] if part == "shapes" else languages)
+                  for language in (languages[:1] if part in ("shapes", "assembly") else languages)
                   for target in arguments.targets or ([HOST] if part == "code" else TARGETS)]
     return 0 if all(passed) else 1
 

@@ -11,13 +11,12 @@ std::string upperCase(std::string_view text) {
   return upper;
 }
 
-// The names of `.req` are apart from those of symbols, so a label may have one of them too. Only AArch64 has
-// `.req`, and these are its instructions whose last operand, if it is a bare name, is a label.
-bool endsInLabel(std::string_view mnemonic) {
+// A label or a condition may have the same name as an alias of `.req`. Only AArch64 has `.req`, and these are
+// its instructions whose last operand, if it is a bare name, is one of those.
+bool endsInOtherName(std::string_view mnemonic) {
   constexpr std::string_view known =
-      " b bl cbz cbnz tbz tbnz adr adrp ldr ldrsw beq bne bcs bhs bcc blo bmi bpl bvs bvc bhi bls bge blt "
-      "bgt "
-      "ble ";
+      " b bl cbz cbnz tbz tbnz adr adrp ldr ldrsw beq bne bcs bhs bcc blo bmi bpl bvs bvc bhi bls bge blt bgt"
+      " ble csel csinc csinv csneg cset csetm cinc cinv cneg ccmp ccmn fcsel fccmp fccmpe ";
   const std::string lower = lowerCase(mnemonic);
   return lower.starts_with("b.") || known.find(' ' + lower + ' ') != known.npos;
 }
@@ -27,10 +26,11 @@ bool endsInLabel(std::string_view mnemonic) {
 void RegisterAliases::request(std::string_view name, std::string_view value) {
   if (const auto found = aliases_.find(value); found != aliases_.end()) value = found->second.value;
   if (value.empty()) fail({}, "'.req' needs a register");
-  if (listing_.syntax->findRegister(name) != noMachineRegister && name == lowerCase(name)) return;
+  const bool isLikeRegister = listing_.syntax->findRegister(lowerCase(name)) != noMachineRegister;
+  if (isLikeRegister && (name == lowerCase(name) || name == upperCase(name))) return;
   if (!aliases_.emplace(name, Alias{value, true}).second) return;
   for (const std::string& other : {lowerCase(name), upperCase(name)}) {
-    if (other != name && listing_.syntax->findRegister(other) == noMachineRegister) {
+    if (other != name && !isLikeRegister) {
       aliases_.emplace(listing_.keep(other), Alias{value, true});
     }
   }
@@ -68,7 +68,7 @@ std::string_view RegisterAliases::replaceAll(std::string_view text) {
       const char c = text[at];
       if (c == '#' || c == '=' || c == ':' || c == ',') inExpression = c != ',';
       at += c == '%' || c == '@' ? 1 + leadingName(text.substr(at + 1)).size()
-                                 : std::max<size_t>(lengthOfVirtualName(text.substr(at)), 1);
+                                 : std::max<size_t>(matchVirtualName(text.substr(at)), 1);
       continue;
     }
     // An arrangement may follow, as in `state.4s`.
@@ -78,8 +78,9 @@ std::string_view RegisterAliases::replaceAll(std::string_view text) {
       if (found != aliases_.end() && !found->second.isRequested) found = aliases_.end();
     }
     const size_t start = std::exchange(at, at + word.size());
-    if (found == aliases_.end() || lengthOfVirtualName(text.substr(at)) != 0) continue;
-    if (found->second.isRequested && (inExpression || (at == text.size() && endsInLabel(mnemonic)))) continue;
+    if (found == aliases_.end() || matchVirtualName(text.substr(at)) != 0) continue;
+    if (found->second.isRequested && (inExpression || (at == text.size() && endsInOtherName(mnemonic))))
+      continue;
     result.append(text.substr(copied, start - copied)).append(found->second.value);
     copied = start + found->first.size();
   }

@@ -100,7 +100,7 @@ NameMap<Directive> indexRows() {
     for (std::string_view names = row.names; !names.empty();) {
       const std::string_view name = leadingName(names);
       index.emplace(name, row.directive);
-      names = trimmed(names.substr(name.size()));
+      names = trim(names.substr(name.size()));
     }
   }
   return index;

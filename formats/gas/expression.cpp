@@ -58,7 +58,7 @@ constexpr Operator operators[] = {
 
 struct Effort {
   unsigned depth = 0;
-  unsigned symbolsFollowed = 0;
+  size_t bytesFollowed = 0;
 };
 
 // Precedence climbing. The labels of a subexpression are the references added since it began.
@@ -75,7 +75,7 @@ class Parser {
 
  private:
   [[noreturn]] void failToParse() const {
-    if (trimmed(whole_).empty()) fail({}, "an expression is missing");
+    if (trim(whole_).empty()) fail({}, "an expression is missing");
     if (rest_.empty()) fail({}, "the expression '{}' is not complete", whole_);
     if (rest_ == whole_) fail({}, "expected an expression, not '{}'", whole_);
     fail({}, "unexpected '{}' in the expression '{}'", rest_, whole_);
@@ -96,8 +96,7 @@ class Parser {
   }
 
   Value parseBinary(int rankToBeat) {
-    const size_t leftStart = referenceCount();
-    size_t unmarked = leftStart;
+    size_t unmarked = referenceCount();
     Value left = parseUnary();
     for (const Operator* next = nullptr; (next = peekOperator()) != nullptr && next->rank > rankToBeat;) {
       skip(next->text.size());
@@ -238,8 +237,9 @@ class Parser {
     const Definition definition = symbol.definitionAt(context_.statement);
     if (definition.kind == Definition::Kind::Constant) return {.number = definition.number};
     if (definition.kind == Definition::Kind::Label) return address(definition.label);
-    if (++effort_.symbolsFollowed > mostSymbolsFollowed) {
-      fail({}, "an expression goes through more than {} definitions of symbols", mostSymbolsFollowed);
+    effort_.bytesFollowed += definition.text.size();
+    if (effort_.bytesFollowed > mostBytesFollowed) {
+      fail({}, "an expression goes through more than {} bytes of symbols' definitions", mostBytesFollowed);
     }
     ExpressionContext inner = context_;
     if (definition.kind == Definition::Kind::Expression) inner.statement = definition.statement;

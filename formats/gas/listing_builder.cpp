@@ -44,7 +44,7 @@ bool ListingBuilder::isDefined(std::string_view name) const {
 }
 
 void ListingBuilder::addLabel(const Piece& piece) {
-  const std::string_view name = unquoted(trimmed(piece.text.substr(0, piece.text.size() - 1)));
+  const std::string_view name = unquoted(trim(piece.text.substr(0, piece.text.size() - 1)));
   const LabelId label = symbols_.defineLabel(name, nextStatement());
   add(Kind::Label, piece).label = label;
 }
@@ -68,11 +68,11 @@ void ListingBuilder::addInstruction(const Piece& piece) {
 bool ListingBuilder::addDefinition(const Piece& piece, std::string_view name, std::string_view rest) {
   if (rest.starts_with('=')) {
     const bool isFormula = rest.starts_with("==");
-    assign(piece, name, trimmed(rest.substr(isFormula ? 2 : 1)), isFormula ? How::SetFormula : How::Set);
+    assign(piece, name, trim(rest.substr(isFormula ? 2 : 1)), isFormula ? How::SetFormula : How::Set);
     return true;
   }
   if (!rest.starts_with(".req") || leadingName(rest) != ".req") return false;
-  aliases_.request(name, trimmed(rest.substr(4)));
+  aliases_.request(name, trim(rest.substr(4)));
   addComment(piece.comment);
   return true;
 }

@@ -7,7 +7,7 @@ namespace usm::gas {
 namespace {
 
 void skipSeparator(std::string_view& text) {
-  text = trimmed(text);
+  text = trim(text);
   if (text.starts_with(',')) text.remove_prefix(1);
 }
 
@@ -57,7 +57,7 @@ std::string squeezed(std::string_view text, std::string_view wordCharacters) {
     const char c = text[0];
     const size_t whole = c == '"'    ? lengthOfString(text)
                          : c == '\'' ? lengthOfCharacter(text)
-                                     : (followsWord && !followsBlank ? lengthOfVirtualName(text) : 0);
+                                     : (followsWord && !followsBlank ? matchVirtualName(text) : 0);
     const size_t length = std::max<size_t>(whole, 1);
     if (!isSpace(c)) {
       const bool isWord = whole != 0 || isInName(c) || wordCharacters.find(c) != text.npos;

@@ -86,7 +86,7 @@ class OperandReader final : public assembly::InstructionSink {
         directive->size == Directive::targetWord ? listing_.syntax->conventions.wordBytes : directive->size;
     bool mayBeCode = listing_.sections[statement.section].isCode && size != Directive::variableSize;
     std::string bytes;
-    for (std::string_view rest = trimmed(statement.text.substr(name.size())); !rest.empty();) {
+    for (std::string_view rest = trim(statement.text.substr(name.size())); !rest.empty();) {
       const std::string_view operand = takeOperand(rest);
       const Value value = operand.empty() ? Value{} : gas::evaluate(operand, context_);
       mayBeCode = mayBeCode && value.isConstant() && bytes.size() + size <= longestInstruction;

@@ -83,7 +83,7 @@ class Expander {
     }
     const std::string_view name =
         piece.text[0] == '"' ? piece.text.substr(0, lengthOfString(piece.text)) : leadingName(piece.text);
-    const std::string_view rest = trimmed(piece.text.substr(name.size()));
+    const std::string_view rest = trim(piece.text.substr(name.size()));
     const Directive* const directive = findDirective(name);
     if (directive != nullptr && directive->isCondition()) {
       takeCondition(*directive, name, rest, {piece.file, piece.line, input.caller});

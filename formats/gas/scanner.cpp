@@ -70,7 +70,7 @@ std::string_view Scanner::takeCode() {
     while (stop != rest_.end() && !mayEndCode[static_cast<uint8_t>(*stop)]) stop++;
     rest_ = {stop, rest_.end()};
     if (rest_.empty() || *stop == '\n' || *stop == ';' || atLineComment(false) || rest_.starts_with("/*")) {
-      return trimmed({start, stop});
+      return trim({start, stop});
     }
     rest_.remove_prefix(*stop == '"' ? lengthOfString(rest_) : *stop == '\'' ? lengthOfCharacter(rest_) : 1);
   }
@@ -89,7 +89,7 @@ std::string_view Scanner::takeBlockComment() {
 std::string_view Scanner::takeLineComment() {
   const std::string_view line = rest_.substr(0, rest_.find('\n'));
   rest_.remove_prefix(line.size());
-  const std::string_view comment = trimmed(line);
+  const std::string_view comment = trim(line);
   if (comment[0] == '#' || (!hashIsComment_ && comment.starts_with("//"))) return comment;
   const std::string_view words = comment.substr(comment.starts_with("//") ? 2 : 1);
   if (words.find("*/") != words.npos) return kept_.emplace_back(fmt::format("#{}", comment));

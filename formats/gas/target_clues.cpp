@@ -27,7 +27,7 @@ bool isRegister(std::string_view word, std::string_view after, std::string_view 
   const size_t digits = std::min(word.find_first_of("0123456789"), word.size());
   const std::string_view number = word.substr(digits);
   const bool isNumbered = !number.empty() && number.size() <= 2 && isDecimal(number.back());
-  return (isNumbered || (number.empty() && lengthOfVirtualName(after) != 0)) &&
+  return (isNumbered || (number.empty() && matchVirtualName(after) != 0)) &&
          isAmong(word.substr(0, digits), prefixes);
 }
 
@@ -42,7 +42,7 @@ class Ballot {
 
   void takeStatement(std::string_view text) {
     const std::string_view name = leadingName(text);
-    const std::string_view rest = trimmed(text.substr(name.size()));
+    const std::string_view rest = trim(text.substr(name.size()));
     if (name == ".arch" && rest.starts_with("armv")) votes_[Arm] += decisive;
     if (name == ".attribute" && rest.find("\"rv") != rest.npos) votes_[RiscV] += decisive;
     if (isAmong(name, " .code64 .code32 .code16 .intel_syntax .att_syntax ")) votes_[X86] += decisive;
@@ -60,7 +60,7 @@ class Ballot {
       if (text[0] == '#' && text.substr(1).starts_with(' ')) return;
       const std::string_view word = leadingName(text);
       const std::string_view taken =
-          text.substr(0, std::max({word.size(), lengthOfVirtualName(text), size_t{1}}));
+          text.substr(0, std::max({word.size(), matchVirtualName(text), size_t{1}}));
       text.remove_prefix(taken.size());
       if (!word.empty()) takeWord(before, lowerCase(word), text);
       before = taken.back();

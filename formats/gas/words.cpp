@@ -9,8 +9,8 @@ namespace usm::gas {
 namespace {
 
 void dropThroughComma(std::string_view& text, size_t length) {
-  text = trimmed(text.substr(length));
-  if (text.starts_with(',')) text = trimmed(text.substr(1));
+  text = trim(text.substr(length));
+  if (text.starts_with(',')) text = trim(text.substr(1));
 }
 
 // `text` is what follows a backslash.
@@ -44,12 +44,6 @@ size_t lengthOfCharacter(std::string_view text) {
   text = text.substr(0, text.find('\n'));
   const size_t length = std::min<size_t>(text.substr(1).starts_with('\\') ? 3 : 2, text.size());
   return length + (text.substr(length).starts_with('\'') ? 1 : 0);
-}
-
-size_t lengthOfVirtualName(std::string_view text) {
-  if (!text.starts_with('<')) return 0;
-  const size_t length = leadingName(text.substr(1)).size();
-  return length != 0 && text.substr(length + 1).starts_with('>') ? length + 2 : 0;
 }
 
 std::string_view unquoted(std::string_view text) {
@@ -91,7 +85,7 @@ std::string_view takeOperand(std::string_view& text) {
               : c == '\'' ? lengthOfCharacter(text.substr(length))
                           : 1;
   }
-  const std::string_view operand = trimmed(text.substr(0, length));
+  const std::string_view operand = trim(text.substr(0, length));
   dropThroughComma(text, length);
   return operand;
 }

@@ -3,10 +3,14 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "engine/assembly/operand_text.h"
 
 // The pieces of a statement.
 namespace usm::gas {
+
+using assembly::matchVirtualName;
+using assembly::trim;
 
 template <class Value>
 using NameMap = boost::unordered_flat_map<std::string_view, Value, std::hash<std::string_view>>;
@@ -16,12 +20,6 @@ constexpr bool isDecimal(char c) { return c >= '0' && c <= '9'; }
 constexpr bool isLetter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 constexpr bool isInName(char c) {
   return isLetter(c) || isDecimal(c) || c == '_' || c == '.' || c == '$' || (c & 0x80) != 0;
-}
-
-constexpr std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && isSpace(text.front())) text.remove_prefix(1);
-  while (!text.empty() && isSpace(text.back())) text.remove_suffix(1);
-  return text;
 }
 
 constexpr std::string_view leadingName(std::string_view text) {
@@ -34,8 +32,6 @@ constexpr std::string_view leadingName(std::string_view text) {
 size_t lengthOfString(std::string_view text);
 // Of the character constant that `text` starts with: 'a, '\n or 'a'.
 size_t lengthOfCharacter(std::string_view text);
-// Of the `<name>` of a virtual register, if `text` starts with one; else 0.
-size_t lengthOfVirtualName(std::string_view text);
 
 std::string_view unquoted(std::string_view text);
 // The bytes that the inside of a string stands for.
