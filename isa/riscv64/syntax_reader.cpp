@@ -270,6 +270,9 @@ class Reader {
     control.flow = links ? Flow::IndirectCall : Flow::IndirectJump;
     if (base_ == noMention) return;
     Mention& base = sink_.mentions[base_];
+    if (constant_ != 0 && !links && base.reg == Ra) {
+      fail(sink_.location, "a return to {} bytes past 'ra' is not supported", constant_);
+    }
     if (constant_ == 0 && !isInexact_) {
       control.address = base_;
       if (!links && base.reg == Ra) control.flow = Flow::Return;

@@ -90,7 +90,7 @@ bool canRun(const std::string& text, const ReadInstruction& read) {
 
 // The assembler also takes a missing target, `(a3)` for a symbol, and an address built in `zero`.
 bool isMeantToBeRefused(const std::string& text, std::string_view cause) {
-  if (cause.find("links through") != std::string::npos || cause.ends_with("cannot hold an address"))
+  if (cause.find("not supported") != std::string::npos || cause.ends_with("cannot hold an address"))
     return true;
   for (const char* start : {"la", "lla", "lga", "b", "c.b", "j ", "c.j ", "jal ", "call", "tail"}) {
     if (text.starts_with(start)) return text.ends_with(' ') || text.ends_with(')');

@@ -39,7 +39,7 @@ std::string assemble(const std::string& source) {
 TEST(Riscv64Syntax, TellsTransfersApart) {
   const std::vector<std::pair<Flow, std::vector<std::string_view>>> cases{
       {Flow::Return, {"ret", "jr ra", "c.jr ra", "jalr zero, 0(ra)", "jalr x0, x1, 0"}},
-      {Flow::IndirectJump, {"jr a0", "jr t0", "jr 4(ra)", "jalr zero, a0", "jr x<next>"}},
+      {Flow::IndirectJump, {"jr a0", "jr t0", "jr 4(a0)", "jalr zero, a0", "jr x<next>"}},
       {Flow::IndirectCall, {"jalr a0", "jalr ra", "jalr ra, 8(a0)", "c.jalr a0", "jalr a0, 4"}},
       {Flow::Jump, {"j f", "jal zero, f", "tail f", "jump f, t0", "c.j f"}},
       {Flow::Call, {"jal f", "jal ra, f", "call f", "call f@plt", "call ra, f"}},
@@ -56,7 +56,7 @@ TEST(Riscv64Syntax, TellsTransfersApart) {
       }
     }
   }
-  EXPECT_EQ(read("jr 4(ra)").control.address, assembly::noMention);
+  EXPECT_EQ(read("jr 4(a0)").control.address, assembly::noMention);
   EXPECT_EQ(read("bnez a0, f").control.condition, assembly::Control::Condition::NotEqual);
   EXPECT_EQ(read("beq a0, a1, f").steps.at(0).kind, assembly::Step::Kind::Compare);
 }
@@ -102,6 +102,7 @@ TEST(Riscv64Syntax, RefusesByName) {
   EXPECT_THAT(refusalOf("lui a0, %high(f)"), HasSubstr("'%high'"));
   EXPECT_THAT(refusalOf("call t0, __riscv_save_2"), HasSubstr("links through 't0'"));
   EXPECT_THAT(refusalOf("c.xor a0, t0"), HasSubstr("'t0'"));
+  EXPECT_THAT(refusalOf("jr 4(ra)"), HasSubstr("4 bytes past"));
   for (const std::string_view text : {"add", "add ,,", "j x<a>", "nop a,b,c,d,e,f", "li a0, %"}) {
     EXPECT_NE(refusalOf(text), "accepted") << text;
   }

@@ -120,3 +120,28 @@ function signs_its_return_address
 	ldp x29, x30, [sp], #16
 	autiasp
 	ret
+
+function vector_store_over_a_slot
+	stp x19, x20, [sp, #-16]!
+	st1 {v0.2s}, [sp]
+	ldp x19, x20, [sp], #16
+	ret  // error: x19
+
+function saved_as_a_list
+	sub sp, sp, #32
+	st1 {v8.1d, v9.1d, v10.1d, v11.1d}, [sp]
+	movi v8.4s, #0
+	movi v11.4s, #0
+	ld1 {v8.1d, v9.1d, v10.1d, v11.1d}, [sp], #32
+	ret
+
+function low_half_changed_by_a_lane
+	mov v8.s[1], w0
+	ret  // error: v8
+
+function frame_pointer_changed
+	mov x29, sp
+	ret  // error: x29
+
+function returns_to_its_argument
+	ret x0  // error: return address

@@ -76,3 +76,12 @@ function grows_in_a_loop
 	b.ne 1b
 	add sp, sp, #16
 	ret  // error: stack
+
+function probes_in_a_loop
+	sub x12, sp, #16, lsl #12
+1:	sub sp, sp, #1, lsl #12
+	str xzr, [sp]
+	cmp sp, x12
+	b.ne 1b
+	add sp, sp, #16, lsl #12
+	ret

@@ -87,3 +87,11 @@ function zeroing_idioms
 	add x0, x0, x9
 	add v0.4s, v0.4s, v16.4s
 	ret
+
+function flags_after_a_call
+	stp x29, x30, [sp, #-16]!
+	cmp x0, x1
+	bl other
+	cset x0, eq  // error: flag
+	ldp x29, x30, [sp], #16
+	ret

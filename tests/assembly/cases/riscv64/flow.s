@@ -72,3 +72,12 @@ helper with_a_cold_part.cold
 .Lcold:
 	mv s1, s0
 	j .Lback
+
+function far_call
+	addi sp, sp, -16
+	sd ra, 8(sp)
+1:	auipc ra, %pcrel_hi(other)
+	jalr ra, %pcrel_lo(1b)(ra)
+	ld ra, 8(sp)
+	addi sp, sp, 16
+	ret

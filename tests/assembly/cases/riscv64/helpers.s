@@ -34,3 +34,15 @@ helper callback
 function takes_an_address
 	lla a0, callback
 	ret
+
+function recursive
+	addi sp, sp, -16
+	sd ra, 8(sp)
+	beqz a0, 1f
+	addi a0, a0, -1
+	li a3, 1
+	call recursive
+	add a0, a0, a3  # error: a3
+1:	ld ra, 8(sp)
+	addi sp, sp, 16
+	ret

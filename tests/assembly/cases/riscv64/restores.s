@@ -139,3 +139,15 @@ function compressed
 	c.ldsp s0, 8(sp)
 	c.addi16sp sp, 16
 	c.jr ra
+
+function slot_changed_atomically
+	addi sp, sp, -16
+	sd s0, 0(sp)
+	amoadd.d zero, a0, (sp)
+	ld s0, 0(sp)
+	addi sp, sp, 16
+	ret  # error: s0
+
+function sign_extended
+	sext.w s0, s0
+	ret  # error: s0

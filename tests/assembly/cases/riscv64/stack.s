@@ -87,3 +87,32 @@ function grows_in_a_loop
 	bnez a0, 1b
 	addi sp, sp, 16
 	ret  # error: stack
+
+function realigned_by_shifts
+	addi sp, sp, -16
+	sd ra, 8(sp)
+	sd s0, 0(sp)
+	addi s0, sp, 16
+	srli a0, sp, 12
+	slli sp, a0, 12
+	call other
+	addi sp, s0, -16
+	ld ra, 8(sp)
+	ld s0, 0(sp)
+	addi sp, sp, 16
+	ret
+
+function alloca_rounded_by_shifts
+	addi sp, sp, -16
+	sd ra, 8(sp)
+	sd s0, 0(sp)
+	addi s0, sp, 16
+	srli a0, a0, 4
+	slli a0, a0, 4
+	sub sp, sp, a0
+	call other
+	addi sp, s0, -16
+	ld ra, 8(sp)
+	ld s0, 0(sp)
+	addi sp, sp, 16
+	ret

@@ -63,3 +63,14 @@ function zeroing_idioms
 	sub t5, t6, t6
 	add a0, t4, t5
 	ret
+
+function system_call
+	addi sp, sp, -16
+	sd ra, 8(sp)
+	call other
+	li a7, 172
+	ecall
+	addi a0, a0, 1
+	ld ra, 8(sp)
+	addi sp, sp, 16
+	ret

@@ -88,3 +88,24 @@ helper with_a_cold_part.cold
 .Lcold:
 	mov %rbx, %r12
 	jmp .Lback
+
+function falls_into_the_next
+	xor %ebx, %ebx  # error: rbx
+function the_next
+	ret
+
+function unknown_call_between_labels
+	push %rbx
+	test %rdi, %rdi
+	jz 1f
+	xor %ebx, %ebx
+	call other@PLT
+1:	pop %rcx
+	ret  # error: rbx
+
+function unknown_call_before_a_wrong_join
+	test %rdi, %rdi
+	jz 1f
+	push %rax
+	call other@PLT
+1:	ret  # error: stack

@@ -28,3 +28,33 @@ helper callback
 function takes_an_address
 	lea callback(%rip), %rax
 	ret
+
+helper leaves_a_frame
+	push %rax
+	ret  # error: stack
+
+function calls_it
+	call leaves_a_frame
+	ret
+
+helper needs_r11
+	imul %r11, %rdi
+	ret
+
+function does_not_give_r11
+	call needs_r11  # error: r11
+	ret
+
+helper calls_out
+	call other@PLT
+	ret
+
+function aligned_for_its_helper
+	call calls_out
+	ret
+
+function misaligned_for_its_helper
+	push %rax
+	call calls_out  # error: align
+	pop %rax
+	ret

@@ -117,3 +117,28 @@ function return_address_put_back
 	pop %r11
 	push %r11
 	rep ret
+
+function vector_store_over_a_slot
+	push %rbx
+	xor %ebx, %ebx
+	movdqu %xmm0, -8(%rsp)
+	pop %rbx
+	ret  # error: rbx
+
+function slot_changed_in_place
+	push %rbx
+	incq (%rsp)
+	pop %rbx
+	ret  # error: rbx
+
+function conditional_move
+	test %rdi, %rdi
+	cmovz %rsi, %rbx
+	ret  # error: rbx
+
+function saved_in_a_vector_that_is_then_changed
+	movq %rbx, %xmm8
+	xor %ebx, %ebx
+	pinsrb $0, %edi, %xmm8
+	movq %xmm8, %rbx
+	ret  # error: rbx

@@ -88,3 +88,46 @@ function grows_in_a_loop
 	jnz 1b
 	pop %rdi
 	ret  # error: stack
+
+function saves_the_flags
+	pushfq
+	popfq
+	ret
+
+function probes_in_a_loop
+	lea -16384(%rsp), %r11
+1:	sub $4096, %rsp
+	orq $0, (%rsp)
+	cmp %r11, %rsp
+	jne 1b
+	add $16384, %rsp
+	ret
+
+function misaligned_on_one_path
+	push %rbp
+	mov %rsp, %rbp
+	test %rdi, %rdi
+	jz 1f
+	push %rdi
+1:	call other@PLT  # error: align
+	leave
+	ret
+
+function misaligned_after_realigning
+	push %rbp
+	mov %rsp, %rbp
+	and $-32, %rsp
+	push %rdi
+	call other@PLT  # error: align
+	leave
+	ret
+
+function misaligned_after_alloca
+	push %rbp
+	mov %rsp, %rbp
+	shl $4, %rdi
+	sub %rdi, %rsp
+	push %rdi
+	call other@PLT  # error: align
+	leave
+	ret

@@ -13,3 +13,6 @@ function jumps_between_labels
 function checked_nonetheless
 	xor %ebx, %ebx
 	ret  # error: rbx
+
+function runs_off_the_end
+	inc %rdi  # error: cannot be analysed

@@ -99,3 +99,9 @@ function zeroing_idioms
 	sbb %rax, %rax
 	imul %rax, %rdi
 	ret
+
+function system_call
+	mov $39, %eax
+	syscall
+	add $1, %eax
+	ret
