@@ -1,5 +1,7 @@
 #include "api/assembly_job.h"
 
+#include <algorithm>
+
 #include "api/assembly_input.h"
 #include "api/assembly_tools.h"
 #include "api/job.h"
@@ -58,6 +60,13 @@ Result<std::vector<Diagnostic>> checkAbi(const Source& source, const Options& op
     AssemblyInput input(source, options, false);
     return input.locatingErrors([&] {
       std::vector<Diagnostic> diagnostics;
+      // As when all of the file is under a condition on the target. Silence would look like approval.
+      using assembly::Statement;
+      if (std::ranges::count(input.listing.statements, Statement::Kind::Instruction, &Statement::kind) == 0) {
+        diagnostics.push_back(input.diagnose(
+            {.isError = false,
+             .text = fmt::format("there is no instruction to check, on {}", input.listing.isa->name)}));
+      }
       const assembly::Routines routines = assembly::findRoutines(input.listing);
       for (const assembly::Finding& finding : assembly::checkConvention(input.listing, routines)) {
         diagnostics.push_back(input.diagnose(finding));

@@ -45,6 +45,12 @@ TEST_F(AssemblyCommand, ChecksSeveralFiles) {
   EXPECT_THAT(bad.errors, HasSubstr("absent.s: error: "));
 }
 
+TEST_F(AssemblyCommand, WarnsIfThereIsNothingToCheck) {
+  const ProcessResult result = tool({"--check-abi", "-xasm", "-triscv64", "-"}, ".if 0\nret\n.endif\n");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_EQ(result.errors, "<stdin>: warning: there is no instruction to check, on riscv64\n");
+}
+
 TEST_F(AssemblyCommand, FindsIncludedFiles) {
   std::filesystem::create_directories(folder.pathOf("sub/inc"));
   folder.write("sub/a.s", ".include \"beside.inc\"\n.include \"far.inc\"\n");

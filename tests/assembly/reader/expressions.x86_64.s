@@ -1,4 +1,4 @@
-# `.if` makes the reader compute each value, bit by bit, and the assembler computes it beside that.
+# A condition makes the reader compute each bit of a value, and the assembler computes the whole beside that.
 	.data
 	.macro	check value
 	.quad	\value
