@@ -1,16 +1,19 @@
 #include "api/compilation.h"
 
+#include "api/module_stages.h"
 #include "engine/object/assembly_writer.h"
 #include "engine/object/code_buffer.h"
 #include "formats/usm/printer.h"
 
 namespace usm {
 
-Compilation::Compilation(const Source& source, Product product, const Options& options,
+Compilation::Compilation(const Source& source, Product product, const Options& options, bool runsInMemory,
                          Clock::time_point start)
     : job(source, product, options) {
   if (options.collectStatistics && options.report)
     statistics_.emplace(job.pipeline).index = Clock::now() - start;
+  job.pipeline.runsInMemory = runsInMemory;
+  runModuleStages(job, statistics_ ? &*statistics_ : nullptr);
 }
 
 ByteChain Compilation::printText() {

@@ -12,7 +12,7 @@ class Compilation {
  public:
   using Clock = JobStatistics::Clock;
 
-  Compilation(const Source& source, Product product, const Options& options,
+  Compilation(const Source& source, Product product, const Options& options, bool runsInMemory = false,
               Clock::time_point start = Clock::now());
 
   ByteChain printText();

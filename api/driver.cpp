@@ -32,9 +32,9 @@ Result<ByteChain> compile(const Source& source, Product product, const Options& 
 Result<Program> load(const Source& source, const Options& options) {
   return catchErrors(source, [&] {
     if (!options.target.empty()) requireHost(options.target);
-    Compilation compilation(source, Product::Object, options);
+    Compilation compilation(source, Product::Object, options, true);
     requireHost(compilation.job.pipeline.targetIsa->name);
-    compilation.job.pipeline.runsInMemory = true;
+
     Program program(std::make_unique<Program::Parts>(source, compilation.encode(), options.externals));
     compilation.reportStatistics();
     return program;

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,13 +15,16 @@
 namespace usm {
 
 struct Options {
-  std::string language;              // "usm", "qbe", "llvm" or "asm"; empty: by the source's suffix
-  std::string target;                // empty: the one that the input names, else the host
-  std::string passes;                // as in "a,b(option=value),phase"
-  bool verify = false;               // after reading and after every pass
-  unsigned threads = 1;              // at most; the result does not depend on it
-  std::vector<std::string> plugins;  // paths
-  std::string pluginDirectory;       // empty: ../lib/usm, from the executable, or else its own directory
+  std::string language;                  // "usm", "qbe", "llvm" or "asm"; empty: by the source's suffix
+  std::string target;                    // empty: the one that the input names, else the host
+  std::string passes;                    // as in "a,b(option=value),phase"
+  bool optimizes = false;                // -O2 rather than -O0
+  std::optional<uint64_t> fuel;          // how many rewrites the optimiser may make
+  std::vector<std::string> keptSymbols;  // local ones that the caller will look up
+  bool verify = false;                   // after reading and after every pass
+  unsigned threads = 1;                  // at most; the result does not depend on it
+  std::vector<std::string> plugins;      // paths
+  std::string pluginDirectory;           // empty: ../lib/usm, from the executable, or else its own directory
   // For `load`: addresses for names that the input leaves undefined, tried before libc and libm.
   std::map<std::string, void*, std::less<>> externals;
 
@@ -40,7 +44,7 @@ struct Options {
 enum class Product {
   Input,     // USM text, after Options::passes alone
   Ssa,       // USM text, after `ssa` and then Options::passes
-  Assembly,  // GNU assembly, after Options::passes and then `O0`
+  Assembly,  // GNU assembly, after Options::passes and then `O0` or `O2`
   Object,    // likewise, an ELF object
 };
 

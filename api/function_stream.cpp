@@ -3,30 +3,14 @@
 // the first in the input, and a job that runs short of memory or threads goes on with what it has.
 #include "api/function_stream.h"
 
-#include <sys/resource.h>
-
-#include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <optional>
-#include <thread>
+
+#include "api/threads.h"
 
 namespace usm {
 namespace {
-
-// With less text than this to read, a thread costs more than it saves.
-constexpr size_t sourceBytesPerThread = 32 * 1024;
-// A thread's stack and its arena in malloc reserve 72 MiB. Together they may take a quarter of a limit.
-constexpr uint64_t addressSpacePerThread = uint64_t{4} * 72 << 20;
-
-size_t threadCountFor(const Job& job) {
-  if (job.options.threads <= 1 || job.pipeline.observer) return 1;
-  rlimit addressSpace{RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &addressSpace);
-  return std::min<size_t>({job.options.threads, job.module.functions.size(),
-                           job.module.source.size() / sourceBytesPerThread,
-                           addressSpace.rlim_cur / addressSpacePerThread});
-}
 
 class Worker {
  public:
@@ -35,9 +19,10 @@ class Worker {
   }
 
   void compile(size_t index, FunctionOutput& output) {
-    measure(&JobStatistics::read,
+    measure(job_.firstStep == 0 ? &JobStatistics::read : &JobStatistics::fetch,
             [&] { job_.reader->read(job_.module.functions[index], function_, workspace_); });
-    job_.pipeline.run(function_, workspace_, statistics ? statistics->passes : std::span<StageStatistics>());
+    job_.pipeline.run(function_, workspace_, statistics ? statistics->passes : std::span<StageStatistics>(),
+                      job_.firstStep);
     output.isa = function_.isa;
     output.text.clear();
     measure(&JobStatistics::emit, [&] { sink_.emit(index, function_, workspace_, output); });
@@ -80,15 +65,7 @@ Outputs workAhead(const Job& job, const FunctionSink& sink, JobStatistics* stati
       next = outputs.size();
     }
   };
-
-  std::vector<std::jthread> threads;
-  try {
-    while (threads.size() + 1 < threadCount) threads.emplace_back(work);
-  } catch (const std::system_error&) {
-    // Those that did start share the work.
-  }
-  work();
-  threads.clear();
+  runOnThreads(threadCount, work);
   return outputs;
 }
 

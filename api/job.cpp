@@ -157,7 +157,16 @@ void Job::planPasses(Product product) {
   pipeline.verifies = options.verify;
   if (product == Product::Ssa) pipeline.append("ssa", *registry);
   blameCall([&] { pipeline.append(options.passes, *registry); });
-  if (product == Product::Assembly || product == Product::Object) pipeline.append("O0", *registry);
+  const bool makesCode = product == Product::Assembly || product == Product::Object;
+  if (makesCode || options.optimizes)
+    pipeline.append(!options.optimizes ? "O0" : makesCode ? "O2" : "optimize", *registry);
+  if (options.fuel) {
+    fuel_.left = *options.fuel;
+    pipeline.fuel = &fuel_;
+  }
+  for (const std::string& name : options.keptSymbols) {
+    if (const SymbolId symbol = module.find(name)) module.symbols[symbol].isKept = true;
+  }
 }
 
 void Job::watchPasses() {

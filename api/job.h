@@ -29,12 +29,15 @@ class Job {
   Module module;
   std::unique_ptr<BodyReader> reader;
   Pipeline pipeline;
+  size_t firstStep = 0;  // of the pipeline, for what `reader` gives
 
  private:
   void index(const Source& source);
   void chooseTarget(bool isNeeded);
   void planPasses(Product product);
   void watchPasses();
+
+  Fuel fuel_;
 };
 
 }  // namespace usm

@@ -5,6 +5,7 @@ namespace usm {
 JobStatistics& JobStatistics::operator+=(const JobStatistics& other) {
   index += other.index;
   read += other.read;
+  fetch += other.fetch;
   for (size_t i = 0; i < passes.size(); i++) passes[i] += other.passes[i];
   emit += other.emit;
   finish += other.finish;
@@ -26,6 +27,7 @@ std::string JobStatistics::table(const Pipeline& pipeline) const {
   addRow("index", index);
   addStage("read", read);
   for (size_t i = 0; i < passes.size(); i++) addStage(pipeline.steps()[i].pass->name, passes[i]);
+  if (fetch.blocks != 0) addStage("fetch", fetch);
   addStage("emit", emit);
   addRow("finish", finish);
   addRow("total", total);

@@ -17,6 +17,7 @@ struct JobStatistics {
 
   Clock::duration index{};  // with loading plugins
   StageStatistics read;
+  StageStatistics fetch;  // of a function that a pass over the module has left
   std::vector<StageStatistics> passes;
   StageStatistics emit;
   Clock::duration finish{};

@@ -11,6 +11,24 @@ void foldConstants(Function& function, PassContext& context);
 void promoteSlots(Function& function, PassContext& context);
 void simplifyControlFlow(Function& function, PassContext& context);
 
+void applyExpectations(Function& function, PassContext& context);
+void cleanControlFlow(Function& function, PassContext& context);
+void convertIfs(Function& function, PassContext& context);
+void eliminateDeadStores(Function& function, PassContext& context);
+void expandDivisions(Function& function, PassContext& context);
+void hoistInvariants(Function& function, PassContext& context);
+void inlineCalls(WholeModule& whole);
+void layOutBlocks(Function& function, PassContext& context);
+void mergeAccesses(Function& function, PassContext& context);
+void numberValues(Function& function, PassContext& context);
+void propagate(Function& function, PassContext& context);
+void recoverSwitches(Function& function, PassContext& context);
+void reduceStrength(Function& function, PassContext& context);
+void rotateLoops(Function& function, PassContext& context);
+void splitSlots(Function& function, PassContext& context);
+void threadJumps(Function& function, PassContext& context);
+void unrollLoops(Function& function, PassContext& context);
+
 // In code_generation.cpp.
 void selectInstructions(Function& function, PassContext& context);
 void assignRegisters(Function& function, PassContext& context);

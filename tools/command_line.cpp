@@ -43,7 +43,8 @@ po::options_description describeOptions() {
       ("allow-spills", "Assembly, with -S or -c: keep values on the stack if registers run out")
       ("passes", value("LIST"), "Run these passes and phases: a,b(option=value)")
       ("no-ssa", "Do not build SSA before the passes: print the input as it is read")
-      (",O", value("0"), "The optimisation level")
+      (",O", value("0|2"), "The optimisation level. Default: 0")
+      ("fuel", value("N"), "Stop optimising after N rewrites, to find a wrong one")
       ("jobs,j", value("N"), "Compile on at most N threads. Default: all cores")
       ("verify", "Check each function after reading and after every pass")
       ("print-after", value("PASS"), "Show each function after a pass, a phase or all, on standard error")
@@ -67,11 +68,12 @@ unsigned coreCount() {
   return static_cast<unsigned>(CPU_COUNT(&cores));
 }
 
-unsigned parseThreadCount(const std::string& text) {
-  unsigned count = 0;
+uint32_t parseCount(std::string_view option, const std::string& text, uint32_t least) {
+  uint32_t count = 0;
   const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, count).ptr != end || count == 0) {
-    refuseCall("-j needs a number from 1 up, not '{}'", text);
+  if (const auto parsed = std::from_chars(text.data(), end, count);
+      parsed.ptr != end || parsed.ec != std::errc() || count < least) {
+    refuseCall("{} needs a number from {} up, not '{}'", option, least, text);
   }
   return count;
 }
@@ -119,7 +121,7 @@ class CommandBuilder {
     if (name == "-S") return choose(name, Action::Compile, Product::Assembly);
     if (name == "-c") return choose(name, Action::Compile, Product::Object);
     if (name == "no-ssa") return choose(name, Action::Compile, Product::Input);
-    if (name == "entry") command_.entry = value;
+    if (name == "entry") command_.options.keptSymbols = {*(command_.entry = value)};
     if (name == "reduce") command_.failingCommand = value;
     if (name == "reduce") return choose(name, Action::Reduce);
     if (name == "interpret") command_.interprets = true;
@@ -141,8 +143,11 @@ class CommandBuilder {
     if (name == "target") options.target = value;
     if (name == "language") options.language = value;
     if (name == "passes" && !value.empty()) options.passes += (options.passes.empty() ? "" : ",") + value;
-    if (name == "-O" && value != "0") refuseCall("-O{} is not supported: the only level is -O0", value);
-    if (name == "jobs") options.threads = parseThreadCount(value);
+    if (name == "-O" && value != "0" && value != "2")
+      refuseCall("-O{} is not supported: the levels are -O0 and -O2", value);
+    if (name == "-O") options.optimizes = value == "2";
+    if (name == "fuel") options.fuel = parseCount("--fuel", value, 0);
+    if (name == "jobs") options.threads = parseCount("-j", value, 1);
     if (name == "verify") options.verify = true;
     if (name == "print-after") options.printAfter.push_back(value);
     if (name == "stats") options.collectStatistics = true;

@@ -74,6 +74,7 @@ class CaseChecks {
     options_.language = test.language;
     options_.passes = test.passes;
     options_.verify = true;
+    for (const Call& call : test.calls) options_.keptSymbols.push_back(call.function);
     options_.printAfter.clear();
     options_.collectStatistics = false;
   }
@@ -130,7 +131,9 @@ class CaseChecks {
     partial.passes.clear();
     checkRoundTrip("reading", partial);
     const Job job(source_, Product::Object, options_);
-    for (const Pipeline::Step& step : job.pipeline.steps()) {
+    const auto& steps = job.pipeline.steps();
+    for (size_t i = 0; i < steps.size(); i += 1 + steps[i].nestedCount) {
+      const Pipeline::Step& step = steps[i];
       partial.passes += (partial.passes.empty() ? "" : ",") + spell(step);
       checkRoundTrip(partial.passes, partial);
     }

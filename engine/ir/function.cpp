@@ -31,6 +31,14 @@ void Function::splice(BlockId to, BlockId from) {
   analysisStamp_ = 0;
 }
 
+BlockId Function::splitAfter(BlockId block, InstructionId id) {
+  const BlockId rest =
+      blocks_.push({std::exchange(instructions_[id].next, {}), std::exchange(blocks_[block].last, id)});
+  instructions_[blocks_[rest].first].previous = {};
+  analysisStamp_ = 0;
+  return rest;
+}
+
 void Function::reservePhiUses(InstructionId phi, size_t useCount) {
   Instruction& instruction = instructions_[phi];
   const size_t start = operands_.size();

@@ -15,7 +15,15 @@ struct Instruction {
     Volatile = 1U << 0,  // of a load or store
     Variadic = 1U << 1,  // of a portable call: `extra` counts the arguments before the "..."
     Swapped = 1U << 2,   // the allocator has exchanged the first two uses
+    // Of a portable add, sub or mul: if the signed result does not fit, nothing observable may depend on it.
+    NoSignedWrap = 1U << 3,
+    // Of a conditional jump: it goes to its first block nearly always, or hardly ever. Of a move: the value
+    // is nearly always, or hardly ever, other than zero.
+    Likely = 1U << 4,
+    Unlikely = 1U << 5,
   };
+
+  static constexpr uint16_t hints = Likely | Unlikely;
 
   Opcode opcode = 0;
   uint16_t flags = 0;
@@ -147,6 +155,8 @@ class Function {
   }
   // Moves all of `from`'s instructions to the end of `to`.
   void splice(BlockId to, BlockId from);
+  // Moves the instructions that follow `id`, which is no terminator, to a new block, and leaves `id` last.
+  BlockId splitAfter(BlockId block, InstructionId id);
   // The only way to change a terminator's Block operand.
   void retarget(Operand& successor, BlockId block) {
     successor.id = block.index;

@@ -27,6 +27,11 @@ struct Signature {
 enum class Linkage : uint8_t { Local, Exported, Common, Weak };
 enum class Visibility : uint8_t { Default, Hidden, Protected };
 
+enum class Inlining : uint8_t { Default, Never, Hinted, Always };
+
+// What code may do to memory that its caller can reach.
+enum class MemoryUse : uint8_t { None, Reads, Any };
+
 struct Symbol {
   enum class Kind : uint8_t { Unknown, Function, Data };
 
@@ -43,6 +48,13 @@ struct Symbol {
   std::string_view sectionFlags;  // as the GNU assembler spells them; may be empty
   Signature signature;
   uint32_t alignment = 0;  // of a function that asks for more than the usual
+  Inlining inlining = Inlining::Default;
+  bool isKept = false;  // a local one that must stay although the module may not use it
+
+  // What a pass over the whole module has found out. Text does not keep it.
+  MemoryUse memoryUse = MemoryUse::Any;  // of a function
+  bool isOnlyAccessedByName = false;     // of data: no register and no other object ever holds its address
+  uint32_t dataIndex = UINT32_MAX;       // of data that is sure to be the definition used: into Module::data
 
   // Whether code may assume that the linker resolves the name within this object.
   bool bindsLocally() const { return isDefined && linkage == Linkage::Local; }
@@ -86,7 +98,7 @@ struct FunctionDefinition {
 };
 
 // Everything but function bodies. A reader fills it before any body is read; from then on only the
-// type table changes, so threads share it freely.
+// type table changes, but in a pass over the whole module, so threads share it freely.
 class Module {
  public:
   // `text` must outlive the module and be followed by sourcePadding zero bytes, which readers may read.

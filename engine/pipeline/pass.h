@@ -15,13 +15,49 @@ struct PassOption {
   std::string value;
 };
 
+// Empty if the option is not given.
+inline std::string_view valueOf(std::span<const PassOption> options, std::string_view name) {
+  for (const PassOption& option : options) {
+    if (option.name == name) return option.value;
+  }
+  return {};
+}
+
+// How many more rewrites the passes of a job may make. With it, the job has one thread.
+struct Fuel {
+  uint64_t left = 0;
+  uint64_t spent = 0;
+  // Where the last of it went.
+  std::string_view pass;
+  SymbolId function;
+  Location location;
+};
+
 struct PassContext {
+  // An optimisation asks just before each change that it could do without, when it is sure to make it.
+  bool mayRewrite(const Function& function, Location location) const {
+    if (fuel == nullptr) return true;
+    if (fuel->left == 0) return false;
+    *fuel = {fuel->left - 1, fuel->spent + 1, passName, function.symbolId(), location};
+    return true;
+  }
+  bool mayRewrite(const Function& function, InstructionId id) const {
+    return fuel == nullptr || mayRewrite(function, function[id].location);
+  }
+
+  // The option `optimize=yes` of the passes that generate code.
+  bool optimizes() const { return valueOf(options, "optimize") == "yes"; }
+
   Workspace& workspace;
   const Isa* targetIsa = nullptr;  // set if any pass of the pipeline needs a target
   bool runsInMemory = false;       // the code is for the in-memory loader, not for a linker
   bool verifies = false;           // a pass that can check its own work should
   std::span<const PassOption> options;
+  std::string_view passName;
+  Fuel* fuel = nullptr;  // null: no limit
 };
+
+class WholeModule;
 
 // A transformation of one function. It keeps no state outside the workspace, since functions go
 // through it on several threads.
@@ -31,6 +67,9 @@ struct Pass {
   void (*run)(Function&, PassContext&) = nullptr;
   bool needsTarget = false;
   std::vector<std::string_view> optionNames;
+  // Instead of `run`, for a pass over all functions at once. If it has the option `each`, that names a phase
+  // which it runs on functions as it sees fit.
+  void (*runOnModule)(WholeModule&) = nullptr;
 };
 
 // A name for a list of passes and phases.

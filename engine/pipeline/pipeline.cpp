@@ -119,6 +119,7 @@ void Pipeline::expand(std::string_view text, const Registry& registry,
     if (const Pass* pass = findNamed(registry.passes(), name)) {
       checkOptions(*pass, options);
       steps_.push_back({pass, std::move(options)});
+      if (pass->runOnModule != nullptr) expandNested(registry, openPhases);
     } else if (const Phase* phase = findNamed(registry.phases(), name)) {
       if (!options.empty()) fail({}, "'{}' is a phase, and only a pass takes options", name);
       expandPhase(*phase, registry, openPhases);
@@ -128,6 +129,16 @@ void Pipeline::expand(std::string_view text, const Registry& registry,
     }
   } while (scanner.accept(','));
   if (!scanner.isAtEnd()) scanner.expected("','");
+}
+
+void Pipeline::expandNested(const Registry& registry, std::vector<std::string_view>& openPhases) {
+  const size_t owner = steps_.size() - 1;
+  expand(std::string(valueOf(steps_[owner].options, "each")), registry, openPhases);
+  for (size_t i = owner + 1; i < steps_.size(); i++) {
+    if (const Pass& pass = *steps_[i].pass; pass.runOnModule != nullptr || pass.needsTarget)
+      fail({}, "'{}' cannot run inside '{}'", pass.name, steps_[owner].pass->name);
+    steps_[owner].nestedCount++;
+  }
 }
 
 void Pipeline::expandPhase(const Phase& phase, const Registry& registry,
@@ -156,18 +167,26 @@ bool Pipeline::needsTarget() const {
   return std::any_of(steps_.begin(), steps_.end(), [](const Step& step) { return step.pass->needsTarget; });
 }
 
-void Pipeline::run(Function& function, Workspace& workspace, std::span<StageStatistics> statistics) const {
-  if (verifies) verifyAfter(nullptr, function, workspace);
-  for (size_t i = 0; i < steps_.size(); i++) {
-    const Step& step = steps_[i];
-    PassContext context{workspace, targetIsa, runsInMemory, verifies, step.options};
+PassContext Pipeline::contextFor(size_t step, Workspace& workspace) const {
+  return {workspace, targetIsa, runsInMemory, verifies, steps_[step].options, steps_[step].pass->name, fuel};
+}
+
+void Pipeline::finishStep(size_t step, const Function& function, Workspace& workspace) const {
+  // Shown first, so that a function which fails the check can be seen.
+  if (steps_[step].isWatched && observer) observer(function, steps_[step]);
+  if (verifies) verifyAfter(steps_[step].pass, function, workspace);
+}
+
+void Pipeline::run(Function& function, Workspace& workspace, std::span<StageStatistics> statistics,
+                   size_t first, size_t end) const {
+  if (verifies && first == 0) verifyAfter(nullptr, function, workspace);
+  for (size_t i = first; i < std::min(end, steps_.size()); i++) {
+    PassContext context = contextFor(i, workspace);
     StageStatistics::Clock::time_point start;
     if (!statistics.empty()) start = StageStatistics::Clock::now();
-    step.pass->run(function, context);
+    steps_[i].pass->run(function, context);
     if (!statistics.empty()) statistics[i].record(start, function);
-    // Shown first, so that a function which fails the check can be seen.
-    if (step.isWatched && observer) observer(function, step);
-    if (verifies) verifyAfter(step.pass, function, workspace);
+    finishStep(i, function, workspace);
   }
 }
 

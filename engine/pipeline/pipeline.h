@@ -32,6 +32,7 @@ class Pipeline {
     std::vector<PassOption> options;
     std::vector<std::string_view> endedPhases;
     bool isWatched = false;
+    size_t nestedCount = 0;  // how many of the steps after a module pass are its own to run
   };
 
   // Appends the steps of "a,b(option=value,other=value),phase". Fails for anything else.
@@ -42,16 +43,23 @@ class Pipeline {
   const std::vector<Step>& steps() const { return steps_; }
   bool needsTarget() const;
 
-  // `statistics` is empty or has an entry per step.
-  void run(Function& function, Workspace& workspace, std::span<StageStatistics> statistics = {}) const;
+  // The steps from `first` up to `end`, none of which may be a module pass. `statistics` is empty or has an
+  // entry per step.
+  void run(Function& function, Workspace& workspace, std::span<StageStatistics> statistics = {},
+           size_t first = 0, size_t end = SIZE_MAX) const;
+  // For whoever runs a module pass. The second shows and verifies what a step has left.
+  PassContext contextFor(size_t step, Workspace& workspace) const;
+  void finishStep(size_t step, const Function& function, Workspace& workspace) const;
 
   const Isa* targetIsa = nullptr;
   bool runsInMemory = false;
   bool verifies = false;  // before the first pass and after each
+  Fuel* fuel = nullptr;
   std::function<void(const Function&, const Step&)> observer;
 
  private:
   void expand(std::string_view text, const Registry& registry, std::vector<std::string_view>& openPhases);
+  void expandNested(const Registry& registry, std::vector<std::string_view>& openPhases);
   void expandPhase(const Phase& phase, const Registry& registry, std::vector<std::string_view>& openPhases);
 
   std::vector<Step> steps_;

@@ -4,7 +4,7 @@
 #include <typeinfo>
 #include <vector>
 
-#include "engine/graph/dominator_tree.h"
+#include "engine/graph/block_frequency.h"
 
 namespace usm {
 
@@ -15,6 +15,8 @@ class Workspace {
   // pass that edits the graph may go on using the old answer until it asks again.
   const ControlFlowGraph& controlFlow(const Function& function);
   const DominatorTree& dominators(const Function& function);
+  const LoopForest& loops(const Function& function);
+  const BlockFrequency& frequencies(const Function& function);
 
   // The thread's one T, as its last user left it.
   template <class T>
@@ -35,8 +37,12 @@ class Workspace {
   const Function* analysed_ = nullptr;
   uint64_t stamp_ = 0;
   bool hasDominators_ = false;
+  bool hasLoops_ = false;
+  bool hasFrequencies_ = false;
   ControlFlowGraph controlFlow_;
   DominatorTree dominators_;
+  LoopForest loops_;
+  BlockFrequency frequencies_;
   std::vector<Scratch> scratch_;
 };
 

@@ -7,11 +7,21 @@ namespace usm::llvm {
 using namespace portable;
 
 Value BodyParser::readIntegerBinary(Opcode opcode) {
-  if (scanner_.peek() != 'i') skipFlags(scanner_);
+  bool neverWraps = false;
+  if (scanner_.peek() != 'i') {
+    scanner_.acceptWord("nuw");
+    neverWraps = scanner_.acceptWord("nsw") && opcode <= Mul;
+    if (scanner_.peek() != 'i') skipFlags(scanner_);
+  }
   const Value left = readTypedValue();
   require(left.type->lane()->isInteger(), "integers", left.type);
   scanner_.expect(',');
   const Value right = readValue(left.type);
+  if (neverWraps && left.type->isInteger() && !left.type->isWide()) {
+    const Operand result = out_.binary(opcode, out_.part(left), out_.part(right));
+    function_[InstructionId(function_.instructionCount() - 1)].flags = Instruction::NoSignedWrap;
+    return out_.valueOf({left.type, result});
+  }
   return mapLanes(
       left.type, [&](size_t i) { return integers_.binary(opcode, out_.lane(left, i), out_.lane(right, i)); });
 }
@@ -155,6 +165,7 @@ Value BodyParser::readSelect() {
 // Reading a slot that was never written gives an undefined operand, which a copy would hand on to each
 // use. The result of an operation that the selector cannot leave out is one value.
 Value BodyParser::readFreeze() {
+  freezes_ = true;
   const Value value = readTypedValue();
   const Value result = out_.startValue(value.type);
   for (size_t i = 0; i < value.type->partCount; i++) {

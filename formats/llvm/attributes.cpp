@@ -122,6 +122,10 @@ void readFunctionAttribute(Scanner& scanner, FunctionAttributes& attributes) {
   if (scanner.accept('=')) value = scanner.peek() == '"' ? scanner.readString() : scanner.readWord();
   scanner.skipParentheses();
   attributes.returnsTwice |= name == "returns_twice";
+  if (name == "noinline") attributes.inlining = Inlining::Never;
+  if (name == "alwaysinline") attributes.inlining = Inlining::Always;
+  if (name == "inlinehint" && attributes.inlining == Inlining::Default)
+    attributes.inlining = Inlining::Hinted;
   if (isAmong(name, unsupportedForFunctions) && value != "false") attributes.unsupported = name;
 }
 

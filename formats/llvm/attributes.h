@@ -28,6 +28,7 @@ void skipFlags(Scanner& scanner);
 
 struct FunctionAttributes {
   bool returnsTwice = false;
+  Inlining inlining = Inlining::Default;
   std::string_view unsupported;
 };
 

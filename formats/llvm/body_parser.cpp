@@ -34,6 +34,9 @@ void BodyParser::run(Workspace& workspace) {
     readBlock();
     isInEntry_ = false;
   } while (scanner_.location().offset < body_.end);
+  // A frozen overflow is an ordinary value, and the portable ISA cannot say where that begins.
+  for (InstructionId id(0); freezes_ && id.index < function_.instructionCount(); id.index++)
+    function_[id].flags &= ~Instruction::NoSignedWrap;
   locals_.finish(workspace);
 }
 

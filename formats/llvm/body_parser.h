@@ -149,6 +149,7 @@ class BodyParser {
   bool isInEntry_ = true;
   bool isAmongPhis_ = false;
   bool hasTerminated_ = false;
+  bool freezes_ = false;
 };
 
 }  // namespace usm::llvm

@@ -164,6 +164,7 @@ class GlobalReader {
             outline_.attributeGroups.find(static_cast<uint32_t>(scanner_.readCount("a number", UINT32_MAX)));
         if (group == outline_.attributeGroups.end()) continue;
         attributes.returnsTwice |= group->second.returnsTwice;
+        if (group->second.inlining != Inlining::Default) attributes.inlining = group->second.inlining;
         if (!group->second.unsupported.empty()) attributes.unsupported = group->second.unsupported;
       } else if (scanner_.acceptWord("section")) {
         symbol.section = readSection();
@@ -180,6 +181,7 @@ class GlobalReader {
       }
     }
     symbol.returnsTwice |= attributes.returnsTwice;
+    if (isDefined) symbol.inlining = attributes.inlining;
     if (isDefined) return;
     symbol.section = {};
     symbol.alignment = 0;
@@ -245,10 +247,22 @@ class GlobalReader {
   void readSpecialVariable(const Item& item, const IrType* type) {
     if (item.name == "llvm.global_ctors") return readStartupList(type, ".init_array");
     if (item.name == "llvm.global_dtors") return readStartupList(type, ".fini_array");
-    if (item.name != "llvm.used" && item.name != "llvm.compiler.used" &&
-        item.name != "llvm.global.annotations") {
+    if (item.name == "llvm.used" || item.name == "llvm.compiler.used") return readUsedList(type);
+    if (item.name != "llvm.global.annotations")
       fail(item.location, "the variable '{}' is not supported", item.name);
+  }
+
+  void readUsedList(const IrType* type) {
+    if (scanner_.acceptWord("zeroinitializer")) return;
+    scanner_.expect('[');
+    for (uint64_t i = 0; i < type->count; i++) {
+      if (i != 0) scanner_.expect(',');
+      scanner_.expectWord("ptr");
+      const Location location = scanner_.location();
+      if (const SymbolId symbol = index_.global(scanner_.readName('@').text, location).symbol)
+        module_.symbols[symbol].isKept = true;
     }
+    scanner_.expect(']');
   }
 
   // Each entry is a priority, a function and a key. The linker sorts sections by the priority in their names.

@@ -9,7 +9,7 @@ namespace usm::llvm {
 struct Intrinsic {
   enum class Kind : uint8_t {
     // clang-format off
-    Ignored, Identity, Zero, ObjectSize, Trap, ClearCache, RoundingMode,
+    Ignored, Identity, Expect, Zero, ObjectSize, Trap, ClearCache, RoundingMode,
     Copy, Move, Fill, StackSave, StackRestore, VaStart, VaCopy, PointerMask, LoadRelative,
     Checked, Saturating, Extreme, ThreeWay, Magnitude, Count, SwapBytes, ReverseBits, Funnel,
     FloatMagnitude, CopySign, MultiplyAdd, FloatClass, Library, IntegerPower, SplitExponent,
@@ -41,7 +41,7 @@ inline constexpr Intrinsic intrinsics[] = {
   {"lifetime", "", Ignored}, {"dbg", "", Ignored}, {"assume", "", Ignored}, {"prefetch", "", Ignored},
   {"donothing", "", Ignored}, {"sideeffect", "", Ignored}, {"var.annotation", "", Ignored},
   {"experimental.noalias.scope.decl", "", Ignored}, {"invariant.end", "", Ignored}, {"va_end", "", Ignored},
-  {"expect.with.probability", "TTT*", Identity}, {"expect", "TTT", Identity},
+  {"expect.with.probability", "TTT*", Identity}, {"expect", "TTT", Expect},
   {"threadlocal.address", "pp", Identity}, {"ptr.annotation", "ppppwp", Identity},
   {"invariant.start", "pnp", Zero}, {"is.constant", "b*", Zero}, {"objectsize", "npbbb", ObjectSize},
   {"trap", "v", Trap}, {"debugtrap", "v", Trap}, {"ubsantrap", "vn", Trap},

@@ -199,11 +199,19 @@ class Expansion {
             out_.compute(opcode, uses[0].type, std::span<const Operand>(uses.data(), arguments_.size()))};
   }
 
+  Number expected(const Number& value, bool isNotZero) const {
+    const Operand result = out_.function->addTemporary(value.low.type);
+    (*out_.function)[out_.add(core::Copy, {result}, {value.low})].flags =
+        isNotZero ? Instruction::Likely : Instruction::Unlikely;
+    return {value.type, result};
+  }
+
   Number compute() const {
     const auto& [a, b, c, fourth, fifth] = in_;
     const Opcode opcode = intrinsic_.opcode;
     switch (intrinsic_.kind) {
       case Kind::ObjectSize: return numberOf(result_, b.low.value != 0 ? 0 : UINT64_MAX);
+      case Kind::Expect: return a.type->isWide() || !b.low.isImmediate() ? a : expected(a, b.low.value != 0);
       case Kind::StackSave: return {result_, out_.compute(StackSave, Type::I64, {})};
       case Kind::PointerMask: return {result_, out_.binary(And, a.low, out_.resize(b.low, Type::I64))};
       case Kind::LoadRelative: {

@@ -135,12 +135,17 @@ class BodyPrinter {
 
   void printOpcode(InstructionId id) {
     const Instruction& instruction = function_[id];
-    if (instruction.opcode != core::Copy) printWord("", function_.rowOf(id).name());
+    const bool isHinted = (instruction.flags & Instruction::hints) != 0 &&
+                          (instruction.opcode == core::Copy || function_.rowOf(id).has(trait::Conditional));
+    if (instruction.opcode != core::Copy || isHinted) printWord("", function_.rowOf(id).name());
     if (core::isAssembly(instruction.opcode)) {
       printWord("\"", function_.nameOf(NameId(instruction.extra)));
       output_ += '"';
     }
     if ((instruction.flags & Instruction::Volatile) != 0) printWord("", "volatile");
+    if ((instruction.flags & Instruction::NoSignedWrap) != 0 && instruction.opcode <= portable::Mul)
+      printWord("", "nsw");
+    if (isHinted) printWord("", (instruction.flags & Instruction::Likely) != 0 ? "likely" : "unlikely");
     if (instruction.opcode != portable::Call) return;
     const Signature* signature = calleeSignature(function_, id);
     if (signature != nullptr && !hasSignature(function_, id, *signature)) printWord("", "unchecked");

@@ -161,6 +161,15 @@ class FunctionReader {
       }
       instruction.flags |= Instruction::Volatile;
     }
+    if (!isMachineCode_ && opcode >= portable::Add && opcode <= portable::Mul && lexer_.acceptWord("nsw"))
+      instruction.flags |= Instruction::NoSignedWrap;
+    if (opcode == core::Copy || function_.rowOf(opcode).has(trait::Conditional)) {
+      if (lexer_.acceptWord("likely")) {
+        instruction.flags |= Instruction::Likely;
+      } else if (lexer_.acceptWord("unlikely")) {
+        instruction.flags |= Instruction::Unlikely;
+      }
+    }
     written.isUnchecked = opcode == portable::Call && lexer_.acceptWord("unchecked");
   }
 

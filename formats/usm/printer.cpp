@@ -11,7 +11,7 @@ namespace {
 constexpr size_t bytesPerLine = 64;
 
 void printLinkage(const Symbol& symbol, std::string& output) {
-  if (symbol.linkage == Linkage::Local) output += "local ";
+  if (symbol.linkage == Linkage::Local) output += symbol.isKept ? "local keep " : "local ";
   if (symbol.linkage == Linkage::Common) output += "common ";
   if (symbol.linkage == Linkage::Weak) output += "weak ";
   if (symbol.visibility == Visibility::Hidden) output += "hidden ";
@@ -99,6 +99,9 @@ void printFunction(const Function& function, std::string& output) {
   output += '\n';
   printAttributes(function.symbol(), output);
   if (const uint32_t alignment = function.symbol().alignment) output += fmt::format("align #{} ", alignment);
+  for (const auto& [inlining, word] : inliningWords) {
+    if (function.symbol().inlining == inlining) (output += word) += ' ';
+  }
   printSignatureAndBody(function, output += "func ");
 }
 

@@ -45,6 +45,8 @@ struct Attributes {
   Linkage linkage = Linkage::Exported;
   Visibility visibility = Visibility::Default;
   bool isThreadLocal = false;
+  bool isKept = false;
+  Inlining inlining = Inlining::Default;
   uint32_t alignment = 0;
   std::string_view section;
   std::string_view sectionFlags;
@@ -95,6 +97,7 @@ class Indexer {
     }
     const Attributes attributes = readAttributes();
     if (acceptKeyword("func")) return indexFunction(attributes);
+    if (attributes.inlining != Inlining::Default) lexer_.unexpected("'func'");
     if (acceptKeyword("var")) return indexData(attributes, false);
     if (acceptKeyword("const")) return indexData(attributes, true);
     if (acceptKeyword("alias")) return indexAlias(attributes);
@@ -112,6 +115,7 @@ class Indexer {
     Attributes attributes{.location = lexer_.location()};
     if (lexer_.acceptWord("local")) {
       attributes.linkage = Linkage::Local;
+      attributes.isKept = lexer_.acceptWord("keep");
     } else if (lexer_.acceptWord("common")) {
       attributes.linkage = Linkage::Common;
     } else if (lexer_.acceptWord("weak")) {
@@ -124,6 +128,9 @@ class Indexer {
       if (lexer_.at(Token::String)) attributes.sectionFlags = keptTextOf(lexer_.take(), module_);
     }
     attributes.alignment = readAlignment(lexer_, 0);
+    for (const auto& [inlining, word] : inliningWords) {
+      if (attributes.inlining == Inlining::Default && lexer_.acceptWord(word)) attributes.inlining = inlining;
+    }
     return attributes;
   }
 
@@ -220,6 +227,8 @@ class Indexer {
     symbol.linkage = attributes.linkage;
     symbol.visibility = attributes.visibility;
     symbol.isThreadLocal = attributes.isThreadLocal;
+    symbol.isKept = attributes.isKept;
+    symbol.inlining = attributes.inlining;
     symbol.section = attributes.section;
     symbol.sectionFlags = attributes.sectionFlags;
     return id;

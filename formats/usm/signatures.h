@@ -9,6 +9,9 @@
 // Signatures, and how calls relate to them.
 namespace usm::text {
 
+constexpr std::array<std::pair<Inlining, std::string_view>, 3> inliningWords{
+    {{Inlining::Never, "noinline"}, {Inlining::Hinted, "inlinehint"}, {Inlining::Always, "alwaysinline"}}};
+
 // `signext`, `zeroext`, `env` or `sret`, or Passing::Plain if none follows.
 Passing readPassing(Lexer& lexer);
 std::string_view wordFor(Passing passing);

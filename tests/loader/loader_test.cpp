@@ -133,8 +133,8 @@ std::string withPages(std::string text) {
 std::string compileForMemory(const std::string& target) {
   const Source source = Source::fromText("loaded.usm", withPages(std::string(program)));
   const Options options{.target = target, .verify = true};
-  Compilation compilation(source, Product::Object, options);
-  compilation.job.pipeline.runsInMemory = true;
+  Compilation compilation(source, Product::Object, options, true);
+
   ObjectFile object = compilation.encode();
   std::stringstream stream;
   Transfer transfer(stream, false, compilation.job.module);

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "engine/graph/loop_forest.h"
+
+namespace usm {
+
+// A guess at how often each block runs per call of its function, for any ISA.
+class BlockFrequency {
+ public:
+  void compute(const Function& function, const ControlFlowGraph& graph, const LoopForest& loops);
+
+  float operator[](BlockId block) const { return nodes_[block].frequency; }
+  // Of the edge to ControlFlowGraph::successors(from)[successor].
+  float probability(BlockId from, size_t successor) const {
+    return probabilities_[nodes_[from].firstEdge + successor];
+  }
+  // Every way to it is marked unlikely, or every way from it ends in a trap.
+  bool isCold(BlockId block) const { return nodes_[block].isDoomed || !nodes_[block].isWarm; }
+
+ private:
+  struct Node {
+    float frequency = 0;
+    uint32_t firstEdge = 0;
+    bool isDoomed = false;
+    bool isWarm = false;
+  };
+  // Flow that leaves a loop, and waits until it is known how much does in all.
+  struct Exit {
+    BlockId to;
+    float flow;
+  };
+  struct OpenLoop {
+    NaturalLoopId id;
+    float inflow;
+    size_t firstExit;
+  };
+
+  void weighEdges(const Function& function, const ControlFlowGraph& graph, const LoopForest& loops,
+                  BlockId block);
+  void closeLoop(const LoopForest& loops);
+
+  IdVector<BlockId, Node> nodes_;
+  std::vector<float> probabilities_;
+  std::vector<Exit> exits_;
+  std::vector<OpenLoop> open_;
+};
+
+}  // namespace usm

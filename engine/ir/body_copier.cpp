@@ -1,0 +1,52 @@
+#include "engine/ir/body_copier.h"
+
+namespace usm {
+
+Operand BodyCopier::copyOf(Operand operand) {
+  if (operand.isBlock()) operand.id = blocks_[operand.block()].index;
+  if (!operand.isRegister()) return operand;
+  RegisterId& copy = registers_[operand.reg()];
+  if (!copy) {
+    Register reg = from_->registers[operand.reg()];
+    reg.name = copyOf(reg.name);
+    copy = to_->registers.push(reg);
+  }
+  operand.id = copy.index;
+  return operand;
+}
+
+void BodyCopier::copyBlocks(const Function& from, Function& to) {
+  from_ = &from;
+  to_ = &to;
+  registers_.assign(from.registers.size());
+  blocks_.assign(from.blockCount());
+  for (const Operand& parameter : from.parameters) copyOf(parameter);
+  for (const BlockId block : from.layout()) blocks_[block] = to.addBlock(copyOf(from[block].name));
+  for (const BlockId block : from.layout()) {
+    for (InstructionId id = from[block].first; id; id = from[id].next) {
+      const Instruction& original = from[id];
+      const InstructionId copy =
+          to.append(blocks_[block], original.opcode, from.defs(id), from.uses(id), original.location);
+      to[copy].flags = original.flags;
+      to[copy].extra = original.opcode == core::Phi        ? original.useCount
+                       : core::isAssembly(original.opcode) ? copyOf(NameId(original.extra)).index
+                                                           : original.extra;
+      for (Operand& operand : to.operands(copy)) operand = copyOf(operand);
+    }
+  }
+}
+
+void BodyCopier::compact(const Function& from, Function& to) {
+  to.reset(from.module(), from.symbolId());
+  copyBlocks(from, to);
+  for (const BlockId block : from.layout()) to.editLayout().push_back(blocks_[block]);
+  for (const Operand& parameter : from.parameters) to.parameters.push_back(copyOf(parameter));
+  for (const RegisterId value : from.entryValues)
+    to.entryValues.push_back(copyOf(from.operandFor(value)).reg());
+  to.isa = from.isa;
+  to.slots = from.slots;
+  to.isSsa = from.isSsa;
+  to.isAllocated = from.isAllocated;
+}
+
+}  // namespace usm
