@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "api/assembly_input.h"
+#include "api/assembly_ssa.h"
 #include "api/assembly_tools.h"
 #include "api/job.h"
 #include "engine/assembly/convention_check.h"
+#include "engine/assembly/reassignment.h"
+#include "engine/assembly/register_classes.h"
 #include "formats/gas/printer.h"
 
 namespace usm {
@@ -23,16 +26,11 @@ RegisterMask reservedRegisters(const AssemblyInput& input) {
     const MachineRegister reg = input.listing.syntax->findRegister(name);
     if (reg == noMachineRegister)
       refuseCall("--reserve: {} has no register '{}'", input.listing.isa->name, name);
+    if ((maskOf(reg) & assembly::RegisterClasses(input.listing).tracked) == 0)
+      refuseCall("--reserve: '{}' has a fixed role, and no other register can take it", name);
     reserved |= maskOf(reg);
   }
   return reserved;
-}
-
-std::string printSsa(AssemblyInput&) { refuseCall("assembly needs --check-abi, -S or -c"); }
-
-// Leaves the listing with no virtual register and none that is reserved.
-void assignRegisters(AssemblyInput& input) {
-  if (reservedRegisters(input) != 0) refuseCall("--reserve is not supported");
 }
 
 }  // namespace
@@ -44,8 +42,8 @@ ByteChain compileAssembly(const Source& source, Product product, const Options& 
   AssemblyInput input(source, options, product == Product::Assembly);
   ByteChain bytes;
   bytes.adopt(input.locatingErrors([&] {
-    if (product == Product::Ssa) return printSsa(input);
-    assignRegisters(input);
+    if (product == Product::Ssa) return printAssemblySsa(input);
+    assembly::reassignRegisters(input.listing, {reservedRegisters(input), options.allowsSpills});
     return product == Product::Object ? assemble(input) : gas::print(input.listing);
   }));
   return bytes;

@@ -8,6 +8,16 @@
 #include "passes/passes.h"
 
 namespace usm::passes {
+namespace {
+
+bool holdsAssembly(const Function& function) {
+  for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
+    if (core::isAssembly(function[id].opcode)) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
   if (isMachineCode(function)) return;
@@ -22,6 +32,9 @@ void selectInstructions(Function& function, PassContext& context) {
 
 void assignRegisters(Function& function, PassContext& context) {
   selectInstructions(function, context);
+  if (function.module().isa->target != nullptr && holdsAssembly(function)) {
+    fail(function.symbol().location, "'asm' cannot be compiled: give -S or -c the file of assembly itself");
+  }
   if (!function.isSsa && !isFinishedCode(function)) buildSsa(function, context);
   const Target& target = *function.isa->target;
   if (function.isSsa) releasePinnedRegisters(function, target.registerFile(), context.workspace);

@@ -59,6 +59,7 @@ class AbstractMachine {
   void assumeEqual(StatementId comparison, MachineState& state) const;
 
   Value valueOf(const Statement& statement, MentionIndex index, const MachineState& state) const;
+  Value compute(StatementId id, const Step& step, const MachineState& state) const;
   bool isOnStack(const Value& value) const { return value.isAnchor() || value.base == entryStack_.base; }
   int returnAddressBytes() const { return conventions_.link == noMachineRegister ? 8 : 0; }
   ByteMask allBytesOf(size_t reg) const;
@@ -76,7 +77,6 @@ class AbstractMachine {
   }
   Undefined readInputs(StatementId id, MachineState& state);
   Undefined noteUse(StatementId id, const Mention& mention, Value& value, const Undefined& undefined);
-  Value compute(StatementId id, const Step& step, const MachineState& state) const;
   void store(StatementId id, const Step& step, MachineState& state);
   void write(StatementId id, size_t index, Value value, MachineState& state);
   void forgetExposedCells(MachineState& state) const;

@@ -16,9 +16,18 @@ struct RoutineFacts {
     int64_t offset;
   };
 
+  // A sum or copy whose result is known to be that value plus `offset`.
+  struct StackResult {
+    StatementId statement;
+    uint32_t step;
+    int64_t offset;
+    std::optional<int64_t> source;  // the same of its `left`
+  };
+
   bool isSound = false;      // it can be analysed, and every exit has the stack and the return address right
   RegisterMask changed = 0;  // what may differ after a call to it, in any byte
   std::vector<StackStep> stackSteps;
+  std::vector<StackResult> stackResults;
   // Before each of Routine::instructions: the stack pointer, less its value on entry, if that is a constant.
   std::vector<std::optional<int64_t>> stackOffsets;
 };

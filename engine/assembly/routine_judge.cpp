@@ -210,6 +210,11 @@ void RoutineJudge::noteStackFacts(StatementId id, size_t position) {
   for (uint32_t i = 0; i < steps.size(); i++) {
     const Value left = machine_.valueOf(statement, steps[i].left, state_);
     if (left.base == entry) verdict_.facts.stackSteps.push_back({id, i, left.offset});
+    if (steps[i].result == noMention || steps[i].kind > Step::Kind::Subtract) continue;
+    if (const Value result = machine_.compute(id, steps[i], state_); result.base == entry) {
+      verdict_.facts.stackResults.push_back(
+          {id, i, result.offset, left.base == entry ? std::optional<int64_t>(left.offset) : std::nullopt});
+    }
   }
 }
 

@@ -42,8 +42,9 @@ struct Conventions {
   MachineRegister link = noMachineRegister;  // none if a call pushes the return address
   RegisterMask alwaysDefined = 0;            // never allocated, never changed: the thread pointer
   RegisterMask linkerScratch = 0;            // what a veneer or PLT entry may overwrite
-  RegisterMask hiddenArguments = 0;          // what C passes besides the RegisterFile's arguments
-  RegisterMask lowByteArguments = 0;         // those of them in which only the low byte is passed
+  RegisterMask ofThePlatform = 0;     // scratch on Linux, but never taken, since other systems reserve it
+  RegisterMask hiddenArguments = 0;   // what C passes besides the RegisterFile's arguments
+  RegisterMask lowByteArguments = 0;  // those of them in which only the low byte is passed
 };
 
 // A target's GNU assembly: how to read an instruction, and how to write the few that allocation adds. Of a

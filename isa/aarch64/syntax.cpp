@@ -157,6 +157,7 @@ class A64Syntax final : public assembly::Syntax {
                 .allFlags = AllFlags,
                 .link = Link,
                 .linkerScratch = maskOf(Scratch) | maskOf(X17),
+                .ofThePlatform = maskOf(X17 + 1),
                 .hiddenArguments = maskOf(ResultAddress)}) {}
 
   void read(std::string_view text, InstructionSink& sink) const override { readInstruction(text, sink); }
