@@ -3,14 +3,13 @@
 #include <algorithm>
 
 #include "isa/portable/evaluate.h"
+#include "passes/analysis/instructions.h"
 #include "passes/passes.h"
 
 namespace usm::passes {
 namespace {
 
 using namespace portable;
-
-bool isComputable(Type type) { return isFloat(type) || (type >= Type::I1 && type <= Type::I64); }
 
 class ConstantFolder {
  public:

@@ -16,6 +16,7 @@ void cleanControlFlow(Function& function, PassContext& context);
 void convertIfs(Function& function, PassContext& context);
 void eliminateDeadStores(Function& function, PassContext& context);
 void expandDivisions(Function& function, PassContext& context);
+void hoistConstants(Function& function, PassContext& context);
 void hoistInvariants(Function& function, PassContext& context);
 void inlineCalls(WholeModule& whole);
 void layOutBlocks(Function& function, PassContext& context);
@@ -25,6 +26,7 @@ void propagate(Function& function, PassContext& context);
 void recoverSwitches(Function& function, PassContext& context);
 void reduceStrength(Function& function, PassContext& context);
 void rotateLoops(Function& function, PassContext& context);
+void splitReturns(Function& function, PassContext& context);
 void splitSlots(Function& function, PassContext& context);
 void threadJumps(Function& function, PassContext& context);
 void unrollLoops(Function& function, PassContext& context);
@@ -40,6 +42,12 @@ inline bool isMachineCode(const Function& function) { return function.isa->targe
 // What a pass that needs SSA form begins with.
 inline void requireSsa(Function& function, PassContext& context) {
   if (!function.isSsa) buildSsa(function, context);
+}
+
+// What an optimisation begins with. False if it does not apply.
+inline bool prepareToOptimize(Function& function, PassContext& context) {
+  if (isPortable(function)) requireSsa(function, context);
+  return isPortable(function);
 }
 
 }  // namespace usm::passes

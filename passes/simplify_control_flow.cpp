@@ -3,6 +3,7 @@
 // SSA form, and running it first spares every later pass most of a front end's blocks.
 #include "engine/graph/control_flow_edits.h"
 #include "isa/portable/evaluate.h"
+#include "passes/analysis/instructions.h"
 #include "passes/passes.h"
 
 namespace usm::passes {
@@ -35,14 +36,10 @@ class ControlFlowSimplifier {
 
   void foldTerminator(BlockId block) {
     const InstructionId last = (*function_)[block].last;
-    Instruction& terminator = (*function_)[last];
-    if (terminator.opcode == portable::Jump) return;
-    const auto uses = function_->uses(last);
-    if (const BlockId successor = portable::knownSuccessor(terminator.opcode, uses)) {
-      terminator.opcode = portable::Jump;
-      terminator.useCount = 1;
-      uses[0] = Operand::of(successor);
-    }
+    const Opcode opcode = (*function_)[last].opcode;
+    if (opcode == portable::Jump) return;
+    if (const BlockId successor = portable::knownSuccessor(opcode, function_->uses(last)))
+      replaceByJump(*function_, last, successor);
   }
 
   BlockId jumpTarget(InstructionId id) const {

@@ -3,33 +3,66 @@
 #include "passes/passes.h"
 
 namespace usm {
+namespace {
+
+using namespace passes;
+
+constexpr bool needsTarget = true;
+
+// clang-format off
+std::vector<Pass> standardPasses() {
+  return {
+      {"ssa", "Builds pruned SSA with the scheme of the function's ISA", buildSsa},
+      {"promote", "Turns stack slots whose address does not escape into registers", promoteSlots},
+      {"fold", "Propagates moves and constants", foldConstants},
+      {"dce", "Removes instructions whose results are never needed", eliminateDeadCode},
+      {"simplify-cfg", "Removes decided branches and needless blocks", simplifyControlFlow},
+
+      {"clean-cfg", "simplify-cfg, and phis with nothing to choose", cleanControlFlow},
+      {"recover-switches", "Turns trees of comparisons into switches", recoverSwitches},
+      {"expect", "Carries likely and unlikely from values to branches", applyExpectations},
+      {"inline", "Inlines calls bottom-up, and drops unused local functions", nullptr, false, {"each"}, inlineCalls},
+      {"split-slots", "Splits aggregates on the stack into registers", splitSlots},
+      {"number", "Value numbering, algebra and load forwarding", numberValues},
+      {"propagate", "Conditional constants and copies, also through slots", propagate, false, {"only"}},
+      {"dead-stores", "Removes stores to slots that are never read", eliminateDeadStores},
+      {"thread-jumps", "Skips branches that the way in decides", threadJumps},
+      {"if-convert", "Turns small branches into selects", convertIfs},
+      {"rotate-loops", "Moves a loop's test to its bottom", rotateLoops},
+      {"unroll", "Unrolls short loops of a fixed length", unrollLoops},
+      {"hoist", "Moves invariant code out of loops", hoistInvariants},
+      {"reduce-strength", "Gives addresses in loops counters of their own", reduceStrength},
+      {"merge-accesses", "Finds wide loads, stores and byte swaps in bytewise code", mergeAccesses},
+      {"expand-division", "Multiplies in place of dividing by a constant", expandDivisions},
+      {"split-returns", "Gives early exits a return that needs no frame", splitReturns},
+
+      {"select", "Turns portable instructions into the target's", selectInstructions, needsTarget, {"optimize"}},
+      {"hoist-constants", "Builds a loop's constants before it", hoistConstants, needsTarget},
+      {"allocate", "Assigns machine registers and spill slots", assignRegisters, needsTarget, {"optimize"}},
+      {"frame", "Adds the prologue and epilogues", buildFrame, needsTarget, {"optimize"}},
+      {"layout", "Orders blocks by frequency, and aligns loops", layOutBlocks, needsTarget},
+  };
+}
+
+constexpr std::array<Phase, 5> standardPhases{{
+    {"codegen", "From portable or machine code to finished code", "select,allocate,frame"},
+    {"O0", "Quick compilation", "simplify-cfg,promote,fold,codegen"},
+    {"simplify", "What makes a function smaller; the inliner runs it on each",
+     "number,split-slots,number,dce,clean-cfg,thread-jumps,if-convert"},
+    {"optimize", "All optimisation of portable code",
+     "simplify-cfg,recover-switches,promote,expect,inline(each=simplify),"
+     "rotate-loops,number,unroll,split-slots,propagate,number,dead-stores,dce,"
+     "merge-accesses,hoist,reduce-strength,expand-division,number,dce,clean-cfg,if-convert,split-returns"},
+    {"O2", "Optimising compilation",
+     "optimize,select(optimize=yes),hoist-constants,allocate(optimize=yes),frame(optimize=yes),layout"},
+}};
+// clang-format on
+
+}  // namespace
 
 void installStandardPasses(Registry& registry) {
-  using namespace passes;
-  constexpr bool needsTarget = true;
-  registry.addPass({"ssa", "Builds pruned SSA with the scheme of the function's ISA", buildSsa});
-  registry.addPass(
-      {"promote", "Turns stack slots whose address does not escape into registers", promoteSlots});
-  registry.addPass({"fold", "Propagates moves and constants", foldConstants});
-  registry.addPass({"dce", "Removes instructions whose results are never needed", eliminateDeadCode});
-  registry.addPass({"simplify-cfg", "Removes decided branches and needless blocks", simplifyControlFlow});
-  registry.addPass({"select",
-                    "Turns portable instructions into the target's",
-                    selectInstructions,
-                    needsTarget,
-                    {"optimize"}});
-  registry.addPass(
-      {"allocate", "Assigns machine registers and spill slots", assignRegisters, needsTarget, {"optimize"}});
-  registry.addPass({"frame", "Adds the prologue and epilogues", buildFrame, needsTarget, {"optimize"}});
-
-  registry.addPhase({"codegen", "From portable or machine code to finished code", "select,allocate,frame"});
-  registry.addPhase({"O0", "Quick compilation", "simplify-cfg,promote,fold,codegen"});
-  registry.addPhase({"optimize", "All optimisation of portable code", "simplify-cfg,promote,fold,dce"});
-  registry.addPhase({"O2", "Optimising compilation",
-                     "optimize,"
-                     "select(optimize=yes),"
-                     "allocate(optimize=yes),"
-                     "frame(optimize=yes)"});
+  for (Pass& pass : standardPasses()) registry.addPass(std::move(pass));
+  for (const Phase& phase : standardPhases) registry.addPhase(phase);
 }
 
 }  // namespace usm

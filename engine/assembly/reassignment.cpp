@@ -34,14 +34,17 @@ class Reassigner {
  public:
   Reassigner(Listing& listing, const FileAnalysis& analysis, const ReassignOptions& options)
       : listing_(listing), analysis_(analysis), classes_(analysis.classes), options_(options) {
-    clobbered_.assign(analysis.routines.all.size(), ~RegisterMask{0});
     for (const Mention& mention : listing.mentions) chosen_.push_back(mention.reg);
     isChosen_.resize(chosen_.size());
   }
 
   void run() {
     const auto needs = [&](StatementId id) { return needsWork(listing_, id, options_.reserved); };
+    const IdVector<RoutineId, uint8_t> isAffected = findAffected();
+    for (RoutineId id(0); id.index < isAffected.size(); id.index++)
+      clobbered_.push(isAffected[id] != 0 ? ~RegisterMask{0} : analysis_.traffic.changedBy(id));
     for (const RoutineId id : analysis_.routines.calleesFirst) {
+      if (isAffected[id] == 0) continue;
       const Routine& routine = analysis_.routines.all[id];
       RegisterMask clobbered = analysis_.traffic.changedBy(id);
       if (std::ranges::any_of(routine.instructions, needs)) clobbered |= assign(id) & classes_.scratch;
@@ -52,7 +55,7 @@ class Reassigner {
       clobbered_[id] = clobbered;
     }
     for (const StatementId id : analysis_.routines.deadInstructions) {
-      if (needs(id)) fail(locationOf(id), "no function reaches this, so its registers cannot be assigned");
+      if (needs(id)) assignDead(id);
     }
     for (StatementId id(0); id.index < listing_.statements.size(); id.index++)
       respell(listing_, id, listing_.statements[id].mentions.of(chosen_));
@@ -61,6 +64,23 @@ class Reassigner {
   }
 
  private:
+  // The routines that will change, and their callers.
+  IdVector<RoutineId, uint8_t> findAffected() const {
+    IdVector<RoutineId, uint8_t> isAffected;
+    std::vector<RoutineId> work;
+    const auto needs = [&](StatementId id) { return needsWork(listing_, id, options_.reserved); };
+    for (const Routine& routine : analysis_.routines.all) {
+      const RoutineId id = isAffected.push(std::ranges::any_of(routine.instructions, needs) ? 1 : 0);
+      if (isAffected[id] != 0) work.push_back(id);
+    }
+    for (size_t i = 0; i < work.size(); i++) {
+      for (const RoutineId caller : analysis_.traffic.callersOf(work[i])) {
+        if (std::exchange(isAffected[caller], 1) == 0) work.push_back(caller);
+      }
+    }
+    return isAffected;
+  }
+
   RegisterMask clobberedByCall(const Routine& routine, BlockId block) const {
     const Statement& call = listing_.statements[routine.instructionsOf(block).back()];
     const RoutineId callee = routine.blocks[block].callee;
@@ -94,6 +114,22 @@ class Reassigner {
         lines_.addBefore(listing_.labels[routine.label].definition, std::move(line));
     }
     return named;
+  }
+
+  // A compiler leaves code after a call that it does not know to be final. Any register will do there.
+  void assignDead(StatementId id) {
+    const Statement& statement = listing_.statements[id];
+    const RegisterMask free = classes_.usable & ~options_.reserved & ~mentionedBy(listing_, id);
+    for (uint32_t i = statement.mentions.first; i < statement.mentions.first + statement.mentions.count;
+         i++) {
+      const Mention& mention = listing_.mentions[i];
+      if (!mention.isVirtual() && ((maskOf(mention.reg) & options_.reserved) == 0 || isSweep(mention)))
+        continue;
+      const RegisterMask choices = free & mention.allowed & classes_.inBank(mention.bank);
+      if (!listing_.isFromCompiler || mention.isVirtual() || choices == 0)
+        fail(locationOf(id), "no function reaches this, so its registers cannot be assigned");
+      chosen_[i] = lowestOf(choices);
+    }
   }
 
   // A reserved register needs no saving any more. Gives the registers that locate the frame or hold a copy.

@@ -305,7 +305,7 @@ void RegisterTraffic::findReliance() {
   const auto note = [&](StatementId id) {
     if (const LabelId target = listing_.statements[id].label) isCalledBlindly[target.index] = true;
   };
-  std::ranges::for_each(routines_.deadInstructions, note);
+  if (!listing_.isFromCompiler) std::ranges::for_each(routines_.deadInstructions, note);
   for (const Routine& routine : routines_.all) {
     if (!routine.obstacle.empty()) std::ranges::for_each(routine.instructions, note);
   }

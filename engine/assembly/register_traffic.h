@@ -46,6 +46,7 @@ class RegisterTraffic {
   StatementId exchangedAt(MachineRegister reg) const { return exchangedAt_[reg]; }
   // What holds a value, somewhere, during a call that a linker may send through a stub.
   RegisterMask crossesLinker() const { return crossesLinker_; }
+  const std::vector<RoutineId>& callersOf(RoutineId id) const { return summaries_[id].callers; }
   // The calls and tail calls in this file that reach it.
   const std::vector<StatementId>& transfersTo(RoutineId id) const { return summaries_[id].transfers; }
   bool mayPassLinker(const Statement& transfer, RoutineId callee) const;

@@ -92,4 +92,16 @@ constexpr bool isConditionalJump(Opcode opcode) { return opcode >= JumpZero && o
 // Those whose result depends on their operands alone.
 constexpr bool isArithmetic(Opcode opcode) { return opcode >= Add && opcode <= Fma; }
 
+// Of an integer comparison: the one that holds when it does not.
+constexpr Opcode negationOf(Opcode comparison) {
+  constexpr std::array<Opcode, 10> negations{Ne, Eq, Ge, Gt, Le, Lt, UGe, UGt, ULe, ULt};
+  return negations[comparison - Eq];
+}
+
+// Of any comparison: the same, for operands that have changed places.
+constexpr Opcode mirrorOf(Opcode comparison) {
+  constexpr std::array<Opcode, 12> mirrors{Eq, Ne, Gt, Ge, Lt, Le, UGt, UGe, ULt, ULe, Ordered, Unordered};
+  return mirrors[comparison - Eq];
+}
+
 }  // namespace usm::portable

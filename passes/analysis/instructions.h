@@ -27,18 +27,12 @@ inline bool isSpeculable(const Function& function, InstructionId id) {
          (divisor.value != -1 || opcode == UDiv || opcode == URem);
 }
 
-// Of an integer comparison: the one that holds when it does not.
-constexpr Opcode negationOf(Opcode comparison) {
-  using namespace portable;
-  constexpr std::array<Opcode, 10> negations{Ne, Eq, Ge, Gt, Le, Lt, UGe, UGt, ULe, ULt};
-  return negations[comparison - Eq];
-}
-
-// Of any comparison: the same, for operands that have changed places.
-constexpr Opcode mirrorOf(Opcode comparison) {
-  using namespace portable;
-  constexpr std::array<Opcode, 12> mirrors{Eq, Ne, Gt, Ge, Lt, Le, UGt, UGe, ULt, ULe, Ordered, Unordered};
-  return mirrors[comparison - Eq];
+// Phis keep their inputs.
+inline void replaceByJump(Function& function, InstructionId terminator, BlockId successor) {
+  function[terminator].opcode = portable::Jump;
+  function[terminator].flags = 0;
+  function[terminator].useCount = 1;
+  function.retarget(function.uses(terminator)[0] = Operand::of(successor), successor);
 }
 
 // Equality of values, whatever their places in a call say about passing them.

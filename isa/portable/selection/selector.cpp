@@ -10,10 +10,6 @@ namespace {
 constexpr unsigned offsetBits = 30;
 constexpr uint32_t changesMemory = trait::WritesMemory | trait::Effect;
 
-// Of an integer comparison: the one that holds when it does not, and the one with its operands swapped.
-constexpr std::array<Opcode, 10> negations{Ne, Eq, Ge, Gt, Le, Lt, UGe, UGt, ULe, ULt};
-constexpr std::array<Opcode, 12> mirrors{Eq, Ne, Gt, Ge, Lt, Le, UGt, UGe, ULt, ULe, Ordered, Unordered};
-
 }  // namespace
 
 Node Selector::nodeOf(InstructionId id) const {
@@ -42,7 +38,7 @@ Node Selector::foldableLoad(const Operand& value) const {
 }
 
 Condition Selector::conditionOf(const Node& comparison) {
-  if (comparison[0].isImmediate()) return {mirrors[comparison.opcode - Eq], comparison[1], comparison[0]};
+  if (comparison[0].isImmediate()) return {mirrorOf(comparison.opcode), comparison[1], comparison[0]};
   return {comparison.opcode, comparison[0], comparison[1]};
 }
 
@@ -63,7 +59,7 @@ Condition Selector::conditionOf(const Operand& value, Opcode comparison) const {
     Condition inner = conditionOf(node);
     if (condition.comparison == Eq) {
       if (isFloat(inner.left.type)) break;
-      inner.comparison = negations[inner.comparison - Eq];
+      inner.comparison = negationOf(inner.comparison);
     }
     condition = inner;
     if (!isInteger(inner.left.type) || !inner.right.isImmediate() || inner.right.value != 0) break;

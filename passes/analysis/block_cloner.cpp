@@ -1,0 +1,118 @@
+#include "passes/analysis/block_cloner.h"
+
+#include <algorithm>
+
+#include "isa/portable/opcodes.h"
+#include "schemes/repair_scheme.h"
+
+namespace usm::passes {
+
+size_t clonedSizeOf(const Function& function, BlockId block, size_t limit) {
+  size_t size = 0;
+  for (InstructionId id = function.firstAfterPhis(block); id && size <= limit; id = function[id].next) {
+    // A slot exists once for its instruction, and so does the room for an aggregate result.
+    const auto hasRoom = [](const Operand& def) { return isAggregate(def.type); };
+    const bool isUnique =
+        function[id].opcode == portable::StackSlot || std::ranges::any_of(function.defs(id), hasRoom);
+    size += isUnique ? limit + 1 : 1 + function[id].useCount / 4;
+  }
+  return size;
+}
+
+Operand inputOf(const Function& function, InstructionId phi, BlockId predecessor) {
+  const auto uses = function.uses(phi);
+  for (size_t i = 0; i < uses.size(); i += 2) {
+    if (uses[i].block() == predecessor) return uses[i + 1];
+  }
+  return Operand::undefined(function.defs(phi)[0].type);
+}
+
+void retargetAll(Function& function, BlockId block, BlockId from, BlockId to) {
+  for (Operand& use : function.uses(function[block].last)) {
+    if (use == Operand::of(from)) function.retarget(use, to);
+  }
+}
+
+void BlockCloner::start(Function& function) {
+  function_ = &function;
+  redefined_.clear();
+  placed_.clear();
+  feeds_.clear();
+}
+
+BlockId BlockCloner::clone(BlockId block, BlockId neighbour) {
+  Function& function = *function_;
+  const BlockId copy = function.addBlock(function[block].name);
+  std::vector<Operand> operands;
+  for (const InstructionId id : function.instructionsOf(block)) {
+    const Instruction original = function[id];
+    const auto all = function.isPhi(id) ? function.defs(id) : function.operands(id);
+    operands.assign(all.begin(), all.end());
+    const std::span<const Operand> defs(operands.data(), original.defCount);
+    const InstructionId made =
+        function.append(copy, original.opcode, defs, std::span<const Operand>(operands).subspan(defs.size()),
+                        original.location);
+    function[made].flags = original.flags;
+    function[made].extra = function.isPhi(id) ? 0 : original.extra;
+    for (const Operand& def : defs) redefined_.push_back(def.reg());
+  }
+  placed_.emplace_back(neighbour, copy);
+  return copy;
+}
+
+void BlockCloner::redirect(std::span<const BlockId> predecessors, BlockId block, BlockId clone) {
+  Function& function = *function_;
+  for (const BlockId predecessor : predecessors) retargetAll(function, predecessor, block, clone);
+  InstructionId twin = function[clone].first;
+  for (InstructionId phi = function[block].first; function.isPhi(phi); phi = function[phi].next) {
+    for (size_t i = 0; i < function[phi].useCount; i += 2) {
+      const BlockId from = function.uses(phi)[i].block();
+      if (std::ranges::binary_search(predecessors, from))
+        function.addPhiInput(twin, from, function.uses(phi)[i + 1]);
+    }
+    twin = function[twin].next;
+  }
+}
+
+void BlockCloner::feedSuccessors(BlockId original, BlockId clone) {
+  for (const Operand& use : function_->uses((*function_)[clone].last)) {
+    if (use.isBlock()) feed(use.block(), original, clone);
+  }
+}
+
+// All at once, since one at a time is quadratic in a wide phi.
+void BlockCloner::applyFeeds() {
+  Function& function = *function_;
+  std::sort(feeds_.begin(), feeds_.end());
+  feeds_.erase(std::unique(feeds_.begin(), feeds_.end()), feeds_.end());
+  BlockId block;
+  for (const ReroutedEdge& first : feeds_) {
+    if (std::exchange(block, first.block) == first.block) continue;
+    for (InstructionId phi = function[block].first; function.isPhi(phi); phi = function[phi].next) {
+      for (size_t i = 0, count = function[phi].useCount; i < count; i += 2) {
+        const BlockId from = function.uses(phi)[i].block();
+        auto feed = std::lower_bound(feeds_.begin(), feeds_.end(), ReroutedEdge{block, from, BlockId(0)});
+        for (; feed != feeds_.end() && feed->block == block && feed->oldPredecessor == from; ++feed)
+          function.addPhiInput(phi, feed->newPredecessor, function.uses(phi)[i + 1]);
+      }
+    }
+  }
+}
+
+bool BlockCloner::finish(Workspace& workspace) {
+  if (placed_.empty()) return false;
+  applyFeeds();
+  followers_.reset(function_->blockCount());
+  for (auto it = placed_.rbegin(); it != placed_.rend(); ++it) followers_.add(it->first, it->second);
+  std::vector<BlockId> layout;
+  for (const BlockId block : function_->layout()) {
+    layout.push_back(block);
+    for (const BlockId follower : followers_[block]) layout.push_back(follower);
+  }
+  function_->editLayout() = std::move(layout);
+  prunePhiInputs(*function_, workspace);
+  repairSsa(*function_, redefined_, workspace);
+  return true;
+}
+
+}  // namespace usm::passes

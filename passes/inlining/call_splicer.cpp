@@ -1,0 +1,98 @@
+#include "passes/inlining/call_splicer.h"
+
+#include <algorithm>
+
+#include "isa/portable/opcodes.h"
+
+namespace usm::passes {
+
+using namespace portable;
+
+bool matchesSignature(const Function& caller, InstructionId call, const Signature& signature) {
+  const auto isSame = [](const Operand& operand, const Parameter& parameter) {
+    const auto roleOf = [](Passing it) {
+      return it == Passing::SignExtend || it == Passing::ZeroExtend ? Passing::Plain : it;
+    };
+    return operand.type == parameter.type && roleOf(operand.passing()) == roleOf(parameter.passing);
+  };
+  const bool ignoresResult =
+      caller.defs(call).empty() && signature.results.size() == 1 && !isAggregate(signature.results[0].type);
+  return (caller[call].flags & Instruction::Variadic) == 0 &&
+         std::ranges::equal(caller.uses(call).subspan(1), signature.parameters, isSame) &&
+         (ignoresResult || std::ranges::equal(caller.defs(call), signature.results, isSame));
+}
+
+void CallSplicer::start(Function& caller) {
+  caller_ = &caller;
+  followers_.reset(caller.blockCount());
+  rerouted_.clear();
+}
+
+Operand CallSplicer::copyToNewSlot(const Inserter& at, const Operand& address, Type type) {
+  const Aggregate& aggregate = caller_->module().types[type];
+  const auto number = [](uint64_t value) {
+    return Operand::immediate(Type::I64, static_cast<int64_t>(value));
+  };
+  const Operand slot = caller_->addTemporary(Type::I64);
+  at.add(StackSlot, {slot}, {number(alignUp(aggregate.size, 8)), number(std::max(aggregate.alignment, 8U))});
+  if (!address.isUndefined()) at.add(Blit, {}, {slot, address, number(aggregate.size)});
+  return slot;
+}
+
+void CallSplicer::bindResults(BlockId rest, const std::vector<Operand>& targets, const Function& callee) {
+  Function& caller = *caller_;
+  const InstructionId first = caller[rest].first;
+  const Inserter at{&caller, rest, first, caller[first].location};
+  std::vector<InstructionId> phis;
+  for (const Operand& target : targets) {
+    const Operand result = caller.addTemporary(registerTypeOf(target.type));
+    phis.push_back(caller.addPhi(rest, result, 1));
+    at.add(core::Copy, {caller.operandFor(target.reg())},
+           {isAggregate(target.type) ? copyToNewSlot(at, result, target.type) : result});
+  }
+  for (const BlockId original : callee.layout()) {
+    const BlockId block = copier_.copyOf(original);
+    const InstructionId last = caller[block].last;
+    if (caller[last].opcode != Ret) continue;
+    for (size_t i = 0; i < phis.size(); i++) caller.addPhiInput(phis[i], block, caller.uses(last)[i]);
+    caller.remove(block, last);
+    caller.appendJump(block, rest, caller[last].location);
+  }
+}
+
+void CallSplicer::splice(BlockId block, InstructionId call, const Function& callee) {
+  Function& caller = *caller_;
+  const std::vector<Operand> targets(caller.defs(call).begin(), caller.defs(call).end());
+  const std::vector<Operand> arguments(caller.uses(call).begin() + 1, caller.uses(call).end());
+  const BlockId rest = caller.splitAfter(block, call);
+  caller.remove(block, call);
+  for (const Operand& successor : caller.uses(caller[rest].last)) {
+    if (successor.isBlock() && followers_[block].empty())
+      rerouted_.push_back({successor.block(), block, rest});
+  }
+  copier_.copyBlocks(callee, caller);
+  const Inserter at{&caller, block, {}, caller[call].location};
+  for (size_t i = 0; i < arguments.size(); i++) {
+    const Type type = arguments[i].type;
+    const Operand value = arguments[i].withType(registerTypeOf(type)).withDetail(Operand::noDetail);
+    const Operand parameter = caller.operandFor(copier_.copyOf(callee.parameters[i]).reg());
+    at.add(core::Copy, {parameter}, {isAggregate(type) ? copyToNewSlot(at, value, type) : value});
+  }
+  caller.appendJump(block, copier_.copyOf(callee.entry()), at.location);
+  bindResults(rest, targets, callee);
+  followers_.add(block, rest);
+  for (auto it = callee.layout().rbegin(); it != callee.layout().rend(); ++it)
+    followers_.add(block, copier_.copyOf(*it));
+}
+
+void CallSplicer::finish() {
+  std::vector<BlockId> layout;
+  for (const BlockId block : caller_->layout()) {
+    layout.push_back(block);
+    for (const BlockId follower : followers_[block]) layout.push_back(follower);
+  }
+  caller_->editLayout() = std::move(layout);
+  relabelPhis(*caller_, rerouted_);
+}
+
+}  // namespace usm::passes
