@@ -1,5 +1,122 @@
+// Selection builds a constant wherever it is used. This moves those of a loop to before it, and shares equal
+// ones. That costs nothing where registers are short, since the allocator then builds them again.
+#include <algorithm>
+#include <map>
+
+#include "engine/regalloc/recomputation.h"
 #include "passes/passes.h"
+
 namespace usm::passes {
-void hoistConstants(Function&, PassContext&) {}
-void layOutBlocks(Function&, PassContext&) {}
+namespace {
+
+class ConstantHoister {
+ public:
+  ConstantHoister(Function& function, PassContext& context)
+      : function_(function),
+        context_(context),
+        loops_(context.workspace.loops(function)),
+        dominators_(context.workspace.dominators(function)),
+        frequencies_(context.workspace.frequencies(function)) {}
+
+  void run() {
+    survey();
+    for (const BlockId block : loops_.order()) {
+      const BlockId outside = destinationFor(block);
+      uint32_t callCount = 0;
+      for (const InstructionId id : function_.instructionsOf(block)) {
+        callCount += function_.rowOf(id).has(trait::Call) ? 1 : 0;
+        if (function_.isPhi(id)) continue;
+        for (Operand& use : function_.uses(id)) {
+          if (use.isRegister() && values_[use.reg()].twin) use.id = values_[use.reg()].twin.index;
+        }
+        if (isMovable(id, outside)) move(block, id, outside, outside == block ? callCount + 1 : 0);
+      }
+    }
+  }
+
+ private:
+  struct Value {
+    RegisterId twin;
+    BlockId block;          // of a constant
+    bool staysPut = false;  // its user would have to copy it anyway
+  };
+  using Key = std::tuple<BlockId, uint32_t, Opcode,
+                         std::vector<std::tuple<int64_t, uint32_t, Type, Operand::Kind, uint8_t>>>;
+
+  void survey() {
+    values_.assign(function_.registers.size());
+    hasCalls_.assign(loops_.loopCount());
+    for (const BlockId block : function_.layout()) {
+      for (const InstructionId id : function_.instructionsOf(block)) {
+        const OpcodeRow& row = function_.rowOf(id);
+        if (row.has(trait::Call) && loops_.loopOf(block) &&
+            8 * frequencies_[block] > frequencies_[loops_[loops_.loopOf(block)].header])
+          hasCalls_[loops_.loopOf(block)] = 1;
+        const auto uses = function_.uses(id);
+        for (size_t i = 0; i < uses.size(); i++) {
+          const bool isCopied = function_.isPhi(id) || uses[i].detail != Operand::noDetail ||
+                                (row.defCount != 0 && row.def(0).tiedUse == i);
+          if (uses[i].isRegister() && isCopied) values_[uses[i].reg()].staysPut = true;
+        }
+      }
+    }
+  }
+
+  BlockId destinationFor(BlockId block) const {
+    constexpr int mostLevels = 2;
+    for (int level = 0; level < mostLevels && loops_.loopOf(block) && hasCalls_[loops_.loopOf(block)] == 0;
+         level++) {
+      const BlockId above = dominators_.immediateDominator(loops_[loops_.loopOf(block)].header);
+      if (frequencies_[block] < 1.5F * frequencies_[above]) break;
+      block = above;
+    }
+    return block;
+  }
+
+  bool isMovable(InstructionId id, BlockId destination) const {
+    const auto isConstant = [&](const Operand& use) {
+      return !use.isRegister() || values_[use.reg()].block == destination;
+    };
+    const auto uses = function_.uses(id);
+    return std::ranges::all_of(uses, isConstant) && isPureComputation(function_, id) &&
+           !values_[function_.defs(id)[0].reg()].staysPut;
+  }
+
+  // `epoch` tells apart the stretches of a block between its calls.
+  void move(BlockId block, InstructionId id, BlockId destination, uint32_t epoch) {
+    Key key{destination, epoch, function_[id].opcode, {}};
+    for (const Operand& use : function_.uses(id))
+      std::get<3>(key).emplace_back(use.value, use.id, use.type, use.kind, use.detail);
+    const RegisterId result = function_.defs(id)[0].reg();
+    const auto known = constants_.find(key);
+    if ((known != constants_.end() || destination != block) && !context_.mayRewrite(function_, id)) return;
+    if (known != constants_.end()) {
+      values_[result].twin = known->second;
+      return function_.remove(block, id);
+    }
+    constants_.emplace(std::move(key), result);
+    values_[result].block = destination;
+    if (destination == block) return;
+    function_.remove(block, id);
+    function_.insertBefore(destination, function_[destination].last, id);
+  }
+
+  Function& function_;
+  PassContext& context_;
+  const LoopForest& loops_;
+  const DominatorTree& dominators_;
+  const BlockFrequency& frequencies_;
+  IdVector<RegisterId, Value> values_;
+  IdVector<NaturalLoopId, uint8_t> hasCalls_;
+  std::map<Key, RegisterId> constants_;
+};
+
+}  // namespace
+
+void hoistConstants(Function& function, PassContext& context) {
+  selectInstructions(function, context);
+  // Machine code that was written stays as its author had it.
+  if (function.isSsa && function.module().isa->target == nullptr) ConstantHoister(function, context).run();
+}
+
 }  // namespace usm::passes

@@ -52,7 +52,7 @@ constexpr std::array<Phase, 5> standardPhases{{
     {"optimize", "All optimisation of portable code",
      "simplify-cfg,recover-switches,promote,expect,inline(each=simplify),"
      "rotate-loops,number,unroll,split-slots,propagate,number,dead-stores,dce,"
-     "merge-accesses,hoist,reduce-strength,expand-division,number,dce,clean-cfg,if-convert,split-returns"},
+     "merge-accesses,hoist,reduce-strength,expand-division,number,fold,dce,clean-cfg,if-convert,split-returns"},
     {"O2", "Optimising compilation",
      "optimize,select(optimize=yes),hoist-constants,allocate(optimize=yes),frame(optimize=yes),layout"},
 }};

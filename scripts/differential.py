@@ -20,7 +20,10 @@ from pathlib import Path
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 TARGETS = ["x86_64", "aarch64", "riscv64"]
-IR_KINDS = [["-O0"], ["-O2", "-fno-vectorize", "-fno-slp-vectorize"]]
+# Unoptimised, optimised, and unoptimised but without the `noinline` that -O0 puts on every function.
+IR_KINDS = [["-O0"], ["-O2", "-fno-vectorize", "-fno-slp-vectorize"],
+            ["-O2", "-Xclang", "-disable-llvm-passes"]]
+LEVELS = ["-O0", "-O2"]
 BATCH = 50  # generated programs that share one link and one run
 
 Verdicts = dict[int, str]  # by seed: passed, failed or skipped
@@ -60,11 +63,12 @@ class Trial:
 
     def expect(self, source: str, expected: str) -> None:
         (self.folder / "expected").write_text(expected)
-        self.run(self.tool, "--verify", "-j1", "-t", self.target, "-c", source, "-o", "ours.o")
-        printed = self.link_and_run("ours", seconds=60)
-        if printed != expected:
-            (self.folder / "printed").write_text(printed)
-            raise Difference("the output differs")
+        for level in LEVELS:
+            self.run(self.tool, level, "--verify", "-j1", "-t", self.target, "-c", source, "-o", "ours.o")
+            printed = self.link_and_run("ours", seconds=60)
+            if printed != expected:
+                (self.folder / "printed").write_text(printed)
+                raise Difference(f"the output differs at {level}")
 
 
 @dataclass

@@ -67,7 +67,7 @@ def main() -> int:
     def attempt(source: Path) -> str:
         with tempfile.TemporaryDirectory(prefix="usm-torture-") as scratch:
             trial = Trial(arguments.binary.resolve(), arguments.target, Path(scratch))
-            verdict = judge(trial, source, IR_KINDS[arguments.optimised])
+            verdict = judge(trial, source, IR_KINDS[1 if arguments.optimised else 2])
             if verdict == "wrong":
                 kept = shutil.copytree(scratch, folder / name / source.stem, dirs_exist_ok=True)
                 print(f"\n{kept}: wrong", flush=True)

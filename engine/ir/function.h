@@ -21,6 +21,7 @@ struct Instruction {
     // is nearly always, or hardly ever, other than zero.
     Likely = 1U << 4,
     Unlikely = 1U << 5,
+    Recomputed = 1U << 6,  // the allocator has added it to repeat a definition
   };
 
   static constexpr uint16_t hints = Likely | Unlikely;
@@ -42,6 +43,7 @@ struct Block {
   InstructionId first;
   InstructionId last;
   NameId name;
+  bool isAligned = false;  // in finished code: worth starting at a boundary. Text does not keep it
 };
 
 struct Register {
@@ -93,6 +95,7 @@ class Function {
   // A new block is no part of the function until it is in the layout.
   BlockId addBlock(NameId name = {}) { return blocks_.push({.name = name}); }
   const Block& operator[](BlockId block) const { return blocks_[block]; }
+  void align(BlockId block) { blocks_[block].isAligned = true; }
   size_t blockCount() const { return blocks_.size(); }
   BlockId entry() const { return layout_.front(); }
   const std::vector<BlockId>& layout() const { return layout_; }

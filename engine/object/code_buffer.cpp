@@ -34,6 +34,11 @@ void CodeBuffer::align(uint32_t alignment, uint8_t padding) {
   gaps_.push_back({here().offset, alignment, nullptr, 0, alignment - 1, padding});
 }
 
+void CodeBuffer::alignWithCode(uint32_t alignment, void (*write)(uint8_t* place, uint32_t size)) {
+  align(alignment, 0);
+  gaps_.back().writePadding = write;
+}
+
 void CodeBuffer::refer(Label label, std::span<const ReferenceForm> forms, uint64_t payload) {
   references_.push_back(here().gapsBefore);
   gaps_.push_back({here().offset, label, forms.data(), static_cast<uint32_t>(forms.size() - 1),
@@ -90,7 +95,9 @@ void CodeBuffer::finish(MachineCode& code, Location location) {
     const Gap& gap = gaps_[i];
     place = std::copy(bytes_.data() + copied, bytes_.data() + gap.offset, place);
     copied = gap.offset;
-    if (gap.forms == nullptr) {
+    if (gap.writePadding != nullptr) {
+      gap.writePadding(place, gap.size);
+    } else if (gap.forms == nullptr) {
       std::fill_n(place, gap.size, static_cast<uint8_t>(gap.payload));
     } else {
       const int64_t distance = distanceOf(i);

@@ -38,6 +38,8 @@ class CodeBuffer {
   void bind(Label label);
   // Pads to a multiple of `alignment`, a power of two that divides the function's own.
   void align(uint32_t alignment, uint8_t padding);
+  // The same with instructions that do nothing: `write` gives exactly that many bytes of them.
+  void alignWithCode(uint32_t alignment, void (*write)(uint8_t* place, uint32_t size));
   // Leaves room for the shortest of `forms` that reaches the label. They are listed shortest first.
   void refer(Label label, std::span<const ReferenceForm> forms, uint64_t payload);
   // For the bytes that come next.
@@ -62,6 +64,7 @@ class CodeBuffer {
     uint32_t form;
     uint32_t size;
     uint64_t payload;
+    void (*writePadding)(uint8_t* place, uint32_t size) = nullptr;
   };
 
   uint8_t* extend(size_t count) {

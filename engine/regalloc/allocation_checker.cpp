@@ -52,6 +52,7 @@ class AllocationChecker {
  private:
   void indexOriginal() {
     sources_.assign(original_.registers.size());
+    definitions_.assign(original_.registers.size());
     phiBlocks_.assign(original_.registers.size());
     ControlFlowGraph graph;
     graph.compute(original_);
@@ -61,6 +62,7 @@ class AllocationChecker {
         const auto uses = original_.uses(id);
         if (original_[id].opcode == core::Copy && defs[0].isRegister())
           sources_[defs[0].reg()] = sourceOf(uses[0]);
+        if (defs.size() == 1 && defs[0].isRegister()) definitions_[defs[0].reg()] = id;
         if (!original_.isPhi(id)) continue;
         phiBlocks_[defs[0].reg()] = block;
         for (size_t i = 0; i < uses.size(); i += 2) phiInputs_[{defs[0].id, uses[i].id}] = uses[i + 1];
@@ -97,11 +99,28 @@ class AllocationChecker {
     for (const InstructionId id : original_.instructionsOf(block)) {
       if (original_.isPhi(id) || original_[id].opcode == core::Copy) continue;
       while (kept && !isOriginal(kept)) kept = allocated_[kept].next;
-      if (kept != id || allocated_[id].opcode != original_[id].opcode)
+      if (kept != id || allocated_.rowOf(id).name() != original_.rowOf(id).name() ||
+          (allocated_[id].opcode != original_[id].opcode) != (foldedUseOf(id) != SIZE_MAX))
         reject(id, "it has been lost or moved");
       checkConstraints(id);
       kept = allocated_[kept].next;
     }
+  }
+
+  // The use that has become a spill slot and an index, if any.
+  size_t foldedUseOf(InstructionId id) const {
+    const auto uses = allocated_.uses(id);
+    if (uses.size() != original_[id].useCount + 1 || !allocated_.rowOf(id).has(trait::ReadsMemory))
+      return SIZE_MAX;
+    const auto slot = std::ranges::find_if(uses.first(uses.size() - 1), &Operand::isSlot);
+    const auto index = static_cast<size_t>(slot - uses.begin());
+    return index + 1 < uses.size() && slot->value == 0 && slot[1].isNone() &&
+                   originalUse(id, index).isRegister()
+               ? index
+               : SIZE_MAX;
+  }
+  const Operand& allocatedUse(InstructionId id, size_t i) const {
+    return allocated_.uses(id)[i > foldedUseOf(id) ? i + 1 : i];
   }
 
   const Operand& originalUse(InstructionId id, size_t i) const {
@@ -131,9 +150,13 @@ class AllocationChecker {
     const OpcodeRow& row = allocated_.rowOf(id);
     const auto defs = allocated_.defs(id);
     const auto uses = allocated_.uses(id);
-    if (defs.size() != original_[id].defCount || uses.size() != original_[id].useCount)
+    const size_t folded = foldedUseOf(id);
+    if (defs.size() != original_[id].defCount ||
+        uses.size() != original_[id].useCount + (folded != SIZE_MAX ? 1 : 0))
       reject(id, "it has lost operands");
-    for (size_t i = 0; i < uses.size(); i++) checkOperand(id, originalUse(id, i), uses[i]);
+    for (size_t i = 0; i < original_[id].useCount; i++) {
+      if (i != folded) checkOperand(id, originalUse(id, i), allocatedUse(id, i));
+    }
     for (size_t i = 0; i < defs.size(); i++) {
       checkOperand(id, original_.defs(id)[i], defs[i]);
       if (i >= row.defCount) continue;
@@ -177,9 +200,26 @@ class AllocationChecker {
       for (const MachineRegister reg : RegistersIn{file_.allAllocatable() & ~file_.calleeSaved})
         satisfy(reg, {});
     }
-    const auto uses = allocated_.uses(id);
-    for (size_t i = 0; raisesDemands && i < uses.size(); i++) {
-      if (originalUse(id, i).isRegister()) raise(uses[i].id, originalUse(id, i), UINT32_MAX, id);
+    for (size_t i = 0; raisesDemands && i < original_[id].useCount; i++) {
+      const Operand& use = allocatedUse(id, i);
+      if (originalUse(id, i).isRegister())
+        raise(use.id + (use.isSlot() ? firstSlotPlace : 0), originalUse(id, i), UINT32_MAX, id);
+    }
+  }
+
+  // It has to be what defines each value that is demanded of it, and to read nothing that varies.
+  void crossRecomputed(InstructionId id) {
+    const auto isSame = [&](const Operand& before, const Operand& after) {
+      if (before.isUndefined()) return after == allocated_.defs(id)[0];
+      return before == after && !before.isRegister() &&
+             (!before.isMachine() || file_.registers[before.id].isConstant);
+    };
+    for (const Demand& demand : take(allocated_.defs(id)[0].id)) {
+      const InstructionId model =
+          demand.value.isRegister() ? definitions_[demand.value.reg()] : InstructionId();
+      if (!model || original_[model].opcode != allocated_[id].opcode ||
+          !std::ranges::equal(original_.uses(model), allocated_.uses(id), isSame))
+        reject(demand.user, "an operand is recomputed wrongly");
     }
   }
 
@@ -194,6 +234,7 @@ class AllocationChecker {
   }
 
   void crossAdded(InstructionId id) {
+    if ((allocated_[id].flags & Instruction::Recomputed) != 0) return crossRecomputed(id);
     const OpcodeRow& row = allocated_.rowOf(id);
     const auto operands = allocated_.operands(id);
     const auto slot =
@@ -279,6 +320,7 @@ class AllocationChecker {
   const RegisterFile& file_;
   ControlFlowGraph graph_;
   IdVector<RegisterId, Operand> sources_;  // of copies
+  IdVector<RegisterId, InstructionId> definitions_;
   IdVector<RegisterId, BlockId> phiBlocks_;
   boost::unordered_flat_map<std::pair<uint32_t, uint32_t>, Operand> phiInputs_;  // by result and predecessor
 

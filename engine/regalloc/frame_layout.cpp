@@ -1,6 +1,64 @@
 #include "engine/regalloc/frame_layout.h"
 
+#include <algorithm>
+
 namespace usm {
+namespace {
+
+bool needsFrame(const Function& function, BlockId block, const RegisterFile& file) {
+  const RegisterMask scratch = file.allAllocatable() & ~file.calleeSaved;
+  for (const InstructionId id : function.instructionsOf(block)) {
+    const auto isOfFrame = [&](const Operand& use) {
+      return use.isSlot() || (use.isMachine() && use.id == file.stackPointer);
+    };
+    const auto isKept = [&](const Operand& def) {
+      return (maskOf(def.machineRegister()) & scratch) == 0 &&
+             file.bankOf(def.machineRegister()) != Bank::Special;
+    };
+    if (function.rowOf(id).has(trait::Call) || std::ranges::any_of(function.uses(id), isOfFrame) ||
+        std::ranges::any_of(function.defs(id), isKept))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+// A block does without the frame if nothing up to its end needs it, and the same holds up to some return.
+// Each way out of those blocks then gets a prologue.
+void FrameLayout::shrinkWrap(Function& function, const RegisterFile& file, Workspace& workspace) {
+  constexpr size_t mostPrologues = 4;
+  const ControlFlowGraph& graph = workspace.controlFlow(function);
+  const auto order = graph.reversePostorder();
+  std::vector<bool> isFrameless(function.blockCount());
+  const auto lacksFrame = [&](BlockId block) { return static_cast<bool>(isFrameless[block.index]); };
+  for (const BlockId block : order)
+    isFrameless[block.index] =
+        std::ranges::all_of(graph.predecessors(block), lacksFrame) && !needsFrame(function, block, file);
+  for (auto at = order.rbegin(); at != order.rend(); ++at) {
+    if (!function.rowOf(function[*at].last).has(trait::Return) &&
+        std::ranges::none_of(graph.successors(*at), lacksFrame))
+      isFrameless[at->index] = false;
+  }
+  std::vector<BlockId> entries;
+  std::ranges::copy_if(order, std::back_inserter(entries), [&](BlockId block) {
+    return !lacksFrame(block) && std::ranges::any_of(graph.predecessors(block), lacksFrame);
+  });
+  if (!lacksFrame(function.entry()) || entries.size() > mostPrologues) return;
+  std::erase_if(returns, [&](const Site& site) { return lacksFrame(site.block); });
+  prologues.clear();
+  for (const BlockId entry : entries) {
+    const BlockId block = function.addBlock();
+    const Location location = function[function[entry].first].location;
+    prologues.push_back({&function, block, function.appendJump(block, entry, location), location});
+    function.editLayout().insert(std::ranges::find(function.layout(), entry), block);
+    for (const BlockId from : graph.predecessors(entry)) {
+      for (Operand& use : function.uses(function[from].last)) {
+        if (lacksFrame(from) && use == Operand::of(entry)) function.retarget(use, block);
+      }
+    }
+  }
+}
 
 void FrameLayout::scan(const Function& function, const RegisterFile& file) {
   writtenRegisters = 0;
@@ -48,13 +106,16 @@ void FrameLayout::placeSlots(const Function& function) {
   localSize = alignUp(size, 8);
 }
 
-Inserter FrameLayout::compute(Function& function, const RegisterFile& file) {
+void FrameLayout::compute(Function& function, const RegisterFile& file, const PassContext& context) {
   const BlockId block = function.entry();
   const InstructionId entry = function[block].first;
   function.remove(block, entry);
   scan(function, file);
   placeSlots(function);
-  return {&function, block, function[block].first, function[entry].location};
+  prologues.assign(1, {&function, block, function[block].first, function[entry].location});
+  // Written machine code may keep the flags from block to block, which a prologue would change.
+  if (context.optimizes() && function.module().isa->target == nullptr)
+    shrinkWrap(function, file, context.workspace);
 }
 
 void FrameLayout::resolveSlots(Function& function, const RegisterFile& file, uint64_t incomingOffset,

@@ -4,6 +4,7 @@
 
 #include "engine/ir/function.h"
 #include "engine/ir/register_file.h"
+#include "engine/pipeline/pass.h"
 
 namespace usm {
 
@@ -20,8 +21,8 @@ class FrameLayout {
     InstructionId id;
   };
 
-  // Also removes the `entry` instruction, and returns its place for the prologue.
-  Inserter compute(Function& function, const RegisterFile& file);
+  // Also removes the `entry` instruction. When optimising, the paths that need no frame get none.
+  void compute(Function& function, const RegisterFile& file, const PassContext& context);
 
   // Turns each slot operand into a machine register and a displacement. The two offsets are from the
   // stack pointer as the prologue leaves it.
@@ -33,11 +34,13 @@ class FrameLayout {
   RegisterMask savedRegisters = 0;    // with the frame pointer, if the frame is dynamic
   bool isDynamic = false;             // the body moves the stack pointer, so a frame pointer is needed
   bool hasCalls = false;
-  std::vector<Site> returns;
+  std::vector<Inserter> prologues;
+  std::vector<Site> returns;  // that need an epilogue
   std::vector<Site> slotUsers;
 
  private:
   void scan(const Function& function, const RegisterFile& file);
+  void shrinkWrap(Function& function, const RegisterFile& file, Workspace& workspace);
   void placeSlots(const Function& function);
 
   IdVector<SlotId, uint64_t> offsets_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/ir/function.h"
 
 namespace usm {
@@ -15,6 +17,11 @@ class MoveEmitter {
   virtual void load(const Inserter& at, Type type, MachineRegister to, SlotId from) const = 0;
   virtual void store(const Inserter& at, Type type, SlotId to, MachineRegister from) const = 0;
   virtual void loadInteger(const Inserter& at, MachineRegister to, const Operand& immediate) const = 0;
+  // The row of the same name that has an address, a base and an index, in the place of that register use.
+  virtual std::optional<Opcode> memoryFormOf(const Function& /*function*/, InstructionId /*id*/,
+                                             size_t /*use*/) const {
+    return std::nullopt;
+  }
 };
 
 constexpr Slot spillSlotFor(Type type) { return type == Type::V128 ? Slot{16, 16} : Slot{8, 8}; }

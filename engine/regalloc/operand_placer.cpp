@@ -6,6 +6,9 @@
 
 #include <algorithm>
 
+#include "engine/regalloc/optimizing/tracker.h"
+#include "engine/regalloc/register_state.h"
+
 namespace usm {
 namespace {
 
@@ -13,7 +16,8 @@ bool isFixed(const Operand& operand) { return operand.isRegister() && operand.de
 
 }  // namespace
 
-bool OperandPlacer::collectConstraints() {
+template <class State>
+bool OperandPlacer<State>::collectConstraints() {
   fixedUses_ = fixedDefs_ = earlyDefs_ = inputs_ = 0;
   hasUndefinedUses_ = false;
   for (size_t i = 0; i < defs_.size(); i++) {
@@ -38,59 +42,38 @@ bool OperandPlacer::collectConstraints() {
   }
   if (((fixedUses_ | fixedDefs_) & ~state_.allocatable()) != 0) {
     fail(function_[id_].location, "a function that moves the stack pointer needs %{} for its frame",
-         context_.file->registers[context_.file->framePointer].name);
+         state_.file().registers[state_.file().framePointer].name);
   }
   return (fixedUses_ | fixedDefs_) != 0 || row_->has(trait::Call);
 }
 
-void OperandPlacer::bring(RegisterId value, MachineRegister reg) {
-  if (const RegisterMask holders = state_.registersOf(value); holders != 0) {
-    context_.allocation.edits.push_back({block_, id_, {}, reg, lowestOf(holders)});
-  } else {
-    context_.allocation.edits.push_back({block_, id_, value, reg, noMachineRegister});
-    context_.allocation.values[value].needsSlot = true;
-  }
-  state_.occupy(reg, value);
-}
-
-bool OperandPlacer::isAwaited(RegisterId value) const {
+template <class State>
+bool OperandPlacer<State>::isAwaited(RegisterId value) const {
   return std::any_of(uses_.begin(), uses_.end(),
                      [&](const Operand& use) { return use.isRegister() && use.reg() == value; });
 }
 
 // Gives the register's value a second one, if it is still needed, has none and one is free.
-void OperandPlacer::vacate(MachineRegister reg) {
+template <class State>
+void OperandPlacer<State>::vacate(MachineRegister reg) {
   const RegisterId value = state_.occupantOf(reg);
   const bool isNeeded = isAwaited(value) || (state_.outlives(value) && !row_->has(trait::Call));
   if (!isNeeded || (state_.registersOf(value) & ~maskOf(reg) & ~(fixedDefs_ & ~inputs_)) != 0) return;
   const MachineRegister refuge =
       state_.pickFree(value, state_.bankOf(value) & ~(fixedUses_ | fixedDefs_ | inputs_));
-  if (refuge != noMachineRegister) bring(value, refuge);
+  if (refuge != noMachineRegister) state_.bring(value, refuge);
 }
 
-void OperandPlacer::shelterFromCall() {
-  const RegisterMask calleeSaved = context_.file->calleeSaved;
-  // Saving one more register costs as much as a spill and one reload.
-  const bool isInLoop = static_cast<bool>(context_.order.innermostLoopOf(block_));
-  for (const MachineRegister reg : RegistersIn{state_.occupied() & ~calleeSaved}) {
-    const RegisterId value = state_.occupantOf(reg);
-    if (!state_.outlives(value) || context_.allocation.values[value].needsSlot) continue;
-    const bool paysForSaving = isInLoop || context_.intervals.hasSeveralUsesAfter(value, state_.position());
-    const RegisterMask shelters = calleeSaved & ~(fixedUses_ | fixedDefs_) &
-                                  (paysForSaving ? calleeSaved : state_.usableWithoutSaving());
-    const MachineRegister shelter = state_.pickFree(value, state_.bankOf(value) & shelters);
-    if (shelter != noMachineRegister) bring(value, shelter);
-  }
-}
-
-void OperandPlacer::settleUse(Operand& use, MachineRegister reg) {
+template <class State>
+void OperandPlacer<State>::settleUse(Operand& use, MachineRegister reg) {
   state_.noteUse(use.reg());
   inputs_ |= maskOf(reg);
   use = Operand::machine(reg).withValue(use.value);
 }
 
 // A use waits while its register holds the only copy of another one. When all wait, that is a cycle.
-void OperandPlacer::placeFixedUses() {
+template <class State>
+void OperandPlacer<State>::placeFixedUses() {
   for (bool isCycle = false, isWaiting = true; isWaiting;) {
     isWaiting = false;
     bool placedOne = false;
@@ -110,7 +93,7 @@ void OperandPlacer::placeFixedUses() {
           vacate(reg);
           state_.release(maskOf(reg));
         }
-        bring(use.reg(), reg);
+        state_.bring(use.reg(), reg);
       }
       settleUse(use, reg);
       placedOne = true;
@@ -119,16 +102,18 @@ void OperandPlacer::placeFixedUses() {
   }
 }
 
-void OperandPlacer::placeTiedUse(Operand& def, Operand& use) {
+template <class State>
+void OperandPlacer<State>::placeTiedUse(Operand& def, Operand& use) {
   const RegisterMask reserved = fixedDefs_ | inputs_;
   RegisterMask holders = use.isRegister() ? state_.registersOf(use.reg()) : 0;
   MachineRegister reg = noMachineRegister;
-  if ((holders & ~fixedDefs_) != 0 && !state_.outlives(use.reg())) {
+  if ((holders & ~fixedDefs_) != 0 && !state_.outlives(use.reg()) &&
+      !state_.prefersCopy(def.reg(), lowestOf(holders & ~fixedDefs_))) {
     reg = lowestOf(holders & ~fixedDefs_);
   } else {
     for (const Operand& other : uses_) holders |= other.isRegister() ? state_.registersOf(other.reg()) : 0;
     reg = state_.take(def.reg(), reserved | holders, function_[id_].location);
-    if (use.isRegister()) bring(use.reg(), reg);
+    if (use.isRegister()) state_.bring(use.reg(), reg);
   }
   def.detail = reg;
   fixedDefs_ |= maskOf(reg);
@@ -140,24 +125,26 @@ void OperandPlacer::placeTiedUse(Operand& def, Operand& use) {
   }
 }
 
-void OperandPlacer::placeUse(Operand& use) {
+template <class State>
+void OperandPlacer<State>::placeUse(Operand& use) {
   const RegisterMask holders = state_.registersOf(use.reg()) & ~earlyDefs_;
   if (holders != 0) return settleUse(use, lowestOf(holders));
   RegisterMask excluded = inputs_ | fixedDefs_;
   for (const Operand& other : uses_) excluded |= other.isRegister() ? state_.registersOf(other.reg()) : 0;
   const MachineRegister reg = state_.take(use.reg(), excluded, function_[id_].location);
-  bring(use.reg(), reg);
+  state_.bring(use.reg(), reg);
   settleUse(use, reg);
 }
 
-void OperandPlacer::releaseInputs(bool isConstrained) {
+template <class State>
+void OperandPlacer<State>::releaseInputs(bool isConstrained) {
   if (!isConstrained) {
     for (const MachineRegister reg : RegistersIn{inputs_ & state_.occupied()}) {
       if (!state_.outlives(state_.occupantOf(reg))) state_.release(maskOf(reg));
     }
     return state_.release(fixedDefs_);
   }
-  if (row_->has(trait::Call)) state_.release(~context_.file->calleeSaved);
+  if (row_->has(trait::Call)) state_.release(~state_.file().calleeSaved);
   state_.release(fixedDefs_);
   // Leaves each survivor one register: not the one that it was only brought to for this instruction.
   for (const MachineRegister reg : RegistersIn{state_.occupied()}) {
@@ -170,7 +157,8 @@ void OperandPlacer::releaseInputs(bool isConstrained) {
   }
 }
 
-void OperandPlacer::placeDefs() {
+template <class State>
+void OperandPlacer<State>::placeDefs() {
   RegisterMask written = fixedDefs_;
   RegisterMask unread = 0;
   for (size_t i = 0; i < defs_.size(); i++) {
@@ -191,42 +179,39 @@ void OperandPlacer::placeDefs() {
     } else if (row_->has(trait::Terminator)) {
       fail(function_[id_].location, "the result of a jump cannot be used");
     }
-    state_.occupy(reg, value);
-    state_.noteDefinition(value, reg);
-    context_.allocation.values[value].definition = id_;
-    context_.allocation.values[value].firstRegister = reg;
+    state_.define(value, reg);
     def = Operand::machine(reg);
   }
   state_.release(unread);
 }
 
 // All of one bank get the same register, so that `xor` of an undefined value with itself is zero.
-void OperandPlacer::placeUndefinedUses() {
+template <class State>
+void OperandPlacer<State>::placeUndefinedUses() {
   for (Operand& use : uses_) {
     if (!use.isUndefined()) continue;
     MachineRegister reg = use.detail;
     if (reg == noMachineRegister) {
-      const RegisterMask bank =
-          state_.allocatable() & context_.file->allocatable[isInteger(use.type) ? 0 : 1];
+      const RegisterMask bank = state_.allocatable() & state_.file().allocatable[isInteger(use.type) ? 0 : 1];
       reg = lowestOf((bank & fixedDefs_) != 0 ? bank & fixedDefs_ : bank);
     }
     use = Operand::machine(reg).withValue(use.value);
   }
 }
 
-void OperandPlacer::place(BlockId block, InstructionId id) {
-  block_ = block;
+template <class State>
+void OperandPlacer<State>::place(InstructionId id) {
   id_ = id;
   row_ = &function_.rowOf(id);
   defs_ = function_.defs(id);
   uses_ = function_.uses(id);
   const bool isConstrained = collectConstraints();
   if (isConstrained) {
-    if (row_->has(trait::Call)) shelterFromCall();
+    if (row_->has(trait::Call)) state_.shelterFromCall(fixedUses_ | fixedDefs_);
     placeFixedUses();
     for (const MachineRegister reg : RegistersIn{fixedDefs_ & state_.occupied()}) vacate(reg);
   } else if (row_->has(trait::Commutative) && uses_[0].isRegister() && uses_[1].isRegister() &&
-             state_.outlives(uses_[0].reg()) && !state_.outlives(uses_[1].reg())) {
+             state_.prefersSwap(defs_.empty() ? Operand() : defs_[0], uses_[0].reg(), uses_[1].reg())) {
     std::swap(uses_[0], uses_[1]);
     function_[id].flags ^= Instruction::Swapped;
   }
@@ -238,9 +223,13 @@ void OperandPlacer::place(BlockId block, InstructionId id) {
   for (Operand& use : uses_) {
     if (use.isRegister()) placeUse(use);
   }
+  state_.finishUses();
   releaseInputs(isConstrained);
   placeDefs();
   if (hasUndefinedUses_) placeUndefinedUses();
 }
+
+template class OperandPlacer<RegisterState>;
+template class OperandPlacer<regalloc::Tracker>;
 
 }  // namespace usm

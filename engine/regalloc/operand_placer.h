@@ -2,24 +2,24 @@
 
 #include <span>
 
-#include "engine/regalloc/block_entry.h"
+#include "engine/ir/function.h"
+#include "engine/ir/register_file.h"
 
 namespace usm {
 
-// Gives the operands of one instruction at a time their registers, under the constraints of its row.
+// Gives the operands of one instruction at a time their registers, under the constraints of its row. The
+// State is an allocator's: RegisterContents, with the choices that are left and a record of the moves.
+template <class State>
 class OperandPlacer {
  public:
-  explicit OperandPlacer(AllocatorContext& context)
-      : context_(context), function_(*context.function), state_(context.state) {}
+  OperandPlacer(Function& function, State& state) : function_(function), state_(state) {}
 
-  void place(BlockId block, InstructionId id);
+  void place(InstructionId id);
 
  private:
   bool collectConstraints();
-  void bring(RegisterId value, MachineRegister reg);
   void vacate(MachineRegister reg);
   bool isAwaited(RegisterId value) const;
-  void shelterFromCall();
   void placeFixedUses();
   void placeTiedUse(Operand& def, Operand& use);
   void placeUse(Operand& use);
@@ -28,11 +28,9 @@ class OperandPlacer {
   void placeDefs();
   void placeUndefinedUses();
 
-  AllocatorContext& context_;
   Function& function_;
-  RegisterState& state_;
+  State& state_;
 
-  BlockId block_;
   InstructionId id_;
   const OpcodeRow* row_ = nullptr;
   std::span<Operand> defs_;

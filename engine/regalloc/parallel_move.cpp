@@ -13,10 +13,13 @@ RegisterMask registerIn(const Operand& operand) {
   return operand.isMachine() ? maskOf(operand.machineRegister()) : 0;
 }
 
+bool isPlace(const Operand& operand) { return operand.isMachine() || operand.isSlot(); }
+
 }  // namespace
 
 void ParallelMove::reset(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
-                         RegisterMask scratchCandidates) {
+                         RegisterMask scratchCandidates, const Recomputer* recomputer) {
+  recomputer_ = recomputer;
   function_ = &function;
   file_ = &file;
   emitter_ = &emitter;
@@ -53,6 +56,7 @@ SlotId ParallelMove::spareSlot(SlotId& slot) {
 void ParallelMove::transfer(const Inserter& at, const Operand& to, const Operand& from) {
   if (to.isMachine()) {
     if (from.isImmediate()) return emitter_->loadInteger(at, to.machineRegister(), from);
+    if (from.isRegister()) return recomputer_->recompute(at, to.machineRegister(), from.reg());
     if (from.isSlot()) return emitter_->load(at, from.type, to.machineRegister(), from.slot());
     return emitter_->move(at, to.machineRegister(), from.machineRegister());
   }
@@ -74,7 +78,7 @@ void ParallelMove::emitChain(const Inserter& at, uint32_t index) {
     transfer(at, move.to, move.from);
     move.isDone = true;
     placeOf(move.to).writer = noMove;
-    if (move.from.isImmediate()) return;
+    if (!isPlace(move.from)) return;
     placeOf(move.from).readerCount--;
     index = placeOf(move.from).writer;
   }
@@ -98,7 +102,7 @@ void ParallelMove::emit(const Inserter& at) {
   const auto count = static_cast<uint32_t>(moves_.size());
   for (uint32_t i = 0; i < count; i++) {
     placeOf(moves_[i].to).writer = i;
-    if (!moves_[i].from.isImmediate()) placeOf(moves_[i].from).readerCount++;
+    if (isPlace(moves_[i].from)) placeOf(moves_[i].from).readerCount++;
   }
   for (uint32_t i = 0; i < count; i++) emitChain(at, i);
   for (uint32_t i = 0; i < count; i++) {

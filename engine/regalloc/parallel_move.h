@@ -10,13 +10,23 @@ namespace usm {
 // Orders moves that have to happen all at once, as those of a block's phis do.
 class ParallelMove {
  public:
+  class Recomputer {
+   public:
+    virtual void recompute(const Inserter& at, MachineRegister to, RegisterId value) const = 0;
+
+   protected:
+    ~Recomputer() = default;
+  };
+
   // Once per function, when all slots that can take part exist.
   void reset(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
-             RegisterMask scratchCandidates);
+             RegisterMask scratchCandidates, const Recomputer* recomputer = nullptr);
 
   // `to` is a machine register or a slot, and differs from move to move; `from` may also be an integer
-  // immediate. Their types are those of the values. A move onto itself protects its register.
+  // immediate, or a virtual register for the recomputer. Their types are those of the values. A move onto
+  // itself protects its register.
   void add(const Operand& to, const Operand& from);
+  void protect(RegisterMask registers) { busy_ |= registers; }
   bool isEmpty() const { return moves_.empty(); }
   // Emits the moves that have been added, and forgets them.
   void emit(const Inserter& at);
@@ -44,6 +54,7 @@ class ParallelMove {
   Function* function_ = nullptr;
   const RegisterFile* file_ = nullptr;
   const MoveEmitter* emitter_ = nullptr;
+  const Recomputer* recomputer_ = nullptr;
   RegisterMask scratchCandidates_ = 0;
   RegisterMask busy_ = 0;
   std::vector<Move> moves_;

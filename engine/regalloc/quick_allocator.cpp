@@ -21,7 +21,7 @@ class QuickAllocator {
     context_.dominators = &workspace.dominators(function);
     context_.order.compute(function, *context_.graph);
     context_.intervals.compute(function, context_.order, file);
-    context_.state.reset(function, file, context_.order, context_.intervals);
+    context_.state.reset(function, file, context_.order, context_.intervals, context_.allocation);
     Allocation& allocation = context_.allocation;
     allocation.values.assign(function.registers.size());
     allocation.blocks.assign(function.blockCount());
@@ -29,12 +29,12 @@ class QuickAllocator {
     allocation.edits.clear();
     planner_.reset(context_);
 
-    OperandPlacer placer(context_);
+    OperandPlacer placer(function, context_.state);
     for (const BlockId block : context_.order.blocks()) {
       planner_.enter(block);
       for (InstructionId id = function.firstAfterPhis(block); id; id = function[id].next) {
-        context_.state.advance();
-        placer.place(block, id);
+        context_.state.startInstruction(id);
+        placer.place(id);
       }
       recordExit(block);
     }
@@ -61,15 +61,7 @@ class QuickAllocator {
 
 void allocateQuickly(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
                      Workspace& workspace) {
-  if (function.asksForFrame()) {
-    workspace.scratch<QuickAllocator>().run(function, file, emitter, workspace);
-  } else {
-    for (const BlockId block : function.layout()) {
-      for (const InstructionId id : function.instructionsOf(block)) {
-        if (function[id].opcode == core::Copy) expandCopy(function, block, id, emitter);
-      }
-    }
-  }
+  workspace.scratch<QuickAllocator>().run(function, file, emitter, workspace);
 }
 
 }  // namespace usm

@@ -6,7 +6,7 @@
 
 namespace usm {
 
-// Takes a machine function in SSA form, or one that is finished code, to machine registers and slots.
+// Takes a machine function in SSA form to machine registers and slots.
 void allocateQuickly(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
                      Workspace& workspace);
 

@@ -3,18 +3,19 @@
 namespace usm {
 
 void RegisterState::reset(const Function& function, const RegisterFile& file, const BlockOrder& order,
-                          LiveIntervals& intervals) {
-  function_ = &function;
-  file_ = &file;
+                          LiveIntervals& intervals, Allocation& allocation) {
+  RegisterContents::reset(
+      function, file,
+      file.allAllocatable() & ~(intervals.movesStackPointer() ? maskOf(file.framePointer) : 0));
+  allocation_ = &allocation;
   order_ = &order;
   intervals_ = &intervals;
   values_.assign(function.registers.size());
-  allocatable_ = file.allAllocatable() & ~(intervals.movesStackPointer() ? maskOf(file.framePointer) : 0);
-  occupied_ = everUsed_ = 0;
 }
 
 void RegisterState::startBlock(BlockId block) {
-  release(occupied_);
+  release(occupied());
+  block_ = block;
   position_ = (*intervals_)[block].start;
   blockEnd_ = (*intervals_)[block].end;
   loopStart_ = LiveIntervals::never;
@@ -31,8 +32,34 @@ void RegisterState::noteDefinition(RegisterId value, MachineRegister reg) {
   if (phi && values_[phi].preferred == noMachineRegister) values_[phi].preferred = reg;
 }
 
+void RegisterState::bring(RegisterId value, MachineRegister reg) {
+  if (const RegisterMask holders = registersOf(value); holders != 0) {
+    allocation_->edits.push_back({block_, instruction_, {}, reg, lowestOf(holders)});
+  } else {
+    allocation_->edits.push_back({block_, instruction_, value, reg, noMachineRegister});
+    allocation_->values[value].needsSlot = true;
+  }
+  occupy(reg, value);
+}
+
+void RegisterState::shelterFromCall(RegisterMask excluded) {
+  const RegisterMask calleeSaved = file_->calleeSaved;
+  // Saving one more register costs as much as a spill and one reload.
+  const bool isInLoop = static_cast<bool>(order_->innermostLoopOf(block_));
+  for (const MachineRegister reg : RegistersIn{occupied() & ~calleeSaved}) {
+    const RegisterId value = occupantOf(reg);
+    if (!outlives(value) || allocation_->values[value].needsSlot) continue;
+    const bool paysForSaving = isInLoop || intervals_->hasSeveralUsesAfter(value, position_);
+    const RegisterMask shelters =
+        calleeSaved & ~excluded & (paysForSaving ? calleeSaved : usableWithoutSaving());
+    if (const MachineRegister shelter = pickFree(value, bankOf(value) & shelters);
+        shelter != noMachineRegister)
+      bring(value, shelter);
+  }
+}
+
 MachineRegister RegisterState::pickFree(RegisterId value, RegisterMask candidates) const {
-  candidates &= ~occupied_;
+  candidates &= ~occupied();
   if (candidates == 0) return noMachineRegister;
   const auto narrow = [&](RegisterMask wanted) {
     if ((candidates & wanted) != 0) candidates &= wanted;
@@ -72,15 +99,7 @@ MachineRegister RegisterState::take(RegisterId value, RegisterMask excluded, Loc
   const RegisterMask candidates = bankOf(value) & ~excluded;
   MachineRegister best = pickFree(value, candidates);
   if (best != noMachineRegister) return best;
-  if (candidates == 0) fail(location, "this instruction needs more registers than there are");
-  uint64_t furthest = 0;
-  for (const MachineRegister reg : RegistersIn{candidates}) {
-    const RegisterId occupant = occupants_[reg];
-    const uint64_t distance = registersOf(occupant) != maskOf(reg) ? UINT64_MAX : distanceToNextUse(occupant);
-    if (distance < furthest) continue;
-    furthest = distance;
-    best = reg;
-  }
+  best = idlestOf(candidates, location, [&](RegisterId it) { return distanceToNextUse(it); });
   release(maskOf(best));
   return best;
 }

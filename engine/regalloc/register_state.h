@@ -1,49 +1,43 @@
 #pragma once
 
-#include <array>
-
 #include "engine/regalloc/allocation.h"
+#include "engine/regalloc/register_contents.h"
 
 namespace usm {
 
 // Which value is in which register at the point that the quick allocator has reached, and the policy
 // for choosing and freeing registers.
-class RegisterState {
+class RegisterState : public RegisterContents {
  public:
   using Position = LiveIntervals::Position;
 
   void reset(const Function& function, const RegisterFile& file, const BlockOrder& order,
-             LiveIntervals& intervals);
+             LiveIntervals& intervals, Allocation& allocation);
   void startBlock(BlockId block);
-  void advance() { position_++; }
+  void startInstruction(InstructionId id) {
+    instruction_ = id;
+    position_++;
+  }
   Position position() const { return position_; }
 
-  RegisterMask allocatable() const { return allocatable_; }
-  RegisterMask bankOf(RegisterId value) const {
-    return allocatable_ & file_->allocatable[isInteger(function_->registers[value].type) ? 0 : 1];
-  }
-  RegisterMask occupied() const { return occupied_; }
-  RegisterMask usableWithoutSaving() const { return allocatable_ & (~file_->calleeSaved | everUsed_); }
-  RegisterId occupantOf(MachineRegister reg) const { return occupants_[reg]; }
-  // More than one only while an instruction's operands are being placed.
-  RegisterMask registersOf(RegisterId value) const { return values_[value].registers; }
   bool outlives(RegisterId value) const { return (*intervals_)[value].end > position_; }
-
-  void occupy(MachineRegister reg, RegisterId value) {
-    occupants_[reg] = value;
-    occupied_ |= maskOf(reg);
-    everUsed_ |= maskOf(reg);
-    values_[value].registers |= maskOf(reg);
-  }
-  // The registers need not be occupied.
-  void release(RegisterMask registers) {
-    for (const MachineRegister reg : RegistersIn{registers & occupied_})
-      values_[occupants_[reg]].registers &= ~maskOf(reg);
-    occupied_ &= ~registers;
-  }
   void noteUse(RegisterId value) { values_[value].lastUse = position_; }
   // Tells a phi, and through it its other inputs, where this value was put.
   void noteDefinition(RegisterId value, MachineRegister reg);
+
+  void finishUses() {}
+  void bring(RegisterId value, MachineRegister reg);
+  void define(RegisterId value, MachineRegister reg) {
+    occupy(reg, value);
+    noteDefinition(value, reg);
+    allocation_->values[value].definition = instruction_;
+    allocation_->values[value].firstRegister = reg;
+  }
+  void shelterFromCall(RegisterMask excluded);
+  bool prefersSwap(const Operand& /*def*/, RegisterId first, RegisterId second) const {
+    return outlives(first) && !outlives(second);
+  }
+  static bool prefersCopy(RegisterId /*result*/, MachineRegister /*source*/) { return false; }
 
   // The best of the free registers among `candidates`, or none.
   MachineRegister pickFree(RegisterId value, RegisterMask candidates) const;
@@ -54,22 +48,18 @@ class RegisterState {
 
  private:
   struct Value {
-    RegisterMask registers = 0;
     Position lastUse = 0;
     MachineRegister preferred = noMachineRegister;  // of a phi
   };
 
   uint64_t distanceToNextUse(RegisterId value);
 
-  const Function* function_ = nullptr;
-  const RegisterFile* file_ = nullptr;
+  Allocation* allocation_ = nullptr;
   const BlockOrder* order_ = nullptr;
   LiveIntervals* intervals_ = nullptr;
   IdVector<RegisterId, Value> values_;
-  std::array<RegisterId, 64> occupants_;
-  RegisterMask allocatable_ = 0;
-  RegisterMask occupied_ = 0;
-  RegisterMask everUsed_ = 0;
+  BlockId block_;
+  InstructionId instruction_;
   Position position_ = 0;
   Position blockEnd_ = 0;
   Position loopStart_ = 0;  // of the innermost loop; an empty range outside loops

@@ -4,6 +4,19 @@
 
 namespace usm {
 
+SlotId SlotRecycler::take(Function& function, Type type, uint32_t start, uint32_t end) {
+  auto& heap = slotsByEnd_[type == Type::V128 ? 1 : 0];
+  if (!heap.empty() && heap.front().first < start) {
+    std::pop_heap(heap.begin(), heap.end(), std::greater());
+    heap.back().first = end;
+  } else {
+    heap.emplace_back(end, function.slots.push(spillSlotFor(type)));
+  }
+  const SlotId slot = heap.back().second;
+  std::push_heap(heap.begin(), heap.end(), std::greater());
+  return slot;
+}
+
 RegisterId SpillSlotPacker::rootOf(RegisterId value) {
   while (webs_[value].parent != value) value = webs_[value].parent = webs_[webs_[value].parent].parent;
   return value;
@@ -45,19 +58,10 @@ void SpillSlotPacker::packWebs(Function& function, Allocation& allocation) {
   std::sort(roots_.begin(), roots_.end(), [&](RegisterId a, RegisterId b) {
     return std::pair(webs_[a].start, a) < std::pair(webs_[b].start, b);
   });
-  for (auto& heap : slotsByEnd_) heap.clear();
-  for (const RegisterId root : roots_) {
-    const Type type = function.registers[root].type;
-    auto& heap = slotsByEnd_[type == Type::V128 ? 1 : 0];
-    if (!heap.empty() && heap.front().first < webs_[root].start) {
-      std::pop_heap(heap.begin(), heap.end(), std::greater());
-      heap.back().first = webs_[root].end;
-    } else {
-      heap.emplace_back(webs_[root].end, function.slots.push(spillSlotFor(type)));
-    }
-    allocation.values[root].slot = heap.back().second;
-    std::push_heap(heap.begin(), heap.end(), std::greater());
-  }
+  SlotRecycler recycler;
+  for (const RegisterId root : roots_)
+    allocation.values[root].slot =
+        recycler.take(function, function.registers[root].type, webs_[root].start, webs_[root].end);
   for (const RegisterId value : spilled_)
     allocation.values[value].slot = allocation.values[rootOf(value)].slot;
 }

@@ -6,6 +6,15 @@
 
 namespace usm {
 
+// Hands out slots for spans of positions, which come in the order of their starts.
+class SlotRecycler {
+ public:
+  SlotId take(Function& function, Type type, uint32_t start, uint32_t end);
+
+ private:
+  std::array<std::vector<std::pair<uint32_t, SlotId>>, 2> slotsByEnd_;  // heaps, one per size
+};
+
 // Gives a slot to each value that needs one. Values whose intervals do not meet share slots, and a phi
 // shares with its inputs where it can, which spares a copy from memory to memory.
 class SpillSlotPacker {
@@ -29,7 +38,6 @@ class SpillSlotPacker {
   IdVector<RegisterId, Web> webs_;
   std::vector<RegisterId> spilled_;
   std::vector<RegisterId> roots_;
-  std::array<std::vector<std::pair<LiveIntervals::Position, SlotId>>, 2> slotsByEnd_;  // heaps, one per size
 };
 
 }  // namespace usm

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "engine/regalloc/quick_allocator.h"
+#include "engine/regalloc/allocator.h"
 #include "isa/aarch64/expansions.h"
 #include "isa/aarch64/target.h"
 
@@ -42,7 +42,7 @@ void allocateRegisters(Function& function, PassContext& context) {
       })) {
     file.calleeSaved &= ~floatRegisters;
   }
-  allocateQuickly(function, file, ArmMoves(), context.workspace);
+  runAllocator(function, file, ArmMoves(), context);
 }
 
 }  // namespace usm::aarch64

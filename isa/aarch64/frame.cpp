@@ -102,17 +102,19 @@ void protectReturnAddress(const Inserter& epilogue, RegisterMask restored) {
 
 void buildFrame(Function& function, PassContext& context) {
   auto& frame = context.workspace.scratch<FrameLayout>();
-  const Inserter prologue = frame.compute(function, registerFile());
+  frame.compute(function, registerFile(), context);
   const bool losesLink = frame.hasCalls || (frame.writtenRegisters & maskOf(Link)) != 0;
   const RegisterMask saved = frame.savedRegisters | (losesLink ? maskOf(Link) : 0);
   const SaveArea area(saved);
   const auto localSize = static_cast<int64_t>(alignUp(frame.localSize, FrameLayout::stackAlignment));
   frame.resolveSlots(function, registerFile(), static_cast<uint64_t>(localSize + area.size()), 0);
 
-  area.save(prologue);
-  addOffset(prologue, Sp, Sp, -localSize);
-  if (frame.isDynamic)
-    emitAt(prologue, rowFor(Op::Mov, Size::X, Form::Stack), {Operand::machine(FramePointer)}, {sp});
+  for (const Inserter& prologue : frame.prologues) {
+    area.save(prologue);
+    addOffset(prologue, Sp, Sp, -localSize);
+    if (frame.isDynamic)
+      emitAt(prologue, rowFor(Op::Mov, Size::X, Form::Stack), {Operand::machine(FramePointer)}, {sp});
+  }
 
   for (const FrameLayout::Site& site : frame.slotUsers) {
     if (bringIntoReach(function, site) && (frame.writtenRegisters & maskOf(Scratch)) != 0)

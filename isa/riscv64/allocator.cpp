@@ -1,4 +1,4 @@
-#include "engine/regalloc/quick_allocator.h"
+#include "engine/regalloc/allocator.h"
 #include "isa/riscv64/emit.h"
 #include "isa/riscv64/target.h"
 
@@ -26,7 +26,7 @@ class RiscvMoves final : public MoveEmitter {
 }  // namespace
 
 void allocateRegisters(Function& function, PassContext& context) {
-  allocateQuickly(function, registerFile(), RiscvMoves(), context.workspace);
+  runAllocator(function, registerFile(), RiscvMoves(), context);
 }
 
 }  // namespace usm::riscv64

@@ -24,12 +24,12 @@ void setPointer(const Inserter& at, MachineRegister to, MachineRegister from, in
 
 void buildFrame(Function& function, PassContext& context) {
   auto& frame = context.workspace.scratch<FrameLayout>();
-  const Inserter prologue = frame.compute(function, registerFile());
+  frame.compute(function, registerFile(), context);
   const bool savesRa = frame.hasCalls || frame.isDynamic || (frame.writtenRegisters & maskOf(Ra)) != 0;
   const RegisterMask saved = frame.savedRegisters | (savesRa ? maskOf(Ra) : 0);
   const uint64_t variadicSize = function.slots[incomingSlot].size;
   if (variadicSize % wordSize != 0 || variadicSize > 8 * wordSize)
-    fail(prologue.location, "on riscv64 the size of &incoming is that of up to eight registers");
+    fail(function.symbol().location, "on riscv64 the size of &incoming is that of up to eight registers");
   const auto above = variadicSize + static_cast<uint64_t>(wordSize * std::popcount(saved));
   const int64_t total = aligned(above + frame.localSize);
   const int64_t firstStep = total <= largestInOneStep ? total : aligned(above);
@@ -37,17 +37,19 @@ void buildFrame(Function& function, PassContext& context) {
   frame.resolveSlots(function, registerFile(), static_cast<uint64_t>(total),
                      static_cast<uint64_t>(total) - variadicSize);
 
-  setPointer(prologue, Sp, Sp, -firstStep);
-  int64_t offset = savesEnd;
-  for (const MachineRegister reg : RegistersIn{saved})
-    storeRegister(prologue, addressAt(Sp, offset -= wordSize), reg);
-  if (frame.isDynamic) setPointer(prologue, S0, Sp, savesEnd);
-  setPointer(prologue, Sp, Sp, firstStep - total);
+  for (const Inserter& prologue : frame.prologues) {
+    setPointer(prologue, Sp, Sp, -firstStep);
+    int64_t offset = savesEnd;
+    for (const MachineRegister reg : RegistersIn{saved})
+      storeRegister(prologue, addressAt(Sp, offset -= wordSize), reg);
+    if (frame.isDynamic) setPointer(prologue, S0, Sp, savesEnd);
+    setPointer(prologue, Sp, Sp, firstStep - total);
+  }
 
   for (const FrameLayout::Site& site : frame.returns) {
     const Inserter epilogue{&function, site.block, site.id, function[site.id].location};
     setPointer(epilogue, Sp, frame.isDynamic ? S0 : Sp, frame.isDynamic ? -savesEnd : total - firstStep);
-    offset = savesEnd;
+    int64_t offset = savesEnd;
     for (const MachineRegister reg : RegistersIn{saved})
       loadRegister(epilogue, reg, addressAt(Sp, offset -= wordSize));
     setPointer(epilogue, Sp, Sp, firstStep);

@@ -1,4 +1,4 @@
-#include "engine/regalloc/quick_allocator.h"
+#include "engine/regalloc/allocator.h"
 #include "isa/x86_64/emit.h"
 #include "isa/x86_64/target.h"
 
@@ -28,12 +28,17 @@ class X86Moves final : public MoveEmitter {
     const IntegerMove move(immediate);
     emitAt(at, move.row, {Operand::machine(to)}, {move.immediate});
   }
+  std::optional<Opcode> memoryFormOf(const Function& function, InstructionId id, size_t use) const override {
+    if (!function.isa->owns(function[id].opcode)) return std::nullopt;
+    const std::optional<size_t> row = memoryRowFor(function[id].opcode - function.isa->firstOpcode, use);
+    return row ? std::optional(function.isa->opcodeOf(*row)) : std::nullopt;
+  }
 };
 
 }  // namespace
 
 void allocateRegisters(Function& function, PassContext& context) {
-  allocateQuickly(function, registerFile(), X86Moves(), context.workspace);
+  runAllocator(function, registerFile(), X86Moves(), context);
 }
 
 }  // namespace usm::x86_64

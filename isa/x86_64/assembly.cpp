@@ -31,6 +31,7 @@ class AssemblyPrinter {
   }
 
   void startBlock(BlockId block) {
+    if (function_[block].isAligned) text_ << "\t.balign 16\n";
     text_.label(block.index);
     text_ << ":\n";
   }

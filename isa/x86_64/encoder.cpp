@@ -1,5 +1,7 @@
 #include <elf.h>
 
+#include <algorithm>
+
 #include "engine/object/code_buffer.h"
 #include "engine/object/emission.h"
 #include "isa/x86_64/instructions.h"
@@ -40,6 +42,23 @@ constexpr std::array offsetForms{
     ReferenceForm{4, -farthest, farthest, [](uint8_t* place, int64_t distance, uint64_t bias) {
                     write32(place, distance + static_cast<int64_t>(bias));
                   }}};
+
+// Intel's recommended sequences: `nop` with an address of the right length, or with none.
+void writeNops(uint8_t* place, uint32_t size) {
+  constexpr std::array<std::array<uint8_t, 8>, 8> nops{{{0x90},
+                                                        {0x66, 0x90},
+                                                        {0x0F, 0x1F, 0x00},
+                                                        {0x0F, 0x1F, 0x40},
+                                                        {0x0F, 0x1F, 0x44},
+                                                        {0x66, 0x0F, 0x1F, 0x44},
+                                                        {0x0F, 0x1F, 0x80},
+                                                        {0x0F, 0x1F, 0x84}}};
+  while (size != 0) {
+    const uint32_t length = std::min(size, 8U);
+    place = std::copy_n(nops[length - 1].begin(), length, place);
+    size -= length;
+  }
+}
 
 unsigned numberOf(const Operand& reg) { return reg.id & 15; }
 
@@ -83,7 +102,10 @@ class Encoder {
     }
   }
 
-  void startBlock(BlockId block) { code_.bind(block.index); }
+  void startBlock(BlockId block) {
+    if (function_[block].isAligned) code_.alignWithCode(16, writeNops);
+    code_.bind(block.index);
+  }
   void jump(BlockId block) { code_.refer(block.index, jumpForms, unconditional); }
   void branch(InstructionId id, bool isNegated, BlockId block) {
     code_.refer(block.index, branchForms, Encoding::of(function_.rowOf(id)).opcode ^ (isNegated ? 1U : 0U));

@@ -21,7 +21,7 @@ void adjustStack(const Inserter& at, Op op, uint64_t size) {
 
 void buildFrame(Function& function, PassContext& context) {
   auto& frame = context.workspace.scratch<FrameLayout>();
-  const Inserter prologue = frame.compute(function, registerFile());
+  frame.compute(function, registerFile(), context);
   const RegisterMask pushed = frame.savedRegisters & ~(frame.isDynamic ? maskOf(Rbp) : 0);
   const uint64_t above = wordSize * (1 + static_cast<uint64_t>(std::popcount(frame.savedRegisters)));
   const bool needsAlignment = frame.localSize != 0 || frame.hasCalls || frame.isDynamic;
@@ -29,13 +29,15 @@ void buildFrame(Function& function, PassContext& context) {
       needsAlignment ? alignUp(above + frame.localSize, FrameLayout::stackAlignment) : above;
   frame.resolveSlots(function, registerFile(), total, total - 2 * wordSize);
 
-  if (frame.isDynamic) {
-    emitAt(prologue, rowFor(Op::Push), {}, {rbp});
-    emitAt(prologue, rowFor(Op::Mov, Size::Q, Shape::RR), {rbp}, {rsp});
+  for (const Inserter& prologue : frame.prologues) {
+    if (frame.isDynamic) {
+      emitAt(prologue, rowFor(Op::Push), {}, {rbp});
+      emitAt(prologue, rowFor(Op::Mov, Size::Q, Shape::RR), {rbp}, {rsp});
+    }
+    for (const MachineRegister reg : RegistersIn{pushed})
+      emitAt(prologue, rowFor(Op::Push), {}, {Operand::machine(reg)});
+    adjustStack(prologue, Op::Sub, total - above);
   }
-  for (const MachineRegister reg : RegistersIn{pushed})
-    emitAt(prologue, rowFor(Op::Push), {}, {Operand::machine(reg)});
-  adjustStack(prologue, Op::Sub, total - above);
 
   for (const FrameLayout::Site& site : frame.returns) {
     const Inserter epilogue{&function, site.block, site.id, function[site.id].location};

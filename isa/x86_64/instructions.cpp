@@ -375,4 +375,22 @@ size_t rowFor(Op op, Size size, Shape shape) {
   return row;
 }
 
+// The forms of an operation stand together, those with registers first.
+std::optional<size_t> memoryRowFor(size_t row, size_t use) {
+  const OpcodeRow& original = table.rows[row];
+  if (original.has(ReadsMemory | WritesMemory) || use >= original.useCount ||
+      original.use(use).accepts != Accepts::Register)
+    return std::nullopt;
+  for (size_t other = row + 1; other < table.count && table.rows[other].name() == original.name(); other++) {
+    const OpcodeRow& form = table.rows[other];
+    bool matches = form.traits == ReadsMemory && form.defCount == original.defCount &&
+                   form.useCount == original.useCount + 1 && form.use(use).accepts == Accepts::Base &&
+                   form.def(0).tiedUse == original.def(0).tiedUse;
+    for (size_t i = 0; matches && i < original.useCount; i++)
+      matches = i == use || form.use(i < use ? i : i + 1).accepts == original.use(i).accepts;
+    if (matches) return other;
+  }
+  return std::nullopt;
+}
+
 }  // namespace usm::x86_64

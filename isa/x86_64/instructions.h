@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "isa/x86_64/registers.h"
@@ -70,5 +71,7 @@ struct Encoding {
 
 std::span<const OpcodeRow> rows();
 size_t rowFor(Op op, Size size = Size::Q, Shape shape = Shape::None);
+// The row that does the same with memory in the place of that use, and writes none.
+std::optional<size_t> memoryRowFor(size_t row, size_t use);
 
 }  // namespace usm::x86_64

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 
 #include "isa/portable/selection/selector.h"
@@ -29,7 +30,35 @@ struct Source {
 
 class X86Selector final : public Selector {
  protected:
-  void prepare(Function& /*lowered*/) override { x87_ = {}; }
+  void prepare(Function& /*lowered*/) override {
+    x87_ = {};
+    isCleanPhi_.clear();
+  }
+
+  // Assumes that all 32-bit phis have clear upper halves, and strikes out those with an input that may not.
+  void studyPhis(std::span<const InstructionId> phis) override {
+    constexpr int mostRounds = 6;
+    const size_t count = function().instructionCount();
+    isCleanPhi_.assign(count, false);
+    for (const InstructionId phi : phis) isCleanPhi_[phi.index] = function().defs(phi)[0].type == Type::I32;
+    const auto isClean = [&](const Operand& use) {
+      return use.isBlock() || use.isImmediate() ||
+             (use.isRegister() && use.id < firstTemporary() && isZeroExtended(use));
+    };
+    for (int round = 0; round < mostRounds; round++) {
+      bool hasChanged = false;
+      for (const InstructionId phi : phis) {
+        const auto uses = function().uses(phi);
+        if (!isCleanPhi_[phi.index] ||
+            (uses.size() == 2 * predecessorCountOf(phi) && std::ranges::all_of(uses, isClean)))
+          continue;
+        isCleanPhi_[phi.index] = false;
+        hasChanged = true;
+      }
+      if (!hasChanged) return;
+    }
+    isCleanPhi_.clear();
+  }
 
   void materialize(const Operand& target, const Operand& constant) override {
     if (constant.isImmediate()) {
@@ -75,11 +104,12 @@ class X86Selector final : public Selector {
  private:
   const size_t lea = rowFor(Op::Lea, Size::Q, Shape::RM);
   X87Writer x87_;
+  std::vector<bool> isCleanPhi_;  // by instruction
 
   // The operand as an index and a scale, if it is a small shift.
   std::optional<Operand> scaledIndexOf(const Operand& value) const {
     const Node node = localDefinitionOf(value);
-    if (node.opcode != Shl || node.result.type != Type::I64 || !node[0].isRegister() ||
+    if (node.opcode != Shl || node.result.type != value.type || !node[0].isRegister() ||
         !node[1].isImmediate() || node[1].value > 3) {
       return std::nullopt;
     }
@@ -133,12 +163,15 @@ class X86Selector final : public Selector {
     emit(rowFor(op, size, source.shape), defs, std::span<const Operand>(uses.data(), count));
   }
 
+  bool endsHere(const Operand& value) const { return hasOneUse(value) && localDefinitionOf(value); }
+
   void selectTwoAddress(Op op, const Node& node) {
     Operand left = node[0];
     Operand right = node[1];
     const bool commutes = node.opcode != Sub && node.opcode != Div;
     if (commutes && !right.isImmediate() &&
-        (left.isImmediate() || (foldableLoad(left) && !foldableLoad(right))))
+        (left.isImmediate() || (foldableLoad(left) && !foldableLoad(right)) ||
+         (isFloat(left.type) && !foldableLoad(right) && endsHere(right) && !endsHere(left))))
       std::swap(left, right);
     const Operand first = use(left);
     emitWith(op, wholeSizeOf(node.result.type), {node.result}, first, sourceOf(right));
@@ -151,12 +184,12 @@ class X86Selector final : public Selector {
     Address address;
     if (isAddress && node[1].isImmediate() && node[0].isSlot() && fitsSigned(node[1].value, 24)) {
       address = addressOf(node.result);
-    } else if (isShortImmediate(node[1]) && node[0].isRegister() && !hasOneUse(node[0])) {
+    } else if (isShortImmediate(node[1]) && node[0].isRegister() && (!hasOneUse(node[0]) || optimizes())) {
       address = {use(node[0]).withValue(node[1].value), noIndex};
-    } else if (isAddress && !node[1].isImmediate() &&
+    } else if (!node[1].isImmediate() && (isAddress || (node[0].isRegister() && node[1].isRegister())) &&
                (scaledIndexOf(node[0]) || scaledIndexOf(node[1]) || node[0].isSlot())) {
       address = combine(node[0], node[1], 0);
-    } else if (node[0].isRegister() && node[1].isRegister() && !hasOneUse(node[0]) && !hasOneUse(node[1])) {
+    } else if (node[0].isRegister() && node[1].isRegister() && !endsHere(node[0]) && !endsHere(node[1])) {
       address = {use(node[0]), use(node[1]).withValue(1)};
     } else {
       return selectTwoAddress(Op::Add, node);
@@ -192,12 +225,28 @@ class X86Selector final : public Selector {
                             : use(node[1]).withDetail(Rcx)});
   }
 
+  void selectMultiplication(const Node& node) {
+    const int64_t factor = node[1].isImmediate() ? node[1].value : 0;
+    if (factor != 3 && factor != 5 && factor != 9) return selectTwoAddress(Op::IMul, node);
+    const Operand value = use(node[0]);
+    emit(rowFor(Op::Lea, wholeSizeOf(node.result.type), Shape::RM), {node.result},
+         {value, value.withValue(factor - 1)});
+  }
+
+  // An extension needs no copy of its operand, and no long constant.
+  void selectAnd(const Node& node) {
+    const int64_t mask = node[1].isImmediate() ? node[1].value : 0;
+    if (mask != UINT8_MAX && mask != UINT16_MAX && mask != UINT32_MAX) return selectTwoAddress(Op::And, node);
+    const Type kept = integerType(std::popcount(static_cast<uint64_t>(mask)));
+    emitWith(extensionOf(kept, false), Size::L, {node.result}, {}, {Shape::RR, use(node[0])});
+  }
+
   void selectIntegerArithmetic(const Node& node) {
     switch (node.opcode) {
       case Add: return selectAdd(node);
       case Sub: return selectTwoAddress(Op::Sub, node);
-      case Mul: return selectTwoAddress(Op::IMul, node);
-      case And: return selectTwoAddress(Op::And, node);
+      case Mul: return selectMultiplication(node);
+      case And: return selectAnd(node);
       case Or: return selectTwoAddress(Op::Or, node);
       case Xor: return selectTwoAddress(Op::Xor, node);
       case Shl: return selectShift(Op::Shl, node);
@@ -271,7 +320,14 @@ class X86Selector final : public Selector {
   Cc compareIntegers(const Condition& condition) {
     const auto& [comparison, left, right] = condition;
     const Node mask = hasOneUse(left) ? localDefinitionOf(left) : Node();
-    if (!isShortImmediate(right)) {
+    if (const Node narrow = mask.opcode == ZExt ? foldableLoad(mask[0]) : Node();
+        narrow && narrow.result.type == Type::I8 && mask.result.type == left.type && right.isImmediate() &&
+        static_cast<uint64_t>(right.value) <= UINT8_MAX && (comparison <= Ne || comparison >= ULt)) {
+      emitWithImmediate(Op::Cmp, mask[0], Operand::constant(Type::I8, right.value));
+    } else if (const Node load = right.isRegister() && !foldableLoad(right) ? foldableLoad(left) : Node()) {
+      const Address address = addressOf(load[0]);
+      emit(rowFor(Op::Cmp, sizeOf(left.type), Shape::MR), {}, {address.base, address.index, use(right)});
+    } else if (!isShortImmediate(right)) {
       const Operand first = use(left);
       emitWith(Op::Cmp, sizeOf(left.type), {}, first, sourceOf(right));
     } else if (right.value == 0 && mask.opcode == And && mask.result.type == left.type &&
@@ -319,12 +375,15 @@ class X86Selector final : public Selector {
     return isSigned ? Op::MovSxL : Op::Mov;
   }
 
-  // A 32-bit operation clears the upper half of its register, and a comparison all but one bit.
+  // A load or a 32-bit operation clears the rest of its register, and a comparison all but one bit.
   bool isZeroExtended(const Operand& value) const {
     const Node node = definitionOf(value);
     if (isComparison(node.opcode)) return true;
-    return value.type == Type::I32 && node.result.type == Type::I32 && node.opcode >= Add &&
-           node.opcode <= Neg;
+    if (node.result.type != value.type) return false;
+    if (node.opcode == core::Phi) return node.id.index < isCleanPhi_.size() && isCleanPhi_[node.id.index];
+    const bool isWhole = (node.opcode >= Add && node.opcode <= Neg) || node.opcode == SExt ||
+                         node.opcode == ZExt || (node.opcode >= Select && node.opcode <= BSwap);
+    return node.opcode == Load || (value.type == Type::I32 && isWhole);
   }
 
   void selectConversion(const Node& node) {
@@ -335,8 +394,7 @@ class X86Selector final : public Selector {
         return emitWith(extensionOf(from, true), wholeSizeOf(to), {node.result}, {},
                         inRegisterOrMemory(node[0]));
       case ZExt:
-        if (isZeroExtended(node[0])) return emitCopy(node.result, use(node[0]));
-
+        if (isZeroExtended(node[0]) && !foldableLoad(node[0])) return emitCopy(node.result, use(node[0]));
         return emitWith(extensionOf(from, false), Size::L, {node.result}, {}, inRegisterOrMemory(node[0]));
       case FExt:
       case FTrunc: {
@@ -371,9 +429,34 @@ class X86Selector final : public Selector {
          {node.result}, {address.base, address.index});
   }
 
+  // A store of what is made from a load of the same place is one instruction.
+  bool selectUpdate(const Node& store, const Address& address) {
+    const Node change = hasOneUse(store[1]) ? localDefinitionOf(store[1]) : Node();
+    const Type type = store[1].type;
+    const bool commutes = change.opcode == Add || (change.opcode >= And && change.opcode <= Xor);
+    if ((!commutes && change.opcode != Sub) || change.result.type != type || !isInteger(type) ||
+        (function()[store.id].flags & Instruction::Volatile) != 0)
+      return false;
+    for (size_t i = 0; i < (commutes ? 2 : 1); i++) {
+      const Node load = foldableLoad(change[i]);
+      if (!load || load[0] != store[0]) continue;
+      const Op op = change.opcode == Add   ? Op::Add
+                    : change.opcode == Sub ? Op::Sub
+                    : change.opcode == And ? Op::And
+                    : change.opcode == Or  ? Op::Or
+                                           : Op::Xor;
+      const Operand& other = change[1 - i];
+      emit(rowFor(op, sizeOf(type), isShortImmediate(other) ? Shape::MI : Shape::MR), {},
+           {address.base, address.index, isShortImmediate(other) ? other : use(other)});
+      return true;
+    }
+    return false;
+  }
+
   void selectStore(const Node& node) {
     const Operand& value = node[1];
     const Address address = addressOf(node[0]);
+    if (selectUpdate(node, address)) return;
     if (value.type == Type::V128) {
       emit(rowFor(Op::MovUps, Size::Q, Shape::MR), {}, {address.base, address.index, use(value)});
       return;

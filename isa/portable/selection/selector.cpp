@@ -49,7 +49,9 @@ Condition Selector::conditionOf(const Operand& value, Opcode comparison) const {
   Operand tested = value;
   for (int depth = 0; depth < deepest && (condition.comparison == Eq || condition.comparison == Ne);
        depth++) {
-    const Node node = localDefinitionOf(tested);
+    // Comparing again is cheaper than keeping a truth value in a register.
+    const Node node = optimizes_ && isComparison(definitionOf(tested).opcode) ? definitionOf(tested)
+                                                                              : localDefinitionOf(tested);
     if (node.opcode == ZExt || node.opcode == SExt ||
         (node.opcode == And && node[1].isImmediate() && (node[1].value & 1) != 0)) {
       tested = node[0];
@@ -131,11 +133,20 @@ void Selector::resolve(Operand& use) {
   if (use.isRegister()) values_[use.reg()].useCount++;
 }
 
+// A comparison clears the rest of its register on every target.
+bool Selector::masksComparison(InstructionId mask) const {
+  const auto uses = function_->uses(mask);
+  if (!uses[0].isRegister() || !uses[1].isImmediate() || (uses[1].value & 1) == 0) return false;
+  const InstructionId made = values_[uses[0].reg()].definition;
+  return made && isComparison((*function_)[made].opcode);
+}
+
 void Selector::surveyBlock(BlockId block) {
   memoryEpoch_++;
   for (const InstructionId id : function_->instructionsOf(block)) {
     const Instruction& instruction = (*function_)[id];
-    if (instruction.opcode == core::Copy || instruction.opcode == Trunc) {
+    if (instruction.opcode == core::Copy || instruction.opcode == Trunc ||
+        (instruction.opcode == And && masksComparison(id))) {
       const Operand source = function_->uses(id)[0];
       const uint32_t inherited = source.isRegister() ? values_[source.reg()].alias : noAlias;
       values_[function_->defs(id)[0].reg()].alias =
@@ -199,6 +210,14 @@ void Selector::selectInstruction(InstructionId id) {
   }
 }
 
+void Selector::passOnHint(InstructionId jump) {
+  const InstructionId branch = (*function_)[jump].previous;
+  if (!function_->rowOf(branch).has(trait::Conditional)) return;
+  const bool isSameWay =
+      *std::ranges::find_if(function_->uses(branch), &Operand::isBlock) == function_->uses(jump)[1];
+  (*function_)[branch].flags = (*function_)[jump].flags ^ (isSameWay ? 0 : Instruction::hints);
+}
+
 void Selector::selectBlock(BlockId block) {
   for (InstructionId id = (*function_)[block].last; id;) {
     const Instruction instruction = (*function_)[id];
@@ -206,6 +225,7 @@ void Selector::selectBlock(BlockId block) {
     if (isPortable && isNeeded(id)) {
       at_ = {function_, block, id, instruction.location};
       selectInstruction(id);
+      if (isConditionalJump(instruction.opcode) && instruction.flags != 0) passOnHint(id);
     }
     if (isPortable || (instruction.opcode == core::Phi && !isNeeded(id))) function_->remove(block, id);
     id = instruction.previous;
@@ -216,10 +236,12 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   function_ = &function;
   firstOpcode_ = function.isa->firstOpcode;
   stackPointer_ = rules.registers->stackPointer;
+  optimizes_ = context.optimizes();
   lowerForSelection(function, rules, context);
   prepare(function);
 
-  const auto order = context.workspace.controlFlow(function).reversePostorder();
+  graph_ = &context.workspace.controlFlow(function);
+  const auto order = graph_->reversePostorder();
   blocks_.assign(order.begin(), order.end());
   values_.assign(function.registers.size());
   memoryEpochs_.resize(function.instructionCount());
@@ -227,6 +249,7 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   phis_.clear();
   for (const BlockId block : blocks_) surveyBlock(block);
   for (const InstructionId phi : phis_) preparePhi(phi);
+  if (optimizes_) studyPhis(phis_);
   // Postorder, so that every user has made its demands before the definition is reached.
   std::for_each(blocks_.rbegin(), blocks_.rend(), [&](BlockId block) { selectBlock(block); });
 }

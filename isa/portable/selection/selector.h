@@ -45,6 +45,8 @@ class Selector {
  protected:
   // Sees the lowered function before any of it is selected, and may change its instructions in place.
   virtual void prepare(Function& /*lowered*/) {}
+  // When optimising: sees them once `definitionOf` works.
+  virtual void studyPhis(std::span<const InstructionId> /*phis*/) {}
   // Emits the target's instructions for anything but a phi, a move, `entry`, a jump, a barrier, alloca,
   // stacksave and stackrestore.
   virtual void select(const Node& node) = 0;
@@ -93,6 +95,12 @@ class Selector {
   // symbol or slot moves into the sum too if it fits.
   Sum sumOf(const Operand& value) const;
 
+  // The registers from here on are the target's own, and have no definition to look at.
+  size_t firstTemporary() const { return values_.size(); }
+  size_t predecessorCountOf(InstructionId phi) const {
+    return graph_->predecessors(values_[function_->defs(phi)[0].reg()].block).size();
+  }
+  bool optimizes() const { return optimizes_; }
   const Inserter& inserter() const { return at_; }
   const Function& function() const { return *function_; }
   const Symbol& symbolOf(const Operand& operand) const {
@@ -117,6 +125,8 @@ class Selector {
   void emitWithConvention(size_t row, const Node& node, OperandList leading, size_t skipped);
   Operand useConstant(const Operand& constant);
   void resolve(Operand& use);
+  bool masksComparison(InstructionId mask) const;
+  void passOnHint(InstructionId jump);
   void surveyBlock(BlockId block);
   void preparePhi(InstructionId phi);
   bool isNeeded(InstructionId id) const;
@@ -124,6 +134,8 @@ class Selector {
   void selectInstruction(InstructionId id);
 
   Function* function_ = nullptr;
+  const ControlFlowGraph* graph_ = nullptr;
+  bool optimizes_ = false;
   Opcode firstOpcode_ = 0;
   MachineRegister stackPointer_ = noMachineRegister;
   Inserter at_;

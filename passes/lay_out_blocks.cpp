@@ -1,0 +1,132 @@
+// Each block is followed by its likeliest successor, unless that still waits for another way in or would
+// leave a loop unfinished. So loops stay in one piece and forward branches stay forward. Cold blocks go last.
+#include <algorithm>
+#include <numeric>
+
+#include "engine/graph/control_flow_edits.h"
+#include "passes/passes.h"
+
+namespace usm::passes {
+namespace {
+
+// The allocator leaves empty the blocks that only stood for an edge.
+void skipEmptyBlocks(Function& function, Workspace& workspace) {
+  constexpr int longestChain = 8;
+  const Opcode jump = function.isa->opcodeOf(function.isa->jumpRow);
+  for (const BlockId block : function.layout()) {
+    for (Operand& use : function.uses(function[block].last)) {
+      for (int i = 0;
+           use.isBlock() && i < longestChain && function[function[use.block()].first].opcode == jump; i++)
+        function.retarget(use, function.uses(function[use.block()].first)[0].block());
+    }
+  }
+  const ControlFlowGraph& graph = workspace.controlFlow(function);
+  if (graph.preorder().size() != function.layout().size())
+    std::erase_if(function.editLayout(), [&](BlockId block) { return !graph.isReachable(block); });
+}
+
+class BlockPlacer {
+ public:
+  BlockPlacer(Function& function, Workspace& workspace)
+      : function_(function),
+        graph_(workspace.controlFlow(function)),
+        loops_(workspace.loops(function)),
+        frequencies_(workspace.frequencies(function)) {}
+
+  void run() {
+    const auto order = loops_.order();
+    nextUnplaced_.resize(order.size() + 1);
+    std::iota(nextUnplaced_.begin(), nextUnplaced_.end(), 0);
+    blocks_.assign(function_.blockCount());
+    for (uint32_t rank = 0; const BlockId block : function_.layout()) {
+      blocks_[block].rank = rank++;
+      if (isCold(block)) nextUnplaced_[loops_.positionOf(block)]++;
+      for (const BlockId successor : graph_.successors(block))
+        blocks_[successor].awaited += isAwaited(block, successor) ? 1 : 0;
+    }
+    placeTrace(function_.entry());
+    while (const BlockId block = firstUnplaced()) placeTrace(block);
+    for (const BlockId block : order) placeTrace(block);
+    for (const BlockId block : layout_) {
+      if (loops_.isHeader(block) && !isCold(block) && frequencies_[block] > 2) function_.align(block);
+    }
+    function_.editLayout() = std::move(layout_);
+  }
+
+ private:
+  struct BlockState {
+    uint32_t rank = 0;  // in the layout so far
+    uint32_t awaited = 0;
+    bool isPlaced = false;
+  };
+
+  // In a function that never returns, all is cold and so nothing is.
+  bool isCold(BlockId block) const {
+    return frequencies_.isCold(block) && !frequencies_.isCold(function_.entry());
+  }
+  bool isAwaited(BlockId from, BlockId to) const {
+    return !graph_.isRetreating(from, to) && (!isCold(from) || isCold(to));
+  }
+
+  uint32_t unplacedFrom(uint32_t position) {
+    while (nextUnplaced_[position] != position)
+      position = nextUnplaced_[position] = nextUnplaced_[nextUnplaced_[position]];
+    return position;
+  }
+
+  // In the innermost loop that has been begun and not finished.
+  BlockId firstUnplaced() {
+    while (!open_.empty() &&
+           unplacedFrom(loops_[open_.back()].first) >= loops_[open_.back()].first + loops_[open_.back()].size)
+      open_.pop_back();
+    const uint32_t position = unplacedFrom(open_.empty() ? 0 : loops_[open_.back()].first);
+    return position < loops_.order().size() ? loops_.order()[position] : BlockId();
+  }
+
+  void placeTrace(BlockId block) {
+    while (block && !std::exchange(blocks_[block].isPlaced, true)) {
+      layout_.push_back(block);
+      if (!isCold(block)) nextUnplaced_[loops_.positionOf(block)]++;
+      if (loops_.isHeader(block)) open_.push_back(loops_.loopOf(block));
+      firstUnplaced();
+      block = bestAfter(block);
+    }
+  }
+
+  BlockId bestAfter(BlockId block) {
+    const auto successors = graph_.successors(block);
+    std::tuple<float, int64_t, BlockId> best(0, 0, {});
+    for (size_t i = 0; i < successors.size(); i++) {
+      const BlockId next = successors[i];
+      if (isAwaited(block, next)) blocks_[next].awaited--;
+      const float flow = frequencies_[block] * frequencies_.probability(block, i);
+      const bool isReady =
+          blocks_[next].awaited == 0 || (!loops_.isHeader(next) && flow > 0.8F * frequencies_[next]);
+      if (!blocks_[next].isPlaced && isReady && isCold(next) == isCold(block) &&
+          (open_.empty() || loops_.contains(open_.back(), next)))
+        best = std::max(best, {flow, -int64_t{blocks_[next].rank}, next});
+    }
+    return std::get<2>(best);
+  }
+
+  Function& function_;
+  const ControlFlowGraph& graph_;
+  const LoopForest& loops_;
+  const BlockFrequency& frequencies_;
+  IdVector<BlockId, BlockState> blocks_;
+  std::vector<uint32_t> nextUnplaced_;  // a union-find forest over the positions of warm blocks
+  std::vector<NaturalLoopId> open_;
+  std::vector<BlockId> layout_;
+};
+
+}  // namespace
+
+void layOutBlocks(Function& function, PassContext& context) {
+  buildFrame(function, context);
+  if (function.module().isa->target != nullptr || !context.mayRewrite(function, function.symbol().location))
+    return;
+  skipEmptyBlocks(function, context.workspace);
+  BlockPlacer(function, context.workspace).run();
+}
+
+}  // namespace usm::passes
