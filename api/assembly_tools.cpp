@@ -120,7 +120,8 @@ std::string assemble(AssemblyInput& input) {
   Command command{assemblerFor(std::string(input.listing.isa->name))};
   // What gcc tells it.
   if (input.listing.isa->name == "riscv64")
-    command.insert(command.end(), {"-fpic", "-march=rv64gc", "-mabi=lp64d"});
+    command.insert(command.end(),
+                   {"-fpic", "-march=rv64imafdc_zicsr_zifencei", "-mabi=lp64d", "-misa-spec=20191213"});
   for (const std::string& path : input.options.includeFolders) command.insert(command.end(), {"-I", path});
   command.insert(command.end(), {text.path(), "-o", object.path()});
 

@@ -9,7 +9,7 @@ namespace usm {
 
 Compilation::Compilation(const Source& source, Product product, const Options& options, bool runsInMemory,
                          Clock::time_point start)
-    : job(source, product, options) {
+    : job(source, product, options), source_(source) {
   if (options.collectStatistics && options.report)
     statistics_.emplace(job.pipeline).index = Clock::now() - start;
   job.pipeline.runsInMemory = runsInMemory;
@@ -80,6 +80,7 @@ void Compilation::reportStatistics() {
 void Compilation::stream(const FunctionSink& sink) {
   streamFunctions(job, sink, statistics_ ? &*statistics_ : nullptr);
   streamEnd_ = Clock::now();
+  job.reportFuel(source_);
 }
 
 }  // namespace usm

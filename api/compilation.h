@@ -25,6 +25,7 @@ class Compilation {
 
  private:
   Clock::time_point streamEnd_;
+  const Source source_;
   std::optional<JobStatistics> statistics_;
 };
 

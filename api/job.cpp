@@ -169,6 +169,16 @@ void Job::planPasses(Product product) {
   }
 }
 
+void Job::reportFuel(const Source& source) const {
+  if (fuel_.spent == 0 || fuel_.left != 0 || !options.report) return;
+  Diagnostic note =
+      diagnose(CompileError(fuel_.location, fmt::format("rewrite {} is by '{}', in '{}'", fuel_.spent,
+                                                        fuel_.pass, module.symbols[fuel_.function].name)),
+               source);
+  note.severity = Diagnostic::Severity::Note;
+  options.report(note.text());
+}
+
 void Job::watchPasses() {
   for (const std::string& name : options.printAfter) blameCall([&] { pipeline.watch(name); });
   const auto watchedCount = std::ranges::count_if(pipeline.steps(), &Pipeline::Step::isWatched);

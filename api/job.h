@@ -24,6 +24,9 @@ class Job {
 
   const Target& target() const { return *pipeline.targetIsa->target; }
 
+  // Says where the last of the fuel went, if it has all gone.
+  void reportFuel(const Source& source) const;
+
   const Options& options;
   const std::unique_ptr<Registry> registry;
   Module module;

@@ -37,5 +37,5 @@ def report_scaling(setup: Setup) -> bool:
             for shape in setup.chosen(SIZES) for language in LANGUAGES}
     columns = [Column("A tenth, ms", 1), Column("Full size, ms", 1), Column("Growth", 1),
                Column("Peak memory, MiB", 1)]
-    return report(f"Large shapes, {setup.target}", columns, list(rows),
+    return report(f"Large shapes, {setup.target}, at -O{setup.level}", columns, list(rows),
                   lambda row: measure_scaling(setup, *rows[row]))

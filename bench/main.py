@@ -1,11 +1,13 @@
 """Measures usm-ssa against LLVM on real programs, and against itself on large control-flow shapes."""
 import argparse
+import itertools
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import assembly_check
+import instruction_counts
 import large_shapes
 import workloads
 from measure import HOST, ROOT, TARGETS, Setup
@@ -13,6 +15,7 @@ from measure import HOST, ROOT, TARGETS, Setup
 PARTS = {
     "compile": workloads.report_compile_speed,
     "code": workloads.report_code_speed,
+    "count": instruction_counts.report_counts,
     "shapes": large_shapes.report_scaling,
     "assembly": assembly_check.report_check_time,
 }
@@ -27,8 +30,10 @@ def parse_arguments() -> argparse.Namespace:
                         help="may be repeated (default: all, but for code speed only this machine's)")
     parser.add_argument("-x", "--language", action="append", default=[], choices=workloads.LANGUAGES,
                         dest="languages", help="of the programs; may be repeated (default: both)")
+    parser.add_argument("-O", action="append", default=[], choices=["0", "2"], dest="levels",
+                        help="may be repeated (default: both, but for counts only 2)")
     parser.add_argument("--only", action="append", default=[], metavar="NAME",
-                        choices=[*workloads.NAMES, *large_shapes.SIZES],
+                        choices=[*workloads.NAMES, *workloads.FETCHED, *large_shapes.SIZES],
                         help="measure just this program or shape; may be repeated")
     parser.add_argument("--rounds", type=int, default=5, metavar="N", help="keep the best of N (default: 5)")
     arguments = parser.parse_args()
@@ -47,12 +52,15 @@ def main() -> int:
     if not arguments.binary and subprocess.run([ROOT / "scripts/build"]).returncode != 0:
         return 1
     binary = (arguments.binary or ROOT / "build/bin/usm-ssa").resolve()
-    languages = arguments.languages or list(workloads.LANGUAGES)
+    passed = []
     with tempfile.TemporaryDirectory(prefix="usm-bench-") as folder:
-        passed = [PARTS[part](Setup(binary, Path(folder), arguments.rounds, arguments.only, target, language))
-                  for part in arguments.parts or PARTS
-                  for language in (languages[:1] if part in ("shapes", "assembly") else languages)
-                  for target in arguments.targets or ([HOST] if part == "code" else TARGETS)]
+        for part in arguments.parts or PARTS:
+            has_one_input = part in ("count", "shapes", "assembly")
+            languages = arguments.languages or (["llvm"] if has_one_input else list(workloads.LANGUAGES))
+            levels = arguments.levels or (["2"] if part in ("count", "assembly") else ["0", "2"])
+            targets = arguments.targets or ([HOST] if part == "code" else TARGETS)
+            passed += [PARTS[part](Setup(binary, Path(folder), arguments.rounds, arguments.only, *choice))
+                       for choice in itertools.product(targets, languages, levels)]
     return 0 if all(passed) else 1
 
 

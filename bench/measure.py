@@ -26,12 +26,13 @@ class Setup:
     only: Sequence[str]
     target: str
     language: str  # in which we are given the programs
+    level: str  # of optimisation: "0" or "2"
 
     def chosen(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if not self.only or name in self.only]
 
     def compile_command(self, source: Path, output: Path) -> Command:
-        return [self.binary, "-t", self.target, "-O0", "-j1", "-c", source, "-o", output]
+        return [self.binary, "-t", self.target, f"-O{self.level}", "-j1", "-c", source, "-o", output]
 
     def link(self, object_file: Path, *others: Path) -> Command:
         """Returns the command that runs the program, under qemu if it is for another machine."""

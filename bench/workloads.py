@@ -1,5 +1,6 @@
 """Compile speed against llc -O0, and code speed against LLVM -O2, on the programs in bench/programs."""
 import lzma
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -9,7 +10,24 @@ from table import Column, report
 PROGRAMS = ROOT / "bench/programs"
 QBE_PROGRAMS = ROOT.parent / "shared/programs/qbe"
 LANGUAGES = {"qbe": "QBE IL", "llvm": "LLVM IR"}
-NAMES = sorted(path.stem for path in PROGRAMS.glob("*.c"))
+NAMES = ["hash", "image", "js", "raster", "text"]
+# An interpreter and a database, which have no QBE IL, by the Debian source package that each includes.
+FETCHED = {"lua": "lua5.4", "sql": "sqlite3"}
+SOURCES = ROOT / "build/bench-sources"
+
+
+def include_folder_of(name: str) -> Path:
+    if name not in FETCHED:
+        return Path("/usr/share/duktape")
+    fetcher = [sys.executable, "-B", str(ROOT / "scripts/debian_sources.py"), FETCHED[name], str(SOURCES)]
+    run(fetcher)
+    source = SOURCES / FETCHED[name]
+    if name == "lua":
+        (source / "src/lua5.4-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH ""\n')
+        return source / "src"
+    if not (source / "sqlite3.c").exists():
+        run(["make", "-s", "-C", source, "-f", "Makefile.linux-gcc", "TOP=.", "sqlite3.c"])
+    return source
 
 
 class Workload:
@@ -39,8 +57,8 @@ class Workload:
         path = self.file("ll")
         if not path.exists():
             run(["clang-19", "-w", f"--target={self.setup.target}-linux-gnu", "-O2", "-Xclang",
-                 "-disable-llvm-passes", "-ffp-contract=off", "-I/usr/share/duktape", "-S", "-emit-llvm",
-                 PROGRAMS / f"{self.name}.c", "-o", path])
+                 "-disable-llvm-passes", "-ffp-contract=off", f"-I{include_folder_of(self.name)}", "-S",
+                 "-emit-llvm", PROGRAMS / f"{self.name}.c", "-o", path])
         return path
 
     def our_command(self) -> Command:
@@ -52,7 +70,9 @@ class Workload:
 
     def optimised_object(self) -> Path:
         path = self.file("optimised.o")
-        run(["clang-19", f"--target={self.setup.target}-linux-gnu", "-O2", "-c", self.llvm_ir, "-o", path])
+        if not path.exists():
+            run(["clang-19", f"--target={self.setup.target}-linux-gnu", "-O2", "-c", self.llvm_ir,
+                 "-o", path])
         return path
 
     def expected(self, suffix: str = "expected") -> bytes:
@@ -70,8 +90,9 @@ def measure_compile_speed(workload: Workload) -> list[float]:
     commands = [workload.our_command(), workload.llc_command()]
     ours, theirs = best_seconds(commands, workload.setup.rounds)
     run([*workload.setup.link(workload.our_object), "quick"], workload.expected("quick.expected"))
-    size = relative_code_size(workload)
-    return [ours * 1000, theirs * 1000, theirs / ours, size, *map(peak_mebibytes, commands)]
+    # Inlining leaves functions that cannot be compared with llc's.
+    size = [relative_code_size(workload)] if workload.setup.level == "0" else []
+    return [ours * 1000, theirs * 1000, theirs / ours, *size, *map(peak_mebibytes, commands)]
 
 
 def measure_code_speed(workload: Workload) -> list[float]:
@@ -83,19 +104,21 @@ def measure_code_speed(workload: Workload) -> list[float]:
 
 def report_workloads(setup: Setup, title: str, columns: Sequence[Column],
                      measure: Callable[[Workload], Sequence[float]]) -> bool:
-    title += f", from {LANGUAGES[setup.language]}"
+    title += f", at -O{setup.level} from {LANGUAGES[setup.language]}"
     if setup.language == "qbe" and not QBE_PROGRAMS.is_dir():
         print(f"\n{title}: skipped, because the programs' QBE IL is not in {QBE_PROGRAMS}")
         return True
-    return report(title, columns, setup.chosen(NAMES), lambda name: measure(Workload(setup, name)))
+    groups = [NAMES, list(FETCHED)] if setup.language == "llvm" else [NAMES]
+    return all([report(title, columns, setup.chosen(names), lambda name: measure(Workload(setup, name)))
+                for names in groups])
 
 
 def report_compile_speed(setup: Setup) -> bool:
     columns = [Column("usm-ssa, ms", 1), Column("llc -O0, ms", 1),
                Column("Speed (llc = 1)", 2, has_mean=True),
-               Column("Code size (llc = 1)", 2, has_mean=True),
+               *([Column("Code size (llc = 1)", 2, has_mean=True)] if setup.level == "0" else []),
                Column("usm-ssa, MiB", 1), Column("llc -O0, MiB", 1)]
-    return report_workloads(setup, f"Compile speed, code size and peak memory, {setup.target}", columns,
+    return report_workloads(setup, f"Compile speed and peak memory, {setup.target}", columns,
                             measure_compile_speed)
 
 

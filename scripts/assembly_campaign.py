@@ -11,7 +11,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from assembly_sources import PACKAGES, Unit, fetch, output_of
+from assembly_sources import PACKAGES, Unit
+from debian_sources import fetch, output_of
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 COLUMNS = ["Files", "Read", "Clean", "Warnings only", "Errors"]

@@ -13,8 +13,9 @@
 namespace usm {
 namespace {
 
-std::string debianArchitectureOf(const std::string& target) {
+std::string debianArchitectureOf(std::string target) {
   if (target == "x86_64") return "amd64";
+  std::ranges::replace(target, '_', '-');
   return target == "aarch64" ? "arm64" : target;
 }
 

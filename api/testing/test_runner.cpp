@@ -80,6 +80,10 @@ class CaseChecks {
   }
 
   void checkCompilation() const {
+    if (options_.optimizes) {
+      if (!test_.error) valueOf(compile(source_, Product::Object, options_));
+      return;
+    }
     if (test_.error) return checkError(*test_.error);
     if (test_.ssa) checkText("ssa", *test_.ssa, Product::Ssa);
     valueOf(compile(source_, Product::Object, options_));
@@ -178,9 +182,7 @@ Verdict verdictFor(std::string failure) {
   return {failure.empty() ? Verdict::Kind::Passed : Verdict::Kind::Failed, failure};
 }
 
-}  // namespace
-
-Verdict runTestCase(const TestCase& test, const Options& options, unsigned seconds) {
+Verdict runAtOneLevel(const TestCase& test, const Options& options, unsigned seconds) {
   const Executor execute = executorFor(options.target);
   const CaseChecks checks(test, options);
 
@@ -196,6 +198,19 @@ Verdict runTestCase(const TestCase& test, const Options& options, unsigned secon
     checks.checkExecution(execute, seconds);
     checks.checkInterpretation(seconds);
   }));
+}
+
+}  // namespace
+
+Verdict runTestCase(const TestCase& test, const Options& options, unsigned seconds) {
+  Options level = options;
+  level.optimizes = false;
+  Verdict verdict = runAtOneLevel(test, level, seconds);
+  if (verdict.kind != Verdict::Kind::Passed) return verdict;
+  level.optimizes = true;
+  verdict = runAtOneLevel(test, level, seconds);
+  if (verdict.kind == Verdict::Kind::Failed) verdict.reason.insert(0, "at -O2, ");
+  return verdict;
 }
 
 }  // namespace usm::target_tests

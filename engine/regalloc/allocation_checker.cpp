@@ -11,6 +11,7 @@
 
 #include "engine/graph/control_flow_graph.h"
 #include "engine/plugin/target.h"
+#include "engine/regalloc/recomputation.h"
 
 namespace usm {
 namespace {
@@ -99,6 +100,8 @@ class AllocationChecker {
     for (const InstructionId id : original_.instructionsOf(block)) {
       if (original_.isPhi(id) || original_[id].opcode == core::Copy) continue;
       while (kept && !isOriginal(kept)) kept = allocated_[kept].next;
+      // A constant may be made only where it is needed. If it is not, the demand for it will go unmet.
+      if (kept != id && isRecomputable(original_, id)) continue;
       if (kept != id || allocated_.rowOf(id).name() != original_.rowOf(id).name() ||
           (allocated_[id].opcode != original_[id].opcode) != (foldedUseOf(id) != SIZE_MAX))
         reject(id, "it has been lost or moved");

@@ -19,12 +19,13 @@ class Conventions : public testing::TestWithParam<std::string> {
   }
 
   // What the program prints, or the step that failed.
-  ProcessResult run(const std::string& usmText, const std::string& cText) const {
+  ProcessResult run(const std::string& usmText, const std::string& cText,
+                    const std::string& level = "-O0") const {
     const std::string here = sourcePath("tests/conventions");
     const std::string object = folder_.pathOf("ours.o");
     const std::string program = folder_.pathOf("program");
-    ProcessResult step =
-        runTool({"-c", "--verify", "-t", GetParam(), folder_.write("ours.usm", usmText), "-o", object});
+    ProcessResult step = runTool(
+        {"-c", level, "--verify", "-t", GetParam(), folder_.write("ours.usm", usmText), "-o", object});
     // Optimised, gcc's code relies on what the ABI promises.
     if (step.status == 0) {
       step = runProcess({toolchain_.compiler, "-Og", "-w", "-Wno-psabi", "-I", here,
@@ -36,7 +37,11 @@ class Conventions : public testing::TestWithParam<std::string> {
 
   // A program that fails is left in a folder.
   void check(const Batch& batch, const std::string& name) const {
-    const ProcessResult result = run(usmTextOf(batch), cTextOf(batch));
+    for (const std::string level : {"-O0", "-O2"}) checkAt(level, batch, name + level);
+  }
+
+  void checkAt(const std::string& level, const Batch& batch, const std::string& name) const {
+    const ProcessResult result = run(usmTextOf(batch), cTextOf(batch), level);
     if (result.status == 0 &&
         result.output == fmt::format("{} signatures, 0 faults\n", batch.signatures.size()))
       return;

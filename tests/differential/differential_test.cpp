@@ -122,10 +122,15 @@ class Differential : public testing::TestWithParam<std::tuple<std::string, std::
     const std::string text = textOf(program);
     const std::vector<PrintedLine> expected = evaluate(program);
     ASSERT_FALSE(expected.empty());
-    const auto execution =
-        execute_(Source::fromText("generated.usm", text), {.target = target_, .verify = true}, {}, 60);
-    std::string fault =
-        execution.failure.empty() ? firstDifference(expected, execution.output) : execution.failure;
+    std::string fault;
+    for (const bool optimizes : {false, true}) {
+      const auto execution = execute_(Source::fromText("generated.usm", text),
+                                      {.target = target_, .optimizes = optimizes, .verify = true}, {}, 60);
+      fault = execution.failure.empty() ? firstDifference(expected, execution.output) : execution.failure;
+      if (fault.empty()) continue;
+      fault.insert(0, optimizes ? "at -O2, " : "");
+      break;
+    }
     if (fault.empty() && alsoAssembles) fault = faultThroughAssembler(text, expected);
     if (fault.empty()) return;
     const std::string path = fmt::format("{}usm-differential-{}-{}.usm", testing::TempDir(), target_, name);

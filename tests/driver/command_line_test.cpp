@@ -28,7 +28,7 @@ TEST_F(CommandLine, AWrongCallHasStatus2AndNamesItsCause) {
       {{"-j0", "a.ssa"}, "-j needs"},
       {{"-j", "2x", "a.ssa"}, "-j needs"},
       {{"-j99999999999", "a.ssa"}, "-j needs"},
-      {{"-c", "-O2", "a.ssa"}, "-O2 is not supported"},
+      {{"-c", "-O3", "a.ssa"}, "-O3 is not supported"},
       {{"-c", "-g", "a.ssa"}, "-g (debug information) is not supported"},
       {{"--interpret", "-c", "a.ssa"}, "do not go together"},
       {{"--run", "a.s"}, "do not apply to assembly"},

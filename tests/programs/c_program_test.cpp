@@ -35,9 +35,14 @@ class CProgram : public testing::TestWithParam<std::tuple<std::string, std::stri
                                                         : std::vector{program});
   }
 
-  ProcessResult runOurs() const {
-    const ProcessResult compiled = runTool({"--verify", "-c", ir_, "-o", object_});
-    return compiled.status != 0 ? compiled : linkAndRun();
+  void expectOursPrints(const std::string& expected) const {
+    for (const std::string level : {"-O0", "-O2"}) {
+      SCOPED_TRACE(level);
+      ASSERT_SUCCEEDS(runTool({level, "--verify", "-c", ir_, "-o", object_}));
+      const ProcessResult ours = linkAndRun();
+      ASSERT_SUCCEEDS(ours);
+      EXPECT_EQ(ours.output, expected);
+    }
   }
 
   const std::string name_ = std::get<0>(GetParam());
@@ -58,9 +63,7 @@ TEST_P(FeatureInC, PrintsWhatClangsBuildDoes) {
   const ProcessResult theirs = linkAndRun();
   ASSERT_SUCCEEDS(theirs);
   ASSERT_FALSE(theirs.output.empty());
-  const ProcessResult ours = runOurs();
-  ASSERT_SUCCEEDS(ours);
-  EXPECT_EQ(ours.output, theirs.output);
+  expectOursPrints(theirs.output);
 }
 
 TEST_P(WorkloadInC, PrintsWhatItShould) {
@@ -69,9 +72,7 @@ TEST_P(WorkloadInC, PrintsWhatItShould) {
     GTEST_SKIP() << "set USM_TEST_EFFORT";
   ASSERT_NO_FATAL_FAILURE(
       emitIr("bench/programs/" + name_ + ".c", {"-O2", "-Xclang", "-disable-llvm-passes"}));
-  const ProcessResult ours = runOurs();
-  ASSERT_SUCCEEDS(ours);
-  EXPECT_EQ(ours.output, readFile(sourcePath("bench/programs/" + name_ + ".quick.expected")));
+  expectOursPrints(readFile(sourcePath("bench/programs/" + name_ + ".quick.expected")));
 }
 
 auto everyWay(const std::vector<std::string>& names) {

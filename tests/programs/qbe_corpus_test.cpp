@@ -20,13 +20,15 @@ struct Trial {
   std::string name;
   std::string target;
   Road road;
+  std::string level = "-O0";
 
   bool isInProcess() const { return road == Road::Memory || road == Road::Interpreter; }
 };
 
 void PrintTo(const Trial& trial, std::ostream* stream) {
   constexpr std::array roads{"object", "assembly", "memory", "interpreter"};
-  *stream << testName(fmt::format("{}_{}_{}", trial.name, trial.target, roads.at(int(trial.road))));
+  *stream << testName(
+      fmt::format("{}_{}_{}{}", trial.name, trial.target, roads.at(int(trial.road)), trial.level));
 }
 
 // The text between "# >>> NAME" and "# <<<", without the marks that make it a comment.
@@ -50,9 +52,11 @@ std::vector<Trial> trialsOf(const std::vector<std::string>& names) {
   std::vector<Trial> trials;
   for (const std::string& target : builtTargets()) {
     for (const std::string& name : names) {
-      trials.push_back({name, target, Road::Object});
-      trials.push_back({name, target, Road::Assembly});
-      if (target == hostTarget()) trials.push_back({name, target, Road::Memory});
+      for (const char* level : {"-O0", "-O2"}) {
+        trials.push_back({name, target, Road::Object, level});
+        trials.push_back({name, target, Road::Assembly, level});
+        if (target == hostTarget()) trials.push_back({name, target, Road::Memory, level});
+      }
     }
   }
   return trials;
@@ -63,7 +67,7 @@ std::vector<Trial> corpusTrials() {
   std::vector<Trial> trials = trialsOf(filesBelow(sharedPath("corpus/qbe"), ".ssa"));
   for (const Trial& trial : std::vector(trials)) {
     if (trial.road == Road::Memory && canInterpretOnHost())
-      trials.push_back({trial.name, trial.target, Road::Interpreter});
+      trials.push_back({trial.name, trial.target, Road::Interpreter, trial.level});
   }
   std::erase_if(trials, [](const Trial& trial) {
     if (trial.name == "dark.ssa" && trial.target != "x86_64") return true;
@@ -83,13 +87,14 @@ class QbeTrial : public testing::TestWithParam<Trial> {
   void run(const std::string& path, const std::optional<std::string>& driver) {
     const Trial& trial = GetParam();
     if (trial.isInProcess()) {
-      result_ = runTool(
-          {"--verify", trial.road == Road::Memory ? "--run" : "--interpret", path, "--", "a", "b", "c"});
+      result_ = runTool({"--verify", trial.level, trial.road == Road::Memory ? "--run" : "--interpret", path,
+                         "--", "a", "b", "c"});
       return;
     }
     const bool isObject = trial.road == Road::Object;
     const std::string code = folder_.pathOf(isObject ? "code.o" : "code.s");
-    ASSERT_SUCCEEDS(runTool({isObject ? "-c" : "-S", "--verify", "-t", trial.target, path, "-o", code}));
+    ASSERT_SUCCEEDS(
+        runTool({isObject ? "-c" : "-S", "--verify", trial.level, "-t", trial.target, path, "-o", code}));
 
     const std::string program = folder_.pathOf("program");
     std::vector<std::string> link{toolchain_.compiler, "-w", "-o", program, code};

@@ -20,7 +20,11 @@ class UsmCorpus : public testing::Test {
   static std::string pathOf(const std::string& name) { return sharedPath("corpus/usm/" + name + ".usm"); }
 
   static ProcessResult run(const std::string& name, const ProcessOptions& options = {}) {
-    return runTool({"--verify", "--run", pathOf(name)}, options);
+    ProcessResult result = runTool({"--verify", "--run", pathOf(name)}, options);
+    const ProcessResult optimized = runTool({"-O2", "--verify", "--run", pathOf(name)}, options);
+    EXPECT_EQ(optimized.status, result.status) << optimized;
+    EXPECT_EQ(optimized.output, result.output);
+    return result;
   }
 
   static std::string startOfEndlessOutput(const std::string& name) {

@@ -40,7 +40,7 @@ class OptimizingAllocator {
       enter(block);
       for (InstructionId id = function.firstAfterPhis(block); id; id = function[id].next) {
         tracker_.startInstruction(id);
-        placer.place(id);
+        tracker_.postpones(id) ? function.remove(block, id) : placer.place(id);
       }
       decisions.blocks[block].exit = tracker_.takeSnapshot();
       decisions.blocks[block].isDone = true;

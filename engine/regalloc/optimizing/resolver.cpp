@@ -111,8 +111,8 @@ void Resolver::recompute(const Inserter& at, MachineRegister to, RegisterId valu
     return context_->emitter->loadInteger(at, to, Operand(function.uses(definition)[0]));
   std::vector<Operand> uses(function.uses(definition).begin(), function.uses(definition).end());
   for (Operand& use : uses) {
-    if (use.isMachine() && !context_->file.registers[use.id].isConstant)
-      use = Operand::machine(to);  // it was undefined
+    if (use.isUndefined() || (use.isMachine() && !context_->file.registers[use.id].isConstant))
+      use = Operand::machine(to);
   }
   function[at.add(function[definition].opcode, {Operand::machine(to)}, uses)].flags = Instruction::Recomputed;
 }

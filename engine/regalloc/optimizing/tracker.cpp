@@ -104,6 +104,13 @@ void Tracker::startInstruction(InstructionId id) {
   foldUse(id);
 }
 
+bool Tracker::postpones(InstructionId id) const {
+  const auto defs = context_->function->defs(id);
+  return defs.size() == 1 && defs[0].isRegister() &&
+         context_->liveness.values[defs[0].reg()].isRecomputable &&
+         homeOf(defs[0].reg()) == noMachineRegister;
+}
+
 void Tracker::release(RegisterMask registers) {
   for (const MachineRegister reg : RegistersIn{registers & occupied()}) {
     const RegisterId value = occupantOf(reg);

@@ -16,6 +16,8 @@ class Tracker : public RegisterContents {
   Decisions::Snapshot takeSnapshot();
   // Also lets a use read a slot, if that is better than loading it.
   void startInstruction(InstructionId id);
+  // Whether it makes a constant that is better made where it is used.
+  bool postpones(InstructionId id) const;
 
   const Liveness::Segment& segmentOf(RegisterId value) const {
     return context_->liveness.segments[values_[value].segment];
