@@ -38,7 +38,7 @@ class IfConverter {
          id = function_[id].next) {
       const Opcode opcode = function_[id].opcode;
       const bool isCheap = isSpeculable(function_, id) && (opcode < Div || opcode > URem) &&
-                           isInteger(function_.defs(id)[0].type);
+                           (isInteger(function_.defs(id)[0].type) || opcode <= Sub || opcode == Neg);
       work += !isCheap ? mostWork + 1 : opcode == Trunc || opcode == ZExt ? 0 : opcode == Mul ? 2 : 1;
     }
     return work;
@@ -56,6 +56,11 @@ class IfConverter {
     if (ways[0] == ways[1] || (ways[1] != join && endOf(ways[1]) != join) || join == block ||
         graph_.predecessors(join).size() > widestJoin)
       return false;
+    // What an integer decides of floats is mostly a mode, which predicts well.
+    const InstructionId test = function_[branch].previous;
+    const bool comparesFloats =
+        test && isComparison(function_[test].opcode) && isFloat(function_.uses(test)[0].type);
+    const int costOfFloatSelect = comparesFloats ? 3 : mostWork + 1;
     int work = 0;
     for (BlockId& way : ways) {
       work += way == join ? 0 : workOf(way);
@@ -64,7 +69,7 @@ class IfConverter {
     for (InstructionId phi = function_[join].first; function_.isPhi(phi) && work <= mostWork;
          phi = function_[phi].next) {
       if (inputOf(function_, phi, ways[0]) != inputOf(function_, phi, ways[1]))
-        work += isInteger(function_.defs(phi)[0].type) ? 1 : mostWork + 1;
+        work += isInteger(function_.defs(phi)[0].type) ? 1 : costOfFloatSelect;
     }
     if (work > mostWork || !context_.mayRewrite(function_, branch)) return false;
 

@@ -26,6 +26,8 @@ void propagate(Function& function, PassContext& context);
 void recoverSwitches(Function& function, PassContext& context);
 void reduceStrength(Function& function, PassContext& context);
 void rotateLoops(Function& function, PassContext& context);
+void duplicateTails(Function& function, PassContext& context);
+void sinkValues(Function& function, PassContext& context);
 void splitReturns(Function& function, PassContext& context);
 void splitSlots(Function& function, PassContext& context);
 void threadJumps(Function& function, PassContext& context);

@@ -16,6 +16,7 @@ using namespace portable;
 constexpr int deepest = 6;
 constexpr int mostNewCounters = 6;  // in one loop
 constexpr size_t mostCounters = 16;
+constexpr size_t largestLoop = 64;  // in blocks; each is scanned once for every loop around it
 
 class StrengthReducer {
  public:
@@ -30,7 +31,7 @@ class StrengthReducer {
     replacements_.reset(function);
     for (loop_ = NaturalLoopId(0); loop_.index < loops_->loopCount(); loop_.index++) {
       const LoopShape shape(graph, *loops_, loop_);
-      if (!(*loops_)[loop_].isInnermost || !shape.latch) continue;
+      if (!shape.latch || (*loops_)[loop_].size > largestLoop) continue;
       shape_ = &shape;
       before_ = {{&function, shape.preheader, function[shape.preheader].last,
                   function[function[shape.header].first].location}};
@@ -41,7 +42,7 @@ class StrengthReducer {
       }
       newCount_ = 0;
       for (const BlockId block : loops_->blocksOf(loop_)) {
-        if (dominators.dominates(block, shape.latch)) reduceIn(block);
+        if ((*loops_)[loop_].isInnermost && dominators.dominates(block, shape.latch)) reduceIn(block);
       }
       for (const Counter& counter : counters_) widen(counter);
     }

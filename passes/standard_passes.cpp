@@ -34,6 +34,7 @@ std::vector<Pass> standardPasses() {
       {"reduce-strength", "Gives addresses in loops counters of their own", reduceStrength},
       {"merge-accesses", "Finds wide loads, stores and byte swaps in bytewise code", mergeAccesses},
       {"expand-division", "Multiplies in place of dividing by a constant", expandDivisions},
+      {"sink", "Moves values down to the rarer block that needs them", sinkValues},
       {"split-returns", "Gives early exits a return that needs no frame", splitReturns},
 
       {"select", "Turns portable instructions into the target's", selectInstructions, needsTarget, {"optimize"}},
@@ -41,6 +42,7 @@ std::vector<Pass> standardPasses() {
       {"allocate", "Assigns machine registers and spill slots", assignRegisters, needsTarget, {"optimize"}},
       {"frame", "Adds the prologue and epilogues", buildFrame, needsTarget, {"optimize"}},
       {"layout", "Orders blocks by frequency, and aligns loops", layOutBlocks, needsTarget},
+      {"duplicate-tails", "Gives each case of an interpreter its own dispatch", duplicateTails, needsTarget},
   };
 }
 
@@ -52,9 +54,10 @@ constexpr std::array<Phase, 5> standardPhases{{
     {"optimize", "All optimisation of portable code",
      "simplify-cfg,recover-switches,promote,expect,inline(each=simplify),"
      "rotate-loops,number,unroll,split-slots,propagate,number,dead-stores,dce,"
-     "merge-accesses,hoist,reduce-strength,expand-division,number,fold,dce,clean-cfg,if-convert,split-returns"},
+     "merge-accesses,hoist,reduce-strength,expand-division,number,fold,dce,clean-cfg,if-convert,sink,split-returns"},
     {"O2", "Optimising compilation",
-     "optimize,select(optimize=yes),hoist-constants,allocate(optimize=yes),frame(optimize=yes),layout"},
+     "optimize,select(optimize=yes),hoist-constants,allocate(optimize=yes),frame(optimize=yes),layout,"
+     "duplicate-tails"},
 }};
 // clang-format on
 

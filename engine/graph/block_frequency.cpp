@@ -32,6 +32,10 @@ void BlockFrequency::weighEdges(const Function& function, const ControlFlowGraph
   float total = 0;
   for (const BlockId successor : successors) {
     float weight = loop && !loops.contains(loop, successor) ? 1 / tripCount : 1;
+    // The check before a jump table gives the default as much as each case.
+    if (successors.size() == 2 && graph.predecessors(successor).size() == 1 &&
+        function.rowOf(function[successor].last).has(trait::MoreBlocks))
+      weight *= static_cast<float>(graph.successors(successor).size());
     if (successor == unlikely || nodes_[successor].isDoomed) weight *= coldWeight;
     nodes_[successor].isWarm |= nodes_[block].isWarm && successor != unlikely;
     total += probabilities_.emplace_back(weight);

@@ -61,6 +61,23 @@ class ChosenForms {
   size_t count_ = 0;
 };
 
+// The labels of a function's jump tables, by their contents.
+class JumpTablePool {
+ public:
+  // The second is true for a new table, which the caller then writes.
+  template <class NewLabel>
+  std::pair<uint32_t, bool> labelFor(std::span<const Operand> entries, NewLabel newLabel) {
+    std::vector<uint32_t> blocks;
+    for (const Operand& entry : entries) blocks.push_back(entry.id);
+    const auto [table, isNew] = labels_.try_emplace(std::move(blocks));
+    if (isNew) table->second = newLabel();
+    return {table->second, isNew};
+  }
+
+ private:
+  std::map<std::vector<uint32_t>, uint32_t> labels_;
+};
+
 // The constants that a function reads from memory. They follow its code, eight aligned bytes each.
 class LiteralPool {
  public:

@@ -37,6 +37,8 @@ struct Target {
   void (*printAssembly)(const Function&, AssemblyText&, Workspace&) = nullptr;
   // Optional: for reading GNU assembly.
   const assembly::Syntax& (*assemblySyntax)() = nullptr;
+  // Jumps through tables with the same blocks use one table, so such a jump is cheap to copy.
+  bool sharesJumpTables = false;
 };
 
 }  // namespace usm

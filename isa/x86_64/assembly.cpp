@@ -120,12 +120,13 @@ class AssemblyPrinter {
 
   void jumpTable(const Operand& start, const Operand& target, std::span<const Operand> uses) {
     const auto nameOf = [](const Operand& operand) { return registerFile().registers[operand.id].name; };
-    const uint32_t table = nextLabel_++;
+    const auto [table, isNew] = tables_.labelFor(uses.subspan(1), [&] { return nextLabel_++; });
     text_ << "\tleaq ";
     text_.label(table);
-    text_.format(
-        "(%rip), %{0}\n\tmovslq (%{0},%{1},4), %{2}\n\taddq %{0}, %{2}\n\tjmp *%{2}\n\t.balign 4, 0xcc\n",
-        nameOf(start), nameOf(uses[0]), nameOf(target));
+    text_.format("(%rip), %{0}\n\tmovslq (%{0},%{1},4), %{2}\n\taddq %{0}, %{2}\n\tjmp *%{2}\n",
+                 nameOf(start), nameOf(uses[0]), nameOf(target));
+    if (!isNew) return;
+    text_ << "\t.balign 4, 0xcc\n";
     text_.label(table);
     text_ << ":\n";
     for (const Operand& entry : uses.subspan(1)) {
@@ -142,6 +143,7 @@ class AssemblyPrinter {
   uint32_t nextLabel_;
   std::string_view separator_;
   LiteralPool pool_;
+  JumpTablePool tables_;
 };
 
 }  // namespace

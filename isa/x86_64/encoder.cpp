@@ -215,7 +215,7 @@ class Encoder {
 
   // lea table(%rip), start; movslq (start,index,4), target; add start, target; jmp *target
   void jumpTable(const Operand& start, const Operand& target, std::span<const Operand> uses) {
-    const CodeBuffer::Label table = code_.addLabel();
+    const auto [table, isNew] = tables_.labelFor(uses.subspan(1), [&] { return code_.addLabel(); });
     byte(0x48 | numberOf(start) >> 3 << 2);
     byte(0x8D);
     triple(0, numberOf(start), Rbp);
@@ -224,6 +224,7 @@ class Encoder {
     encode({.opcode = 0x63, .isWide = true}, {.reg = numberOf(target), .rm = entry.data(), .isMemory = true});
     encode({.opcode = 0x01, .isWide = true}, {.reg = numberOf(start), .rm = &target});
     encode({.opcode = 0xFF}, {.reg = 4, .rm = &target});
+    if (!isNew) return;
     code_.align(4, int3);
     code_.bind(table);
     for (size_t i = 1; i < uses.size(); i++) code_.refer(uses[i].id, offsetForms, 4 * (i - 1));
@@ -232,6 +233,7 @@ class Encoder {
   const Function& function_;
   CodeBuffer& code_;
   LiteralPool pool_;
+  JumpTablePool tables_;
 };
 
 bool isStackPointer(const Function& function, const Operand& operand) {

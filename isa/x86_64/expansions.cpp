@@ -28,7 +28,6 @@ Operand floatToUnsigned(const Builder& builder, const Operand& value) {
 }  // namespace
 
 Operand expand(const Builder& builder, Opcode opcode, Type result, std::span<const Operand> uses) {
-  if (opcode == Select && isFloat(result)) return builder.selectByBits(uses[0], uses[1], uses[2]);
   if (opcode == UToF) return unsignedToFloat(builder, result, uses[0]);
   if (opcode == FToU && result == Type::I64) return floatToUnsigned(builder, uses[0]);
   return {};

@@ -275,6 +275,8 @@ constexpr void addScalarFloats(Table& table, Size size) {
   addOperation(Op::FloatMul, "mul", 0x59);
   addOperation(Op::FloatSub, "sub", 0x5C);
   addOperation(Op::FloatDiv, "div", 0x5E);
+  addOperation(Op::FloatMin, "min", 0x5D);
+  addOperation(Op::FloatMax, "max", 0x5F);
   table.named(Op::FloatSqrt, "sqrt", size, kind).addMerging(reg, rm, escaped(0x51, prefix));
   table.named(Op::FloatResize, isSingle ? "cvtss2sd" : "cvtsd2ss", size)
       .addMerging(reg, rm, escaped(0x5A, prefix));

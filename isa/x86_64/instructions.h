@@ -15,7 +15,7 @@ enum class Op : uint8_t {
   IMul, MulWide, IMulWide, Div, IDiv, SignFill, Neg, Not, Rol, Ror, Shl, Shr, Sar, BSwap, Bsf, Bsr,
   Push, Pop, Nop, Jmp, JumpTable, Call, Ret, Ud2,
   MovFloat, MovAps, MovUps, MovToXmm, MovFromXmm, XorPs, AndPs,
-  FloatAdd, FloatSub, FloatMul, FloatDiv, FloatSqrt, FloatCompare, FloatResize,
+  FloatAdd, FloatSub, FloatMul, FloatDiv, FloatMin, FloatMax, FloatSqrt, FloatCompare, FloatResize,
   Int32ToFloat, Int64ToFloat, FloatToInt32, FloatToInt64,
   LockCmpXchg, MFence,
   X87Load, X87Store, X87LoadFloat, X87StoreFloat, X87LoadInteger, X87StoreInteger, X87LoadControl, X87StoreControl,

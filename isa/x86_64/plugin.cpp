@@ -20,6 +20,7 @@ constexpr Target target{
     .encode = encode,
     .printAssembly = printAssembly,
     .assemblySyntax = assemblySyntax,
+    .sharesJumpTables = true,
 };
 
 void install(Registry& registry) {

@@ -189,7 +189,8 @@ class X86Selector final : public Selector {
     } else if (!node[1].isImmediate() && (isAddress || (node[0].isRegister() && node[1].isRegister())) &&
                (scaledIndexOf(node[0]) || scaledIndexOf(node[1]) || node[0].isSlot())) {
       address = combine(node[0], node[1], 0);
-    } else if (node[0].isRegister() && node[1].isRegister() && !endsHere(node[0]) && !endsHere(node[1])) {
+    } else if (node[0].isRegister() && node[1].isRegister() && !foldableLoad(node[0]) &&
+               !foldableLoad(node[1]) && (optimizes() || (!endsHere(node[0]) && !endsHere(node[1])))) {
       address = {use(node[0]), use(node[1]).withValue(1)};
     } else {
       return selectTwoAddress(Op::Add, node);
@@ -227,8 +228,16 @@ class X86Selector final : public Selector {
 
   void selectMultiplication(const Node& node) {
     const int64_t factor = node[1].isImmediate() ? node[1].value : 0;
-    if (factor != 3 && factor != 5 && factor != 9) return selectTwoAddress(Op::IMul, node);
+    if (factor < 3 || factor > INT32_MAX || !std::has_single_bit(static_cast<uint64_t>(factor - 1)))
+      return selectTwoAddress(Op::IMul, node);
     const Operand value = use(node[0]);
+    if (factor > 9) {
+      const Size size = wholeSizeOf(node.result.type);
+      const Operand shifted = temporary(containerOf(node.result.type));
+      emit(rowFor(Op::Shl, size, Shape::RI), {shifted},
+           {value, Operand::immediate(Type::I8, std::countr_zero(static_cast<uint64_t>(factor - 1)))});
+      return emitWith(Op::Add, size, {node.result}, shifted, {Shape::RR, value});
+    }
     emit(rowFor(Op::Lea, wholeSizeOf(node.result.type), Shape::RM), {node.result},
          {value, value.withValue(factor - 1)});
   }
@@ -476,14 +485,42 @@ class X86Selector final : public Selector {
                addresses);
   }
 
+  void emitChoice(const Operand& result, const Operand& condition, const Operand& ifSet,
+                  const Operand& otherwise) {
+    emit(rowFor(Op::CMovCc + compare(conditionOf(condition, Ne)), wholeSizeOf(result.type), Shape::RR),
+         {result}, {otherwise, ifSet});
+  }
+
+  // `min` and `max` give their second operand unless the first is strictly beyond it. All else goes through
+  // integer registers.
+  void selectFloatChoice(const Node& node) {
+    const Size size = sizeOf(node.result.type);
+    Node test = definitionOf(node[0]);
+    if ((test.opcode == Lt || test.opcode == Gt) && test[0] != node[1])
+      test = {mirrorOf(test.opcode), test.id, {}, {test[1], test[0]}};
+    if ((test.opcode == Lt || test.opcode == Gt) && test[0] == node[1] && test[1] == node[2]) {
+      const Operand first = use(node[1]);
+      return emitWith(test.opcode == Lt ? Op::FloatMin : Op::FloatMax, size, {node.result}, first,
+                      sourceOf(node[2]));
+    }
+    const Type bits = integerType(bitsOf(node.result.type));
+    std::array<Operand, 2> choices;
+    for (size_t i = 0; i < choices.size(); i++) {
+      const Operand& value = node[i + 1];
+      choices[i] = value.isImmediate() ? use(Operand::constant(bits, value.value)) : temporary(bits);
+      if (!value.isImmediate()) emit(rowFor(Op::MovFromXmm, size, Shape::RR), {choices[i]}, {use(value)});
+    }
+    const Operand chosen = temporary(bits);
+    emitChoice(chosen, node[0], choices[0], choices[1]);
+    emit(rowFor(Op::MovToXmm, size, Shape::RR), {node.result}, {chosen});
+  }
+
   void selectOther(const Node& node) {
     switch (node.opcode) {
       case Select: {
+        if (isFloat(node.result.type)) return selectFloatChoice(node);
         const Operand otherwise = use(node[2]);
-        const Operand ifSet = use(node[1]);
-        emit(rowFor(Op::CMovCc + compare(conditionOf(node[0], Ne)), wholeSizeOf(node.result.type), Shape::RR),
-             {node.result}, {otherwise, ifSet});
-        return;
+        return emitChoice(node.result, node[0], use(node[1]), otherwise);
       }
       case Load: return selectLoad(node);
       case Store: return selectStore(node);

@@ -6,6 +6,7 @@
 #include "engine/regalloc/optimizing/home_planner.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace usm::regalloc {
 namespace {
@@ -35,7 +36,11 @@ void HomePlanner::findPieces(const Bundles& bundles, const LoopForest& loops) {
     if (pieces_.empty() || pieces_.back().entries[0].bundle != entry.bundle ||
         pieces_.back().entries[0].loop != entry.loop) {
       const float entered = entry.loop ? (*frequencies_)[loops[entry.loop].header] / tripCount : 0;
-      pieces_.push_back({{&entry, 0}, entered * (value.isRecomputable ? 0 : 1), 0, entered * costOfMove});
+      pieces_.push_back({{&entry, 0},
+                         entered * (value.isRecomputable ? 0 : 1),
+                         0,
+                         noMachineRegister,
+                         entered * costOfMove});
     }
     Piece& piece = pieces_.back();
     BundleState& bundle = bundles_[entry.bundle];
@@ -56,7 +61,9 @@ void HomePlanner::findPieces(const Bundles& bundles, const LoopForest& loops) {
     piece.costOfCalls += cost;
     bundle.costOfCalls += cost;
   }
-  std::ranges::stable_sort(pieces_, std::greater(), &Piece::gain);
+  ranked_.clear();
+  for (Piece& piece : pieces_) ranked_.push_back(&piece);
+  std::ranges::stable_sort(ranked_, std::greater(), &Piece::gain);
 }
 
 RegisterMask HomePlanner::takenIn(const Liveness::Segment& segment) const {
@@ -112,7 +119,51 @@ void HomePlanner::addCosts(Costs& costs, const Piece& piece, RegisterMask free) 
     add(maskOf(demand->reg), -(*frequencies_)[demand->block] * costOfMove);
 }
 
-void HomePlanner::place(const Piece& piece) {
+void HomePlanner::settle(const Piece& piece) {
+  for (const Entry& entry : piece.entries) {
+    Liveness::Segment& segment = liveness_->segments[entry.segment];
+    const Liveness::BlockFacts& facts = liveness_->blocks[segment.block];
+    const bool isNew = std::exchange(segment.home, piece.home) == noMachineRegister;
+    if (segment.from == facts.start) blocks_[segment.block].atStart |= maskOf(piece.home);
+    if (segment.to == facts.end) blocks_[segment.block].atEnd |= maskOf(piece.home);
+    if (isNew && (segment.from != facts.start || segment.to != facts.end))
+      parts_.add(segment.block, entry.segment);
+  }
+}
+
+MachineRegister HomePlanner::homeAround(const Piece& piece, const LoopForest& loops) const {
+  const auto keyOf = [](const Piece& it) { return std::pair(it.entries[0].bundle, it.entries[0].loop); };
+  const std::pair key(piece.entries[0].bundle, loops[piece.entries[0].loop].parent);
+  const auto found = std::ranges::lower_bound(pieces_, key, {}, keyOf);
+  return found != pieces_.end() && keyOf(*found) == key ? found->home : noMachineRegister;
+}
+
+// Renaming the registers of one loop changes nothing inside it, so they are renamed to agree with the loop
+// around.
+void HomePlanner::alignLoop(std::span<Piece* const> pieces, const LoopForest& loops) {
+  RegisterMask locked = 0;
+  bool hasCalls = false;
+  for (const Piece* piece : pieces) {
+    hasCalls |= piece->costOfCalls > piece->costOfEdges / 8;
+    for (const Entry& entry : piece->entries)
+      locked |= liveness_->blocks[liveness_->segments[entry.segment].block].fixed;
+  }
+  std::array<MachineRegister, 64> names{};
+  std::iota(names.begin(), names.end(), 0);
+  for (const Piece* piece : pieces) {
+    const MachineRegister wanted = homeAround(*piece, loops);
+    MachineRegister& name = names[piece->home];
+    const bool changesKind = std::has_single_bit((maskOf(wanted) | maskOf(name)) & (file_->calleeSaved));
+    if (wanted == noMachineRegister || ((maskOf(wanted) | maskOf(name)) & locked) != 0 ||
+        (hasCalls && changesKind && wanted != name))
+      continue;
+    std::swap(name, *std::ranges::find(names, wanted));
+    locked |= maskOf(wanted);
+  }
+  for (Piece* piece : pieces) piece->home = names[piece->home];
+}
+
+void HomePlanner::place(Piece& piece) {
   const RegisterId leader = piece.entries[0].bundle;
   const size_t bank = isInteger(function_->registers[leader].type) ? 0 : 1;
   RegisterMask free = file_->allocatable[bank];
@@ -139,14 +190,8 @@ void HomePlanner::place(const Piece& piece) {
   for (const MachineRegister reg : RegistersIn{free}) best = rankOf(reg) < rankOf(best) ? reg : best;
 
   used_ |= maskOf(best);
-  for (const Entry& entry : piece.entries) {
-    Liveness::Segment& segment = liveness_->segments[entry.segment];
-    const Liveness::BlockFacts& facts = liveness_->blocks[segment.block];
-    segment.home = best;
-    if (segment.from == facts.start) blocks_[segment.block].atStart |= maskOf(best);
-    if (segment.to == facts.end) blocks_[segment.block].atEnd |= maskOf(best);
-    if (segment.from != facts.start || segment.to != facts.end) parts_.add(segment.block, entry.segment);
-  }
+  piece.home = best;
+  settle(piece);
   BundleState& bundle = bundles_[leader];
   if (bundle.favourite != noMachineRegister) return;
   bundle.favourite = best;
@@ -169,7 +214,20 @@ void HomePlanner::plan(const Function& function, const RegisterFile& file, Liven
   demands_.reset(liveness.values.size());
   for (const Liveness::Demand& demand : liveness.demands) demands_.add(bundles.of(demand.value), &demand);
   findPieces(bundles, workspace.loops(function));
-  for (const Piece& piece : pieces_) place(piece);
+  for (Piece* piece : ranked_) place(*piece);
+
+  // An outer loop has the higher id, and the code outside all loops the highest.
+  std::erase_if(ranked_, [](const Piece* piece) { return piece->home == noMachineRegister; });
+  const auto loopOf = [](const Piece* piece) { return piece->entries[0].loop; };
+  std::ranges::stable_sort(ranked_, std::greater(), loopOf);
+  for (auto first = ranked_.begin(); first != ranked_.end();) {
+    const auto end = std::find_if(first, ranked_.end(),
+                                  [&](const Piece* piece) { return loopOf(piece) != loopOf(*first); });
+    if (loopOf(*first)) alignLoop({first, end}, workspace.loops(function));
+    first = end;
+  }
+  blocks_.assign(function.blockCount());
+  for (const Piece* piece : ranked_) settle(*piece);
 }
 
 }  // namespace usm::regalloc

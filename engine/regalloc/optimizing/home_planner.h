@@ -29,6 +29,7 @@ class HomePlanner {
     std::span<const Entry> entries;
     float gain = 0;
     float costOfCalls = 0;  // if a call may overwrite its register
+    MachineRegister home = noMachineRegister;
     float costOfEdges = 0;  // if it is not where the pieces around it are
   };
   struct BundleState {
@@ -47,14 +48,18 @@ class HomePlanner {
   RegisterMask takenIn(const Liveness::Segment& segment) const;
   float crowdingOf(const Piece& piece, size_t bank) const;
   void addCosts(Costs& costs, const Piece& piece, RegisterMask free);
-  void place(const Piece& piece);
+  void place(Piece& piece);
+  void settle(const Piece& piece);
+  MachineRegister homeAround(const Piece& piece, const LoopForest& loops) const;
+  void alignLoop(std::span<Piece* const> pieces, const LoopForest& loops);
 
   const Function* function_ = nullptr;
   const RegisterFile* file_ = nullptr;
   Liveness* liveness_ = nullptr;
   const BlockFrequency* frequencies_ = nullptr;
   std::vector<Entry> entries_;
-  std::vector<Piece> pieces_;
+  std::vector<Piece> pieces_;  // by bundle and loop
+  std::vector<Piece*> ranked_;
   IdVector<RegisterId, BundleState> bundles_;
   ListPool<RegisterId, const Liveness::Demand*> demands_;  // by bundle
   IdVector<BlockId, BlockState> blocks_;

@@ -1,0 +1,77 @@
+// An interpreter's cases all jump back to one dispatch. With a copy of it at the end of each, they save that
+// jump, and the processor predicts each copy by the case that it follows.
+#include <algorithm>
+
+#include "engine/plugin/target.h"
+#include "passes/passes.h"
+
+namespace usm::passes {
+namespace {
+
+constexpr size_t longestDispatch = 14;
+constexpr size_t fewestCases = 12;
+constexpr size_t mostCopiedCases = 100'000;  // in one function
+
+void appendCopy(Function& function, BlockId from, BlockId to) {
+  std::vector<Operand> operands;
+  for (const InstructionId id : function.instructionsOf(from)) {
+    operands.assign(function.operands(id).begin(), function.operands(id).end());
+    const Instruction original = function[id];
+    const std::span<const Operand> all(operands);
+    function[function.append(to, original.opcode, all.first(original.defCount),
+                             all.subspan(original.defCount), original.location)]
+        .flags = original.flags;
+  }
+}
+
+}  // namespace
+
+void duplicateTails(Function& function, PassContext& context) {
+  buildFrame(function, context);
+  if (!function.isa->target->sharesJumpTables || function.module().isa->target != nullptr) return;
+  const ControlFlowGraph& graph = context.workspace.controlFlow(function);
+  const BlockFrequency& frequencies = context.workspace.frequencies(function);
+  const Opcode jump = function.isa->opcodeOf(function.isa->jumpRow);
+  // For each block from which the layout runs into a jump table within a few instructions, that table's
+  // block.
+  IdVector<BlockId, BlockId> tables;
+  tables.assign(function.blockCount());
+  IdVector<BlockId, BlockId> followers;
+  followers.assign(function.blockCount());
+  BlockId next;
+  size_t length = 0;
+  for (auto block = function.layout().rbegin(); block != function.layout().rend(); next = *block++) {
+    const auto successors = graph.successors(*block);
+    if (successors.size() >= fewestCases && context.workspace.loops(function).loopOf(*block)) {
+      tables[*block] = *block;
+      length = 0;
+    } else if (next && successors.size() <= 2 && std::ranges::count(successors, next) != 0) {
+      tables[*block] = tables[followers[*block] = next];
+    }
+    for (InstructionId id = function[*block].first; id; id = function[id].next)
+      length += function.rowOf(id).has(trait::Call) ? longestDispatch : 1;
+    if (length > longestDispatch) tables[*block] = {};
+  }
+
+  std::vector<BlockId> layout;
+  size_t copiedCases = 0;
+  for (const BlockId block : function.layout()) {
+    layout.push_back(block);
+    const InstructionId last = function[block].last;
+    BlockId from = function[last].opcode == jump ? function.uses(last)[0].block() : BlockId();
+    if (!from || !tables[from] || followers[block] == from || tables[block] || frequencies.isCold(block) ||
+        (copiedCases += function[function[tables[from]].last].useCount) > mostCopiedCases ||
+        !context.mayRewrite(function, last))
+      continue;
+    for (const BlockId table = tables[from]; from; from = from == table ? BlockId() : followers[from]) {
+      const BlockId copy = function.addBlock();
+      for (Operand& use : function.uses(function[layout.back()].last)) {
+        if (use == Operand::of(from)) function.retarget(use, copy);
+      }
+      appendCopy(function, from, layout.emplace_back(copy));
+    }
+  }
+  function.editLayout() = std::move(layout);
+}
+
+}  // namespace usm::passes
