@@ -1,6 +1,7 @@
-// QBE IL has no switch, so its front ends emit a tree of comparisons with constants. Such a tree is a switch
-// if every way out but those taken on equality leads to one block. The cases are then found by running the
-// tree on each constant.
+// QBE IL has no switch, so its front ends emit a tree of comparisons with constants. Between two neighbouring
+// constants every value takes the same way, so running the tree on each constant and on one value of each gap
+// tells all. It is a switch if the wide gaps lead to one block.
+#include <set>
 
 #include "engine/ir/use_lists.h"
 #include "isa/portable/evaluate.h"
@@ -12,7 +13,9 @@ namespace {
 
 using namespace portable;
 
-constexpr size_t fewestCases = 4;
+constexpr size_t fewestTests = 4;
+constexpr size_t fewestTargets = 3;
+constexpr int64_t widestListedGap = 4;
 constexpr size_t deepestTree = 48;
 
 class SwitchRecoverer {
@@ -26,15 +29,10 @@ class SwitchRecoverer {
     for (const BlockId root : graph_->reversePostorder()) {
       if (isTried_[root] != 0 || !testOf(root)) continue;
       value_ = function.uses(testOf(root))[0];
-      if (!explore(root) || !context.mayRewrite(function, function[root].last)) continue;
-      std::vector<Operand> uses{value_, Operand::of(otherwise_)};
-      for (const int64_t constant : constants_) {
-        const Operand known = Operand::immediate(value_.type, constant);
-        uses.insert(uses.end(), {known, Operand::of(destinationOf(root, known))});
-      }
+      if (!explore(root) || !findCases(root) || !context.mayRewrite(function, function[root].last)) continue;
       const InstructionId branch = function[root].last;
       function.remove(root, branch);
-      function.append(root, Switch, {}, uses, function[branch].location);
+      function.append(root, Switch, {}, operands_, function[branch].location);
       hasChanged = true;
     }
     if (hasChanged) simplifyControlFlow(function, context);
@@ -73,38 +71,54 @@ class SwitchRecoverer {
     const bool holds =
         evaluate(comparison, Type::I32, std::array{known, function_->uses(test)[1]})->value != 0;
     const BlockId next = successorOf(block, holds);
-    return !isCaseEdge(comparison, holds) && isInner(next) ? destinationOf(next, known) : next;
+    return isInner(next) ? destinationOf(next, known) : next;
   }
-
-  static bool isCaseEdge(Opcode comparison, bool holds) { return comparison == (holds ? Eq : Ne); }
 
   bool explore(BlockId root) {
     constants_.clear();
-    otherwise_ = {};
-    bool isSwitch = true;
+    bool suits = true;
     std::vector<std::pair<BlockId, size_t>> work{{root, 0}};
     while (!work.empty()) {
       const auto [block, depth] = work.back();
       work.pop_back();
       isTried_[block] = 1;
-      isSwitch &= depth < deepestTree;
-      const InstructionId test = testOf(block);
-      for (const bool holds : {false, true}) {
-        const BlockId next = successorOf(block, holds);
-        isSwitch &= !function_->hasPhis(next);
-        if (isCaseEdge((*function_)[test].opcode, holds)) {
-          constants_.push_back(function_->uses(test)[1].value);
-        } else if (isInner(next)) {
-          work.emplace_back(next, depth + 1);
-        } else {
-          isSwitch &= !otherwise_ || otherwise_ == next;
-          otherwise_ = next;
-        }
+      constants_.push_back(function_->uses(testOf(block))[1].value);
+      suits &= depth < deepestTree;
+      for (const BlockId next : graph_->successors(block)) {
+        suits &= !function_->hasPhis(next);
+        if (isInner(next)) work.emplace_back(next, depth + 1);
       }
     }
+    return suits && constants_.size() >= fewestTests;
+  }
+
+  bool findCases(BlockId root) {
+    // The signed and the unsigned order each wrap at two of these.
+    const auto most = static_cast<int64_t>(zeroExtend(-1, bitsOf(value_.type)) >> 1);
+    constants_.insert(constants_.end(), {~most, -1, 0, most});
     std::ranges::sort(constants_);
     constants_.erase(std::unique(constants_.begin(), constants_.end()), constants_.end());
-    return isSwitch && constants_.size() >= fewestCases;
+    const auto known = [&](int64_t value) { return Operand::immediate(value_.type, value); };
+    BlockId otherwise;
+    for (size_t i = 1, count = constants_.size(); i < count; i++) {
+      const int64_t low = constants_[i - 1];
+      if (constants_[i] - low <= widestListedGap) {
+        for (int64_t value = low + 1; value < constants_[i]; value++) constants_.push_back(value);
+        continue;
+      }
+      const BlockId next = destinationOf(root, known(low + 1));
+      if (otherwise && otherwise != next) return false;
+      otherwise = next;
+    }
+    if (!otherwise) return false;
+    operands_ = {value_, Operand::of(otherwise)};
+    std::set<BlockId> targets;
+    for (const int64_t value : constants_) {
+      const BlockId target = destinationOf(root, known(value));
+      if (target != otherwise) operands_.insert(operands_.end(), {known(value), Operand::of(target)});
+      targets.insert(target);
+    }
+    return targets.size() >= fewestTargets;
   }
 
   Function* function_ = nullptr;
@@ -112,7 +126,7 @@ class SwitchRecoverer {
   UseLists readers_;
   IdVector<BlockId, uint8_t> isTried_;
   Operand value_;
-  BlockId otherwise_;
+  std::vector<Operand> operands_;
   std::vector<int64_t> constants_;
 };
 

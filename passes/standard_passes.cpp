@@ -53,7 +53,7 @@ constexpr std::array<Phase, 5> standardPhases{{
      "number,split-slots,number,dce,clean-cfg,thread-jumps,if-convert"},
     {"optimize", "All optimisation of portable code",
      "simplify-cfg,recover-switches,promote,expect,inline(each=simplify),"
-     "rotate-loops,number,unroll,split-slots,propagate,number,dead-stores,dce,"
+     "rotate-loops,number,thread-jumps,unroll,split-slots,propagate,number,dead-stores,dce,"
      "merge-accesses,hoist,reduce-strength,expand-division,number,fold,dce,clean-cfg,if-convert,sink,split-returns"},
     {"O2", "Optimising compilation",
      "optimize,select(optimize=yes),hoist-constants,allocate(optimize=yes),frame(optimize=yes),layout,"

@@ -4,12 +4,19 @@ namespace usm::passes {
 
 using namespace portable;
 
-size_t ValueTable::Hash::operator()(const Expression& expression) const {
+// Near the newest operand's own number, because a large function's table would not stay in the cache
+// otherwise.
+ValueTable::EntryId& ValueTable::bucketOf(const Expression& expression) {
   uint64_t hash = uint64_t{expression.opcode} << 16 | static_cast<uint16_t>(expression.type);
-  for (const Operand& operand : expression.operands)
-    hash = (std::rotl(hash, 23) + operand.id + static_cast<uint64_t>(operand.value) * 0x10001) *
-           0x9E3779B97F4A7C15;
-  return hash;
+  uint32_t newest = 0;
+  for (const Operand& operand : expression.operands) {
+    hash = (std::rotl(hash, 23) + operand.id + static_cast<uint64_t>(operand.value)) * 0x9E3779B97F4A7C15;
+    if (operand.isRegister()) newest = std::max(newest, operand.id);
+  }
+  // An entry that does not dominate this block dominates no later one.
+  EntryId& first = buckets_[(newest + (hash >> 54)) & (buckets_.size() - 1)];
+  while (first && !dominators_->dominates(entries_[first].block, at_.block)) first = entries_[first].older;
+  return first;
 }
 
 void ValueTable::reset(Function& function, Workspace& workspace) {
@@ -18,10 +25,8 @@ void ValueTable::reset(Function& function, Workspace& workspace) {
   definitions.compute(function);
   aliases.compute(function, workspace);
   conditions.reset(function, *dominators_);
-  // Clearing takes as long as the largest function so far is large.
-  if (entries_.bucket_count() > 4 * function.instructionCount() + 64) entries_ = {};
   entries_.clear();
-  entries_.reserve(function.registers.size() / 2);
+  buckets_.assign(std::bit_ceil(function.registers.size() + 16), {});
   possibleBits_.assign(function.registers.size(), UINT64_MAX);
 }
 
@@ -35,18 +40,21 @@ Expression ValueTable::expressionOf(InstructionId id) const {
   return expression;
 }
 
-// An entry that does not dominate this block dominates no later one, so each expression needs only one.
 Operand ValueTable::find(const Expression& expression) {
-  const auto found = entries_.find(expression);
-  if (found == entries_.end() || !dominators_->dominates(found->second.block, at_.block)) return {};
-  const InstructionId id = definitions.of(found->second.value);
-  if (id && !expression.hasNoSignedWrap && (*function_)[id].opcode == expression.opcode)
-    (*function_)[id].flags &= ~Instruction::NoSignedWrap;
-  return found->second.value;
+  constexpr int mostCompared = 24;
+  int count = 0;
+  for (EntryId at = bucketOf(expression); at && count++ < mostCompared; at = entries_[at].older) {
+    if (entries_[at].expression != expression) continue;
+    const Operand value = Operand::of(entries_[at].value, expression.type);
+    if (!expression.hasNoSignedWrap) (*function_)[definitions.of(value)].flags &= ~Instruction::NoSignedWrap;
+    return value;
+  }
+  return {};
 }
 
 void ValueTable::add(const Expression& expression, const Operand& value) {
-  entries_.insert_or_assign(expression, Entry{value, at_.block});
+  EntryId& newest = bucketOf(expression);
+  newest = entries_.push({expression, value.reg(), at_.block, newest});
   if (isArithmetic(expression.opcode)) setPossibleBits(value, possibleBits(expression));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
+#include <optional>
 
 #include "engine/ir/definitions.h"
 #include "passes/analysis/aliases.h"
@@ -62,20 +62,22 @@ class ValueTable {
   Conditions conditions;
 
  private:
-  struct Hash {
-    size_t operator()(const Expression& expression) const;
-  };
+  using EntryId = Id<struct EntryTag>;
   struct Entry {
-    Operand value;
+    Expression expression;
+    RegisterId value;
     BlockId block;
+    EntryId older;
   };
 
+  EntryId& bucketOf(const Expression& expression);
   bool isNeverNull(const Operand& value) const;
 
   Function* function_ = nullptr;
   const DominatorTree* dominators_ = nullptr;
   Inserter at_;
-  boost::unordered_flat_map<Expression, Entry, Hash> entries_;
+  IdVector<EntryId, Entry> entries_;
+  std::vector<EntryId> buckets_;
   IdVector<RegisterId, uint64_t> possibleBits_;
   unsigned depth_ = 0;
 };

@@ -123,19 +123,28 @@ void HomePlanner::settle(const Piece& piece) {
   for (const Entry& entry : piece.entries) {
     Liveness::Segment& segment = liveness_->segments[entry.segment];
     const Liveness::BlockFacts& facts = liveness_->blocks[segment.block];
-    const bool isNew = std::exchange(segment.home, piece.home) == noMachineRegister;
+    segment.home = piece.home;
     if (segment.from == facts.start) blocks_[segment.block].atStart |= maskOf(piece.home);
     if (segment.to == facts.end) blocks_[segment.block].atEnd |= maskOf(piece.home);
-    if (isNew && (segment.from != facts.start || segment.to != facts.end))
-      parts_.add(segment.block, entry.segment);
+    if (segment.from != facts.start || segment.to != facts.end) parts_.add(segment.block, entry.segment);
   }
 }
 
-MachineRegister HomePlanner::homeAround(const Piece& piece, const LoopForest& loops) const {
+HomePlanner::Piece* HomePlanner::pieceAround(const Piece& piece, const LoopForest& loops) {
+  if (!piece.entries[0].loop) return nullptr;
   const auto keyOf = [](const Piece& it) { return std::pair(it.entries[0].bundle, it.entries[0].loop); };
   const std::pair key(piece.entries[0].bundle, loops[piece.entries[0].loop].parent);
   const auto found = std::ranges::lower_bound(pieces_, key, {}, keyOf);
-  return found != pieces_.end() && keyOf(*found) == key ? found->home : noMachineRegister;
+  return found != pieces_.end() && keyOf(*found) == key ? &*found : nullptr;
+}
+
+// A home that has to be refilled after each inner loop may cost more than it gains. Inner loops come first.
+void HomePlanner::dropRestlessHomes(const LoopForest& loops) {
+  for (Piece& piece : pieces_) {
+    if (piece.gain < 0 || (piece.gain == 0 && piece.entries[0].loop)) piece.home = noMachineRegister;
+    if (Piece* around = pieceAround(piece, loops))
+      around->gain += piece.costOfEdges / costOfMove * (piece.home == noMachineRegister ? -1 : 1);
+  }
 }
 
 // Renaming the registers of one loop changes nothing inside it, so they are renamed to agree with the loop
@@ -151,7 +160,8 @@ void HomePlanner::alignLoop(std::span<Piece* const> pieces, const LoopForest& lo
   std::array<MachineRegister, 64> names{};
   std::iota(names.begin(), names.end(), 0);
   for (const Piece* piece : pieces) {
-    const MachineRegister wanted = homeAround(*piece, loops);
+    const Piece* around = pieceAround(*piece, loops);
+    const MachineRegister wanted = around != nullptr ? around->home : noMachineRegister;
     MachineRegister& name = names[piece->home];
     const bool changesKind = std::has_single_bit((maskOf(wanted) | maskOf(name)) & (file_->calleeSaved));
     if (wanted == noMachineRegister || ((maskOf(wanted) | maskOf(name)) & locked) != 0 ||
@@ -216,6 +226,8 @@ void HomePlanner::plan(const Function& function, const RegisterFile& file, Liven
   findPieces(bundles, workspace.loops(function));
   for (Piece* piece : ranked_) place(*piece);
 
+  dropRestlessHomes(workspace.loops(function));
+
   // An outer loop has the higher id, and the code outside all loops the highest.
   std::erase_if(ranked_, [](const Piece* piece) { return piece->home == noMachineRegister; });
   const auto loopOf = [](const Piece* piece) { return piece->entries[0].loop; };
@@ -227,6 +239,8 @@ void HomePlanner::plan(const Function& function, const RegisterFile& file, Liven
     first = end;
   }
   blocks_.assign(function.blockCount());
+  parts_.reset(function.blockCount());
+  for (Liveness::Segment& segment : liveness.segments) segment.home = noMachineRegister;
   for (const Piece* piece : ranked_) settle(*piece);
 }
 

@@ -50,7 +50,8 @@ class HomePlanner {
   void addCosts(Costs& costs, const Piece& piece, RegisterMask free);
   void place(Piece& piece);
   void settle(const Piece& piece);
-  MachineRegister homeAround(const Piece& piece, const LoopForest& loops) const;
+  Piece* pieceAround(const Piece& piece, const LoopForest& loops);
+  void dropRestlessHomes(const LoopForest& loops);
   void alignLoop(std::span<Piece* const> pieces, const LoopForest& loops);
 
   const Function* function_ = nullptr;

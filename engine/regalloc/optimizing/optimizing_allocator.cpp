@@ -175,7 +175,7 @@ class OptimizingAllocator {
       if (arrived != 0 || !isInRegister || tracker_.segmentOf(value).useCount != 0)
         reg = tracker_.pickFree(value, (arrived & choices) != 0 ? arrived : choices);
     }
-    if (reg != noMachineRegister) return tracker_.define(value, reg);
+    if ((maskOf(reg) & ~tracker_.occupied()) != 0) return tracker_.define(value, reg);
     tracker_.admit(value, noMachineRegister, true);
     context_.decisions.values[value].needsSlot = true;
   }
