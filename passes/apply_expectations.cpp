@@ -38,13 +38,13 @@ void applyExpectations(Function& function, PassContext& context) {
   if (!prepareToOptimize(function, context)) return;
   auto& definitions = context.workspace.scratch<Definitions>();
   definitions.compute(function);
-  for (const BlockId block : function.editLayout()) {
-    Instruction& branch = function[function[block].last];
+  for (const BlockId block : function.layout()) {
+    const Instruction& branch = function[function[block].last];
     if ((branch.opcode != JumpZero && branch.opcode != JumpNotZero) ||
         (branch.flags & Instruction::hints) != 0)
       continue;
-    if (const auto isSet = expectationOf(function, definitions, function.uses(function[block].last)[0]))
-      branch.flags |= *isSet == (branch.opcode == JumpNotZero) ? Instruction::Likely : Instruction::Unlikely;
+    const auto isSet = expectationOf(function, definitions, function.uses(function[block].last)[0]);
+    if (isSet) function.hint(function[block].last, *isSet == (branch.opcode == JumpNotZero));
   }
 }
 

@@ -34,8 +34,7 @@ void rotateLoops(Function& function, PassContext& context) {
     cloner.redirect({&shape.preheader, 1}, shape.header, guard);
     cloner.feedSuccessors(shape.header, guard);
   }
-  cloner.finish(context.workspace);
-  cleanControlFlow(function, context);
+  if (cloner.finish(context.workspace)) cleanControlFlow(function, context);
 }
 
 }  // namespace usm::passes

@@ -24,7 +24,8 @@ class ControlFlowSimplifier {
     if (hasPhis) prunePhiInputs(function, workspace);
     rerouted_.clear();
     for (const BlockId block : reachable_) mergeSuccessors(block);
-    std::erase_if(function.editLayout(), [&](BlockId block) { return blocks_[block].predecessorCount == 0; });
+    const auto isGone = [&](BlockId block) { return blocks_[block].predecessorCount == 0; };
+    if (std::ranges::any_of(function.layout(), isGone)) std::erase_if(function.editLayout(), isGone);
     relabelPhis(function, rerouted_);
   }
 
@@ -65,7 +66,8 @@ class ControlFlowSimplifier {
     for (size_t next = 0; next < reachable_.size();) {
       for (Operand& operand : function_->uses((*function_)[reachable_[next++]].last)) {
         if (!operand.isBlock()) continue;
-        function_->retarget(operand, destinationOf(operand.block()));
+        if (const BlockId end = destinationOf(operand.block()); end != operand.block())
+          function_->retarget(operand, end);
         if (blocks_[operand.block()].predecessorCount++ == 0) reachable_.push_back(operand.block());
       }
     }

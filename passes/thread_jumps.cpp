@@ -148,8 +148,7 @@ class JumpThreader {
     if (hint == 0 || function_->uses(branch)[hint == Instruction::Likely ? 2 : 1].block() != destination ||
         !isConditionalJump((*function_)[earlier].opcode) || (*function_)[earlier].flags != 0)
       return;
-    (*function_)[earlier].flags =
-        function_->uses(earlier)[1].block() == copy ? Instruction::Unlikely : Instruction::Likely;
+    function_->hint(earlier, function_->uses(earlier)[1].block() != copy);
   }
 
   Function* function_ = nullptr;

@@ -165,6 +165,11 @@ class Function {
     successor.id = block.index;
     analysisStamp_ = 0;
   }
+  // Says whether a conditional jump is likely to go to its first block.
+  void hint(InstructionId jump, bool isLikely) {
+    instructions_[jump].flags |= isLikely ? Instruction::Likely : Instruction::Unlikely;
+    analysisStamp_ = 0;
+  }
   InstructionId appendJump(BlockId block, BlockId successor, Location location) {
     return append(block, isa->opcodeOf(isa->jumpRow), {}, {Operand::of(successor)}, location);
   }

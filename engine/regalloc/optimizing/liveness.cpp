@@ -119,8 +119,7 @@ void Liveness::findFrameless(const Function& function, const ControlFlowGraph& g
 }
 
 bool Liveness::compute(const Function& function, const RegisterFile& file, Workspace& workspace) {
-  constexpr size_t segmentsPerPosition = 24;
-  constexpr size_t segmentsAlwaysAllowed = 100'000;
+  constexpr size_t spareSegments = 500'000;  // besides one for each position
   const auto order = workspace.loops(function).order();
   values.assign(function.registers.size());
   births_.resize(function.registers.size());
@@ -137,7 +136,7 @@ bool Liveness::compute(const Function& function, const RegisterFile& file, Works
   const ControlFlowGraph& graph = workspace.controlFlow(function);
   for (RegisterId id(0); id.index < values.size(); id.index++) {
     if (values[id].definition) trace(id, graph);
-    if (segments.size() > segmentsAlwaysAllowed + segmentsPerPosition * callsBefore_.size()) return false;
+    if (segments.size() > spareSegments + callsBefore_.size()) return false;
   }
   measurePressure(function);
   findFrameless(function, graph);
