@@ -40,7 +40,7 @@ struct DeadStores : dataflow::Client {
 void eliminateDeadStores(Function& function, PassContext& context) {
   if (!prepareToOptimize(function, context)) return;
   auto& cells = context.workspace.scratch<SlotCells>();
-  if (!cells.find(function, portable::Store, context.workspace)) return;
+  if (!cells.find(function, portable::Store, context)) return;
   const auto isInMemory = [](const Parameter& result) { return isAggregate(result.type); };
   DeadStores client{{}, cells, std::ranges::any_of(function.signature().results, isInMemory)};
   dataflow::rewriteBackwards(function, client, context);

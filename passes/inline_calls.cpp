@@ -15,8 +15,8 @@ using namespace portable;
 
 // Sizes are in instructions that are likely to take any.
 constexpr uint32_t sizeOfCall = 6;
-constexpr uint32_t usualLimit = 36;
-constexpr uint32_t hintedLimit = 70;
+constexpr uint32_t usualLimit = 26;
+constexpr uint32_t hintedLimit = 60;
 constexpr uint32_t onlyCallLimit = 2000;
 constexpr uint32_t forcedLimit = 50'000;
 constexpr uint32_t leastGrowth = 3000;  // that any caller is allowed, besides twice its own size
@@ -158,7 +158,8 @@ class Inliner {
     uint32_t saved = 0;
     for (size_t i = 0; i < arguments.size(); i++)
       saved += arguments[i].isRegister() ? 0 : profiles_[site.callee].savings[i];
-    return sizeOfCall + (site.frequency > 2 ? 2 * base : base) + std::min(saved, 2 * base);
+    const uint32_t usual = site.frequency > 2 ? 2 * base : site.frequency > 0.2F ? base : base / 3;
+    return sizeOfCall + usual + std::min(saved, usual);
   }
 
   std::vector<Site> chooseSites(size_t body, bool isFirstRound, uint32_t& allowance, PassContext& context) {
@@ -179,7 +180,8 @@ class Inliner {
       const bool isForced = whole_.bodies[site->callee].symbol().inlining == Inlining::Always &&
                             forcedSize + callee.size <= forcedLimit;
       const bool isOnlyCall = isFirstRound && graph_.referenceCount(site->callee) == 1 && !staysSmall &&
-                              site->frequency != 0 && callee.size <= onlyCallLimit;
+                              site->frequency != 0 &&
+                              callee.size <= (site->frequency > 2 ? onlyCallLimit : onlyCallLimit / 8);
       const bool isTiny = callee.size <= sizeOfCall && callee.slotBytes == 0;
       const bool fits = callee.depth < deepestCopy && callee.size <= allowance &&
                         (callee.slotBytes == 0 || own.slotBytes + callee.slotBytes <= mostSlotBytes);

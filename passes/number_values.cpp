@@ -301,7 +301,9 @@ class ValueNumberer {
 
 void numberValues(Function& function, PassContext& context) {
   if (!prepareToOptimize(function, context)) return;
-  if (context.workspace.scratch<ValueNumberer>().run(function, context)) cleanControlFlow(function, context);
+  if (valueOf(context.options, "if") == "rewritten" && !function.isRewritten) return;
+  function.isRewritten = context.workspace.scratch<ValueNumberer>().run(function, context);
+  if (function.isRewritten) cleanControlFlow(function, context);
 }
 
 }  // namespace usm::passes

@@ -11,8 +11,9 @@ namespace usm::passes {
 void propagate(Function& function, PassContext& context) {
   if (!prepareToOptimize(function, context)) return;
   auto& cells = context.workspace.scratch<SlotCells>();
-  const bool hasCells = valueOf(context.options, "only") != "constants" &&
-                        cells.find(function, portable::Load, context.workspace);
+  const bool hasCells =
+      valueOf(context.options, "only") != "constants" && cells.find(function, portable::Load, context);
+  if (!hasCells && valueOf(context.options, "if") == "hot") return;
   if (!hasCells) {
     ConstantPropagation constants(function, context.workspace.controlFlow(function), {});
     if (valueOf(context.options, "only") != "slots" &&

@@ -23,9 +23,9 @@ std::vector<Pass> standardPasses() {
       {"expect", "Carries likely and unlikely from values to branches", applyExpectations},
       {"inline", "Inlines calls bottom-up, and drops unused local functions", nullptr, false, {"each"}, inlineCalls},
       {"split-slots", "Splits aggregates on the stack into registers", splitSlots},
-      {"number", "Value numbering, algebra and load forwarding", numberValues},
-      {"propagate", "Conditional constants and copies, also through slots", propagate, false, {"only"}},
-      {"dead-stores", "Removes stores to slots that are never read", eliminateDeadStores},
+      {"number", "Value numbering, algebra and load forwarding", numberValues, false, {"if"}},
+      {"propagate", "Conditional constants and copies, also through slots", propagate, false, {"only", "if"}},
+      {"dead-stores", "Removes stores to slots that are never read", eliminateDeadStores, false, {"if"}},
       {"thread-jumps", "Skips branches that the way in decides", threadJumps},
       {"if-convert", "Turns small branches into selects", convertIfs},
       {"rotate-loops", "Moves a loop's test to its bottom", rotateLoops},
@@ -50,11 +50,13 @@ constexpr std::array<Phase, 5> standardPhases{{
     {"codegen", "From portable or machine code to finished code", "select,allocate,frame"},
     {"O0", "Quick compilation", "simplify-cfg,promote,fold,codegen"},
     {"simplify", "What makes a function smaller; the inliner runs it on each",
-     "number,split-slots,number,dce,clean-cfg,thread-jumps,if-convert"},
+     "number,split-slots,number(if=rewritten),dce,clean-cfg"},
     {"optimize", "All optimisation of portable code",
      "simplify-cfg,recover-switches,promote,expect,inline(each=simplify),"
-     "rotate-loops,number,thread-jumps,unroll,split-slots,propagate,number,dead-stores,dce,"
-     "merge-accesses,hoist,reduce-strength,expand-division,number,fold,dce,clean-cfg,if-convert,sink,split-returns"},
+     "rotate-loops,thread-jumps,number(if=rewritten),if-convert,unroll,split-slots,"
+     "propagate(if=hot),dead-stores(if=hot),"
+     "merge-accesses,hoist,reduce-strength,expand-division,number(if=rewritten),"
+     "fold,dce,clean-cfg,if-convert,sink,split-returns"},
     {"O2", "Optimising compilation",
      "optimize,select(optimize=yes),hoist-constants,allocate(optimize=yes),frame(optimize=yes),layout,"
      "duplicate-tails"},

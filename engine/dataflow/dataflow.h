@@ -78,7 +78,7 @@ class Solver {
     bool hasChanged = false;
     forEachProposal([&](BlockId block, InstructionId) {
       rewriter_.commit(block, isBackward);
-      hasChanged = true;
+      hasChanged = function_.isRewritten = true;
     });
     return hasChanged;
   }

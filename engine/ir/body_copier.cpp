@@ -46,6 +46,7 @@ void BodyCopier::compact(const Function& from, Function& to) {
   to.isa = from.isa;
   to.slots = from.slots;
   to.isSsa = from.isSsa;
+  to.isRewritten = from.isRewritten;
   to.isAllocated = from.isAllocated;
 }
 

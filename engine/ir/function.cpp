@@ -10,6 +10,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   symbol_ = name;
   isa = owner.isa;
   isSsa = isAllocated = false;
+  isRewritten = true;
   registers.clear();
   parameters.clear();
   entryValues.clear();

@@ -216,7 +216,8 @@ class Function {
   std::vector<RegisterId> entryValues;
   IdVector<SlotId, Slot> slots;
   bool isSsa = false;
-  bool isAllocated = false;  // no virtual register, phi or move is left
+  mutable bool isRewritten = true;  // by an optimisation, since its values were last numbered
+  bool isAllocated = false;         // no virtual register, phi or move is left
 
  private:
   std::span<Operand> slice(InstructionId id, size_t skip, size_t count) {

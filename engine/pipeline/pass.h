@@ -36,13 +36,14 @@ struct Fuel {
 struct PassContext {
   // An optimisation asks just before each change that it could do without, when it is sure to make it.
   bool mayRewrite(const Function& function, Location location) const {
+    function.isRewritten = true;
     if (fuel == nullptr) return true;
     if (fuel->left == 0) return false;
     *fuel = {fuel->left - 1, fuel->spent + 1, passName, function.symbolId(), location};
     return true;
   }
   bool mayRewrite(const Function& function, InstructionId id) const {
-    return fuel == nullptr || mayRewrite(function, function[id].location);
+    return mayRewrite(function, function[id].location);
   }
 
   // The option `optimize=yes` of the passes that generate code.

@@ -8,16 +8,21 @@ namespace usm::passes {
 
 using namespace portable;
 
-bool SlotCells::find(const Function& function, Opcode access, Workspace& workspace) {
+bool SlotCells::find(const Function& function, Opcode access, const PassContext& context) {
+  Workspace& workspace = context.workspace;
+  const float leastFrequency = valueOf(context.options, "if") == "hot" ? 4 : 0;
   cells_.clear();
   bool hasSlots = false;
   for (InstructionId id(0); !hasSlots && id.index < function.instructionCount(); id.index++)
     hasSlots = function[id].opcode == StackSlot;
-  if (!hasSlots || function.mayReturnTwice()) return false;
+  if (!hasSlots || (leastFrequency != 0 && workspace.loops(function).loopCount() == 0) ||
+      function.mayReturnTwice())
+    return false;
   aliases_.compute(function, workspace);
   const BlockFrequency& frequencies = workspace.frequencies(function);
   std::map<std::tuple<RegisterId, int64_t, Type>, float> weights;
   for (const BlockId block : function.layout()) {
+    if (frequencies[block] < leastFrequency) continue;
     for (const InstructionId id : function.instructionsOf(block)) {
       if (function[id].opcode != access || isVolatile(function[id])) continue;
       const Place place = aliases_.placeOf(id);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/dataflow/rewriting.h"
+#include "engine/pipeline/pass.h"
 #include "passes/analysis/aliases.h"
 
 namespace usm::passes {
@@ -18,8 +19,9 @@ class SlotCells {
     Type type = Type::None;
   };
 
-  // `access` is Load or Store. False if there are none.
-  bool find(const Function& function, Opcode access, Workspace& workspace);
+  // `access` is Load or Store. With the option `if=hot`, only what loops access counts. False if there are
+  // none.
+  bool find(const Function& function, Opcode access, const PassContext& context);
 
   const std::vector<Cell>& all() const { return cells_; }
   // These are about an instruction as the function has it. What a client makes of it touches no more.
