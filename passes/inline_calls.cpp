@@ -1,6 +1,8 @@
 // Bottom-up inlining. A function takes in its callees once they are simplified, and is then simplified
 // itself, so a decision rests on the size that will really be copied. Functions of one level of the call
 // graph do not read each other, which lets threads share them without changing the result.
+#include <set>
+
 #include "engine/pipeline/whole_module.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"
@@ -112,9 +114,20 @@ class Inliner {
     whole_.runNested(function, context);
     measure(function, context.workspace, profiles_[body]);
     uint32_t allowance = leastGrowth + 2 * profiles_[body].size;
-    for (int round = 0; round < mostRounds && !profiles_[body].returnsTwice; round++) {
-      std::vector<Site> sites = chooseSites(body, round == 0, allowance, context);
+    std::set<uint32_t> passed;  // the functions that are arguments of inlined calls
+    for (int round = 0;
+         round < mostRounds && !profiles_[body].returnsTwice && (round == 0 || !passed.empty()); round++) {
+      std::vector<Site> sites = findSites(body, context.workspace);
+      // The callees have judged all their other calls already.
+      std::erase_if(sites, [&](const Site& site) { return round != 0 && !passed.contains(site.callee); });
+      choose(sites, body, round == 0, allowance, context);
       if (sites.empty()) break;
+      for (const Site& site : sites) {
+        for (const Operand& argument : function.uses(site.call).subspan(1)) {
+          if (argument.isSymbol()) passed.insert(graph_.bodyOf(argument.symbol()));
+        }
+      }
+      passed.erase(SymbolGraph::noBody);
       auto& splicer = context.workspace.scratch<CallSplicer>();
       splicer.start(function);
       for (const Site& site : sites) splicer.splice(site.block, site.call, whole_.bodies[site.callee]);
@@ -162,10 +175,11 @@ class Inliner {
     return sizeOfCall + usual + std::min(saved, usual);
   }
 
-  std::vector<Site> chooseSites(size_t body, bool isFirstRound, uint32_t& allowance, PassContext& context) {
+  // Leaves those that are to be inlined.
+  void choose(std::vector<Site>& sites, size_t body, bool isFirstRound, uint32_t& allowance,
+              PassContext& context) {
     const Function& function = whole_.bodies[body];
     Profile& own = profiles_[body];
-    std::vector<Site> sites = findSites(body, context.workspace);
     std::vector<Site*> byWorth;
     for (Site& site : sites) byWorth.push_back(&site);
     std::ranges::stable_sort(byWorth, std::greater(), [&](const Site* it) {
@@ -197,7 +211,6 @@ class Inliner {
       if (!isTiny) own.depth = std::max(own.depth, callee.depth + 1);
     }
     std::erase_if(sites, [](const Site& site) { return !site.call; });
-    return sites;
   }
 
   WholeModule& whole_;
