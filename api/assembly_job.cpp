@@ -17,6 +17,7 @@ namespace {
 void refuseOptionsForPasses(const Options& options) {
   if (!options.passes.empty()) refuseCall("--passes does not apply to assembly");
   if (!options.printAfter.empty()) refuseCall("--print-after does not apply to assembly");
+  if (options.optimizes || options.fuel) refuseCall("-O2 and --fuel do not apply to assembly");
   if (options.collectStatistics) refuseCall("--stats does not apply to assembly");
 }
 
