@@ -21,11 +21,12 @@ std::string crowdedLoop() {
   return text + "ret %n\n}\n";
 }
 
-class AllocationChecker : public testing::TestWithParam<std::string> {
+class AllocationChecker : public testing::TestWithParam<std::tuple<std::string, bool>> {
  protected:
   void SetUp() override {
-    options_.target = GetParam();
-    options_.passes = "fold,select,allocate";
+    const auto& [target, optimizes] = GetParam();
+    options_.target = target;
+    options_.passes = optimizes ? "fold,select,allocate(optimize=yes)" : "fold,select,allocate";
     options_.pluginDirectory = pluginDirectory();
     job_ = std::make_unique<Job>(source_, Product::Input, options_);
     job_->pipeline.watch("select");
@@ -122,8 +123,11 @@ TEST_P(AllocationChecker, FindsALostInstruction) {
   });
 }
 
-INSTANTIATE_TEST_SUITE_P(Targets, AllocationChecker, testing::ValuesIn(builtTargets()),
-                         [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Targets, AllocationChecker,
+                         testing::Combine(testing::ValuesIn(builtTargets()), testing::Bool()),
+                         [](const auto& test) {
+                           return std::get<0>(test.param) + (std::get<1>(test.param) ? "_O2" : "_O0");
+                         });
 
 }  // namespace
 }  // namespace usm::test

@@ -22,12 +22,15 @@ func $64 @f $64 %n {
 
 class Dataflow : public testing::Test {
  protected:
-  Dataflow() { job_.reader->read(job_.module.functions[0], function, workspace_); }
+  explicit Dataflow(std::string_view text = countingLoop)
+      : source_(Source::fromText("loop.usm", std::string(text))) {
+    job_.reader->read(job_.module.functions[0], function, workspace_);
+  }
 
   Function function;
 
  private:
-  Source source_ = Source::fromText("loop.usm", std::string(countingLoop));
+  Source source_;
   Options options_;
   Job job_{source_, Product::Input, options_};
   Workspace workspace_;
@@ -83,6 +86,44 @@ TEST_F(Dataflow, StopsAClientThatIsNotMonotoneAndChangesNothing) {
               testing::ThrowsMessage<CompileError>(HasSubstr("block 'loop'")));
   EXPECT_THAT([&] { dataflow::rewriteBackwards(function, client, context); }, stops);
   EXPECT_EQ(function[function[function.layout()[1]].first].opcode, portable::Sub);
+}
+
+class DataflowManual : public Dataflow {
+ protected:
+  DataflowManual()
+      : Dataflow(R"(
+func @f $64 %p {
+    fence
+    j .next
+.next
+    fence
+    store %p $64 #1
+    fence
+    ret
+})") {}
+};
+
+TEST_F(DataflowManual, ExampleDropsTheSecondOfTwoFences) {
+  struct Fences : dataflow::Client {
+    using Fact = bool;
+    static uint32_t height() { return 1; }
+    static Fact boundary() { return true; }
+    static bool join(Fact& into, Fact from) { return from && !std::exchange(into, true); }
+    static void transfer(const Node& node, Fact& fact) {
+      if (!portable::isArithmetic(node.opcode) && node.opcode != portable::Jump)
+        fact = node.opcode != portable::Fence;
+    }
+    static bool rewrite(const Node& node, Fact fact, dataflow::Rewriter& /*out*/) {
+      return node.opcode == portable::Fence && !fact;
+    }
+  } client;
+  EXPECT_TRUE(dataflow::rewriteForwards(function, client, context));
+  std::vector<Opcode> left;
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) left.push_back(function[id].opcode);
+  }
+  using namespace portable;
+  EXPECT_THAT(left, testing::ElementsAre(Fence, Jump, Store, Fence, Ret));
 }
 
 using Bisect = ToolFixture;
