@@ -47,6 +47,8 @@ configure_file(cmake/usmConfig.cmake usmConfig.cmake COPYONLY)
 usm_plugin(x86_64)
 usm_plugin(aarch64)
 usm_plugin(riscv64)
+usm_plugin(clos)
+usm_plugin(dyn)
 
 usm_layer(usm_passes passes USES usm_portable)
 usm_layer(usm_format_usm formats/usm USES usm_portable)

@@ -18,6 +18,7 @@ void refuseOptionsForPasses(const Options& options) {
   if (!options.passes.empty()) refuseCall("--passes does not apply to assembly");
   if (!options.printAfter.empty()) refuseCall("--print-after does not apply to assembly");
   if (options.optimizes || options.fuel) refuseCall("-O2 and --fuel do not apply to assembly");
+  if (!options.why.empty()) refuseCall("--why does not apply to assembly");
   if (options.collectStatistics) refuseCall("--stats does not apply to assembly");
 }
 
@@ -38,7 +39,7 @@ RegisterMask reservedRegisters(const AssemblyInput& input) {
 
 ByteChain compileAssembly(const Source& source, Product product, const Options& options) {
   refuseOptionsForPasses(options);
-  if (product == Product::Input)
+  if (product == Product::Input || product == Product::Portable)
     refuseCall("--no-ssa does not apply to assembly: -S prints it as it is read");
   AssemblyInput input(source, options, product == Product::Assembly);
   ByteChain bytes;

@@ -51,6 +51,7 @@ Result<Catalog> listCatalog(const Options& options) {
     for (const Isa& isa : registry->isas()) {
       if (isa.target != nullptr) catalog.targets.emplace_back(isa.name);
     }
+    for (const Dialect& dialect : registry->dialects()) catalog.dialects.emplace_back(dialect.name);
     for (const Pass& pass : registry->passes()) {
       std::string summary(pass.summary);
       for (const std::string_view option : pass.optionNames) summary += fmt::format(" [{}=...]", option);

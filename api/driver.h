@@ -21,6 +21,8 @@ struct Options {
   bool optimizes = false;                // -O2 rather than -O0
   std::optional<uint64_t> fuel;          // how many rewrites the optimiser may make
   std::vector<std::string> keptSymbols;  // local ones that the caller will look up
+  std::string preservedDirectCalls;      // by the reaper: "yes", "no" or "auto"; empty: "auto"
+  std::string why;                       // a global, of which the reaper is to report what keeps it alive
   bool verify = false;                   // after reading and after every pass
   unsigned threads = 1;                  // at most; the result does not depend on it
   std::vector<std::string> plugins;      // paths
@@ -43,6 +45,7 @@ struct Options {
 
 enum class Product {
   Input,     // USM text, after Options::passes alone
+  Portable,  // the same, with all dialects lowered
   Ssa,       // USM text, after `ssa` and then Options::passes
   Assembly,  // GNU assembly, after Options::passes and then `O0` or `O2`
   Object,    // likewise, an ELF object
@@ -63,6 +66,7 @@ struct Catalog {
     std::string summary;
   };
   std::vector<std::string> targets;
+  std::vector<std::string> dialects;
   std::vector<Entry> passes;
   std::vector<Entry> phases;
 };

@@ -42,6 +42,22 @@ void blameCall(Work work) {
   }
 }
 
+// Splits at the commas that are outside parentheses.
+std::vector<std::string_view> stepsOf(std::string_view passes) {
+  std::vector<std::string_view> steps;
+  bool isInside = false;
+  size_t start = 0;
+  for (size_t i = 0; i <= passes.size() && !passes.empty(); i++) {
+    if (i == passes.size() || (passes[i] == ',' && !isInside)) {
+      steps.push_back(passes.substr(start, i - start));
+      start = i + 1;
+    } else if (passes[i] == '(' || passes[i] == ')') {
+      isInside = passes[i] == '(';
+    }
+  }
+  return steps;
+}
+
 }  // namespace
 
 std::string_view languageOf(const Source& source, const Options& options) {
@@ -104,6 +120,7 @@ Job::Job(const Source& source, Product product, const Options& jobOptions)
     : options(jobOptions),
       registry(newRegistry(options)),
       module(source.text(), registry->isas().front(), registry->rows()) {
+  module.sourceName = source.name();
   index(source);
   chooseTarget(product == Product::Assembly || product == Product::Object);
   planPasses(product);
@@ -155,18 +172,58 @@ void Job::chooseTarget(bool isNeeded) {
 
 void Job::planPasses(Product product) {
   pipeline.verifies = options.verify;
+  for (const Dialect* dialect : module.dialects) pipeline.append(dialect->reading, *registry);
   if (product == Product::Ssa) pipeline.append("ssa", *registry);
-  blameCall([&] { pipeline.append(options.passes, *registry); });
+  blameCall(
+      [&] { module.dialects.empty() ? pipeline.append(options.passes, *registry) : planDialects(product); });
   const bool makesCode = product == Product::Assembly || product == Product::Object;
   if (makesCode || options.optimizes)
     pipeline.append(!options.optimizes ? "O0" : makesCode ? "O2" : "optimize", *registry);
+  planReaper();
   if (options.fuel) {
     fuel_.left = *options.fuel;
     pipeline.fuel = &fuel_;
   }
   for (const std::string& name : options.keptSymbols) {
-    if (const SymbolId symbol = module.find(name)) module.symbols[symbol].isKept = true;
+    const SymbolId symbol = module.find(name);
+    if (!symbol) continue;
+    module.symbols[symbol].isKept = true;
+    const auto isOfNoNumber = [](const Parameter& it) {
+      return it.type == Type::None || isOfDialect(it.type);
+    };
+    if (std::ranges::any_of(module.symbols[symbol].signature.parameters, isOfNoNumber))
+      refuseCall("'{}' cannot be called from outside: a parameter has no type, or a dialect's", name);
   }
+}
+
+// A dialect's own passes may come first. Any other finds portable code.
+void Job::planDialects(Product product) {
+  std::vector<const Dialect*> left = module.dialects;
+  const auto lowerUpTo = [&](auto end) {
+    for (auto it = left.begin(); it != end; ++it) pipeline.append((*it)->lowering, *registry);
+    left.erase(left.begin(), end);
+  };
+  for (const std::string_view step : stepsOf(options.passes)) {
+    const auto owner =
+        std::ranges::find_if(left, [&](const Dialect* it) { return step.starts_with(it->name); });
+    if (step != "ssa") lowerUpTo(owner);
+    pipeline.append(step, *registry);
+    if (!left.empty() && step == left.front()->lowering) left.erase(left.begin());
+  }
+  if ((product != Product::Input && product != Product::Ssa) || options.optimizes || !options.why.empty())
+    lowerUpTo(left.end());
+}
+
+void Job::planReaper() {
+  const auto isReaper = [](const Pipeline::Step& step) { return step.pass->name == "reaper"; };
+  if (!options.preservedDirectCalls.empty())
+    pipeline.supplyOption("reaper", {"preserve-direct-calls", options.preservedDirectCalls}, false);
+  if (options.why.empty()) return;
+  if (std::ranges::none_of(pipeline.steps(), isReaper)) refuseCall("--why needs -O2 or --passes reaper");
+  const std::string name = options.why.substr(options.why.starts_with('@') ? 1 : 0);
+  if (const SymbolId symbol = module.find(name); !symbol || !module.symbols[symbol].isDefined)
+    refuseCall("the input defines no function or data named '{}'", name);
+  pipeline.supplyOption("reaper", {"why", name}, true);
 }
 
 void Job::reportFuel(const Source& source) const {

@@ -38,6 +38,8 @@ class Job {
   void index(const Source& source);
   void chooseTarget(bool isNeeded);
   void planPasses(Product product);
+  void planDialects(Product product);
+  void planReaper();
   void watchPasses();
 
   Fuel fuel_;

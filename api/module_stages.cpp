@@ -6,6 +6,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "api/library_linker.h"
 #include "api/threads.h"
 #include "engine/ir/body_copier.h"
 #include "engine/pipeline/whole_module.h"
@@ -82,6 +83,11 @@ class ModuleStages final : public WholeModule {
     pipeline_.finishStep(step_, function, context.workspace);
     runSteps(function, context, step_ + 1, step_ + 1 + pipeline_.steps()[step_].nestedCount);
     worker.nestedTime += StageStatistics::Clock::now() - start;
+  }
+
+  void link(std::string_view library) override { linkLibrary(library, *job_.registry, module, bodies); }
+  void report(std::string_view text) override {
+    if (job_.options.report) job_.options.report(text);
   }
 
  private:

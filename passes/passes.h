@@ -23,6 +23,7 @@ void layOutBlocks(Function& function, PassContext& context);
 void mergeAccesses(Function& function, PassContext& context);
 void numberValues(Function& function, PassContext& context);
 void propagate(Function& function, PassContext& context);
+void reap(WholeModule& whole);
 void recoverSwitches(Function& function, PassContext& context);
 void reduceStrength(Function& function, PassContext& context);
 void rotateLoops(Function& function, PassContext& context);

@@ -21,6 +21,8 @@ std::vector<Pass> standardPasses() {
       {"clean-cfg", "simplify-cfg, and phis with nothing to choose", cleanControlFlow},
       {"recover-switches", "Turns trees of comparisons into switches", recoverSwitches},
       {"expect", "Carries likely and unlikely from values to branches", applyExpectations},
+      {"reaper", "Removes what the whole program never uses, and makes calls direct", nullptr, false,
+       {"preserve-direct-calls", "why"}, reap},
       {"inline", "Inlines calls bottom-up, and drops unused local functions", nullptr, false, {"each"}, inlineCalls},
       {"split-slots", "Splits aggregates on the stack into registers", splitSlots},
       {"number", "Value numbering, algebra and load forwarding", numberValues, false, {"if"}},
@@ -52,7 +54,7 @@ constexpr std::array<Phase, 5> standardPhases{{
     {"simplify", "What makes a function smaller; the inliner runs it on each",
      "number,split-slots,number(if=rewritten),dce,clean-cfg"},
     {"optimize", "All optimisation of portable code",
-     "simplify-cfg,recover-switches,promote,expect,inline(each=simplify),"
+     "simplify-cfg,recover-switches,promote,expect,reaper,inline(each=simplify),"
      "rotate-loops,thread-jumps,number(if=rewritten),if-convert,unroll,split-slots,"
      "propagate(if=hot),dead-stores(if=hot),"
      "merge-accesses,hoist,reduce-strength,expand-division,number(if=rewritten),"

@@ -45,6 +45,8 @@ po::options_description describeOptions() {
       ("no-ssa", "Do not build SSA before the passes: print the input as it is read")
       (",O", value("0|2"), "The optimisation level. Default: 0")
       ("fuel", value("N"), "Stop optimising after N rewrites, to find a wrong one")
+      ("why", value("NAME"), "Print the chain that keeps a function or data alive in the reaper")
+      ("preserve-direct-calls", value("yes|no|auto"), "Of a function that has newer versions. Default: auto")
       ("jobs,j", value("N"), "Compile on at most N threads. Default: all cores")
       ("verify", "Check each function after reading and after every pass")
       ("print-after", value("PASS"), "Show each function after a pass, a phase or all, on standard error")
@@ -95,6 +97,11 @@ class CommandBuilder {
     if (command_.options.threads == 0) command_.options.threads = coreCount();
     checkInputs();
     checkRewriting();
+    if (Options& options = command_.options; !options.why.empty() && actionName_.empty()) {
+      command_.action = Action::Explain;
+      actionName_ = "--why";
+      if (!options.optimizes && options.passes.empty()) options.passes = "reaper";
+    }
     if (hasOutput_ && command_.action != Action::Compile && command_.action != Action::Reduce)
       refuseCall("-o does not go with {}", actionName_);
     if (command_.product == Product::Object && !hasOutput_) {
@@ -147,6 +154,12 @@ class CommandBuilder {
       refuseCall("-O{} is not supported: the levels are -O0 and -O2", value);
     if (name == "-O") options.optimizes = value == "2";
     if (name == "fuel") options.fuel = parseCount("--fuel", value, 0);
+    if (name == "why") options.why = value;
+    if (name == "preserve-direct-calls") {
+      if (value != "yes" && value != "no" && value != "auto")
+        refuseCall("--preserve-direct-calls takes yes, no or auto, not '{}'", value);
+      options.preservedDirectCalls = value;
+    }
     if (name == "jobs") options.threads = parseCount("-j", value, 1);
     if (name == "verify") options.verify = true;
     if (name == "print-after") options.printAfter.push_back(value);

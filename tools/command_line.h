@@ -9,7 +9,7 @@
 namespace usm {
 
 struct Command {
-  enum class Action { Compile, CheckAbi, Run, Reduce, Test, List, Help, Version };
+  enum class Action { Compile, CheckAbi, Run, Explain, Reduce, Test, List, Help, Version };
 
   Action action = Action::Compile;
   Product product = Product::Ssa;

@@ -50,6 +50,16 @@ int transformFile(const Command& command) {
   return product ? deliver(command.output, *product) : statusOf(product.error());
 }
 
+int explainFile(const Command& command) {
+  const Result<Source> source = Source::fromFile(command.inputs.front());
+  if (!source) return statusOf(source.error());
+  std::string text;
+  Options options = command.options;
+  options.report = [&](std::string_view more) { text += more; };
+  const Result<ByteChain> product = compile(*source, Product::Portable, options);
+  return product ? print(std::move(text)) : statusOf(product.error());
+}
+
 int checkFile(const std::string& path, const Options& options) {
   const Result<Source> source = Source::fromFile(path);
   if (!source) return statusOf(source.error());
@@ -132,6 +142,8 @@ int list(const Command& command) {
   if (!catalog) return statusOf(catalog.error());
   std::string text = "Targets:\n";
   for (const std::string& target : catalog->targets) text += fmt::format("  {}\n", target);
+  text += "Dialects:\n";
+  for (const std::string& dialect : catalog->dialects) text += fmt::format("  {}\n", dialect);
   for (const auto& [title, entries] : {std::pair("Passes", &catalog->passes), {"Phases", &catalog->phases}}) {
     text += fmt::format("{}:\n", title);
     for (const Catalog::Entry& entry : *entries)
@@ -146,6 +158,7 @@ int carryOut(const Command& command) {
     case Command::Action::Reduce: return transformFile(command);
     case Command::Action::CheckAbi: return checkFiles(command);
     case Command::Action::Run: return runFile(command);
+    case Command::Action::Explain: return explainFile(command);
     case Command::Action::Test: return runTests(command);
     case Command::Action::List: return list(command);
     case Command::Action::Version: return print("usm-ssa " USM_VERSION "\n");

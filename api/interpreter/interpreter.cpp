@@ -105,7 +105,7 @@ Program prepare(const Source& source, Options options, FaultHandler onFault) {
   if (!options.target.empty() && options.target != hostTarget())
     refuseCall("code for {} cannot be interpreted on {}", options.target, hostTarget());
   options.threads = 1;
-  Compilation compilation(source, Product::Input, options);
+  Compilation compilation(source, Product::Portable, options);
   const Job& job = compilation.job;
   checkInterpretable(job.module);
 

@@ -81,6 +81,11 @@ class Function {
   void reset(const Module& owner, SymbolId name);
 
   const Module& module() const { return *module_; }
+  // Makes it the body of another symbol. The caller sees to the operands that name symbols.
+  void moveTo(const Module& owner, SymbolId name) {
+    module_ = &owner;
+    symbol_ = name;
+  }
   SymbolId symbolId() const { return symbol_; }
   const Symbol& symbol() const { return module_->symbols[symbol_]; }
   const Signature& signature() const { return symbol().signature; }

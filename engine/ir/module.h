@@ -11,6 +11,8 @@
 
 namespace usm {
 
+struct Dialect;
+
 struct Parameter {
   Type type = Type::None;  // an aggregate travels by value; its register holds an address
   Passing passing = Passing::Plain;
@@ -50,12 +52,20 @@ struct Symbol {
   uint32_t alignment = 0;  // of a function that asks for more than the usual
   Inlining inlining = Inlining::Default;
   bool isKept = false;  // a local one that must stay although the module may not use it
+  bool neverAllocates = false;
+  SymbolId olderVersion;  // the function that this one replaces, in the closures that hold this one
+  SymbolId parent;        // of a nested function, until its dialect has made it an ordinary one
 
   // What a pass over the whole module has found out. Text does not keep it.
   MemoryUse memoryUse = MemoryUse::Any;  // of a function
   bool isOnlyAccessedByName = false;     // of data: no register and no other object ever holds its address
   uint32_t dataIndex = UINT32_MAX;       // of data that is sure to be the definition used: into Module::data
 
+  // Whether another object, or whoever loads this one, may use it.
+  bool isVisibleOutside() const {
+    // C's start-up code calls `main`, and --run does so even if it is local.
+    return linkage != Linkage::Local || isKept || !section.empty() || name == "main";
+  }
   // Whether code may assume that the linker resolves the name within this object.
   bool bindsLocally() const { return isDefined && linkage == Linkage::Local; }
 };
@@ -117,6 +127,8 @@ class Module {
   std::string_view keep(std::string text) { return keptText_.emplace_back(std::move(text)); }
 
   std::string_view source;
+  std::string_view sourceName;
+  std::vector<const Dialect*> dialects;       // those that are yet to be lowered, in that order
   const Isa* isa;                             // of the bodies as they are written
   const Isa* const portableIsa;               // which is what `isa` starts as
   const std::vector<const OpcodeRow*>& rows;  // by opcode

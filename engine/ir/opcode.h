@@ -86,6 +86,11 @@ enum : uint32_t {
   Return = 1U << 6,       // results follow the roles
   Commutative = 1U << 7,  // the first two uses may change places
   MoreBlocks = 1U << 8,   // any number of blocks follow the roles
+  // For dialects.
+  Text = 1U << 9,           // its uses are bytes, and are written as one string
+  MakesRecord = 1U << 10,   // defines the address of a record that never changes, with 8 bytes for each use
+  ReadsField = 1U << 11,    // of such a record: its uses are the record and the field's number
+  CallsThrough = 1U << 12,  // calls field 0 of its first use, with all of its uses as the arguments
 };
 }
 

@@ -78,6 +78,7 @@ std::string TypeTable::nameOf(Type type) const {
   if (type == Type::F80) return "$f80";
   if (type == Type::F128) return "$f128";
   if (type == Type::Flags) return "$flags";
+  if (isOfDialect(type)) return fmt::format("${}", dialectTypes.at(type));
   if (!isAggregate(type)) return "no type";
   const Aggregate& aggregate = (*this)[type];
   if (!aggregate.name.empty()) return fmt::format("${}", aggregate.name);

@@ -28,13 +28,15 @@ enum class Type : uint16_t {
   Flags,  // condition codes, in machine code
   F80,    // x87 extended and IEEE quadruple precision, 16 bytes each: only as members of aggregates,
   F128,   // where they tell a calling convention what it needs to know
+  FirstOfDialects,
   FirstDeclared = WidestInteger + 33,
-  None = UINT16_MAX,
+  None = UINT16_MAX,  // also of a register whose type a dialect has yet to find
 };
 
 constexpr Type integerType(unsigned bits) { return static_cast<Type>(bits); }
 constexpr bool isInteger(Type type) { return type <= Type::WidestInteger; }
 constexpr bool isFloat(Type type) { return type == Type::F32 || type == Type::F64; }
+constexpr bool isOfDialect(Type type) { return type >= Type::FirstOfDialects && type < Type::FirstDeclared; }
 constexpr bool isAggregate(Type type) { return type >= Type::FirstDeclared && type != Type::None; }
 
 // The width of a scalar type.
@@ -98,6 +100,8 @@ class TypeTable {
 
   // As USM text spells it, for messages.
   std::string nameOf(Type type) const;
+
+  std::map<Type, std::string_view> dialectTypes;  // with their names
 
  private:
   void layOut(Aggregate& aggregate, Location location) const;

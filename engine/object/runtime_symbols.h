@@ -16,11 +16,12 @@ constexpr std::string_view multiplyAddFloats = "fmaf";
 // address of the calling thread's copy.
 constexpr std::string_view threadLocalAddress = "__usm_thread_local_address";
 
+constexpr std::array names{copyMemory,        print, exit, multiplyAddDoubles, multiplyAddFloats,
+                           threadLocalAddress};
+
 // Symbols cannot be added once bodies are being compiled. Those that nothing refers to are never written.
 inline void declare(Module& module) {
-  for (const std::string_view name :
-       {copyMemory, print, exit, multiplyAddDoubles, multiplyAddFloats, threadLocalAddress})
-    module.intern(name, {});
+  for (const std::string_view name : names) module.intern(name, {});
 }
 
 }  // namespace usm::runtime

@@ -151,6 +151,14 @@ void Pipeline::expandPhase(const Phase& phase, const Registry& registry,
   if (steps_.size() > stepsBefore) steps_.back().endedPhases.push_back(phase.name);
 }
 
+void Pipeline::supplyOption(std::string_view pass, const PassOption& option, bool isForLastOnly) {
+  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+    if (step->pass->name != pass) continue;
+    if (valueOf(step->options, option.name).empty()) step->options.push_back(option);
+    if (isForLastOnly) return;
+  }
+}
+
 void Pipeline::watch(std::string_view name) {
   bool isFound = false;
   std::string running;

@@ -37,6 +37,8 @@ class Pipeline {
 
   // Appends the steps of "a,b(option=value,other=value),phase". Fails for anything else.
   void append(std::string_view text, const Registry& registry);
+  // Gives the option to each step of that pass that does not have it, or only to the last.
+  void supplyOption(std::string_view pass, const PassOption& option, bool isForLastOnly);
   // Has `observer` called after each pass or phase of that name, or after every pass for "all".
   void watch(std::string_view name);
 

@@ -19,6 +19,11 @@ class WholeModule {
   virtual void forEach(std::span<const size_t> indices, const Work& work) = 0;
   // From within that work: runs the phase that the pass's option `each` names.
   virtual void runNested(Function& function, PassContext& context) = 0;
+  // `library` is portable USM text that outlives the job. Of its functions and data, adds those that the
+  // module names without defining them, and what they need.
+  virtual void link(std::string_view library) = 0;
+  // Shows the user text that they have asked for.
+  virtual void report(std::string_view text) = 0;
 
   Module& module;
   std::vector<Function>& bodies;  // in the order of Module::functions; a pass adds to or removes from both

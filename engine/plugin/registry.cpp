@@ -68,6 +68,18 @@ const Isa& Registry::addIsa(Isa isa) {
   return isas_.emplace_back(isa);
 }
 
+void Registry::addDialect(Dialect dialect) {
+  if (hasName(dialects_, dialect.name)) fail({}, "there is already a dialect named '{}'", dialect.name);
+  dialect.firstOpcode = static_cast<Opcode>(rows_.size());
+  dialect.firstType =
+      dialects_.empty() ? Type::FirstOfDialects : dialects_.back().typeOf(dialects_.back().typeNames.size());
+  if (rows_.size() + dialect.rows.size() > UINT16_MAX ||
+      dialect.typeOf(dialect.typeNames.size()) > Type::FirstDeclared)
+    fail({}, "'{}' has too many opcodes or types", dialect.name);
+  for (const OpcodeRow& row : dialect.rows) rows_.push_back(&row);
+  dialects_.push_back(dialect);
+}
+
 void Registry::addPass(Pass pass) {
   if (hasName(passes_, pass.name) || hasName(phases_, pass.name))
     fail({}, "'{}' is declared twice", pass.name);
@@ -126,6 +138,17 @@ const Isa& Registry::requireIsa(std::string_view name, Location location) {
     if (isa.name == name) return isa;
   }
   fail(location, "the plugin '{}' has no ISA of that name", name);
+}
+
+const Dialect& Registry::requireDialect(std::string_view name, Location location) {
+  if (const std::string path = libraries_->pathOf(name); !hasName(dialects_, name) && !path.empty())
+    loadPlugin(path);
+  const auto found = std::ranges::find(dialects_, name, &Dialect::name);
+  if (found == dialects_.end()) {
+    fail(location, "unknown dialect '{}': no plugin {}{}.so in {} has it", name, filePrefix, name,
+         libraries_->directory);
+  }
+  return *found;
 }
 
 std::vector<std::string> Registry::installedPluginNames() const {

@@ -9,6 +9,7 @@
 
 #include "engine/ir/isa.h"
 #include "engine/pipeline/pass.h"
+#include "engine/plugin/dialect.h"
 
 namespace usm {
 
@@ -24,6 +25,7 @@ class Registry {
 
   // Appends the ISA's rows to the opcode table.
   const Isa& addIsa(Isa isa);
+  void addDialect(Dialect dialect);  // likewise
   void addPass(Pass pass);
   void addPhase(Phase phase);
 
@@ -31,10 +33,12 @@ class Registry {
   void loadPlugin(const std::string& path);
   // The ISA of that name, from the plugin of that name if it is not here yet.
   const Isa& requireIsa(std::string_view name, Location location = {});
+  const Dialect& requireDialect(std::string_view name, Location location);
   std::vector<std::string> installedPluginNames() const;
 
   const std::vector<const OpcodeRow*>& rows() const { return rows_; }
   const std::deque<Isa>& isas() const { return isas_; }
+  const std::deque<Dialect>& dialects() const { return dialects_; }
   const std::deque<Pass>& passes() const { return passes_; }
   const std::deque<Phase>& phases() const { return phases_; }
 
@@ -43,6 +47,7 @@ class Registry {
   std::unique_ptr<Libraries> libraries_;  // first, so that the code is unloaded last
   std::vector<const OpcodeRow*> rows_;
   std::deque<Isa> isas_;
+  std::deque<Dialect> dialects_;
   std::deque<Pass> passes_;
   std::deque<Phase> phases_;
 };

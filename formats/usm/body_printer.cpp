@@ -6,6 +6,7 @@
 #include "formats/usm/machine_names.h"
 #include "formats/usm/signatures.h"
 #include "formats/usm/type_printer.h"
+#include "isa/portable/call_signatures.h"
 #include "isa/portable/opcodes.h"
 
 namespace usm::text {
@@ -86,7 +87,8 @@ class BodyPrinter {
   void printRegister(const Operand& reg, bool isTarget) {
     if (isAggregate(reg.type)) {
       printTypeWord(reg.type);
-    } else if (homeOf(reg) == noMachineRegister && (isTarget || names_.isAssigned[reg.reg()] == 0)) {
+    } else if (homeOf(reg) == noMachineRegister && (isTarget || names_.isAssigned[reg.reg()] == 0) &&
+               function_.registers[reg.reg()].type != Type::None) {
       printTypeWord(function_.registers[reg.reg()].type);
     }
     printWord("%", nameOf(reg));
@@ -147,8 +149,9 @@ class BodyPrinter {
       printWord("", "nsw");
     if (isHinted) printWord("", (instruction.flags & Instruction::Likely) != 0 ? "likely" : "unlikely");
     if (instruction.opcode != portable::Call) return;
-    const Signature* signature = calleeSignature(function_, id);
-    if (signature != nullptr && !hasSignature(function_, id, *signature)) printWord("", "unchecked");
+    const Signature* signature = portable::calleeSignature(function_, id);
+    if (signature != nullptr && !portable::hasSignature(function_, id, *signature))
+      printWord("", "unchecked");
   }
 
   void printUses(InstructionId id) {
@@ -157,6 +160,11 @@ class BodyPrinter {
     const bool isVariadic =
         instruction.opcode == portable::Call && (instruction.flags & Instruction::Variadic) != 0;
     const auto uses = function_.uses(id);
+    if (row.has(trait::Text)) {
+      std::string bytes;
+      for (const Operand& use : uses) bytes += static_cast<char>(use.value);
+      return printString(bytes, output_ += ' ');
+    }
     size_t labelCount = 0;
     for (size_t i = 0; i < uses.size(); i++) {
       const OperandRole& role = i < row.useCount ? row.use(i) : noRole;

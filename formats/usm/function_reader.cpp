@@ -6,10 +6,12 @@
 
 #include "engine/ir/verifier.h"
 #include "engine/pipeline/workspace.h"
+#include "engine/plugin/dialect.h"
 #include "formats/usm/literals.h"
 #include "formats/usm/operand_reader.h"
 #include "formats/usm/signatures.h"
 #include "formats/usm/written_phis.h"
+#include "isa/portable/call_signatures.h"
 #include "isa/portable/opcodes.h"
 
 namespace usm::text {
@@ -41,11 +43,12 @@ struct Tables {
 
 class FunctionReader {
  public:
-  FunctionReader(Lexer& lexer, const TypeReader& types, const OpcodeIndex& opcodes, Function& function,
-                 Tables& tables)
+  FunctionReader(Lexer& lexer, const TypeReader& types, const OpcodeIndex& opcodes,
+                 const NestedEnds& nestedEnds, Function& function, Tables& tables)
       : lexer_(lexer),
         types_(types),
         opcodes_(opcodes),
+        nestedEnds_(nestedEnds),
         function_(function),
         tables_(tables),
         operands_(lexer, types, function, tables.scope),
@@ -60,14 +63,20 @@ class FunctionReader {
         readLabel();
       } else if (lexer_.at(Token::Slot)) {
         readSlotDeclaration();
+      } else if (const auto nested = nestedEnds_.find(lexer_.location().offset);
+                 nested != nestedEnds_.end()) {
+        lexer_.seek(nested->second);
       } else {
         readInstruction();
       }
     }
+    const size_t writtenCount = function_.instructionCount();
+    const size_t writtenBlockCount = function_.blockCount();
+    if (function_.symbol().parent && writtenBlockCount != 0) addOuterBlocks();
     operands_.checkNames();
     for (Operand& parameter : function_.parameters) operands_.resolve(parameter, false);
-    for (InstructionId id(0); id.index < function_.instructionCount(); id.index++) resolve(id);
-    closeBlocks();
+    for (InstructionId id(0); id.index < writtenCount; id.index++) resolve(id);
+    if (writtenBlockCount != 0) closeBlocks(BlockId(writtenBlockCount - 1));
     // Machine instructions touch registers that they do not name, so there the verifier refuses a late phi.
     if (hasLatePhi_ && !isMachineCode_) hoistPhis(function_);
     if (hasPhi_ && hasUnlabelledBlock_) nameUnlabelledPredecessors(function_);
@@ -79,7 +88,7 @@ class FunctionReader {
     while (!lexer_.accept(Token::Global)) lexer_.advance();
     for (size_t i = 0; i < function_.signature().parameters.size(); i++) {
       readPassing(lexer_);
-      const Type type = types_.read(lexer_);
+      const Type type = types_.readInSignature(lexer_);
       if (lexer_.at(Token::Register)) function_.parameters.push_back(operands_.readRegister(type));
       if (!function_.parameters.empty() && function_.parameters.size() != i + 1) {
         fail(function_.symbol().location, "either all parameters have names or none has");
@@ -176,6 +185,12 @@ class FunctionReader {
   void readUses(Instruction& instruction, Written& written) {
     std::vector<Operand>& uses = tables_.uses;
     uses.clear();
+    if (function_.rowOf(instruction.opcode).has(trait::Text)) {
+      std::string storage;
+      for (const char byte : textOf(lexer_.expect(Token::String, "a string"), storage))
+        uses.push_back(Operand::constant(Type::I8, byte));
+      if (!atInstructionEnd()) lexer_.expectLineEnd();
+    }
     while (!atInstructionEnd()) {
       if (lexer_.at(Token::OpenBracket)) {
         written.addresses |= 1U << std::min(uses.size(), OpcodeRow::roleLimit);
@@ -224,11 +239,12 @@ class FunctionReader {
 
   void resolve(InstructionId id) {
     const bool isCall = function_[id].opcode == portable::Call;
-    for (Operand& operand : function_.operands(id)) operands_.resolve(operand, isCall);
+    const bool keepsAggregates = isCall || function_.rowOf(id).has(trait::CallsThrough);
+    for (Operand& operand : function_.operands(id)) operands_.resolve(operand, keepsAggregates);
     if (isMachineCode_) return chooseRow(id);
     if (!isCall || tables_.written[id].isUnchecked) return;
-    if (const Signature* signature = calleeSignature(function_, id))
-      applySignature(function_, id, *signature);
+    if (const Signature* signature = portable::calleeSignature(function_, id))
+      portable::applySignature(function_, id, *signature);
   }
 
   void chooseRow(InstructionId id) {
@@ -247,9 +263,15 @@ class FunctionReader {
     fail(instruction.location, "'{}' cannot take these operands on {}", name, function_.isa->name);
   }
 
-  void closeBlocks() {
-    if (function_.blockCount() == 0) return;
-    const InstructionId end = function_[function_.layout().back()].last;
+  void addOuterBlocks() {
+    for (const Dialect* dialect : function_.module().dialects) {
+      if (dialect->outerBlockRow != nullptr)
+        operands_.addOuterBlocks(dialect->opcodeOf(dialect->outerBlockRow - dialect->rows.data()));
+    }
+  }
+
+  void closeBlocks(BlockId lastWritten) {
+    const InstructionId end = function_[lastWritten].last;
     if (!end) fail(lastLabel_.location, "the label '{}' marks no instruction", spelling(lastLabel_));
     if (block_ || end == lastFallingJump_) {
       fail(function_[end].location, "control falls off the end of '@{}'", function_.symbol().name);
@@ -265,6 +287,7 @@ class FunctionReader {
   Lexer& lexer_;
   const TypeReader& types_;
   const OpcodeIndex& opcodes_;
+  const NestedEnds& nestedEnds_;
   Function& function_;
   Tables& tables_;
   OperandReader operands_;
@@ -281,9 +304,9 @@ class FunctionReader {
 
 }  // namespace
 
-void readFunction(Lexer lexer, const TypeReader& types, const OpcodeIndex& opcodes, Function& function,
-                  Workspace& workspace) {
-  FunctionReader(lexer, types, opcodes, function, workspace.scratch<Tables>()).run();
+void readFunction(Lexer lexer, const TypeReader& types, const OpcodeIndex& opcodes,
+                  const NestedEnds& nestedEnds, Function& function, Workspace& workspace) {
+  FunctionReader(lexer, types, opcodes, nestedEnds, function, workspace.scratch<Tables>()).run();
   verify(function, workspace);
 }
 

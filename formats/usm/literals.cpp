@@ -229,12 +229,23 @@ void printString(std::string_view bytes, std::string& output) {
   output += '"';
 }
 
-Operand readSymbol(Lexer& lexer, const Module& module) {
+std::string nestedName(const Symbol& parent, std::string_view name) {
+  return fmt::format("{}/{}", parent.name, name);
+}
+
+Operand readSymbol(Lexer& lexer, const Module& module, SymbolId scope) {
   const Token name = lexer.take();
   std::string storage;
-  const SymbolId symbol = module.find(textOf(name, storage));
+  const std::string_view text = textOf(name, storage);
+  for (; scope && !module.dialects.empty(); scope = module.symbols[scope].parent) {
+    if (const SymbolId nested = module.find(nestedName(module.symbols[scope], text));
+        nested && module.symbols[nested].parent == scope)
+      return Operand::of(nested, readOffset(lexer));
+  }
+  const SymbolId symbol = module.find(text);
   // What only generated code may call has no location, and the input has to declare it to use it.
-  if (!symbol || module.symbols[symbol].location.offset == Location::unknown) {
+  if (!symbol || module.symbols[symbol].parent ||
+      module.symbols[symbol].location.offset == Location::unknown) {
     fail(name.location, "unknown global '{}'", spelling(name));
   }
   return Operand::of(symbol, readOffset(lexer));

@@ -32,8 +32,10 @@ std::string_view textOf(const Token& token, std::string& storage);
 std::string_view keptTextOf(const Token& token, Module& module);
 void printString(std::string_view bytes, std::string& output);
 
-// A declared global and its offset.
-Operand readSymbol(Lexer& lexer, const Module& module);
+// What the module calls a nested function.
+std::string nestedName(const Symbol& parent, std::string_view name);
+// A declared global and its offset, as the body of the function `scope` sees it.
+Operand readSymbol(Lexer& lexer, const Module& module, SymbolId scope = {});
 void printSymbol(const Symbol& symbol, std::string& output);
 
 }  // namespace usm::text

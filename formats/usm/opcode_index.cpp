@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/plugin/dialect.h"
+
 namespace usm::text {
 
 OpcodeIndex::OpcodeIndex(const Module& module) : next_(module.rows.size(), none) {
@@ -11,6 +13,9 @@ OpcodeIndex::OpcodeIndex(const Module& module) : next_(module.rows.size(), none)
   };
   for (Opcode opcode = 0; opcode < core::Count; opcode++) prepend(opcode);
   for (size_t row = module.isa->rows.size(); row-- > 0;) prepend(module.isa->opcodeOf(row));
+  for (const Dialect* dialect : module.dialects) {
+    for (size_t row = 0; row < dialect->rows.size(); row++) prepend(dialect->opcodeOf(row));
+  }
 }
 
 Opcode OpcodeIndex::find(std::string_view name) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/plugin/dialect.h"
 #include "formats/usm/literals.h"
 #include "formats/usm/machine_names.h"
 #include "formats/usm/signatures.h"
@@ -62,6 +63,7 @@ Operand OperandReader::readTypedValue() {
   const Type type = types_.read(lexer_);
   if (lexer_.at(Token::Number)) {
     const Token number = lexer_.take();
+    if (isOfDialect(type) || type == Type::None) fail(number.location, "a number cannot have this type");
     return Operand::immediate(type,
                               file_ != nullptr ? machineValue(number, type) : portableValue(number, type));
   }
@@ -76,7 +78,7 @@ Operand OperandReader::readTypedValue() {
 }
 
 Operand OperandReader::readGlobal() {
-  const Operand symbol = readSymbol(lexer_, function_.module());
+  const Operand symbol = readSymbol(lexer_, function_.module(), function_.symbolId());
   if (!lexer_.at(Token::Colon)) return symbol;
   const auto modifiers = requireMachineCode().symbolModifiers;
   const Token word = lexer_.take();
@@ -195,10 +197,21 @@ Operand OperandReader::provisionalOperandFor(BlockId block) {
   return Operand::of(BlockId(scope_.labels.size() - 1));
 }
 
+void OperandReader::addOuterBlocks(Opcode opcode) {
+  for (auto& [mention, block] : scope_.labels) {
+    if (block) continue;
+    block = function_.addBlock(function_.addName(mention.text));
+    function_.editLayout().push_back(block);
+    function_.append(block, opcode, {}, {}, mention.location);
+  }
+}
+
 void OperandReader::checkNames() const {
   for (const auto& [mention, block] : scope_.labels) {
     if (!block) fail(mention.location, "unknown label '{}'", spelling(mention));
   }
+  const auto& dialects = function_.module().dialects;
+  if (function_.symbol().parent || (!dialects.empty() && dialects.front()->infersTypes)) return;
   for (RegisterId id(0); id.index < function_.registers.size(); id.index++) {
     const Register& reg = function_.registers[id];
     if (reg.type != Type::None) continue;

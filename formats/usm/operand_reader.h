@@ -41,6 +41,7 @@ class OperandReader {
   Operand provisionalOperandFor(BlockId block);
 
   // Once the whole body has been read.
+  void addOuterBlocks(Opcode opcode);  // for the labels that a nested function does not define
   void checkNames() const;
   void resolve(Operand& operand, bool keepsAggregates) const {
     if (operand.isBlock()) {

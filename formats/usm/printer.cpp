@@ -1,5 +1,6 @@
 #include "formats/usm/printer.h"
 
+#include "engine/plugin/dialect.h"
 #include "formats/usm/body_printer.h"
 #include "formats/usm/literals.h"
 #include "formats/usm/signatures.h"
@@ -84,6 +85,7 @@ void printModuleHead(const Module& module, const Isa& isa, std::string& output) 
   const bool isMachineCode = isa.target != nullptr;
   if (isa.firstOpcode != core::Count) output += fmt::format("isa {}\n", isa.name);
   if (!module.targetName.empty()) output += fmt::format("target {}\n", module.targetName);
+  for (const Dialect* dialect : module.dialects) output += fmt::format("use {}\n", dialect->name);
   printTypeDefinitions(module.types, output);
   for (const Symbol& symbol : module.symbols) {
     // Only selected code calls the runtime's functions, which have no location unless the input names them.
@@ -101,6 +103,11 @@ void printFunction(const Function& function, std::string& output) {
   if (const uint32_t alignment = function.symbol().alignment) output += fmt::format("align #{} ", alignment);
   for (const auto& [inlining, word] : inliningWords) {
     if (function.symbol().inlining == inlining) (output += word) += ' ';
+  }
+  if (function.symbol().neverAllocates) output += "noalloc ";
+  if (const SymbolId older = function.symbol().olderVersion) {
+    printSymbol(function.module().symbols[older], output += "replaces ");
+    output += ' ';
   }
   printSignatureAndBody(function, output += "func ");
 }

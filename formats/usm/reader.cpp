@@ -13,6 +13,7 @@ namespace usm::text {
 namespace {
 
 constexpr std::string_view byteOrderMark = "\uFEFF";
+constexpr size_t nestingLimit = 64;
 
 // To the lexer such a file is one line, which a comment at its top would silently hide.
 void refuseCarriageReturnLines(std::string_view source) {
@@ -29,11 +30,13 @@ class TextBodyReader final : public BodyReader {
 
   void read(const FunctionDefinition& definition, Function& function, Workspace& workspace) const override {
     function.reset(module_, definition.symbol);
-    readFunction(Lexer(module_.source, definition.sourceOffset), types, opcodes, function, workspace);
+    readFunction(Lexer(module_.source, definition.sourceOffset), types, opcodes, nestedEnds, function,
+                 workspace);
   }
 
   TypeReader types;
   OpcodeIndex opcodes;
+  NestedEnds nestedEnds;
 
  private:
   const Module& module_;
@@ -47,6 +50,8 @@ struct Attributes {
   bool isThreadLocal = false;
   bool isKept = false;
   Inlining inlining = Inlining::Default;
+  bool neverAllocates = false;
+  uint32_t olderVersionOffset = 0;  // of the name after `replaces`
   uint32_t alignment = 0;
   std::string_view section;
   std::string_view sectionFlags;
@@ -54,18 +59,22 @@ struct Attributes {
 
 class Indexer {
  public:
-  Indexer(Module& module, Registry& registry, TypeReader& types)
+  Indexer(Module& module, Registry& registry, TextBodyReader& reader)
       : module_(module),
         registry_(registry),
-        types_(types),
+        types_(reader.types),
+        nestedEnds_(reader.nestedEnds),
         lexer_(module.source, module.source.starts_with(byteOrderMark) ? byteOrderMark.size() : 0) {}
 
   void run() {
     for (lexer_.skipNewlines(); !lexer_.at(Token::End); lexer_.skipNewlines()) indexItem();
+    if (!module_.dialects.empty() && module_.isa != module_.portableIsa)
+      fail(lastUse_, "only portable code can use a dialect");
     types_.defineAll();
     for (const Item& item : aliases_) readAlias(item);
     for (const Alias& alias : module_.aliases) defineAlias(alias);
     for (const Item& item : items_) readItem(item);
+    for (const Item& item : versions_) readOlderVersion(item);
     for (const Alias& alias : module_.aliases) {
       module_.symbols[alias.symbol].signature = module_.symbols[alias.target].signature;
     }
@@ -88,6 +97,7 @@ class Indexer {
 
   void indexItem() {
     if (lexer_.acceptWord("isa")) return indexIsa();
+    if (lexer_.acceptWord("use")) return indexDialect();
     if (lexer_.acceptWord("target")) return indexTarget();
     if (lexer_.acceptWord("extern")) return indexExternal();
     if (acceptKeyword("type")) {
@@ -97,13 +107,16 @@ class Indexer {
     }
     const Attributes attributes = readAttributes();
     if (acceptKeyword("func")) return indexFunction(attributes);
-    if (attributes.inlining != Inlining::Default) lexer_.unexpected("'func'");
+    if (attributes.inlining != Inlining::Default || attributes.neverAllocates ||
+        attributes.olderVersionOffset != 0)
+      lexer_.unexpected("'func'");
     if (acceptKeyword("var")) return indexData(attributes, false);
     if (acceptKeyword("const")) return indexData(attributes, true);
     if (acceptKeyword("alias")) return indexAlias(attributes);
     const bool hasAttributes = attributes.location.offset != lexer_.location().offset;
-    lexer_.unexpected(hasAttributes ? "'func', 'var', 'const' or 'alias'"
-                                    : "'func', 'type', 'var', 'const', 'alias', 'extern', 'target' or 'isa'");
+    lexer_.unexpected(hasAttributes
+                          ? "'func', 'var', 'const' or 'alias'"
+                          : "'func', 'type', 'var', 'const', 'alias', 'extern', 'use', 'target' or 'isa'");
   }
 
   Visibility readVisibility() {
@@ -131,6 +144,10 @@ class Indexer {
     for (const auto& [inlining, word] : inliningWords) {
       if (attributes.inlining == Inlining::Default && lexer_.acceptWord(word)) attributes.inlining = inlining;
     }
+    attributes.neverAllocates = lexer_.acceptWord("noalloc");
+    if (lexer_.acceptWord("replaces"))
+      attributes.olderVersionOffset =
+          lexer_.expect(Token::Global, "the name of the older version").location.offset;
     return attributes;
   }
 
@@ -138,6 +155,19 @@ class Indexer {
     const Token name = lexer_.expect(Token::Word, "the name of an ISA");
     if (std::exchange(hasIsaLine_, true)) fail(name.location, "a file has at most one 'isa' line");
     module_.isa = &registry_.requireIsa(name.text, name.location);
+    lexer_.expectLineEnd();
+  }
+
+  void indexDialect() {
+    const Token name = lexer_.expect(Token::Word, "the name of a dialect");
+    const Dialect& dialect = registry_.requireDialect(name.text, name.location);
+    auto& used = module_.dialects;
+    if (std::ranges::count(used, &dialect) != 0)
+      fail(name.location, "the dialect '{}' is used twice", name.text);
+    used.insert(dialect.infersTypes ? used.begin() : used.end(), &dialect);
+    for (size_t i = 0; i < dialect.typeNames.size(); i++)
+      module_.types.dialectTypes[dialect.typeOf(i)] = dialect.typeNames[i];
+    lastUse_ = name.location;
     lexer_.expectLineEnd();
   }
 
@@ -208,7 +238,12 @@ class Indexer {
       module_.symbols[id].isDefined = true;
       module_.symbols[id].alignment = attributes.alignment;
       module_.functions.push_back({id, offset});
+      if (attributes.olderVersionOffset != 0) versions_.push_back({id, attributes.olderVersionOffset, 0});
+      enclosing_.push_back(id);
       skipBody();
+      enclosing_.pop_back();
+    } else if (attributes.olderVersionOffset != 0) {
+      fail(attributes.location, "only a function with a body can replace another");
     } else if (attributes.linkage == Linkage::Local || !attributes.section.empty() ||
                attributes.alignment != 0) {
       fail(attributes.location,
@@ -218,8 +253,10 @@ class Indexer {
 
   SymbolId declare(const Attributes& attributes, Symbol::Kind kind) {
     const Token name = lexer_.expect(Token::Global, "a name such as @name");
-    const std::string_view text = keptTextOf(name, module_);
+    std::string_view text = keptTextOf(name, module_);
     if (text.empty()) fail(name.location, "a global needs a name");
+    const SymbolId parent = enclosing_.empty() ? SymbolId() : enclosing_.back();
+    if (parent) text = module_.keep(nestedName(module_.symbols[parent], text));
     if (module_.find(text)) fail(name.location, "the global '{}' is declared twice", spelling(name));
     const SymbolId id = module_.intern(text, name.location);
     Symbol& symbol = module_.symbols[id];
@@ -229,6 +266,8 @@ class Indexer {
     symbol.isThreadLocal = attributes.isThreadLocal;
     symbol.isKept = attributes.isKept;
     symbol.inlining = attributes.inlining;
+    symbol.neverAllocates = attributes.neverAllocates;
+    symbol.parent = parent;
     symbol.section = attributes.section;
     symbol.sectionFlags = attributes.sectionFlags;
     return id;
@@ -273,12 +312,50 @@ class Indexer {
       if (lexer_.at(Token::End)) fail(opening, "this '{{' is never closed");
       const size_t lineEnd = lexer_.location().offset;
       lexer_.seek(source.rfind('\n', lineEnd + std::strcspn(source.data() + lineEnd, "{}")) + 1);
+      if (allowsNesting()) indexNestedFunction();
     }
     if (lexer_.at(Token::OpenBrace)) {
       fail(lexer_.location(),
-           "'{{' inside a function: an operand cannot be an aggregate value, or a '}}' is missing above");
+           "'{{' inside a function: an operand cannot be an aggregate value, or a '}}' is missing above. "
+           "Nested functions need 'use clos' above them");
     }
     lexer_.advance();
+  }
+
+  bool allowsNesting() const {
+    return std::ranges::any_of(module_.dialects,
+                               [](const Dialect* it) { return it->outerBlockRow != nullptr; });
+  }
+
+  // Does nothing unless one starts here.
+  void indexNestedFunction() {
+    Attributes attributes = readAttributes();
+    if (!acceptKeyword("func")) return;
+    if (attributes.linkage != Linkage::Exported || attributes.visibility != Visibility::Default ||
+        attributes.olderVersionOffset != 0)
+      fail(attributes.location, "a nested function takes no linkage, visibility or 'replaces'");
+    if (enclosing_.size() == nestingLimit)
+      fail(attributes.location, "functions may nest at most {} deep", nestingLimit);
+    attributes.linkage = Linkage::Local;
+    indexFunction(attributes);
+    nestedEnds_[attributes.location.offset] = lexer_.location().offset;
+  }
+
+  void readOlderVersion(const Item& item) {
+    lexer_.seek(item.offset);
+    const Location location = lexer_.location();
+    const SymbolId id = readSymbol(lexer_, module_).symbol();
+    Symbol& newer = module_.symbols[item.symbol];
+    const Symbol& older = module_.symbols[id];
+    if (id >= item.symbol || older.kind != Symbol::Kind::Function)
+      fail(location, "a function can only replace one that stands above it");
+    const auto& parameters = older.signature.parameters;
+    if (parameters.empty() || (parameters[0].type != Type::I64 && !isOfDialect(parameters[0].type)))
+      fail(location, "a function that has versions takes its closure as its first parameter");
+    if (parameters != newer.signature.parameters || older.signature.results != newer.signature.results ||
+        older.signature.isVariadic != newer.signature.isVariadic)
+      fail(location, "the versions of a function have one signature");
+    newer.olderVersion = id;
   }
 
   void readItem(const Item& item) {
@@ -299,9 +376,13 @@ class Indexer {
   Module& module_;
   Registry& registry_;
   TypeReader& types_;
+  NestedEnds& nestedEnds_;
   Lexer lexer_;
   std::vector<Item> items_;
   std::vector<Item> aliases_;
+  std::vector<Item> versions_;
+  std::vector<SymbolId> enclosing_;  // the functions whose bodies are being skipped
+  Location lastUse_;
   bool hasIsaLine_ = false;
 };
 
@@ -310,7 +391,7 @@ class Indexer {
 std::unique_ptr<BodyReader> indexModule(Module& module, Registry& registry) {
   refuseCarriageReturnLines(module.source);
   auto reader = std::make_unique<TextBodyReader>(module);
-  Indexer(module, registry, reader->types).run();
+  Indexer(module, registry, *reader).run();
   reader->opcodes = OpcodeIndex(module);
   return reader;
 }

@@ -6,7 +6,6 @@
 #include "engine/ir/function.h"
 #include "formats/usm/type_reader.h"
 
-// Signatures, and how calls relate to them.
 namespace usm::text {
 
 constexpr std::array<std::pair<Inlining, std::string_view>, 3> inliningWords{
@@ -22,12 +21,5 @@ Signature readSignature(Lexer& lexer, const TypeReader& types, bool needsNames);
 // The same text. `names` has one entry per parameter, or none.
 void printSignature(const Module& module, const Symbol& symbol, std::span<const std::string> names,
                     std::string& output);
-
-// The signature that a portable call is checked against unless it says `unchecked`, if there is one.
-const Signature* calleeSignature(const Function& function, InstructionId call);
-// Checks the call, and gives it the aggregate types, the passing and the `...` that it left unsaid.
-void applySignature(Function& function, InstructionId call, const Signature& signature);
-// Whether the call's own signature is this one.
-bool hasSignature(const Function& function, InstructionId call, const Signature& signature);
 
 }  // namespace usm::text

@@ -61,7 +61,7 @@ void printType(const TypeTable& types, Type type, std::string& output) {
     return;
   }
   if (!isAggregate(type)) {
-    output += types.nameOf(type);
+    output += type == Type::None ? "$auto" : types.nameOf(type);
     return;
   }
   const Aggregate& aggregate = types[type];

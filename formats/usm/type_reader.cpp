@@ -1,5 +1,6 @@
 #include "formats/usm/type_reader.h"
 
+#include "engine/plugin/dialect.h"
 #include "formats/usm/literals.h"
 
 namespace usm::text {
@@ -19,6 +20,8 @@ bool isPointedTo(Lexer lexer) {
 }
 
 void requireStorable(Type type, Location location) {
+  if (isOfDialect(type) || type == Type::None)
+    fail(location, "only a register, a parameter or a result can have a dialect's type");
   if (type == Type::V128 || type == Type::Flags) {
     fail(location, "only a register of machine code can be {}", type == Type::V128 ? "$v128" : "$flags");
   }
@@ -48,7 +51,26 @@ void TypeReader::declare(const Token& name, uint32_t shapeOffset) {
 }
 
 void TypeReader::defineAll() {
-  for (Named& named : named_) define(named, named.location, 0);
+  for (Named& named : named_) {
+    if (dialectType(named.name)) fail(named.location, "a dialect already has the type '${}'", named.name);
+    define(named, named.location, 0);
+  }
+}
+
+std::optional<Type> TypeReader::dialectType(std::string_view name) const {
+  for (const auto& [type, typeName] : module_.types.dialectTypes) {
+    if (typeName == name) return type;
+  }
+  const bool infers = !module_.dialects.empty() && module_.dialects.front()->infersTypes;
+  return infers && name == "auto" ? std::optional(Type::None) : std::nullopt;
+}
+
+Type TypeReader::readInSignature(Lexer& lexer) const {
+  if (lexer.at(Token::Register) && dialectType("auto")) return Type::None;
+  const Location location = lexer.location();
+  const Type type = read(lexer);
+  if (!isOfDialect(type) && type != Type::None) requireStorable(type, location);
+  return type;
 }
 
 Type TypeReader::define(Named& named, Location use, unsigned depth) const {
@@ -88,6 +110,7 @@ Type TypeReader::readNamed(Lexer& lexer, unsigned depth) const {
   if (!name.isQuoted) {
     if (isDecimal(name.text)) return static_cast<Type>(decimalOf(name, bitsOf(Type::WidestInteger)));
     if (const Type type = builtInType(name.text); type != Type::None) return type;
+    if (const std::optional<Type> type = dialectType(name.text)) return *type;
   }
   std::string storage;
   const auto entry = indexByName_.find(textOf(name, storage));

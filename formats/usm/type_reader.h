@@ -28,6 +28,8 @@ class TypeReader {
   Type read(Lexer& lexer) const { return read(lexer, 0); }
   // A type that may be in memory or in a signature.
   Type readStorable(Lexer& lexer) const { return readStorable(lexer, 0); }
+  // The same, or a dialect's type, or Type::None if a dialect is to infer it.
+  Type readInSignature(Lexer& lexer) const;
 
   std::optional<size_t> findField(const Aggregate& aggregate, std::string_view label) const;
 
@@ -46,6 +48,7 @@ class TypeReader {
   Type readNamed(Lexer& lexer, unsigned depth) const;
   Type readShape(Lexer& lexer, Named* named, unsigned depth) const;
   void readFields(Lexer& lexer, Aggregate& aggregate, Named* named, unsigned depth) const;
+  std::optional<Type> dialectType(std::string_view name) const;
   Type define(Named& named, Location use, unsigned depth) const;
 
   Module& module_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/plugin/dialect.h"
 #include "isa/portable/opcodes.h"
 
 namespace usm::portable {
@@ -9,8 +10,10 @@ namespace {
 
 class InstructionCheck {
  public:
-  InstructionCheck(const Function& function, InstructionId id)
+  // Without `knowsTypes`, it checks only the number of operands and where the labels are.
+  InstructionCheck(const Function& function, InstructionId id, bool knowsTypes = true)
       : function_(function),
+        knowsTypes_(knowsTypes),
         instruction_(function[id]),
         name_(instruction_.opcode == core::Copy ? "mov" : function.rowOf(id).name()),
         defs_(function.defs(id)),
@@ -50,12 +53,12 @@ class InstructionCheck {
          defCount == 1 ? "" : "s", useCount, useCount == 1 ? "" : "s", defs_.size(), uses_.size());
   }
   void expect(bool holds, const Operand& operand, std::string_view wanted) const {
-    if (holds) return;
+    if (holds || (!knowsTypes_ && !operand.isBlock() && wanted != "a label")) return;
     fail(instruction_.location, "type mismatch: '{}' needs {} here, not {}", name_, wanted,
          operand.isBlock() ? "a label" : nameOf(operand.type));
   }
   void same(const Operand& operand, Type type) const {
-    if (operand.type != type) expect(false, operand, nameOf(type));
+    if (operand.type != type || operand.isBlock()) expect(false, operand, nameOf(type));
   }
   void integer(const Operand& operand) const { expect(isInteger(operand.type), operand, "an integer"); }
   void floating(const Operand& operand) const { expect(isFloat(operand.type), operand, "a float"); }
@@ -70,10 +73,14 @@ class InstructionCheck {
     if (operand.isBlock()) return;
     require(!operand.isMachine() && !operand.isSlot() && !operand.isNone(), "is not a machine instruction");
     const bool isCall = instruction_.opcode == Call;
-    expect(isInteger(operand.type) || isFloat(operand.type) || (isCall && isAggregate(operand.type)), operand,
-           "an integer or a float");
+    const Opcode opcode = instruction_.opcode;
+    const bool onlyMoves = opcode < core::Count || isCall || opcode == Ret || opcode == Select ||
+                           opcode == Load || opcode == Store;
+    expect(isInteger(operand.type) || isFloat(operand.type) || (isCall && isAggregate(operand.type)) ||
+               (onlyMoves && isOfDialect(operand.type)),
+           operand, "an integer or a float");
     require(isCall || operand.passing() == Passing::Plain, "is not a call, and passes nothing");
-    if (operand.isRegister()) {
+    if (operand.isRegister() && knowsTypes_) {
       require(operand.value == 0, "cannot add an offset to a register");
       const Type declared = function_.registers[operand.reg()].type;
       if (declared != registerTypeOf(operand.type)) {
@@ -118,6 +125,7 @@ class InstructionCheck {
     const Opcode opcode = instruction_.opcode;
     const Operand& to = defs_[0];
     const Operand& from = uses_[0];
+    if (!knowsTypes_) return integer(from);
     if (opcode == Bitcast) {
       require(isFloat(to.type) != isFloat(from.type) && bitsOf(to.type) == bitsOf(from.type),
               "converts between an integer and a float of the same width");
@@ -231,6 +239,10 @@ class InstructionCheck {
     if (opcode == Switch) return checkSwitch();
     if (opcode == Ret) {
       const auto& results = function_.signature().results;
+      if (!knowsTypes_ && results.empty()) {
+        for (const Operand& use : uses_) integer(use);
+        return counts(0, uses_.size());
+      }
       counts(0, results.size());
       for (size_t i = 0; i < results.size(); i++) same(uses_[i], registerTypeOf(results[i].type));
     } else if (isConditionalJump(opcode)) {
@@ -261,14 +273,42 @@ class InstructionCheck {
   }
 
   const Function& function_;
+  const bool knowsTypes_;
   const Instruction& instruction_;
   std::string_view name_;
   std::span<const Operand> defs_;
   std::span<const Operand> uses_;
 };
 
+bool waitsForTypes(const Function& function, InstructionId id) {
+  const Module& module = function.module();
+  const auto& results = function.signature().results;
+  if (function[id].opcode == Ret &&
+      ((results.empty() && module.dialects.front()->infersTypes) ||
+       std::ranges::any_of(results, [&](const Parameter& it) { return isUnsettled(module, it.type); })))
+    return true;
+  return std::ranges::any_of(function.operands(id), [&](const Operand& it) {
+    return !it.isBlock() && isUnsettled(module, it.type);
+  });
+}
+
 }  // namespace
 
-void verifyInstruction(const Function& function, InstructionId id) { InstructionCheck(function, id).run(); }
+bool isUnsettled(const Module& module, Type type) {
+  return type == Type::None || std::ranges::any_of(module.dialects, [&](const Dialect* it) {
+           return it->infersTypes && it->owns(type);
+         });
+}
+
+void verifyInstruction(const Function& function, InstructionId id) {
+  const Module& module = function.module();
+  if (!module.dialects.empty()) {
+    for (const Dialect* dialect : module.dialects) {
+      if (dialect->owns(function[id].opcode)) return dialect->verify(function, id);
+    }
+    if (waitsForTypes(function, id)) return InstructionCheck(function, id, false).run();
+  }
+  InstructionCheck(function, id).run();
+}
 
 }  // namespace usm::portable

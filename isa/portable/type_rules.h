@@ -5,6 +5,9 @@
 namespace usm::portable {
 
 // Fails unless the instruction has the operands, and they the types, that its opcode asks for.
+// Whether a dialect has yet to find this type, or to spell out its conversions.
+bool isUnsettled(const Module& module, Type type);
+
 void verifyInstruction(const Function& function, InstructionId id);
 
 }  // namespace usm::portable

@@ -21,8 +21,7 @@ void forEachSymbol(const Function& function, Visit visit) {
 // The symbols whose addresses are known outside the module's code.
 IdVector<SymbolId, uint8_t> findExposed(const Module& module) {
   IdVector<SymbolId, uint8_t> isExposed;
-  for (const Symbol& symbol : module.symbols)
-    isExposed.push(symbol.linkage != Linkage::Local || symbol.isKept || !symbol.section.empty());
+  for (const Symbol& symbol : module.symbols) isExposed.push(symbol.isVisibleOutside());
   for (const Alias& alias : module.aliases) isExposed[alias.target] = 1;
   for (const Data& data : module.data) {
     for (const Data::Piece& piece : data.pieces) {
@@ -45,9 +44,7 @@ SymbolGraph::SymbolGraph(const Module& module, const std::vector<Function>& bodi
   }
   const auto isExposed = findExposed(module);
   for (uint32_t i = 0; i < bodies.size(); i++) {
-    const Symbol& symbol = bodies[i].symbol();
-    // C's start-up code calls `main`, and --run does so even if it is local.
-    if (isExposed[bodies[i].symbolId()] == 0 && symbol.name != "main") continue;
+    if (isExposed[bodies[i].symbolId()] == 0) continue;
     nodes_[i].referenceCount += 2;
     search(i);
   }
@@ -77,19 +74,29 @@ void SymbolGraph::search(uint32_t root) {
 
 void removeDeadFunctions(Module& module, std::vector<Function>& bodies) {
   const SymbolGraph graph(module, bodies);
-  size_t kept = 0;
-  for (size_t i = 0; i < bodies.size(); i++) {
-    if (!graph.isLive(i)) {
-      // A symbol that is not defined, and that nothing refers to, is never written.
-      Symbol& symbol = module.symbols[bodies[i].symbolId()];
-      symbol = {.name = symbol.name};
-      continue;
-    }
-    if (kept != i) bodies[kept] = std::move(bodies[i]);
-    module.functions[kept++] = module.functions[i];
+  removeDefinitions(module, bodies, [&](SymbolId symbol) {
+    return graph.bodyOf(symbol) != SymbolGraph::noBody && !graph.isLive(graph.bodyOf(symbol));
+  });
+}
+
+void removeDefinitions(Module& module, std::vector<Function>& bodies,
+                       const std::function<bool(SymbolId)>& isDead) {
+  for (const FunctionDefinition& definition : module.functions) {
+    SymbolId& older = module.symbols[definition.symbol].olderVersion;
+    if (older && isDead(older)) older = {};
   }
-  bodies.resize(kept);
-  module.functions.resize(kept);
+  // A symbol that is not defined, and that nothing refers to, is never written.
+  const auto forget = [&](SymbolId id) {
+    if (isDead(id)) module.symbols[id] = {.name = module.symbols[id].name};
+    return isDead(id);
+  };
+  std::erase_if(bodies, [&](const Function& body) { return isDead(body.symbolId()); });
+  std::erase_if(module.functions, [&](const FunctionDefinition& it) { return forget(it.symbol); });
+  std::erase_if(module.data, [&](const Data& it) { return forget(it.symbol); });
+  for (uint32_t i = 0; i < module.data.size(); i++) {
+    uint32_t& index = module.symbols[module.data[i].symbol].dataIndex;
+    if (index != UINT32_MAX) index = i;
+  }
 }
 
 void describeData(Module& module, const std::vector<Function>& bodies) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/ir/function.h"
 
 namespace usm::passes {
@@ -37,6 +39,9 @@ class SymbolGraph {
 };
 
 void removeDeadFunctions(Module& module, std::vector<Function>& bodies);
+// Of functions and data.
+void removeDefinitions(Module& module, std::vector<Function>& bodies,
+                       const std::function<bool(SymbolId)>& isDead);
 
 // Sets Symbol::dataIndex and Symbol::isOnlyAccessedByName.
 void describeData(Module& module, const std::vector<Function>& bodies);

@@ -52,9 +52,12 @@ ProcessResult runProcess(const std::vector<std::string>& command, const ProcessO
   if (program.empty()) throw std::runtime_error(command[0] + " is not installed");
 
   const TemporaryFolder streams;
+  // Boost takes the first character of each argument, so an empty one is given its terminator.
+  std::vector arguments(command.begin() + 1, command.end());
+  for (std::string& argument : arguments) argument.resize(std::max<size_t>(argument.size(), 1));
   process::child child(
-      process::exe = program, process::args = std::vector(command.begin() + 1, command.end()),
-      process::start_dir = options.directory, (process::std_in < streams.write("input", options.input)),
+      process::exe = program, process::args = arguments, process::start_dir = options.directory,
+      (process::std_in < streams.write("input", options.input)),
       (process::std_out > streams.pathOf("output")), (process::std_err > streams.pathOf("errors")),
       process::extend::on_exec_setup = [&](auto&) { applyLimits(options); });
   child.wait();

@@ -1,0 +1,85 @@
+#include "isa/portable/call_signatures.h"
+
+#include <algorithm>
+
+#include "isa/portable/type_rules.h"
+
+namespace usm::portable {
+namespace {
+
+std::string describe(const Module& module, const Parameter& parameter) {
+  const std::string type = module.types.nameOf(parameter.type);
+  if (parameter.passing == Passing::Plain) return type;
+  return fmt::format("{} {}", passingWords[static_cast<size_t>(parameter.passing)], type);
+}
+
+bool isExactly(const Operand& operand, const Parameter& parameter) {
+  return Parameter{operand.type, operand.passing()} == parameter;
+}
+
+bool isVariadic(const Instruction& call) { return (call.flags & Instruction::Variadic) != 0; }
+
+void applyParameters(const Function& function, InstructionId call, std::span<Operand> operands,
+                     std::span<const Parameter> parameters, std::string_view noun) {
+  for (size_t i = 0; i < parameters.size(); i++) {
+    Operand& operand = operands[i];
+    const Parameter written{operand.type, operand.passing()};
+    if (operand.isBlock()) fail(function[call].location, "'call' takes no label");
+    if (operand.type == registerTypeOf(parameters[i].type)) operand.type = parameters[i].type;
+    if (operand.passing() == Passing::Plain) operand.detail = static_cast<uint8_t>(parameters[i].passing);
+    if (isExactly(operand, parameters[i])) continue;
+    const Module& module = function.module();
+    fail(function[call].location, "type mismatch: {} {} of '@{}' is {}, not {}", noun, i + 1,
+         module.symbols[function.uses(call)[0].symbol()].name, describe(module, parameters[i]),
+         describe(module, written));
+  }
+}
+
+}  // namespace
+
+const Signature* calleeSignature(const Function& function, InstructionId call) {
+  const auto uses = function.uses(call);
+  if (uses.empty() || !uses[0].isSymbol() || uses[0].value != 0) return nullptr;
+  const Symbol& callee = function.module().symbols[uses[0].symbol()];
+  if (callee.kind != Symbol::Kind::Function) return nullptr;
+  const Module& module = function.module();
+  if (module.dialects.empty()) return &callee.signature;
+  const auto isOpen = [&](const auto& it) { return isUnsettled(module, it.type); };
+  const bool waits = std::ranges::any_of(function.operands(call), isOpen) ||
+                     std::ranges::any_of(callee.signature.parameters, isOpen) ||
+                     std::ranges::any_of(callee.signature.results, isOpen);
+  return waits ? nullptr : &callee.signature;
+}
+
+void applySignature(Function& function, InstructionId call, const Signature& signature) {
+  Instruction& instruction = function[call];
+  const std::string_view name = function.module().symbols[function.uses(call)[0].symbol()].name;
+  const auto arguments = function.uses(call).subspan(1);
+  const size_t fixedCount = signature.parameters.size();
+  if (signature.isVariadic ? arguments.size() < fixedCount : arguments.size() != fixedCount) {
+    fail(instruction.location, "'@{}' takes {}{} argument{}, not {}", name,
+         signature.isVariadic ? "at least " : "", fixedCount, fixedCount == 1 ? "" : "s", arguments.size());
+  }
+  if (instruction.defCount != signature.results.size()) {
+    fail(instruction.location, "'@{}' has {} result{}, not {}", name, signature.results.size(),
+         signature.results.size() == 1 ? "" : "s", instruction.defCount);
+  }
+  if (isVariadic(instruction) && (!signature.isVariadic || instruction.extra != fixedCount)) {
+    fail(instruction.location, "the signature of '@{}' has no '...' in this place", name);
+  }
+  applyParameters(function, call, arguments, signature.parameters, "parameter");
+  applyParameters(function, call, function.defs(call), signature.results, "result");
+  if (!signature.isVariadic) return;
+  instruction.flags |= Instruction::Variadic;
+  instruction.extra = static_cast<uint32_t>(fixedCount);
+}
+
+bool hasSignature(const Function& function, InstructionId call, const Signature& signature) {
+  auto arguments = function.uses(call).subspan(1);
+  if (isVariadic(function[call])) arguments = arguments.first(function[call].extra);
+  return isVariadic(function[call]) == signature.isVariadic &&
+         std::ranges::equal(arguments, signature.parameters, isExactly) &&
+         std::ranges::equal(function.defs(call), signature.results, isExactly);
+}
+
+}  // namespace usm::portable

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/ir/function.h"
+
+// How a call relates to the signature of the function that it names.
+namespace usm::portable {
+
+constexpr std::array<std::string_view, 4> passingWords{"signext", "zeroext", "env", "sret"};  // by Passing
+
+// The signature that a call is checked against unless it says `unchecked`. There is none while a dialect has
+// yet to settle the types of the two.
+const Signature* calleeSignature(const Function& function, InstructionId call);
+// Checks the call, and gives it the aggregate types, the passing and the `...` that it left unsaid.
+void applySignature(Function& function, InstructionId call, const Signature& signature);
+// Whether the call's own signature is this one.
+bool hasSignature(const Function& function, InstructionId call, const Signature& signature);
+
+}  // namespace usm::portable
