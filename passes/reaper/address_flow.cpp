@@ -97,7 +97,12 @@ void AddressFlow::apply(Use use, Address address) {
   if (use.kind == Use::Copy) return point(use.other, address.object, offset);
   if (use.kind == Use::Call) {
     if (address.object && !objects_[address.object].isCallable) escape(std::exchange(address.object, {}));
-    return client_.noteCallee(use.other.index, address.object);
+    return client_.noteCallee(use.other.index, address.object, ObjectId(static_cast<uint32_t>(use.offset)));
+  }
+  if (use.kind == Use::CallThrough) {
+    const NodeId code = address.object ? fieldOf(address.object, offset, sizeof(uint64_t)) : outside;
+    return watch(code,
+                 {Use::Call, 0, offset == 0 ? static_cast<int32_t>(address.object.index) : -1, use.other});
   }
   const NodeId field = address.object ? fieldOf(address.object, offset, use.size) : outside;
   if (use.kind == Use::Load) {

@@ -16,7 +16,8 @@ class AddressFlow {
   class Client {
    public:
     // `callee` is none for any function that has escaped, or is outside.
-    virtual void noteCallee(uint32_t site, ObjectId callee) = 0;
+    // `closure` is the record that held it, if that is known.
+    virtual void noteCallee(uint32_t site, ObjectId callee, ObjectId closure) = 0;
     virtual void noteEscape(SymbolId symbol) = 0;
 
    protected:
@@ -44,7 +45,8 @@ class AddressFlow {
   void store(NodeId address, int32_t offset, uint8_t size, NodeId stored) {
     watch(address, {Use::Store, size, offset, stored});
   }
-  void call(NodeId callee, uint32_t site) { watch(callee, {Use::Call, 0, 0, NodeId(site)}); }
+  void call(NodeId callee, uint32_t site) { watch(callee, {Use::Call, 0, -1, NodeId(site)}); }
+  void callThrough(NodeId closure, uint32_t site) { watch(closure, {Use::CallThrough, 0, 0, NodeId(site)}); }
 
   // Follows up all that has been said so far.
   void propagate();
@@ -71,9 +73,9 @@ class AddressFlow {
     uint32_t next;
   };
   struct Use {
-    enum Kind : uint8_t { Copy, Load, Store, Call } kind;
+    enum Kind : uint8_t { Copy, Load, Store, Call, CallThrough } kind;
     uint8_t size;
-    int32_t offset;
+    int32_t offset;  // of a Call: the ObjectId of the closure
     NodeId other;
     uint32_t next;
   };

@@ -107,7 +107,7 @@ void ProgramAnalysis::makeOpaque(Site& site) {
   for (const Operand& def : caller.defs(site.call)) flow_.pointAnywhere(nodeOf(site.caller, def.reg()));
 }
 
-void ProgramAnalysis::noteCallee(uint32_t index, ObjectId callee) {
+void ProgramAnalysis::noteCallee(uint32_t index, ObjectId callee, ObjectId closure) {
   Site& site = sites_[index];
   const Function& caller = *bodies_[site.caller].function;
   if (!callee) {
@@ -116,7 +116,8 @@ void ProgramAnalysis::noteCallee(uint32_t index, ObjectId callee) {
       flow_.escape(AddressFlow::objectOf(caller.uses(site.call)[0].symbol()));
     return makeOpaque(site);
   }
-  const SymbolId symbol = site.callees.emplace_back(callee.index);
+  const SymbolId symbol(callee.index);
+  if (std::ranges::count(site.callees, symbol) == 0) site.callees.push_back(symbol);
   if (!fits(site, symbol)) {
     flow_.escape(callee);
     return makeOpaque(site);
@@ -125,7 +126,9 @@ void ProgramAnalysis::noteCallee(uint32_t index, ObjectId callee) {
   const Function& function = *bodies_[symbol].function;
   for (size_t i = 0; i < function.parameters.size(); i++) {
     const NodeId parameter = nodeOf(symbol, function.parameters[i].reg());
-    flow_.copy(arguments_[site.firstArgument + i], parameter);
+    // Code gets only the closures that hold it, or it would seem to read the fields of all the others.
+    i == 0 && closure ? flow_.point(parameter, closure, 0)
+                      : flow_.copy(arguments_[site.firstArgument + i], parameter);
     graph_.need(parameter, arguments_[site.firstArgument + i]);
   }
   const auto defs = caller.defs(site.call);

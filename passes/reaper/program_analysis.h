@@ -74,7 +74,7 @@ class ProgramAnalysis final : AddressFlow::Client {
   class Traversal;
 
   void enter(SymbolId symbol);
-  void noteCallee(uint32_t index, ObjectId callee) override;
+  void noteCallee(uint32_t index, ObjectId callee, ObjectId closure) override;
   void noteEscape(SymbolId symbol) override;
   bool fits(const Site& site, SymbolId callee) const;
   void makeOpaque(Site& site);

@@ -175,16 +175,15 @@ void ProgramAnalysis::Traversal::visitCall(InstructionId id) {
                      analysis_.preservation_ != Preservation::Always && !function_->symbol().neverAllocates &&
                      !analysis_.module_.symbols[first.symbol()].neverAllocates && !arguments.empty() &&
                      canHoldAddress(arguments[0].type);
-  if (site.isVersioned || (*function_)[id].opcode != Call) {
-    const NodeId closure = analysis_.arguments_[site.firstArgument];
-    site.callee = graph_.add(symbol_);
-    flow_.load(closure, 0, wordSize, site.callee);
-    graph_.need(site.callee, closure);
-  } else {
-    site.callee = valueOf(first);
-  }
-  const NodeId callee = analysis_.sites_.emplace_back(std::move(site)).callee;
-  flow_.call(callee, static_cast<uint32_t>(analysis_.sites_.size() - 1));
+  const bool goesThroughClosure = site.isVersioned || (*function_)[id].opcode != Call;
+  const NodeId callee = site.callee = goesThroughClosure ? graph_.add(symbol_) : valueOf(first);
+  const auto index = static_cast<uint32_t>(analysis_.sites_.size());
+  const uint32_t firstArgument = analysis_.sites_.emplace_back(std::move(site)).firstArgument;
+  if (!goesThroughClosure) return flow_.call(callee, index);
+  const NodeId closure = analysis_.arguments_[firstArgument];
+  flow_.load(closure, 0, wordSize, callee);
+  graph_.need(callee, closure);
+  flow_.callThrough(closure, index);
 }
 
 void ProgramAnalysis::Traversal::visitReturn(InstructionId id) {

@@ -1,0 +1,178 @@
+- name: a block that only a wrong type would reach is dead, and the loop stays in registers
+  source: |
+    use dyn
+    func $64 @f $64 %n {
+        %product = $64 #1
+    .loop
+        %odd = dyn.is_float %product
+        dyn.jtrue %odd .odd
+        %product = dyn.mul %product %n
+        %n = dyn.sub %n $64 #1
+        dyn.jtrue %n .loop
+        ret %product
+    .odd
+        %product = $f64 #1
+        j .loop
+    }
+  assembly: {x86_64: {absent: [call]}, aarch64: {absent: ["bl "]}, riscv64: {absent: [call]}}
+  calls: [{function: f, arguments: [5], result: 120}]
+
+- name: casts go on the edges, and releases where values die
+  passes: dyn-infer,dyn-count
+  source: |
+    use dyn
+    func @f $64 %n {
+        %value = %n
+        jz %n .show
+        %value = dyn.string "some"
+    .show
+        dyn.print %value
+        ret
+    }
+  ssa:
+    lines: [dyn.string, dyn.cast, dyn.release, "$any %value", dyn.print, dyn.release, ret, dyn.cast]
+  calls: [{function: f, arguments: [0]}, {function: f, arguments: [1]}]
+  output: "0\nsome\n"
+
+- name: a recursive function is specialised for its arguments
+  passes: dyn
+  source: |
+    use dyn
+    local func @fib %n {
+        %small = dyn.lt %n $64 #2
+        dyn.jfalse %small .more
+        ret %n
+    .more
+        %n = dyn.sub %n $64 #1
+        %a = call @fib %n
+        %n = dyn.sub %n $64 #1
+        %b = call @fib %n
+        %a = dyn.add %a %b
+        ret %a
+    }
+    func $f64 @f $64 %i $f64 %x {
+        %a = call @fib %i
+        %b = call @fib %x
+        %a = dyn.add %a %b
+        ret %a
+    }
+  ssa: {lines: ["func $64 @fib.integer $64", "func $f64 @fib.float $f64"], absent: [malloc]}
+  calls: [{function: f, arguments: [10, 2.5], result: 57}]
+
+- name: the remaining operations
+  source: |
+    use dyn
+    func @main {
+        %x = dyn.idiv $64 #-7 $64 #2
+        dyn.print %x
+        %x = dyn.rem $64 #-7 $64 #2
+        dyn.print %x
+        %x = dyn.idiv $64 #-9223372036854775808 $64 #-1
+        dyn.print %x
+        %x = dyn.int $f64 #-2.9
+        %x = dyn.neg %x
+        %x = dyn.float %x
+        %x = dyn.div %x $64 #3
+        dyn.print %x
+        %x = dyn.string "gr\xc3\xbc\"n\""
+        %x = dyn.slice %x $64 #1 $64 #6
+        dyn.print %x
+        %x = dyn.array $64 #0
+        dyn.print %x
+        ret
+    }
+  output: "-3\n-1\n-9223372036854775808\n0.6666666666666666\nrü\"n\n[]\n"
+
+- name: a written type converts, and an address gives the general version
+  source: |
+    use dyn
+    local func @double %x {
+        %x = dyn.add %x %x
+        ret %x
+    }
+    func $f64 @f $64 %n {
+        $64 %code = @double
+        $any %boxed = %n
+        $any %result = call %code %boxed
+        $64 %whole = %result
+        %sum = add %result %whole
+        ret %sum
+    }
+  calls: [{function: f, arguments: [3], result: 12}]
+
+- name: a string that is assigned on one path only is safe to release
+  source: |
+    use dyn
+    func $64 @f $64 %n {
+        jz %n .join
+        %s = dyn.text %n
+    .join
+        jz %n .end
+        dyn.print %s
+    .end
+        ret %n
+    }
+  calls: [{function: f, arguments: [0], result: 0}, {function: f, arguments: [4], result: 4}]
+  output: "4\n"
+
+- name: an index out of range stops the program
+  source: |
+    use dyn
+    func @main {
+        %a = dyn.array $64 #2
+        dyn.print %a
+        %x = dyn.get %a $64 #-1
+        dyn.print %x
+        ret
+    }
+  output: "[0 0]\n"
+  status: 1
+
+- name: a cast that fails stops the program
+  source: |
+    use dyn
+    func @main {
+        $any %s = dyn.string "no number"
+        put %s
+        ret
+    }
+  output: ""
+  status: 1
+
+- name: both dialects serve one file
+  source: |
+    use clos
+    use dyn
+    func @main {
+        func @greet $64 %i {
+            %text = dyn.text %i
+            %more = dyn.text %n
+            %text = dyn.add %text %more
+            dyn.print %text
+            ret
+        }
+        $64 %n = $64 #2
+        $clos %f = clos.make @greet
+        clos.call %f $64 #4
+        ret
+    }
+  output: "42\n"
+
+- name: a machine type that is no kind is refused
+  source: |
+    use dyn
+    func @f $32 %x {
+        %y = %x
+        dyn.print %y
+        ret
+    }
+  error: {line: 4, text: not $32}
+
+- name: a load cannot be inferred
+  source: |
+    use dyn
+    func @f $64 %p {
+        %x = load %p
+        ret
+    }
+  error: {line: 3, text: needs a written type}
