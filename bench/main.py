@@ -7,8 +7,10 @@ import tempfile
 from pathlib import Path
 
 import assembly_check
+import dialect_loops
 import instruction_counts
 import large_shapes
+import reaper_share
 import workloads
 from measure import HOST, ROOT, TARGETS, Setup
 
@@ -18,6 +20,8 @@ PARTS = {
     "count": instruction_counts.report_counts,
     "shapes": large_shapes.report_scaling,
     "assembly": assembly_check.report_check_time,
+    "reaper": reaper_share.report_reaper,
+    "dialects": dialect_loops.report_loops,
 }
 
 
@@ -27,13 +31,14 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--binary", type=Path,
                         help="the usm-ssa to measure (default: build build/bin/usm-ssa and use that)")
     parser.add_argument("-t", "--target", action="append", default=[], choices=TARGETS, dest="targets",
-                        help="may be repeated (default: all, but for code speed only this machine's)")
+                        help="may be repeated (default: all, but only this machine's where code is timed)")
     parser.add_argument("-x", "--language", action="append", default=[], choices=workloads.LANGUAGES,
                         dest="languages", help="of the programs; may be repeated (default: both)")
     parser.add_argument("-O", action="append", default=[], choices=["0", "2"], dest="levels",
-                        help="may be repeated (default: both, but for counts only 2)")
+                        help="may be repeated (default: both where they are compared, else 2)")
     parser.add_argument("--only", action="append", default=[], metavar="NAME",
-                        choices=[*workloads.NAMES, *workloads.FETCHED, *large_shapes.SIZES],
+                        choices=[*workloads.NAMES, *workloads.FETCHED, *large_shapes.SIZES,
+                                 *dialect_loops.NAMES, "links"],
                         help="measure just this program or shape; may be repeated")
     parser.add_argument("--rounds", type=int, default=5, metavar="N", help="keep the best of N (default: 5)")
     arguments = parser.parse_args()
@@ -55,10 +60,11 @@ def main() -> int:
     passed = []
     with tempfile.TemporaryDirectory(prefix="usm-bench-") as folder:
         for part in arguments.parts or PARTS:
-            has_one_input = part in ("count", "shapes", "assembly")
+            has_one_input = part in ("count", "shapes", "assembly", "dialects")
             languages = arguments.languages or (["llvm"] if has_one_input else list(workloads.LANGUAGES))
-            levels = arguments.levels or (["2"] if part in ("count", "assembly") else ["0", "2"])
-            targets = arguments.targets or ([HOST] if part == "code" else TARGETS)
+            levels = arguments.levels or (["0", "2"] if part in ("compile", "code", "shapes") else ["2"])
+            is_for_host = part in ("code", "reaper", "dialects")
+            targets = arguments.targets or ([HOST] if is_for_host else TARGETS)
             passed += [PARTS[part](Setup(binary, Path(folder), arguments.rounds, arguments.only, *choice))
                        for choice in itertools.product(targets, languages, levels)]
     return 0 if all(passed) else 1
