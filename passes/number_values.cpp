@@ -41,6 +41,7 @@ class ValueNumberer {
       memory_.enter(block);
       if (graph_->predecessors(block).size() == 1) learnFromBranch(graph_->predecessors(block)[0]);
       for (const InstructionId id : function.instructionsOf(block)) visit(id);
+      blocks_[block].isFinished = true;
     }
     replacements_.applyTo(function);
     return hasDecided_;
@@ -50,6 +51,7 @@ class ValueNumberer {
   struct BlockState {
     uint32_t nextChild = 1;  // in order_
     bool isDead = false;
+    bool isFinished = false;
     BlockId onlySuccessor;
   };
 
@@ -136,9 +138,10 @@ class ValueNumberer {
       isSome |= input.isUndefined();
       if (!input.isUndefined()) only = only.isUndefined() || only == input ? input : Operand();
     }
-    if (only.isRegister() && isSome) {
+    if (only.isRegister()) {
+      // In an irreducible cycle that has been cut off, two phis may each have only the other.
       const BlockId home = table_.definitions.blockOf(only.reg());
-      if (home == block_ || !dominators_->dominates(home, block_)) only = {};
+      if (!blocks_[home].isFinished || (isSome && !dominators_->dominates(home, block_))) only = {};
     }
     if (!replace(id, only) && !isSome) table_.setPossibleBits(result, bits);
   }

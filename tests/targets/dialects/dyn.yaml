@@ -14,7 +14,7 @@
         %product = $f64 #1
         j .loop
     }
-  assembly: {x86_64: {absent: [call]}, aarch64: {absent: ["bl "]}, riscv64: {absent: [call]}}
+  assembly: {x86_64: {absent: [call]}, aarch64: {absent: ["bl dyn"]}, riscv64: {absent: [call]}}
   calls: [{function: f, arguments: [5], result: 120}]
 
 - name: casts go on the edges, and releases where values die

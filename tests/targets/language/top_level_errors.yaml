@@ -2,7 +2,7 @@
 - name: an unknown item
   source: |
     function @f
-  error: {line: 1, column: 1, text: "expected 'func', 'type', 'var', 'const', 'alias', 'extern', 'target' or 'isa'"}
+  error: {line: 1, column: 1, text: "expected 'func', 'type', 'var', 'const', 'alias', 'extern', 'use', 'target' or 'isa'"}
 - name: attributes out of order
   source: |
     thread local var @x $8

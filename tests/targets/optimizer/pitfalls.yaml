@@ -259,3 +259,25 @@
     }
   calls:
     - {function: f, arguments: [5, 3], result: 1260853894098069304}
+
+- name: phis in an irreducible cycle that has been cut off do not stand for each other
+  passes: number
+  source: |
+    func $64 @f $64 %x $64 %y {
+    .start
+        $64 %never = sub %x %x
+        jnz %never .left .on
+    .on
+        jnz %never .right .end
+    .left
+        $64 %a = phi .right %c .start %x
+        put %a
+        j .right
+    .right
+        $64 %b = phi .left %a .on %y
+        $64 %c = add %b $64 #0
+        jnz %c .left .end
+    .end
+        ret %y
+    }
+  calls: [{function: f, arguments: [1, 2], result: 2}]
