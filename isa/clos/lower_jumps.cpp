@@ -15,14 +15,20 @@ class JumpLowering {
   void run() {
     definitions_.compute(function_);
     std::vector<BlockId> sites;
+    InstructionId allocation;
     forEachInstruction(function_, [&](BlockId block, InstructionId id) {
       if (clos_.opOf(function_, id) == Op::Jump) lowerJump(block, id);
       if (isLanding(clos_.opOf(function_, id))) sites.push_back(block);
+      if (function_[id].opcode == portable::Alloca) allocation = id;
     });
     for (const BlockId site : sites) {
       const InstructionId id = function_[site].last;
       const BlockId pad = function_.uses(id)[0].block();
       const InstructionId arguments = function_[pad].first;
+      // longjmp would take back what has been allocated since setjmp.
+      if (allocation && clos_.opOf(function_, id) != Op::Plain)
+        fail(function_[allocation].location,
+             "'alloca' is not supported in a function that another can jump into");
       clos_.opOf(function_, id) == Op::Plain ? connect(site, pad) : addSetJump(site, pad);
       function_.remove(pad, arguments);
       function_.remove(site, id);

@@ -22,7 +22,6 @@ struct Scope {
   std::map<std::string_view, RegisterId> registers;
   std::map<std::string_view, BlockId> labels;
   std::set<RegisterId> assigned;
-  std::set<RegisterId> capturedByInner;
   std::map<BlockId, RegisterId> blockValues;  // for the labels that inner functions use
   std::map<Variable, RegisterId> captured;    // with the register that holds each, unchanged
   std::vector<std::pair<RegisterId, RegisterId>>
@@ -46,8 +45,8 @@ class ScopeResolver {
       if (!module_.symbols[it->first].parent) continue;
       captureLabels(bodyOf(it->first));
       captureRegisters(bodyOf(it->first), it->second);
+      passThrough();
     }
-    passThrough();
     for (auto& [symbol, scope] : scopes_) spellOut(bodyOf(symbol), scope);
     for (const auto& [symbol, scope] : scopes_) module_.symbols[symbol].parent = {};
     for (const auto& [symbol, scope] : scopes_) verify(bodyOf(symbol), editor_.workspace);
@@ -104,14 +103,13 @@ class ScopeResolver {
       portable::applySignature(function, id, *signature);
   }
 
-  // True if it is new.
-  bool capture(SymbolId function, Variable variable) {
+  void capture(SymbolId function, Variable variable) {
     const auto [entry, isNew] = scopes_.at(function).captured.try_emplace(variable);
-    if (!isNew) return false;
+    if (!isNew) return;
     const Function& owner = bodyOf(variable.owner);
     const NameId name = bodyOf(function).addName(owner.nameOf(owner.registers[variable.reg].name));
     entry->second = bodyOf(function).addRegister(typeOf(variable), name);
-    return true;
+    toPass_.emplace_back(function, variable);
   }
 
   // The enclosing function makes the block a value as it starts, and this one captures that.
@@ -169,48 +167,56 @@ class ScopeResolver {
     }
   }
 
+  // Naming an inner function reads what that captures of this one's.
+  std::vector<RegisterId> readBeforeAssigned(const Function& function, const Scope& scope) const {
+    Function reader = function;
+    forEachInstruction(reader, [&](BlockId block, InstructionId id) {
+      if (reader.uses(id).empty() || !isNested(reader.uses(id)[0])) return;
+      std::vector<Operand> read;
+      for (const auto& [variable, reg] : scopes_.at(reader.uses(id)[0].symbol()).captured) {
+        if (variable.owner == function.symbolId()) read.push_back(reader.operandFor(variable.reg));
+      }
+      Builder::before(reader, block, id).add(portable::Barrier, {}, read);
+    });
+    const auto isWritten = [&](RegisterId reg) {
+      return reg.index < scope.registers.size() &&
+             std::ranges::count(function.parameters, reg, &Operand::reg) == 0;
+    };
+    Workspace workspace;
+    return findLiveRegisters(reader, workspace, isWritten)[reader.entry()];
+  }
+
   void captureRegisters(Function& function, Scope& scope) {
-    const size_t writtenCount = scope.registers.size();
-    std::set<RegisterId> wanted = scope.capturedByInner;
-    const LiveRegisters live = findLiveRegisters(function, editor_.workspace,
-                                                 [&](RegisterId reg) { return reg.index < writtenCount; });
-    wanted.insert(live[function.entry()].begin(), live[function.entry()].end());
-    for (const Operand& parameter : function.parameters) wanted.erase(parameter.reg());
-    for (const RegisterId reg : wanted) {
+    for (const RegisterId reg : readBeforeAssigned(function, scope)) {
       const Variable variable = findOutside(function, reg);
       if (!variable.owner) continue;
       const Register own = function.registers[reg];
       const bool isAssigned = scope.assigned.contains(reg);
-      if (isAssigned && typeOf(variable) != own.type) continue;
       if (typeOf(variable) == Type::None)
         fail(function.symbol().location,
              "'%{}' is captured, so its type has to be written where it is assigned",
              function.nameOf(own.name));
-      if (typeOf(variable) != own.type) {
+      if (typeOf(variable) != own.type && own.type != Type::None) {
         fail(function.symbol().location, "type mismatch: '%{}' is {} in the enclosing function, not {}",
              function.nameOf(own.name), module_.types.nameOf(typeOf(variable)),
              module_.types.nameOf(own.type));
       }
-      scopes_.at(variable.owner).capturedByInner.insert(variable.reg);
       if (isAssigned) {
         capture(function.symbolId(), variable);
         scope.copies.emplace_back(reg, scope.captured.at(variable));
       } else {
         scope.captured[variable] = reg;
+        toPass_.emplace_back(function.symbolId(), variable);
       }
     }
   }
 
   void passThrough() {
-    std::vector<std::pair<SymbolId, Variable>> toPass;
-    for (const auto& [symbol, scope] : scopes_) {
-      for (const auto& [variable, reg] : scope.captured) toPass.emplace_back(symbol, variable);
-    }
-    while (!toPass.empty()) {
-      const auto [symbol, variable] = toPass.back();
-      toPass.pop_back();
+    while (!toPass_.empty()) {
+      const auto [symbol, variable] = toPass_.back();
+      toPass_.pop_back();
       for (const SymbolId user : scopes_.at(symbol).namedBy) {
-        if (user != variable.owner && capture(user, variable)) toPass.emplace_back(user, variable);
+        if (user != variable.owner) capture(user, variable);
       }
     }
   }
@@ -251,6 +257,7 @@ class ScopeResolver {
   Module& module_;
   const Clos& clos_;
   std::map<SymbolId, Scope> scopes_;
+  std::vector<std::pair<SymbolId, Variable>> toPass_;  // to the functions that name this one
 };
 
 }  // namespace

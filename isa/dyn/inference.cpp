@@ -64,12 +64,26 @@ void Inference::findRoots() {
   }
   for (const Function& function : editor_.bodies) {
     const Symbol& symbol = function.symbol();
-    if (symbol.linkage == Linkage::Weak || (symbol.isVisibleOutside() && hasOpenParameter(function)))
+    // What is only run, as `main` or by its name, may give a machine value.
+    const bool isLinkedTo = symbol.linkage != Linkage::Local && !symbol.isKept && symbol.name != "main";
+    if (isLinkedTo || symbol.linkage == Linkage::Weak ||
+        (symbol.isVisibleOutside() && hasOpenParameter(function)))
       takeAddress(function.symbolId());
     forEachInstruction(function, [&](BlockId, InstructionId id) {
       const auto uses = function.uses(id);
       for (const Operand& use : uses.subspan(function[id].opcode == Call && uses[0].value == 0 ? 1 : 0)) {
-        if (use.isSymbol()) takeAddress(use.symbol());
+        if (!use.isSymbol()) continue;
+        takeAddress(use.symbol());
+        const Symbol& named = editor_.module.symbols[use.symbol()];
+        const auto isOpen = [&](const Parameter& it) {
+          return it.type == Type::None || dyn_.isCounted(it.type);
+        };
+        if (function[id].opcode >= End && dyn_.opOf(function, id) == Op::Foreign &&
+            (std::ranges::any_of(named.signature.parameters, isOpen) ||
+             std::ranges::any_of(named.signature.results, isOpen)))
+          fail(function[id].location,
+               "'@{}' is used through '{}', so its signature needs written types that are not counted",
+               named.name, function.rowOf(id).name());
       }
     });
   }
@@ -87,7 +101,12 @@ void Inference::findRoots() {
 Version& Inference::versionFor(const Function& function, std::vector<Type> parameters) {
   auto& versions = shared_[function.symbolId()].versions;
   const Signature& signature = function.signature();
-  if (versions.size() >= versionLimit && !versions.contains(parameters)) parameters.clear();
+  if (versions.size() >= versionLimit && !versions.contains(parameters)) {
+    for (size_t i = 0; i < parameters.size(); i++) {
+      if (signature.parameters[i].type == Type::None && dyn_.kindOf(parameters[i]))
+        parameters[i] = dyn_.any();
+    }
+  }
   for (size_t i = parameters.size(); i < signature.parameters.size(); i++)
     parameters.push_back(signature.parameters[i].type == Type::None ? dyn_.any()
                                                                     : signature.parameters[i].type);
@@ -135,6 +154,10 @@ void Inference::visit(const Work& work) {
   Version& version = *work.version;
   const Function& function = *version.function;
   const Instruction& instruction = function[work.id];
+  for (const Operand& use : function.uses(work.id)) {
+    if (use.isUndefined() && use.type == Type::None && instruction.opcode != core::Phi)
+      fail(instruction.location, "this reads a register that has no type, and that no path to here assigns");
+  }
   if (instruction.opcode == Call) visitCall(work);
   if (instruction.opcode == Ret) visitReturn(work);
   if (!instruction.next) visitBranch(work);

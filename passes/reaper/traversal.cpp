@@ -175,6 +175,10 @@ void ProgramAnalysis::Traversal::visitCall(InstructionId id) {
                      analysis_.preservation_ != Preservation::Always && !function_->symbol().neverAllocates &&
                      !analysis_.module_.symbols[first.symbol()].neverAllocates && !arguments.empty() &&
                      canHoldAddress(arguments[0].type);
+  // A newer version may fall back on an older one, and must not end up calling itself.
+  for (SymbolId older = function_->symbol().olderVersion; older && site.isVersioned;
+       older = analysis_.module_.symbols[older].olderVersion)
+    site.isVersioned = older != first.symbol();
   const bool goesThroughClosure = site.isVersioned || (*function_)[id].opcode != Call;
   const NodeId callee = site.callee = goesThroughClosure ? graph_.add(symbol_) : valueOf(first);
   const auto index = static_cast<uint32_t>(analysis_.sites_.size());

@@ -258,3 +258,31 @@
 - name: an unknown dialect is named
   source: use nothing
   error: {line: 1, column: 5, text: unknown dialect 'nothing'}
+
+- name: alloca is refused where a jump would free it
+  source: |
+    use clos
+    func @f $64 %size {
+        func @leave { j .out }
+        $64 %memory = alloca %size $64 #8
+        call @leave
+    .out
+        ret
+    }
+  error: {line: 4, text: another can jump into}
+
+- name: a register that is assigned before an inner function reads it is not captured
+  source: |
+    use clos
+    func $64 @f $64 %x {
+        func $64 @middle {
+            func $64 @inner { ret %x }
+            $64 %x = $64 #5
+            %x = call @inner
+            ret %x
+        }
+        $64 %code = @middle
+        %x = call %code
+        ret %x
+    }
+  calls: [{function: f, arguments: [1], result: 5}]

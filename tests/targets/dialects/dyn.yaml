@@ -176,3 +176,47 @@
         ret
     }
   error: {line: 3, text: needs a written type}
+
+- name: an untyped register starts with the value that it captures
+  source: |
+    use clos
+    use dyn
+    func $64 @f $64 %n {
+        func $64 @more {
+            %n = add %n $64 #2
+            ret %n
+        }
+        %n = call @more
+        ret %n
+    }
+  calls: [{function: f, arguments: [40], result: 42}]
+
+- name: an untyped function cannot be a closure
+  source: |
+    use clos
+    use dyn
+    func @same %x { ret %x }
+    func @f {
+        $clos %c = clos.make @same
+        ret
+    }
+  error: {line: 5, text: needs written types}
+
+- name: another object gets $any for a result that is not written
+  passes: dyn-infer
+  source: |
+    use dyn
+    func @next $64 %x {
+        %y = dyn.add %x $64 #1
+        ret %y
+    }
+  ssa: {lines: ["func $any @next"]}
+
+- name: a misspelt register is an error
+  source: |
+    use dyn
+    func @main {
+        %total = dyn.add %totl $64 #1
+        ret
+    }
+  error: {line: 3, text: no path to here assigns}

@@ -247,3 +247,18 @@
     func $64 @old $64 %closure { ret %closure }
     replaces @old func @new $64 %closure { ret }
   error: {line: 2, column: 10, text: one signature}
+
+- name: a newer version may fall back on the older one
+  passes: reaper
+  source: |
+    local func $64 @old $64 %closure { ret $64 #7 }
+    local replaces @old func $64 @new $64 %closure {
+        $64 %r = call @old %closure
+        ret %r
+    }
+    local const @closure { @new }
+    func $64 @f $64 %x {
+        %x = call @old @closure
+        ret %x
+    }
+  calls: *seven
