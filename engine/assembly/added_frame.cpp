@@ -14,6 +14,8 @@ using Exit = CodeBlock::Exit;
 
 constexpr int64_t stackAlignment = 16;
 constexpr unsigned savedBytes = 8;
+constexpr std::string_view ambiguity =
+    "this address may be the end of its own frame or the start of its arguments";
 
 bool isAccess(const Step& step) { return step.kind == Step::Kind::Load || step.kind == Step::Kind::Store; }
 
@@ -125,12 +127,26 @@ void AddedFrame::findArgumentAccesses() {
         obstruct(id, "this depends on the stack pointer's value");
     }
   }
+  for (size_t position = 0; position < routine_.instructions.size(); position++) {
+    const Statement& statement = listing_.statements[routine_.instructions[position]];
+    for (const Step& step : listing_.stepsOf(statement)) {
+      if (step.kind == Step::Kind::Store && step.right != noMention && facts_.stackOffsets[position] == 0 &&
+          listing_.mentionsOf(statement)[step.right].reg == file.stackPointer)
+        obstruct(routine_.instructions[position], std::string(ambiguity));
+    }
+  }
+  // As a variadic function does on riscv64, to walk from the arguments in registers on to the others.
+  bool extendsArguments = false;
   for (const RoutineFacts::StackStep& known : facts_.stackSteps) {
     const Statement& statement = listing_.statements[known.statement];
     const Step& step = listing_.stepsOf(statement)[known.step];
     if (!isAccess(step) && !step.isInexact) continue;
     const int64_t address = known.offset + step.constant;
     const bool isAbove = address >= 0;
+    extendsArguments |= returnAddressBytes_ == 0 && step.kind == Step::Kind::Store && address == -8 &&
+                        step.right != noMention && !listing_.mentionsOf(statement)[step.right].isVirtual() &&
+                        (maskOf(listing_.mentionsOf(statement)[step.right].reg) &
+                         (file.calleeSaved | maskOf(syntax_.conventions.link))) == 0;
     if (known.offset > 0 ? !isAbove : !isAbove && isAccess(step) && address + step.size > 0)
       obstruct(known.statement, "this reaches into both its own frame and the caller's");
     if (known.offset <= 0 && isAbove) displaced_.push_back(known.statement);
@@ -140,11 +156,11 @@ void AddedFrame::findArgumentAccesses() {
     const Step& step = listing_.stepsOf(statement)[made.step];
     const MachineRegister reg = listing_.mentionsOf(statement)[step.result].reg;
     const bool wasAbove = made.source.value_or(0) > 0;
-    const bool isAmbiguous =
-        made.offset == 0 && returnAddressBytes_ == 0 && reg != file.stackPointer && reg != file.framePointer;
+    const bool isPointer = reg != file.stackPointer && reg != file.framePointer;
+    const bool isAmbiguous = isPointer && (made.offset == 0 || (made.offset < 0 && extendsArguments));
     const bool isByConstant = made.source && step.right == noMention && reg != file.stackPointer;
     if (isAmbiguous) {
-      obstruct(made.statement, "this address may be the end of its own frame or the start of its arguments");
+      obstruct(made.statement, std::string(ambiguity));
     } else if (wasAbove != (made.offset > 0)) {
       if (wasAbove || !isByConstant) obstruct(made.statement, "this address cannot be corrected");
       displaced_.push_back(made.statement);

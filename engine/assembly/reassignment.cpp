@@ -98,7 +98,7 @@ class Reassigner {
     const Variables variables(listing_, routine);
     const Boundaries boundaries = analysis_.traffic.boundariesOf(id);
     auto& [frame, saved] = frames_.emplace_back(AddedFrame(listing_, analysis_, id), 0);
-    const RegisterMask described = releaseFromDirectives(routine);
+    const RegisterMask described = releaseFromDirectives(routine) | framePointerOf(id);
     std::vector<AssignedBank> banks;
     for (const Bank bank : {Bank::Integer, Bank::Float})
       banks.push_back(assignBank(id, bank, variables, boundaries, frame, described));
@@ -132,6 +132,16 @@ class Reassigner {
     }
   }
 
+  // Unwinders and profilers read it, although no instruction may.
+  RegisterMask framePointerOf(RoutineId id) const {
+    for (const RoutineFacts::StackResult& made : analysis_.facts[id].stackResults) {
+      const Statement& statement = listing_.statements[made.statement];
+      const Mention& result = listing_.mentionsOf(statement)[listing_.stepsOf(statement)[made.step].result];
+      if (!result.isVirtual() && result.reg == listing_.registers->framePointer) return maskOf(result.reg);
+    }
+    return 0;
+  }
+
   // A reserved register needs no saving any more. Gives the registers that locate the frame or hold a copy.
   RegisterMask releaseFromDirectives(const Routine& routine) {
     RegisterMask described = 0;
@@ -156,7 +166,7 @@ class Reassigner {
     WebOptions webOptions{.bank = bank,
                           .abandoned = options_.reserved & classes_.calleeSaved & ~exchanged,
                           .clobberedBy = [&](BlockId block) { return clobberedByCall(routine, block); }};
-    Freedom freedom{.registers = classes_.cheapestFirst(usable),
+    Freedom freedom{.registers = classes_.cheapestFirst(usable & ~described),
                     .vacated = options_.reserved,
                     .stackOffsets = analysis_.facts[id].stackOffsets};
     const RegisterMask saveable =

@@ -173,6 +173,12 @@ TEST_F(ReassignmentCase, ArgumentsThatAreOnlyPassedOnKeepTheirRegisters) {
   EXPECT_THAT(output, testing::ContainsRegex("li t[0-6], 1"));
 }
 
+TEST_F(ReassignmentCase, TheAuthorsFramePointerIsLeftAlone) {
+  const ProcessResult result = assign(
+      "x86_64", "push %rbp\nmov %rsp, %rbp\nmov %rdi, %q<a>\ncall g\nadd %q<a>, %rax\npop %rbp\nret\n", {});
+  EXPECT_THAT(result.output, testing::HasSubstr("mov %rdi, %rbx")) << result;
+}
+
 TEST_F(ReassignmentCase, AListGetsConsecutiveRegisters) {
   const std::string output =
       assign("aarch64", "ld1 {v<b>.4s, v<a>.4s}, [x0]\nst1 {v<b>.4s, v<a>.4s}, [x1]\nret\n").output;
@@ -206,6 +212,14 @@ TEST_F(ReassignmentCase, RefusesWithTheLineAndTheCause) {
        "line 3 this depends on the stack"},
       {"aarch64", keptOverCall + "mov x1, sp\nstr x1, [x<kept>]\nret\n", "x18",
        "may be the end of its own frame"},
+      {"x86_64", "mov %rdi, %q<a>\npush %rax\ncall g\npop %rax\nmov %rsp, %rax\nadd %q<a>, %rax\nret\n",
+       "r11", "may be the end of its own frame"},
+      {"x86_64", "mov %rsp, (%rdi)\nmov %rdi, %q<a>\npush %rax\ncall g\npop %rax\nmov (%q<a>), %rax\nret\n",
+       "r11", "may be the end of its own frame"},
+      {"riscv64",
+       "addi sp, sp, -16\nsd ra, 0(sp)\nsd a7, 8(sp)\nmv x<n>, a0\ncall g\naddi a0, sp, 8\nadd a0, a0, "
+       "x<n>\nld a0, 0(a0)\nld ra, 0(sp)\naddi sp, sp, 16\nret\n",
+       "t6", "may be the end of its own frame"},
   };
   for (const auto& [target, text, reserved, cause] : cases) {
     const ProcessResult result = assign(target, text, {"--reserve", reserved});
