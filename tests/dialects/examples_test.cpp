@@ -29,6 +29,16 @@ INSTANTIATE_TEST_SUITE_P(All, DialectExample,
                                          "../shared/examples/closures.usm", "../shared/examples/dynamic.usm"),
                          [](const auto& test) { return std::filesystem::path(test.param).stem().string(); });
 
+TEST(DialectManual, EachFirstExampleRuns) {
+  for (const auto& [page, printed] :
+       {std::pair("docs/closures.md", "42\n"), {"docs/dynamic.md", "haha\n42\n"}}) {
+    const std::string text = readFile(sourcePath(page));
+    const size_t start = text.find("```") + 3;
+    EXPECT_EQ(runText({"--run"}, text.substr(start, text.find("```", start) - start)).output, printed)
+        << page;
+  }
+}
+
 using Why = ToolFixture;
 
 constexpr std::string_view chain = R"(
