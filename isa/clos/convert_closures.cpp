@@ -3,6 +3,7 @@
 
 #include "engine/ir/definitions.h"
 #include "isa/clos/dialect.h"
+#include "isa/portable/call_signatures.h"
 
 namespace usm::clos {
 namespace {
@@ -57,11 +58,7 @@ class Conversion {
     }
     if (op != Op::Call || !isFunctionValue(clos_.opOf(function, definitions_.of(uses[0])))) return;
     const Symbol& code = module_.symbols[function.uses(definitions_.of(uses[0]))[0].symbol()];
-    const auto roleOf = [](const Operand& it) { return Parameter{it.type, it.passing()}; };
-    const bool ignoresResults = function.defs(id).empty() && code.signature.results.size() == 1 &&
-                                !isAggregate(code.signature.results[0].type);
-    if (!std::ranges::equal(uses.subspan(1), code.signature.parameters, {}, roleOf) ||
-        (!ignoresResults && !std::ranges::equal(function.defs(id), code.signature.results, {}, roleOf)))
+    if (!portable::fitsSignature(function.defs(id), uses.subspan(1), code.signature))
       fail(location, "the call does not fit the signature of '@{}'", code.name);
   }
 

@@ -82,4 +82,12 @@ bool hasSignature(const Function& function, InstructionId call, const Signature&
          std::ranges::equal(function.defs(call), signature.results, isExactly);
 }
 
+bool fitsSignature(std::span<const Operand> results, std::span<const Operand> arguments,
+                   const Signature& signature) {
+  const bool ignoresResult =
+      results.empty() && signature.results.size() == 1 && !isAggregate(signature.results[0].type);
+  return std::ranges::equal(arguments, signature.parameters, isExactly) &&
+         (ignoresResult || std::ranges::equal(results, signature.results, isExactly));
+}
+
 }  // namespace usm::portable

@@ -14,5 +14,8 @@ const Signature* calleeSignature(const Function& function, InstructionId call);
 void applySignature(Function& function, InstructionId call, const Signature& signature);
 // Whether the call's own signature is this one.
 bool hasSignature(const Function& function, InstructionId call, const Signature& signature);
+// Whether a call with these operands may run a function of this signature. It may ignore one scalar result.
+bool fitsSignature(std::span<const Operand> results, std::span<const Operand> arguments,
+                   const Signature& signature);
 
 }  // namespace usm::portable

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/object/runtime_symbols.h"
+#include "isa/portable/call_signatures.h"
 #include "passes/reaper/traversal.h"
 
 namespace usm::passes::reaper {
@@ -85,16 +86,9 @@ void ProgramAnalysis::noteEscape(SymbolId symbol) {
 bool ProgramAnalysis::fits(const Site& site, SymbolId callee) const {
   const Symbol& symbol = module_.symbols[callee];
   const Function& caller = *bodies_[site.caller].function;
-  const auto isSame = [](const Operand& operand, const Parameter& parameter) {
-    return Parameter{operand.type, operand.passing()} == parameter;
-  };
-  const auto& results = symbol.signature.results;
-  const bool ignoresResult =
-      caller.defs(site.call).empty() && results.size() == 1 && !isAggregate(results[0].type);
   return bodies_[callee].function != nullptr && symbol.linkage != Linkage::Weak &&
          !symbol.signature.isVariadic && (caller[site.call].flags & Instruction::Variadic) == 0 &&
-         std::ranges::equal(argumentsOf(caller, site.call), symbol.signature.parameters, isSame) &&
-         (ignoresResult || std::ranges::equal(caller.defs(site.call), results, isSame));
+         portable::fitsSignature(caller.defs(site.call), argumentsOf(caller, site.call), symbol.signature);
 }
 
 void ProgramAnalysis::makeOpaque(Site& site) {
