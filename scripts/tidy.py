@@ -34,7 +34,8 @@ def included_files(entry: dict[str, str]) -> list[Path]:
 
 
 def is_clean(version: str, entry: dict[str, str]) -> bool:
-    tidy = [TIDY, "-p", str(BUILD), entry["file"]]
+    # Under -Werror a warning would be an error even if the configuration turns it off.
+    tidy = [TIDY, "-p", str(BUILD), "--extra-arg=-Wno-error", entry["file"]]
     inputs = [version, subprocess.check_output([*tidy, "--dump-config"], text=True),
               entry["command"].replace(str(ROOT), ""), *map(digest, included_files(entry))]
     mark = CACHE / hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
