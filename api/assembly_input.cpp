@@ -6,6 +6,7 @@
 #include "api/assembly_tools.h"
 #include "api/job.h"
 #include "engine/plugin/target.h"
+#include "engine/support/characters.h"
 #include "formats/gas/target_clues.h"
 #include "formats/gas/words.h"
 
@@ -26,7 +27,7 @@ std::string codeOf(const assembly::Listing& listing) {
 }
 
 std::vector<std::string_view> linesOf(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text.remove_prefix(afterByteOrderMark(text));
   std::vector<std::string_view> lines;
   while (!text.empty()) {
     lines.push_back(text.substr(0, text.find_first_of("\r\n")));

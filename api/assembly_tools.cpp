@@ -7,6 +7,7 @@
 
 #include "api/cross/subprocess.h"
 #include "api/cross/toolchain.h"
+#include "engine/support/characters.h"
 #include "formats/gas/printer.h"
 
 namespace usm {
@@ -86,7 +87,7 @@ std::string preprocess(const Source& source, const std::string& target, const Op
                        bool keepsComments) {
   // The source may be in no file, so the preprocessor gets a copy, and the folder to look in.
   std::string_view text = source.text();
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text.remove_prefix(afterByteOrderMark(text));
   const MemoryFile input(lineMarkerFor(source.name()).append(text));
   const MemoryFile output;
   const MemoryFile log;

@@ -3,9 +3,23 @@
 #include "api/module_stages.h"
 #include "engine/object/assembly_writer.h"
 #include "engine/object/code_buffer.h"
+#include "engine/object/debug/debug_info.h"
+#include "engine/object/debug/unwind_table.h"
 #include "formats/usm/printer.h"
 
 namespace usm {
+namespace {
+
+template <class Work>
+void locatingErrors(const Job& job, Work work) {
+  try {
+    work();
+  } catch (const CompileError& error) {
+    throw CompileError(job.original(error.location()), error.what());
+  }
+}
+
+}  // namespace
 
 Compilation::Compilation(const Source& source, Product product, const Options& options, bool runsInMemory,
                          Clock::time_point start)
@@ -13,7 +27,7 @@ Compilation::Compilation(const Source& source, Product product, const Options& o
   if (options.collectStatistics && options.report)
     statistics_.emplace(job.pipeline).index = Clock::now() - start;
   job.pipeline.runsInMemory = runsInMemory;
-  runModuleStages(job, statistics_ ? &*statistics_ : nullptr);
+  locatingErrors(job, [&] { runModuleStages(job, statistics_ ? &*statistics_ : nullptr); });
 }
 
 ByteChain Compilation::printText() {
@@ -46,11 +60,16 @@ ByteChain Compilation::printAssembly() {
   writer.writeHead(head);
   whole.append(head);
   auto print = [&](size_t index, const Function& function, Workspace& workspace, FunctionOutput& output) {
-    writer.writeFunction(index, function, workspace, output.text);
+    output.described = writer.writeFunction(index, function, workspace, output.text);
   };
-  stream({print, [&](size_t, const FunctionOutput& output) { whole.append(output.text); }});
+  std::vector<DescribedFunction> described;
+  auto collect = [&](size_t, const FunctionOutput& output) {
+    whole.append(output.text);
+    if (job.sourceMap) described.push_back(output.described);
+  };
+  stream({print, collect});
   std::string tail;
-  writer.writeTail(tail);
+  writer.writeTail(described, tail);
   whole.adopt(std::move(tail));
   return whole;
 }
@@ -63,11 +82,18 @@ ObjectFile Compilation::encode() {
     job.target().encode(function, buffer);
     buffer.finish(output.code, function.symbol().location);
   };
+  std::vector<DescribedFunction> described;
   auto collect = [&](size_t index, const FunctionOutput& output) {
-    object.addFunction(job.module.functions[index].symbol, output.code);
+    const SymbolId symbol = job.module.functions[index].symbol;
+    object.addFunction(symbol, output.code);
+    addUnwindEntry(object, job.target(), symbol, output.code);
+    if (job.sourceMap)
+      described.push_back(
+          {symbol, static_cast<uint32_t>(object.extents[symbol].size), output.code.sourceNotes});
   };
   stream({encodeFunction, collect});
   object.addData();
+  if (!described.empty()) addDebugTables(object, described);
   return object;
 }
 
@@ -78,7 +104,7 @@ void Compilation::reportStatistics() {
 }
 
 void Compilation::stream(const FunctionSink& sink) {
-  streamFunctions(job, sink, statistics_ ? &*statistics_ : nullptr);
+  locatingErrors(job, [&] { streamFunctions(job, sink, statistics_ ? &*statistics_ : nullptr); });
   streamEnd_ = Clock::now();
   job.reportFuel(source_);
 }

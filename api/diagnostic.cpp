@@ -9,7 +9,6 @@
 namespace usm {
 namespace {
 
-constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 constexpr size_t contextBytes = 100;  // shown on each side of the caret
 constexpr size_t longestCause = 1000;
 
@@ -93,15 +92,17 @@ std::string clipped(std::string_view cause) {
 }  // namespace
 
 Diagnostic diagnose(const CompileError& error, const Source& source) {
+  if (source.draft() != nullptr) return source.draft()->diagnose(error);
   Diagnostic diagnostic{.file = source.name(), .cause = clipped(error.what())};
   if (error.location().offset == Location::unknown) return diagnostic;
 
-  std::string_view text = source.text();
-  size_t offset = std::min<size_t>(error.location().offset, text.size());
-  if (text.starts_with(byteOrderMark)) {
-    text.remove_prefix(byteOrderMark.size());
-    offset -= std::min(offset, byteOrderMark.size());
-  }
+  const char* const place =
+      source.text().data() + std::min<size_t>(error.location().offset, source.text().size());
+  std::vector<Source::Part> parts = source.parts();
+  while (parts.size() > 1 && parts.back().text.data() > place) parts.pop_back();
+  diagnostic.file = parts.back().name;
+  const std::string_view text = parts.back().text;
+  const auto offset = static_cast<size_t>(std::clamp<ptrdiff_t>(place - text.data(), 0, std::ssize(text)));
   const std::string_view before = text.substr(0, offset);
   const size_t lineStart = before.rfind('\n') + 1;
   std::string_view line = text.substr(lineStart, text.find('\n', offset) - lineStart);

@@ -29,16 +29,23 @@ Result<ByteChain> compile(const Source& source, Product product, const Options& 
   });
 }
 
-Result<Program> load(const Source& source, const Options& options) {
+Result<std::unique_ptr<LoadedCode>> loadCode(const Source& source, const Options& options) {
   return catchErrors(source, [&] {
     if (!options.target.empty()) requireHost(options.target);
     Compilation compilation(source, Product::Object, options, true);
     requireHost(compilation.job.pipeline.targetIsa->name);
 
-    Program program(std::make_unique<Program::Parts>(source, compilation.encode(), options.externals));
+    auto code = std::make_unique<LoadedCode>(compilation.encode(), options);
     compilation.reportStatistics();
-    return program;
+    return code;
   });
+}
+
+Result<Program> load(const Source& source, const Options& options) {
+  Result<std::unique_ptr<LoadedCode>> code = loadCode(source, options);
+  if (!code) return code.error();
+  return catchErrors(source,
+                     [&] { return Program(std::make_unique<Program::Parts>(source, std::move(*code))); });
 }
 
 Result<Catalog> listCatalog(const Options& options) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,9 +9,20 @@
 #include "api/program.h"
 #include "api/source.h"
 #include "engine/object/byte_chain.h"
+#include "engine/object/resolver.h"
 
 // The compiler as a library. Each call is a job of its own: jobs share nothing and may run at once.
 namespace usm {
+
+class Function;
+class LoadedCode;
+struct Workbench;
+
+enum class DebugInfo : uint8_t {
+  None,
+  IfInputHasIt,
+  Always,  // if the input names no source lines, its own are used
+};
 
 struct Options {
   std::string language;                  // "usm", "qbe", "llvm" or "asm"; empty: by the source's suffix
@@ -26,9 +36,14 @@ struct Options {
   bool verify = false;                   // after reading and after every pass
   unsigned threads = 1;                  // at most; the result does not depend on it
   std::vector<std::string> plugins;      // paths
-  std::string pluginDirectory;           // empty: ../lib/usm, from the executable, or else its own directory
-  // For `load`: addresses for names that the input leaves undefined, tried before libc and libm.
-  std::map<std::string, void*, std::less<>> externals;
+  std::string pluginDirectory;           // empty: `usm` beside the core library, or else that library's own
+  DebugInfo debugInfo = DebugInfo::None;
+  Workbench* workbench =
+      nullptr;  // saves a run of small jobs from starting afresh; one job at a time may have it
+
+  // For `load`.
+  Resolver resolver;  // for names that the input leaves undefined; tried before libc and libm
+  bool writesPerfMap = false;
 
   // For assembly.
   std::vector<std::string> includeFolders;
@@ -41,6 +56,8 @@ struct Options {
   // Receives the text that those two ask for, on the calling thread and in the order of the input.
   // Also the warnings of the system's preprocessor and assembler.
   std::function<void(std::string_view)> report;
+  // Sees each function as it is read, with no name of a pass, and after every pass. It may rename registers.
+  std::function<void(Function&, std::string_view pass)> observer;
 };
 
 enum class Product {
@@ -58,6 +75,8 @@ Result<ByteChain> compile(const Source& source, Product product, const Options& 
 Result<std::vector<Diagnostic>> checkAbi(const Source& source, const Options& options = {});
 
 // Compiles for the host, as for an object, and links the code into this process.
+Result<std::unique_ptr<LoadedCode>> loadCode(const Source& source, const Options& options = {});
+// The same, as a program to call with arguments that are text.
 Result<Program> load(const Source& source, const Options& options = {});
 
 struct Catalog {

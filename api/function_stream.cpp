@@ -8,13 +8,15 @@
 #include <optional>
 
 #include "api/threads.h"
+#include "api/workbench.h"
 
 namespace usm {
 namespace {
 
 class Worker {
  public:
-  Worker(const Job& job, const FunctionSink& sink, bool measures) : job_(job), sink_(sink) {
+  Worker(const Job& job, const FunctionSink& sink, Desk& desk, bool measures)
+      : job_(job), sink_(sink), function_(desk.function), workspace_(desk.workspace) {
     if (measures) statistics.emplace(job.pipeline);
   }
 
@@ -41,8 +43,8 @@ class Worker {
 
   const Job& job_;
   const FunctionSink& sink_;
-  Function function_;
-  Workspace workspace_;
+  Function& function_;
+  Workspace& workspace_;
 };
 
 using Outputs = std::vector<std::optional<FunctionOutput>>;
@@ -53,7 +55,8 @@ Outputs workAhead(const Job& job, const FunctionSink& sink, JobStatistics* stati
   std::mutex statisticsMutex;
   auto work = [&] {
     try {
-      Worker worker(job, sink, statistics != nullptr);
+      Desk desk;
+      Worker worker(job, sink, desk, statistics != nullptr);
       for (size_t index = next++; index < outputs.size(); index = next++) {
         FunctionOutput output;
         worker.compile(index, output);
@@ -75,7 +78,11 @@ void streamFunctions(const Job& job, const FunctionSink& sink, JobStatistics* st
   const size_t threadCount = threadCountFor(job);
   Outputs ready = threadCount > 1 ? workAhead(job, sink, statistics, threadCount) : Outputs();
 
-  Worker worker(job, sink, statistics != nullptr);
+  Workbench* const workbench = job.options.workbench;
+  std::unique_ptr<Desk> desk = workbench != nullptr ? std::move(workbench->desk) : nullptr;
+  if (!desk || desk->targetIsa != job.pipeline.targetIsa) desk = std::make_unique<Desk>();
+  desk->targetIsa = job.pipeline.targetIsa;
+  Worker worker(job, sink, *desk, statistics != nullptr);
   FunctionOutput output;
   for (size_t index = 0; index < job.module.functions.size(); index++) {
     if (index < ready.size() && ready[index]) {
@@ -87,6 +94,7 @@ void streamFunctions(const Job& job, const FunctionSink& sink, JobStatistics* st
     }
   }
   if (statistics != nullptr) *statistics += *worker.statistics;
+  if (workbench != nullptr) workbench->desk = std::move(desk);
 }
 
 }  // namespace usm

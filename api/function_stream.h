@@ -13,6 +13,7 @@ struct FunctionOutput {
   const Isa* isa = nullptr;
   std::string text;
   MachineCode code;
+  DescribedFunction described;
 };
 
 // In both of these, `index` is the function's place in Module::functions.

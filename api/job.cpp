@@ -1,9 +1,13 @@
 #include "api/job.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
+#include <climits>
 #include <filesystem>
 
 #include "api/errors.h"
+#include "api/workbench.h"
 #include "engine/object/runtime_symbols.h"
 #include "formats/llvm/reader.h"
 #include "formats/qbe/reader.h"
@@ -58,9 +62,30 @@ std::vector<std::string_view> stepsOf(std::string_view passes) {
   return steps;
 }
 
+std::shared_ptr<Registry> registryFor(const Options& options) {
+  if (options.workbench == nullptr) return newRegistry(options);
+  if (!options.workbench->registry) options.workbench->registry = newRegistry(options);
+  return options.workbench->registry;
+}
+
+std::unique_ptr<SourceMap> mapOwnLines(const Source& source) {
+  auto table = std::make_unique<PlaceTable>();
+  for (const Source::Part& part : source.parts()) {
+    SourcePlace place{.file = static_cast<uint32_t>(table->files.size())};
+    table->files.push_back(part.name);
+    size_t start = 0;
+    do {
+      place.line++;
+      table->add(static_cast<uint32_t>(part.text.data() + start - source.text().data()), place);
+    } while ((start = part.text.find('\n', start) + 1) != 0);
+  }
+  return table;
+}
+
 }  // namespace
 
 std::string_view languageOf(const Source& source, const Options& options) {
+  if (source.draft() != nullptr) return "usm";
   std::string_view language = options.language;
   if (language.empty()) language = meaningOfSuffix(source.name(), languageSuffixes);
   if (language.empty() && source.name() == Source::standardInputName) language = "usm";
@@ -102,8 +127,13 @@ const Isa& requireTarget(Registry& registry, std::string_view name) {
 
 std::string pluginDirectoryFor(const Options& options) {
   if (!options.pluginDirectory.empty()) return options.pluginDirectory;
-  const std::filesystem::path own = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  const std::filesystem::path installed = own.parent_path() / "lib/usm";
+  Dl_info symbol;
+  void* core = nullptr;
+  char own[PATH_MAX];
+  if (dladdr1(reinterpret_cast<void*>(portable::install), &symbol, &core, RTLD_DL_LINKMAP) == 0 ||
+      dlinfo(core, RTLD_DI_ORIGIN, own) != 0)
+    fail({}, "cannot find the folder of the core library");
+  const std::string installed = fmt::format("{}/usm", own);
   std::error_code error;
   return std::filesystem::is_directory(installed, error) ? installed : own;
 }
@@ -118,11 +148,13 @@ std::unique_ptr<Registry> newRegistry(const Options& options) {
 
 Job::Job(const Source& source, Product product, const Options& jobOptions)
     : options(jobOptions),
-      registry(newRegistry(options)),
+      registry(registryFor(options)),
       module(source.text(), registry->isas().front(), registry->rows()) {
   module.sourceName = source.name();
   index(source);
-  chooseTarget(product == Product::Assembly || product == Product::Object);
+  const bool makesCode = product == Product::Assembly || product == Product::Object;
+  if (makesCode && options.debugInfo != DebugInfo::None) mapSource(source);
+  chooseTarget(makesCode);
   planPasses(product);
   chooseTarget(pipeline.needsTarget());
   if (pipeline.needsTarget()) runtime::declare(module);
@@ -133,11 +165,15 @@ void Job::index(const Source& source) {
   checkSourceSize(source.text().size());
   const std::string_view language = languageOf(source, options);
   if (language == "asm")
-    refuseCall("--run, --entry and --interpret do not apply to assembly: link what -c writes");
+    refuseCall("assembly cannot be run in memory or interpreted: link the object that is written for it");
   if (!options.includeFolders.empty() || !options.definitions.empty())
     refuseCall("-I and -D are only for assembly");
   if (!options.reservedRegisters.empty()) refuseCall("--reserve is only for assembly");
   if (options.allowsSpills) refuseCall("--allow-spills is only for assembly");
+  if (source.draft() != nullptr) {
+    reader = source.draft()->index(module);
+    return;
+  }
   if (language == "llvm") {
     reader = llvm::indexModule(module, options.target.empty() ? hostTarget() : options.target);
     return;
@@ -150,6 +186,15 @@ void Job::index(const Source& source) {
     module.isa = &registry->requireIsa(isa);
   }
   reader = text::indexModule(module, *registry);
+}
+
+void Job::mapSource(const Source& source) {
+  sourceMap = reader->readSourceMap();
+  if (!sourceMap && options.debugInfo == DebugInfo::Always) sourceMap = mapOwnLines(source);
+  if (!sourceMap) return;
+  std::error_code error;
+  if (sourceMap->directory.empty()) sourceMap->directory = std::filesystem::current_path(error);
+  module.sourceMap = sourceMap.get();
 }
 
 void Job::chooseTarget(bool isNeeded) {
@@ -228,24 +273,32 @@ void Job::planReaper() {
 
 void Job::reportFuel(const Source& source) const {
   if (fuel_.spent == 0 || fuel_.left != 0 || !options.report) return;
-  Diagnostic note =
-      diagnose(CompileError(fuel_.location, fmt::format("rewrite {} is by '{}', in '{}'", fuel_.spent,
-                                                        fuel_.pass, module.symbols[fuel_.function].name)),
-               source);
+  Diagnostic note = diagnose(
+      CompileError(original(fuel_.location), fmt::format("rewrite {} is by '{}', in '{}'", fuel_.spent,
+                                                         fuel_.pass, module.symbols[fuel_.function].name)),
+      source);
   note.severity = Diagnostic::Severity::Note;
   options.report(note.text());
 }
 
 void Job::watchPasses() {
+  if (options.observer) {
+    pipeline.watch("all");
+    pipeline.observer = [this](Function& function, const Pipeline::Step* step) {
+      options.observer(function, step != nullptr ? step->pass->name : "");
+    };
+    return;
+  }
   for (const std::string& name : options.printAfter) blameCall([&] { pipeline.watch(name); });
   const auto watchedCount = std::ranges::count_if(pipeline.steps(), &Pipeline::Step::isWatched);
   if (watchedCount == 0 || !options.report) return;
   // With the head, what is shown of a single stage reads back as a module.
   pipeline.observer = [this, needsHead = watchedCount == 1](const Function& function,
-                                                            const Pipeline::Step& step) mutable {
+                                                            const Pipeline::Step* step) mutable {
+    if (step == nullptr) return;
     std::string shown;
     if (std::exchange(needsHead, false)) text::printModuleHead(module, *function.isa, shown);
-    shown += fmt::format("\n; after {}", step.pass->name);
+    shown += fmt::format("\n; after {}", step->pass->name);
     text::printFunction(function, shown);
     options.report(shown);
   };

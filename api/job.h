@@ -24,18 +24,22 @@ class Job {
 
   const Target& target() const { return *pipeline.targetIsa->target; }
 
+  // In the input, for one that inlining may have made.
+  Location original(Location location) const { return sourceMap ? sourceMap->original(location) : location; }
   // Says where the last of the fuel went, if it has all gone.
   void reportFuel(const Source& source) const;
 
   const Options& options;
-  const std::unique_ptr<Registry> registry;
+  const std::shared_ptr<Registry> registry;
   Module module;
   std::unique_ptr<BodyReader> reader;
+  std::unique_ptr<SourceMap> sourceMap;
   Pipeline pipeline;
   size_t firstStep = 0;  // of the pipeline, for what `reader` gives
 
  private:
   void index(const Source& source);
+  void mapSource(const Source& source);
   void chooseTarget(bool isNeeded);
   void planPasses(Product product);
   void planDialects(Product product);

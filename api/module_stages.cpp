@@ -134,7 +134,7 @@ class ModuleStages final : public WholeModule {
     auto start = StageStatistics::Clock::now();
     step.pass->runOnModule(*this);
     start += own.nestedTime;
-    for (const Function& function : bodies) {
+    for (Function& function : bodies) {
       if (own.statistics) own.statistics->passes[step_].record(start, function);
       if (step.nestedCount == 0) pipeline_.finishStep(step_, function, own.workspace);
       start = StageStatistics::Clock::now();

@@ -86,17 +86,23 @@ std::optional<int> descriptorNamedBy(const fs::path& link) {
   return number;
 }
 
-int createBeside(const fs::path& path, fs::path& temporary) {
+// It is named before it is made, so that no signal falls between the two.
+int createBeside(const fs::path& path, fs::path& temporary, UnfinishedFile& unfinished) {
   for (unsigned attempt = 0;; attempt++) {
+    unfinished = nullptr;
     temporary = path.parent_path() / fmt::format(".usm-ssa-{}-{}.tmp", getpid(), attempt);
+    unfinished = temporary.c_str();
     const int file = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file >= 0 || errno != EEXIST) return file;
   }
 }
 
-void replaceFile(const fs::path& path, fs::file_status old, const ByteChain& bytes) {
+void replaceFile(const fs::path& path, fs::file_status old, const ByteChain& bytes,
+                 UnfinishedFile& unfinished) {
   fs::path temporary;
-  FileDescriptor file(createBeside(path, temporary));
+  const std::unique_ptr<UnfinishedFile, decltype([](UnfinishedFile* it) { *it = nullptr; })> forgotten(
+      &unfinished);
+  FileDescriptor file(createBeside(path, temporary, unfinished));
   check(static_cast<bool>(file));
   try {
     // Not every file system has permissions, so this may fail.
@@ -110,7 +116,7 @@ void replaceFile(const fs::path& path, fs::file_status old, const ByteChain& byt
   }
 }
 
-void writeToPath(fs::path path, const ByteChain& bytes) {
+void writeToPath(fs::path path, const ByteChain& bytes, UnfinishedFile& unfinished) {
   fs::file_status status = fs::symlink_status(path);
   for (int links = 0; fs::is_symlink(status); links++) {
     if (const std::optional<int> file = descriptorNamedBy(path)) return writeAll(*file, bytes, false);
@@ -118,7 +124,7 @@ void writeToPath(fs::path path, const ByteChain& bytes) {
     path = path.parent_path() / fs::read_symlink(path);
     status = fs::symlink_status(path);
   }
-  if (!fs::exists(status) || fs::is_regular_file(status)) return replaceFile(path, status, bytes);
+  if (!fs::exists(status) || fs::is_regular_file(status)) return replaceFile(path, status, bytes, unfinished);
   FileDescriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
   check(static_cast<bool>(file));
   writeAll(file.number(), bytes, false);
@@ -127,13 +133,16 @@ void writeToPath(fs::path path, const ByteChain& bytes) {
 
 }  // namespace
 
-std::optional<Diagnostic> writeOutput(const std::string& path, const ByteChain& bytes) {
+std::optional<Diagnostic> writeOutput(const std::string& path, const ByteChain& bytes,
+                                      UnfinishedFile* unfinished) {
+  UnfinishedFile unwatched;
   auto failure = [&](std::error_code error) {
     const std::string destination = path == "-" ? "to standard output" : fmt::format("'{}'", path);
     return Diagnostic{.cause = fmt::format("cannot write {}: {}", destination, error.message())};
   };
   try {
-    path == "-" ? writeAll(STDOUT_FILENO, bytes, false) : writeToPath(path, bytes);
+    path == "-" ? writeAll(STDOUT_FILENO, bytes, false)
+                : writeToPath(path, bytes, unfinished != nullptr ? *unfinished : unwatched);
     return {};
   } catch (const std::system_error& error) {
     return failure(error.code());

@@ -1,33 +1,24 @@
 #pragma once
 
-#include <map>
-
+#include "api/loaded_code.h"
 #include "api/program.h"
 #include "api/source.h"
-#include "engine/object/image.h"
 
 namespace usm {
 
 struct Program::Parts {
-  struct Definition {
-    SymbolId id;
-    Symbol::Kind kind;
-    Location location;
-    Signature signature;
-  };
+  Parts(Source text, std::unique_ptr<LoadedCode> loaded) : source(std::move(text)), code(std::move(loaded)) {}
+  ~Parts();
 
-  Parts(Source text, const ObjectFile& object, const Image::Externals& externals);
-
-  const Definition* findFunction(std::string_view name) const;
+  const LoadedCode::Definition* findFunction(std::string_view name) const;
   // Runs the constructors if they have not run, and returns an argv that lasts as long as the program.
   char** start(const std::vector<std::string>& arguments);
 
   Source source;
-  std::map<std::string, Definition, std::less<>> definitions;
   std::deque<std::string> argumentTexts;
   std::deque<std::vector<char*>> argumentLists;
   std::shared_ptr<void> interpreter;  // what the functions jump to, if they are not compiled
-  Image image;                        // last, since its destructor runs code that may use the rest
+  std::unique_ptr<LoadedCode> code;
 };
 
 }  // namespace usm

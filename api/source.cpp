@@ -10,6 +10,7 @@
 #include "api/file_descriptor.h"
 #include "engine/ir/module.h"
 #include "engine/object/memory_pages.h"
+#include "engine/support/characters.h"
 
 namespace usm {
 namespace {
@@ -79,6 +80,41 @@ Result<Source> Source::fromFile(const std::string& path) {
     Text whole = path == "-" ? readStream(STDIN_FILENO) : readFile(path);
     return Source(name, std::move(whole.bytes), whole.size);
   });
+}
+
+Result<Source> Source::fromFiles(const std::vector<std::string>& paths) {
+  if (paths.size() == 1) return fromFile(paths[0]);
+  return catchErrors(fromText("", ""), [&] {
+    std::string text;
+    std::vector<std::pair<std::string, size_t>> sizes;
+    for (const std::string& path : paths) {
+      const Result<Source> file = fromFile(path);
+      if (!file) throw DiagnosedError(file.error());
+      const Part part = file->parts()[0];
+      checkSourceSize(text.size() + part.text.size());
+      (text += part.text) += '\n';
+      sizes.emplace_back(part.name, part.text.size());
+    }
+    Text whole = padded(std::move(text));
+    Source source(sizes.at(0).first, std::move(whole.bytes), whole.size);
+    size_t start = 0;
+    for (const auto& [name, size] : sizes) {
+      source.parts_.push_back({name, source.text().substr(start, size)});
+      start += size + 1;
+    }
+    return source;
+  });
+}
+
+Source Source::fromDraft(std::string name, const Draft& draft) {
+  Source source = fromText(std::move(name), "");
+  source.draft_ = &draft;
+  return source;
+}
+
+std::vector<Source::Part> Source::parts() const {
+  if (!parts_.empty()) return parts_;
+  return {{name_, text().substr(afterByteOrderMark(text()))}};
 }
 
 }  // namespace usm

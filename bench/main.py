@@ -9,6 +9,7 @@ from pathlib import Path
 import assembly_check
 import dialect_loops
 import instruction_counts
+import jit_latency
 import large_shapes
 import reaper_share
 import workloads
@@ -22,6 +23,7 @@ PARTS = {
     "assembly": assembly_check.report_check_time,
     "reaper": reaper_share.report_reaper,
     "dialects": dialect_loops.report_loops,
+    "jit": jit_latency.report_latency,
 }
 
 
@@ -60,10 +62,10 @@ def main() -> int:
     passed = []
     with tempfile.TemporaryDirectory(prefix="usm-bench-") as folder:
         for part in arguments.parts or PARTS:
-            has_one_input = part in ("count", "shapes", "assembly", "dialects")
+            has_one_input = part in ("count", "shapes", "assembly", "dialects", "jit")
             languages = arguments.languages or (["llvm"] if has_one_input else list(workloads.LANGUAGES))
             levels = arguments.levels or (["0", "2"] if part in ("compile", "code", "shapes") else ["2"])
-            is_for_host = part in ("code", "reaper", "dialects")
+            is_for_host = part in ("code", "reaper", "dialects", "jit")
             targets = arguments.targets or ([HOST] if is_for_host else TARGETS)
             passed += [PARTS[part](Setup(binary, Path(folder), arguments.rounds, arguments.only, *choice))
                        for choice in itertools.product(targets, languages, levels)]

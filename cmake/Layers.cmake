@@ -1,7 +1,8 @@
 # A layer is a source folder that sees only its own headers and those of the layers that it USES.
 # Each layer's include directory holds one link, to its folder, so any other #include fails to compile.
+# The subfolders after WITHOUT are left to other targets.
 function(usm_layer name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 layer "" "KIND" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "KIND" "USES;LIBRARIES;WITHOUT")
   if(NOT layer_KIND)
     set(layer_KIND OBJECT)
   endif()
@@ -11,11 +12,16 @@ function(usm_layer name folder)
   file(MAKE_DIRECTORY "${view}/${parent}")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${view}/${folder}" SYMBOLIC)
   add_library(${name}_headers INTERFACE)
-  target_include_directories(${name}_headers INTERFACE "${view}")
+  target_include_directories(${name}_headers INTERFACE "$<BUILD_INTERFACE:${view}>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/usm/plugin>")
   list(TRANSFORM layer_USES APPEND _headers)
   target_link_libraries(${name}_headers INTERFACE ${layer_USES} usm_fmt Boost::headers)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.cpp")
+  foreach(subfolder IN LISTS layer_WITHOUT)
+    file(GLOB_RECURSE others "${PROJECT_SOURCE_DIR}/${folder}/${subfolder}/*.cpp")
+    list(REMOVE_ITEM sources ${others})
+  endforeach()
   add_library(${name} ${layer_KIND} ${sources})
   target_link_libraries(${name} PUBLIC ${name}_headers PRIVATE ${layer_LIBRARIES})
 endfunction()
@@ -26,7 +32,7 @@ function(usm_plugin name)
   set_target_properties(usm_${name} PROPERTIES
     PREFIX "" OUTPUT_NAME usm-${name} CXX_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/usm")
-  target_link_options(usm_${name} PRIVATE LINKER:--no-undefined)
+  target_link_options(usm_${name} PRIVATE ${usm_no_undefined})
   usm_link_runtime(usm_${name})
   set_property(GLOBAL APPEND PROPERTY USM_PLUGINS usm_${name})
 endfunction()

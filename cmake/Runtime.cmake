@@ -7,6 +7,11 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.a
 cmake_dependent_option(USM_STATIC_RUNTIME "Link libstdc++ and {fmt} statically, for a quicker start" ON
   "IS_ABSOLUTE \"${usm_runtime_archive}\";fmt_VERSION_MAJOR EQUAL 9;NOT CMAKE_CXX_FLAGS MATCHES sanitize|stdlib" OFF)
 
+# clang leaves a sanitizer's own functions to the executable.
+if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  set(usm_no_undefined LINKER:--no-undefined)
+endif()
+
 add_library(usm_fmt INTERFACE)
 if(USM_STATIC_RUNTIME)
   target_include_directories(usm_fmt SYSTEM INTERFACE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)

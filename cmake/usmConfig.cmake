@@ -1,4 +1,13 @@
-include(CMakeFindDependencyMacro)
-find_dependency(Boost 1.81)
-find_dependency(fmt)
+# usm::usm is the C interface, and needs nothing else. usm::core, for plugins, needs Boost's and {fmt}'s headers.
 include("${CMAKE_CURRENT_LIST_DIR}/usmTargets.cmake")
+
+if(CMAKE_CXX_COMPILER_LOADED)
+  find_package(Boost 1.81 QUIET)
+  find_package(fmt QUIET)
+endif()
+if(TARGET Boost::headers AND TARGET fmt::fmt)
+  include("${CMAKE_CURRENT_LIST_DIR}/usmPluginTargets.cmake")
+elseif(usm_FIND_REQUIRED_core)
+  set(usm_FOUND FALSE)
+  set(usm_NOT_FOUND_MESSAGE "usm::core needs the CXX language, Boost 1.81 and {fmt}")
+endif()

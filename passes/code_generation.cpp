@@ -17,6 +17,11 @@ bool holdsAssembly(const Function& function) {
   return false;
 }
 
+void markAsOfFrame(Function& function, size_t first) {
+  for (InstructionId id(first); id.index < function.instructionCount(); id.index++)
+    function[id].flags |= Instruction::OfFrame;
+}
+
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
@@ -44,11 +49,16 @@ void assignRegisters(Function& function, PassContext& context) {
   function.isSsa = false;
   function.isAllocated = true;
   if (original) checkAllocation(*original, function);
+  // Its author has written the frame, with any of these.
+  if (!function.asksForFrame()) markAsOfFrame(function, 0);
 }
 
 void buildFrame(Function& function, PassContext& context) {
   if (!function.isAllocated) assignRegisters(function, context);
-  if (function.asksForFrame()) function.isa->target->buildFrame(function, context);
+  if (!function.asksForFrame()) return;
+  const size_t bodySize = function.instructionCount();
+  function.isa->target->buildFrame(function, context);
+  markAsOfFrame(function, bodySize);
 }
 
 }  // namespace usm::passes

@@ -121,9 +121,10 @@ Program prepare(const Source& source, Options options, FaultHandler onFault) {
       {[&](size_t, const Function& function, Workspace&, FunctionOutput&) { linker.add(function); },
        [](size_t, const FunctionOutput&) {}});
   linker.object.addData();
-  auto parts = std::make_unique<Program::Parts>(source, linker.object, options.externals);
+  auto parts = std::make_unique<Program::Parts>(
+      source, std::make_unique<LoadedCode>(std::move(linker.object), options));
   parts->interpreter = machine;
-  linker.bind(parts->image);
+  linker.bind(parts->code->image);
   compilation.reportStatistics();
   return Program(std::move(parts));
 }

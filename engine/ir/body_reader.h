@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/ir/function.h"
+#include "engine/ir/source_map.h"
 
 namespace usm {
 
@@ -14,6 +15,8 @@ class BodyReader {
   // Resets `function` and reads one body into it, such that it would pass verify. Called from any
   // thread, in any order.
   virtual void read(const FunctionDefinition& definition, Function& function, Workspace& workspace) const = 0;
+  // Of the program that the input was made from. Null if the input does not say.
+  virtual std::unique_ptr<SourceMap> readSourceMap() const { return nullptr; }
 };
 
 }  // namespace usm

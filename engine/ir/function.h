@@ -22,6 +22,7 @@ struct Instruction {
     Likely = 1U << 4,
     Unlikely = 1U << 5,
     Recomputed = 1U << 6,  // the allocator has added it to repeat a definition
+    OfFrame = 1U << 7,     // in finished code: it may belong to a prologue or an epilogue
   };
 
   static constexpr uint16_t hints = Likely | Unlikely;
@@ -84,6 +85,7 @@ class Function {
   // Makes it the body of another symbol. The caller sees to the operands that name symbols.
   void moveTo(const Module& owner, SymbolId name) {
     module_ = &owner;
+    rows_ = owner.rows.data();
     symbol_ = name;
   }
   SymbolId symbolId() const { return symbol_; }

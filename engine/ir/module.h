@@ -12,6 +12,7 @@
 namespace usm {
 
 struct Dialect;
+class SourceMap;
 
 struct Parameter {
   Type type = Type::None;  // an aggregate travels by value; its register holds an address
@@ -133,6 +134,7 @@ class Module {
   const Isa* const portableIsa;               // which is what `isa` starts as
   const std::vector<const OpcodeRow*>& rows;  // by opcode
   std::string_view targetName;                // if the portable code was made for one target alone
+  SourceMap* sourceMap = nullptr;             // if debug information is wanted
   mutable TypeTable types;
   IdVector<SymbolId, Symbol> symbols;
   std::vector<Data> data;

@@ -33,4 +33,43 @@ void AssemblyText::symbol(SymbolId id) {
   }
 }
 
+void AssemblyText::string(std::string_view bytes) {
+  *this << '"';
+  for (const char c : bytes) {
+    if (c == '"' || c == '\\') {
+      *this << '\\' << c;
+    } else if (c >= ' ' && c <= '~') {
+      *this << c;
+    } else {
+      // Always three digits, so that a digit which follows stays apart.
+      const auto byte = static_cast<uint8_t>(c);
+      *this << '\\';
+      for (const int shift : {6, 3, 0}) *this << static_cast<char>('0' + ((byte >> shift) & 7));
+    }
+  }
+  *this << '"';
+}
+
+uint32_t AssemblyText::markPoint() {
+  format("{}p{}:\n", labelPrefix_, pointCount_);
+  return pointCount_++;
+}
+
+void AssemblyText::note(FrameNote note) {
+  switch (note.kind) {
+    case FrameNote::Kind::Base: return format("\t.cfi_def_cfa {}, {}\n", note.reg, note.value);
+    case FrameNote::Kind::Depth: return format("\t.cfi_def_cfa_offset {}\n", note.value);
+    case FrameNote::Kind::Saved: return format("\t.cfi_offset {}, {}\n", note.reg, note.value);
+    case FrameNote::Kind::Restored: return format("\t.cfi_restore {}\n", note.reg);
+    case FrameNote::Kind::Unknown: return format("\t.cfi_undefined {}\n", note.reg);
+  }
+}
+
+void AssemblyText::note(SourceNote note) {
+  if (note.kind == SourceNote::Kind::Line)
+    return format("\t.loc {} {} {}\n", note.place.file + 1, note.place.line, note.place.column);
+  note.offset = markPoint();
+  inlinedCalls.push_back(note);
+}
+
 }  // namespace usm

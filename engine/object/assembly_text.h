@@ -6,12 +6,12 @@
 #include <string>
 #include <string_view>
 
-#include "engine/ir/module.h"
+#include "engine/object/debug/annotator.h"
 
 namespace usm {
 
-// GNU assembly being written. Names from the input reach it only through `symbol`.
-class AssemblyText {
+// GNU assembly being written. Names from the input reach it only through `symbol` and `string`.
+class AssemblyText final : public Annotator {
  public:
   // No symbol of the module may start with `labelPrefix`, which is this function's alone.
   AssemblyText(const Module& module, std::string labelPrefix, std::string& output)
@@ -34,11 +34,21 @@ class AssemblyText {
   void symbol(SymbolId id);
   // A label private to the function. Block n has label n; the numbers above the blocks' are free.
   void label(uint32_t number) { format("{}{}", labelPrefix_, number); }
+  // Quoted, with escapes.
+  void string(std::string_view bytes);
+
+  // Puts a label here for debug information to refer to, and gives its number. They count from 0.
+  uint32_t markPoint();
+  std::vector<SourceNote> inlinedCalls;  // with such numbers as their offsets
 
  private:
+  void note(FrameNote note) override;
+  void note(SourceNote note) override;
+
   const Module& module_;
   std::string labelPrefix_;
   std::string& output_;
+  uint32_t pointCount_ = 0;
 };
 
 }  // namespace usm

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/object/debug/debug_info.h"
+
 namespace usm {
 namespace {
 
@@ -33,23 +35,6 @@ void refuseAssemblersName(const Module& module, std::string_view name) {
   }
 }
 
-void writeString(AssemblyText& text, std::string_view bytes) {
-  text << '"';
-  for (const char c : bytes) {
-    if (c == '"' || c == '\\') {
-      text << '\\' << c;
-    } else if (c >= ' ' && c <= '~') {
-      text << c;
-    } else {
-      // Always three digits, so that a digit which follows stays apart.
-      const auto byte = static_cast<uint8_t>(c);
-      text << '\\';
-      for (const int shift : {6, 3, 0}) text << static_cast<char>('0' + ((byte >> shift) & 7));
-    }
-  }
-  text << '"';
-}
-
 std::string_view typeNameOf(const Section& section) {
   switch (section.type) {
     case SHT_NOBITS: return "nobits";
@@ -68,7 +53,7 @@ void enterSection(AssemblyText& text, const Section& section) {
   }
   auto letter = [&](uint64_t flag, std::string_view name) { return (section.flags & flag) != 0 ? name : ""; };
   text << "\t.section ";
-  writeString(text, section.name);
+  text.string(section.name);
   text.format(",\"a{}{}{}\",%{}\n", letter(SHF_WRITE, "w"), letter(SHF_EXECINSTR, "x"), letter(SHF_TLS, "T"),
               typeNameOf(section));
 }
@@ -89,6 +74,13 @@ void writeLinkage(AssemblyText& text, SymbolId id, const Symbol& symbol) {
   if (symbol.visibility == Visibility::Protected) write(".protected");
 }
 
+void writeBytes(AssemblyText& text, std::string_view bytes) {
+  for (size_t start = 0; start < bytes.size(); start += bytesPerLine) {
+    (text << "\t.ascii ").string(bytes.substr(start, bytesPerLine));
+    text << '\n';
+  }
+}
+
 void writePiece(AssemblyText& text, const Data& data, const Data::Piece& piece) {
   switch (piece.kind) {
     case Data::Piece::Kind::Zeros: text.format("\t.zero {}\n", piece.size); break;
@@ -97,16 +89,29 @@ void writePiece(AssemblyText& text, const Data& data, const Data::Piece& piece) 
       if (piece.offset != 0) text.format("{:+}", piece.offset);
       text << '\n';
       break;
-    case Data::Piece::Kind::Bytes: {
-      const auto bytes = std::string_view(data.bytes).substr(static_cast<size_t>(piece.offset), piece.size);
-      for (size_t start = 0; start < bytes.size(); start += bytesPerLine) {
-        text << "\t.ascii ";
-        writeString(text, bytes.substr(start, bytesPerLine));
-        text << '\n';
-      }
-    }
+    case Data::Piece::Kind::Bytes:
+      writeBytes(text, std::string_view(data.bytes).substr(static_cast<size_t>(piece.offset), piece.size));
   }
 }
+
+class DwarfText final : public DwarfSink {
+ public:
+  DwarfText(AssemblyText& text, std::string_view labelPrefix) : text_(text), labelPrefix_(labelPrefix) {}
+
+  void begin(TableId table) override {
+    text_.format("\n\t.section {},\"\",%progbits\n{}t{}:\n", ObjectFile::tableNames[table], labelPrefix_,
+                 int{table});
+  }
+  void putBytes(std::string_view bytes) override { writeBytes(text_, bytes); }
+  void putAddress(size_t function, uint32_t point) override {
+    text_.format("\t.8byte {}{}_p{}\n", labelPrefix_, function, point);
+  }
+  void putStartOf(TableId table) override { text_.format("\t.4byte {}t{}\n", labelPrefix_, int{table}); }
+
+ private:
+  AssemblyText& text_;
+  std::string_view labelPrefix_;
+};
 
 }  // namespace
 
@@ -115,11 +120,19 @@ AssemblyWriter::AssemblyWriter(const Module& module, const Target& target)
   for (const std::string_view name : {".text", ".data", ".bss", ".note.GNU-stack", "_GLOBAL_OFFSET_TABLE_"}) {
     refuseAssemblersName(module, name);
   }
+  for (const std::string_view name : ObjectFile::tableNames) refuseAssemblersName(module, name);
   for (const Section& section : plan_.sections) refuseAssemblersName(module, section.name);
 }
 
 void AssemblyWriter::writeHead(std::string& output) const {
   output += target_.objectFormat().assemblyPreamble;
+  if (module_.sourceMap == nullptr) return;
+  AssemblyText text(module_, labelPrefix_, output);
+  for (size_t number = 1; const std::string& file : module_.sourceMap->files) {
+    text.format("\t.file {} ", number++);
+    text.string(file);
+    text << '\n';
+  }
 }
 
 void AssemblyWriter::openDefinition(AssemblyText& text, SymbolId id, std::string_view type) const {
@@ -130,8 +143,8 @@ void AssemblyWriter::openDefinition(AssemblyText& text, SymbolId id, std::string
   text << ":\n";
 }
 
-void AssemblyWriter::writeFunction(size_t index, const Function& function, Workspace& workspace,
-                                   std::string& output) const {
+DescribedFunction AssemblyWriter::writeFunction(size_t index, const Function& function, Workspace& workspace,
+                                                std::string& output) const {
   const ObjectFormat& format = target_.objectFormat();
   const SymbolId id = function.symbolId();
   AssemblyText text(module_, fmt::format("{}{}_", labelPrefix_, index), output);
@@ -140,11 +153,17 @@ void AssemblyWriter::writeFunction(size_t index, const Function& function, Works
   text.format("\t.balign {}, {:#x}\n", std::max(format.functionAlignment, function.symbol().alignment),
               format.codePadding);
   openDefinition(text, id, "function");
+  const bool isDescribed = module_.sourceMap != nullptr;
+  if (isDescribed) text.markPoint();
+  if (target_.unwinding != nullptr) text << "\t.cfi_startproc\n";
   target_.printAssembly(function, text, workspace);
+  if (target_.unwinding != nullptr) text << "\t.cfi_endproc\n";
+  const uint32_t end = isDescribed ? text.markPoint() : 0;
   writeDirective(text, ".size", id);
   text << ", .-";
   text.symbol(id);
   text << '\n';
+  return {id, end, std::move(text.inlinedCalls)};
 }
 
 void AssemblyWriter::writeVariable(AssemblyText& text, const Data& data) const {
@@ -179,7 +198,7 @@ void AssemblyWriter::writeAliases(AssemblyText& text) const {
   }
 }
 
-void AssemblyWriter::writeTail(std::string& output) const {
+void AssemblyWriter::writeTail(std::span<const DescribedFunction> functions, std::string& output) const {
   AssemblyText text(module_, labelPrefix_, output);
   SectionId current;
   for (const Data& data : module_.data) {
@@ -196,6 +215,11 @@ void AssemblyWriter::writeTail(std::string& output) const {
   writeAliases(text);
   for (SymbolId id(0); id.index < module_.symbols.size(); id.index++) {
     if (!module_.symbols[id].isDefined) writeLinkage(text, id, module_.symbols[id]);
+  }
+  if (!functions.empty()) {
+    DwarfText dwarf(text, labelPrefix_);
+    writeDebugInfo(module_, functions, dwarf);
+    dwarf.begin(ObjectFile::LineTable);  // which the assembler fills
   }
   text << "\n\t.section .note.GNU-stack,\"\",%progbits\n";
 }

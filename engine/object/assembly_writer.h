@@ -15,9 +15,11 @@ class AssemblyWriter {
 
   void writeHead(std::string& output) const;
   // `index` is the function's place in Module::functions. Any thread may call this.
-  void writeFunction(size_t index, const Function& function, Workspace& workspace, std::string& output) const;
-  // The data, the aliases, and what closes the file.
-  void writeTail(std::string& output) const;
+  DescribedFunction writeFunction(size_t index, const Function& function, Workspace& workspace,
+                                  std::string& output) const;
+  // The data, the aliases, and what closes the file. `functions` is all of them or, for no debug information,
+  // none.
+  void writeTail(std::span<const DescribedFunction> functions, std::string& output) const;
 
  private:
   void openDefinition(AssemblyText& text, SymbolId id, std::string_view type) const;

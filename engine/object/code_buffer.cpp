@@ -20,7 +20,8 @@ void CodeBuffer::reset(size_t labelCount) {
   gaps_.clear();
   references_.clear();
   relocations_.clear();
-  relocationGaps_.clear();
+  frameNotes_.clear();
+  sourceNotes_.clear();
 }
 
 CodeBuffer::Label CodeBuffer::addLabel() {
@@ -46,8 +47,7 @@ void CodeBuffer::refer(Label label, std::span<const ReferenceForm> forms, uint64
 }
 
 void CodeBuffer::relocate(uint32_t type, SymbolId symbol, int64_t addend) {
-  relocations_.push_back({size_, type, symbol, addend});
-  relocationGaps_.push_back(here().gapsBefore);
+  relocations_.add({0, type, symbol, addend}, here());
 }
 
 size_t CodeBuffer::chosenForm(size_t reference) const { return gaps_[references_[reference]].form; }
@@ -84,6 +84,13 @@ bool CodeBuffer::shrinkReferences() {
   return shrank;
 }
 
+template <class Item>
+void CodeBuffer::settle(const Placed<Item>& placed, std::vector<Item>& items) const {
+  items = placed.items;
+  for (size_t i = 0; i < items.size(); i++)
+    items[i].offset += static_cast<uint32_t>(gapBytesBefore_[placed.gapsBefore[i]]);
+}
+
 void CodeBuffer::finish(MachineCode& code, Location location) {
   for (int round = 0; round < shrinkingRounds && shrinkReferences();) round++;
   measure(true);
@@ -109,10 +116,9 @@ void CodeBuffer::finish(MachineCode& code, Location location) {
   }
   std::copy(bytes_.data() + copied, bytes_.data() + size_, place);
 
-  code.relocations = relocations_;
-  for (size_t i = 0; i < relocations_.size(); i++) {
-    code.relocations[i].offset += static_cast<uint64_t>(gapBytesBefore_[relocationGaps_[i]]);
-  }
+  settle(relocations_, code.relocations);
+  settle(frameNotes_, code.frameNotes);
+  settle(sourceNotes_, code.sourceNotes);
 }
 
 }  // namespace usm

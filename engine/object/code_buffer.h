@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/object/debug/annotator.h"
 #include "engine/object/object_format.h"
 #include "engine/support/error.h"
 
@@ -20,7 +21,7 @@ struct ReferenceForm {
 };
 
 // Collects one function's bytes, and owns its labels, the references to them and its relocations.
-class CodeBuffer {
+class CodeBuffer final : public Annotator {
  public:
   using Label = uint32_t;
 
@@ -67,6 +68,27 @@ class CodeBuffer {
     void (*writePadding)(uint8_t* place, uint32_t size) = nullptr;
   };
 
+  // Things that have an offset, which is not final until the gaps before them are.
+  template <class Item>
+  struct Placed {
+    std::vector<Item> items;
+    std::vector<uint32_t> gapsBefore;
+
+    void clear() {
+      items.clear();
+      gapsBefore.clear();
+    }
+    void add(Item item, Position position) {
+      item.offset = position.offset;
+      items.push_back(item);
+      gapsBefore.push_back(position.gapsBefore);
+    }
+  };
+
+  void note(FrameNote note) override { frameNotes_.add(note, here()); }
+  void note(SourceNote note) override { sourceNotes_.add(note, here()); }
+  template <class Item>
+  void settle(const Placed<Item>& placed, std::vector<Item>& items) const;
   uint8_t* extend(size_t count) {
     if (size_ + count > bytes_.size()) bytes_.resize(2 * bytes_.size() + 4096);
     size_ += count;
@@ -86,8 +108,9 @@ class CodeBuffer {
   std::vector<Gap> gaps_;
   std::vector<uint32_t> references_;  // indices into gaps_
   std::vector<int64_t> gapBytesBefore_;
-  std::vector<Relocation> relocations_;
-  std::vector<uint32_t> relocationGaps_;
+  Placed<Relocation> relocations_;
+  Placed<FrameNote> frameNotes_;
+  Placed<SourceNote> sourceNotes_;
 };
 
 }  // namespace usm

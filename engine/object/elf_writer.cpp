@@ -1,10 +1,13 @@
 // The layout is that of the System V gABI, chapter "Object Files": the file header, each section's bytes
-// and the section headers. Section n of the plan has header n + 1, and symbol n + 1 stands for it.
+// and the section headers. Section n of the plan has header n + 1, and symbol n + 1 stands for it. The
+// tables that are not empty continue that numbering.
 #include "engine/object/elf_writer.h"
 
 #include <elf.h>
 
 #include <algorithm>
+
+#include "engine/object/image.h"
 
 namespace usm {
 namespace {
@@ -37,15 +40,19 @@ uint8_t visibilityOf(const Symbol& symbol) {
 
 class ElfWriter {
  public:
-  explicit ElfWriter(ObjectFile& object) : object_(object), module_(object.module), plan_(object.plan) {}
+  ElfWriter(ObjectFile& object, const Image* image)
+      : object_(object), image_(image), module_(object.module), plan_(object.plan) {}
 
   ByteChain write() {
     checkSectionCount();
     headers_.emplace_back();
     for (size_t i = 0; i < plan_.sections.size(); i++) addContents(SectionId(i));
+    for (size_t i = 0; i < ObjectFile::TableCount; i++) addTableOfCode(i);
+    sectionSymbolCount_ = headers_.size() - 1;
     addSection(".note.GNU-stack", {.sh_type = SHT_PROGBITS, .sh_addralign = 1}, {});
     const uint32_t symbolTable = addSymbolTable();
     for (size_t i = 0; i < plan_.sections.size(); i++) addRelocations(SectionId(i), symbolTable);
+    for (size_t i = 0; i < ObjectFile::TableCount; i++) addRelocationsOfTable(i, symbolTable);
     addSectionNames();
 
     align(alignof(Elf64_Shdr));
@@ -62,7 +69,7 @@ class ElfWriter {
   void align(uint64_t alignment) { body_.appendZeros(alignUp(position(), alignment) - position()); }
 
   void checkSectionCount() const {
-    size_t count = 5;  // the null section, the stack note and three tables
+    size_t count = 5 + 2 * ObjectFile::TableCount;  // 5: the null section, the stack note, symbols and names
     for (size_t i = 0; i < plan_.sections.size(); i++) {
       count += object_.contents[SectionId(i)].relocations.empty() ? 1 : 2;
       if (count >= SHN_LORESERVE) {
@@ -94,9 +101,23 @@ class ElfWriter {
     addSection(section.name,
                {.sh_type = section.type,
                 .sh_flags = section.flags,
+                .sh_addr = image_ != nullptr ? image_->sectionAddresses[id] : 0,
                 .sh_addralign = contents.alignment,
                 .sh_entsize = section.holdsFunctionAddresses() ? sizeof(Elf64_Addr) : 0},
                std::move(contents.bytes));
+  }
+
+  void addTableOfCode(size_t id) {
+    std::string& bytes = object_.tables[id].bytes;
+    if (bytes.empty()) return;
+    tableIndices_[id] = static_cast<uint16_t>(headers_.size());
+    Elf64_Shdr header{.sh_type = SHT_PROGBITS, .sh_addralign = 1};
+    if (id == ObjectFile::UnwindTable) {
+      header.sh_flags = SHF_ALLOC;
+      header.sh_addr = image_ != nullptr ? reinterpret_cast<uintptr_t>(image_->unwindTable()) : 0;
+      header.sh_addralign = 4;
+    }
+    addTable(ObjectFile::tableNames[id], header, std::move(bytes));
   }
 
   // As with the GNU assembler, such a name stays out of the symbol table if it can.
@@ -160,8 +181,8 @@ class ElfWriter {
   uint32_t addSymbolTable() {
     std::string table(sizeof(Elf64_Sym), '\0');
     std::string names(1, '\0');
-    table.reserve((1 + plan_.sections.size() + module_.symbols.size()) * sizeof(Elf64_Sym));
-    for (size_t i = 0; i < plan_.sections.size(); i++) {
+    table.reserve((1 + sectionSymbolCount_ + module_.symbols.size()) * sizeof(Elf64_Sym));
+    for (size_t i = 0; i < sectionSymbolCount_; i++) {
       table += bytesOfRecord(
           Elf64_Sym{.st_info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION), .st_shndx = indexOf(SectionId(i))});
     }
@@ -210,11 +231,27 @@ class ElfWriter {
     std::string table;
     table.reserve(relocations.size() * sizeof(Elf64_Rela));
     for (const Relocation& relocation : relocations) table += bytesOfRecord(entryFor(relocation));
-    addTable(std::string(".rela").append(plan_.sections[id].name),
+    addRelocationSection(plan_.sections[id].name, indexOf(id), symbolTable, std::move(table));
+  }
+
+  void addRelocationsOfTable(size_t id, uint32_t symbolTable) {
+    std::string table;
+    for (const ObjectFile::Table::Reference& it : object_.tables[id].relocations) {
+      const uint64_t symbol = it.section ? indexOf(it.section) : tableIndices_[it.table];
+      table += bytesOfRecord(
+          Elf64_Rela{it.offset, ELF64_R_INFO(symbol, it.type), static_cast<int64_t>(it.addend)});
+    }
+    if (!table.empty())
+      addRelocationSection(ObjectFile::tableNames[id], tableIndices_[id], symbolTable, std::move(table));
+  }
+
+  void addRelocationSection(std::string_view name, uint16_t section, uint32_t symbolTable,
+                            std::string table) {
+    addTable(std::string(".rela").append(name),
              {.sh_type = SHT_RELA,
               .sh_flags = SHF_INFO_LINK,
               .sh_link = symbolTable,
-              .sh_info = indexOf(id),
+              .sh_info = section,
               .sh_addralign = alignof(Elf64_Rela),
               .sh_entsize = sizeof(Elf64_Rela)},
              std::move(table));
@@ -241,17 +278,20 @@ class ElfWriter {
   }
 
   ObjectFile& object_;
+  const Image* image_;
   const Module& module_;
   const SectionPlan& plan_;
   ByteChain body_;  // everything after the file header
   std::vector<Elf64_Shdr> headers_;
   std::string sectionNames_ = std::string(1, '\0');
   IdVector<SymbolId, uint32_t> symbolIndices_;
+  std::array<uint16_t, ObjectFile::TableCount> tableIndices_{};
+  size_t sectionSymbolCount_ = 0;
   uint64_t nextPlaceSymbol_ = 0;
 };
 
 }  // namespace
 
-ByteChain writeElf(ObjectFile&& object) { return ElfWriter(object).write(); }
+ByteChain writeElf(ObjectFile&& object, const Image* image) { return ElfWriter(object, image).write(); }
 
 }  // namespace usm

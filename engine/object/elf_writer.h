@@ -4,7 +4,10 @@
 
 namespace usm {
 
-// A relocatable ELF64 object. It takes over the sections' bytes.
-ByteChain writeElf(ObjectFile&& object);
+class Image;
+
+// A relocatable ELF64 object. It takes over the sections' bytes. For a debugger, `image` says where they have
+// been loaded.
+ByteChain writeElf(ObjectFile&& object, const Image* image = nullptr);
 
 }  // namespace usm

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "engine/ir/function.h"
+#include "engine/object/debug/annotator.h"
 
 // What every target's encoder and assembly printer do alike.
 namespace usm {
@@ -17,18 +17,27 @@ class Workspace;
 //   emitter.jump(block)
 //   emitter.branch(id, isNegated, block)   for a conditional jump, which falls through if not taken
 //   emitter.instruction(id)                for anything else
+// `output` is the CodeBuffer or the AssemblyText that the emitter writes to.
 template <class Emitter>
-void emitBlocks(const Function& function, Emitter& emitter) {
+void emitBlocks(const Function& function, Emitter& emitter, Annotator& output) {
+  output.beginFunction(function);
   const auto& layout = function.layout();
   const Opcode jump = function.isa->opcodeOf(function.isa->jumpRow);
   for (size_t i = 0; i < layout.size(); i++) {
     const BlockId next = i + 1 < layout.size() ? layout[i + 1] : BlockId();
     emitter.startBlock(layout[i]);
+    output.beginBlock(layout[i]);
     const InstructionId last = function[layout[i]].last;
-    for (InstructionId id = function[layout[i]].first; id != last; id = function[id].next)
+    for (InstructionId id = function[layout[i]].first; id != last;) {
+      const Instruction& instruction = function[id];
+      output.before(instruction);
       emitter.instruction(id);
+      output.after(id, instruction);
+      id = instruction.next;
+    }
 
     const auto uses = function.uses(last);
+    if (function[last].opcode != jump || uses[0].block() != next) output.before(function[last]);
     BlockId otherwise;
     if (function[last].opcode == jump) {
       otherwise = uses[0].block();
@@ -43,6 +52,7 @@ void emitBlocks(const Function& function, Emitter& emitter) {
     }
     if (otherwise && otherwise != next) emitter.jump(otherwise);
   }
+  output.endFunction();
 }
 
 // Tells an assembly printer which forms the encoder's references came to have, so that -S can spell out

@@ -3,23 +3,28 @@
 #include <cxxabi.h>
 #include <unistd.h>
 
-#include <cstdio>
-
 #include "engine/object/image_linker.h"
 #include "engine/object/thread_local_storage.h"
 
+// libgcc's, for a table that ends with four zero bytes.
+extern "C" void __register_frame(void* table);
+extern "C" void __deregister_frame(void* table);
+
 namespace usm {
 
-Image::Image(const ObjectFile& object, const Externals& externals) {
-  Linker(*this, object, externals).link();
+Image::Image(const ObjectFile& object, const Resolver& resolver) {
+  Linker(*this, object, resolver).link();
+  if (unwindTable_ != nullptr) __register_frame(unwindTable_);
+}
+
+Image::~Image() {
+  finish();
+  if (unwindTable_ != nullptr) __deregister_frame(unwindTable_);
 }
 
 // To libc the image is a shared object whose handle is `this`: see the Itanium C++ ABI, "DSO Object
 // Destruction API".
-Image::~Image() {
-  abi::__cxa_finalize(this);
-  std::fflush(nullptr);
-}
+void Image::finish() { abi::__cxa_finalize(this); }
 
 void Image::start(int argumentCount, char** arguments) {
   if (std::exchange(hasStarted_, true)) return;
@@ -35,9 +40,9 @@ void Image::start(int argumentCount, char** arguments) {
 }
 
 void* Image::addressOf(SymbolId symbol) const {
-  const Definition& definition = definitions_[symbol];
+  const Resolution& definition = definitions_[symbol];
   if (!definition.isThreadLocal) return definition.address;
-  return ThreadLocalStorage::addressOf(reinterpret_cast<ThreadLocalStorage::Descriptor*>(definition.address));
+  return ThreadLocalStorage::addressOf(static_cast<ThreadLocalStorage::Descriptor*>(definition.address));
 }
 
 }  // namespace usm

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <map>
 #include <memory>
-#include <string>
 
 #include "engine/object/memory_pages.h"
 #include "engine/object/object_file.h"
+#include "engine/object/resolver.h"
 
 namespace usm {
 
@@ -16,30 +14,32 @@ class ThreadLocalStorage;
 // neither the object nor the module once it is made.
 class Image {
  public:
-  using Externals = std::map<std::string, void*, std::less<>>;
-
-  // An undefined name is looked for in `externals`, then in the process, libc and libm included.
-  explicit Image(const ObjectFile& object, const Externals& externals = {});
+  // An undefined name is given to `resolver`, if any, and then looked for in the process, libc and libm
+  // included.
+  Image(const ObjectFile& object, const Resolver& resolver);
   Image(const Image&) = delete;
   Image& operator=(const Image&) = delete;
-  // Runs the atexit handlers and the destructors, as a call of exit would have, and flushes C's streams.
   ~Image();
 
   // Runs the constructors, if that has not been done.
   void start(int argumentCount, char** arguments);
+  // Runs the atexit handlers and the destructors, as a call of exit would have. So does destroying it.
+  void finish();
   // Of a defined symbol; for a thread-local one, of the calling thread's copy.
   void* addressOf(SymbolId symbol) const;
+  // For another image that names it.
+  Resolution resolve(SymbolId symbol) const { return definitions_[symbol]; }
+  const void* unwindTable() const { return unwindTable_; }
+
+  IdVector<SectionId, uintptr_t> sectionAddresses;
 
  private:
   class Linker;
-  struct Definition {
-    uint8_t* address = nullptr;
-    bool isThreadLocal = false;  // then the address is that of a descriptor
-  };
 
   MemoryPages pages_;
   std::unique_ptr<ThreadLocalStorage> threadLocals_;
-  IdVector<SymbolId, Definition> definitions_;
+  IdVector<SymbolId, Resolution> definitions_;
+  void* unwindTable_ = nullptr;
   std::vector<void (*)(int, char**, char**)> constructors_;
   std::vector<void (*)()> destructors_;  // the last runs first
   bool hasStarted_ = false;

@@ -41,10 +41,10 @@ void checkLoadable(const Section& section) {
 
 }  // namespace
 
-Image::Linker::Linker(Image& image, const ObjectFile& object, const Externals& externals)
+Image::Linker::Linker(Image& image, const ObjectFile& object, const Resolver& resolver)
     : image_(image),
       object_(object),
-      externals_(externals),
+      resolver_(resolver),
       plan_(object.plan),
       handleSetter_(object.format.codeToSetFourthArgument(asNumber(&image))) {
   links_.assign(object.module.symbols.size());
@@ -98,6 +98,18 @@ void Image::Linker::findNeeds() {
   }
 }
 
+void Image::Linker::askResolver() {
+  forEachSymbol([&](SymbolId, const Symbol& symbol, Link& link) {
+    if (symbol.isDefined) return;
+    const Resolution given = resolver_(symbol.name);
+    if (given.address != nullptr && given.isThreadLocal != symbol.isThreadLocal) {
+      fail(symbol.location, "'{}' is thread-local {}", symbol.name,
+           given.isThreadLocal ? "where it is defined, but not here" : "here, but not where it is defined");
+    }
+    link.given = given.address;
+  });
+}
+
 uint64_t Image::Linker::reserve(uint64_t size, uint64_t alignment) {
   const uint64_t offset = alignUp(size_, alignment);
   if (offset > ObjectFile::sectionSizeLimit || size > ObjectFile::sectionSizeLimit) throw std::bad_alloc();
@@ -124,6 +136,9 @@ void Image::Linker::layOut() {
       link.home = reserve(handleSetter_.size() + format.stubSize, format.functionAlignment);
     }
   });
+  // Here it needs no page of its own, and so a small function needs one page in all.
+  if (const size_t size = object_.tables[ObjectFile::UnwindTable].bytes.size())
+    unwindTable_ = reserve(size + 4, 8);
 
   segmentStarts_[Constants] = reserve(0, MemoryPages::pageSize());
   forEachSymbol([&](SymbolId, const Symbol& symbol, Link& link) {
@@ -144,6 +159,7 @@ void Image::Linker::layOut() {
 
 void Image::Linker::copySections() {
   for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
+    image_.sectionAddresses.push(asNumber(startOf(id)));
     if (plan_.sections[id].type == SHT_NOBITS) continue;
     uint8_t* place = startOf(id);
     for (const ByteChain::Piece& piece : object_.contents[id].bytes.pieces()) {
@@ -170,7 +186,7 @@ void Image::Linker::setUpThreadLocals() {
     return offsets[section] + extent.offset;
   };
   forEachSymbol([&](SymbolId id, const Symbol& symbol, const Link& link) {
-    if (!symbol.isThreadLocal) return;
+    if (!symbol.isThreadLocal || link.given != nullptr) return;
     auto& storage = image_.threadLocals_;
     if (!storage) storage = std::make_unique<ThreadLocalStorage>();
     new (at(link.home)) Descriptor{storage.get(), offsetOf(id, symbol, *storage), !symbol.isDefined};
@@ -189,9 +205,6 @@ uint8_t* Image::Linker::findSectionBound(std::string_view name) const {
 uint8_t* Image::Linker::findExternal(SymbolId id) const {
   const Symbol& symbol = object_.module.symbols[id];
   if (!symbol.isThreadLocal) {
-    if (const auto given = externals_.find(symbol.name); given != externals_.end()) {
-      return static_cast<uint8_t*>(given->second);
-    }
     if (void* const function = findHandleTakingFunction(symbol.name)) {
       uint8_t* const entry = at(links_[id].home);
       object_.format.writeStub(std::copy(handleSetter_.begin(), handleSetter_.end(), entry),
@@ -209,8 +222,10 @@ uint8_t* Image::Linker::findExternal(SymbolId id) const {
 }
 
 void Image::Linker::resolve(SymbolId id, const Symbol& symbol, const Link& link) {
-  uint8_t* address = at(link.home);
-  if (!symbol.isDefined) {
+  void* address = at(link.home);
+  if (link.given != nullptr) {
+    address = link.given;
+  } else if (!symbol.isDefined) {
     uint8_t* const external = findExternal(id);
     if (!symbol.isThreadLocal) address = external;
   } else if (plan_.sectionOf[id] && !symbol.isThreadLocal) {
@@ -224,7 +239,7 @@ void Image::Linker::resolve(SymbolId id, const Symbol& symbol, const Link& link)
 void Image::Linker::relocate(SectionId section, const Relocation& relocation) {
   const Link& link = links_[relocation.symbol];
   const Reach reach = object_.format.reachOf(relocation.type);
-  const uint8_t* destination = image_.definitions_[relocation.symbol].address;
+  const void* destination = image_.definitions_[relocation.symbol].address;
   if (reach == Reach::AddressSlot) destination = at(link.slot);
   if (reach == Reach::Call && link.stub != 0) destination = at(link.stub);
   if (!object_.format.relocate(relocation.type, startOf(section) + relocation.offset,
@@ -233,6 +248,18 @@ void Image::Linker::relocate(SectionId section, const Relocation& relocation) {
     fail(user.location, "in memory, the address of '{}' is out of range for its use in '{}'",
          object_.module.symbols[relocation.symbol].name, user.name);
   }
+}
+
+void Image::Linker::copyUnwindTable() {
+  if (unwindTable_ == 0) return;
+  const ObjectFile::Table& table = object_.tables[ObjectFile::UnwindTable];
+  std::memcpy(at(unwindTable_), table.bytes.data(), table.bytes.size());
+  for (const ObjectFile::Table::Reference& it : table.relocations) {
+    if (!object_.format.relocate(it.type, at(unwindTable_ + it.offset),
+                                 asNumber(startOf(it.section)) + it.addend))
+      fail({}, "the code is too large for its unwind table");
+  }
+  image_.unwindTable_ = at(unwindTable_);
 }
 
 template <class FunctionPointer>
@@ -252,13 +279,15 @@ void Image::Linker::collect(uint32_t sectionType, std::vector<FunctionPointer>& 
 
 void Image::Linker::protect(Segment segment, int protection) const {
   const uint64_t start = segmentStarts_[segment];
-  if (mprotect(at(start), segmentStarts_[segment + 1] - start, protection) != 0) {
+  const uint64_t size = segmentStarts_[segment + 1] - start;
+  if (size != 0 && mprotect(at(start), size, protection) != 0) {
     fail({}, "cannot protect the program's memory: {}", std::strerror(errno));
   }
 }
 
 void Image::Linker::link() {
   findNeeds();
+  if (resolver_) askResolver();
   layOut();
   image_.pages_ = MemoryPages(size_, alignment_);
   copySections();
@@ -269,6 +298,7 @@ void Image::Linker::link() {
       if (relocation.symbol) relocate(id, relocation);
     }
   }
+  copyUnwindTable();
   collect(SHT_PREINIT_ARRAY, image_.constructors_);
   collect(SHT_INIT_ARRAY, image_.constructors_);
   collect(SHT_FINI_ARRAY, image_.destructors_);

@@ -37,6 +37,13 @@ void ObjectFile::addFunction(SymbolId symbol, const MachineCode& code) {
   }
 }
 
+void ObjectFile::putAddress(Table& table, uint32_t relocation, size_t size, SymbolId function,
+                            uint32_t offset) const {
+  table.relocations.push_back(
+      {table.bytes.size(), relocation, plan.sectionOf[function], {}, extents[function].offset + offset});
+  table.bytes.append(size, '\0');
+}
+
 void ObjectFile::addVariable(const Data& data) {
   Contents& section = place(data.symbol, data.size, data.alignment, 0);
   for (const Data::Piece& piece : data.pieces) {

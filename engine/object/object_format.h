@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/support/ids.h"
+#include "engine/object/debug/notes.h"
 
 namespace usm {
 
@@ -20,6 +20,8 @@ struct Relocation {
 struct MachineCode {
   std::vector<uint8_t> bytes;
   std::vector<Relocation> relocations;
+  std::vector<FrameNote> frameNotes;
+  std::vector<SourceNote> sourceNotes;
 };
 
 // What the ELF writer, the assembly writer and the in-memory loader need to know about a target.
@@ -41,6 +43,7 @@ class ObjectFormat {
   uint8_t codePadding = 0;
   uint32_t address64Relocation = 0;  // for addresses in data
   uint32_t address32Relocation = 0;
+  uint32_t offset32Relocation = 0;  // from the place itself, for unwind tables
   uint32_t stubSize = 0;
   std::string_view assemblyPreamble;
 

@@ -28,8 +28,9 @@ constexpr Section standardFamilies[] = {
 };
 
 constexpr std::string_view reservedFamilies[] = {
-    ".symtab",  ".symtab_shndx", ".strtab", ".shstrtab", ".rel", ".rela", ".group",   ".hash",
-    ".dynamic", ".dynsym",       ".dynstr", ".got",      ".plt", ".gnu",  ".comment", ".note.GNU-stack"};
+    ".symtab", ".symtab_shndx", ".strtab",  ".shstrtab",       ".rel",      ".rela",
+    ".group",  ".hash",         ".dynamic", ".dynsym",         ".dynstr",   ".got",
+    ".plt",    ".gnu",          ".comment", ".note.GNU-stack", ".eh_frame", ".eh_frame_hdr"};
 
 bool isReserved(const Section& section) {
   return section.name.starts_with(".debug") ||

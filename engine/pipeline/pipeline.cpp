@@ -179,14 +179,15 @@ PassContext Pipeline::contextFor(size_t step, Workspace& workspace) const {
   return {workspace, targetIsa, runsInMemory, verifies, steps_[step].options, steps_[step].pass->name, fuel};
 }
 
-void Pipeline::finishStep(size_t step, const Function& function, Workspace& workspace) const {
+void Pipeline::finishStep(size_t step, Function& function, Workspace& workspace) const {
   // Shown first, so that a function which fails the check can be seen.
-  if (steps_[step].isWatched && observer) observer(function, steps_[step]);
+  if (steps_[step].isWatched && observer) observer(function, &steps_[step]);
   if (verifies) verifyAfter(steps_[step].pass, function, workspace);
 }
 
 void Pipeline::run(Function& function, Workspace& workspace, std::span<StageStatistics> statistics,
                    size_t first, size_t end) const {
+  if (observer && first == 0) observer(function, nullptr);
   if (verifies && first == 0) verifyAfter(nullptr, function, workspace);
   for (size_t i = first; i < std::min(end, steps_.size()); i++) {
     PassContext context = contextFor(i, workspace);

@@ -51,13 +51,14 @@ class Pipeline {
            size_t first = 0, size_t end = SIZE_MAX) const;
   // For whoever runs a module pass. The second shows and verifies what a step has left.
   PassContext contextFor(size_t step, Workspace& workspace) const;
-  void finishStep(size_t step, const Function& function, Workspace& workspace) const;
+  void finishStep(size_t step, Function& function, Workspace& workspace) const;
 
   const Isa* targetIsa = nullptr;
   bool runsInMemory = false;
   bool verifies = false;  // before the first pass and after each
   Fuel* fuel = nullptr;
-  std::function<void(const Function&, const Step&)> observer;
+  // It may rename registers. It gets no step for a function that has just been read.
+  std::function<void(Function&, const Step*)> observer;
 
  private:
   void expand(std::string_view text, const Registry& registry, std::vector<std::string_view>& openPhases);

@@ -8,7 +8,7 @@ namespace usm {
 
 class Registry;
 
-constexpr uint32_t pluginInterfaceVersion = 3;
+constexpr uint32_t pluginInterfaceVersion = 4;
 
 struct Plugin {
   uint32_t interfaceVersion = pluginInterfaceVersion;  // first in every version

@@ -12,6 +12,7 @@ namespace usm {
 
 class AssemblyText;
 class CodeBuffer;
+struct Unwinding;
 namespace assembly {
 class Syntax;
 }
@@ -35,6 +36,8 @@ struct Target {
   void (*encode)(const Function&, CodeBuffer&) = nullptr;
   // The body alone, in the GNU assembler's syntax.
   void (*printAssembly)(const Function&, AssemblyText&, Workspace&) = nullptr;
+  // Optional: for unwind tables.
+  const Unwinding* unwinding = nullptr;
   // Optional: for reading GNU assembly.
   const assembly::Syntax& (*assemblySyntax)() = nullptr;
   // Jumps through tables with the same blocks use one table, so such a jump is cheap to copy.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <string_view>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -14,6 +15,11 @@
 // Classifies text sixteen bytes at a time, so that the length of a name costs no branch. The compiler
 // maps its vector types to whatever the host has, and the source's padding makes reading ahead safe.
 namespace usm {
+
+// Where a text starts, if an editor has put a byte order mark before it.
+constexpr size_t afterByteOrderMark(std::string_view text) {
+  return text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+}
 
 static_assert(std::endian::native == std::endian::little);
 

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(usm-accumulator LANGUAGES CXX)
 
-find_package(usm REQUIRED)
+find_package(usm REQUIRED COMPONENTS core)
 
 add_library(usm-accumulator MODULE accumulator.cpp)
 set_target_properties(usm-accumulator PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "engine/support/characters.h"
 #include "formats/gas/limits.h"
 
 namespace usm::gas {
@@ -35,7 +36,7 @@ FileInput::FileInput(InputContext& context, assembly::PlaceId callerPlace, uint3
 // Without a byte order mark or carriage returns.
 std::string_view FileInput::cleaned(std::string_view text) const {
   if (origin_ == Origin::IncludedAgain) context_.budget.spend(1, text.size());
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text.remove_prefix(afterByteOrderMark(text));
   if (text.find('\r') != text.npos) {
     std::string copy;
     for (size_t i = 0; i < text.size(); i++) {

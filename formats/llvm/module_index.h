@@ -42,6 +42,7 @@ struct ModuleIndex final : BodyReader {
 
   explicit ModuleIndex(Module& indexed) : module(indexed), types(indexed.source) {}
   void read(const FunctionDefinition& definition, Function& function, Workspace& workspace) const override;
+  std::unique_ptr<SourceMap> readSourceMap() const override;
 
   const Global& global(std::string_view name, Location location) const;
   // A function of the C library or of the compiler's support library. Indexing declares it.

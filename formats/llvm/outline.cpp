@@ -5,8 +5,6 @@
 namespace usm::llvm {
 namespace {
 
-constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-
 // Whether the line names frem, or a type of more than 64 bits.
 bool namesLongArithmetic(std::string_view line) {
   for (size_t i = 0; i < line.size(); i++) {
@@ -25,9 +23,7 @@ bool namesLongArithmetic(std::string_view line) {
 class OutlineReader {
  public:
   explicit OutlineReader(ModuleIndex& index)
-      : index_(index),
-        module_(index.module),
-        scanner_(module_.source, module_.source.starts_with(byteOrderMark) ? byteOrderMark.size() : 0) {}
+      : index_(index), module_(index.module), scanner_(module_.source, afterByteOrderMark(module_.source)) {}
 
   Outline run() {
     if (module_.source.starts_with("BC\xC0\xDE")) fail({0}, "LLVM bitcode is not supported: give its text");

@@ -237,8 +237,8 @@ class FunctionParser {
   }
 
   void readDebugLocation() {
-    scanner_.readCount("a line number", UINT32_MAX);
-    if (scanner_.accept(',')) scanner_.readCount("a column number", UINT32_MAX);
+    scanner_.readCount("a line number", INT32_MAX);
+    if (scanner_.accept(',')) scanner_.readCount("a column number", INT32_MAX);
   }
 
   void readStore(Type type) {

@@ -14,6 +14,7 @@ struct ModuleIndex final : BodyReader {
     uint32_t size = 0;            // in bytes of text
     uint32_t firstParameter = 0;  // in parameterNames
     uint32_t firstMention = 0;    // in mentions
+    uint32_t fileCount = 0;       // of the debugFiles above it
   };
   // A symbol in a body.
   struct Mention {
@@ -24,12 +25,14 @@ struct ModuleIndex final : BodyReader {
 
   explicit ModuleIndex(const Module& indexed) : module(indexed) {}
   void read(const FunctionDefinition& definition, Function& function, Workspace& workspace) const override;
+  std::unique_ptr<SourceMap> readSourceMap() const override;
 
   const Module& module;
   TypeNames typeNames;
   IdVector<SymbolId, Body> bodies;
   std::vector<std::string_view> parameterNames;
-  std::vector<Mention> mentions;  // in the order of the text
+  std::vector<std::string> debugFiles;  // of each dbgfile
+  std::vector<Mention> mentions;        // in the order of the text
 };
 
 }  // namespace usm::qbe

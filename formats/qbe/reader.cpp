@@ -5,7 +5,6 @@
 namespace usm::qbe {
 namespace {
 
-constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 constexpr uint32_t defaultDataAlignment = 8;
 
 // What the words before "data" or "function" say.
@@ -20,9 +19,7 @@ struct LinkageWords {
 class ModuleParser {
  public:
   ModuleParser(Module& module, ModuleIndex& index)
-      : module_(module),
-        index_(index),
-        scanner_(module.source, module.source.starts_with(byteOrderMark) ? byteOrderMark.size() : 0) {}
+      : module_(module), index_(index), scanner_(module.source, afterByteOrderMark(module.source)) {}
 
   void run() {
     for (scanner_.skipSpace(); !scanner_.atEnd(); scanner_.skipSpace()) readItem();
@@ -47,10 +44,7 @@ class ModuleParser {
 
   void readItem() {
     if (acceptWord("type")) return index_.typeNames.readDefinition(scanner_, module_);
-    if (acceptWord("dbgfile")) {
-      scanner_.readString();
-      return;
-    }
+    if (acceptWord("dbgfile")) return index_.debugFiles.push_back(scanner_.readString());
     const Location start = scanner_.location();
     const LinkageWords linkage = readLinkage();
     if (acceptWord("data")) return readData(linkage);
@@ -175,6 +169,7 @@ class ModuleParser {
     index_.bodies.resize(module_.symbols.size());
     index_.bodies[id].firstParameter = static_cast<uint32_t>(index_.parameterNames.size());
     index_.bodies[id].firstMention = static_cast<uint32_t>(index_.mentions.size());
+    index_.bodies[id].fileCount = static_cast<uint32_t>(index_.debugFiles.size());
     readParameters(signature);
     module_.symbols[id].signature = std::move(signature);
     expect('{');

@@ -11,21 +11,12 @@ namespace {
 
 using portable::passingWords;
 
-Parameter readParameter(Lexer& lexer, const TypeReader& types, bool isFirst) {
+Parameter readParameter(Lexer& lexer, const TypeReader& types, bool isFirst, bool hasResults) {
   const Location location = lexer.location();
   const Passing passing = readPassing(lexer);
-  const Type type = types.readInSignature(lexer);
-  if (passing == Passing::Environment && (!isFirst || type != Type::I64)) {
-    fail(location, "only a first, $64 parameter can be an environment");
-  }
-  if (passing == Passing::ResultAddress && (!isFirst || type != Type::I64)) {
-    fail(location, "only a first, $64 parameter can be 'sret'");
-  }
-  if (type == Type::F80 || type == Type::F128) {
-    fail(location, "only a member of an aggregate can be ${}", type == Type::F80 ? "f80" : "f128");
-  }
-  if (passing != Passing::Plain && !isInteger(type)) fail(location, "only an integer can be extended");
-  return {type, passing};
+  const Parameter parameter{types.readInSignature(lexer), passing};
+  portable::checkParameter(parameter, isFirst, hasResults, location);
+  return parameter;
 }
 
 void printParameter(const Module& module, const Parameter& parameter, std::string& output) {
@@ -49,15 +40,12 @@ Signature readSignature(Lexer& lexer, const TypeReader& types, bool needsNames) 
   Signature signature;
   while (!lexer.accept(Token::Global)) {
     if (lexer.at(Token::Register)) lexer.unexpected("a type");
-    signature.results.push_back(readParameter(lexer, types, false));
+    signature.results.push_back(readParameter(lexer, types, false, false));
   }
   NameMap<bool> names;
   while (!lexer.atLineEnd() && !lexer.at(Token::OpenBrace) && !lexer.atEllipsis()) {
-    const Location location = lexer.location();
-    signature.parameters.push_back(readParameter(lexer, types, signature.parameters.empty()));
-    if (signature.parameters.back().passing == Passing::ResultAddress && !signature.results.empty()) {
-      fail(location, "a function with an 'sret' parameter has no result");
-    }
+    signature.parameters.push_back(
+        readParameter(lexer, types, signature.parameters.empty(), !signature.results.empty()));
     if (lexer.at(Token::Register)) {
       const Token name = lexer.take();
       if (!names.emplace(name.text, true).second) {

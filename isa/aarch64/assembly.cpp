@@ -182,7 +182,7 @@ class AssemblyPrinter {
 
 void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace) {
   AssemblyPrinter printer(function, text, workspace);
-  emitBlocks(function, printer);
+  emitBlocks(function, printer, text);
 }
 
 }  // namespace usm::aarch64

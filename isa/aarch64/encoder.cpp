@@ -340,7 +340,7 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
 
 void encode(const Function& function, CodeBuffer& code) {
   Encoder encoder(function, code);
-  emitBlocks(function, encoder);
+  emitBlocks(function, encoder, code);
 }
 
 }  // namespace usm::aarch64

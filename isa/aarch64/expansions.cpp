@@ -45,12 +45,16 @@ void loadConstant(const Inserter& at, MachineRegister to, const Operand& constan
 
 void addOffset(const Inserter& at, MachineRegister to, MachineRegister from, int64_t offset) {
   const Op op = offset < 0 ? Op::Sub : Op::Add;
-  const int64_t distance = std::abs(offset);
+  int64_t distance = std::abs(offset);
   const Operand target = Operand::machine(to);
   Operand source = Operand::machine(from);
+  // The stack pointer moves only by constants, which unwind tables can follow.
+  for (constexpr int64_t longest = 0xFFF000; to == Sp && distance >= 1 << 24; distance -= longest)
+    emitAt(at, rowFor(op, Size::X, Form::Immediate), {target},
+           {std::exchange(source, target), number(longest)});
   if (distance >= 1 << 24) {
     loadConstant(at, Scratch, number(distance));
-    return emitAt(at, rowFor(op, Size::X, to == Sp || from == Sp ? Form::Stack : Form::Plain), {target},
+    return emitAt(at, rowFor(op, Size::X, from == Sp ? Form::Stack : Form::Plain), {target},
                   {source, Operand::machine(Scratch)});
   }
   for (const int64_t part : {distance & ~0xFFF, distance & 0xFFF}) {

@@ -27,6 +27,7 @@ class ArmFormat final : public ObjectFormat {
     functionAlignment = 4;
     address64Relocation = R_AARCH64_ABS64;
     address32Relocation = R_AARCH64_ABS32;
+    offset32Relocation = R_AARCH64_PREL32;
     stubSize = 16;
   }
 
@@ -49,6 +50,7 @@ class ArmFormat final : public ObjectFormat {
       case R_AARCH64_ABS32:
         write(place, static_cast<uint32_t>(destination));
         return destination <= UINT32_MAX;
+      case R_AARCH64_PREL32: write(place, static_cast<int32_t>(to - from)); return fitsSigned(to - from, 32);
       case R_AARCH64_CALL26:
         fill(place, 0, 26, (to - from) >> 2);
         return fitsSigned(to - from, 28) && to % 4 == 0;

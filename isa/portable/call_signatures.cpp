@@ -37,6 +37,22 @@ void applyParameters(const Function& function, InstructionId call, std::span<Ope
 
 }  // namespace
 
+void checkParameter(const Parameter& parameter, bool isFirst, bool hasResults, Location location) {
+  const auto [type, passing] = parameter;
+  if (passing == Passing::Environment && (!isFirst || type != Type::I64)) {
+    fail(location, "only a first, $64 parameter can be an environment");
+  }
+  if (passing == Passing::ResultAddress && (!isFirst || type != Type::I64)) {
+    fail(location, "only a first, $64 parameter can be 'sret'");
+  }
+  if (passing == Passing::ResultAddress && hasResults)
+    fail(location, "a function with an 'sret' parameter has no result");
+  if (type == Type::F80 || type == Type::F128) {
+    fail(location, "only a member of an aggregate can be ${}", type == Type::F80 ? "f80" : "f128");
+  }
+  if (passing != Passing::Plain && !isInteger(type)) fail(location, "only an integer can be extended");
+}
+
 const Signature* calleeSignature(const Function& function, InstructionId call) {
   const auto uses = function.uses(call);
   if (uses.empty() || !uses[0].isSymbol() || uses[0].value != 0) return nullptr;

@@ -7,6 +7,9 @@ namespace usm::portable {
 
 constexpr std::array<std::string_view, 4> passingWords{"signext", "zeroext", "env", "sret"};  // by Passing
 
+// Fails unless it can be a parameter, or a result, which is never the first.
+void checkParameter(const Parameter& parameter, bool isFirst, bool hasResults, Location location);
+
 // The signature that a call is checked against unless it says `unchecked`. There is none while a dialect has
 // yet to settle the types of the two.
 const Signature* calleeSignature(const Function& function, InstructionId call);

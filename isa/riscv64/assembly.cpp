@@ -19,7 +19,7 @@ class AssemblyPrinter {
         nextLabel_(static_cast<uint32_t>(function.blockCount())) {}
 
   void run() {
-    emitBlocks(function_, *this);
+    emitBlocks(function_, *this, text_);
     text_ << "\t.balign 8, 0\n";
     for (const LiteralPool::Literal& literal : pool_.literals()) {
       text_.label(literal.label);

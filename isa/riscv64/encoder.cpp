@@ -201,7 +201,7 @@ class Encoder {
       : function_(function), code_(code), expander_(function) {}
 
   void run() {
-    emitBlocks(function_, *this);
+    emitBlocks(function_, *this, code_);
     // Even with no constants to follow, or the assembler would fill out the section in its own way.
     code_.align(8, 0);
     for (const LiteralPool::Literal& literal : pool_.literals()) {

@@ -19,6 +19,7 @@ constexpr Target target{
     .buildFrame = buildFrame,
     .encode = encode,
     .printAssembly = printAssembly,
+    .unwinding = &unwinding,
     .assemblySyntax = assemblySyntax,
 };
 

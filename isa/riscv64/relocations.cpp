@@ -21,6 +21,7 @@ class RiscvFormat final : public ObjectFormat {
     functionAlignment = 8;  // for the constants that follow the code
     address64Relocation = R_RISCV_64;
     address32Relocation = R_RISCV_32;
+    offset32Relocation = R_RISCV_32_PCREL;
     stubSize = 24;
     assemblyPreamble = "\t.option rvc\n\t.option norelax\n";
   }
@@ -45,7 +46,8 @@ class RiscvFormat final : public ObjectFormat {
     }
     const uint64_t distance = destination - reinterpret_cast<uintptr_t>(place);
     if (!fitsSigned(static_cast<int64_t>(distance + 0x800), 32)) return false;
-    setDistanceOfPair(place, static_cast<int64_t>(distance));
+    type == R_RISCV_32_PCREL ? write(place, static_cast<uint32_t>(distance))
+                             : setDistanceOfPair(place, static_cast<int64_t>(distance));
     return true;
   }
 

@@ -20,6 +20,8 @@ void encode(const Function& function, CodeBuffer& code);
 void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace);
 // syntax.cpp
 const assembly::Syntax& assemblySyntax();
+// unwinding.cpp
+extern const Unwinding unwinding;
 // relocations.cpp
 const ObjectFormat& objectFormat();
 // Of an auipc and the instruction after it, whose immediates are still zero.

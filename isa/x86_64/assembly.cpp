@@ -22,7 +22,7 @@ class AssemblyPrinter {
       : function_(function), text_(text), nextLabel_(static_cast<uint32_t>(function.blockCount())) {}
 
   void run() {
-    emitBlocks(function_, *this);
+    emitBlocks(function_, *this, text_);
     if (!pool_.literals().empty()) text_ << "\t.balign 8, 0xcc\n";
     for (const LiteralPool::Literal& literal : pool_.literals()) {
       text_.label(literal.label);

@@ -94,7 +94,7 @@ class Encoder {
   Encoder(const Function& function, CodeBuffer& code) : function_(function), code_(code) {}
 
   void run() {
-    emitBlocks(function_, *this);
+    emitBlocks(function_, *this, code_);
     if (!pool_.literals().empty()) code_.align(8, int3);
     for (const LiteralPool::Literal& literal : pool_.literals()) {
       code_.bind(literal.label);

@@ -20,6 +20,7 @@ class X86Format final : public ObjectFormat {
     codePadding = 0xCC;
     address64Relocation = R_X86_64_64;
     address32Relocation = R_X86_64_32;
+    offset32Relocation = R_X86_64_PC32;
     stubSize = 16;
   }
 

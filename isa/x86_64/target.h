@@ -18,6 +18,8 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
 void encode(const Function& function, CodeBuffer& code);
 // assembly.cpp
 void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace);
+// unwinding.cpp
+extern const Unwinding unwinding;
 // relocations.cpp
 const ObjectFormat& objectFormat();
 // syntax.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/ir/source_map.h"
 #include "isa/portable/opcodes.h"
 
 namespace usm::passes {
@@ -70,7 +71,12 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
     if (successor.isBlock() && followers_[block].empty())
       rerouted_.push_back({successor.block(), block, rest});
   }
+  const size_t firstCopied = caller.instructionCount();
   copier_.copyBlocks(callee, caller);
+  if (SourceMap* const map = caller.module().sourceMap) {
+    for (InstructionId id(firstCopied); id.index < caller.instructionCount(); id.index++)
+      caller[id].location = map->inlined(caller[id].location, callee.symbol().name, caller[call].location);
+  }
   const Inserter at{&caller, block, {}, caller[call].location};
   for (size_t i = 0; i < arguments.size(); i++) {
     const Type type = arguments[i].type;

@@ -59,7 +59,9 @@ TEST(Program, ReachesACalleeAndADatumThatAreFarAway) {
   static int datum = 21;
   Program program =
       loadText("a.ssa", "function w $f() {\n@s\n %a =w loadw $datum\n %b =w call $twice(w %a)\n ret %b\n}\n",
-               {.externals = {{"datum", &datum}, {"twice", reinterpret_cast<void*>(twice)}}});
+               {.resolver = [](std::string_view name) {
+                 return Resolution{name == "datum" ? &datum : reinterpret_cast<void*>(twice)};
+               }});
   const intptr_t distance =
       reinterpret_cast<intptr_t>(program.addressOf("f")) - reinterpret_cast<intptr_t>(&datum);
   if (std::abs(distance) < intptr_t{1} << 32) GTEST_SKIP() << "the code was mapped near the test";
@@ -117,7 +119,9 @@ TEST(Program, ItsEndRunsItsOwnExitHandlersAndNoOthers) {
   int flags[2] = {};
   std::optional<Program> programs[2];
   for (int i = 0; i < 2; i++) {
-    programs[i] = loadText("a.ssa", text, {.externals = {{"flag", &flags[i]}}});
+    programs[i] = loadText("a.ssa", text, {.resolver = [&](std::string_view name) {
+                             return Resolution{name == "flag" ? &flags[i] : nullptr};
+                           }});
     EXPECT_THAT(call(*programs[i], "f"), ElementsAre());
   }
   programs[0].reset();

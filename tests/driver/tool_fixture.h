@@ -28,6 +28,14 @@ class ToolFixture : public testing::Test {
   std::string read(const std::string& name) const { return readFile(folder.pathOf(name)); }
   bool exists(const std::string& name) const { return std::filesystem::exists(folder.pathOf(name)); }
 
+  // Builds a C or C++ program against the build folder's libusm.
+  ProcessResult linkWithLibrary(const std::string& compiler, const std::string& source,
+                                const std::string& program) const {
+    return run({compiler, compiler == "gcc" ? "-std=c99" : "-std=c++11", "-pedantic", "-Wall", "-Wextra",
+                "-Werror", "-g", source, "-o", program, "-I" + sourcePath("include"), "-L" + buildPath("lib"),
+                "-Wl,-rpath," + buildPath("lib"), "-lusm"});
+  }
+
   // QBE IL that is large enough for several threads. The functions in `broken` have an error.
   static std::string manyFunctions(int count, const std::vector<int>& broken = {}) {
     std::string text;

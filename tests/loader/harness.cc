@@ -62,7 +62,10 @@ bool isAllCodeFlushed() {
 }
 
 void exercise(const usm::ObjectFile& object) {
-  usm::Image image(object, {{"farDatum", &farDatum}, {"farWeigh", reinterpret_cast<void*>(farWeigh)}});
+  usm::Image image(object, [](std::string_view name) -> usm::Resolution {
+    if (name == "farDatum") return {&farDatum};
+    return {name == "farWeigh" ? reinterpret_cast<void*>(farWeigh) : nullptr};
+  });
   const auto addressOf = [&](std::string_view name) {
     usm::SymbolId id(0);
     while (object.module.symbols[id].name != name) id.index++;

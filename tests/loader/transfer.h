@@ -40,6 +40,8 @@ class Transfer {
       plainList(contents.relocations);
       plain(contents.alignment);
     });
+    plainList(file.tables[ObjectFile::UnwindTable].bytes);
+    plainList(file.tables[ObjectFile::UnwindTable].relocations);
   }
 
  private:

@@ -4,6 +4,7 @@
 
 namespace usm::test {
 
+std::string buildPath(const std::string& relative) { return USM_BINARY_DIR "/" + relative; }
 std::string toolPath() { return USM_BINARY_DIR "/bin/usm-ssa"; }
 std::string pluginDirectory() { return USM_BINARY_DIR "/lib/usm"; }
 std::string sourcePath(const std::string& relative) { return USM_SOURCE_DIR "/" + relative; }

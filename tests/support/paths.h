@@ -4,6 +4,7 @@
 
 namespace usm::test {
 
+std::string buildPath(const std::string& relative);
 std::string toolPath();
 std::string pluginDirectory();
 std::string sourcePath(const std::string& relative);

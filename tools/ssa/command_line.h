@@ -4,12 +4,24 @@
 #include <string>
 #include <vector>
 
-#include "api/driver.h"
+#include "api/pictures/pictures.h"
 
 namespace usm {
 
 struct Command {
-  enum class Action { Compile, CheckAbi, Run, Explain, Reduce, Test, List, Help, Version };
+  enum class Action {
+    Compile,
+    CheckAbi,
+    Run,
+    Explain,
+    Reduce,
+    DrawGraphs,
+    DrawStages,
+    Test,
+    List,
+    Help,
+    Version
+  };
 
   Action action = Action::Compile;
   Product product = Product::Ssa;
@@ -18,6 +30,8 @@ struct Command {
   std::string output = "-";
   std::optional<std::string> entry;
   std::string failingCommand;
+  GraphKind graph = GraphKind::ControlFlow;
+  std::string drawnFunction;
   bool interprets = false;
   std::vector<std::string> arguments;  // those after "--"
 };

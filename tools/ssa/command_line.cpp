@@ -1,15 +1,13 @@
-#include "tools/command_line.h"
-
-#include <sched.h>
+#include "tools/ssa/command_line.h"
 
 #include <algorithm>
 #include <boost/program_options.hpp>
 #include <charconv>
 #include <filesystem>
 #include <sstream>
-#include <thread>
 
 #include "api/errors.h"
+#include "tools/shared/console.h"
 
 namespace usm {
 namespace {
@@ -33,6 +31,8 @@ po::options_description describeOptions() {
       ("check-abi", "Check that the assembly in the files keeps the calling convention")
       ("test", "Run the YAML tests in the files")
       ("reduce", value("COMMAND"), "Shrink the file while the shell command still fails on it")
+      ("html", value("FUNCTION"), "Write a page that shows the function at each stage")
+      ("dot", value("cfg|dom|dj"), "Write each function's flow graph, dominator tree or DJ graph for Graphviz")
       ("list", "List the targets, passes and phases")
       ("output,o", value("FILE"), "Write there, whole or not at all")
       ("target,t", value("NAME"), "Default: the target that the input names, else this machine")
@@ -44,6 +44,8 @@ po::options_description describeOptions() {
       ("passes", value("LIST"), "Run these passes and phases: a,b(option=value)")
       ("no-ssa", "Do not build SSA before the passes: print the input as it is read")
       (",O", value("0|2"), "The optimisation level. Default: 0")
+      (",g", "Add line tables and function names for debuggers")
+      ("perf-map", "With --run or --entry: list the functions in /tmp/perf-PID.map")
       ("fuel", value("N"), "Stop optimising after N rewrites, to find a wrong one")
       ("why", value("NAME"), "Print the chain that keeps a function or data alive in the reaper")
       ("preserve-direct-calls", value("yes|no|auto"), "Of a function that has newer versions. Default: auto")
@@ -56,18 +58,6 @@ po::options_description describeOptions() {
       ("version", "Show the version");
   // clang-format on
   return options;
-}
-
-void refuseUnsupported(const std::vector<std::string>& words) {
-  for (const std::string& word : words) {
-    if (word == "-g") refuseCall("-g (debug information) is not supported");
-  }
-}
-
-unsigned coreCount() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return std::thread::hardware_concurrency();
-  return static_cast<unsigned>(CPU_COUNT(&cores));
 }
 
 uint32_t parseCount(std::string_view option, const std::string& text, uint32_t least) {
@@ -96,13 +86,14 @@ class CommandBuilder {
     command_.arguments = std::move(arguments);
     if (command_.options.threads == 0) command_.options.threads = coreCount();
     checkInputs();
-    checkRewriting();
+    checkOptionsForCode();
     if (Options& options = command_.options; !options.why.empty() && actionName_.empty()) {
       command_.action = Action::Explain;
       actionName_ = "--why";
       if (!options.optimizes && options.passes.empty()) options.passes = "reaper";
     }
-    if (hasOutput_ && command_.action != Action::Compile && command_.action != Action::Reduce)
+    constexpr std::array writers{Action::Compile, Action::Reduce, Action::DrawGraphs, Action::DrawStages};
+    if (hasOutput_ && std::ranges::count(writers, command_.action) == 0)
       refuseCall("-o does not go with {}", actionName_);
     if (command_.product == Product::Object && !hasOutput_) {
       if (command_.inputs[0] == "-") refuseCall("-c needs -o when the input is standard input");
@@ -133,6 +124,16 @@ class CommandBuilder {
     if (name == "reduce") return choose(name, Action::Reduce);
     if (name == "interpret") command_.interprets = true;
     if (name == "run" || name == "entry" || name == "interpret") return choose(name, Action::Run);
+    if (name == "html") command_.drawnFunction = value.substr(value.starts_with('@') ? 1 : 0);
+    if (name == "html") return choose(name, Action::DrawStages);
+    if (name == "dot") {
+      if (value != "cfg" && value != "dom" && value != "dj")
+        refuseCall("--dot takes cfg, dom or dj, not '{}'", value);
+      command_.graph = value == "cfg"   ? GraphKind::ControlFlow
+                       : value == "dom" ? GraphKind::Dominators
+                                        : GraphKind::DominatorJoin;
+      return choose(name, Action::DrawGraphs);
+    }
     if (name == "check-abi") return choose(name, Action::CheckAbi);
     if (name == "test") return choose(name, Action::Test);
     if (name == "list") return choose(name, Action::List);
@@ -153,6 +154,8 @@ class CommandBuilder {
     if (name == "-O" && value != "0" && value != "2")
       refuseCall("-O{} is not supported: the levels are -O0 and -O2", value);
     if (name == "-O") options.optimizes = value == "2";
+    if (name == "-g") options.debugInfo = DebugInfo::Always;
+    if (name == "perf-map") options.writesPerfMap = true;
     if (name == "fuel") options.fuel = parseCount("--fuel", value, 0);
     if (name == "why") options.why = value;
     if (name == "preserve-direct-calls") {
@@ -174,8 +177,12 @@ class CommandBuilder {
     }
   }
 
-  void checkRewriting() const {
+  void checkOptionsForCode() const {
+    const bool runsCode = command_.action == Action::Run && !command_.interprets;
+    if (command_.options.writesPerfMap && !runsCode) refuseCall("--perf-map needs --run or --entry");
     if (command_.product == Product::Assembly || command_.product == Product::Object) return;
+    if (command_.options.debugInfo != DebugInfo::None && !runsCode)
+      refuseCall("-g needs -S, -c, --run or --entry");
     if (!command_.options.reservedRegisters.empty()) refuseCall("--reserve needs -S or -c");
     if (command_.options.allowsSpills) refuseCall("--allow-spills needs -S or -c");
   }
@@ -213,7 +220,6 @@ Result<Command> parseCommandLine(std::vector<std::string> words) {
     const auto separator = std::find(words.begin(), words.end(), "--");
     std::vector<std::string> arguments(separator == words.end() ? separator : separator + 1, words.end());
     words.erase(separator, words.end());
-    refuseUnsupported(words);
 
     const po::options_description known = describeOptions();
     constexpr int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;

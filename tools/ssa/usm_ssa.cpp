@@ -1,52 +1,33 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
 #include "api/cross/emulation.h"
 #include "api/interpreter/interpreter.h"
-#include "api/output_file.h"
 #include "api/reducer/reduce.h"
 #include "api/testing/test_command.h"
-#include "tools/command_line.h"
+#include "tools/shared/console.h"
+#include "tools/ssa/command_line.h"
 
 namespace usm {
 namespace {
 
-void showOnStandardError(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
-
-int statusOf(const Diagnostic& error) {
-  showOnStandardError(error.text());
-  return error.isWrongCall ? 2 : 1;
-}
-
-// Ignoring these signals turns them into errors with a message. A program that is run keeps them.
-int deliver(const std::string& path, const ByteChain& bytes) {
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  const std::optional<Diagnostic> error = writeOutput(path, bytes);
-  return error ? statusOf(*error) : 0;
-}
-
-int print(std::string text) {
-  ByteChain bytes;
-  bytes.adopt(std::move(text));
-  return deliver("-", bytes);
+Result<ByteChain> productOf(const Source& source, const Command& command) {
+  switch (command.action) {
+    case Command::Action::Reduce: return reduce(source, command.failingCommand, command.options);
+    case Command::Action::DrawGraphs: return drawGraphs(source, command.graph, command.options);
+    case Command::Action::DrawStages: return drawStages(source, command.drawnFunction, command.options);
+    default: return compile(source, command.product, command.options);
+  }
 }
 
 int transformFile(const Command& command) {
-  const std::string& input = command.inputs.front();
-  if (wouldOverwriteInput(command.output, input)) {
-    return statusOf(
-        {.cause = fmt::format("the output would overwrite the input, '{}'", input), .isWrongCall = true});
-  }
-  const Result<Source> source = Source::fromFile(input);
+  if (const int status = protectInput(command.output, command.inputs.front())) return status;
+  const Result<Source> source = Source::fromFile(command.inputs.front());
   if (!source) return statusOf(source.error());
-  const Result<ByteChain> product = command.action == Command::Action::Reduce
-                                        ? reduce(*source, command.failingCommand, command.options)
-                                        : compile(*source, command.product, command.options);
+  const Result<ByteChain> product = productOf(*source, command);
   return product ? deliver(command.output, *product) : statusOf(product.error());
 }
 
@@ -88,18 +69,18 @@ std::vector<std::string> argumentsOfMain(const Command& command) {
   return arguments;
 }
 
-int statusOf(const Result<int>& status) { return status ? *status : statusOf(status.error()); }
+int statusOfRun(const Result<int>& status) { return status ? *status : statusOf(status.error()); }
 
 int runInMemory(Program& program, const Command& command) {
-  if (!command.entry) return statusOf(program.runMain(argumentsOfMain(command)));
+  if (!command.entry) return statusOfRun(program.runMain(argumentsOfMain(command)));
   const Result<std::vector<std::string>> results = program.call(*command.entry, command.arguments);
   return results ? printResults(*results) : statusOf(results.error());
 }
 
 int runEmulated(const Source& source, const Command& command) {
-  if (!command.entry) return statusOf(emulateMain(source, command.options, argumentsOfMain(command)));
+  if (!command.entry) return statusOfRun(emulateMain(source, command.options, argumentsOfMain(command)));
   int printStatus = 0;
-  const int status = statusOf(
+  const int status = statusOfRun(
       emulateCalls(source, command.options, {{*command.entry, command.arguments}},
                    [&](const std::vector<std::string>& results) { printStatus = printResults(results); }));
   return status != 0 ? status : printStatus;
@@ -155,6 +136,8 @@ int list(const Command& command) {
 int carryOut(const Command& command) {
   switch (command.action) {
     case Command::Action::Compile:
+    case Command::Action::DrawGraphs:
+    case Command::Action::DrawStages:
     case Command::Action::Reduce: return transformFile(command);
     case Command::Action::CheckAbi: return checkFiles(command);
     case Command::Action::Run: return runFile(command);
@@ -174,5 +157,6 @@ int main(int argc, char** argv) {
   usm::Result<usm::Command> command = usm::parseCommandLine({argv + std::min(argc, 1), argv + argc});
   if (!command) return usm::statusOf(command.error());
   command->options.report = usm::showOnStandardError;
+  if (command->action != usm::Command::Action::Run) usm::reportInterrupts();
   return usm::carryOut(*command);
 }

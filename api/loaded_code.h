@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "api/driver.h"
+#include "engine/object/debug/debugger_entry.h"
+#include "engine/object/image.h"
+
+namespace usm {
+
+// A module in this process's memory, and known to the debugger and the profiler if the options ask for it.
+class LoadedCode {
+ public:
+  struct Definition {
+    SymbolId id;
+    Symbol::Kind kind;
+    bool isExported;
+    Location location;
+    Signature signature;
+  };
+
+  LoadedCode(ObjectFile&& object, const Options& options);
+  ~LoadedCode() { image.finish(); }  // while the debugger still knows the code
+
+  const Definition* find(std::string_view name) const;
+
+  std::map<std::string, Definition, std::less<>> definitions;
+  Image image;
+
+ private:
+  std::optional<DebuggerEntry> debuggerEntry_;
+};
+
+}  // namespace usm

@@ -1,0 +1,51 @@
+# Installation, the files by which other projects find it, and the Debian package.
+# Every path in them is relative, so that the tree can be moved.
+include(CMakePackageConfigHelpers)
+
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}" OUTPUT_VARIABLE bin_to_lib)
+set_target_properties(usm-ssa usm-qbe PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+set_target_properties(usm PROPERTIES INSTALL_RPATH "$ORIGIN")
+set_target_properties(${plugins} PROPERTIES INSTALL_RPATH "$ORIGIN/..")
+
+set(plugin_targets usm_core usm_fmt usm_engine_headers usm_schemes_headers usm_portable_headers)
+install(TARGETS usm-ssa usm-qbe)
+install(TARGETS usm EXPORT usmTargets)
+install(TARGETS ${plugin_targets} EXPORT usmPluginTargets)
+install(TARGETS ${plugins} DESTINATION "${CMAKE_INSTALL_LIBDIR}/usm")
+install(DIRECTORY include/usm TYPE INCLUDE)
+install(DIRECTORY engine schemes DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/usm/plugin" FILES_MATCHING PATTERN *.h)
+install(DIRECTORY isa/portable DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/usm/plugin/isa" FILES_MATCHING PATTERN *.h)
+install(FILES docs/usm-ssa.1 docs/usm-qbe.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN *.1 EXCLUDE PATTERN __pycache__ EXCLUDE)
+
+# find_package(usm) finds the installed tree, and the build folder too.
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/usm")
+foreach(targets usmTargets usmPluginTargets)
+  install(EXPORT ${targets} NAMESPACE usm:: DESTINATION "${package_folder}")
+  export(EXPORT ${targets} NAMESPACE usm:: FILE "${PROJECT_BINARY_DIR}/${targets}.cmake")
+endforeach()
+configure_file(cmake/usmConfig.cmake usmConfig.cmake COPYONLY)
+write_basic_package_version_file(usmConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/usmConfig.cmake" "${PROJECT_BINARY_DIR}/usmConfigVersion.cmake"
+  DESTINATION "${package_folder}")
+
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_LIBDIR}"
+  OUTPUT_VARIABLE lib_to_include)
+configure_file(cmake/usm.pc.in usm.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/usm.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "usm-ssa maintainers")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Compiles USM text, QBE IL and LLVM IR for x86_64, aarch64 and riscv64, as a tool or as a C library.")
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "binutils, libboost1.81-dev, libfmt-dev")
+  set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${PROJECT_SOURCE_DIR}/cmake/debian/triggers")
+  include(CPack)
+endif()

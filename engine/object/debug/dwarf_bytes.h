@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstring>
+#include <string>
+#include <string_view>
+
+// The encodings of DWARF 4, section 7.
+namespace usm::dwarf {
+
+inline void putByte(std::string& bytes, uint64_t value) { bytes += static_cast<char>(value); }
+
+inline void putInteger(std::string& bytes, uint64_t value, size_t size) {
+  bytes.append(reinterpret_cast<const char*>(&value), size);
+}
+
+inline void putUnsigned(std::string& bytes, uint64_t value) {
+  for (; value >= 0x80; value >>= 7) putByte(bytes, value | 0x80);
+  putByte(bytes, value);
+}
+
+inline void putSigned(std::string& bytes, int64_t value) {
+  for (; value < -0x40 || value >= 0x40; value >>= 7) putByte(bytes, static_cast<uint64_t>(value) | 0x80);
+  putByte(bytes, static_cast<uint64_t>(value) & 0x7F);
+}
+
+inline void putString(std::string& bytes, std::string_view text) {
+  bytes.append(text.substr(0, text.find('\0'))).push_back('\0');
+}
+
+// Leaves room for the length of what follows, and gives its place.
+inline size_t openLength(std::string& bytes) {
+  putInteger(bytes, 0, 4);
+  return bytes.size() - 4;
+}
+
+inline void closeLength(std::string& bytes, size_t place) {
+  const auto length = static_cast<uint32_t>(bytes.size() - place - 4);
+  std::memcpy(&bytes[place], &length, sizeof length);
+}
+
+}  // namespace usm::dwarf

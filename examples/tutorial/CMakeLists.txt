@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(tiny LANGUAGES C)
+
+set(USM_GIT_URL "" CACHE STRING "Builds usm-ssa from this repository instead of looking for an installed one")
+set(USM_GIT_TAG main CACHE STRING "The branch, tag or commit to build")
+if(USM_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(usm GIT_REPOSITORY "${USM_GIT_URL}" GIT_TAG "${USM_GIT_TAG}")
+  FetchContent_MakeAvailable(usm)
+else()
+  find_package(usm 0.1 REQUIRED)
+endif()
+
+add_executable(tiny tiny.c)
+target_link_libraries(tiny PRIVATE usm::usm)

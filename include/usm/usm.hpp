@@ -1,0 +1,35 @@
+// Owners for the objects of <usm/usm.h>, and lists in braces. It needs C++11, and throws nothing.
+#ifndef USM_USM_HPP
+#define USM_USM_HPP
+
+#include <usm/usm.h>
+
+#include <initializer_list>
+#include <memory>
+
+namespace usm {
+
+struct Free {
+  void operator()(usm_context* context) const noexcept { usm_context_free(context); }
+  void operator()(usm_module* module) const noexcept { usm_module_free(module); }
+  void operator()(usm_code* code) const noexcept { usm_code_free(code); }
+};
+
+using UniqueContext = std::unique_ptr<usm_context, Free>;
+using UniqueModule = std::unique_ptr<usm_module, Free>;
+using UniqueCode = std::unique_ptr<usm_code, Free>;
+
+inline usm_value op(usm_function* function, const char* opcode, usm_type result,
+                    std::initializer_list<usm_value> operands = {}) noexcept {
+  return usm_op(function, opcode, result, operands.begin(), operands.size());
+}
+
+// As in lookup<int(int)>(code.get(), "square").
+template <class FunctionType>
+FunctionType* lookup(usm_code* code, const char* name) noexcept {
+  return reinterpret_cast<FunctionType*>(usm_lookup_function(code, name));
+}
+
+}  // namespace usm
+
+#endif
