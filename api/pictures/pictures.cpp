@@ -113,7 +113,7 @@ Result<ByteChain> drawStages(const Source& source, std::string_view name, const 
           column("control flow", BlockGraph(function, GraphKind::ControlFlow).svg()) +
           column("dominators, and join edges dashed", BlockGraph(function, GraphKind::DominatorJoin).svg());
     };
-    if (Result<ByteChain> code = compile(source, Product::Assembly, watching); !code)
+    if (Result<ByteChain> code = compile(source, Product::Object, watching); !code)
       throw DiagnosedError(code.error());
     if (recorder.stages.empty()) refuseCall("the input defines no function named '{}'", name);
 

@@ -102,9 +102,10 @@ TEST_F(LineTables, AreValidOnEveryTarget) {
           EXPECT_THAT(verdict.output + verdict.errors, Not(HasSubstr("warning")));
         }
         // The line of the instruction that calls abort.
-        const ProcessResult place = shell(
-            "llvm-objdump-19 --disassemble-symbols=outer a | awk '/<abort/ { print \"0x\" $1 }' | tr -d : | "
-            "llvm-addr2line-19 -fs -e a | tr '\\n' ' '");
+        const ProcessResult place =
+            shell(target +
+                  "-linux-gnu-objdump --disassemble=outer a | awk '/<abort/ { print \"0x\" $1 }' | "
+                  "tr -d : | llvm-addr2line-19 -fs -e a | tr '\\n' ' '");
         EXPECT_EQ(place.output, sample.frames.substr(0, sample.frames.find(',')) + " ")
             << target << flags << place;
       }

@@ -26,16 +26,16 @@ class Pictures : public ToolFixture {
   std::string edgesOf(const std::string& kind) const {
     const ProcessResult result = shell("set -o pipefail; \"$0\" --dot " + kind +
                                        " ./*.usm | tee a.dot | gvpr 'E { print(tail.label, \" \", "
-                                       "head.label) }' | cut -c1-40 | tr -d '\\\\\"<>' | LC_ALL=C sort");
+                                       "head.label) }' | sed 's/top[^ ]*/top/g' | LC_ALL=C sort");
     EXPECT_EQ(result.status, 0) << result;
     return result.output;
   }
 };
 
 TEST_F(Pictures, GraphvizReadsEachGraph) {
-  EXPECT_EQ(edgesOf("cfg"), ".L0 .topi\n.body .topi\n.topi .body\n.topi .done\n");
-  EXPECT_EQ(edgesOf("dom"), ".L0 .topi\n.topi .body\n.topi .done\n");
-  EXPECT_EQ(edgesOf("dj"), ".L0 .topi\n.body .topi\n.topi .body\n.topi .done\n");
+  EXPECT_EQ(edgesOf("cfg"), ".L0 .top\n.body .top\n.top .body\n.top .done\n");
+  EXPECT_EQ(edgesOf("dom"), ".L0 .top\n.top .body\n.top .done\n");
+  EXPECT_EQ(edgesOf("dj"), ".L0 .top\n.body .top\n.top .body\n.top .done\n");
   EXPECT_THAT(read("a.dot"), HasSubstr("dashed"));
   const ProcessResult drawn = run({"dot", "-Tsvg", "a.dot"});
   EXPECT_THAT(drawn.output, HasSubstr(">.top&quot;\\&lt;i&gt;</text>")) << drawn;
@@ -72,7 +72,7 @@ TEST_F(Pictures, AClickInABrowserFollowsAValue) {
 
 TEST_F(Pictures, ThePageNeedsNothingElse) {
   const ProcessResult page = tool({"--html", "sum", sourcePath("examples/sum.usm"), "-o", "-"});
-  EXPECT_THAT(page.output, HasSubstr("after ssa"));
+  EXPECT_THAT(page.output, HasSubstr("after allocate"));
   EXPECT_THAT(page.output, Not(testing::ContainsRegex("(src|href)=")));
   EXPECT_THAT(tool({"--html", "absent", source}).errors, HasSubstr("no function named 'absent'"));
 }

@@ -75,7 +75,9 @@ TEST_F(PipelineTest, ShowsTheEndOfAPhaseAndBlamesThePassThatBreaksAFunction) {
   std::string shown;
   pipeline.append("a,outer,b,break,a", registry);
   pipeline.watch("inner");
-  pipeline.observer = [&](const Function&, const Pipeline::Step& step) { shown += step.pass->name; };
+  pipeline.observer = [&](const Function&, const Pipeline::Step* step) {
+    shown += step != nullptr ? step->pass->name : "";
+  };
   pipeline.verifies = true;
   EXPECT_THAT([&] { pipeline.run(function, workspace); },
               testing::ThrowsMessage<CompileError>(HasSubstr("'f' is invalid after the pass 'break'")));

@@ -162,7 +162,7 @@ class Encoding : public testing::TestWithParam<std::string> {
     std::string assembly;
     writer.writeHead(assembly);
     for (const std::string& text : texts) assembly += text;
-    writer.writeTail(assembly);
+    writer.writeTail({}, assembly);
     folder_.write("theirs.s", assembly);
     return texts;
   }

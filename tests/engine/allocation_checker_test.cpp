@@ -30,7 +30,7 @@ class AllocationChecker : public testing::TestWithParam<std::tuple<std::string, 
     options_.pluginDirectory = pluginDirectory();
     job_ = std::make_unique<Job>(source_, Product::Input, options_);
     job_->pipeline.watch("select");
-    job_->pipeline.observer = [&](const Function& function, const Pipeline::Step&) { original = function; };
+    job_->pipeline.observer = [&](const Function& function, const Pipeline::Step*) { original = function; };
     Workspace workspace;
     job_->reader->read(job_->module.functions[0], allocated, workspace);
     job_->pipeline.run(allocated, workspace);

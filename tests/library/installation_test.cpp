@@ -19,7 +19,7 @@ class Embedding : public ToolFixture {
       return result.output;
     };
     EXPECT_EQ(outputOf("$prefix/bin/usm-ssa --entry sum $examples/sum.usm -- 100"), "5050\n");
-    EXPECT_THAT(outputOf("echo 'data $d = { w 1 }' | $prefix/bin/usm-qbe -t rv64"), HasSubstr("d:"));
+    EXPECT_THAT(outputOf("echo 'export data $d = { w 1 }' | $prefix/bin/usm-qbe -t rv64"), HasSubstr("d:"));
     EXPECT_THAT(outputOf("MANWIDTH=100 man --warnings -M $prefix/share/man usm-ssa usm-qbe 2>&1"),
                 testing::AllOf(HasSubstr("--check-abi"), HasSubstr("amd64_sysv"),
                                testing::Not(HasSubstr("warning: "))));
