@@ -25,6 +25,7 @@ find_package(Boost 1.81 REQUIRED COMPONENTS program_options)
 find_package(fmt REQUIRED)
 include(GNUInstallDirs)
 include(cmake/Runtime.cmake)
+include(cmake/LinkTime.cmake)
 include(cmake/Layers.cmake)
 
 usm_layer(usm_engine engine)
@@ -38,6 +39,7 @@ set_target_properties(usm_core PROPERTIES OUTPUT_NAME usm-core)
 target_link_libraries(usm_core PUBLIC usm_portable_headers PRIVATE usm_engine usm_schemes usm_portable)
 target_link_options(usm_core PRIVATE LINKER:-Bsymbolic-functions ${usm_no_undefined})
 usm_link_runtime(usm_core)
+usm_optimize_across_files(usm_core usm_engine usm_schemes usm_portable)
 set_target_properties(usm_core PROPERTIES EXPORT_NAME core)
 target_compile_features(usm_core PUBLIC cxx_std_20)
 
@@ -58,8 +60,8 @@ find_library(USM_FFI_LIBRARY NAMES libffi_pic.a libffi.a ffi REQUIRED)
 find_library(USM_YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 usm_layer(usm_api api KIND STATIC WITHOUT c
   USES usm_passes usm_format_usm usm_format_qbe usm_format_llvm usm_format_gas
-  LIBRARIES usm_core usm_passes usm_format_usm usm_format_qbe usm_format_llvm usm_format_gas
-    ${USM_FFI_LIBRARY} ${USM_YAML_LIBRARY})
+  LIBRARIES usm_core ${USM_FFI_LIBRARY} ${USM_YAML_LIBRARY})
+usm_add_layers(usm_api usm_passes usm_format_usm usm_format_qbe usm_format_llvm usm_format_gas)
 target_compile_definitions(usm_api PRIVATE USM_HOST_TARGET="${CMAKE_SYSTEM_PROCESSOR}")
 
 get_property(plugins GLOBAL PROPERTY USM_PLUGINS)

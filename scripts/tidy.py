@@ -25,23 +25,27 @@ def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def included_files(entry: dict[str, str]) -> list[Path]:
+def command_of(entry: dict[str, str]) -> list[str]:
+    """Without its files, and without the options for g++'s optimiser, which clang does not know."""
     words = shlex.split(entry["command"])
-    output = words.index("-o")
-    del words[output:output + 2]
-    rule = subprocess.check_output([*words, "-M"], cwd=entry["directory"], text=True)
+    return [word for word in words[:words.index("-o")] if not word.startswith(("--param", "-flto", "-fvect"))]
+
+
+def included_files(entry: dict[str, str]) -> list[Path]:
+    command = [*command_of(entry), "-M", entry["file"]]
+    rule = subprocess.check_output(command, cwd=entry["directory"], text=True)
     return [Path(entry["directory"], name) for name in shlex.split(rule.replace("\\\n", " "))[1:]]
 
 
 def is_clean(version: str, entry: dict[str, str]) -> bool:
     # Under -Werror a warning would be an error even if the configuration turns it off.
-    tidy = [TIDY, "-p", str(BUILD), "--extra-arg=-Wno-error", entry["file"]]
-    inputs = [version, subprocess.check_output([*tidy, "--dump-config"], text=True),
+    tidy = [entry["file"], "--", *command_of(entry)[1:], "-Wno-error"]
+    inputs = [version, subprocess.check_output([TIDY, "--dump-config", *tidy], text=True),
               entry["command"].replace(str(ROOT), ""), *map(digest, included_files(entry))]
     mark = CACHE / hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
     if mark.exists():
         return True
-    result = subprocess.run([*tidy, "--quiet"], capture_output=True, text=True)
+    result = subprocess.run([TIDY, "--quiet", *tidy], capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)
         return False

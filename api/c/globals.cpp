@@ -53,7 +53,7 @@ usm_function* usm_function_new(usm_module* module, const char* name, const usm_s
     body.editLayout().push_back(function.block = body.addBlock());
     for (const Parameter& parameter : body.signature().parameters)
       body.parameters.push_back(body.addTemporary(registerTypeOf(parameter.type)));
-    function.values = body.parameters;
+    for (const Operand& parameter : body.parameters) function.values.push_back(parameter);
     return &function;
   });
 }

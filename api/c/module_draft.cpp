@@ -64,7 +64,7 @@ class ModuleDraft::Reader final : public BodyReader {
     auto table = std::make_unique<PlaceTable>();
     table->files.assign(draft_.files_.begin(), draft_.files_.end());
     if (table->files.empty()) table->files.emplace_back(copy_.sourceName);
-    std::vector<SourcePlace> places = draft_.places_;
+    FlatArray<SourcePlace> places = draft_.places_;
     for (const usm_function& function : draft_.functions)
       places[function.body.symbol().location.offset] = function.firstPlace;
     for (uint32_t offset = 0; offset < places.size(); offset++) table->add(offset, places[offset]);

@@ -12,9 +12,9 @@ struct usm_function {
   usm_module* owner;
   uint32_t serial;
   usm::Function body;
-  std::vector<usm::Operand> values;  // by the lower half of a handle; the parameters come first
-  usm::BlockId block;                // the last that was placed
-  usm::SourcePlace place;            // of what is added next
+  usm::FlatArray<usm::Operand> values;  // by the lower half of a handle; the parameters come first
+  usm::BlockId block;                   // the last that was placed
+  usm::SourcePlace place;               // of what is added next
   usm::SourcePlace firstPlace;
 };
 
@@ -63,7 +63,7 @@ class ModuleDraft final : public Draft {
   std::vector<Aggregate> aggregates_;  // in the order of their codes
   std::vector<std::string_view> files_;
   std::map<std::string_view, uint32_t> fileNumbers_;
-  std::vector<SourcePlace> places_;  // by location
+  FlatArray<SourcePlace> places_;  // by location
 };
 
 // Of an array that the caller has to give.

@@ -126,19 +126,22 @@ class Function {
   std::span<const Operand> defs(InstructionId id) const { return mutableThis().defs(id); }
   std::span<const Operand> uses(InstructionId id) const { return mutableThis().uses(id); }
 
+  // Those of removed instructions too, in no order. One sweep over them is cheaper than a walk of the code.
+  std::span<const Operand> allOperands() const { return {operands_.begin(), operands_.size()}; }
+
   // Makes an instruction that is in no block yet.
   InstructionId create(Opcode opcode, OperandList defs, OperandList uses, Location location) {
-    const InstructionId id = instructions_.push({.opcode = opcode, .location = location});
-    setOperands(id, defs, uses);
-    return id;
+    return instructions_.push({.opcode = opcode,
+                               .firstOperand = addOperands(defs, uses),
+                               .defCount = static_cast<uint32_t>(defs.size()),
+                               .useCount = static_cast<uint32_t>(uses.size()),
+                               .location = location});
   }
   void setOperands(InstructionId id, OperandList defs, OperandList uses) {
     Instruction& instruction = instructions_[id];
-    instruction.firstOperand = static_cast<uint32_t>(operands_.size());
+    instruction.firstOperand = addOperands(defs, uses);
     instruction.defCount = static_cast<uint32_t>(defs.size());
     instruction.useCount = static_cast<uint32_t>(uses.size());
-    for (const Operand& operand : defs) operands_.push_back(operand);
-    for (const Operand& operand : uses) operands_.push_back(operand);
   }
   // An invalid `position` means the end of the block.
   void insertBefore(BlockId block, InstructionId position, InstructionId id) {
@@ -227,8 +230,15 @@ class Function {
   bool isAllocated = false;         // no virtual register, phi or move is left
 
  private:
+  [[gnu::always_inline]] uint32_t addOperands(OperandList defs, OperandList uses) {
+    const auto first = static_cast<uint32_t>(operands_.size());
+    Operand* place = operands_.extend(defs.size() + uses.size());
+    for (const Operand& operand : defs) *place++ = operand;
+    for (const Operand& operand : uses) *place++ = operand;
+    return first;
+  }
   std::span<Operand> slice(InstructionId id, size_t skip, size_t count) {
-    return {operands_.data() + instructions_[id].firstOperand + skip, count};
+    return {operands_.begin() + instructions_[id].firstOperand + skip, count};
   }
   Function& mutableThis() const { return const_cast<Function&>(*this); }
   void reservePhiUses(InstructionId phi, size_t useCount);
@@ -237,7 +247,7 @@ class Function {
   const OpcodeRow* const* rows_ = nullptr;
   SymbolId symbol_;
   IdVector<InstructionId, Instruction> instructions_;
-  std::vector<Operand> operands_;
+  FlatArray<Operand> operands_;
   IdVector<BlockId, Block> blocks_;
   std::vector<BlockId> layout_;
   IdVector<NameId, std::string_view> names_;

@@ -89,7 +89,7 @@ class CodeBuffer final : public Annotator {
   void note(SourceNote note) override { sourceNotes_.add(note, here()); }
   template <class Item>
   void settle(const Placed<Item>& placed, std::vector<Item>& items) const;
-  uint8_t* extend(size_t count) {
+  [[gnu::always_inline]] uint8_t* extend(size_t count) {
     if (size_ + count > bytes_.size()) bytes_.resize(2 * bytes_.size() + 4096);
     size_ += count;
     return &bytes_[size_ - count];

@@ -5,7 +5,7 @@
 
 namespace usm {
 
-// Fresh pages of zeros, readable and writable. They take no memory until they are touched.
+// Fresh pages of zeros, readable and writable. Large runs take no memory until they are touched.
 class MemoryPages {
  public:
   MemoryPages() = default;

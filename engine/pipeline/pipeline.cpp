@@ -32,7 +32,8 @@ class StepScanner {
   }
 
   std::string_view word(std::string_view meaning) {
-    const std::string_view found = rest_.substr(0, rest_.find_first_of(",()= "));
+    const auto ends = [](char c) { return c == ',' || c == '(' || c == ')' || c == '=' || c == ' '; };
+    const std::string_view found(rest_.begin(), std::ranges::find_if(rest_, ends));
     if (found.empty()) expected(meaning);
     rest_.remove_prefix(found.size());
     skipSpaces();

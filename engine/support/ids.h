@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "engine/support/flat_array.h"
+
 namespace usm {
 
 // A 32-bit index that cannot be mixed up with an index of another kind. The default names nothing.
@@ -40,9 +42,8 @@ class IdVector {
     assert(key.index < values_.size());
     return values_[key.index];
   }
-  Key push(Value value) {
-    // push_back would build the value on the stack, and copying it from there at once stalls the CPU.
-    values_.emplace_back() = std::move(value);
+  [[gnu::always_inline]] Key push(Value value) {
+    values_.push_back(std::move(value));
     return Key(values_.size() - 1);
   }
   void assign(size_t count, const Value& value = {}) { values_.assign(count, value); }
@@ -55,7 +56,7 @@ class IdVector {
   auto end() const { return values_.end(); }
 
  private:
-  std::vector<Value> values_;
+  std::conditional_t<std::is_trivially_copyable_v<Value>, FlatArray<Value>, std::vector<Value>> values_;
 };
 
 constexpr uint64_t alignUp(uint64_t value, uint64_t alignment) {

@@ -51,7 +51,7 @@ Name BodyParser::readLabel() {
   const char* start = scanner_.position();
   if (!isNameCharacter(*start) && *start != '"' && *start != '-') return {};
   const Name name = scanner_.readBareName();
-  if (scanner_.accept(':')) return name;
+  if (scanner_.acceptText(":")) return name;
   scanner_.moveTo(start);
   return {};
 }

@@ -51,7 +51,10 @@ class BodyParser {
   }
   Value readTypedValue() { return readValue(readValueType()); }
   Value readValueOf(const IrType* type);  // with its type
-  Operand readPointer() { return out_.part(readValueOf(&types_.pointer)); }
+  [[gnu::always_inline]] Operand readPointer() {
+    if (!scanner_.acceptText("ptr %")) return out_.part(readValueOf(&types_.pointer));
+    return out_.part(locals_.use(scanner_.readBareName(), &types_.pointer));
+  }
   Number readInteger();  // with its type
   void require(bool holds, std::string_view wanted, const IrType* found) const {
     if (!holds) failNeeding(wanted, found);

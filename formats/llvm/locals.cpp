@@ -6,7 +6,6 @@
 namespace usm::llvm {
 
 void Locals::reset(Emitter& out, size_t bodySize) {
-  constexpr size_t bytesPerName = 64;
   out_ = &out;
   block_ = BlockId(0);
   nextNumber_ = 0;
@@ -14,7 +13,7 @@ void Locals::reset(Emitter& out, size_t bodySize) {
   undefinedCount_ = namedRegisterCount_ = 0;
   locals_.clear();
   numbered_.clear();
-  plain_.reset(out.index.module.source.data(), bodySize / bytesPerName);
+  plain_.reset(out.index.module.source.data(), 0);  // most values only have numbers
   if (!quoted_.empty()) quoted_ = decltype(quoted_)();
   if (!farNumbers_.empty()) farNumbers_ = decltype(farNumbers_)();
   farUses_.clear();
@@ -22,7 +21,7 @@ void Locals::reset(Emitter& out, size_t bodySize) {
   lastPhi_.clear();
 }
 
-uint32_t& Locals::entryFor(const Name& name) {
+[[gnu::always_inline]] inline uint32_t& Locals::entryFor(const Name& name) {
   if (name.number < numberLimit_) {
     if (name.number >= numbered_.size()) numbered_.resize(2 * size_t{name.number} + 32, none);
     return numbered_[name.number];
@@ -38,7 +37,7 @@ uint32_t Locals::findOrAdd(const Name& name) {
   uint32_t& id = entryFor(name);
   if (id == none) {
     id = static_cast<uint32_t>(locals_.size());
-    locals_.emplace_back().name = name.text;
+    locals_.push_back({.name = name.text});
   }
   return id;
 }
@@ -51,7 +50,8 @@ Location Locals::locationOf(std::string_view name) const {
 }
 
 NameId Locals::nameFor(const Local& local) const {
-  const bool isPlain = !local.name.empty() && std::ranges::all_of(local.name, isNameCharacter);
+  const bool isPlain = !local.name.empty() &&
+                       findFirst(local.name.data(), endsName<Chunk>) >= local.name.data() + local.name.size();
   return isPlain ? out_->function->addName(local.name) : NameId();
 }
 
@@ -89,7 +89,7 @@ Value Locals::useOnEdge(uint32_t id, BlockId predecessor, Location location) {
   return {local.type, local.first};
 }
 
-Locals::Local& Locals::claim(const Name& name, const IrType* type) {
+[[gnu::always_inline]] inline Locals::Local& Locals::claim(const Name& name, const IrType* type) {
   const Name actual = name.text.data() == nullptr ? Name{.number = nextNumber_} : name;
   if (actual.number != Name::noNumber) nextNumber_ = actual.number + 1;
   Local& local = locals_[idOf(actual)];
@@ -201,7 +201,7 @@ void Locals::finish(Workspace& workspace) {
   }
   if (lastPiece_.size() != 0) relabelPhis();
   if (lastPhi_.size() != 0) verifyPhiLabels(*out_->function, workspace);
-  if (!farUses_.empty()) checkDominance(workspace);
+  if (farUses_.size() != 0) checkDominance(workspace);
 }
 
 }  // namespace usm::llvm

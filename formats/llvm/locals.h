@@ -76,12 +76,12 @@ class Locals {
   size_t numberLimit_ = 0;
   size_t undefinedCount_ = 0;
   size_t namedRegisterCount_ = 0;  // registers from here on have no name bound to them
-  std::vector<Local> locals_;
-  std::vector<uint32_t> numbered_;
+  FlatArray<Local> locals_;
+  FlatArray<uint32_t> numbered_;
   NameTable plain_;
   std::unordered_map<std::string_view, uint32_t> quoted_;
   std::unordered_map<uint32_t, uint32_t> farNumbers_;
-  std::vector<FarUse> farUses_;
+  FlatArray<FarUse> farUses_;
   IdVector<BlockId, BlockId> lastPiece_;  // of the blocks that were split
   IdVector<BlockId, uint32_t> lastPhi_;
 };

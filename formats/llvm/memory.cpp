@@ -5,6 +5,17 @@ namespace usm::llvm {
 using namespace portable;
 
 uint32_t BodyParser::readOptionalAlignment(const IrType* type) {
+  // Nearly always one digit, and then the line's end or its metadata.
+  const char* const start = scanner_.position();
+  if (scanner_.acceptText(", align ")) {
+    const char* const digit = scanner_.position();
+    if ((digit[0] == '1' || digit[0] == '2' || digit[0] == '4' || digit[0] == '8') &&
+        (digit[1] == ',' || digit[1] == '\n')) {
+      scanner_.moveTo(digit + 1);
+      return static_cast<uint32_t>(digit[0] - '0');
+    }
+    scanner_.moveTo(start);
+  }
   if (!scanner_.acceptComma()) return type->alignment;
   TypeStore::refuseAddressSpace(scanner_);
   scanner_.expectWord("align");

@@ -8,7 +8,8 @@ namespace {
 // Whether the line names frem, or a type of more than 64 bits.
 bool namesLongArithmetic(std::string_view line) {
   for (size_t i = 0; i < line.size(); i++) {
-    if (i != 0 && isNameCharacter(line[i - 1])) continue;
+    if ((line[i] != 'f' && line[i] != 'x' && line[i] != 'i') || (i != 0 && isNameCharacter(line[i - 1])))
+      continue;
     const std::string_view rest = line.substr(i);
     if (rest.starts_with("frem") || rest.starts_with("fp128") || rest.starts_with("x86_fp80")) return true;
     unsigned bits = 0;
@@ -97,13 +98,16 @@ class OutlineReader {
     if (hasBody) skipBody(item);
   }
 
-  // Only an instruction with "iv", "em", "fp", "mi" or "xc" in it can need a routine: sdiv, frem, sitofp,
+  // Only an instruction with "iv", "rem", "fp", "mi" or "xc" in it can need a routine: sdiv, frem, sitofp,
   // fadd fp128, load atomic, cmpxchg.
   static const char* findBraceOrSuspect(const char* text) {
-    return findFirst(text, [next = text + 1](Chunk c) mutable {
-      const auto after = load<Chunk>(std::exchange(next, next + sizeof(Chunk)));
-      return (c == '}') | (c == 0) | ((c == 'i') & (after == 'v')) | ((c == 'e') & (after == 'm')) |
-             ((c == 'f') & (after == 'p')) | ((c == 'm') & (after == 'i')) | ((c == 'x') & (after == 'c'));
+    return findFirst(text, [at = text](Chunk c) mutable {
+      const auto before = load<Chunk>(at - 1);
+      const auto after = load<Chunk>(at + 1);
+      at += sizeof(Chunk);
+      return (c == '}') | (c == 0) | ((c == 'i') & ((after == 'v') | (before == 'm'))) |
+             ((before == 'r') & (c == 'e') & (after == 'm')) | ((c == 'f') & (after == 'p')) |
+             ((c == 'x') & (after == 'c'));
     });
   }
 
@@ -121,18 +125,11 @@ class OutlineReader {
         item.bodyEnd = scanner_.locationOf(found).offset;
         return scanner_.endLine();
       }
-      if (isHarmless(found)) {
-        scanner_.moveTo(found + 1);
-        continue;
-      }
       while (!isNewline(start[-1])) start--;
       scanner_.skipLine();
       item.mayCallRoutines |= namesLongArithmetic({start, scanner_.position()});
     }
   }
-
-  // Such as getelementptr and memcpy.
-  static bool isHarmless(const char* pair) { return *pair == 'e' && pair[-1] != 'r'; }
 
   void readAttributeGroup() {
     scanner_.expect('#');

@@ -45,7 +45,9 @@ Bits128 Scanner::readInteger() {
   const char* next = isNegative ? at_ + 1 : at_;
   if (!isDigit(*next)) failExpecting("an integer");
   constexpr Bits128 largest = ~Bits128{0};
-  Bits128 value = 0;
+  uint64_t head = 0;
+  while (isDigit(*next) && head < UINT64_MAX / 10) head = 10 * head + static_cast<unsigned>(*next++ - '0');
+  Bits128 value = head;
   for (; isDigit(*next); next++) {
     const auto digit = static_cast<unsigned>(*next - '0');
     if (value >= largest / 10 && (value > largest / 10 || digit > largest % 10)) {

@@ -46,12 +46,18 @@ class Scanner {
   Location locationOf(const char* text) const { return {static_cast<uint32_t>(text - source_.data())}; }
 
   // Skips blanks, comments and line breaks.
-  void skipSpace() {
+  [[gnu::always_inline]] void skipSpace() {
+    // As between two instructions.
+    if (std::memcmp(at_, "\n  ", 3) == 0 && at_[3] > ' ' && at_[3] != ';') {
+      at_ += 3;
+    } else {
+      skipAnySpace();
+    }
+  }
+  void skipAnySpace() {
     for (;;) {
-      const char* next = at_;
-      while (isBlank(*next) || isNewline(*next)) next++;
-      at_ = next;
-      if (*next != ';') return;
+      at_ = findFirst(at_, [](Chunk c) { return (c != ' ') & (c != '\t') & (c != '\n') & (c != '\r'); });
+      if (*at_ != ';') return;
       skipLine();
     }
   }
@@ -60,7 +66,7 @@ class Scanner {
   }
   bool atLineEnd() const { return isNewline(*at_) || *at_ == ';' || atEnd(); }
   // Skips the metadata that may close a line, and the space after it.
-  void endLine() {
+  [[gnu::always_inline]] void endLine() {
     if (*at_ == ',' && *afterBlanks(at_ + 1) == '!') {
       skipLine();
     } else if (!atLineEnd()) {
@@ -77,11 +83,17 @@ class Scanner {
   void expect(char c) {
     if (!accept(c)) failExpecting(c);
   }
+  // Exactly these bytes, which are a common way to spell several tokens.
+  [[gnu::always_inline]] bool acceptText(std::string_view text) {
+    if (std::memcmp(at_, text.data(), text.size()) != 0) return false;
+    at_ += text.size();
+    return true;
+  }
   // A comma that does not introduce metadata.
   bool acceptComma() { return *at_ == ',' && *afterBlanks(at_ + 1) != '!' && accept(','); }
 
   // A run of name characters, which may be empty.
-  std::string_view peekWord() const { return {at_, findFirst(at_, endsName<Chunk>)}; }
+  [[gnu::always_inline]] std::string_view peekWord() const { return {at_, findFirst(at_, endsName<Chunk>)}; }
   void skip(std::string_view peeked) { at_ = afterBlanks(at_ + peeked.size()); }
   [[gnu::always_inline]] std::string_view readWord() {
     const std::string_view word = peekWord();

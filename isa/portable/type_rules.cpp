@@ -70,6 +70,15 @@ class InstructionCheck {
   }
 
   void checkOperand(const Operand& operand) const {
+    const bool isPlainScalar =
+        (isInteger(operand.type) || isFloat(operand.type)) && operand.passing() == Passing::Plain;
+    const bool isUsual = operand.isRegister()
+                             ? operand.value == 0 && function_.registers[operand.reg()].type == operand.type
+                             : operand.isImmediate();
+    if (!isPlainScalar || !isUsual) checkUnusualOperand(operand);
+  }
+
+  [[gnu::noinline]] void checkUnusualOperand(const Operand& operand) const {
     if (operand.isBlock()) return;
     require(!operand.isMachine() && !operand.isSlot() && !operand.isNone(), "is not a machine instruction");
     const bool isCall = instruction_.opcode == Call;

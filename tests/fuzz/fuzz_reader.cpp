@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 
 #include "api/job.h"
+#include "api/workbench.h"
 
 namespace usm {
 namespace {
@@ -16,7 +16,13 @@ constexpr std::array targets{"x86_64", "aarch64", "riscv64"};
 constexpr std::array ownFaults{"internal error", "is invalid after", "wrong register allocation",
                                "out of memory"};
 
+// What the manual says that a target, the object format or the assembler's syntax cannot do.
+constexpr std::array statedLimits{
+    "cannot compile", "cannot pass or return", "the GNU assembler cannot take", "section", "alias",
+    "at most"};
+
 std::string language;
+Workbench workbench;
 
 template <class Phrases>
 bool mentions(const Diagnostic& error, const Phrases& phrases) {
@@ -48,6 +54,7 @@ void fuzz(std::string_view text) {
   const unsigned choice = text.empty() ? 0 : static_cast<uint8_t>(text.back());
   const Source source = Source::fromText("input", text);
   Options options{.language = language, .verify = true};
+  options.workbench = &workbench;
   if (language == "asm") {
     options.target = targets[choice % targets.size()];
     return fuzzAssembly(source, options, (choice & 4) != 0);
@@ -61,8 +68,10 @@ void fuzz(std::string_view text) {
     options.target.clear();  // the input names another
     code = compile(source, product, options);
   }
-  if (!succeeds(code, options))
-    std::ofstream("/tmp/fuzz-refusals", std::ios::app) << language << ' ' << code.error().cause << '\n';
+  // The verifier does not judge whether written machine code's own registers can be kept as they are.
+  const bool isMachineCode = text.find("isa") != text.npos;
+  if (!succeeds(code, options) && !isMachineCode && !mentions(code.error(), statedLimits))
+    report(code.error(), options);
 }
 
 }  // namespace

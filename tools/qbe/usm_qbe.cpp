@@ -7,6 +7,7 @@
 #include "api/driver.h"
 #include "api/errors.h"
 #include "tools/shared/console.h"
+#include "tools/shared/heap.h"
 
 namespace usm {
 namespace {
@@ -83,5 +84,6 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   usm::reportInterrupts();
+  usm::tuneHeapForOneJob();
   return usm::run(argc, argv);
 }

@@ -9,6 +9,7 @@
 #include "api/reducer/reduce.h"
 #include "api/testing/test_command.h"
 #include "tools/shared/console.h"
+#include "tools/shared/heap.h"
 #include "tools/ssa/command_line.h"
 
 namespace usm {
@@ -158,5 +159,6 @@ int main(int argc, char** argv) {
   if (!command) return usm::statusOf(command.error());
   command->options.report = usm::showOnStandardError;
   if (command->action != usm::Command::Action::Run) usm::reportInterrupts();
+  if (command->action == usm::Command::Action::Compile) usm::tuneHeapForOneJob();
   return usm::carryOut(*command);
 }

@@ -20,6 +20,8 @@ class Lowering {
     for (const Parameter& parameter : function.signature().parameters)
       requireSupported(parameter.type, location);
     for (const Parameter& result : function.signature().results) requireSupported(result.type, location);
+    bool mayBeUnsupported = false;
+    for (const Operand& operand : function.allOperands()) mayBeUnsupported |= isUnsupported(operand.type);
 
     InstructionId first = function[function.entry()].first;
     calls_.lowerParameters({{&function, function.entry(), first, location}}, *rules.convention,
@@ -29,7 +31,7 @@ class Lowering {
       if (block != function.entry()) first = function[block].first;
       for (const InstructionId id : Function::InstructionCursor(function, first)) {
         builder_ = {{&function, block, id, function[id].location}};
-        for (const Operand& operand : function.operands(id))
+        for (const Operand& operand : mayBeUnsupported ? function.operands(id) : std::span<Operand>())
           requireSupported(operand.type, builder_.location);
         lower(id);
       }
@@ -39,8 +41,9 @@ class Lowering {
   }
 
  private:
+  static bool isUnsupported(Type type) { return isInteger(type) && (type > Type::I64 || type < Type::I1); }
   static void requireSupported(Type type, Location location) {
-    if (isInteger(type) && (type > Type::I64 || type < Type::I1)) {
+    if (isUnsupported(type)) {
       fail(location, "cannot compile ${}: integers have 1 to 64 bits", bitsOf(type));
     }
   }
