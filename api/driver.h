@@ -44,6 +44,7 @@ struct Options {
   // For `load`.
   Resolver resolver;  // for names that the input leaves undefined; tried before libc and libm
   bool writesPerfMap = false;
+  bool mayLackCLibrary = false;  // so memcpy is called only if the input names it, or for a huge copy
 
   // For assembly.
   std::vector<std::string> includeFolders;

@@ -152,6 +152,7 @@ Job::Job(const Source& source, Product product, const Options& jobOptions)
       module(source.text(), registry->isas().front(), registry->rows()) {
   module.sourceName = source.name();
   index(source);
+  module.avoidsMemcpy = options.mayLackCLibrary && !module.find(runtime::copyMemory);
   const bool makesCode = product == Product::Assembly || product == Product::Object;
   if (makesCode && options.debugInfo != DebugInfo::None) mapSource(source);
   chooseTarget(makesCode);
@@ -165,7 +166,9 @@ void Job::index(const Source& source) {
   checkSourceSize(source.text().size());
   const std::string_view language = languageOf(source, options);
   if (language == "asm")
-    refuseCall("assembly cannot be run in memory or interpreted: link the object that is written for it");
+    refuseCall(
+        "assembly cannot go into memory, as for --run or --interpret: link the object that is written for "
+        "it");
   if (!options.includeFolders.empty() || !options.definitions.empty())
     refuseCall("-I and -D are only for assembly");
   if (!options.reservedRegisters.empty()) refuseCall("--reserve is only for assembly");
@@ -192,6 +195,11 @@ void Job::mapSource(const Source& source) {
   sourceMap = reader->readSourceMap();
   if (!sourceMap && options.debugInfo == DebugInfo::Always) sourceMap = mapOwnLines(source);
   if (!sourceMap) return;
+  // DWARF's strings end at a zero, and its list of files at an empty one.
+  for (std::string& file : sourceMap->files) {
+    file.resize(std::min(file.find('\0'), file.size()));
+    if (file.empty()) file = "<unnamed>";
+  }
   std::error_code error;
   if (sourceMap->directory.empty()) sourceMap->directory = std::filesystem::current_path(error);
   module.sourceMap = sourceMap.get();

@@ -12,12 +12,15 @@ import instruction_counts
 import jit_latency
 import large_shapes
 import reaper_share
+import scaling
 import workloads
 from measure import HOST, ROOT, TARGETS, Setup
 
 PARTS = {
     "compile": workloads.report_compile_speed,
     "code": workloads.report_code_speed,
+    "backend": scaling.report_back_end,
+    "scaling": scaling.report_scaling,
     "count": instruction_counts.report_counts,
     "shapes": large_shapes.report_scaling,
     "assembly": assembly_check.report_check_time,
@@ -25,6 +28,7 @@ PARTS = {
     "dialects": dialect_loops.report_loops,
     "jit": jit_latency.report_latency,
 }
+LEVELS = {"compile": ["0", "2"], "code": ["0", "2"], "shapes": ["0", "2"], "backend": ["0"], "scaling": ["0"]}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -37,7 +41,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("-x", "--language", action="append", default=[], choices=workloads.LANGUAGES,
                         dest="languages", help="of the programs; may be repeated (default: both)")
     parser.add_argument("-O", action="append", default=[], choices=["0", "2"], dest="levels",
-                        help="may be repeated (default: both where they are compared, else 2)")
+                        help="may be repeated (default: both where they are compared, else the one of interest)")
     parser.add_argument("--only", action="append", default=[], metavar="NAME",
                         choices=[*workloads.NAMES, *workloads.FETCHED, *large_shapes.SIZES,
                                  *dialect_loops.NAMES, "links"],
@@ -62,10 +66,10 @@ def main() -> int:
     passed = []
     with tempfile.TemporaryDirectory(prefix="usm-bench-") as folder:
         for part in arguments.parts or PARTS:
-            has_one_input = part in ("count", "shapes", "assembly", "dialects", "jit")
+            has_one_input = part not in ("compile", "code", "reaper")
             languages = arguments.languages or (["llvm"] if has_one_input else list(workloads.LANGUAGES))
-            levels = arguments.levels or (["0", "2"] if part in ("compile", "code", "shapes") else ["2"])
-            is_for_host = part in ("code", "reaper", "dialects", "jit")
+            levels = arguments.levels or LEVELS.get(part, ["2"])
+            is_for_host = part in ("code", "reaper", "dialects", "jit", "scaling")
             targets = arguments.targets or ([HOST] if is_for_host else TARGETS)
             passed += [PARTS[part](Setup(binary, Path(folder), arguments.rounds, arguments.only, *choice))
                        for choice in itertools.product(targets, languages, levels)]

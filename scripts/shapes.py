@@ -130,6 +130,15 @@ def temps(n: int, _: Random) -> Program:
     return p.finish()
 
 
+def spans(n: int, _: Random) -> Program:
+    """SIZE registers that are live from end to end, each needing one phi."""
+    p = Program(*(f"v{i}" for i in range(n)), "a", "c")
+    for i in range(n):
+        p.branch_on_bit("a", 25, f"s{i}", f"m{i}").block(f"s{i}").stir(f"v{i}", "x").jump(f"m{i}")
+        p.block(f"m{i}").stir("a", "x")
+    return p.finish()
+
+
 def rotate(n: int, _: Random) -> Program:
     """A loop that rotates SIZE live registers: one parallel copy with one long cycle."""
     names = [f"v{i}" for i in range(n)]
@@ -167,7 +176,7 @@ def tangle(n: int, rng: Random) -> Program:
     return p.finish()
 
 
-SHAPES = {f.__name__: f for f in (chain, nest, ladder, fan, temps, rotate, straight, tangle)}
+SHAPES = {f.__name__: f for f in (chain, nest, ladder, fan, temps, spans, rotate, straight, tangle)}
 
 
 def answer(p: Program) -> int:

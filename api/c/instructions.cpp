@@ -232,7 +232,7 @@ usm_status usm_call(usm_function* function, usm_value callee, const usm_signatur
     for (size_t i = 0; i < defs.size() && results != nullptr; i++)
       results[i] = it.handleFor(it.body.operandFor(defs[i].reg()));
   });
-  if (status != USM_OK && results != nullptr && signature != nullptr)
+  if (status != USM_OK && results != nullptr && signature != nullptr && signature->result_count <= countLimit)
     std::fill_n(results, signature->result_count, 0);
   return status;
 }

@@ -82,6 +82,11 @@ class ModuleDraft::Reader final : public BodyReader {
   }
 
   static void checkCall(Function& function, InstructionId call) {
+    if (const Operand& callee = function.uses(call)[0]; callee.isSymbol()) {
+      const Symbol& symbol = function.module().symbols[callee.symbol()];
+      if (symbol.isDefined && symbol.kind == Symbol::Kind::Data)
+        fail(function[call].location, "'{}' is data, not a function", symbol.name);
+    }
     if (const Signature* const signature = portable::calleeSignature(function, call))
       portable::applySignature(function, call, *signature);
   }

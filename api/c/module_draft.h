@@ -66,10 +66,11 @@ class ModuleDraft final : public Draft {
   FlatArray<SourcePlace> places_;  // by location
 };
 
+constexpr size_t countLimit = size_t{1} << 24;
+
 // Of an array that the caller has to give.
 template <class T>
 std::span<const T> spanOf(const T* items, size_t count, std::string_view meaning) {
-  constexpr size_t countLimit = size_t{1} << 24;
   if (items == nullptr && count != 0) fail({}, "the array of {} is NULL", meaning);
   if (count > countLimit) fail({}, "there may be at most {} {}", countLimit, meaning);
   return {items, count};

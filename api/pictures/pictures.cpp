@@ -6,6 +6,7 @@
 #include "api/errors.h"
 #include "api/pictures/graph.h"
 #include "api/pictures/page_parts.h"
+#include "api/pictures/source_column.h"
 #include "api/pictures/stages.h"
 
 namespace usm {
@@ -19,44 +20,6 @@ ByteChain chainOf(std::string text) {
 
 std::string column(std::string_view title, std::string_view html) {
   return fmt::format("<details open><summary>{}</summary>{}</details>\n", escapeMarkup(title), html);
-}
-
-// Links each `%name` that is the name of a value. Only in USM does a name run on to the next blank.
-std::string markUpLine(std::string_view line, bool isUsm, const StageRecorder& recorder) {
-  std::string html;
-  for (size_t start = 0; (start = line.find('%')) != line.npos;) {
-    const size_t end = std::min(line.find_first_of(isUsm ? " \t" : " \t,=()[]{}", start), line.size());
-    const size_t value = recorder.find(line.substr(start + 1, end - start - 1));
-    const size_t next = line.find_first_not_of(" \t", end);
-    const std::string token = escapeMarkup(line.substr(start, end - start));
-    html += escapeMarkup(line.substr(0, start));
-    html += value != StageRecorder::none ? valueElement(value, next != line.npos && line[next] == '=', token)
-                                         : token;
-    line.remove_prefix(end);
-  }
-  return html + escapeMarkup(line);
-}
-
-// From the line of the function's name to the brace below its last instruction.
-std::string markUpSource(const Function& function, bool isUsm, const StageRecorder& recorder) {
-  const std::string_view text = function.module().source;
-  const size_t name = std::min<size_t>(function.symbol().location.offset, text.size());
-  size_t last = name;
-  for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
-    if (function[id].location.offset < text.size())
-      last = std::max<size_t>(last, function[id].location.offset);
-  }
-  size_t start = text.substr(0, name).rfind('\n') + 1;
-  auto number = 1 + std::ranges::count(text.substr(0, start), '\n');
-  std::string html;
-  for (bool isOver = false; !isOver && start < text.size(); number++) {
-    std::string_view line = text.substr(start, text.find('\n', start) - start);
-    start += line.size() + 1;
-    line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
-    isOver = start > last && (line.ends_with('}') || line.starts_with('}'));
-    html += fmt::format("{:4}  {}\n", number, markUpLine(line, isUsm, recorder));
-  }
-  return html;
 }
 
 std::string listValues(const StageRecorder& recorder) {
@@ -108,7 +71,7 @@ Result<ByteChain> drawStages(const Source& source, std::string_view name, const 
       recorder.record(function, pass);
       isFinished = function.isAllocated;
       if (!pass.empty()) return;
-      sourceHtml = markUpSource(function, language == "usm", recorder);
+      sourceHtml = markUpSource(function, language, recorder);
       graphs =
           column("control flow", BlockGraph(function, GraphKind::ControlFlow).svg()) +
           column("dominators, and join edges dashed", BlockGraph(function, GraphKind::DominatorJoin).svg());

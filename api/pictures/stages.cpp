@@ -108,8 +108,12 @@ void StageRecorder::record(Function& function, std::string_view pass) {
   std::string text;
   text::printFunction(function, text);
   std::string html = markUp(function, text);
+  // The first pass that needs SSA builds it.
+  const bool hasBuiltSsa = !std::exchange(wasSsa_, function.isSsa) && function.isSsa && pass != "ssa";
   if (std::exchange(lastText_, text) != text)
-    stages.push_back({pass.empty() ? "as read" : fmt::format("after {}", pass), std::move(html)});
+    stages.push_back(
+        {pass.empty() ? "as read" : fmt::format("after {}{}", hasBuiltSsa ? "ssa and " : "", pass),
+         std::move(html)});
 }
 
 }  // namespace usm

@@ -42,6 +42,7 @@ class StageRecorder {
   std::map<std::string, size_t> counters_;
   IdVector<InstructionId, std::vector<size_t>> beforeAllocation_;  // a value, or none, for each operand
   std::string lastText_;
+  bool wasSsa_ = false;
 };
 
 // The element that stands for a value, around `html`.

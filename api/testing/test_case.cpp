@@ -1,23 +1,21 @@
 #include "api/testing/test_case.h"
 
 #include <fmt/format.h>
-#include <yaml-cpp/emitfromevents.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <charconv>
 #include <functional>
 #include <set>
-#include <sstream>
 
 #include "api/errors.h"
+#include "api/testing/yaml_limits.h"
+#include "engine/support/characters.h"
 
 namespace usm::target_tests {
 namespace {
 
 using YAML::Node;
-
-Location locationOf(const YAML::Mark& mark) { return {static_cast<uint32_t>(std::max(mark.pos, 0))}; }
 
 void require(bool holds, const Node& node, std::string_view cause) {
   if (!holds) fail(locationOf(node.Mark()), "{}", cause);
@@ -159,26 +157,11 @@ TestCase readCase(const Node& node) {
   return test;
 }
 
-// YAML::Load would ignore what follows the first document, and LoadAll never ends on a stray comma.
-void refuseSecondDocument(const std::string& text) {
-  struct Watcher : YAML::EmitFromEvents {
-    using EmitFromEvents::EmitFromEvents;
-    void OnDocumentStart(const YAML::Mark& mark) override {
-      if (std::exchange(hasStarted, true)) fail(locationOf(mark), "nothing may follow the list of cases");
-    }
-    bool hasStarted = false;
-  };
-  std::istringstream stream(text);
-  YAML::Parser parser(stream);
-  YAML::Emitter ignored;
-  for (Watcher watcher(ignored); parser.HandleNextDocument(watcher);) continue;
-}
-
 std::vector<TestCase> readCases(const Source& file) {
   const std::string text(file.text());
+  checkYamlLimits(text);
   const Node list = YAML::Load(text);
   require(list.IsSequence() && list.size() > 0, list, "expected a list of cases");
-  refuseSecondDocument(text);
 
   std::vector<TestCase> tests;
   std::set<std::string> names;
@@ -204,8 +187,7 @@ std::vector<std::string> TestCase::namedTargets() const {
 
 Result<std::vector<TestCase>> readTestCases(const Source& file) {
   // The parser's positions do not count a byte order mark.
-  const Source text =
-      Source::fromText(file.name(), file.text().substr(file.text().starts_with("\uFEFF") ? 3 : 0));
+  const Source text = Source::fromText(file.name(), file.text().substr(afterByteOrderMark(file.text())));
   return catchErrors(text, [&] {
     try {
       return readCases(text);

@@ -6,7 +6,8 @@
 //
 // The walk descends only into blocks where the variable is live on entry. Below any other block, each
 // path to a live join passes a definition, which is a root in its own right. The cost is therefore the
-// size of the live range, not of the function.
+// size of the live range, not of the function. Many long ranges would still be quadratic, so once they have
+// cost enough, each further walk races against SparseJoins.
 #include "engine/graph/dominator_join_graph.h"
 
 #include <algorithm>
@@ -17,6 +18,9 @@ void DominatorJoinGraph::reset(const ControlFlowGraph& graph, const DominatorTre
   graph_ = &graph;
   dominators_ = &dominators;
   variable_ = 0;
+  constexpr size_t walksPerBlock = 32;
+  patience_ = static_cast<int64_t>(walksPerBlock * graph.blockCount());
+  hasFrontiers_.reset();
   marks_.assign(graph.blockCount());
   liveChildren_.reset(graph.blockCount());
 }
@@ -25,6 +29,7 @@ void DominatorJoinGraph::startVariable() {
   variable_++;
   roots_.clear();
   liveBlocks_.clear();
+  nextLiveBlock_ = 0;
   frontier_.clear();
 }
 
@@ -54,12 +59,29 @@ bool DominatorJoinGraph::soleDefinitionDominatesUses() const {
   });
 }
 
-void DominatorJoinGraph::propagateLiveness() {
-  for (size_t next = 0; next < liveBlocks_.size();) {
-    const BlockId block = liveBlocks_[next++];
+// True once it is complete.
+bool DominatorJoinGraph::propagateLiveness(size_t stepCount) {
+  for (; stepCount != 0 && nextLiveBlock_ < liveBlocks_.size(); stepCount--) {
+    const BlockId block = liveBlocks_[nextLiveBlock_++];
     if (const BlockId parent = dominators_->immediateDominator(block)) liveChildren_.add(parent, block);
     for (const BlockId predecessor : graph_->predecessors(block)) addUseAtEnd(predecessor);
   }
+  return nextLiveBlock_ == liveBlocks_.size();
+}
+
+// False if liveness is complete first.
+bool DominatorJoinGraph::findsJoinsSparsely() {
+  if (!hasFrontiers_) hasFrontiers_ = sparse_.reset(*graph_, *dominators_);
+  if (!*hasFrontiers_) return false;
+  constexpr size_t turn = 16;
+  const size_t useCount = liveBlocks_.size();
+  sparse_.startVariable();
+  for (const auto& [level, block] : roots_) sparse_.addDefinition(block);
+  while (!sparse_.advance(turn)) {
+    if (propagateLiveness(turn)) return false;
+  }
+  sparse_.collectLive(std::span(liveBlocks_).first(useCount), frontier_);
+  return true;
 }
 
 void DominatorJoinGraph::walkSubtree(BlockId root) {
@@ -83,7 +105,12 @@ void DominatorJoinGraph::walkSubtree(BlockId root) {
 
 std::span<const BlockId> DominatorJoinGraph::liveIteratedFrontier() {
   if (roots_.empty() || soleDefinitionDominatesUses()) return {};
-  propagateLiveness();
+  if (patience_ < 0 && findsJoinsSparsely()) {
+    roots_.clear();
+  } else {
+    propagateLiveness(SIZE_MAX);
+    patience_ -= std::ssize(liveBlocks_);
+  }
   while (!roots_.empty()) {
     std::pop_heap(roots_.begin(), roots_.end());
     const BlockId root = roots_.back().second;

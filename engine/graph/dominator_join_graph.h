@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "engine/graph/dominator_tree.h"
+#include "engine/graph/sparse_joins.h"
 #include "engine/support/list_pool.h"
 
 namespace usm {
@@ -35,7 +37,8 @@ class DominatorJoinGraph {
   };
 
   bool soleDefinitionDominatesUses() const;
-  void propagateLiveness();
+  bool propagateLiveness(size_t stepCount);
+  bool findsJoinsSparsely();
   void addRoot(BlockId block);
   void walkSubtree(BlockId root);
 
@@ -45,9 +48,13 @@ class DominatorJoinGraph {
   IdVector<BlockId, Marks> marks_;
   std::vector<std::pair<uint32_t, BlockId>> roots_;  // a heap, by level
   std::vector<BlockId> liveBlocks_;
+  size_t nextLiveBlock_ = 0;
   ListPool<BlockId, BlockId> liveChildren_;
   std::vector<BlockId> subtreeToVisit_;
   std::vector<BlockId> frontier_;
+  int64_t patience_ = 0;  // how many more live blocks may be walked before the frontiers are listed
+  std::optional<bool> hasFrontiers_;
+  SparseJoins sparse_;
 };
 
 }  // namespace usm

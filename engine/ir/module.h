@@ -134,6 +134,7 @@ class Module {
   const Isa* const portableIsa;               // which is what `isa` starts as
   const std::vector<const OpcodeRow*>& rows;  // by opcode
   std::string_view targetName;                // if the portable code was made for one target alone
+  bool avoidsMemcpy = false;                  // the program may have no C library
   SourceMap* sourceMap = nullptr;             // if debug information is wanted
   mutable TypeTable types;
   IdVector<SymbolId, Symbol> symbols;

@@ -216,7 +216,8 @@ uint8_t* Image::Linker::findExternal(SymbolId id) const {
   }
   void* const address = findHostSymbol(std::string(symbol.name));
   if (address == nullptr && symbol.linkage != Linkage::Weak) {
-    fail(symbol.location, "'{}' is defined neither in the input nor in libc or libm", symbol.name);
+    fail(symbol.location, "'{}' is defined neither in the input{} nor in libc or libm", symbol.name,
+         resolver_ ? ", nor by the host or earlier code," : "");
   }
   return static_cast<uint8_t*>(address);
 }

@@ -3,15 +3,11 @@
 
 #include <cstring>
 
+#include "engine/support/bytes.h"
 #include "isa/aarch64/target.h"
 
 namespace usm::aarch64 {
 namespace {
-
-template <class T>
-void write(uint8_t* place, T value) {
-  std::memcpy(place, &value, sizeof value);
-}
 
 // Fills in a field of an instruction, which holds zeros.
 void fill(uint8_t* place, unsigned position, unsigned width, int64_t value) {

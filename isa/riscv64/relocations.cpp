@@ -3,15 +3,11 @@
 
 #include <cstring>
 
+#include "engine/support/bytes.h"
 #include "isa/riscv64/target.h"
 
 namespace usm::riscv64 {
 namespace {
-
-template <class T>
-void write(uint8_t* place, T value) {
-  std::memcpy(place, &value, sizeof value);
-}
 
 class RiscvFormat final : public ObjectFormat {
  public:

@@ -3,15 +3,11 @@
 
 #include <cstring>
 
+#include "engine/support/bytes.h"
 #include "isa/x86_64/target.h"
 
 namespace usm::x86_64 {
 namespace {
-
-template <class T>
-void write(uint8_t* place, T value) {
-  std::memcpy(place, &value, sizeof value);
-}
 
 class X86Format final : public ObjectFormat {
  public:

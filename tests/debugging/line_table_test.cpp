@@ -23,6 +23,7 @@ const std::vector<Sample> samples{
      "func $32 @main $32 %n {\n  %n = call @outer %n\n  %n = add %n %n\n  ret %n\n}\n",
      "outer own.usm:6, main own.usm:10, "},
     {"placed.ssa",
+     "dbgfile \"\"\nexport function $none() {\n@s\n\tdbgloc 1\n\tret\n}\n"
      "dbgfile \"one.ha\"\nexport function w $outer(w %n) {\n@s\n\tdbgloc 20\n\t%m =l extsw %n\n\t%p =l "
      "alloc8 %m\n\tdbgloc 21, 5\n\tcall $abort(l %p)\n\tdbgloc 22\n\tret %n\n}\n"
      "dbgfile \"two \xc3\xa9.ha\"\nexport function w $main(w %n) {\n@s\n\tdbgloc 7\n\t%n =w call $outer(w "

@@ -58,7 +58,7 @@ TEST_F(Object, HasTheSectionsSymbolsAndBytesThatTheAssemblerMakes) {
   expectSameReport("nm --format=sysv x.o | grep -v _GLOBAL_OFFSET_TABLE_");
   expectSameReport(
       R"(readelf -SW x.o | sed -nE 's/^ *\[ *[0-9]+\] (.*) +(PROGBITS|NOBITS|[A-Z]+_ARRAY) +\w+ \w+/\1 \2/p' |
-                      grep -v '^.text ' | sort)");
+                      grep -v '^.text \|^.eh_frame ' | sort)");
   expectSameReport("objdump -s -j .data -j .tdata -j 'my own' -j .rodata.mine x.o | sort");
   expectSameReport("ld -shared x.o -o x.so && objdump -s -j .data x.so && readelf -rW x.so");
   EXPECT_EQ(run({"readelf", "-aW", "direct.o"}).errors, "");
@@ -159,10 +159,10 @@ TEST_F(Object, SectionsAreRefusedFromWhereElfCannotNumberThem) {
   auto addSection = [&](int i) {
     source += "section \"s" + std::to_string(i) + "\" data $d" + std::to_string(i) + " = { w 1 }\n";
   };
-  for (int i = 0; i < 65274; i++) addSection(i);
+  for (int i = 0; i < 65264; i++) addSection(i);
   ASSERT_SUCCEEDS(tool({"-c", folder.write("a.ssa", source)}));
-  EXPECT_THAT(run({"readelf", "-h", "a.o"}).output, testing::ContainsRegex("section headers: +65279\n"));
-  addSection(65274);
+  EXPECT_THAT(run({"readelf", "-h", "a.o"}).output, testing::ContainsRegex("section headers: +65269\n"));
+  addSection(65264);
   EXPECT_THAT(tool({"-c", folder.write("a.ssa", source)}).errors, HasSubstr("too many sections"));
 }
 

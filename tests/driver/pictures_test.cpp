@@ -56,7 +56,7 @@ TEST_F(Pictures, AClickInABrowserFollowsAValue) {
           "scripts " + document.scripts.length, "title " + (document.title == document.querySelector("h1").textContent),
           "source " + lit(columns[0], "dfn").length + " " + lit(columns[0], "var").length,
           "blocks " + columns[1].querySelectorAll("rect").length, "joins " + columns[2].querySelectorAll(".join").length,
-          "final " + lit(columns.at(-1), "dfn").includes("%rax"), document.getElementById("status").textContent].join(";").replaceAll(" ", "_"));
+          "final " + lit(columns.at(-1), "dfn").some(it => it.startsWith("%r")), document.getElementById("status").textContent].join(";").replaceAll(" ", "_"));
       </script>)");
     const ProcessResult shown =
         run({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--no-first-run",
@@ -68,6 +68,21 @@ TEST_F(Pictures, AClickInABrowserFollowsAValue) {
         << level << shown;
     EXPECT_THAT(shown.output, testing::ContainsRegex("_ends_up_in_[a-z0-9,_]*rax"));
   }
+}
+
+TEST_F(Pictures, NumberedValuesOfLlvmAreThoseOfTheirLines) {
+  folder.write("a.ll",
+               "define i32 @f(i32 %0) {\n  %2 = add i32 %0, 1\n  br label %3\n3:\n  %4 = mul i32 %2, %2\n  "
+               "%5 = xor i32 %4, 7\n  ret i32 %5\n}\n");
+  ASSERT_SUCCEEDS(tool({"--html", "f", "a.ll", "-o", "page.html"}));
+  // The source's three come first, and then those of the function as it is read.
+  const std::string marked =
+      shell(R"(grep -oP 'value="\K\d+(?=">[^<]*</dfn> = (add|mul|xor) )' page.html | head -6 | tr -d '\n')")
+          .output;
+  ASSERT_EQ(marked.size(), 6U);
+  EXPECT_EQ(marked.substr(0, 3), marked.substr(3));
+  EXPECT_THAT(read("page.html"), HasSubstr("br label %3\n"));
+  EXPECT_THAT(read("page.html"), HasSubstr("@f(i32 <var"));
 }
 
 TEST_F(Pictures, ThePageNeedsNothingElse) {

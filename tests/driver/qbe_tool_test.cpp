@@ -47,6 +47,15 @@ TEST_F(QbeTool, AnErrorNamesItsOwnFileAndLine) {
   EXPECT_FALSE(exists("a.s"));
 }
 
+TEST_F(QbeTool, ALargeCopyNeedsNoLibrary) {
+  ASSERT_SUCCEEDS(qbe({"-o", "a.s"},
+                      "data $a = { z 1020, w 42 }\ndata $b = { z 1024 }\nexport function w $main() "
+                      "{\n@s\n\tblit $a, $b, 1024\n"
+                      "\t%p =l add $b, 1020\n\t%r =w loadw %p\n\tret %r\n}\n"));
+  EXPECT_THAT(read("a.s"), testing::Not(HasSubstr("memcpy")));
+  EXPECT_EQ(shell("gcc a.s && ./a.out").status, 42);
+}
+
 TEST_F(QbeTool, RefusesByName) {
   for (const std::string target : {"amd64_apple", "arm64_apple", "vax"}) {
     const ProcessResult result = qbe({"-t" + target});

@@ -50,6 +50,15 @@ TEST_F(Misuse, OfBlocksAndGlobals) {
   expectRefusal("fall off the end", [&](auto*, usm_value) { define("g", {}, {}); });
   expectRefusal("'f' is defined twice", [&](auto*, usm_value) { usm_data_new(module.get(), "f", 1, 0); });
   expectRefusal("power of two", [&](auto*, usm_value) { usm_data_new(module.get(), "d", 3, 0); });
+  expectRefusal("'d' is data", [&](auto* f, usm_value) {
+    call(f, "d", USM_I32, {}, {});
+    usm_data_new(module.get(), "d", 1, 0);
+  });
+  expectRefusal("at most", [](auto* f, usm_value x) {
+    const usm_type word = USM_I32;
+    const usm_signature signature{&word, SIZE_MAX, nullptr, 0, 0};
+    usm_call(f, usm_global(f, "f"), &signature, nullptr, 0, &x);
+  });
   expectRefusal("nobody", [](auto* f, usm_value) { call(f, "nobody", USM_I32, {}, {}); });
   expectRefusal("argument", [](auto* f, usm_value) { call(f, "f", USM_I32, {}, {}); });
 }

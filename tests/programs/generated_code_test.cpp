@@ -48,8 +48,8 @@ TEST_P(Shape, HasThePhisOfPrunedSsaAndGivesTheAnswer) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Shape,
-                         testing::Values("chain", "nest", "ladder", "fan", "temps", "rotate", "straight",
-                                         "tangle"),
+                         testing::Values("chain", "nest", "ladder", "fan", "temps", "spans", "rotate",
+                                         "straight", "tangle"),
                          [](const auto& shape) { return shape.param; });
 
 using LongCode = testing::TestWithParam<std::string>;

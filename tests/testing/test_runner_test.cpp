@@ -45,7 +45,22 @@ TEST(TestFile, FaultsAreLocated) {
        }) {
     EXPECT_THAT(errorOf(yaml), StartsWith("t.yaml:" + message)) << yaml;
   }
-  EXPECT_THAT(errorOf(std::string(100000, '[')), HasSubstr("malformed YAML"));
+  EXPECT_THAT(errorOf(std::string(100000, '[')), HasSubstr("nest at most 64 deep"));
+}
+
+TEST(TestFile, AliasesWorkUpToALimit) {
+  const auto repeat = [](const std::string& text, int count) {
+    std::string all;
+    while (count-- > 0) all += text;
+    return all;
+  };
+  const auto file = [&](int count) {
+    return "- name: a\n  source: b\n  calls: [&c {function: f, arguments: [1" + repeat(", 1", count) + "]}" +
+           repeat(", *c", count) + "]\n";
+  };
+  EXPECT_EQ(errorOf(file(20)), "no error");
+  EXPECT_THAT(errorOf(file(2000)), HasSubstr("aliases may repeat at most 64 MiB"));
+  EXPECT_THAT(errorOf("&a [*a]"), HasSubstr("inside what it names"));
 }
 
 const std::string subject = R"(

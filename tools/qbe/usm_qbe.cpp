@@ -52,8 +52,10 @@ int printDefaultTarget() {
 }
 
 int run(int argc, char** argv) {
+  if (argc == 2 && std::string_view(argv[1]) == "--help") return print(std::string(help));
   Options options{
       .language = "qbe", .optimizes = true, .threads = coreCount(), .debugInfo = DebugInfo::IfInputHasIt};
+  options.mayLackCLibrary = true;
   std::string output = "-";
   for (int flag = 0; (flag = getopt(argc, argv, ":hd:o:t:O:")) != -1;) {
     const std::string_view value = optarg != nullptr ? optarg : "";

@@ -43,7 +43,7 @@ Builder after(const Builder& builder, InstructionId id) {
 void copyMemory(const Builder& builder, const CallingConvention& convention, const Operand& to,
                 const Operand& from, uint64_t size) {
   const Module& module = builder.function->module();
-  if (size > longestInlineCopy) {
+  if (size > (module.avoidsMemcpy ? longestCopyWithoutLibrary : longestInlineCopy)) {
     // The module's own memcpy may be anything, or be this very function.
     const SymbolId memcpy = module.find(runtime::copyMemory);
     if (!module.symbols[memcpy].isDefined) {

@@ -25,7 +25,7 @@
     - {function: f, arguments: [1], result: 1}
     - {function: f, arguments: [77], result: 78}
 
-- name: an offset and a frame of more than 16 MiB are built in the scratch register
+- name: past 16 MiB, a frame is made in steps and an offset in the scratch register
   targets: [aarch64]
   source: |
     isa aarch64
@@ -36,8 +36,8 @@
     }
   assembly:
     aarch64:
-      lines: ["movk w16, #512, lsl #16", "sub sp, sp, x16", "movz w16, #512, lsl #16", "add x16, sp, x16",
-              "ldr x0, [x16, #8]", "add sp, sp, x16"]
+      lines: ["sub sp, sp, #16773120", "sub sp, sp, #16773120", "sub sp, sp, #8192", "sub sp, sp, #16",
+              "movz w16, #512, lsl #16", "add x16, sp, x16", "ldr x0, [x16, #8]", "add sp, sp, #16773120"]
 
 - name: a far slot cannot take the scratch register from the function
   targets: [aarch64]
