@@ -17,9 +17,14 @@ constexpr std::array ownFaults{"internal error", "is invalid after", "wrong regi
                                "out of memory"};
 
 // What the manual says that a target, the object format or the assembler's syntax cannot do.
-constexpr std::array statedLimits{
-    "cannot compile", "cannot pass or return", "the GNU assembler cannot take", "section", "alias",
-    "at most"};
+constexpr std::array statedLimits{"unknown target",
+                                  "not a hardware target",
+                                  "cannot compile",
+                                  "cannot pass or return",
+                                  "the GNU assembler cannot take",
+                                  "section",
+                                  "alias",
+                                  "at most"};
 
 std::string language;
 Workbench workbench;
@@ -51,6 +56,8 @@ void fuzzAssembly(const Source& source, Options options, bool reserves) {
 
 // The last byte chooses the options, so that a line of comment can steer a seed.
 void fuzz(std::string_view text) {
+  // libFuzzer learns the phrases, and a message may quote the input.
+  if (std::ranges::any_of(ownFaults, [&](const char* it) { return text.find(it) != text.npos; })) return;
   const unsigned choice = text.empty() ? 0 : static_cast<uint8_t>(text.back());
   const Source source = Source::fromText("input", text);
   Options options{.language = language, .verify = true};

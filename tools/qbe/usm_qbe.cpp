@@ -75,6 +75,7 @@ int run(int argc, char** argv) {
   for (const std::string& input : inputs) {
     if (const int status = protectInput(output, input)) return status;
   }
+  tuneHeapForOneJob(options.optimizes);
   const Result<Source> source = Source::fromFiles(inputs);
   if (!source) return statusOf(source.error());
   const Result<ByteChain> assembly = compile(*source, Product::Assembly, options);
@@ -86,6 +87,5 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   usm::reportInterrupts();
-  usm::tuneHeapForOneJob();
   return usm::run(argc, argv);
 }

@@ -11,7 +11,7 @@
 
 namespace usm {
 
-void tuneHeapForOneJob() {
+void tuneHeapForOneJob([[maybe_unused]] bool optimizes) {
 #if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   constexpr int hugePage = 2 << 20;
   constexpr int heapStep = 32 * hugePage;
@@ -21,6 +21,8 @@ void tuneHeapForOneJob() {
   mallopt(M_MMAP_THRESHOLD, 2 * hugePage);
   mallopt(M_TOP_PAD, heapStep);
   mallopt(M_TRIM_THRESHOLD, 2 * heapStep);
+  // Without the optimiser, threads allocate too little to contend, so they share these pages.
+  if (!optimizes) mallopt(M_ARENA_MAX, 1);
   // One block, never touched, grows the heap and then fills it up to a huge page's boundary. Nothing above
   // that may be written before the advice, so at first it stops short by what the heap had left.
   const auto oldEnd = reinterpret_cast<uintptr_t>(sbrk(0));

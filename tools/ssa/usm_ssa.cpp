@@ -159,6 +159,6 @@ int main(int argc, char** argv) {
   if (!command) return usm::statusOf(command.error());
   command->options.report = usm::showOnStandardError;
   if (command->action != usm::Command::Action::Run) usm::reportInterrupts();
-  if (command->action == usm::Command::Action::Compile) usm::tuneHeapForOneJob();
+  if (command->action == usm::Command::Action::Compile) usm::tuneHeapForOneJob(command->options.optimizes);
   return usm::carryOut(*command);
 }
