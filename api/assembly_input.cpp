@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "api/assembly_tools.h"
 #include "api/job.h"
+#include "api/preprocessor.h"
 #include "engine/plugin/target.h"
 #include "engine/support/characters.h"
 #include "formats/gas/target_clues.h"

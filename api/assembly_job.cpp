@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "api/assembler.h"
 #include "api/assembly_input.h"
 #include "api/assembly_ssa.h"
-#include "api/assembly_tools.h"
 #include "api/job.h"
 #include "engine/assembly/convention_check.h"
 #include "engine/assembly/reassignment.h"

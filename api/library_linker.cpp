@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
+#include "engine/support/characters.h"
 #include "formats/usm/reader.h"
 
 namespace usm {
 namespace {
 
 // The library's text is not the module's, so all that comes from it is placed at the top of the file.
-constexpr Location topOfFile{0};
-
 class LibraryLinker {
  public:
   LibraryLinker(std::string_view text, Registry& registry, Module& module)
@@ -35,7 +34,7 @@ class LibraryLinker {
   SymbolId copyOf(SymbolId id) {
     if (copies_[id]) return copies_[id];
     const Symbol& original = library_.symbols[id];
-    copies_[id] = module_.intern(original.name, topOfFile);
+    copies_[id] = module_.intern(original.name, topOfFile_);
     Symbol& copy = module_.symbols[copies_[id]];
     // A program may export its own malloc, as in C.
     if (original.linkage != Linkage::Weak && (original.isDefined ? copy.isDefined : copy.bindsLocally()))
@@ -44,7 +43,7 @@ class LibraryLinker {
     if (!copy.isDefined && (original.isDefined || copy.location.offset == Location::unknown ||
                             copy.kind == Symbol::Kind::Unknown)) {
       copy = original;
-      copy.location = topOfFile;
+      copy.location = topOfFile_;
     }
     return copies_[id];
   }
@@ -64,7 +63,7 @@ class LibraryLinker {
     function.moveTo(module_, copies_[id]);
     module_.functions.push_back({copies_[id]});
     for (InstructionId at(0); at.index < function.instructionCount(); at.index++) {
-      function[at].location = topOfFile;
+      function[at].location = topOfFile_;
       for (Operand& use : function.uses(at)) {
         if (use.isSymbol()) use.id = copyOf(use.symbol()).index;
       }
@@ -72,6 +71,7 @@ class LibraryLinker {
   }
 
   Module& module_;
+  const Location topOfFile_{static_cast<uint32_t>(afterByteOrderMark(module_.source))};
   Module library_;
   const std::unique_ptr<BodyReader> reader_;
   Workspace workspace_;

@@ -2,8 +2,10 @@
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -17,12 +19,25 @@
 namespace usm {
 namespace {
 
-[[noreturn]] void become(char* const* words, const MemoryFile* log) {
+void lower(decltype(RLIMIT_AS) resource, rlim_t value) {
+  rlimit limit{};
+  if (getrlimit(resource, &limit) != 0) return;
+  limit.rlim_cur = std::min(limit.rlim_cur, value);
+  setrlimit(resource, &limit);
+}
+
+[[noreturn]] void become(char* const* words, const MemoryFile* log, const Subprocess::Limits* limits) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (log != nullptr) {
     dup2(log->number(), STDOUT_FILENO);
     dup2(log->number(), STDERR_FILENO);
     setenv("LC_ALL", "C", 1);
+  }
+  if (limits != nullptr) {
+    lower(RLIMIT_CORE, 0);
+    lower(RLIMIT_CPU, limits->seconds);
+    lower(RLIMIT_FSIZE, rlim_t{limits->mebibytes} << 20);
+    lower(RLIMIT_AS, rlim_t{limits->mebibytes} << 20);
   }
   execvp(words[0], words);
   std::perror(words[0]);
@@ -44,14 +59,14 @@ std::string MemoryFile::contents() const {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
-Subprocess::Subprocess(const std::vector<std::string>& command, const MemoryFile* log) {
+Subprocess::Subprocess(const std::vector<std::string>& command, const MemoryFile* log, const Limits* limits) {
   std::vector<char*> words;
   for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
   words.push_back(nullptr);
   std::fflush(nullptr);  // so that what we have written comes first
   child_ = fork();
   if (child_ < 0) failInSystem("start " + command[0]);
-  if (child_ == 0) become(words.data(), log);
+  if (child_ == 0) become(words.data(), log, limits);
 }
 
 Subprocess::~Subprocess() {

@@ -29,8 +29,14 @@ class MemoryFile {
 // A program, found on PATH and started with no shell. It does not outlive this object or this process.
 class Subprocess {
  public:
+  struct Limits {
+    unsigned mebibytes;  // of memory, and of each file
+    unsigned seconds;    // of processor time
+  };
+
   // With a log, the program writes its output and its untranslated messages there.
-  explicit Subprocess(const std::vector<std::string>& command, const MemoryFile* log = nullptr);
+  explicit Subprocess(const std::vector<std::string>& command, const MemoryFile* log = nullptr,
+                      const Limits* limits = nullptr);
   Subprocess(const Subprocess&) = delete;
   Subprocess& operator=(const Subprocess&) = delete;
   ~Subprocess();

@@ -1,5 +1,7 @@
 #include "engine/assembly/operand_text.h"
 
+#include <charconv>
+
 #include <algorithm>
 
 namespace usm::assembly {
@@ -66,6 +68,19 @@ size_t matchVirtualName(std::string_view text) {
   size_t end = 2;
   while (end < text.size() && continuesIdentifier(text[end])) end++;
   return end < text.size() && text[end] == '>' ? end + 1 : 0;
+}
+
+std::optional<int64_t> smallLiteralIn(std::string_view text) {
+  if (text.empty()) return 0;
+  const bool isNegative = text.starts_with('-');
+  if (isNegative) text.remove_prefix(1);
+  const bool isHexadecimal = text.starts_with("0x");
+  if (isHexadecimal) text.remove_prefix(2);
+  if (!isHexadecimal && text.size() > 1 && text[0] == '0') return std::nullopt;
+  uint32_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, isHexadecimal ? 16 : 10);
+  if (error != std::errc() || end != text.end()) return std::nullopt;
+  return isNegative ? -int64_t{value} : int64_t{value};
 }
 
 }  // namespace usm::assembly

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "engine/support/error.h"
@@ -73,5 +75,8 @@ inline Lowered lowered(std::string_view text) { return Lowered(text); }
 
 // The length of a leading `<identifier>`, with its brackets, or 0.
 size_t matchVirtualName(std::string_view text);
+
+// Decimal or hexadecimal, of up to 32 bits and a sign. Nothing at all is zero.
+std::optional<int64_t> smallLiteralIn(std::string_view text);
 
 }  // namespace usm::assembly

@@ -18,9 +18,6 @@ class FunctionSsaInfo {
   void insertPhiInstructions();
   void renameRegisters();
 
-  const ControlFlowGraph& controlFlowGraph() const { return *graph_; }
-  const DominatorJoinGraph& dominatorJoinGraph() const { return joinGraph_; }
-
  private:
   struct NewPhi {
     InstructionId phi;

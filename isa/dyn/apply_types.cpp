@@ -79,10 +79,22 @@ class Typing {
 
   bool needsCast(Type from, Type to) const { return from != to && dyn_.kindOf(from) && dyn_.kindOf(to); }
 
-  // What no cast can mend is left for the verifier.
+  // The verifier does not judge an instruction that has a value of this dialect.
+  void refuseIfCountedMeetsMachineType(Type from, Type to) const {
+    const auto lacksKind = [&](Type type) {
+      return (isInteger(type) || isFloat(type)) && !dyn_.kindOf(type);
+    };
+    if ((dyn_.isCounted(from) && lacksKind(to)) || (lacksKind(from) && dyn_.isCounted(to))) {
+      const TypeTable& types = editor_.module.types;
+      fail(before_.location, "type mismatch: {} cannot be cast to {}", types.nameOf(from), types.nameOf(to));
+    }
+  }
+
+  // What else no cast can mend is left for the verifier.
   template <class Place>
   Operand castTo(Type type, const Operand& use, Place place) const {
     if (!isTyped(use)) return unspecified(type).withDetail(use.detail);
+    refuseIfCountedMeetsMachineType(typed(use).type, type);
     if (!needsCast(typed(use).type, type)) return typed(use);
     return place().value(dyn_[Op::Cast], type, {plain(typed(use))}).withDetail(use.detail);
   }
@@ -96,6 +108,7 @@ class Typing {
   }
 
   void rewritePhi(BlockId block, InstructionId id) {
+    before_ = Builder::before(function_, block, id);
     const Operand def = function_.operandFor(original_.defs(id)[0].reg());
     const auto written = original_.uses(id);
     std::vector<Operand> uses;
@@ -124,6 +137,8 @@ class Typing {
         function_[id].flags = 0;
         return function_.setOperands(id, {target}, {unspecified(target.type)});
       }
+      if (!isCopy && natural.level == Fact::Typed && isArithmetic(original_[id].opcode))
+        refuseIfCountedMeetsMachineType(natural.type, target.type);
       if (isCopy || (natural.level == Fact::Typed ? !needsCast(natural.type, target.type)
                                                   : natural.type == target.type))
         continue;

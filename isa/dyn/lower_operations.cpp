@@ -2,6 +2,7 @@
 // here from the same table, which switches on the tags. A counted value becomes an address.
 #include <algorithm>
 
+#include "engine/ir/verifier.h"
 #include "isa/dyn/overloads.h"
 #include "isa/dyn/runtime.h"
 
@@ -228,6 +229,8 @@ void lowerOperations(Editor& editor) {
   Lowering lowering(editor);
   for (Function& function : editor.bodies) lowering.lower(function);
   editor.retire(editor.dyn.dialect());
+  // Only now can the instructions that had values of this dialect be judged.
+  for (const Function& function : editor.bodies) verify(function, editor.workspace);
   editor.whole.link(runtimeLibrary);
 }
 

@@ -1,5 +1,5 @@
-#include <charconv>
 
+#include "engine/assembly/operand_text.h"
 #include "isa/riscv64/registers.h"
 #include "isa/riscv64/syntax_operands.h"
 #include "isa/riscv64/syntax_reader.h"
@@ -20,24 +20,10 @@ constexpr assembly::Conventions psAbi{
 
 constexpr bool fitsImmediate(int64_t value) { return value >= -2048 && value <= 2047; }
 
-// Decimal or hexadecimal, and small. Nothing at all is zero.
-std::optional<int64_t> parseLiteral(std::string_view text) {
-  if (text.empty()) return 0;
-  const bool isNegative = text.starts_with('-');
-  if (isNegative) text.remove_prefix(1);
-  const bool isHexadecimal = text.starts_with("0x");
-  if (isHexadecimal) text.remove_prefix(2);
-  if (!isHexadecimal && text.size() > 1 && text[0] == '0') return std::nullopt;
-  uint32_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, isHexadecimal ? 16 : 10);
-  if (error != std::errc() || end != text.end()) return std::nullopt;
-  return isNegative ? -int64_t{value} : int64_t{value};
-}
-
 // The range of a sum with the author's constants in it is left for the assembler to check.
 std::optional<std::string> displaced(std::string_view immediate, int64_t amount) {
   if (immediate.starts_with('%') || amount < -4095 || amount > 4095) return std::nullopt;
-  const std::optional<int64_t> value = parseLiteral(immediate);
+  const std::optional<int64_t> value = assembly::smallLiteralIn(immediate);
   if (!value) return fmt::format("({}){:+}", immediate, amount);
   if (!fitsImmediate(*value + amount)) return std::nullopt;
   return std::to_string(*value + amount);

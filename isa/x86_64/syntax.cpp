@@ -1,5 +1,5 @@
-#include <charconv>
 
+#include "engine/assembly/operand_text.h"
 #include "isa/x86_64/syntax_matching.h"
 #include "isa/x86_64/target.h"
 
@@ -30,24 +30,10 @@ Kind viewFor(MachineRegister reg, unsigned size) {
   return size == 32 ? Kind::Ymm : Kind::Xmm;
 }
 
-// Only in decimal or hexadecimal.
-std::optional<int64_t> numberIn(std::string_view text) {
-  const bool isNegative = text.starts_with('-');
-  if (isNegative) text.remove_prefix(1);
-  const bool isHexadecimal = text.starts_with("0x");
-  if (isHexadecimal) text.remove_prefix(2);
-  if (!isHexadecimal && text.size() > 1 && text[0] == '0') return std::nullopt;
-  uint32_t value = 0;
-  const auto [end, error] =
-      std::from_chars(text.data(), text.data() + text.size(), value, isHexadecimal ? 16 : 10);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return isNegative ? -int64_t{value} : int64_t{value};
-}
-
 // `text`, with `amount` added to `expression`, which is a part of it.
 std::optional<std::string> withAdded(std::string_view text, std::string_view expression, int64_t amount) {
   if (!fits32(amount) || !splitRelocation(expression).name.empty()) return std::nullopt;
-  const std::optional<int64_t> number = expression.empty() ? 0 : numberIn(expression);
+  const std::optional<int64_t> number = assembly::smallLiteralIn(expression);
   if (number && !fits32(*number + amount)) return std::nullopt;
   const std::string sum =
       number ? std::to_string(*number + amount) : fmt::format("{}+({})", amount, expression);

@@ -93,6 +93,14 @@ TEST_F(AssemblyCommand, TracesTheAssemblersErrors) {
   EXPECT_EQ(read("a.o"), "as it was");
 }
 
+TEST_F(AssemblyCommand, PreprocessingHasLimits) {
+  std::string text = "#define A0 1+\n#define SAME(x) x\n";
+  for (int i = 0; i < 40; i++)
+    text += "#define A" + std::to_string(i + 1) + " A" + std::to_string(i) + " A" + std::to_string(i) + "\n";
+  EXPECT_THAT(tool({"-S", folder.write("a.S", text + ".quad SAME(A40) 1\n")}).errors,
+              HasSubstr("preprocessing may take at most"));
+}
+
 TEST_F(AssemblyCommand, RefusesWhatDoesNotApply) {
   folder.write("a.riscv64.s", "ret\n");
   folder.write("a.ssa", answer);

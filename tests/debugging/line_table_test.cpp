@@ -114,6 +114,13 @@ TEST_F(LineTables, AreValidOnEveryTarget) {
   }
 }
 
+TEST_F(LineTables, AreTheSameAfterAByteOrderMark) {
+  const std::string text = readFile(sourcePath("examples/man_or_boy.usm"));
+  const ProcessResult clean = tool({"-g", "-S", "-"}, text);
+  EXPECT_THAT(clean.output, HasSubstr(".loc "));
+  EXPECT_EQ(tool({"-g", "-S", "-"}, "\xef\xbb\xbf" + text).output, clean.output);
+}
+
 TEST_F(LineTables, LeaveTheCodeAsItIs) {
   const std::string input = sourcePath("examples/queens.usm");
   for (const std::string level : {"-O0", "-O2"}) {

@@ -33,7 +33,7 @@ TEST_F(CommandLine, AWrongCallHasStatus2AndNamesItsCause) {
       {{"--perf-map", "-c", "a.ssa"}, "--perf-map needs --run or --entry"},
       {{"--dot", "tree", "a.ssa"}, "--dot takes cfg, dom or dj, not 'tree'"},
       {{"--interpret", "-c", "a.ssa"}, "do not go together"},
-      {{"--run", "a.s"}, "assembly cannot be run in memory"},
+      {{"--run", "a.s"}, "assembly cannot go into memory"},
       {{"-x", "cobol", "a.ssa"}, "unknown language 'cobol'"},
       {{"a.txt"}, "names no language"},
       {{"-t", "vax", "a.ssa"}, "unknown target 'vax'"},
@@ -195,6 +195,14 @@ function w $negate(w %a) {
   EXPECT_EQ(result.output, "first\n-5\n");
   EXPECT_EQ(result.status, 0);
   EXPECT_EQ(tool({"--entry", "negate", "f.ssa"}).status, 2);
+}
+
+TEST_F(CommandLine, AReportOfTestsThatCannotBeWrittenIsAnError) {
+  folder.write("a.yaml", "- name: a\n  source: \"\"\n  ssa: {absent: [x]}\n");
+  ASSERT_SUCCEEDS(tool({"--test", "a.yaml"}));
+  const ProcessResult result = shell("\"$0\" --test a.yaml > /dev/full");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.errors, HasSubstr("No space left"));
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ constexpr std::array statedLimits{"unknown target",
                                   "not a hardware target",
                                   "cannot compile",
                                   "cannot pass or return",
-                                  "the GNU assembler cannot take",
+                                  "the GNU assembler",
                                   "section",
                                   "alias",
                                   "at most"};

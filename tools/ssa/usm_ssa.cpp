@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -112,11 +113,15 @@ int runFile(const Command& command) {
 }
 
 int runTests(const Command& command) {
-  const Result<bool> passed = runTestFiles(command.inputs, command.options, [](std::string_view text) {
-    std::fwrite(text.data(), 1, text.size(), stdout);
+  int status = 0;
+  const Result<bool> passed = runTestFiles(command.inputs, command.options, [&](std::string_view text) {
+    if (status == 0) status = print(std::string(text));
+    // The programs under test are to get these as usual.
+    std::signal(SIGPIPE, SIG_DFL);
+    std::signal(SIGXFSZ, SIG_DFL);
   });
   if (!passed) return statusOf(passed.error());
-  return *passed ? 0 : 1;
+  return *passed ? status : 1;
 }
 
 int list(const Command& command) {

@@ -168,6 +168,49 @@
     }
   error: {line: 4, text: not $32}
 
+- name: a result cannot go between $any and a type that has no kind
+  source: |
+    use dyn
+    func $32 @f %n {
+        ret %n
+    }
+  error: {line: 3, text: $any cannot be cast to $32}
+
+- name: a dynamic result cannot go between $any and a type that has no kind
+  source: |
+    use dyn
+    func $any @f $32 %n {
+        ret %n
+    }
+  error: {line: 3, text: $32 cannot be cast to $any}
+
+- name: a move cannot go between $any and a type that has no kind
+  source: |
+    use dyn
+    func $32 @f %n {
+        $32 %m = %n
+        ret %m
+    }
+  error: {line: 3, text: $any cannot be cast to $32}
+
+- name: an operand cannot go between $any and a type that has no kind
+  source: |
+    use dyn
+    func $32 @f %n {
+        $32 %m = add %n %n
+        ret %m
+    }
+  error: {line: 3, text: $any cannot be cast to $32}
+
+- name: a target cannot go between $any and a type that has no kind
+  source: |
+    use dyn
+    func @f $32 %n {
+        $any %m = add %n %n
+        ret %m
+    }
+  error: {line: 3, text: $32 cannot be cast to $any}
+
 - name: a load cannot be inferred
   source: |
     use dyn
