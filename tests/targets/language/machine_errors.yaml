@@ -162,3 +162,12 @@
         ret
     }
   error: {line: 2, column: 6, text: 'either all parameters have names or none has'}
+
+- name: a parameter has to fit a register, even if it is never read
+  targets: [x86_64]
+  source: |
+    isa x86_64
+    func @f $65 %x {
+        ret
+    }
+  error: {line: 2, text: no machine register can hold $65}
