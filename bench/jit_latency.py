@@ -16,7 +16,8 @@ def build(setup: Setup, name: str, flags: list[str]) -> Path:
 def measure_jit(setup: Setup) -> list[float]:
     library = setup.binary.parent.parent / "lib"
     ours = build(setup, "ours", [f"-I{ROOT}/include", f"-L{library}", f"-Wl,-rpath,{library}", "-lusm"])
-    orc = build(setup, "orc", run(["llvm-config-19", "--cflags", "--ldflags", "--libs"]).output.decode().split())
+    llvm_flags = run(["llvm-config-19", "--cflags", "--ldflags", "--libs"]).output.decode().split()
+    orc = build(setup, "orc", llvm_flags)
     rounds = [[run([it, str(TIMED_COUNT)]).output.split() for it in (ours, orc)] for _ in range(setup.rounds)]
     if len({printed[0] for both in rounds for printed in both}) != 1:
         raise Failure("the functions give different results")
@@ -29,4 +30,5 @@ def measure_jit(setup: Setup) -> list[float]:
 def report_latency(setup: Setup) -> bool:
     columns = [Column("Ours, µs", 1), Column("ORC, µs", 1), Column("Speed (ORC = 1)", 1),
                Column(f"KiB after {MEMORY_COUNT // 100}", 0), Column(f"KiB after {MEMORY_COUNT}", 0)]
-    return report("Into memory through the C API, at -O0", columns, ["50 instructions"], lambda _: measure_jit(setup))
+    return report("Into memory through the C API, at -O0", columns, ["50 instructions"],
+                  lambda _: measure_jit(setup))

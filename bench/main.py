@@ -28,7 +28,8 @@ PARTS = {
     "dialects": dialect_loops.report_loops,
     "jit": jit_latency.report_latency,
 }
-LEVELS = {"compile": ["0", "2"], "code": ["0", "2"], "shapes": ["0", "2"], "backend": ["0"], "scaling": ["0"]}
+LEVELS = {"compile": ["0", "2"], "code": ["0", "2"], "shapes": ["0", "2"],
+          "backend": ["0"], "scaling": ["0"]}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -41,7 +42,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("-x", "--language", action="append", default=[], choices=workloads.LANGUAGES,
                         dest="languages", help="of the programs; may be repeated (default: both)")
     parser.add_argument("-O", action="append", default=[], choices=["0", "2"], dest="levels",
-                        help="may be repeated (default: both where they are compared, else the one of interest)")
+                        help="may be repeated (default: depends on the part)")
     parser.add_argument("--only", action="append", default=[], metavar="NAME",
                         choices=[*workloads.NAMES, *workloads.FETCHED, *large_shapes.SIZES,
                                  *dialect_loops.NAMES, "links"],

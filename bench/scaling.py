@@ -29,7 +29,7 @@ def llc_back_end(workload: Workload) -> float:
 
 def measure_back_end(workload: Workload) -> list[float]:
     rounds = [(our_back_end(workload), llc_back_end(workload)) for _ in range(workload.setup.rounds)]
-    ours, theirs = map(min, zip(*rounds))
+    ours, theirs = (min(times[i] for times in rounds) for i in range(2))
     return [ours, theirs, theirs / ours]
 
 
@@ -42,7 +42,7 @@ def wall_seconds(command: Command) -> float:
 def measure_scaling(workload: Workload) -> list[float]:
     setup, command = workload.setup, workload.our_command()
     rounds = [(wall_seconds(command), wall_seconds([*command, "-j2"])) for _ in range(setup.rounds)]
-    one_thread, two_threads = map(min, zip(*rounds))
+    one_thread, two_threads = (min(times[i] for times in rounds) for i in range(2))
 
     text = workload.llvm_ir.read_text()
     copies = (f"{head}.copy{i}{body}" for i in range(9) for head, body in DEFINITION.findall(text))
@@ -57,10 +57,12 @@ def measure_scaling(workload: Workload) -> list[float]:
 
 
 def report_back_end(setup: Setup) -> bool:
-    columns = [Column("usm-ssa, ms", 1), Column("llc -O0, ms", 1), Column("Speed (llc = 1)", 1, has_mean=True)]
+    columns = [Column("usm-ssa, ms", 1), Column("llc -O0, ms", 1),
+               Column("Speed (llc = 1)", 1, has_mean=True)]
     return report_workloads(setup, f"Without the reader, {setup.target}", columns, measure_back_end)
 
 
 def report_scaling(setup: Setup) -> bool:
-    columns = [Column("-j2 (-j1 = 1)", 2), Column("Ten copies: text", 1), Column("Time", 1), Column("Memory", 1)]
+    columns = [Column("-j2 (-j1 = 1)", 2), Column("Ten copies: text", 1),
+               Column("Time", 1), Column("Memory", 1)]
     return report_workloads(setup, f"Threads and size, {setup.target}", columns, measure_scaling)

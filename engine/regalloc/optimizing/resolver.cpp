@@ -8,7 +8,7 @@
 namespace usm::regalloc {
 
 void Resolver::transfer(Edge& edge, RegisterId value, MachineRegister to, const Operand& source) {
-  const Decisions::Occupant* held = source.isRegister() ? atExit_[source.reg()] : nullptr;
+  const Decisions::Occupant* held = source.isRegister() ? atExit_[source.id] : nullptr;
   if (held != nullptr && held->reg == to) {
     edge.kept |= maskOf(to);
     return;
@@ -30,7 +30,7 @@ void Resolver::findTransfers(BlockId from, BlockId to) {
   const Decisions& decisions = context_->decisions;
   const Function& function = *context_->function;
   const auto leaving = decisions[decisions.blocks[from].exit];
-  for (const Decisions::Occupant& occupant : leaving) atExit_[occupant.value] = &occupant;
+  for (const Decisions::Occupant& occupant : leaving) atExit_[occupant.value.index] = &occupant;
   Edge edge{.from = from, .to = to, .firstTransfer = static_cast<uint32_t>(transfers_.size())};
   for (const Decisions::Occupant& wanted : decisions[decisions.blocks[to].entry])
     transfer(edge, wanted.value, wanted.reg, function.operandFor(wanted.value));
@@ -40,7 +40,7 @@ void Resolver::findTransfers(BlockId from, BlockId to) {
   }
   for (const Input input : inputs_[from])
     transfer(edge, input.phi, decisions.values[input.phi].firstRegister, input.value);
-  for (const Decisions::Occupant& occupant : leaving) atExit_[occupant.value] = nullptr;
+  for (const Decisions::Occupant& occupant : leaving) atExit_[occupant.value.index] = nullptr;
   if (edge.transferCount != 0) edges_.push_back(edge);
 }
 
@@ -211,7 +211,7 @@ void Resolver::run(Context& context, RegisterMask scratchCandidates) {
   Function& function = *context.function;
   transfers_.clear();
   edges_.clear();
-  atExit_.assign(function.registers.size());
+  atExit_.assign(function.registers.size(), nullptr);
   inSlotAt_.assign(function.registers.size());
   inputs_.reset(function.blockCount());
   for (const BlockId block : context.loops->order()) {

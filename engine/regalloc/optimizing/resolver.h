@@ -47,9 +47,9 @@ class Resolver final : private ParallelMove::Recomputer {
   ParallelMove moves_;
   std::vector<Transfer> transfers_;
   std::vector<Edge> edges_;
-  IdVector<RegisterId, const Decisions::Occupant*> atExit_;  // of the predecessor at hand
-  IdVector<RegisterId, BlockId> inSlotAt_;                   // the latest block that expects it there
-  ListPool<BlockId, Input> inputs_;                          // of the block at hand, by predecessor
+  std::vector<const Decisions::Occupant*> atExit_;  // by register, of the predecessor at hand
+  IdVector<RegisterId, BlockId> inSlotAt_;          // the latest block that expects it there
+  ListPool<BlockId, Input> inputs_;                 // of the block at hand, by predecessor
   IdVector<RegisterId, SlotId> slots_;
 };
 
