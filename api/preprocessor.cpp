@@ -61,17 +61,19 @@ std::string preprocess(const Source& source, const std::string& target, const Op
   command.insert(command.end(), {input.path(), "-o", output.path()});
 
   const bool succeeds = Subprocess(command, &log, &limits).wait() == 0;
-  for (const char* const sign : {"out of memory", "memory exhausted", "limit exceeded"}) {
-    if (!succeeds && log.contents().find(sign) != std::string::npos)
-      fail({}, "preprocessing may take at most {} MiB and {} seconds", limits.mebibytes, limits.seconds);
-  }
-  for (const ToolMessage& message : messagesOf(log.contents())) {
+  const std::string logged = log.contents();
+  for (const ToolMessage& message : messagesOf(logged)) {
     const Diagnostic diagnostic = diagnoseLine(
         message.file, message.line, {}, message.isError ? Severity::Error : Severity::Warning, message.text);
     if (message.isError && !succeeds) throw DiagnosedError(diagnostic);
     if (options.report && !keepsComments) options.report(diagnostic.text());
   }
-  if (!succeeds) failWithLog(command[0], log.contents());
+  // Only now, since the input's own errors may quote these words.
+  for (const char* const sign : {"out of memory", "memory exhausted", "limit exceeded"}) {
+    if (!succeeds && logged.find(sign) != logged.npos)
+      fail({}, "preprocessing may take at most {} MiB and {} seconds", limits.mebibytes, limits.seconds);
+  }
+  if (!succeeds) failWithLog(command[0], logged);
   std::string result = output.contents();
   checkSourceSize(result.size());
   return result;

@@ -6,6 +6,7 @@
 
 #include "engine/object/code_buffer.h"
 #include "engine/object/emission.h"
+#include "engine/support/bytes.h"
 #include "isa/aarch64/emit.h"
 #include "isa/aarch64/target.h"
 
@@ -140,19 +141,17 @@ Bits wordOf(const Function& function, InstructionId id, const OpcodeRow& row) {
 
 constexpr uint32_t jumpBits = 0x14000000;
 
-void writeWord(uint8_t* at, uint64_t word) { std::memcpy(at, &word, 4); }
-
 // An instruction, the payload, with a distance in words of so many bits at that position.
 template <unsigned Width, unsigned Position>
 constexpr ReferenceForm nearForm{4, -(int64_t{2} << Width), (int64_t{2} << Width) - 4,
                                  [](uint8_t* at, int64_t distance, uint64_t word) {
-                                   writeWord(at, word | place(distance >> 2, Width, Position));
+                                   write<uint32_t>(at, word | place(distance >> 2, Width, Position));
                                  }};
 constexpr ReferenceForm jumpForm = nearForm<26, 0>;
 // The payload's upper half skips a jump.
 constexpr ReferenceForm farForm{8, jumpForm.lowest + 4, jumpForm.highest,
                                 [](uint8_t* at, int64_t distance, uint64_t words) {
-                                  writeWord(at, words >> 32);
+                                  write<uint32_t>(at, words >> 32);
                                   jumpForm.write(at + 4, distance - 4, jumpBits);
                                 }};
 constexpr std::array jumpForms{jumpForm};
@@ -161,7 +160,7 @@ constexpr std::array bitTestForms{nearForm<14, 5>, farForm};
 // The payload is added to the distance.
 constexpr std::array tableForms{
     ReferenceForm{4, INT32_MIN / 2, INT32_MAX / 2, [](uint8_t* at, int64_t distance, uint64_t bias) {
-                    writeWord(at, static_cast<uint64_t>(distance) + bias);
+                    write<uint32_t>(at, static_cast<uint64_t>(distance) + bias);
                   }}};
 
 uint32_t bitsOfRow(size_t row) { return Encoding::of(rows()[row]).bits; }

@@ -6,6 +6,7 @@
 
 #include "engine/object/code_buffer.h"
 #include "engine/object/emission.h"
+#include "engine/support/bytes.h"
 #include "isa/riscv64/expansions.h"
 #include "isa/riscv64/target.h"
 
@@ -133,12 +134,6 @@ Compressed compress(const Word& word) {
     case Op::Unimp: return 0;
     default: return {};
   }
-}
-
-template <class T>
-void write(uint8_t* place, uint64_t bits) {
-  const auto value = static_cast<T>(bits);
-  std::memcpy(place, &value, sizeof value);
 }
 
 void writeCompressedJump(uint8_t* place, int64_t to, uint64_t /*payload*/) {

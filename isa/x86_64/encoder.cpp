@@ -4,6 +4,7 @@
 
 #include "engine/object/code_buffer.h"
 #include "engine/object/emission.h"
+#include "engine/support/bytes.h"
 #include "isa/x86_64/instructions.h"
 #include "isa/x86_64/target.h"
 
@@ -15,11 +16,6 @@ using Accepts = OperandRole::Accepts;
 constexpr uint8_t int3 = 0xCC;
 constexpr uint64_t unconditional = 16;  // in place of a condition code
 
-void write32(uint8_t* place, int64_t value) {
-  const auto word = static_cast<int32_t>(value);
-  std::memcpy(place, &word, sizeof word);
-}
-
 constexpr int64_t farthest = INT32_MAX - 16;
 constexpr ReferenceForm shortJump{2, INT8_MIN + 2, INT8_MAX + 2,
                                   [](uint8_t* place, int64_t distance, uint64_t cc) {
@@ -29,18 +25,18 @@ constexpr ReferenceForm shortJump{2, INT8_MIN + 2, INT8_MAX + 2,
 constexpr std::array jumpForms{
     shortJump, ReferenceForm{5, -farthest, farthest, [](uint8_t* place, int64_t distance, uint64_t) {
                                place[0] = 0xE9;
-                               write32(place + 1, distance - 5);
+                               write<int32_t>(place + 1, distance - 5);
                              }}};
 constexpr std::array branchForms{
     shortJump, ReferenceForm{6, -farthest, farthest, [](uint8_t* place, int64_t distance, uint64_t cc) {
                                place[0] = 0x0F;
                                place[1] = static_cast<uint8_t>(0x80 + cc);
-                               write32(place + 2, distance - 6);
+                               write<int32_t>(place + 2, distance - 6);
                              }}};
 // The payload is added to the distance.
 constexpr std::array offsetForms{
     ReferenceForm{4, -farthest, farthest, [](uint8_t* place, int64_t distance, uint64_t bias) {
-                    write32(place, distance + static_cast<int64_t>(bias));
+                    write<int32_t>(place, distance + static_cast<int64_t>(bias));
                   }}};
 
 // Intel's recommended sequences: `nop` with an address of the right length, or with none.

@@ -99,6 +99,8 @@ TEST_F(AssemblyCommand, PreprocessingHasLimits) {
     text += "#define A" + std::to_string(i + 1) + " A" + std::to_string(i) + " A" + std::to_string(i) + "\n";
   EXPECT_THAT(tool({"-S", folder.write("a.S", text + ".quad SAME(A40) 1\n")}).errors,
               HasSubstr("preprocessing may take at most"));
+  EXPECT_THAT(tool({"-S", folder.write("a.S", "#error stack limit exceeded\n")}).errors,
+              HasSubstr("a.S:1: error: #error stack limit exceeded"));
 }
 
 TEST_F(AssemblyCommand, RefusesWhatDoesNotApply) {

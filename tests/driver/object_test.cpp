@@ -56,9 +56,10 @@ class Object : public ToolFixture {
 TEST_F(Object, HasTheSectionsSymbolsAndBytesThatTheAssemblerMakes) {
   ASSERT_NO_FATAL_FAILURE(compileBothWays(everyKindOfData));
   expectSameReport("nm --format=sysv x.o | grep -v _GLOBAL_OFFSET_TABLE_");
+  // The assembler pads and aligns .eh_frame differently.
   expectSameReport(
       R"(readelf -SW x.o | sed -nE 's/^ *\[ *[0-9]+\] (.*) +(PROGBITS|NOBITS|[A-Z]+_ARRAY) +\w+ \w+/\1 \2/p' |
-                      grep -v '^.text \|^.eh_frame ' | sort)");
+                      grep -v '^.text ' | sed -E 's/^(.eh_frame +\w+) \w+(.*) +[48]$/\1\2/' | sort)");
   expectSameReport("objdump -s -j .data -j .tdata -j 'my own' -j .rodata.mine x.o | sort");
   expectSameReport("ld -shared x.o -o x.so && objdump -s -j .data x.so && readelf -rW x.so");
   EXPECT_EQ(run({"readelf", "-aW", "direct.o"}).errors, "");
