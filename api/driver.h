@@ -40,11 +40,11 @@ struct Options {
   DebugInfo debugInfo = DebugInfo::None;
   Workbench* workbench =
       nullptr;  // saves a run of small jobs from starting afresh; one job at a time may have it
+  bool mayLackCLibrary = false;  // so memcpy is called only if the input names it, or for a huge copy
 
   // For `load`.
   Resolver resolver;  // for names that the input leaves undefined; tried before libc and libm
   bool writesPerfMap = false;
-  bool mayLackCLibrary = false;  // so memcpy is called only if the input names it, or for a huge copy
 
   // For assembly.
   std::vector<std::string> includeFolders;

@@ -36,6 +36,8 @@ std::string_view meaningOfSuffix(std::string_view name, std::span<const Suffix> 
   return {};
 }
 
+bool isCode(Product product) { return product == Product::Assembly || product == Product::Object; }
+
 // For steps at which only the options can be wrong.
 template <class Work>
 void blameCall(Work work) {
@@ -153,9 +155,8 @@ Job::Job(const Source& source, Product product, const Options& jobOptions)
   module.sourceName = source.name();
   index(source);
   module.avoidsMemcpy = options.mayLackCLibrary && !module.find(runtime::copyMemory);
-  const bool makesCode = product == Product::Assembly || product == Product::Object;
-  if (makesCode && options.debugInfo != DebugInfo::None) mapSource(source);
-  chooseTarget(makesCode);
+  if (isCode(product) && options.debugInfo != DebugInfo::None) mapSource(source);
+  chooseTarget(isCode(product));
   planPasses(product);
   chooseTarget(pipeline.needsTarget());
   if (pipeline.needsTarget()) runtime::declare(module);
@@ -217,9 +218,12 @@ void Job::chooseTarget(bool isNeeded) {
       refuseCall("the input is for {}, but the target is {}", module.targetName, options.target);
     }
     pipeline.targetIsa = &requireTarget(*registry, options.target);
+  } else if (isNeeded && module.targetName.empty()) {
+    pipeline.targetIsa = &requireTarget(*registry, hostTarget());
   } else if (isNeeded) {
-    pipeline.targetIsa =
-        &requireTarget(*registry, module.targetName.empty() ? hostTarget() : module.targetName);
+    const Isa& isa = registry->requireIsa(module.targetName, module.targetLocation);
+    if (isa.target == nullptr) fail(module.targetLocation, "'{}' is not a hardware target", isa.name);
+    pipeline.targetIsa = &isa;
   }
 }
 
@@ -229,9 +233,8 @@ void Job::planPasses(Product product) {
   if (product == Product::Ssa) pipeline.append("ssa", *registry);
   blameCall(
       [&] { module.dialects.empty() ? pipeline.append(options.passes, *registry) : planDialects(product); });
-  const bool makesCode = product == Product::Assembly || product == Product::Object;
-  if (makesCode || options.optimizes)
-    pipeline.append(!options.optimizes ? "O0" : makesCode ? "O2" : "optimize", *registry);
+  if (isCode(product) || options.optimizes)
+    pipeline.append(!options.optimizes ? "O0" : isCode(product) ? "O2" : "optimize", *registry);
   planReaper();
   if (options.fuel) {
     fuel_.left = *options.fuel;

@@ -3,9 +3,14 @@
 include(CMakePackageConfigHelpers)
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}" OUTPUT_VARIABLE bin_to_lib)
-set_target_properties(usm-ssa usm-qbe PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+set(tool_paths "$ORIGIN/${bin_to_lib}" "$ORIGIN/../lib")
+list(REMOVE_DUPLICATES tool_paths)
+set_target_properties(usm-ssa usm-qbe PROPERTIES INSTALL_RPATH "${tool_paths}")
 set_target_properties(usm PROPERTIES INSTALL_RPATH "$ORIGIN")
 set_target_properties(${plugins} PROPERTIES INSTALL_RPATH "$ORIGIN/..")
+# A path that is rewritten on installation gets an empty entry, which has the loader search the working directory.
+set_target_properties(usm-ssa usm-qbe usm ${plugins} PROPERTIES
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(plugin_targets usm_core usm_fmt usm_engine_headers usm_schemes_headers usm_portable_headers)
 install(TARGETS usm-ssa usm-qbe)

@@ -8,7 +8,8 @@ namespace usm::passes {
 void buildSsa(Function& function, PassContext& context) {
   normalizeControlFlow(function, context.workspace);
   // Most front ends hand over registers that are assigned once, and those need only their new names.
-  if (isPortable(function) && !findSsaViolation(function, context.workspace)) {
+  if (std::exchange(function.isReadAsSsa, false) ||
+      (isPortable(function) && !findSsaViolation(function, context.workspace))) {
     for (Register& reg : function.registers) reg.isVersion = true;
     for (const Operand& parameter : function.parameters)
       function.registers[parameter.reg()].isVersion = false;

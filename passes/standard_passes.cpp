@@ -16,7 +16,8 @@ std::vector<Pass> standardPasses() {
       {"promote", "Turns stack slots whose address does not escape into registers", promoteSlots},
       {"fold", "Propagates moves and constants", foldConstants},
       {"dce", "Removes instructions whose results are never needed", eliminateDeadCode},
-      {"simplify-cfg", "Removes decided branches and needless blocks", simplifyControlFlow},
+      {.name = "simplify-cfg", .summary = "Removes decided branches and needless blocks",
+       .run = simplifyControlFlow, .keepsDominance = true},
 
       {"clean-cfg", "simplify-cfg, and phis with nothing to choose", cleanControlFlow},
       {"recover-switches", "Turns trees of comparisons into switches", recoverSwitches},

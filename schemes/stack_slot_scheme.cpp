@@ -7,20 +7,38 @@
 
 namespace usm {
 
-void StackSlotScheme::noteUses(InstructionId id) {
+inline void StackSlotScheme::survey(InstructionId id) {
   const Instruction& instruction = (*function_)[id];
   auto uses = function_->uses(id);
   const bool isLoad = instruction.opcode == opcodes_.load;
   if ((isLoad || instruction.opcode == opcodes_.store) && uses[0].isRegister() &&
       (instruction.flags & Instruction::Volatile) == 0) {
     Address& address = addresses_[uses[0].reg()];
-    const Type type = isLoad ? function_->defs(id)[0].type : uses[1].type;
+    const Type type = function_->operands(id)[isLoad ? 0 : 1].type;
     address.escapes |= address.content != Type::None && address.content != type;
     address.content = type;
+    accesses_.push_back({id, uses[0].reg(), instruction.opcode});
     uses = uses.subspan(1);
+  } else if (instruction.opcode == opcodes_.slot) {
+    const RegisterId address = function_->defs(id)[0].reg();
+    addresses_[address].slotSize = static_cast<uint8_t>(std::min<int64_t>(uses[0].value, UINT8_MAX));
+    slots_.push_back(address);
+    return accesses_.push_back({id, address, instruction.opcode});
   }
   for (const Operand& use : uses) {
     if (use.isRegister()) addresses_[use.reg()].escapes = true;
+  }
+}
+
+void StackSlotScheme::keepAccessesOfPromotedSlots() {
+  uint32_t kept = 0;
+  for (const BlockId block : function_->layout()) {
+    const uint32_t first = kept;
+    for (const Access access : accessesIn(block)) {
+      accesses_[kept] = access;
+      kept += addresses_[access.address].slotSize != 0 ? 1 : 0;
+    }
+    ranges_[block] = {first, kept};
   }
 }
 
@@ -28,34 +46,30 @@ bool StackSlotScheme::findPromotableSlots(Function& function, Opcodes opcodes) {
   function_ = &function;
   opcodes_ = opcodes;
   addresses_.assign(function.registers.size());
+  ranges_.resize(function.blockCount());
+  accesses_.clear();
+  slots_.clear();
   for (const BlockId block : function.layout()) {
-    for (const InstructionId id : function.instructionsOf(block)) {
-      if (function[id].opcode == opcodes.slot) {
-        addresses_[function.defs(id)[0].reg()].slotSize =
-            static_cast<uint8_t>(std::min<int64_t>(function.uses(id)[0].value, UINT8_MAX));
-      } else {
-        noteUses(id);
-      }
-    }
+    const auto first = static_cast<uint32_t>(accesses_.size());
+    for (InstructionId id = function[block].first; id; id = function[id].next) survey(id);
+    ranges_[block] = {first, static_cast<uint32_t>(accesses_.size())};
   }
   bool found = false;
-  for (Address& address : addresses_) {
-    if (address.slotSize == 0) continue;
+  for (const RegisterId slot : slots_) {
+    Address& address = addresses_[slot];
     if (address.escapes || (address.content != Type::None && bytesOf(address.content) > address.slotSize)) {
       address.slotSize = 0;
     }
     found |= address.slotSize != 0;
   }
+  if (found) keepAccessesOfPromotedSlots();
   return found;
 }
 
 void StackSlotScheme::listAccesses(BlockId block, VariableAccesses& accesses) {
-  for (const InstructionId id : function_->instructionsOf(block)) {
-    const Opcode opcode = (*function_)[id].opcode;
-    if (opcode != opcodes_.load && opcode != opcodes_.store) continue;
-    const Operand& address = function_->uses(id)[0];
-    if (!isPromoted(address)) continue;
-    opcode == opcodes_.load ? accesses.read(address.reg()) : accesses.write(address.reg());
+  for (const Access& access : accessesIn(block)) {
+    if (access.opcode == opcodes_.load) accesses.read(access.address);
+    if (access.opcode == opcodes_.store) accesses.write(access.address);
   }
 }
 
@@ -69,21 +83,23 @@ RegisterId StackSlotScheme::newRenamedRegister(RegisterId base) {
 }
 
 void StackSlotScheme::renameBasicBlock(BlockId block, ReachingDefinitionsSet& definitions) {
-  for (const InstructionId id : function_->instructionsOf(block)) {
+  for (InstructionId phi = (*function_)[block].first; function_->isPhi(phi); phi = (*function_)[phi].next) {
+    if (Operand& result = function_->defs(phi)[0]; isPromoted(result))
+      result.id = definitions.renameDefinitionRegister(result.reg()).index;
+  }
+  for (const auto [id, address, opcode] : accessesIn(block)) {
     Instruction& instruction = (*function_)[id];
     const auto operands = function_->operands(id);
-    if (instruction.opcode == opcodes_.load && isPromoted(operands[1])) {
+    if (opcode == opcodes_.load) {
       instruction.opcode = core::Copy;
       operands[1].type = operands[0].type;
       definitions.renameUse(operands[1], operands[0].type);
-    } else if (instruction.opcode == opcodes_.store && isPromoted(operands[0])) {
+    } else if (opcode == opcodes_.store) {
       // The address's place becomes the target's.
       instruction.opcode = core::Copy;
       instruction.defCount = instruction.useCount = 1;
-      operands[0] = Operand::of(definitions.renameDefinitionRegister(operands[0].reg()), operands[1].type);
-    } else if (instruction.opcode == core::Phi && isPromoted(operands[0])) {
-      operands[0].id = definitions.renameDefinitionRegister(operands[0].reg()).index;
-    } else if (instruction.opcode == opcodes_.slot && isPromoted(operands[0])) {
+      operands[0] = Operand::of(definitions.renameDefinitionRegister(address), operands[1].type);
+    } else {
       function_->remove(block, id);
     }
   }

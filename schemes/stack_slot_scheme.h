@@ -32,7 +32,22 @@ class StackSlotScheme final : public SsaConstructionScheme {
     bool escapes = false;
   };
 
-  void noteUses(InstructionId id);
+  // An instruction that makes a slot, or that loads or stores through a register.
+  struct Access {
+    InstructionId id;
+    RegisterId address;
+    Opcode opcode;
+  };
+  struct Range {
+    uint32_t first = 0;
+    uint32_t end = 0;
+  };
+
+  void survey(InstructionId id);
+  void keepAccessesOfPromotedSlots();
+  std::span<const Access> accessesIn(BlockId block) const {
+    return {accesses_.begin() + ranges_[block].first, accesses_.begin() + ranges_[block].end};
+  }
   bool isPromoted(const Operand& address) const {
     if (!address.isRegister() || address.id >= addresses_.size()) return false;
     return addresses_[address.reg()].slotSize != 0;
@@ -41,6 +56,9 @@ class StackSlotScheme final : public SsaConstructionScheme {
   Function* function_ = nullptr;
   Opcodes opcodes_{};
   IdVector<RegisterId, Address> addresses_;
+  FlatArray<RegisterId> slots_;
+  FlatArray<Access> accesses_;
+  IdVector<BlockId, Range> ranges_;
 };
 
 }  // namespace usm

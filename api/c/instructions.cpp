@@ -3,6 +3,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "api/c/module.h"
+#include "engine/support/name_hash.h"
 #include "isa/portable/opcodes.h"
 
 using namespace usm;
@@ -19,7 +20,7 @@ struct Spelling {
 
 // Never freed, like the rows that it is made from.
 const auto& spellings(const Function& body) {
-  using Table = boost::unordered_flat_map<std::string_view, Spelling, std::hash<std::string_view>>;
+  using Table = boost::unordered_flat_map<std::string_view, Spelling, NameHash>;
   static const auto* const made = [&] {
     auto* const both = new std::pair<Table, std::deque<std::string>>;
     for (Opcode opcode = core::Copy; opcode < portable::End; opcode++) {

@@ -226,10 +226,14 @@ class Function {
   std::vector<RegisterId> entryValues;
   IdVector<SlotId, Slot> slots;
   bool isSsa = false;
+  // Its reader has checked that each register is assigned once, above all of its uses.
+  bool isReadAsSsa = false;
   mutable bool isRewritten = true;  // by an optimisation, since its values were last numbered
   bool isAllocated = false;         // no virtual register, phi or move is left
 
  private:
+  friend struct Inserter;
+
   [[gnu::always_inline]] uint32_t addOperands(OperandList defs, OperandList uses) {
     const auto first = static_cast<uint32_t>(operands_.size());
     Operand* place = operands_.extend(defs.size() + uses.size());
@@ -264,8 +268,20 @@ struct Inserter {
   InstructionId before;  // invalid: the end of the block
   Location location;
 
-  InstructionId add(Opcode opcode, OperandList defs, OperandList uses) const {
-    const InstructionId id = function->create(opcode, defs, uses, location);
+  // Inlined, it writes the operands where they will stay, and not first into a list.
+  [[gnu::always_inline]] InstructionId add(Opcode opcode, OperandList defs, OperandList uses) const {
+    return link(opcode, function->addOperands(defs, uses), static_cast<uint32_t>(defs.size()),
+                static_cast<uint32_t>(uses.size()));
+  }
+
+ private:
+  [[gnu::noinline]] InstructionId link(Opcode opcode, uint32_t firstOperand, uint32_t defCount,
+                                       uint32_t useCount) const {
+    const InstructionId id = function->instructions_.push({.opcode = opcode,
+                                                           .firstOperand = firstOperand,
+                                                           .defCount = defCount,
+                                                           .useCount = useCount,
+                                                           .location = location});
     function->insertBefore(block, before, id);
     return id;
   }

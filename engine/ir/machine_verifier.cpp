@@ -6,6 +6,10 @@
 namespace usm {
 namespace {
 
+[[noreturn]] void refuseType(const Function& function, Type type, Location location) {
+  fail(location, "no machine register can hold {}", function.module().types.nameOf(type));
+}
+
 using Accepts = OperandRole::Accepts;
 
 const RegisterFile& registersOf(const Function& function) { return function.isa->target->registerFile(); }
@@ -81,7 +85,7 @@ void verifyPlaces(const Function& function, InstructionId id) {
         fail(location, "a version of %{} cannot be anywhere else", file.registers[reg.home].name);
       }
     } else if (isInteger(reg.type) ? bitsOf(reg.type) > 64 : reg.type > Type::V128) {
-      fail(location, "no machine register can hold {}", function.module().types.nameOf(reg.type));
+      refuseType(function, reg.type, location);
     }
     if (operand.detail == Operand::noDetail || operand.detail == reg.home) continue;
     if (bankOf(reg.type) == Bank::Special ||
@@ -119,6 +123,15 @@ bool matchesRow(const Function& function, InstructionId id, const OpcodeRow& row
       return false;
   }
   return function.isa->target->canEncode(function, id, row);
+}
+
+void verifyMachineSignature(const Function& function) {
+  for (const auto* const list : {&function.signature().parameters, &function.signature().results}) {
+    for (const Parameter& it : *list) {
+      if (isInteger(it.type) && bitsOf(it.type) > 64)
+        refuseType(function, it.type, function.symbol().location);
+    }
+  }
 }
 
 void verifyMachineInstruction(const Function& function, InstructionId id) {

@@ -4,6 +4,8 @@
 #include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "engine/support/name_hash.h"
+
 namespace usm {
 namespace {
 
@@ -55,7 +57,7 @@ bool Data::hasAddresses() const {
 }
 
 struct Module::SymbolIndex {
-  boost::unordered_flat_map<std::string_view, SymbolId, std::hash<std::string_view>> ids;
+  boost::unordered_flat_map<std::string_view, SymbolId, NameHash> ids;
 };
 
 Module::Module(std::string_view text, const Isa& initialIsa, const std::vector<const OpcodeRow*>& opcodeRows)
@@ -69,7 +71,8 @@ Module::~Module() = default;
 
 SymbolId Module::intern(std::string_view name, Location location) {
   const auto [entry, isNew] = symbolIndex_->ids.try_emplace(name, symbols.size());
-  if (isNew) symbols.push({.name = name, .returnsTwice = isSetjmpFamily(name), .location = location});
+  if (isNew) symbols.push({.name = name, .location = location});
+  if (isNew && isSetjmpFamily(name)) markAsReturningTwice(symbols[entry->second]);
   return entry->second;
 }
 

@@ -45,7 +45,7 @@ struct Symbol {
   bool isDefined = false;
   bool isThreadLocal = false;
   bool isReadOnly = false;
-  bool returnsTwice = false;  // set for the setjmp family when the name is interned
+  bool returnsTwice = false;  // set by intern for the setjmp family, or by markAsReturningTwice
   Location location;
   std::string_view section;       // empty for the usual one
   std::string_view sectionFlags;  // as the GNU assembler spells them; may be empty
@@ -124,6 +124,8 @@ class Module {
   // Ids follow the order of first mention. The name must outlive the module: see keep.
   SymbolId intern(std::string_view name, Location location);
   SymbolId find(std::string_view name) const;
+  void markAsReturningTwice(Symbol& symbol) { symbol.returnsTwice = namesSetjmpFamily_ = true; }
+  bool namesSetjmpFamily() const { return namesSetjmpFamily_; }
   // Stores text that does not stand in the source, such as a name with its escapes undone.
   std::string_view keep(std::string text) { return keptText_.emplace_back(std::move(text)); }
 
@@ -134,6 +136,7 @@ class Module {
   const Isa* const portableIsa;               // which is what `isa` starts as
   const std::vector<const OpcodeRow*>& rows;  // by opcode
   std::string_view targetName;                // if the portable code was made for one target alone
+  Location targetLocation;                    // where the input says so
   bool avoidsMemcpy = false;                  // the program may have no C library
   SourceMap* sourceMap = nullptr;             // if debug information is wanted
   mutable TypeTable types;
@@ -146,6 +149,7 @@ class Module {
   struct SymbolIndex;
   std::unique_ptr<SymbolIndex> symbolIndex_;
   std::deque<std::string> keptText_;
+  bool namesSetjmpFamily_ = false;
 };
 
 }  // namespace usm

@@ -143,6 +143,7 @@ InstructionId findSsaViolation(const Function& function, Workspace& workspace) {
 void verify(const Function& function, Workspace& workspace) {
   if (function.layout().empty())
     fail(function.symbol().location, "a function needs at least one instruction");
+  if (function.isa->target != nullptr) verifyMachineSignature(function);
   auto& tables = workspace.scratch<VerifierTables>();
   tables.isPlaced.assign(function.blockCount());
   for (const BlockId block : function.layout()) {

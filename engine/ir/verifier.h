@@ -23,5 +23,6 @@ bool matchesRow(const Function& function, InstructionId id, const OpcodeRow& row
 
 // The part of verify that checks one machine instruction against its row and the register file.
 void verifyMachineInstruction(const Function& function, InstructionId id);
+void verifyMachineSignature(const Function& function);
 
 }  // namespace usm

@@ -35,6 +35,14 @@ class CodeBuffer final : public Annotator {
     size_ -= sizeof value - size;
   }
 
+  // For writing without a check for each byte: gives room for `count`, and then takes those before `end`.
+  uint8_t* reserve(size_t count) {
+    uint8_t* const place = extend(count);
+    size_ -= count;
+    return place;
+  }
+  void commit(const uint8_t* end) { size_ = static_cast<size_t>(end - bytes_.data()); }
+
   Label addLabel();
   void bind(Label label);
   // Pads to a multiple of `alignment`, a power of two that divides the function's own.

@@ -71,6 +71,7 @@ struct Pass {
   // Instead of `run`, for a pass over all functions at once. If it has the option `each`, that names a phase
   // which it runs on functions as it sees fit.
   void (*runOnModule)(WholeModule&) = nullptr;
+  bool keepsDominance = false;  // Function::isReadAsSsa still holds after it
 };
 
 // A name for a list of passes and phases.

@@ -181,6 +181,7 @@ PassContext Pipeline::contextFor(size_t step, Workspace& workspace) const {
 }
 
 void Pipeline::finishStep(size_t step, Function& function, Workspace& workspace) const {
+  function.isReadAsSsa &= steps_[step].pass->keepsDominance;
   // Shown first, so that a function which fails the check can be seen.
   if (steps_[step].isWatched && observer) observer(function, &steps_[step]);
   if (verifies) verifyAfter(steps_[step].pass, function, workspace);

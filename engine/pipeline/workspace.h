@@ -18,6 +18,13 @@ class Workspace {
   const LoopForest& loops(const Function& function);
   const BlockFrequency& frequencies(const Function& function);
 
+  // Says that the function still has the blocks and edges that were last analysed, whatever its edits.
+  void keepGraphOf(const Function& function) {
+    assert(analysed_ == &function);
+    function.analysisStamp_ = stamp_;
+    hasFrequencies_ = false;
+  }
+
   // The thread's one T, as its last user left it.
   template <class T>
   T& scratch() {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "engine/regalloc/live_intervals.h"
 #include "engine/regalloc/move_emitter.h"
@@ -43,13 +42,13 @@ struct Allocation {
   };
 
   std::span<const Occupant> operator[](Snapshot snapshot) const {
-    return {occupants.data() + snapshot.first, snapshot.count};
+    return {occupants.begin() + snapshot.first, snapshot.count};
   }
 
   IdVector<RegisterId, Value> values;
   IdVector<BlockId, Boundaries> blocks;
-  std::vector<Occupant> occupants;
-  std::vector<Edit> edits;
+  FlatArray<Occupant> occupants;
+  FlatArray<Edit> edits;
 };
 
 }  // namespace usm

@@ -73,7 +73,8 @@ void LiveIntervals::noteDefinition(RegisterId id, BlockId block) {
   value.crossesCall |= nextCall_ < value.end;
 }
 
-void LiveIntervals::scanBlock(const Function& function, BlockId block, MachineRegister stackPointer) {
+[[gnu::flatten]] void LiveIntervals::scanBlock(const Function& function, BlockId block,
+                                               MachineRegister stackPointer) {
   blocks_[block].end = --position_;
   for (const PhiInput input : phiInputs_[block]) noteUse(function.uses(input.phi)[input.useIndex], block);
 

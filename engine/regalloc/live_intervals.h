@@ -73,7 +73,7 @@ class LiveIntervals {
   const BlockOrder* order_ = nullptr;
   IdVector<RegisterId, Value> values_;
   IdVector<BlockId, BlockRange> blocks_;
-  std::vector<Use> uses_;
+  FlatArray<Use> uses_;
   ListPool<BlockId, PhiInput> phiInputs_;
   IdVector<LoopId, LoopId> shortcuts_;
   Position position_ = 0;

@@ -200,7 +200,7 @@ void OperandPlacer<State>::placeUndefinedUses() {
 }
 
 template <class State>
-void OperandPlacer<State>::place(InstructionId id) {
+[[gnu::flatten]] void OperandPlacer<State>::place(InstructionId id) {
   id_ = id;
   row_ = &function_.rowOf(id);
   defs_ = function_.defs(id);

@@ -45,11 +45,10 @@ class QuickAllocator {
   void recordExit(BlockId block) {
     if (context_.graph->successors(block).empty()) return;
     auto& occupants = context_.allocation.occupants;
-    const RegisterMask occupied = context_.state.occupied();
-    context_.allocation.blocks[block].exit = {static_cast<uint32_t>(occupants.size()),
-                                              static_cast<uint32_t>(std::popcount(occupied))};
-    for (const MachineRegister reg : RegistersIn{occupied})
+    const auto first = static_cast<uint32_t>(occupants.size());
+    for (const MachineRegister reg : RegistersIn{context_.state.occupied()})
       occupants.push_back({context_.state.occupantOf(reg), reg});
+    context_.allocation.blocks[block].exit = {first, static_cast<uint32_t>(occupants.size()) - first};
   }
 
   AllocatorContext context_;

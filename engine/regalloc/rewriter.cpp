@@ -1,5 +1,7 @@
 #include "engine/regalloc/rewriter.h"
 
+#include <algorithm>
+
 namespace usm {
 
 void expandCopy(Function& function, BlockId block, InstructionId copy, const MoveEmitter& emitter) {
@@ -19,7 +21,7 @@ template <class Visit>
 void AllocationRewriter::forEachEdge(Visit visit) {
   Function& function = *context_->function;
   const Allocation& allocation = context_->allocation;
-  for (const BlockId predecessor : context_->order.blocks()) {
+  for (const BlockId predecessor : beforeJoins_) {
     const auto atExit = allocation[allocation.blocks[predecessor].exit];
     for (const auto [value, reg] : atExit) registerAtExit_[value] = reg;
     for (const auto input : context_->intervals.phiInputsFrom(predecessor)) {
@@ -92,6 +94,8 @@ void AllocationRewriter::resolveEdge(BlockId predecessor, BlockId successor) {
     return place.withType(function.registers[value].type);
   };
   forEachTransfer(successor, [&](RegisterId value, MachineRegister reg, const Operand& source) {
+    if (reg != noMachineRegister && source.isRegister() && registerAtExit_[source.reg()] == reg)
+      return moves_.protect(maskOf(reg));
     if (!source.isRegister()) return moves_.add(placeOf(value, reg), source);
     if (reg == noMachineRegister && values[source.reg()].slot == values[value].slot) return;
     moves_.add(placeOf(value, reg), placeOf(source.reg(), registerAtExit_[source.reg()]));
@@ -147,6 +151,13 @@ void AllocationRewriter::run(AllocatorContext& context, const MoveEmitter& emitt
   placedBefore_.reset(function.blockCount());
   placedAfter_.reset(function.blockCount());
   placedLast_.clear();
+  beforeJoins_.clear();
+  const auto expectsValues = [&](BlockId block) { return context.allocation.blocks[block].entry.count != 0; };
+  for (const BlockId block : context.order.blocks()) {
+    if (!context.intervals.phiInputsFrom(block).empty() ||
+        std::ranges::any_of(context.graph->successors(block), expectsValues))
+      beforeJoins_.push_back(block);
+  }
 
   // Moves can be ordered only once it is known which values share a slot, so the edges are gone over twice.
   forEachEdge([&](BlockId, BlockId successor) {

@@ -39,6 +39,7 @@ class AllocationRewriter {
   ListPool<BlockId, BlockId> placedBefore_;
   ListPool<BlockId, BlockId> placedAfter_;
   std::vector<BlockId> placedLast_;
+  std::vector<BlockId> beforeJoins_;
 };
 
 // Replaces a move between machine registers, or of an integer, by the target's instructions.

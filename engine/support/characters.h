@@ -55,7 +55,13 @@ constexpr auto endsName(T c) {
   return (T((c | 0x20) - 'a') > 25) & (T(c - '0') > 9) & (c != '_') & (c != '.') & (c != '$');
 }
 
-constexpr bool isNameCharacter(char c) { return endsName(static_cast<uint8_t>(c)) == 0; }
+inline constexpr auto nameCharacters = [] {
+  std::array<bool, 256> table{};
+  for (size_t c = 0; c < table.size(); c++) table[c] = endsName(static_cast<uint8_t>(c)) == 0;
+  return table;
+}();
+
+constexpr bool isNameCharacter(char c) { return nameCharacters[static_cast<uint8_t>(c)]; }
 constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool isBlank(char c) { return c == ' ' || c == '\t'; }
 constexpr bool isNewline(char c) { return c == '\n' || c == '\r'; }

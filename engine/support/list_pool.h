@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "engine/support/ids.h"
 
@@ -19,7 +18,7 @@ class ListPool {
 
  public:
   struct Cursor {
-    const std::vector<Node>* nodes;
+    const FlatArray<Node>* nodes;
     uint32_t at;
 
     Value operator*() const { return (*nodes)[at].value; }
@@ -45,7 +44,7 @@ class ListPool {
 
  private:
   IdVector<Key, uint32_t> heads_;
-  std::vector<Node> nodes_;
+  FlatArray<Node> nodes_;
 };
 
 }  // namespace usm

@@ -6,6 +6,13 @@ namespace usm::llvm {
 
 using namespace portable;
 
+// Reads two scalars of one part each, and applies the opcode to them.
+Operand BodyParser::readOperands(Opcode opcode, const IrType* type) {
+  const Operand left = readSimple(type);
+  scanner_.expect(',');
+  return out_.binary(opcode, left, readSimple(type));
+}
+
 Value BodyParser::readIntegerBinary(Opcode opcode) {
   bool neverWraps = false;
   if (scanner_.peek() != 'i') {
@@ -13,15 +20,17 @@ Value BodyParser::readIntegerBinary(Opcode opcode) {
     neverWraps = scanner_.acceptWord("nsw") && opcode <= Mul;
     if (scanner_.peek() != 'i') skipFlags(scanner_);
   }
-  const Value left = readTypedValue();
-  require(left.type->lane()->isInteger(), "integers", left.type);
-  scanner_.expect(',');
-  const Value right = readValue(left.type);
-  if (neverWraps && left.type->isInteger() && !left.type->isWide()) {
-    const Operand result = out_.binary(opcode, out_.part(left), out_.part(right));
-    function_[InstructionId(function_.instructionCount() - 1)].flags = Instruction::NoSignedWrap;
-    return out_.valueOf({left.type, result});
+  const IrType* type = readValueType();
+  if (type->isInteger() && !type->isWide()) {
+    const Value result = out_.valueOf(type, readOperands(opcode, type));
+    if (neverWraps)
+      function_[InstructionId(function_.instructionCount() - 1)].flags = Instruction::NoSignedWrap;
+    return result;
   }
+  const Value left = readValue(type);
+  require(type->lane()->isInteger(), "integers", type);
+  scanner_.expect(',');
+  const Value right = readValue(type);
   return mapLanes(
       left.type, [&](size_t i) { return integers_.binary(opcode, out_.lane(left, i), out_.lane(right, i)); });
 }
@@ -65,7 +74,10 @@ Value BodyParser::readIntegerComparison() {
     default: scanner_.failExpecting("a predicate such as 'eq'");
   }
   scanner_.skip(predicate);
-  const Value left = readTypedValue();
+  const IrType* type = readValueType();
+  if (type->isSimple() && !type->isFloat())
+    return out_.valueOf(types_.integer(1), readOperands(opcode, type));
+  const Value left = readValue(type);
   require(left.type->lane()->isInteger() || left.type->lane()->isPointer(), "integers or pointers",
           left.type);
   scanner_.expect(',');
@@ -116,6 +128,9 @@ Value BodyParser::readCast(Opcode opcode) {
   const Value value = readTypedValue();
   scanner_.expectWord("to");
   const IrType* type = readValueType();
+  if (opcode <= Trunc && value.type->isInteger() && !value.type->isWide() && type->isInteger() &&
+      type->isSimple() && (opcode == Trunc ? type->bits < value.type->bits : type->bits > value.type->bits))
+    return out_.valueOf(type, out_.resize(out_.part(value), type->simple, opcode == SExt));
   require(!value.type->isAggregate(), "a scalar", value.type);
   require(type->count == value.type->count && !type->isAggregate(), "a result of the same shape", type);
   return mapLanes(type, [&](size_t i) { return convert(opcode, out_.lane(value, i), type->lane()); });

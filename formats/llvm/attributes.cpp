@@ -20,10 +20,9 @@ bool isAmong(std::string_view word, std::span<const std::string_view> words) {
 }
 
 bool acceptAttribute(Scanner& scanner, TypeStore& types, Passed& passed) {
-  if (scanner.peek() < 'a') return false;
-  if (scanner.acceptWord("noundef")) return true;
   const std::string_view word = scanner.readWord();
   switch (keyOf(word)) {
+    case key("noundef"): return true;
     case key("signext"): passed.passing = Passing::SignExtend; return true;
     case key("zeroext"): passed.passing = Passing::ZeroExtend; return true;
     case key("align"): passed.alignment = scanner.readAlignment(); return true;
@@ -38,7 +37,11 @@ bool acceptAttribute(Scanner& scanner, TypeStore& types, Passed& passed) {
       return true;
     case key("void"):
     case key("ptr"):
+    case key("i8"):
     case key("i32"):
+    case key("i64"):
+    case key("float"):
+    case key("double"):
     case key("null"): scanner.moveTo(word.data()); return false;
     default: break;
   }
@@ -59,7 +62,8 @@ bool acceptAttribute(Scanner& scanner, TypeStore& types, Passed& passed) {
 }
 
 void readAttributes(Scanner& scanner, TypeStore& types, Passed& passed) {
-  while (acceptAttribute(scanner, types, passed)) {
+  scanner.acceptWord("noundef");
+  while (scanner.peek() >= 'a' && acceptAttribute(scanner, types, passed)) {
   }
 }
 

@@ -84,7 +84,7 @@ void BodyParser::readBlock() {
   }
 }
 
-Value BodyParser::readInstruction(const Name& name) {
+[[gnu::always_inline]] inline Value BodyParser::readInstruction(const Name& name) {
   mnemonic_ = scanner_.readWord();
   switch (keyOf(mnemonic_)) {
     case key("load"): return readLoad();
@@ -173,12 +173,6 @@ Value BodyParser::readValueOf(const IrType* type) {
   const IrType* found = types_.read(scanner_);
   if (found != type) failMismatch(location, type, found);
   return readValue(type);
-}
-
-Number BodyParser::readInteger() {
-  const IrType* type = types_.read(scanner_);
-  require(type->isInteger(), "an integer", type);
-  return out_.lane(readValue(type));
 }
 
 void BodyParser::failNeeding(std::string_view wanted, const IrType* found) const {

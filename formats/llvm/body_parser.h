@@ -11,7 +11,7 @@ namespace usm::llvm {
 // Kept from function to function.
 struct BodyTables {
   Locals locals;
-  std::vector<Operand> parts;
+  FlatArray<Operand> parts;
   std::vector<Operand> operands;
   std::vector<Argument> arguments;
   std::vector<std::pair<BlockId, Value>> phiInputs;
@@ -39,7 +39,7 @@ class BodyParser {
   Name readLabel();
   Value readInstruction(const Name& name);
   Value readRareInstruction(std::string_view mnemonic);
-  const IrType* readValueType() {
+  [[gnu::always_inline]] const IrType* readValueType() {
     const IrType* type = types_.read(scanner_);
     if (!type->isScalar()) checkValueType(type);
     return type;
@@ -49,13 +49,25 @@ class BodyParser {
     if (scanner_.peek() != '%') return constants_.readValue(type);
     return locals_.use(scanner_.readName('%'), type);
   }
+  // For a scalar of one part, which is what most instructions work on: it needs no place in the pool.
+  Operand readSimple(const IrType* type) {
+    if (scanner_.peek() == '%') return out_.part(locals_.use(scanner_.readName('%'), type));
+    if (int64_t number = 0; type->isInteger() && scanner_.acceptSmallNumber(number))
+      return Operand::constant(integerType(type->bits), number);
+    return constants_.readScalar(type).low;
+  }
   Value readTypedValue() { return readValue(readValueType()); }
   Value readValueOf(const IrType* type);  // with its type
   [[gnu::always_inline]] Operand readPointer() {
     if (!scanner_.acceptText("ptr %")) return out_.part(readValueOf(&types_.pointer));
     return out_.part(locals_.use(scanner_.readBareName(), &types_.pointer));
   }
-  Number readInteger();  // with its type
+  // With its type.
+  [[gnu::always_inline]] Number readInteger() {
+    const IrType* type = types_.read(scanner_);
+    require(type->isInteger(), "an integer", type);
+    return type->isSimple() ? Number{type, readSimple(type)} : out_.lane(readValue(type));
+  }
   void require(bool holds, std::string_view wanted, const IrType* found) const {
     if (!holds) failNeeding(wanted, found);
   }
@@ -68,11 +80,12 @@ class BodyParser {
     std::array<Operand, IrType::mostLanes> lanes;
     for (size_t i = 0; i < type->count; i++) lanes[i] = compute(i).low;
     const Value value = out_.startValue(type);
-    out_.parts.insert(out_.parts.end(), lanes.data(), lanes.data() + type->count);
+    std::copy_n(lanes.data(), type->count, out_.parts.extend(type->count));
     return value;
   }
 
   // arithmetic.cpp
+  Operand readOperands(Opcode opcode, const IrType* type);
   Value readIntegerBinary(Opcode opcode);
   Value readFloatBinary(Opcode opcode);
   Value readNegation();

@@ -44,7 +44,12 @@ Value emitCall(const Emitter& out, const Operand& callee, const Passed& result,
                std::span<const Argument> arguments, std::optional<size_t> fixedCount) {
   out.operands.assign(1, callee);
   for (size_t i = 0; i < arguments.size(); i++) {
-    send(out, arguments[i].value, argumentTransport(out.index, arguments[i].passed, i), true);
+    const auto& [passed, value] = arguments[i];
+    if (passed.type->isSimple() && passed.passing == Passing::Plain && passed.byValue == nullptr) {
+      out.operands.push_back(inRole(out.part(value), {passed.type->simple}));
+    } else {
+      send(out, value, argumentTransport(out.index, passed, i), true);
+    }
   }
   const Transport transport = resultTransport(out.index, result);
   std::array<Operand, Transport::mostWords> registers;

@@ -21,7 +21,9 @@ Value BodyParser::readBranch() {
     out_.add(Jump, {}, {readSuccessor()});
     return nothing();
   }
-  const Operand condition = out_.part(readValueOf(types_.integer(1)));
+  const IrType* flag = types_.integer(1);
+  const Operand condition =
+      out_.part(scanner_.acceptText("i1 %") ? locals_.use(scanner_.readBareName(), flag) : readValueOf(flag));
   scanner_.expect(',');
   const Operand taken = readSuccessor();
   scanner_.expect(',');

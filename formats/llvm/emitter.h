@@ -39,13 +39,18 @@ struct Emitter : Inserter {
     }
     return value;
   }
+  [[gnu::always_inline]] Value valueOf(const IrType* type, const Operand& onlyPart) const {
+    const Value value = startValue(type);
+    parts.push_back(onlyPart);
+    return value;
+  }
   // A vector's element, or a scalar itself.
   Number lane(Value value, size_t i = 0) const {
     if (value.type->isVector()) return {value.type->element, part(value, i)};
     return {value.type, part(value), value.type->isWide() ? part(value, 1) : Operand(), value.firstPart};
   }
 
-  Operand compute(Opcode opcode, Type type, OperandList uses) const {
+  [[gnu::always_inline]] Operand compute(Opcode opcode, Type type, OperandList uses) const {
     const Operand result = function->addTemporary(type);
     add(opcode, {result}, uses);
     return result;
@@ -80,7 +85,7 @@ struct Emitter : Inserter {
 
   const ModuleIndex& index;
   TypeStore& types;
-  std::vector<Operand>& parts;
+  FlatArray<Operand>& parts;
   std::vector<Operand>& operands;  // of the call, phi or switch being made
   Locals& locals;
 };

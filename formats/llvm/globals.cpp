@@ -180,7 +180,7 @@ class GlobalReader {
         fail(location, "the attribute '{}' is not supported", attributes.unsupported);
       }
     }
-    symbol.returnsTwice |= attributes.returnsTwice;
+    if (attributes.returnsTwice) module_.markAsReturningTwice(symbol);
     if (isDefined) symbol.inlining = attributes.inlining;
     if (isDefined) return;
     symbol.section = {};

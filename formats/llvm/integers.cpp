@@ -33,7 +33,7 @@ Number Integers::fromWords(const IrType* type, Words words) const {
   words.resize(type->partCount);
   words.back() = out.resize(words.back(), type->parts.back().type);
   const Number number{type, words[0], type->isWide() ? words[1] : Operand(), out.startValue(type).firstPart};
-  if (type->isLong()) out.parts.insert(out.parts.end(), words.begin(), words.end());
+  if (type->isLong()) std::ranges::copy(words, out.parts.extend(words.size()));
   return number;
 }
 

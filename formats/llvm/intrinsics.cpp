@@ -82,7 +82,7 @@ class Expansion {
         lanes[i] = compute().low;
       }
       const Value value = out_.startValue(result_);
-      out_.parts.insert(out_.parts.end(), lanes.data(), lanes.data() + result_->count);
+      std::copy_n(lanes.data(), result_->count, out_.parts.extend(result_->count));
       return value;
     }
     takeLane(0);

@@ -23,7 +23,8 @@ void Locals::reset(Emitter& out, size_t bodySize) {
 
 [[gnu::always_inline]] inline uint32_t& Locals::entryFor(const Name& name) {
   if (name.number < numberLimit_) {
-    if (name.number >= numbered_.size()) numbered_.resize(2 * size_t{name.number} + 32, none);
+    if (name.number >= numbered_.size())
+      numbered_.resize(std::min(2 * size_t{name.number} + 32, numberLimit_), none);
     return numbered_[name.number];
   }
   if (name.number != Name::noNumber) return farNumbers_.try_emplace(name.number, none).first->second;
@@ -117,7 +118,7 @@ void Locals::assignEarlyRegisters(const Local& local, Value value) {
   }
 }
 
-void Locals::define(const Name& name, Value value) {
+void Locals::defineOtherwise(const Name& name, Value value) {
   Local& local = claim(name, value.type);
   if (local.type != nullptr) {
     assignEarlyRegisters(local, value);
@@ -199,6 +200,8 @@ void Locals::finish(Workspace& workspace) {
     const Local& local = *std::ranges::find(locals_, BlockId(), &Local::home);
     fail(locationOf(local.name), "unknown {} %{}", local.type->isSized() ? "value" : "label", local.name);
   }
+  // A loop that stands for one instruction may assign its registers again.
+  out_->function->isReadAsSsa = lastPiece_.size() == 0;
   if (lastPiece_.size() != 0) relabelPhis();
   if (lastPhi_.size() != 0) verifyPhiLabels(*out_->function, workspace);
   if (farUses_.size() != 0) checkDominance(workspace);

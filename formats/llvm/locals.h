@@ -26,7 +26,14 @@ class Locals {
   Value useOnEdge(uint32_t id, BlockId predecessor, Location location);
 
   // A name without text stands for the next number.
-  void define(const Name& name, Value value);
+  [[gnu::always_inline]] void define(const Name& name, Value value) {
+    if (name.number >= numbered_.size() || numbered_[name.number] != none)
+      return defineOtherwise(name, value);
+    numbered_[name.number] = static_cast<uint32_t>(locals_.size());
+    locals_.push_back({value.type, value.firstPart, block_, name.text});
+    nextNumber_ = name.number + 1;
+    namedRegisterCount_ = out_->function->registers.size();
+  }
   // Binds the name to registers that the caller has to assign.
   Value defineRegisters(const Name& name, const IrType* type);
 
@@ -60,6 +67,7 @@ class Locals {
     return findOrAdd(name);
   }
   uint32_t findOrAdd(const Name& name);
+  void defineOtherwise(const Name& name, Value value);
   uint32_t& entryFor(const Name& name);
   Local& claim(const Name& name, const IrType* type);
   Value useOtherwise(uint32_t id, const Name& name, const IrType* type);

@@ -9,10 +9,10 @@ uint32_t BodyParser::readOptionalAlignment(const IrType* type) {
   const char* const start = scanner_.position();
   if (scanner_.acceptText(", align ")) {
     const char* const digit = scanner_.position();
-    if ((digit[0] == '1' || digit[0] == '2' || digit[0] == '4' || digit[0] == '8') &&
-        (digit[1] == ',' || digit[1] == '\n')) {
+    const auto value = static_cast<uint32_t>(digit[0] - '0');
+    if (value - 1 < 8 && (value & (value - 1)) == 0 && (digit[1] == ',' || digit[1] == '\n')) {
       scanner_.moveTo(digit + 1);
-      return static_cast<uint32_t>(digit[0] - '0');
+      return value;
     }
     scanner_.moveTo(start);
   }
@@ -38,7 +38,7 @@ Value BodyParser::readAlloca() {
   }
   const Bits128 knownSize = Bits128{static_cast<uint64_t>(count.value)} * type->size;
   if (isInEntry_ && count.isImmediate() && knownSize <= TypeTable::sizeLimit) {
-    return out_.valueOf({&types_.pointer, out_.stackSlot(static_cast<uint64_t>(knownSize), alignment)});
+    return out_.valueOf(&types_.pointer, out_.stackSlot(static_cast<uint64_t>(knownSize), alignment));
   }
   const Operand size = type->size == 1 ? count : out_.binary(Mul, count, static_cast<int64_t>(type->size));
   return out_.valueOf({&types_.pointer, out_.compute(Alloca, Type::I64, {size, word(alignment)})});
@@ -51,30 +51,36 @@ Value BodyParser::readLoad() {
   scanner_.expect(',');
   const Operand address = readPointer();
   readOptionalAlignment(type);
-  return out_.load(type, address, flags);
+  if (!type->isSimple() || flags != 0) return out_.load(type, address, flags);
+  return out_.valueOf(type, out_.compute(Load, type->simple, {address}));
 }
 
 Value BodyParser::readStore() {
   if (scanner_.acceptWord("atomic")) return readAtomicStore();
   const uint16_t flags = scanner_.acceptWord("volatile") ? Instruction::Volatile : 0;
-  const Value value = readTypedValue();
+  const IrType* type = readValueType();
+  const bool isPlain = type->isSimple() && flags == 0;
+  const Operand simple = isPlain ? readSimple(type) : Operand();
+  const Value value = isPlain ? Value() : readValue(type);
   scanner_.expect(',');
   const Operand address = readPointer();
-  readOptionalAlignment(value.type);
-  out_.store(address, value, flags);
+  readOptionalAlignment(type);
+  isPlain ? void(out_.add(Store, {}, {address, simple})) : out_.store(address, value, flags);
   return nothing();
 }
 
 // The constant indices are added last, where a selector folds them into the access.
 Value BodyParser::readElementAddress() {
-  skipFlags(scanner_);
+  scanner_.acceptWord("inbounds");
+  if (scanner_.peek() >= 'a') skipFlags(scanner_);
   const IrType* type = types_.readSized(scanner_);
   scanner_.expect(',');
   Operand address = readPointer();
   uint64_t offset = 0;
   for (bool isFirst = true; scanner_.acceptComma(); isFirst = false) {
     const Location location = scanner_.location();
-    const Operand index = out_.resize(readInteger().low, Type::I64, true);
+    const Operand number = readInteger().low;
+    const Operand index = number.isImmediate() ? word(number.value) : out_.resize(number, Type::I64, true);
     const uint64_t stride =
         stepInto(type, isFirst, index.isImmediate() ? &index.value : nullptr, offset, location);
     if (index.isImmediate()) {
@@ -85,7 +91,7 @@ Value BodyParser::readElementAddress() {
       address = out_.binary(Add, address, out_.binary(Mul, index, static_cast<int64_t>(stride)));
     }
   }
-  return out_.valueOf({&types_.pointer, out_.offset(address, offset)});
+  return out_.valueOf(&types_.pointer, out_.offset(address, offset));
 }
 
 }  // namespace usm::llvm

@@ -52,7 +52,7 @@ struct ModuleIndex final : BodyReader {
   mutable TypeStore types;
   Architecture architecture = Architecture::X86_64;
   bool isComplete = false;  // from then on, no symbol may be added
-  std::unordered_map<std::string_view, Global> globals;
+  boost::unordered_flat_map<std::string_view, Global, NameHash> globals;
   IdVector<SymbolId, Body> bodies;
   std::unordered_map<uint32_t, BlockNumbers> blocksInData;  // by the function's symbol
 };

@@ -75,12 +75,12 @@ class Scanner {
     skipSpace();
   }
 
-  bool accept(char c) {
+  [[gnu::always_inline]] bool accept(char c) {
     if (*at_ != c) return false;
     at_ = afterBlanks(at_ + 1);
     return true;
   }
-  void expect(char c) {
+  [[gnu::always_inline]] void expect(char c) {
     if (!accept(c)) failExpecting(c);
   }
   // Exactly these bytes, which are a common way to spell several tokens.
@@ -125,6 +125,17 @@ class Scanner {
     return {{start, end}, number};
   }
 
+  // Reads a decimal number that surely fits, if one stands here.
+  [[gnu::always_inline]] bool acceptSmallNumber(int64_t& number) {
+    constexpr ptrdiff_t mostDigits = 18;
+    const char* end = at_;
+    uint64_t value = 0;
+    while (isDigit(*end)) value = 10 * value + static_cast<uint64_t>(*end++ - '0');
+    if (end == at_ || end - at_ > mostDigits || isNameCharacter(*end)) return false;
+    number = static_cast<int64_t>(value);
+    at_ = afterBlanks(end);
+    return true;
+  }
   bool atInteger() const { return isDigit(*at_) || *at_ == '-'; }
   Bits128 readInteger();                          // in two's complement
   std::vector<uint64_t> readWords(size_t count);  // the same, lowest first
@@ -137,8 +148,12 @@ class Scanner {
   [[noreturn, gnu::cold]] void failExpecting(std::string_view description) const;
 
  private:
-  static const char* afterBlanks(const char* next) {
-    while (isBlank(*next)) next++;
+  // There is nearly always one or none.
+  [[gnu::always_inline]] static const char* afterBlanks(const char* next) {
+    next += *next == ' ' ? 1 : 0;
+    if (*next <= ' ') {
+      while (isBlank(*next)) next++;
+    }
     return next;
   }
   Name readSpelledName();

@@ -15,6 +15,7 @@ IrType scalar(Kind kind, unsigned bits) {
     type.parts.push_back({integerType(std::min(bits - done, 64U)), done / 8});
   if (kind == Kind::Float && bits <= 64) type.parts[0].type = bits == 32 ? Type::F32 : Type::F64;
   type.partCount = type.parts.size();
+  if (bits <= 64 && std::has_single_bit((bits + 7) / 8)) type.simple = type.parts[0].type;
   return type;
 }
 
@@ -125,6 +126,18 @@ TypeStore::TypeStore(std::string_view source)
       label{.kind = Kind::Label},
       source_(source) {
   for (unsigned bits = 1; bits < integers_.size(); bits++) integers_[bits] = scalar(Kind::Integer, bits);
+  const std::pair<std::string_view, const IrType*> common[] = {
+      {"i1", integer(1)},   {"i8", integer(8)},   {"i16", integer(16)},
+      {"i32", integer(32)}, {"i64", integer(64)}, {"ptr", &pointer},
+      {"float", &float32},  {"double", &float64}, {"void", &voidType}};
+  for (const auto& [word, type] : common) {
+    for (const char after : {' ', ','}) {
+      std::array<char, 8> text{};
+      *std::ranges::copy(word, text.data()).out = after;
+      spellings_[placeOf(text.data())] = {load<uint64_t>(text.data()), static_cast<uint8_t>(word.size()),
+                                          static_cast<uint8_t>(64 - 8 * word.size()), type};
+    }
+  }
 }
 
 void TypeStore::noteDefinition(std::string_view name, Location definition) {
@@ -191,6 +204,12 @@ void TypeStore::refuseAddressSpace(Scanner& scanner) {
 }
 
 const IrType* TypeStore::readOther(Scanner& scanner, uint32_t depth) {
+  if (scanner.acceptWord("i32")) return integer(32);
+  if (scanner.acceptWord("i64")) return integer(64);
+  if (scanner.acceptWord("ptr")) {
+    refuseAddressSpace(scanner);
+    return &pointer;
+  }
   const Location location = scanner.location();
   checkDepth(depth, location);
   const IrType* type = nullptr;

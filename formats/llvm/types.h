@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <mutex>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "engine/support/name_hash.h"
 #include "formats/llvm/scanner.h"
 
 namespace usm::llvm {
@@ -40,6 +42,7 @@ struct IrType {
   bool isAggregate() const { return kind == Kind::Array || kind == Kind::Struct; }
   bool isSized() const { return kind <= Kind::Struct; }
   bool isWide() const { return bits > 64; }
+  bool isSimple() const { return simple != Type::None; }
   bool isLong() const { return bits > 128; }  // only an integer can be
   const IrType* lane() const { return isVector() ? element : this; }
   Member member(uint64_t i) const {
@@ -49,7 +52,8 @@ struct IrType {
 
   Kind kind = Kind::Void;
   bool isPacked = false;
-  unsigned bits = 0;  // of a scalar or a vector
+  Type simple = Type::None;  // of a scalar that is one part, and one access in memory
+  unsigned bits = 0;         // of a scalar or a vector
   uint32_t alignment = 1;
   uint32_t depth = 1;
   uint64_t size = 0;       // with the padding that it has in an array
@@ -79,13 +83,18 @@ class TypeStore {
 
   // Any type but that of a function.
   [[gnu::always_inline]] const IrType* read(Scanner& scanner, uint32_t depth = 0) {
-    if (scanner.acceptWord("i32")) return integer(32);
-    if (scanner.acceptWord("i64")) return integer(64);
-    if (!scanner.acceptWord("ptr")) return readOther(scanner, depth);
-    if (scanner.peek() == 'a') refuseAddressSpace(scanner);
-    return &pointer;
+    // The commonest, where a blank or a comma ends them, with no branch on which it is.
+    const char* const text = scanner.position();
+    const Spelling& common = spellings_[placeOf(text)];
+    const char after = text[common.length];
+    if (((load<uint64_t>(text) ^ common.bytes) << common.unusedBits) != 0 || (after != ' ' && after != ','))
+      return readOther(scanner, depth);
+    const char* const next = text + common.length + (after == ' ' ? 1 : 0);
+    if (mayGoOn(*next)) return readOther(scanner, depth);
+    scanner.moveTo(next);
+    return common.type;
   }
-  const IrType* readSized(Scanner& scanner, uint32_t depth = 0) {
+  [[gnu::always_inline]] const IrType* readSized(Scanner& scanner, uint32_t depth = 0) {
     const Location location = scanner.location();
     const IrType* type = read(scanner, depth);
     if (!type->isSized()) fail(location, "the type {} has no size", type->spelling());
@@ -107,6 +116,17 @@ class TypeStore {
     const IrType* type = nullptr;
   };
 
+  struct Spelling {
+    uint64_t bytes = 0;
+    uint8_t length = 0;
+    uint8_t unusedBits = 0;
+    const IrType* type = nullptr;
+  };
+
+  static size_t placeOf(const char* text) { return static_cast<uint8_t>(text[1] + 2 * text[2]) % 64; }
+  // With more blanks, "addrspace" or a typed pointer's star.
+  static bool mayGoOn(char c) { return isBlank(c) || c == 'a' || c == '*'; }
+
   const IrType* readOther(Scanner& scanner, uint32_t depth);
   const IrType* longInteger(unsigned bits);
   const IrType* readKeyword(Scanner& scanner);
@@ -117,8 +137,9 @@ class TypeStore {
 
   std::string_view source_;
   std::array<IrType, 128 + 1> integers_;
+  std::array<Spelling, 64> spellings_;  // by placeOf; an empty one matches nothing
   std::unordered_map<unsigned, IrType> longIntegers_;
-  std::unordered_map<std::string_view, Named> named_;
+  boost::unordered_flat_map<std::string_view, Named, NameHash> named_;
   std::vector<std::string_view> namesInOrder_;
   std::mutex mutex_;
   std::deque<IrType> composites_;

@@ -307,13 +307,6 @@ class FunctionReader {
 void readFunction(Lexer lexer, const TypeReader& types, const OpcodeIndex& opcodes,
                   const NestedEnds& nestedEnds, Function& function, Workspace& workspace) {
   FunctionReader(lexer, types, opcodes, nestedEnds, function, workspace.scratch<Tables>()).run();
-  for (const auto* const list : {&function.signature().parameters, &function.signature().results}) {
-    for (const Parameter& it : *list) {
-      if (function.isa->target != nullptr && isInteger(it.type) && bitsOf(it.type) > 64)
-        fail(function.symbol().location, "no machine register can hold {}",
-             function.module().types.nameOf(it.type));
-    }
-  }
   verify(function, workspace);
 }
 

@@ -175,6 +175,7 @@ class Indexer {
     const Token name = lexer_.expect(Token::Word, "the name of a target");
     if (!module_.targetName.empty()) fail(name.location, "a file has at most one 'target' line");
     module_.targetName = name.text;
+    module_.targetLocation = name.location;
     lexer_.expectLineEnd();
   }
 

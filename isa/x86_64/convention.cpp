@@ -97,11 +97,24 @@ bool assignRegisters(Placement& placement,
   return true;
 }
 
+// What classify and assignRegisters come to for most values. False if no register is left.
+bool placeScalar(const Parameter& scalar,
+                 const RegisterFile::PerBank<std::span<const MachineRegister>>& registers,
+                 RegisterFile::PerBank<uint32_t>& used, Placement& placement) {
+  const size_t bank = isInteger(scalar.type) ? 0 : 1;
+  if (used[bank] == registers[bank].size()) return false;
+  placement.add(scalarPiece(scalar, Type::I32));
+  placement.storage[0].reg = registers[bank][used[bank]++];
+  return true;
+}
+
 void placeResult(const CallShape& shape, CallPlan& plan) {
+  RegisterFile::PerBank<uint32_t> used{};
+  if (!isAggregate(shape.result.type) && placeScalar(shape.result, registerFile().results, used, plan.result))
+    return;
   if (placeOnX87Stack(shape, plan.result)) return;
   if (const auto pieces = classify(shape, shape.result)) {
     plan.result = *pieces;
-    RegisterFile::PerBank<uint32_t> used{};
     assignRegisters(plan.result, registerFile().results, used);
     return;
   }
@@ -115,6 +128,9 @@ void placeArgument(const CallShape& shape, const Parameter& argument, Placement&
     return placement.add({Type::I64, Rax});
   }
   if (argument.passing == Passing::ResultAddress) plan.resultAddressReturnedIn = Rax;
+  if (!isAggregate(argument.type) &&
+      placeScalar(argument, registerFile().arguments, plan.registersUsed, placement))
+    return;
   if (const auto pieces = classify(shape, argument)) {
     placement = *pieces;
     if (assignRegisters(placement, registerFile().arguments, plan.registersUsed)) return;

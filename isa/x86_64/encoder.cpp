@@ -85,6 +85,44 @@ struct Fields {
   }
 };
 
+// An instruction being written. Which parts it has is hard to predict, so each is stored, and then kept or
+// not.
+struct Bytes {
+  static constexpr size_t most = 24;  // the longest instruction, and a word stored past it
+
+  void addIf(bool isWanted, unsigned byte) {
+    *end = static_cast<uint8_t>(byte);
+    end += isWanted ? 1 : 0;
+  }
+  void addInteger(int64_t value, unsigned size) {
+    write<int64_t>(end, value);
+    end += size;
+  }
+
+  uint8_t* end;
+};
+
+// A ModRM or SIB byte.
+uint8_t triple(unsigned high, unsigned middle, unsigned low) {
+  return static_cast<uint8_t>(high << 6 | (middle & 7) << 3 | (low & 7));
+}
+
+// In these bytes %rsp stands for "a SIB byte follows" or "no index", and %rbp with no displacement for "no
+// base".
+void addAddress(const Fields& fields, Bytes& bytes) {
+  const Operand base = fields.rm[0];
+  const Operand index = fields.rm[1];
+  const unsigned number = base.isNone() ? unsigned{Rbp} : numberOf(base);
+  unsigned mode = fitsSigned(base.value, 8) ? 1 : 2;
+  if (base.isNone() || (base.value == 0 && (number & 7) != Rbp)) mode = 0;
+  const bool hasSib = !index.isNone() || base.isNone() || (number & 7) == Rsp;
+  const unsigned scale =
+      index.isNone() ? 0 : static_cast<unsigned>(std::countr_zero(static_cast<uint64_t>(index.value)));
+  bytes.addIf(true, triple(mode, fields.reg, hasSib ? unsigned{Rsp} : number));
+  bytes.addIf(hasSib, triple(scale, index.isNone() ? unsigned{Rsp} : numberOf(index), number));
+  bytes.addInteger(base.value, base.isNone() || mode == 2 ? 4 : mode);
+}
+
 class Encoder {
  public:
   Encoder(const Function& function, CodeBuffer& code) : function_(function), code_(code) {}
@@ -142,27 +180,27 @@ class Encoder {
     return encoding;
   }
 
-  void encode(const Encoding& encoding, const Fields& fields) {
+  [[gnu::always_inline]] void encode(const Encoding& encoding, const Fields& fields) {
     const unsigned rm = fields.rm != nullptr && fields.rm->isMachine() ? numberOf(*fields.rm) : 0;
     const unsigned index = fields.isMemory && fields.rm[1].isMachine() ? numberOf(fields.rm[1]) : 0;
     const unsigned rex = (encoding.isWide ? 8 : 0) | (fields.reg >> 3 << 2) | (index >> 3 << 1) | rm >> 3;
-    if (encoding.prefix != 0) byte(encoding.prefix);
-    if (encoding.op == Op::LockCmpXchg) byte(0xF0);
-    if (rex != 0 || fields.needsRex) byte(0x40 | rex);
-    if (encoding.isEscaped) byte(0x0F);
-    byte(encoding.opcode + (fields.isInOpcode ? rm & 7 : 0));
-    if (fields.isMemory) {
-      address(encoding, fields);
-    } else if (fields.rm != nullptr ? !fields.isInOpcode : encoding.digit != 0) {
-      triple(3, fields.reg, rm);
+    Bytes bytes{code_.reserve(Bytes::most)};
+    bytes.addIf(encoding.prefix != 0, encoding.prefix);
+    bytes.addIf(encoding.op == Op::LockCmpXchg, 0xF0);
+    bytes.addIf((rex != 0) | fields.needsRex, 0x40 | rex);
+    bytes.addIf(encoding.isEscaped, 0x0F);
+    bytes.addIf(true, encoding.opcode + (fields.isInOpcode ? rm & 7 : 0));
+    if (!fields.isMemory) {
+      bytes.addIf(fields.rm != nullptr ? !fields.isInOpcode : encoding.digit != 0, triple(3, fields.reg, rm));
+    } else if (fields.rm->isSymbol() || fields.rm->isImmediate()) {
+      code_.commit(bytes.end);
+      addressFromCode(encoding, fields);
+      bytes = {code_.reserve(Bytes::most)};
+    } else {
+      addAddress(fields, bytes);
     }
-    code_.integer(static_cast<uint64_t>(fields.immediate), fields.immediateSize);
-  }
-
-  void byte(unsigned value) { code_.byte(static_cast<uint8_t>(value)); }
-  // A ModRM or SIB byte.
-  void triple(unsigned high, unsigned middle, unsigned low) {
-    byte(high << 6 | (middle & 7) << 3 | (low & 7));
+    bytes.addInteger(fields.immediate, fields.immediateSize);
+    code_.commit(bytes.end);
   }
 
   // The hardware counts from the end of the instruction, `trailing` bytes after this field.
@@ -185,36 +223,19 @@ class Encoder {
     return encoding.isWide || fields.reg >= 8 ? R_X86_64_REX_GOTPCRELX : R_X86_64_GOTPCRELX;
   }
 
-  void address(const Encoding& encoding, const Fields& fields) {
+  void addressFromCode(Encoding encoding, Fields fields) {
     const Operand& base = fields.rm[0];
-    const Operand& index = fields.rm[1];
-    if (base.isSymbol() || base.isImmediate()) {
-      triple(0, fields.reg, Rbp);
-      if (base.isSymbol()) return symbolOffset(relocationFor(encoding, fields), base, fields.immediateSize);
-      return labelOffset(pool_.labelFor(base.value, [&] { return code_.addLabel(); }), fields.immediateSize);
-    }
-    // In these bytes %rsp stands for "a SIB byte follows" or "no index", and %rbp with no displacement for
-    // "no base".
-    const unsigned number = base.isNone() ? unsigned{Rbp} : numberOf(base);
-    unsigned mode = fitsSigned(base.value, 8) ? 1 : 2;
-    if (base.isNone() || (base.value == 0 && (number & 7) != Rbp)) mode = 0;
-    if (index.isNone() && !base.isNone() && (number & 7) != Rsp) {
-      triple(mode, fields.reg, number);
-    } else {
-      triple(mode, fields.reg, Rsp);
-      const unsigned scale =
-          index.isNone() ? 0 : static_cast<unsigned>(std::countr_zero(static_cast<uint64_t>(index.value)));
-      triple(scale, index.isNone() ? unsigned{Rsp} : numberOf(index), number);
-    }
-    code_.integer(static_cast<uint64_t>(base.value), base.isNone() || mode == 2 ? 4 : mode);
+    code_.byte(triple(0, fields.reg, Rbp));
+    if (base.isSymbol()) return symbolOffset(relocationFor(encoding, fields), base, fields.immediateSize);
+    labelOffset(pool_.labelFor(base.value, [&] { return code_.addLabel(); }), fields.immediateSize);
   }
 
   // lea table(%rip), start; movslq (start,index,4), target; add start, target; jmp *target
   void jumpTable(const Operand& start, const Operand& target, std::span<const Operand> uses) {
     const auto [table, isNew] = tables_.labelFor(uses.subspan(1), [&] { return code_.addLabel(); });
-    byte(0x48 | numberOf(start) >> 3 << 2);
-    byte(0x8D);
-    triple(0, numberOf(start), Rbp);
+    code_.byte(static_cast<uint8_t>(0x48 | numberOf(start) >> 3 << 2));
+    code_.byte(0x8D);
+    code_.byte(triple(0, numberOf(start), Rbp));
     labelOffset(table, 0);
     const std::array entry{start, uses[0].withValue(4)};
     encode({.opcode = 0x63, .isWide = true}, {.reg = numberOf(target), .rm = entry.data(), .isMemory = true});

@@ -11,7 +11,11 @@ DependencyGraph::DependencyGraph(const Module& module) : symbolCount_(module.sym
 }
 
 void DependencyGraph::solve() {
-  ListPool<SymbolId, std::pair<NodeId, NodeId>> waiting;
+  struct Need {
+    NodeId user;
+    NodeId used;
+  };
+  ListPool<SymbolId, Need> waiting;
   waiting.reset(symbolCount_);
   std::vector<NodeId> queue{outside};
   nodes_[outside].neededBy = outside;

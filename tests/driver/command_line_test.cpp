@@ -81,6 +81,24 @@ TEST_F(CommandLine, ReadsAFileThatEndsExactlyAtAPageBoundary) {
   EXPECT_EQ(tool({"--run", "full.ssa"}).status, 42);
 }
 
+TEST_F(CommandLine, LoadsNoLibraryFromTheWorkingDirectory) {
+  for (const char* const name : {"libc.so.6", "libm.so.6", "libgcc_s.so.1"}) folder.write(name, "no library");
+  EXPECT_EQ(tool({"--run", "a.ssa"}).status, 42);
+}
+
+TEST_F(CommandLine, WritesAPerfMapOnRequest) {
+  const ProcessResult result =
+      shell("\"$0\" --perf-map --run a.ssa & wait; cat /tmp/perf-$!.map && rm /tmp/perf-$!.map");
+  EXPECT_THAT(result.output, testing::MatchesRegex("[0-9a-f]+ [0-9a-f]+ main\n"));
+}
+
+TEST_F(CommandLine, PointsAtAnUnknownTargetInTheInput) {
+  folder.write("vax.usm", "\ntarget vax\n");
+  const ProcessResult result = tool({"-c", "vax.usm"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.errors, StartsWith("vax.usm:2:8: error: unknown target 'vax'"));
+}
+
 TEST_F(CommandLine, DescribesItself) {
   EXPECT_THAT(tool({"--help"}).output, HasSubstr("--print-after PASS"));
   EXPECT_THAT(tool({"--version"}).output, StartsWith("usm-ssa "));

@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "tests/driver/tool_fixture.h"
 
 namespace usm::test {
@@ -88,6 +90,20 @@ TEST_F(OutputFile, AFailureToWriteHasAMessage) {
     const ProcessResult result = shell(std::string("set -o pipefail; \"$0\" ") + rest);
     EXPECT_EQ(result.status, 1) << rest;
     EXPECT_THAT(result.errors, HasSubstr(cause));
+  }
+}
+
+TEST_F(OutputFile, AnInterruptHasAMessageAndKeepsTheOldOutput) {
+  for (const auto& [name, number] : {std::pair("INT", SIGINT), {"TERM", SIGTERM}, {"HUP", SIGHUP}}) {
+    folder.write("kept.o", "old");
+    // Opening the pipe returns once the tool is reading it.
+    const ProcessResult result = shell(
+        std::string("rm -f slow.ssa; mkfifo slow.ssa; env --default-signal \"$0\" -c slow.ssa -o kept.o & "
+                    "exec 3> slow.ssa; kill -") +
+        name + " $!; wait $!");
+    EXPECT_EQ(result.status, 128 + number) << name;
+    EXPECT_THAT(result.errors, HasSubstr("usm-ssa: error: interrupted"));
+    EXPECT_EQ(read("kept.o"), "old");
   }
 }
 

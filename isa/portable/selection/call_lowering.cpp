@@ -85,8 +85,9 @@ void CallLowering::makePlan(const Builder& builder, CallShape shape, std::span<c
   shape.types = &module.types;
   shape.location = builder.location;
   plannedResult_ = shape.result.type;
-  plan = {.arguments = std::move(plan.arguments)};
-  plan.arguments.assign(shape.arguments.size(), {});
+  static constexpr Placement unplaced;
+  plan = {.arguments = std::move(plan.arguments), .result = unplaced};
+  plan.arguments.assign(shape.arguments.size(), unplaced);
   convention_->place(shape, plan);
   if (plan.stackSize > FrameLayout::sizeLimit) {
     fail(builder.location, "a call may pass at most {} bytes", FrameLayout::sizeLimit);

@@ -30,6 +30,7 @@ class Lowering {
       layout_.push_back(block);
       if (block != function.entry()) first = function[block].first;
       for (const InstructionId id : Function::InstructionCursor(function, first)) {
+        if (!mayBeUnsupported && isFinal(function[id].opcode)) continue;
         builder_ = {{&function, block, id, function[id].location}};
         for (const Operand& operand : mayBeUnsupported ? function.operands(id) : std::span<Operand>())
           requireSupported(operand.type, builder_.location);
@@ -42,6 +43,17 @@ class Lowering {
 
  private:
   static bool isUnsupported(Type type) { return isInteger(type) && (type > Type::I64 || type < Type::I1); }
+  // The commonest of those that `lower` would leave as they are.
+  static bool isFinal(Opcode opcode) {
+    static constexpr auto table = [] {
+      std::array<bool, End> isLeft{};
+      for (const Opcode each : std::initializer_list<Opcode>{core::Phi, core::Copy, Add, Sub, Mul, And, Or,
+                                                             Xor, Trunc, Load, Jump})
+        isLeft.at(each) = true;
+      return isLeft;
+    }();
+    return opcode < End && table[opcode];
+  }
   static void requireSupported(Type type, Location location) {
     if (isUnsupported(type)) {
       fail(location, "cannot compile ${}: integers have 1 to 64 bits", bitsOf(type));

@@ -141,7 +141,7 @@ bool Selector::masksComparison(InstructionId mask) const {
   return made && isComparison((*function_)[made].opcode);
 }
 
-void Selector::surveyBlock(BlockId block) {
+[[gnu::flatten]] void Selector::surveyBlock(BlockId block) {
   memoryEpoch_++;
   for (const InstructionId id : function_->instructionsOf(block)) {
     const Instruction& instruction = (*function_)[id];
@@ -252,6 +252,7 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   if (optimizes_) studyPhis(phis_);
   // Postorder, so that every user has made its demands before the definition is reached.
   std::for_each(blocks_.rbegin(), blocks_.rend(), [&](BlockId block) { selectBlock(block); });
+  if (!optimizes_) context.workspace.keepGraphOf(function);
 }
 
 }  // namespace usm::portable

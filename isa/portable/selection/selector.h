@@ -48,7 +48,7 @@ class Selector {
   // When optimising: sees them once `definitionOf` works.
   virtual void studyPhis(std::span<const InstructionId> /*phis*/) {}
   // Emits the target's instructions for anything but a phi, a move, `entry`, a jump, a barrier, alloca,
-  // stacksave and stackrestore.
+  // stacksave and stackrestore. It adds no block, and a terminator keeps its successors.
   virtual void select(const Node& node) = 0;
   // Defines `target` as an immediate, symbol or slot address, without changing the flags.
   virtual void materialize(const Operand& target, const Operand& constant) = 0;
@@ -64,7 +64,7 @@ class Selector {
   }
   Operand temporary(Type type) const { return function_->addTemporary(type); }
   // `row` is an index into the target's table.
-  InstructionId emit(size_t row, OperandList defs, OperandList uses) const {
+  [[gnu::always_inline]] InstructionId emit(size_t row, OperandList defs, OperandList uses) const {
     return at_.add(static_cast<Opcode>(firstOpcode_ + row), defs, uses);
   }
   void emitCopy(const Operand& to, const Operand& from) const { at_.add(core::Copy, {to}, {from}); }
