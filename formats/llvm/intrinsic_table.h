@@ -24,6 +24,8 @@ struct Intrinsic {
   Opcode opcode = 0;
   bool isSigned = false;
   std::string_view routine;  // if it is not the name
+  // Some processors have it as an instruction, so a C library may define the routine by the intrinsic.
+  bool mayDefineRoutine = false;
 };
 
 namespace table {
@@ -33,6 +35,11 @@ namespace op = portable;
 constexpr Intrinsic library(std::string_view name, std::string_view shape = "FF",
                             std::string_view routine = {}) {
   return {.name = name, .shape = shape, .kind = Library, .routine = routine};
+}
+
+constexpr Intrinsic native(Intrinsic intrinsic) {
+  intrinsic.mayDefineRoutine = true;
+  return intrinsic;
 }
 
 // Of two names that start alike, the longer comes first.
@@ -45,7 +52,7 @@ inline constexpr Intrinsic intrinsics[] = {
   {"threadlocal.address", "pp", Identity}, {"ptr.annotation", "ppppwp", Identity},
   {"invariant.start", "pnp", Zero}, {"is.constant", "b*", Zero}, {"objectsize", "npbbb", ObjectSize},
   {"trap", "v", Trap}, {"debugtrap", "v", Trap}, {"ubsantrap", "vn", Trap},
-  {"clear_cache", "vpp", ClearCache}, {"get.rounding", "w", RoundingMode},
+  {"clear_cache", "vpp", ClearCache}, native({"get.rounding", "w", RoundingMode}),
 
   {"memcpy", "vppnb", Copy}, {"memmove", "vppnb", Move}, {"memset", "vpnnb", Fill},
   {"stacksave", "p", StackSave}, {"stackrestore", "vp", StackRestore},
@@ -67,15 +74,16 @@ inline constexpr Intrinsic intrinsics[] = {
 
   {"fabs", "FF", FloatMagnitude}, {"copysign", "FFF", CopySign}, {"fmuladd", "FFFF", MultiplyAdd},
   {"is.fpclass", "bFw", FloatClass}, {"powi", "FFw", IntegerPower}, {"frexp", "EF", SplitExponent},
-  {"sqrt", "FF", Library, op::Sqrt}, {"fma", "FFFF", Library, op::Fma},
+  native({"sqrt", "FF", Library, op::Sqrt}), native({"fma", "FFFF", Library, op::Fma}),
   library("sin"), library("cos"), library("tan"), library("asin"), library("acos"),
   library("atan"), library("sinh"), library("cosh"), library("tanh"),
   library("exp"), library("exp2"), library("exp10"), library("log"), library("log2"), library("log10"),
-  library("floor"), library("ceil"), library("trunc"), library("rint"), library("nearbyint"),
-  library("round"), library("roundeven"),
-  library("lround", "nF"), library("llround", "nF"), library("lrint", "nF"), library("llrint", "nF"),
   library("pow", "FFF"), library("ldexp", "FFw"),
-  library("minnum", "FFF", "fmin"), library("maxnum", "FFF", "fmax"),
+  native(library("floor")), native(library("ceil")), native(library("trunc")), native(library("rint")),
+  native(library("nearbyint")), native(library("round")), native(library("roundeven")),
+  native(library("lround", "nF")), native(library("llround", "nF")),
+  native(library("lrint", "nF")), native(library("llrint", "nF")),
+  native(library("minnum", "FFF", "fmin")), native(library("maxnum", "FFF", "fmax")),
 };
 // clang-format on
 

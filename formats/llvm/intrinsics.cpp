@@ -112,8 +112,13 @@ class Expansion {
   }
 
   Number call(const IrType* result, std::span<const Number> arguments) const {
-    return callRoutine(out_, routineOf(out_.index, intrinsic_, arguments.empty() ? result : in_[0].type),
-                       result, arguments);
+    const std::string name = routineOf(out_.index, intrinsic_, arguments.empty() ? result : in_[0].type);
+    if (intrinsic_.mayDefineRoutine &&
+        out_.index.module.symbols[out_.index.routine(name, out_.location)].isDefined) {
+      fail(out_.location, "llvm.{} needs the C library's {}, but this module defines that name",
+           intrinsic_.name, name);
+    }
+    return callRoutine(out_, name, result, arguments);
   }
 
   void perform() const {

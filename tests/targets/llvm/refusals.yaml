@@ -111,6 +111,27 @@
     declare ptr @llvm.returnaddress(i32)
   error: {line: 2, text: "'llvm.returnaddress' is not supported"}
 
+- name: a library function that is defined by its intrinsic
+  language: llvm
+  source: |
+    define double @floor(double %x) {
+      %r = call double @llvm.floor.f64(double %x)
+      ret double %r
+    }
+    declare double @llvm.floor.f64(double)
+  error: {line: 2, text: "llvm.floor needs the C library's floor, but this module defines that name"}
+
+- name: an intrinsic whose library function is defined later, under another name
+  language: llvm
+  source: |
+    define internal float @least(float %x, float %y) {
+      %r = call float @llvm.minnum.f32(float %x, float %y)
+      ret float %r
+    }
+    @fminf = alias float (float, float), ptr @least
+    declare float @llvm.minnum.f32(float, float)
+  error: {line: 2, text: "llvm.minnum needs the C library's fminf"}
+
 - name: an intrinsic with the wrong types
   language: llvm
   source: |
