@@ -56,7 +56,7 @@ std::vector<size_t> StageRecorder::valuesOf(const Function& function, Instructio
     std::swap(found[instruction.defCount], found[instruction.defCount + 1]);
   for (size_t i = 0; i < operands.size(); i++) {
     if (found[i] == none || !operands[i].isMachine()) continue;
-    values[found[i]].machineRegisters.insert(
+    values[found[i]].machineRegisters.emplace(
         function.isa->target->registerFile().registers[operands[i].id].name);
   }
   return found;

@@ -19,8 +19,8 @@ class StageRecorder {
 
   struct Value {
     std::string name;
-    size_t origin = none;  // the value of which it is a version or a copy
-    std::set<std::string_view> machineRegisters;
+    size_t origin = none;                    // the value of which it is a version or a copy
+    std::set<std::string> machineRegisters;  // copies, as the plugin may be unloaded first
   };
   struct Stage {
     std::string title;
