@@ -115,7 +115,8 @@ class Expansion {
     const std::string name = routineOf(out_.index, intrinsic_, arguments.empty() ? result : in_[0].type);
     if (intrinsic_.mayDefineRoutine &&
         out_.index.module.symbols[out_.index.routine(name, out_.location)].isDefined) {
-      fail(out_.location, "llvm.{} needs the C library's {}, but this module defines that name",
+      fail(out_.location,
+           "llvm.{} needs the C library's {}, but this module defines that name, which is not supported",
            intrinsic_.name, name);
     }
     return callRoutine(out_, name, result, arguments);

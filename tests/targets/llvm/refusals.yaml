@@ -119,7 +119,7 @@
       ret double %r
     }
     declare double @llvm.floor.f64(double)
-  error: {line: 2, text: "llvm.floor needs the C library's floor, but this module defines that name"}
+  error: {line: 2, text: "llvm.floor needs the C library's floor, but this module defines that name, which is not supported"}
 
 - name: an intrinsic whose library function is defined later, under another name
   language: llvm
