@@ -1,12 +1,23 @@
 // Bottom-up inlining. A function takes in its callees once they are simplified, and is then simplified
 // itself, so a decision rests on the size that will really be copied. Functions of one level of the call
 // graph do not read each other, which lets threads share them without changing the result.
+//
+// Whatever is copied is paid for from one budget. Choices are made on one thread, between the steps that run
+// on many, so the budget runs out at the same call for any number of threads.
+//
+// Bottom-up alone would copy a growing body at each link of an alwaysinline chain. So an alwaysinline
+// function defers a call whose code has been copied often, and the function at the top inlines those calls
+// top-down.
+#include <algorithm>
 #include <set>
+#include <utility>
+#include <vector>
 
 #include "engine/pipeline/whole_module.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"
 #include "passes/inlining/call_splicer.h"
+#include "passes/inlining/copy_budget.h"
 #include "passes/inlining/symbol_graph.h"
 #include "passes/passes.h"
 
@@ -20,14 +31,17 @@ constexpr uint32_t sizeOfCall = 6;
 constexpr uint32_t usualLimit = 26;
 constexpr uint32_t hintedLimit = 60;
 constexpr uint32_t onlyCallLimit = 2000;
-constexpr uint32_t forcedLimit = 50'000;
-constexpr uint32_t leastGrowth = 3000;  // that any caller is allowed, besides twice its own size
-constexpr uint32_t deepestCopy = 16;    // how often the same code may be copied upwards
+constexpr uint32_t leastGrowth = 3000;     // that any caller is allowed, besides twice its own size
+constexpr uint32_t deepestCopy = 16;       // how often the same code may be copied upwards
+constexpr uint32_t deepestForcedCopy = 8;  // the same, from one alwaysinline function to the next
+constexpr uint32_t mostWeightPerSize = 8;  // instructions that are free one by one are not so in bulk
 constexpr uint64_t mostSlotBytes = 2048;
 constexpr int mostRounds = 3;
 
 struct Profile {
   uint32_t size = 0;
+  uint64_t weight = 0;          // all its instructions, free or not: what a copy costs the compiler
+  uint64_t deferredWeight = 0;  // of the alwaysinline callees that it has left to its callers, and of theirs
   uint32_t depth = 0;
   uint64_t slotBytes = 0;
   bool canBeInlined = false;
@@ -66,6 +80,7 @@ void measure(const Function& function, Workspace& workspace, Profile& profile) {
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       const Opcode opcode = function[id].opcode;
+      profile.weight += 1 + function[id].useCount / 4;
       if (!isFree(function, id))
         profile.size += opcode == Call ? 1 + function[id].useCount : 1 + function[id].useCount / 4;
       if (opcode == StackSlot)
@@ -80,6 +95,7 @@ void measure(const Function& function, Workspace& workspace, Profile& profile) {
       }
     }
   }
+  profile.size = std::max(profile.size, static_cast<uint32_t>(profile.weight / mostWeightPerSize));
   for (size_t i = 0; i < profile.savings.size(); i++)
     profile.savings[i] = useCounts[function.parameters[i].id];
 }
@@ -87,12 +103,24 @@ void measure(const Function& function, Workspace& workspace, Profile& profile) {
 class Inliner {
  public:
   explicit Inliner(WholeModule& whole)
-      : whole_(whole), graph_(whole.module, whole.bodies), profiles_(whole.bodies.size()) {}
+      : whole_(whole),
+        graph_(whole.module, whole.bodies),
+        profiles_(whole.bodies.size()),
+        callers_(whole.bodies.size()) {}
 
   void run() {
     for (const std::vector<size_t>& level : graph_.levels()) {
-      whole_.forEach(level, [&](size_t body, PassContext& context) { process(body, context); });
+      whole_.forEach(level, [&](size_t body, PassContext& context) { start(body, context); });
+      std::vector<size_t> open = level;
+      const auto isFinished = [&](size_t body) { return callers_[body].sites.empty(); };
+      std::erase_if(open, isFinished);
+      for (int round = 0; !open.empty(); round++) {
+        for (const size_t body : open) choose(body, round == 0);
+        whole_.forEach(open, [&](size_t body, PassContext& context) { expand(body, round, context); });
+        std::erase_if(open, isFinished);
+      }
       for (const size_t body : level) {
+        budget_.giveBack(std::exchange(callers_[body], {}).share);
         Symbol& symbol = whole_.module.symbols[whole_.bodies[body].symbolId()];
         if (symbol.linkage != Linkage::Weak) symbol.memoryUse = profiles_[body].memoryUse;
       }
@@ -104,61 +132,123 @@ class Inliner {
     BlockId block;
     InstructionId call;
     uint32_t callee;
-    float frequency;
+    float frequency = 0;
+    bool includesDeferred = true;
+  };
+  // What is kept of a function from round to round.
+  struct Caller {
+    std::vector<Site> sites;    // in each block from the last to the first. None once it is finished
+    std::set<uint32_t> passed;  // the functions that are arguments of inlined calls
+    uint32_t allowance = 0;     // of size, for callees that are neither forced nor tiny
+    CopyBudget::Share share;
   };
 
-  void process(size_t body, PassContext& context) {
+  bool isForced(size_t body) const {
+    return whole_.bodies[body].symbol().inlining == Inlining::Always && profiles_[body].canBeInlined;
+  }
+
+  // Whether the caller ends a chain of alwaysinline functions, and so has to take in what they have deferred.
+  // One that is exported has code of its own, in which only calls of others that are exported may remain.
+  bool endsChain(size_t body, size_t callee) const {
+    return !isForced(body) || (whole_.bodies[body].symbol().isVisibleOutside() &&
+                               !whole_.bodies[callee].symbol().isVisibleOutside());
+  }
+
+  void start(size_t body, PassContext& context) {
     Function& function = whole_.bodies[body];
     requireSsa(function, context);
     // Simplifying first shows which arguments are constants, and drops the calls that cannot run.
     whole_.runNested(function, context);
     measure(function, context.workspace, profiles_[body]);
-    uint32_t allowance = leastGrowth + 2 * profiles_[body].size;
-    std::set<uint32_t> passed;  // the functions that are arguments of inlined calls
-    for (int round = 0;
-         round < mostRounds && !profiles_[body].returnsTwice && (round == 0 || !passed.empty()); round++) {
-      std::vector<Site> sites = findSites(body, context.workspace);
-      // The callees have judged all their other calls already.
-      std::erase_if(sites, [&](const Site& site) { return round != 0 && !passed.contains(site.callee); });
-      choose(sites, body, round == 0, allowance, context);
-      if (sites.empty()) break;
-      for (const Site& site : sites) {
-        for (const Operand& argument : function.uses(site.call).subspan(1)) {
-          if (argument.isSymbol()) passed.insert(graph_.bodyOf(argument.symbol()));
-        }
-      }
-      passed.erase(SymbolGraph::noBody);
-      auto& splicer = context.workspace.scratch<CallSplicer>();
-      splicer.start(function);
-      for (const Site& site : sites) splicer.splice(site.block, site.call, whole_.bodies[site.callee]);
-      splicer.finish();
-      normalizeControlFlow(function, context.workspace);
-      whole_.runNested(function, context);
-      measure(function, context.workspace, profiles_[body]);
-    }
-    Function compacted;
-    context.workspace.scratch<BodyCopier>().compact(function, compacted);
-    function = std::move(compacted);
+    Caller& caller = callers_[body];
+    caller.allowance = leastGrowth + 2 * profiles_[body].size;
+    caller.share = CopyBudget::shareOf(profiles_[body].weight);
+    if (!profiles_[body].returnsTwice) caller.sites = findSites(body, context.workspace);
+    if (caller.sites.empty()) finish(body, context.workspace);
   }
 
-  // From the last instruction of each block to the first.
+  // Inlines the chosen calls, and finds those of the next round.
+  void expand(size_t body, int round, PassContext& context) {
+    Function& function = whole_.bodies[body];
+    Caller& caller = callers_[body];
+    std::erase_if(caller.sites, [&](const Site& site) { return !context.mayRewrite(function, site.call); });
+    if (caller.sites.empty()) return finish(body, context.workspace);
+    splice(body, context);
+    normalizeControlFlow(function, context.workspace);
+    whole_.runNested(function, context);
+    measure(function, context.workspace, profiles_[body]);
+    caller.sites.clear();
+    if (round + 1 < mostRounds && !caller.passed.empty() && !profiles_[body].returnsTwice) {
+      caller.sites = findSites(body, context.workspace);
+      // The callees have judged all their other calls already.
+      std::erase_if(caller.sites, [&](const Site& site) { return !caller.passed.contains(site.callee); });
+    }
+    if (caller.sites.empty()) finish(body, context.workspace);
+  }
+
+  void splice(size_t body, PassContext& context) {
+    Function& function = whole_.bodies[body];
+    Caller& caller = callers_[body];
+    auto& splicer = context.workspace.scratch<CallSplicer>();
+    splicer.start(function);
+    for (size_t next = 0; next < caller.sites.size(); next++) {
+      const Site site = caller.sites[next];
+      for (const Operand& argument : function.uses(site.call).subspan(1)) {
+        if (argument.isSymbol()) caller.passed.insert(graph_.bodyOf(argument.symbol()));
+      }
+      splicer.splice(site.block, site.call, whole_.bodies[site.callee]);
+      if (!site.includesDeferred || profiles_[site.callee].deferredWeight == 0) continue;
+      for (const BlockId block : whole_.bodies[site.callee].layout()) {
+        forEachSite(function, splicer.copyOf(block), site.callee, [&](const Site& inner) {
+          if (isForced(inner.callee) && context.mayRewrite(function, inner.call))
+            caller.sites.push_back(inner);
+        });
+      }
+    }
+    splicer.finish();
+    caller.passed.erase(SymbolGraph::noBody);
+  }
+
+  void finish(size_t body, Workspace& workspace) {
+    Function& function = whole_.bodies[body];
+    Function compacted;
+    workspace.scratch<BodyCopier>().compact(function, compacted);
+    function = std::move(compacted);
+    if (!isForced(body)) return;
+    uint64_t& deferred = profiles_[body].deferredWeight;
+    for (const BlockId block : function.layout()) {
+      forEachSite(function, block, body, [&](const Site& site) {
+        if (isForced(site.callee))
+          deferred = std::min(deferred + fullWeightOf(site.callee), CopyBudget::unaffordable);
+      });
+    }
+  }
+
+  uint64_t fullWeightOf(size_t body) const { return profiles_[body].weight + profiles_[body].deferredWeight; }
+
+  // Visits the calls that could be inlined, from the last to the first. The block's code is that of `origin`.
+  template <class Visit>
+  void forEachSite(const Function& function, BlockId block, size_t origin, Visit visit) const {
+    for (InstructionId id = function[block].last; id; id = function[id].previous) {
+      if (function[id].opcode != Call) continue;
+      const Operand& target = function.uses(id)[0];
+      const uint32_t callee =
+          target.isSymbol() && target.value == 0 ? graph_.bodyOf(target.symbol()) : SymbolGraph::noBody;
+      if (callee != SymbolGraph::noBody && graph_.levelOf(callee) < graph_.levelOf(origin) &&
+          profiles_[callee].canBeInlined && matchesSignature(function, id, whole_.bodies[callee].signature()))
+        visit(Site{block, id, callee});
+    }
+  }
+
   std::vector<Site> findSites(size_t body, Workspace& workspace) const {
     const Function& function = whole_.bodies[body];
     std::vector<Site> sites;
     for (const BlockId block : function.layout()) {
-      for (InstructionId id = function[block].last; id; id = function[id].previous) {
-        if (function[id].opcode != Call) continue;
-        const Operand& target = function.uses(id)[0];
-        const uint32_t callee =
-            target.isSymbol() && target.value == 0 ? graph_.bodyOf(target.symbol()) : SymbolGraph::noBody;
-        if (callee == SymbolGraph::noBody || graph_.levelOf(callee) >= graph_.levelOf(body) ||
-            !profiles_[callee].canBeInlined ||
-            !matchesSignature(function, id, whole_.bodies[callee].signature()))
-          continue;
+      forEachSite(function, block, body, [&](Site site) {
         const BlockFrequency& frequencies = workspace.frequencies(function);
-        sites.push_back({block, id, callee,
-                         frequencies.isCold(block) && frequencies[block] < 0.01F ? 0 : frequencies[block]});
-      }
+        site.frequency = frequencies.isCold(block) && frequencies[block] < 0.01F ? 0 : frequencies[block];
+        sites.push_back(site);
+      });
     }
     return sites;
   }
@@ -175,10 +265,10 @@ class Inliner {
     return sizeOfCall + usual + std::min(saved, usual);
   }
 
-  // Leaves those that are to be inlined.
-  void choose(std::vector<Site>& sites, size_t body, bool isFirstRound, uint32_t& allowance,
-              PassContext& context) {
+  // Leaves the sites that are to be inlined, and pays for them.
+  void choose(size_t body, bool isFirstRound) {
     const Function& function = whole_.bodies[body];
+    auto& [sites, passed, allowance, share] = callers_[body];
     Profile& own = profiles_[body];
     std::vector<Site*> byWorth;
     for (Site& site : sites) byWorth.push_back(&site);
@@ -188,25 +278,26 @@ class Inliner {
     // A small function with many callers is worth more if it stays small.
     const bool staysSmall = graph_.referenceCount(body) > 1 && own.canBeInlined && own.size <= usualLimit &&
                             function.symbol().linkage == Linkage::Local;
-    uint64_t forcedSize = own.size;
     for (Site* site : byWorth) {
       const Profile& callee = profiles_[site->callee];
-      const bool isForced = whole_.bodies[site->callee].symbol().inlining == Inlining::Always &&
-                            forcedSize + callee.size <= forcedLimit;
+      const bool isAlways = isForced(site->callee);
       const bool isOnlyCall = isFirstRound && graph_.referenceCount(site->callee) == 1 && !staysSmall &&
                               site->frequency != 0 &&
                               callee.size <= (site->frequency > 2 ? onlyCallLimit : onlyCallLimit / 8);
       const bool isTiny = callee.size <= sizeOfCall && callee.slotBytes == 0;
       const bool fits = callee.depth < deepestCopy && callee.size <= allowance &&
                         (callee.slotBytes == 0 || own.slotBytes + callee.slotBytes <= mostSlotBytes);
+      site->includesDeferred = endsChain(body, site->callee);
+      const bool isDeferred = !site->includesDeferred && callee.depth >= deepestForcedCopy;
       const bool isWanted =
-          isForced || isTiny || (fits && (isOnlyCall || callee.size <= limitFor(function, *site)));
-      if (!isWanted || !context.mayRewrite(function, site->call)) {
+          isTiny ||
+          (isAlways ? !isDeferred : fits && (isOnlyCall || callee.size <= limitFor(function, *site)));
+      const uint64_t cost = site->includesDeferred ? fullWeightOf(site->callee) : callee.weight;
+      if (!isWanted || !budget_.pay(share, cost, isAlways)) {
         site->call = {};
         continue;
       }
-      forcedSize += callee.size;
-      if (!isForced && !isTiny) allowance -= callee.size;
+      if (!isAlways && !isTiny) allowance -= callee.size;
       own.slotBytes += callee.slotBytes;
       if (!isTiny) own.depth = std::max(own.depth, callee.depth + 1);
     }
@@ -216,6 +307,8 @@ class Inliner {
   WholeModule& whole_;
   const SymbolGraph graph_;
   std::vector<Profile> profiles_;
+  std::vector<Caller> callers_;
+  CopyBudget budget_;
 };
 
 }  // namespace

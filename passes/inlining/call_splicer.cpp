@@ -1,6 +1,7 @@
 #include "passes/inlining/call_splicer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/ir/source_map.h"
 #include "isa/portable/opcodes.h"
@@ -25,7 +26,10 @@ bool matchesSignature(const Function& caller, InstructionId call, const Signatur
 
 void CallSplicer::start(Function& caller) {
   caller_ = &caller;
-  followers_.reset(caller.blockCount());
+  nextInLayout_.assign(caller.blockCount());
+  for (size_t i = 1; i < caller.layout().size(); i++)
+    nextInLayout_[caller.layout()[i - 1]] = caller.layout()[i];
+  isSplit_.assign(caller.blockCount());
   rerouted_.clear();
 }
 
@@ -67,9 +71,10 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
   const std::vector<Operand> arguments(caller.uses(call).begin() + 1, caller.uses(call).end());
   const BlockId rest = caller.splitAfter(block, call);
   caller.remove(block, call);
-  for (const Operand& successor : caller.uses(caller[rest].last)) {
-    if (successor.isBlock() && followers_[block].empty())
-      rerouted_.push_back({successor.block(), block, rest});
+  if (std::exchange(isSplit_[block], 1) == 0) {
+    for (const Operand& successor : caller.uses(caller[rest].last)) {
+      if (successor.isBlock()) rerouted_.push_back({successor.block(), block, rest});
+    }
   }
   const size_t firstCopied = caller.instructionCount();
   copier_.copyBlocks(callee, caller);
@@ -86,17 +91,18 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
   }
   caller.appendJump(block, copier_.copyOf(callee.entry()), at.location);
   bindResults(rest, targets, callee);
-  followers_.add(block, rest);
-  for (auto it = callee.layout().rbegin(); it != callee.layout().rend(); ++it)
-    followers_.add(block, copier_.copyOf(*it));
+  nextInLayout_.resize(caller.blockCount());
+  isSplit_.resize(caller.blockCount());
+  const auto placeAfterCall = [&](BlockId added) {
+    nextInLayout_[added] = std::exchange(nextInLayout_[block], added);
+  };
+  placeAfterCall(rest);
+  for (auto it = callee.layout().rbegin(); it != callee.layout().rend(); ++it) placeAfterCall(copyOf(*it));
 }
 
 void CallSplicer::finish() {
   std::vector<BlockId> layout;
-  for (const BlockId block : caller_->layout()) {
-    layout.push_back(block);
-    for (const BlockId follower : followers_[block]) layout.push_back(follower);
-  }
+  for (BlockId block = caller_->entry(); block; block = nextInLayout_[block]) layout.push_back(block);
   caller_->editLayout() = std::move(layout);
   relabelPhis(*caller_, rerouted_);
 }

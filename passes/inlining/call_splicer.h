@@ -2,7 +2,6 @@
 
 #include "engine/graph/control_flow_edits.h"
 #include "engine/ir/body_copier.h"
-#include "engine/support/list_pool.h"
 
 namespace usm::passes {
 
@@ -16,6 +15,8 @@ class CallSplicer {
   void start(Function& caller);
   // The calls of one block have to come from the last to the first.
   void splice(BlockId block, InstructionId call, const Function& callee);
+  // Of a block of the last callee. Its calls may be spliced in turn.
+  BlockId copyOf(BlockId block) const { return copier_.copyOf(block); }
   void finish();
 
  private:
@@ -24,7 +25,8 @@ class CallSplicer {
 
   Function* caller_ = nullptr;
   BodyCopier copier_;
-  ListPool<BlockId, BlockId> followers_;  // of each original block in the layout
+  IdVector<BlockId, BlockId> nextInLayout_;
+  IdVector<BlockId, uint8_t> isSplit_;
   std::vector<ReroutedEdge> rerouted_;
 };
 
