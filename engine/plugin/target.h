@@ -12,6 +12,7 @@ namespace usm {
 
 class AssemblyText;
 class CodeBuffer;
+struct MoveSemantics;
 struct Unwinding;
 namespace assembly {
 class Syntax;
@@ -36,6 +37,8 @@ struct Target {
   void (*encode)(const Function&, CodeBuffer&) = nullptr;
   // The body alone, in the GNU assembler's syntax.
   void (*printAssembly)(const Function&, AssemblyText&, Workspace&) = nullptr;
+  // Optional: for checking an allocation. Without it, verifying is refused.
+  const MoveSemantics* moveSemantics = nullptr;
   // Optional: for unwind tables.
   const Unwinding* unwinding = nullptr;
   // Optional: for reading GNU assembly.

@@ -1,17 +1,24 @@
-// Works backwards. Each use raises a demand: this place must hold that value. A move, spill or reload
-// passes the demands on its destination to its source, and a phi passes them to its input. Any other
-// write to a place must be the very definition that is demanded there, and no demand may reach the
-// function's entry. A demand enters each block once, so the cost is that of the live ranges.
+// Works backwards. Each use raises a demand: this place must hold so many bits of that value. A move, spill
+// or reload passes the demands on its destination to its source, and a phi passes them to its input. Any
+// other write to a place must be the very definition that is demanded there, or make the same constant, and
+// no demand may reach the function's entry. A demand enters each block once, so the cost is that of the
+// live ranges.
+//
+// The flags have no values. Their reader demands only that the last writer be one of the original's.
 #include "engine/regalloc/allocation_checker.h"
 
 #include <algorithm>
+#include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <map>
+#include <span>
+#include <utility>
+#include <vector>
 
-#include "engine/graph/control_flow_graph.h"
 #include "engine/plugin/target.h"
-#include "engine/regalloc/recomputation.h"
+#include "engine/regalloc/allocation_shape.h"
+#include "engine/regalloc/move_semantics.h"
 
 namespace usm {
 namespace {
@@ -20,25 +27,38 @@ namespace {
 using Place = uint32_t;
 constexpr Place firstSlotPlace = 256;
 
+Place placeOf(const Operand& operand) { return operand.id + (operand.isSlot() ? firstSlotPlace : 0); }
+
+// Selectors rely on how a narrow integer is extended in its register, so all of the register is the value.
+constexpr unsigned integerBits = 64;
+
+struct Value {
+  Operand name;  // a virtual register, an immediate, or a machine register that is not allocated
+  unsigned bits = 0;
+};
+
 struct Demand {
-  Operand value;  // a virtual register, an immediate, or a machine register that is not allocated
-  unsigned bits;
+  Value value;
   InstructionId user;
+  uint64_t settledBits = 0;  // of an immediate: those that later steps of its sequence set
 };
 using Demands = std::vector<std::pair<Place, Demand>>;
 
 class AllocationChecker {
  public:
   AllocationChecker(const Function& original, const Function& allocated)
-      : original_(original), allocated_(allocated), file_(allocated.isa->target->registerFile()) {
-    graph_.compute(allocated);
+      : original_(original),
+        allocated_(allocated),
+        file_(allocated.isa->target->registerFile()),
+        semantics_(*allocated.isa->target->moveSemantics),
+        shape_(original, allocated) {
     pending_.assign(allocated.blockCount());
     indexOriginal();
   }
 
   void run() {
-    for (const BlockId block : graph_.reversePostorder()) {
-      requireSameShape(block);
+    for (const BlockId block : shape_.graph().reversePostorder()) {
+      shape_.check(block);
       walk(block, true);
     }
     while (!toVisit_.empty()) {
@@ -62,7 +82,7 @@ class AllocationChecker {
         const auto defs = original_.defs(id);
         const auto uses = original_.uses(id);
         if (original_[id].opcode == core::Copy && defs[0].isRegister())
-          sources_[defs[0].reg()] = sourceOf(uses[0]);
+          sources_[defs[0].reg()] = narrowed(valueOf(uses[0]), widthOf(defs[0].reg()));
         if (defs.size() == 1 && defs[0].isRegister()) definitions_[defs[0].reg()] = id;
         if (!original_.isPhi(id)) continue;
         phiBlocks_[defs[0].reg()] = block;
@@ -71,258 +91,233 @@ class AllocationChecker {
     }
   }
 
+  unsigned widthOf(RegisterId id) const {
+    const Register& reg = original_.registers[id];
+    if (isInteger(reg.type)) return integerBits;
+    // Machine code that names a callee-saved register may itself keep it across a call, and lose the rest.
+    const bool isSavedByName = (maskOf(reg.home) & file_.calleeSaved) != 0;
+    return isSavedByName ? std::min(bitsOf(reg.type), semantics_.floatBitsKeptByCalls) : bitsOf(reg.type);
+  }
+
+  static Value narrowed(const Value& value, unsigned bits) {
+    return {value.name, std::min(value.bits, bits)};
+  }
+
   // In SSA form a copy equals its source wherever the copy is live, so the two are one value here.
-  Operand sourceOf(const Operand& use) const {
-    if (use.isImmediate()) return Operand::immediate(Type::I64, use.value);
-    if (use.isRegister() && !sources_[use.reg()].isNone()) return sources_[use.reg()];
-    return {.id = use.id, .kind = use.kind};
+  Value valueOf(const Operand& use) const {
+    if (use.isRegister() && !sources_[use.reg()].name.isNone()) return sources_[use.reg()];
+    if (!use.isImmediate() && !isZeroRegister(use))
+      return {{.id = use.id, .kind = use.kind}, use.isRegister() ? widthOf(use.reg()) : integerBits};
+    const bool clearsUpperHalf = semantics_.zeroExtendsNarrowImmediates && use.type <= Type::I32;
+    return {Operand::immediate(Type::I64, clearsUpperHalf ? use.value & UINT32_MAX : use.value), integerBits};
   }
 
-  [[noreturn]] void reject(InstructionId id, std::string_view cause) const {
-    fail(allocated_[id].location, "wrong register allocation at '{}': {}", allocated_.rowOf(id).name(),
-         cause);
+  bool isZeroRegister(const Operand& operand) const {
+    return operand.isMachine() && file_.registers[operand.id].isConstant;
+  }
+  bool isFlags(Place place) const {
+    return place < file_.registers.size() && file_.registers[place].type == Type::Flags;
+  }
+  bool isReserved(const Operand& operand) const {
+    return operand.isMachine() && !isFlags(operand.id) && !isZeroRegister(operand) &&
+           (maskOf(operand.machineRegister()) & file_.allAllocatable()) == 0;
   }
 
-  bool isOriginal(InstructionId id) const { return id.index < original_.instructionCount(); }
-  bool isOriginal(BlockId block) const { return block.index < original_.blockCount(); }
-  // Past the block that an allocator may put on an edge.
-  BlockId destinationOf(BlockId block) const {
-    return isOriginal(block) ? block : graph_.successors(block)[0];
-  }
-  bool isCopyToMachine(InstructionId id) const {
-    return original_[id].opcode == core::Copy && original_.defs(id)[0].isMachine();
-  }
-
-  // The block has the original's instructions in their order, but for phis and copies.
-  void requireSameShape(BlockId block) const {
-    if (!isOriginal(block)) return;
-    InstructionId kept = allocated_[block].first;
-    for (const InstructionId id : original_.instructionsOf(block)) {
-      if (original_.isPhi(id) || original_[id].opcode == core::Copy) continue;
-      while (kept && !isOriginal(kept)) kept = allocated_[kept].next;
-      // A constant may be made only where it is needed. If it is not, the demand for it will go unmet.
-      if (kept != id && isRecomputable(original_, id)) continue;
-      if (kept != id || allocated_.rowOf(id).name() != original_.rowOf(id).name() ||
-          (allocated_[id].opcode != original_[id].opcode) != (foldedUseOf(id) != SIZE_MAX))
-        reject(id, "it has been lost or moved");
-      checkConstraints(id);
-      kept = allocated_[kept].next;
-    }
+  void raise(Place place, const Demand& demand) {
+    const Operand& name = demand.value.name;
+    if (name.isUndefined() || (name.isMachine() && name.id == place && !isFlags(place))) return;
+    std::vector<Demand>& list = demands_[place];
+    const auto same = std::ranges::find_if(list, [&](const Demand& it) {
+      return it.value.name == name && it.settledBits == demand.settledBits;
+    });
+    if (same == list.end()) return list.push_back(demand);
+    same->value.bits = std::max(same->value.bits, demand.value.bits);
   }
 
-  // The use that has become a spill slot and an index, if any.
-  size_t foldedUseOf(InstructionId id) const {
-    const auto uses = allocated_.uses(id);
-    if (uses.size() != original_[id].useCount + 1 || !allocated_.rowOf(id).has(trait::ReadsMemory))
-      return SIZE_MAX;
-    const auto slot = std::ranges::find_if(uses.first(uses.size() - 1), &Operand::isSlot);
-    const auto index = static_cast<size_t>(slot - uses.begin());
-    return index + 1 < uses.size() && slot->value == 0 && slot[1].isNone() &&
-                   originalUse(id, index).isRegister()
-               ? index
-               : SIZE_MAX;
-  }
-  const Operand& allocatedUse(InstructionId id, size_t i) const {
-    return allocated_.uses(id)[i > foldedUseOf(id) ? i + 1 : i];
-  }
-
-  const Operand& originalUse(InstructionId id, size_t i) const {
-    const bool isSwapped =
-        (allocated_[id].flags & Instruction::Swapped) != 0 && original_.rowOf(id).has(trait::Commutative);
-    return original_.uses(id)[isSwapped && i < 2 ? 1 - i : i];
-  }
-
-  void checkOperand(InstructionId id, const Operand& before, const Operand& after) const {
-    if (before.isBlock()) {
-      if (destinationOf(after.block()) != before.block()) reject(id, "it jumps elsewhere");
-    } else if (before.isRegister() || before.isUndefined()) {
-      if (!after.isMachine() || after.value != before.value) reject(id, "an operand has no register");
-      if (before.detail != Operand::noDetail && after.id != before.detail)
-        reject(id, "an operand is not in its fixed register");
-      const Type type = before.isRegister() ? original_.registers[before.reg()].type : before.type;
-      if (before.isRegister() &&
-          (maskOf(after.machineRegister()) & file_.allocatable[isInteger(type) ? 0 : 1]) == 0) {
-        reject(id, "an operand is in a register that cannot hold it");
-      }
-    } else if (before != after) {
-      reject(id, "an operand has changed");
-    }
-  }
-
-  void checkConstraints(InstructionId id) const {
-    const OpcodeRow& row = allocated_.rowOf(id);
-    const auto defs = allocated_.defs(id);
-    const auto uses = allocated_.uses(id);
-    const size_t folded = foldedUseOf(id);
-    if (defs.size() != original_[id].defCount ||
-        uses.size() != original_[id].useCount + (folded != SIZE_MAX ? 1 : 0))
-      reject(id, "it has lost operands");
-    for (size_t i = 0; i < original_[id].useCount; i++) {
-      if (i != folded) checkOperand(id, originalUse(id, i), allocatedUse(id, i));
-    }
-    for (size_t i = 0; i < defs.size(); i++) {
-      checkOperand(id, original_.defs(id)[i], defs[i]);
-      if (i >= row.defCount) continue;
-      const auto sharesRegister = [&](const Operand& use) { return use.isMachine() && use.id == defs[i].id; };
-      if (row.def(i).tiedUse != OperandRole::untied && row.def(i).tiedUse < uses.size() &&
-          !sharesRegister(uses[row.def(i).tiedUse]))
-        reject(id, "tied operands differ");
-      if (row.def(i).isEarly && std::any_of(uses.begin(), uses.end(), sharesRegister))
-        reject(id, "an early result overwrites an operand");
-    }
-  }
-
-  void raise(Place place, const Operand& use, unsigned bits, InstructionId user) {
-    const Operand value = sourceOf(use);
-    if (use.isRegister()) bits = std::min(bits, bitsOf(original_.registers[use.reg()].type));
-    if (!value.isUndefined() &&
-        value != Operand::machine(static_cast<MachineRegister>(std::min(place, firstSlotPlace - 1)))) {
-      add(demands_[place], {value, bits, user});
-    }
-  }
-  static void add(std::vector<Demand>& list, const Demand& demand) {
-    const auto same =
-        std::find_if(list.begin(), list.end(), [&](const Demand& it) { return it.value == demand.value; });
-    same == list.end() ? list.push_back(demand) : void(same->bits = std::max(same->bits, demand.bits));
-  }
   std::vector<Demand> take(Place place) {
     auto entry = demands_.extract(place);
     return entry ? std::move(entry.mapped()) : std::vector<Demand>();
   }
-  // The place is written with `value`.
-  void satisfy(Place place, const Operand& value) {
+
+  // The place is written with the named value, or with nothing that has a name.
+  void satisfy(Place place, const Operand& name = {}) {
     for (const Demand& demand : take(place)) {
-      if (demand.value != value) reject(demand.user, "on some path another value has replaced an operand");
+      if (demand.value.name == name) continue;
+      shape_.reject(demand.user, isFlags(place)
+                                     ? "on some path the flags are overwritten before it reads them"
+                                     : "on some path another value has replaced an operand");
+    }
+  }
+
+  // The results in fixed registers that an instruction leaves unsaid.
+  std::span<const OperandRole> implicitDefs(InstructionId id) const {
+    const OpcodeRow& row = allocated_.rowOf(id);
+    return std::span(row.roles)
+        .first(row.defCount)
+        .subspan(std::min<size_t>(allocated_[id].defCount, row.defCount));
+  }
+
+  void crossCall() {
+    for (const MachineRegister reg : RegistersIn{file_.allAllocatable() & ~file_.calleeSaved}) satisfy(reg);
+    for (const MachineRegister reg : RegistersIn{file_.allocatable[1] & file_.calleeSaved}) {
+      for (const Demand& demand : take(reg)) {
+        if (demand.value.bits > semantics_.floatBitsKeptByCalls)
+          shape_.reject(demand.user, "on some path a call preserves only part of an operand");
+        raise(reg, demand);
+      }
+    }
+  }
+
+  void raiseDemandsOf(InstructionId id) {
+    const OpcodeRow& row = original_.rowOf(id);
+    const size_t useCount = original_[id].useCount;
+    for (size_t i = 0; i < useCount; i++) {
+      const Operand& use = shape_.originalUse(id, i);
+      if (use.isRegister()) raise(placeOf(shape_.allocatedUse(id, i)), {valueOf(use), id});
+    }
+    for (size_t i = 0; i < row.useCount; i++) {
+      const MachineRegister reg = row.use(i).fixed;
+      if (isFlags(reg) && (i >= useCount || !original_.uses(id)[i].isUndefined()))
+        raise(reg, {{Operand::machine(reg)}, id});
     }
   }
 
   void crossOriginal(InstructionId id, bool raisesDemands) {
     const auto defs = allocated_.defs(id);
-    for (size_t i = 0; i < defs.size(); i++) satisfy(defs[i].id, sourceOf(original_.defs(id)[i]));
-    if (allocated_.rowOf(id).has(trait::Call)) {
-      for (const MachineRegister reg : RegistersIn{file_.allAllocatable() & ~file_.calleeSaved})
-        satisfy(reg, {});
-    }
-    for (size_t i = 0; raisesDemands && i < original_[id].useCount; i++) {
-      const Operand& use = allocatedUse(id, i);
-      if (originalUse(id, i).isRegister())
-        raise(use.id + (use.isSlot() ? firstSlotPlace : 0), originalUse(id, i), UINT32_MAX, id);
-    }
+    for (size_t i = 0; i < defs.size(); i++) satisfy(defs[i].id, valueOf(original_.defs(id)[i]).name);
+    for (const OperandRole& role : implicitDefs(id)) satisfy(role.fixed, Operand::machine(role.fixed));
+    if (allocated_.rowOf(id).has(trait::Call)) crossCall();
+    if (raisesDemands) raiseDemandsOf(id);
   }
 
   // It has to be what defines each value that is demanded of it, and to read nothing that varies.
   void crossRecomputed(InstructionId id) {
+    const Operand& result = allocated_.defs(id)[0];
     const auto isSame = [&](const Operand& before, const Operand& after) {
-      if (before.isUndefined()) return after == allocated_.defs(id)[0];
-      return before == after && !before.isRegister() &&
-             (!before.isMachine() || file_.registers[before.id].isConstant);
+      return after == (before.isUndefined() ? result : before);
     };
-    for (const Demand& demand : take(allocated_.defs(id)[0].id)) {
-      const InstructionId model =
-          demand.value.isRegister() ? definitions_[demand.value.reg()] : InstructionId();
-      if (!model || original_[model].opcode != allocated_[id].opcode ||
+    for (const Demand& demand : take(result.id)) {
+      const Operand& name = demand.value.name;
+      const InstructionId model = name.isRegister() ? definitions_[name.reg()] : InstructionId();
+      if (!model || original_[model].opcode != allocated_[id].opcode || !shape_.isRepeatable(model) ||
           !std::ranges::equal(original_.uses(model), allocated_.uses(id), isSame))
-        reject(demand.user, "an operand is recomputed wrongly");
+        shape_.reject(demand.user, "an operand is recomputed wrongly");
     }
   }
 
-  // The register that an added instruction copies, or null if it builds a constant.
-  const Operand* copiedRegister(InstructionId id) const {
-    const Operand* source = nullptr;
-    for (const Operand& use : allocated_.uses(id)) {
-      if (use.isImmediate() && use.value != 0) return nullptr;
-      if (use.isMachine() && !file_.registers[use.id].isConstant) source = &use;
+  void crossConstant(Place to, uint64_t constant, uint64_t keptBits) {
+    for (Demand demand : take(to)) {
+      const Operand& name = demand.value.name;
+      if (!name.isImmediate()) shape_.reject(demand.user, "on some path a constant has replaced an operand");
+      if (((static_cast<uint64_t>(name.value) ^ constant) & ~keptBits & ~demand.settledBits) != 0)
+        shape_.reject(demand.user, "a constant is built with the wrong value");
+      demand.settledBits |= ~keptBits;
+      if (demand.settledBits != UINT64_MAX) raise(to, demand);
     }
-    return source;
+  }
+
+  void crossMove(InstructionId id, const DecodedMove& move) {
+    if (move.to.isSlot()) {
+      if (move.to.id < original_.slots.size()) shape_.reject(id, "it spills into the program's own memory");
+      if (move.bits > 8 * allocated_.slots[move.to.slot()].size) shape_.reject(id, "it overruns its slot");
+    }
+    if (move.from.isImmediate() || (isZeroRegister(move.from) && move.bits == integerBits))
+      return crossConstant(placeOf(move.to), static_cast<uint64_t>(move.from.value), move.keptBits);
+    for (const Demand& demand : take(placeOf(move.to))) {
+      if (demand.value.bits > move.bits)
+        shape_.reject(demand.user, "an operand is moved at less than its width");
+      raise(placeOf(move.from), demand);
+    }
   }
 
   void crossAdded(InstructionId id) {
+    for (const OperandRole& role : implicitDefs(id)) satisfy(role.fixed);
+    const auto defs = allocated_.defs(id);
+    for (size_t i = 1; i < defs.size(); i++) satisfy(defs[i].id);
     if ((allocated_[id].flags & Instruction::Recomputed) != 0) return crossRecomputed(id);
-    const OpcodeRow& row = allocated_.rowOf(id);
-    const auto operands = allocated_.operands(id);
-    const auto slot =
-        std::find_if(operands.begin(), operands.end(), [](const Operand& it) { return it.isSlot(); });
-    if (slot != operands.end()) {
-      const auto reg =
-          std::find_if(operands.begin(), operands.end(), [](const Operand& it) { return it.isMachine(); });
-      const auto bits = std::min<uint64_t>(row.roles[static_cast<size_t>(reg - operands.begin())].bits,
-                                           8 * allocated_.slots[slot->slot()].size);
-      const Place place = firstSlotPlace + slot->id;
-      return row.has(trait::WritesMemory) ? transfer(place, reg->id, bits) : transfer(reg->id, place, bits);
-    }
-    if (const Operand* source = copiedRegister(id)) return transfer(operands[0].id, source->id, UINT32_MAX);
-    if (const auto found = demands_.find(operands[0].id); found != demands_.end()) {
-      const Operand first = found->second.front().value;
-      satisfy(operands[0].id, first.isImmediate() ? first : Operand());
-    }
+    if (const DecodedMove move = semantics_.decode(allocated_, id)) return crossMove(id, move);
+    if (allocated_.rowOf(id).has(trait::WritesMemory | trait::Effect | trait::Call))
+      shape_.reject(id, "the original has no such effect");
+    if (!defs.empty()) satisfy(defs[0].id);
   }
 
-  void transfer(Place to, Place from, uint64_t bits) {
-    for (const Demand& demand : take(to)) {
-      if (demand.bits > bits) reject(demand.user, "an operand was spilled at less than its width");
-      raise(from, demand.value, demand.bits, demand.user);
+  // The nearest copy at or above `id` in the original that changes a reserved register.
+  InstructionId findCopyToReserved(InstructionId id) const {
+    for (; id; id = original_[id].previous) {
+      if (original_[id].opcode != core::Copy) continue;
+      const Operand& to = original_.defs(id)[0];
+      const Operand& from = original_.uses(id)[0];
+      if (to.isMachine() && !isZeroRegister(to) && !(from.isMachine() && from.id == to.id)) break;
     }
+    return id;
   }
 
-  // A copy to the stack pointer has become the move that writes it, and has no result to demand.
-  void demandCopiedToMachine(InstructionId move, InstructionId& copy) {
-    while (copy && !isCopyToMachine(copy)) copy = original_[copy].previous;
-    if (!copy) reject(move, "it writes a reserved register");
-    raise(allocated_.defs(move)[0].id, original_.uses(copy)[0], 64, move);
+  // A copy to the stack pointer has become the move that writes it, and has no reader to raise a demand.
+  void demandCopyToReserved(InstructionId move, InstructionId& copy) {
+    const auto defs = allocated_.defs(move);
+    if (std::ranges::none_of(defs, [&](const Operand& def) { return isReserved(def); })) return;
+    // An earlier step of a constant's sequence.
+    if (const auto open = demands_.find(defs[0].id);
+        open != demands_.end() && open->second[0].settledBits != 0)
+      return;
+    copy = findCopyToReserved(copy);
+    if (!copy || original_.defs(copy)[0].id != defs[0].id)
+      shape_.reject(move, "it writes a reserved register");
+    raise(defs[0].id, {valueOf(original_.uses(copy)[0]), move});
     copy = original_[copy].previous;
   }
 
   void walk(BlockId block, bool raisesDemands) {
-    InstructionId copy = isOriginal(block) ? original_[block].last : InstructionId();
+    InstructionId copy = shape_.isOriginal(block) ? original_[block].last : InstructionId();
     for (InstructionId id = allocated_[block].last; id; id = allocated_[id].previous) {
-      if (isOriginal(id)) {
+      if (shape_.isOriginal(id)) {
         crossOriginal(id, raisesDemands);
-      } else if (!allocated_.rowOf(id).has(trait::Terminator)) {
-        const auto defs = allocated_.defs(id);
-        if (raisesDemands && !defs.empty() &&
-            (maskOf(defs[0].machineRegister()) & file_.allAllocatable()) == 0) {
-          demandCopiedToMachine(id, copy);
-        }
-        crossAdded(id);
+        continue;
       }
+      if (raisesDemands) demandCopyToReserved(id, copy);
+      crossAdded(id);
     }
+    if (const InstructionId lost = raisesDemands ? findCopyToReserved(copy) : InstructionId())
+      shape_.reject(lost, "it has been lost or moved");
     for (const auto& [place, list] : std::exchange(demands_, {})) {
       for (const Demand& demand : list) leave(block, place, demand);
     }
   }
 
   void leave(BlockId block, Place place, const Demand& demand) {
-    if (block == allocated_.entry())
-      reject(demand.user, "on some path an operand never reaches its register");
-    const bool isPhi = demand.value.isRegister() && phiBlocks_[demand.value.reg()] == block;
-    for (const BlockId predecessor : graph_.predecessors(block)) {
-      Demand passed = demand;
+    if (demand.settledBits != 0) shape_.reject(demand.user, "a constant is built only in part");
+    if (block == allocated_.entry() && !isFlags(place))
+      shape_.reject(demand.user, "on some path an operand never reaches its register");
+    const ControlFlowGraph& graph = shape_.graph();
+    const Operand& name = demand.value.name;
+    const bool isPhi = name.isRegister() && phiBlocks_[name.reg()] == block;
+    for (const BlockId predecessor : graph.predecessors(block)) {
+      Value value = demand.value;
       if (isPhi) {
-        const BlockId label = isOriginal(predecessor) ? predecessor : graph_.predecessors(predecessor)[0];
-        const auto input = phiInputs_.find({demand.value.id, label.index});
+        const BlockId label =
+            shape_.isOriginal(predecessor) ? predecessor : graph.predecessors(predecessor)[0];
+        const auto input = phiInputs_.find({name.id, label.index});
         if (input == phiInputs_.end()) continue;
-        passed.value = sourceOf(input->second);
-        if (passed.value.isUndefined()) continue;
-        if (input->second.isRegister())
-          passed.bits = std::min(passed.bits, bitsOf(original_.registers[input->second.reg()].type));
+        value = narrowed(valueOf(input->second), value.bits);
+        if (value.name.isUndefined()) continue;
       }
-      const Operand& value = passed.value;
-      const uint64_t kindAndBits = static_cast<uint64_t>(value.kind) << 16 | passed.bits;
+      const uint64_t kindAndBits = static_cast<uint64_t>(value.name.kind) << 16 | value.bits;
       if (!seen_
-               .insert({uint64_t{predecessor.index} << 32 | place, kindAndBits << 32 | value.id,
-                        static_cast<uint64_t>(value.value)})
+               .insert({uint64_t{predecessor.index} << 32 | place, kindAndBits << 32 | value.name.id,
+                        static_cast<uint64_t>(value.name.value)})
                .second)
         continue;
       if (pending_[predecessor].empty()) toVisit_.push_back(predecessor);
-      pending_[predecessor].emplace_back(place, passed);
+      pending_[predecessor].emplace_back(place, Demand{value, demand.user});
     }
   }
 
   const Function& original_;
   const Function& allocated_;
   const RegisterFile& file_;
-  ControlFlowGraph graph_;
-  IdVector<RegisterId, Operand> sources_;  // of copies
+  const MoveSemantics& semantics_;
+  AllocationShape shape_;
+  IdVector<RegisterId, Value> sources_;  // of copies
   IdVector<RegisterId, InstructionId> definitions_;
   IdVector<RegisterId, BlockId> phiBlocks_;
   boost::unordered_flat_map<std::pair<uint32_t, uint32_t>, Operand> phiInputs_;  // by result and predecessor
@@ -336,6 +331,10 @@ class AllocationChecker {
 }  // namespace
 
 void checkAllocation(const Function& original, const Function& allocated) {
+  if (allocated.isa->target->moveSemantics == nullptr) {
+    fail(allocated.symbol().location,
+         "verifying the allocation is not supported: {} does not describe its moves", allocated.isa->name);
+  }
   AllocationChecker(original, allocated).run();
 }
 

@@ -17,6 +17,7 @@ constexpr Target target{
     .buildFrame = buildFrame,
     .encode = encode,
     .printAssembly = printAssembly,
+    .moveSemantics = &moveSemantics,
     .unwinding = &unwinding,
     .assemblySyntax = assemblySyntax,
 };

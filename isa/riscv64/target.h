@@ -11,6 +11,8 @@ std::unique_ptr<SsaConstructionScheme> newScheme(Function& function);
 void selectInstructions(Function& function, PassContext& context);
 // allocator.cpp
 void allocateRegisters(Function& function, PassContext& context);
+// move_semantics.cpp
+extern const MoveSemantics moveSemantics;
 // frame.cpp
 void buildFrame(Function& function, PassContext& context);
 // encoder.cpp

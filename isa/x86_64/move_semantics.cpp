@@ -1,0 +1,42 @@
+// What moves, spills and constants do, by Intel's manual, for the allocation checker.
+#include "engine/regalloc/move_semantics.h"
+
+#include "isa/x86_64/instructions.h"
+#include "isa/x86_64/target.h"
+
+namespace usm::x86_64 {
+namespace {
+
+constexpr uint8_t scalarSinglePrefix = 0xF3;
+
+DecodedMove decode(const Function& function, InstructionId id) {
+  const OpcodeRow& row = function.rowOf(id);
+  const Encoding encoding = Encoding::of(row);
+  const auto defs = function.defs(id);
+  const auto uses = function.uses(id);
+  const bool isStore = row.has(trait::WritesMemory);
+  unsigned bits = isStore && row.useCount > 2 ? row.use(2).bits : row.def(0).bits;
+  switch (encoding.op) {
+    case Op::Mov:
+    case Op::MovAbs: break;
+    case Op::MovAps:
+    case Op::MovUps: bits = 128; break;
+    case Op::MovFloat: bits = encoding.prefix == scalarSinglePrefix ? 32 : 64; break;
+    case Op::Xor:
+      return !isStore && bits >= 32 && uses[0] == uses[1] ? constantMove(defs[0], 0) : DecodedMove();
+    default: return {};
+  }
+  if (isStore)
+    return uses[2].isMachine() ? DecodedMove{slotAt(uses[0], uses[1]), uses[2], bits} : DecodedMove();
+  if (row.has(trait::ReadsMemory)) return {defs[0], slotAt(uses[0], uses[1]), bits};
+  if (!uses[0].isImmediate()) return {defs[0], uses[0], bits};
+  // Only movabs has room for more than 32 bits. A write of 32 clears the rest, and a narrower one keeps it.
+  const int64_t immediate = encoding.op == Op::MovAbs ? uses[0].value : signExtend(uses[0].value, 32);
+  return constantMove(defs[0], zeroExtend(immediate, bits), bits < 32 ? UINT64_MAX << bits : 0);
+}
+
+}  // namespace
+
+const MoveSemantics moveSemantics{.decode = decode, .zeroExtendsNarrowImmediates = true};
+
+}  // namespace usm::x86_64
