@@ -11,7 +11,8 @@ void promoteSlots(Function& function, PassContext& context) {
   // After a longjmp a slot must hold what was stored last, along an edge that the graph does not show.
   if (function.mayReturnTwice()) return;
   auto& scheme = context.workspace.scratch<StackSlotScheme>();
-  if (scheme.findPromotableSlots(function, {portable::StackSlot, portable::Load, portable::Store})) {
+  if (scheme.findPromotableSlots(function, {portable::StackSlot, portable::Load, portable::Store,
+                                            portable::LifetimeStart, portable::LifetimeEnd})) {
     constructSsa(function, scheme, context.workspace);
   }
 }

@@ -24,6 +24,9 @@ inline void StackSlotScheme::survey(InstructionId id) {
     addresses_[address].slotSize = static_cast<uint8_t>(std::min<int64_t>(uses[0].value, UINT8_MAX));
     slots_.push_back(address);
     return accesses_.push_back({id, address, instruction.opcode});
+  } else if ((instruction.opcode == opcodes_.lifetimeStart || instruction.opcode == opcodes_.lifetimeEnd) &&
+             uses[0].isRegister()) {
+    return accesses_.push_back({id, uses[0].reg(), instruction.opcode});
   }
   for (const Operand& use : uses) {
     if (use.isRegister()) addresses_[use.reg()].escapes = true;

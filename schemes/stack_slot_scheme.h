@@ -9,11 +9,14 @@ namespace usm {
 // must already be in SSA form.
 class StackSlotScheme final : public SsaConstructionScheme {
  public:
-  // The ISA's instructions `address = slot size ...`, `value = load address` and `store address value`.
+  // The ISA's instructions `address = slot size ...`, `value = load address` and `store address value`,
+  // and the two that mark where the slot at an address begins and ends its life.
   struct Opcodes {
     Opcode slot;
     Opcode load;
     Opcode store;
+    Opcode lifetimeStart;
+    Opcode lifetimeEnd;
   };
 
   // Finds the slots that are only loaded and stored, always at one type. False if there is none.
@@ -32,7 +35,7 @@ class StackSlotScheme final : public SsaConstructionScheme {
     bool escapes = false;
   };
 
-  // An instruction that makes a slot, or that loads or stores through a register.
+  // An instruction that makes or marks a slot, or that loads or stores through a register.
   struct Access {
     InstructionId id;
     RegisterId address;

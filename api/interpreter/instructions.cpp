@@ -2,6 +2,7 @@
 #include <atomic>
 #include <cinttypes>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -160,12 +161,23 @@ void Activation::perform(const Step& step) {
     case Blit: std::memmove(addressIn(uses[0]), addressIn(uses[1]), size(2)); break;
     case Alloca: give(numberOf(allocate(size(0), std::max<uint64_t>(size(1), 16), step.location))); break;
     case StackSave: give(numberOf(stack_.top)); break;
+    case StackProbe:
     case StackRestore: stack_.top = addressIn(uses[0]); break;
     case CompareAndSwap:
       give(compareAndSwap(addressIn(uses[0]), step.defs[0].type, read(uses[1]), read(uses[2])));
       break;
     case Fence: std::atomic_thread_fence(std::memory_order_seq_cst); break;
+    case LifetimeStart:
+    case LifetimeEnd:
+    case Prefetch:
     case Barrier: break;
+    case Hide:
+    case Freeze:
+    case Extent: give(read(uses[0])); break;
+    case IsConstant: give(0); break;
+    case ObjectSize: give(read(uses[1])); break;
+    case DebugTrap: std::raise(SIGTRAP); break;
+    case ThreadPointer: give(numberOf(static_cast<uint8_t*>(__builtin_thread_pointer()))); break;
     case F80Add:
     case F80Sub:
     case F80Mul:

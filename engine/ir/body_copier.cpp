@@ -18,6 +18,7 @@ Operand BodyCopier::copyOf(Operand operand) {
 void BodyCopier::copyBlocks(const Function& from, Function& to) {
   from_ = &from;
   to_ = &to;
+  to.hasMarkedCall |= from.hasMarkedCall;
   registers_.assign(from.registers.size());
   blocks_.assign(from.blockCount());
   for (const Operand& parameter : from.parameters) copyOf(parameter);

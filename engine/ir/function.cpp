@@ -9,7 +9,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   rows_ = owner.rows.data();
   symbol_ = name;
   isa = owner.isa;
-  isSsa = isReadAsSsa = isAllocated = false;
+  isSsa = isReadAsSsa = isAllocated = hasMarkedCall = false;
   isRewritten = true;
   registers.clear();
   parameters.clear();
@@ -74,6 +74,7 @@ InstructionId Function::firstAfterPhis(BlockId block) const {
 }
 
 bool Function::mayReturnTwice() const {
+  if (hasMarkedCall) return true;
   if (!module_->namesSetjmpFamily()) return false;
   return std::any_of(operands_.begin(), operands_.end(), [&](const Operand& operand) {
     return operand.isSymbol() && module_->symbols[operand.symbol()].returnsTwice;

@@ -21,8 +21,11 @@ struct Instruction {
     // is nearly always, or hardly ever, other than zero.
     Likely = 1U << 4,
     Unlikely = 1U << 5,
-    Recomputed = 1U << 6,  // the allocator has added it to repeat a definition
-    OfFrame = 1U << 7,     // in finished code: it may belong to a prologue or an epilogue
+    Recomputed = 1U << 6,    // the allocator has added it to repeat a definition
+    OfFrame = 1U << 7,       // in finished code: it may belong to a prologue or an epilogue
+    ReturnsTwice = 1U << 8,  // of a call: see Function::markAsReturningTwice
+    NoBuiltin = 1U << 9,     // of a portable call: the callee's name says nothing of what it does
+    Buffer = 1U << 10,       // of a slot: it holds an array, which a stack protector is to guard
   };
 
   static constexpr uint16_t hints = Likely | Unlikely;
@@ -215,8 +218,12 @@ class Function {
   InstructionId firstAfterPhis(BlockId block) const;
 
   bool asksForFrame() const { return (*this)[blocks_[entry()].first].opcode == core::Entry; }
-  // Whether it names a function of the setjmp family.
+  // Whether it names a function of the setjmp family, or has a call that is marked as one.
   bool mayReturnTwice() const;
+  void markAsReturningTwice(InstructionId call) {
+    instructions_[call].flags |= Instruction::ReturnsTwice;
+    hasMarkedCall = true;
+  }
 
   const Isa* isa = nullptr;
   IdVector<RegisterId, Register> registers;
@@ -230,6 +237,7 @@ class Function {
   bool isReadAsSsa = false;
   mutable bool isRewritten = true;  // by an optimisation, since its values were last numbered
   bool isAllocated = false;         // no virtual register, phi or move is left
+  bool hasMarkedCall = false;       // by markAsReturningTwice
 
  private:
   friend struct Inserter;

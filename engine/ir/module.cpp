@@ -7,16 +7,12 @@
 #include "engine/support/name_hash.h"
 
 namespace usm {
-namespace {
 
-// The names that C compilers treat as returning twice, with any leading underscores.
 bool isSetjmpFamily(std::string_view name) {
   name.remove_prefix(std::min(name.find_first_not_of('_'), name.size()));
   return name == "setjmp" || name == "sigsetjmp" || name == "savectx" || name == "vfork" ||
          name == "getcontext" || name == "sigsetjmp_cancel";
 }
-
-}  // namespace
 
 void Data::appendBytes(std::string_view more) {
   if (more.empty()) return;

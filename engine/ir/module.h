@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/ir/function_options.h"
 #include "engine/ir/isa.h"
 
 namespace usm {
@@ -32,6 +33,10 @@ enum class Visibility : uint8_t { Default, Hidden, Protected };
 
 enum class Inlining : uint8_t { Default, Never, Hinted, Always };
 
+// How code finds thread-local data, from the most general way to the fastest. Initial-exec is not for a
+// library that is loaded by dlopen, and local-exec is only for an executable's own data.
+enum class ThreadModel : uint8_t { GeneralDynamic, InitialExec, LocalExec };
+
 // What code may do to memory that its caller can reach.
 enum class MemoryUse : uint8_t { None, Reads, Any };
 
@@ -45,13 +50,18 @@ struct Symbol {
   bool isDefined = false;
   bool isThreadLocal = false;
   bool isReadOnly = false;
-  bool returnsTwice = false;  // set by intern for the setjmp family, or by markAsReturningTwice
+  ThreadModel threadModel = ThreadModel::GeneralDynamic;
+  bool isDirect = false;         // code may name its address, without the GOT
+  bool isRetained = false;       // the linker keeps it although nothing refers to it
+  bool mustNotBeCalled = false;  // a call that is left when code is generated is an error
+  bool returnsTwice = false;     // set by intern for the setjmp family, or by markAsReturningTwice
   Location location;
   std::string_view section;       // empty for the usual one
   std::string_view sectionFlags;  // as the GNU assembler spells them; may be empty
   Signature signature;
   uint32_t alignment = 0;  // of a function that asks for more than the usual
   Inlining inlining = Inlining::Default;
+  FunctionOptions options;
   bool isKept = false;  // a local one that must stay although the module may not use it
   bool neverAllocates = false;
   SymbolId olderVersion;  // the function that this one replaces, in the closures that hold this one
@@ -65,11 +75,14 @@ struct Symbol {
   // Whether another object, or whoever loads this one, may use it.
   bool isVisibleOutside() const {
     // C's start-up code calls `main`, and --run does so even if it is local.
-    return linkage != Linkage::Local || isKept || !section.empty() || name == "main";
+    return linkage != Linkage::Local || isKept || isRetained || !section.empty() || name == "main";
   }
   // Whether code may assume that the linker resolves the name within this object.
   bool bindsLocally() const { return isDefined && linkage == Linkage::Local; }
 };
+
+// The names that C compilers treat as returning twice, with any leading underscores.
+bool isSetjmpFamily(std::string_view name);
 
 // The contents of a global variable.
 struct Data {
@@ -138,7 +151,10 @@ class Module {
   std::string_view targetName;                // if the portable code was made for one target alone
   Location targetLocation;                    // where the input says so
   bool avoidsMemcpy = false;                  // the program may have no C library
-  SourceMap* sourceMap = nullptr;             // if debug information is wanted
+  bool wantsLifetimes = true;                 // false if no pass is going to share slots
+  // It has functions that are only right once they are inlined: see the phase `always-inline`.
+  bool needsInlining = false;
+  SourceMap* sourceMap = nullptr;  // if debug information is wanted
   mutable TypeTable types;
   IdVector<SymbolId, Symbol> symbols;
   std::vector<Data> data;

@@ -13,7 +13,8 @@ constexpr size_t typeLimit = static_cast<size_t>(Type::None) - firstCode;
 std::vector<uint64_t> structureOf(const Aggregate& aggregate) {
   std::vector<uint64_t> key{static_cast<uint64_t>(aggregate.kind), aggregate.count, aggregate.size,
                             aggregate.alignment};
-  for (const Field& field : aggregate.fields) key.push_back(static_cast<uint64_t>(field.type));
+  for (const Field& field : aggregate.fields)
+    key.push_back(2 * static_cast<uint64_t>(field.type) + (field.isPointer ? 1 : 0));
   return key;
 }
 
@@ -53,8 +54,8 @@ Type TypeTable::add(Aggregate aggregate, Location location) {
   return type;
 }
 
-Type TypeTable::arrayOf(Type element, uint64_t count, Location location) {
-  return add({.kind = Aggregate::Kind::Array, .fields = {{.type = element}}, .count = count}, location);
+Type TypeTable::arrayOf(Field element, uint64_t count, Location location) {
+  return add({.kind = Aggregate::Kind::Array, .fields = {element}, .count = count}, location);
 }
 
 const Aggregate& TypeTable::operator[](Type type) const {

@@ -65,6 +65,7 @@ struct Field {
   Type type = Type::None;
   uint64_t offset = 0;     // set by TypeTable
   std::string_view label;  // may be empty
+  bool isPointer = false;  // of an I64: some conventions tell the two apart
 };
 
 struct Aggregate {
@@ -89,7 +90,7 @@ class TypeTable {
 
   // Lays the fields out as C does. Unnamed types of the same structure share a code.
   Type add(Aggregate aggregate, Location location);
-  Type arrayOf(Type element, uint64_t count, Location location);
+  Type arrayOf(Field element, uint64_t count, Location location);
 
   const Aggregate& operator[](Type type) const;
   std::vector<Type> namedTypes() const;  // oldest first

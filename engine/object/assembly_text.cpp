@@ -62,6 +62,8 @@ void AssemblyText::note(FrameNote note) {
     case FrameNote::Kind::Saved: return format("\t.cfi_offset {}, {}\n", note.reg, note.value);
     case FrameNote::Kind::Restored: return format("\t.cfi_restore {}\n", note.reg);
     case FrameNote::Kind::Unknown: return format("\t.cfi_undefined {}\n", note.reg);
+    case FrameNote::Kind::Signing:
+      return format("{}\t.cfi_negate_ra_state\n", note.value != 0 ? "\t.cfi_b_key_frame\n" : "");
   }
 }
 

@@ -47,15 +47,15 @@ std::string_view typeNameOf(const Section& section) {
 }
 
 void enterSection(AssemblyText& text, const Section& section) {
-  if (section.name == ".text" || section.name == ".data") {
+  if ((section.name == ".text" || section.name == ".data") && (section.flags & SHF_GNU_RETAIN) == 0) {
     text << '\t' << section.name << '\n';
     return;
   }
   auto letter = [&](uint64_t flag, std::string_view name) { return (section.flags & flag) != 0 ? name : ""; };
   text << "\t.section ";
   text.string(section.name);
-  text.format(",\"a{}{}{}\",%{}\n", letter(SHF_WRITE, "w"), letter(SHF_EXECINSTR, "x"), letter(SHF_TLS, "T"),
-              typeNameOf(section));
+  text.format(",\"a{}{}{}{}\",%{}\n", letter(SHF_WRITE, "w"), letter(SHF_EXECINSTR, "x"),
+              letter(SHF_TLS, "T"), letter(SHF_GNU_RETAIN, "R"), typeNameOf(section));
 }
 
 void writeDirective(AssemblyText& text, std::string_view directive, SymbolId id) {

@@ -22,6 +22,7 @@ void CodeBuffer::reset(size_t labelCount) {
   relocations_.clear();
   frameNotes_.clear();
   sourceNotes_.clear();
+  mappings_.clear();
 }
 
 CodeBuffer::Label CodeBuffer::addLabel() {
@@ -119,6 +120,7 @@ void CodeBuffer::finish(MachineCode& code, Location location) {
   settle(relocations_, code.relocations);
   settle(frameNotes_, code.frameNotes);
   settle(sourceNotes_, code.sourceNotes);
+  settle(mappings_, code.mappings);
 }
 
 }  // namespace usm

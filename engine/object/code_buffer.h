@@ -53,6 +53,7 @@ class CodeBuffer final : public Annotator {
   void refer(Label label, std::span<const ReferenceForm> forms, uint64_t payload);
   // For the bytes that come next.
   void relocate(uint32_t type, SymbolId symbol, int64_t addend);
+  void map(bool isData) { mappings_.add({.isData = isData}, here()); }
 
   // Fails at `location` if a label is beyond the reach of every form.
   void finish(MachineCode& code, Location location);
@@ -119,6 +120,7 @@ class CodeBuffer final : public Annotator {
   Placed<Relocation> relocations_;
   Placed<FrameNote> frameNotes_;
   Placed<SourceNote> sourceNotes_;
+  Placed<Mapping> mappings_;
 };
 
 }  // namespace usm

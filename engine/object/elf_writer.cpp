@@ -178,6 +178,17 @@ class ElfWriter {
     }
   }
 
+  void addMappingSymbols(std::string& table, std::string& names) const {
+    if (!object_.format.hasMappingSymbols) return;
+    const uint32_t code = addString(names, "$x");
+    const uint32_t data = addString(names, "$d");
+    for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
+      for (const auto& [offset, isData] : object_.contents[id].mappings)
+        table += bytesOfRecord(
+            Elf64_Sym{.st_name = isData ? data : code, .st_shndx = indexOf(id), .st_value = offset});
+    }
+  }
+
   uint32_t addSymbolTable() {
     std::string table(sizeof(Elf64_Sym), '\0');
     std::string names(1, '\0');
@@ -197,6 +208,7 @@ class ElfWriter {
       }
     };
     addSymbols(true);
+    addMappingSymbols(table, names);
     nextPlaceSymbol_ = count();
     addPlaceSymbols(table, names);
     const uint32_t firstGlobal = count();
@@ -265,7 +277,11 @@ class ElfWriter {
   }
 
   Elf64_Ehdr fileHeader() const {
-    return {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
+    // The flag is in the range that each system defines for itself.
+    const bool retains = std::ranges::any_of(
+        plan_.sections, [](const Section& it) { return (it.flags & SHF_GNU_RETAIN) != 0; });
+    const uint8_t system = retains ? ELFOSABI_GNU : ELFOSABI_NONE;
+    return {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT, system},
             .e_type = ET_REL,
             .e_machine = object_.format.elfMachine,
             .e_version = EV_CURRENT,

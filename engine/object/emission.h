@@ -55,6 +55,12 @@ void emitBlocks(const Function& function, Emitter& emitter, Annotator& output) {
   output.endFunction();
 }
 
+// Whether the operand is a thread-local symbol, with no offset or modifier.
+inline bool namesThreadLocal(const Function& function, const Operand& operand) {
+  return operand.isSymbol() && operand.value == 0 && operand.detail == Operand::noDetail &&
+         function.module().symbols[operand.symbol()].isThreadLocal;
+}
+
 // Tells an assembly printer which forms the encoder's references came to have, so that -S can spell out
 // the same instructions where the assembler would choose others or none. It encodes the function, and
 // lasts until the workspace encodes another.

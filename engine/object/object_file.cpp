@@ -1,5 +1,7 @@
 #include "engine/object/object_file.h"
 
+#include <elf.h>
+
 #include <algorithm>
 
 namespace usm {
@@ -27,10 +29,21 @@ ObjectFile::Contents& ObjectFile::place(SymbolId symbol, uint64_t size, uint32_t
   return section;
 }
 
+void ObjectFile::map(Contents& section, Mapping mapping) const {
+  if (!format.hasMappingSymbols) return;
+  std::vector<Mapping>& mappings = section.mappings;
+  if (!mappings.empty() && mappings.back().offset == mapping.offset) mappings.pop_back();
+  if (mappings.empty() || mappings.back().isData != mapping.isData) mappings.push_back(mapping);
+}
+
 void ObjectFile::addFunction(SymbolId symbol, const MachineCode& code) {
   const uint32_t alignment = std::max(format.functionAlignment, module.symbols[symbol].alignment);
   Contents& section = place(symbol, code.bytes.size(), alignment, format.codePadding);
   section.bytes.append({reinterpret_cast<const char*>(code.bytes.data()), code.bytes.size()});
+  map(section, {extents[symbol].offset, false});
+  for (const auto& [offset, isData] : code.mappings) {
+    if (offset < code.bytes.size()) map(section, {extents[symbol].offset + offset, isData});
+  }
   for (Relocation relocation : code.relocations) {
     relocation.offset += extents[symbol].offset;
     section.relocations.push_back(relocation);
@@ -46,6 +59,8 @@ void ObjectFile::putAddress(Table& table, uint32_t relocation, size_t size, Symb
 
 void ObjectFile::addVariable(const Data& data) {
   Contents& section = place(data.symbol, data.size, data.alignment, 0);
+  if ((plan.sections[plan.sectionOf[data.symbol]].flags & SHF_EXECINSTR) != 0)
+    map(section, {extents[data.symbol].offset, true});
   for (const Data::Piece& piece : data.pieces) {
     if (piece.kind == Data::Piece::Kind::Bytes) {
       section.bytes.append(

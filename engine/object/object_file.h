@@ -16,6 +16,7 @@ class ObjectFile {
   struct Contents {
     ByteChain bytes;
     std::vector<Relocation> relocations;  // by rising offset
+    std::vector<Mapping> mappings;        // likewise, and only if the format has symbols for them
     uint64_t alignment = 1;
   };
   struct Extent {
@@ -57,6 +58,7 @@ class ObjectFile {
 
  private:
   Contents& place(SymbolId symbol, uint64_t size, uint32_t alignment, uint8_t padding);
+  void map(Contents& section, Mapping mapping) const;
   void addVariable(const Data& data);
 };
 

@@ -16,12 +16,19 @@ struct Relocation {
   int64_t addend = 0;
 };
 
+// From here on, an executable section holds data, or instructions again.
+struct Mapping {
+  uint64_t offset = 0;
+  bool isData = false;
+};
+
 // One function, encoded.
 struct MachineCode {
   std::vector<uint8_t> bytes;
   std::vector<Relocation> relocations;
   std::vector<FrameNote> frameNotes;
   std::vector<SourceNote> sourceNotes;
+  std::vector<Mapping> mappings;
 };
 
 // What the ELF writer, the assembly writer and the in-memory loader need to know about a target.
@@ -46,6 +53,8 @@ class ObjectFormat {
   uint32_t offset32Relocation = 0;  // from the place itself, for unwind tables
   uint32_t stubSize = 0;
   std::string_view assemblyPreamble;
+  bool hasMappingSymbols =
+      false;  // $x and $d, by which linkers find the instructions that need an erratum's repair
 
   virtual Reach reachOf(uint32_t relocationType) const = 0;
   // Patches the bytes at `place`, which is also where they will run. `destination` is the symbol, its

@@ -13,7 +13,7 @@ constexpr uint64_t writable = SHF_ALLOC | SHF_WRITE;
 constexpr uint64_t executable = SHF_ALLOC | SHF_EXECINSTR;
 constexpr uint64_t threadLocal = writable | SHF_TLS;
 
-// Assemblers and linkers take a type and flags from these names, whatever the input says.
+// Assemblers and linkers take a type and flags from these names.
 constexpr Section standardFamilies[] = {
     {".text", SHT_PROGBITS, executable},
     {".rodata", SHT_PROGBITS, readable},
@@ -46,8 +46,10 @@ uint64_t parseFlags(const Symbol& symbol) {
       case 'w': flags |= SHF_WRITE; break;
       case 'x': flags |= SHF_EXECINSTR; break;
       case 'T': flags |= SHF_TLS; break;
+      case 'R':
+      case 'b': break;  // which say nothing of access
       default:
-        fail(symbol.location, "the section flags '{}' are not supported: only a, w, x and T are",
+        fail(symbol.location, "the section flags '{}' are not supported: only a, w, x, T, R and b are",
              symbol.sectionFlags);
     }
   }
@@ -55,12 +57,17 @@ uint64_t parseFlags(const Symbol& symbol) {
 }
 
 // In these functions, `data` is null for a function.
+// What is retained has a section apart, so that the linker may still drop the rest.
 std::string_view usualSectionName(const Symbol& symbol, const Data* data) {
-  if (data == nullptr) return ".text";
-  if (symbol.isThreadLocal) return data->isAllZeros() ? ".tbss" : ".tdata";
+  constexpr std::string_view suffix = ".retained";
+  const auto named = [&](std::string_view name) {
+    return name.substr(0, name.size() - (symbol.isRetained ? 0 : suffix.size()));
+  };
+  if (data == nullptr) return named(".text.retained");
+  if (symbol.isThreadLocal) return named(data->isAllZeros() ? ".tbss.retained" : ".tdata.retained");
   // The dynamic linker has to write the addresses before the memory becomes read-only.
-  if (symbol.isReadOnly) return data->hasAddresses() ? ".data.rel.ro" : ".rodata";
-  return data->isAllZeros() ? ".bss" : ".data";
+  if (symbol.isReadOnly) return named(data->hasAddresses() ? ".data.rel.ro.retained" : ".rodata.retained");
+  return named(data->isAllZeros() ? ".bss.retained" : ".data.retained");
 }
 
 uint64_t usualFlags(const Symbol& symbol, const Data* data) {
@@ -72,6 +79,11 @@ uint64_t usualFlags(const Symbol& symbol, const Data* data) {
 void checkFit(const Symbol& symbol, const Data* data, const Section& section) {
   if (data == nullptr && (section.flags & SHF_EXECINSTR) == 0) {
     fail(symbol.location, "the function '{}' is in the section '{}', which is not executable", symbol.name,
+         section.name);
+  }
+  if (data != nullptr && !symbol.isReadOnly && symbol.sectionFlags.empty() &&
+      (section.flags & SHF_WRITE) == 0) {
+    fail(symbol.location, "the variable '{}' is in the section '{}', which is not writable", symbol.name,
          section.name);
   }
   if (symbol.isThreadLocal != ((section.flags & SHF_TLS) != 0)) {
@@ -119,25 +131,31 @@ class SectionChooser {
 
   SectionId choose(const Symbol& symbol, const Data* data) {
     if (symbol.linkage == Linkage::Common) {
-      if (data == nullptr || !data->isAllZeros() || !symbol.section.empty()) {
-        fail(symbol.location, "'{}' is common, so it must be data that is all zeros and names no section",
+      if (data == nullptr || !data->isAllZeros() || !symbol.section.empty() || symbol.isRetained) {
+        fail(symbol.location,
+             "'{}' is common, so it must be data that is all zeros and names no section, and cannot be "
+             "retained",
              symbol.name);
       }
       return {};
     }
     Entry& entry = entryFor(symbol.section.empty() ? usualSectionName(symbol, data) : symbol.section, symbol);
     Section& section = sections_[entry.id];
+    const auto says = [&](char letter) { return symbol.sectionFlags.find(letter) != std::string_view::npos; };
     if (!symbol.sectionFlags.empty()) {
       const uint64_t flags = parseFlags(symbol);
-      if (!entry.areFlagsFixed) section.flags = flags;
+      if (!entry.areFlagsFixed) section.flags |= flags;
       if ((flags & ~section.flags) != 0) {
         fail(symbol.location, "the flags '{}' conflict with those that the section '{}' already has",
              symbol.sectionFlags, section.name);
       }
       entry.areFlagsFixed = true;
     } else if (!entry.areFlagsFixed) {
-      section.flags |= usualFlags(symbol, data);
+      // Thread-local data cannot join a family of ordinary sections.
+      section.flags |= usualFlags(symbol, data) & ~(entry.isOfFamily ? uint64_t{SHF_TLS} : 0);
     }
+    if (symbol.isRetained || says('R')) section.flags |= SHF_GNU_RETAIN;
+    if (says('b')) section.type = SHT_NOBITS;
     return entry.id;
   }
 
@@ -145,6 +163,7 @@ class SectionChooser {
   struct Entry {
     SectionId id;
     bool areFlagsFixed = false;  // by the name or by the input; otherwise they follow the contents
+    bool isOfFamily = false;
   };
 
   Entry& entryFor(std::string_view name, const Symbol& symbol) {
@@ -157,7 +176,9 @@ class SectionChooser {
       if (!section.belongsTo(family.name)) continue;
       section.type = family.type;
       section.flags = family.flags;
-      entry.areFlagsFixed = true;
+      entry.isOfFamily = true;
+      // The assembler opens these three itself, and lets nothing change them.
+      entry.areFlagsFixed = name == ".text" || name == ".data" || name == ".bss";
     }
     entry.id = sections_.push(section);
     return entry;

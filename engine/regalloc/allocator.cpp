@@ -2,6 +2,7 @@
 
 #include "engine/regalloc/optimizing/optimizing_allocator.h"
 #include "engine/regalloc/quick_allocator.h"
+#include "engine/regalloc/reserved_registers.h"
 #include "engine/regalloc/rewriter.h"
 
 namespace usm {
@@ -9,10 +10,15 @@ namespace usm {
 void runAllocator(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
                   PassContext& context) {
   if (function.asksForFrame()) {
-    if (!context.optimizes() || !allocateByPlan(function, file, emitter, context.workspace))
-      allocateQuickly(function, file, emitter, context.workspace);
+    const RegisterFile usable =
+        function.symbol().options.needsFrame() ? withoutReserved(function, file) : file;
+    if (!context.optimizes() || !allocateByPlan(function, usable, emitter, context.workspace))
+      allocateQuickly(function, usable, emitter, context.workspace);
     return;
   }
+  // Code whose frame has been built is past all of this.
+  if (!function.isAllocated && function.symbol().options.needsFrame())
+    fail(function.symbol().location, "code without 'entry' has its own frame, and takes no option for one");
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       if (function[id].opcode == core::Copy) expandCopy(function, block, id, emitter);

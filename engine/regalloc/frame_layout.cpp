@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/regalloc/reserved_registers.h"
+
 namespace usm {
 namespace {
 
@@ -20,6 +22,15 @@ bool needsFrame(const Function& function, BlockId block, const RegisterFile& fil
       return true;
   }
   return false;
+}
+
+MachineRegister freeOnEntry(const Function& function, InstructionId entry, const RegisterFile& file) {
+  RegisterMask free = file.allocatable[0] & ~file.calleeSaved & ~reservedRegistersOf(function, file);
+  for (const Operand& def : function.defs(entry)) free &= ~maskOf(def.machineRegister());
+  free &= ~maskOf(file.arguments[0]) & ~file.hiddenArguments;
+  if (free == 0)
+    fail(function.symbol().location, "a large frame with no register to probe it is not supported");
+  return lowestOf(free);
 }
 
 }  // namespace
@@ -77,13 +88,14 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
     }
   }
   isDynamic = (writtenRegisters & maskOf(file.stackPointer)) != 0;
+  keepsFramePointer = applies(function.symbol().options.keepsFramePointer);
   savedRegisters = (writtenRegisters & file.calleeSaved & file.allAllocatable()) |
-                   (isDynamic ? maskOf(file.framePointer) : 0);
+                   (hasFramePointer() ? maskOf(file.framePointer) : 0);
+  requireUnreserved(function, file, savedRegisters, "the frame");
 }
 
 // Small slots go first because short displacements are cheaper on every target.
 void FrameLayout::placeSlots(const Function& function) {
-  constexpr uint64_t smallSlotSize = 16;
   const Location location = function.symbol().location;
   uint64_t size = 0;
   const auto grow = [&](uint64_t more) {
@@ -106,15 +118,21 @@ void FrameLayout::placeSlots(const Function& function) {
   localSize = alignUp(size, 8);
 }
 
-void FrameLayout::compute(Function& function, const RegisterFile& file, const PassContext& context) {
+void FrameLayout::compute(Function& function, const RegisterFile& file, const PassContext& context,
+                          uint64_t largestUnprobed) {
   const BlockId block = function.entry();
   const InstructionId entry = function[block].first;
   function.remove(block, entry);
   scan(function, file);
   placeSlots(function);
   prologues.assign(1, {&function, block, function[block].first, function[entry].location});
+  probeLimit = localSize > largestUnprobed ? freeOnEntry(function, entry, file) : noMachineRegister;
+  const FunctionOptions& options = function.symbol().options;
+  const bool isWantedEverywhere =
+      options.keepsFramePointer == When::Always || options.signsReturnAddress == When::Always;
   // Written machine code may keep the flags from block to block, which a prologue would change.
-  if (context.optimizes() && function.module().isa->target == nullptr)
+  if (context.optimizes() && function.module().isa->target == nullptr && probeLimit == noMachineRegister &&
+      !isWantedEverywhere)
     shrinkWrap(function, file, context.workspace);
 }
 

@@ -15,6 +15,9 @@ class FrameLayout {
  public:
   static constexpr uint64_t sizeLimit = uint64_t{1} << 30;
   static constexpr uint32_t stackAlignment = 16;
+  static constexpr uint64_t smallSlotSize = 16;  // those up to this size come first
+  // The smallest guard below a stack. No two accesses in turn to a growing stack are further apart.
+  static constexpr int32_t pageSize = 4096;
 
   struct Site {
     BlockId block;
@@ -22,18 +25,26 @@ class FrameLayout {
   };
 
   // Also removes the `entry` instruction. When optimising, the paths that need no frame get none.
-  void compute(Function& function, const RegisterFile& file, const PassContext& context);
+  // `largestUnprobed` is how far the target may move the stack pointer without touching the stack.
+  void compute(Function& function, const RegisterFile& file, const PassContext& context,
+               uint64_t largestUnprobed);
 
   // Turns each slot operand into a machine register and a displacement. The two offsets are from the
   // stack pointer as the prologue leaves it.
   void resolveSlots(Function& function, const RegisterFile& file, uint64_t incomingOffset,
                     uint64_t framePointerOffset) const;
 
+  bool hasFramePointer() const { return isDynamic || keepsFramePointer; }
+  bool applies(When when) const { return when == When::Always || (when == When::IfCalling && hasCalls); }
+
   uint64_t localSize = 0;             // a multiple of 8
   RegisterMask writtenRegisters = 0;  // by the targets of instructions
-  RegisterMask savedRegisters = 0;    // with the frame pointer, if the frame is dynamic
+  RegisterMask savedRegisters = 0;    // with the frame pointer, if there is one
   bool isDynamic = false;             // the body moves the stack pointer, so a frame pointer is needed
   bool hasCalls = false;
+  bool keepsFramePointer = false;  // it has to point at a frame record, for the sake of profilers
+  // If there is one, the locals need the target's probe, and the prologue may put its limit in this register.
+  MachineRegister probeLimit = noMachineRegister;
   std::vector<Inserter> prologues;
   std::vector<Site> returns;  // that need an epilogue
   std::vector<Site> slotUsers;

@@ -47,7 +47,7 @@ std::vector<Field> TypeNames::readFields(Scanner& scanner, TypeTable& types) con
     if (type == Type::None) scanner.failExpecting("a field type (b, h, w, l, s, d or :name)");
     scanner.skipSpace();
     const uint64_t count = scanner.atInteger() ? scanner.readCount("a count", TypeTable::sizeLimit) : 1;
-    fields.push_back({count == 1 ? type : types.arrayOf(type, count, location)});
+    fields.push_back({count == 1 ? type : types.arrayOf({type}, count, location)});
     scanner.skipSpace();
     if (!scanner.accept(',') && scanner.peek() != '}') scanner.failExpecting("',' or '}'");
   }

@@ -148,6 +148,9 @@ class BodyPrinter {
     if ((instruction.flags & Instruction::NoSignedWrap) != 0 && instruction.opcode <= portable::Mul)
       printWord("", "nsw");
     if (isHinted) printWord("", (instruction.flags & Instruction::Likely) != 0 ? "likely" : "unlikely");
+    if ((instruction.flags & Instruction::Buffer) != 0) printWord("", "buffer");
+    if ((instruction.flags & Instruction::ReturnsTwice) != 0) printWord("", "returnstwice");
+    if ((instruction.flags & Instruction::NoBuiltin) != 0) printWord("", "nobuiltin");
     if (instruction.opcode != portable::Call) return;
     const Signature* signature = portable::calleeSignature(function_, id);
     if (signature != nullptr && !portable::hasSignature(function_, id, *signature))

@@ -179,6 +179,14 @@ class FunctionReader {
         instruction.flags |= Instruction::Unlikely;
       }
     }
+    if (opcode == portable::StackSlot && lexer_.acceptWord("buffer"))
+      instruction.flags |= Instruction::Buffer;
+    if (function_.rowOf(opcode).has(trait::Call) && lexer_.acceptWord("returnstwice")) {
+      instruction.flags |= Instruction::ReturnsTwice;
+      function_.hasMarkedCall = true;
+    }
+    if (opcode == portable::Call && lexer_.acceptWord("nobuiltin"))
+      instruction.flags |= Instruction::NoBuiltin;
     written.isUnchecked = opcode == portable::Call && lexer_.acceptWord("unchecked");
   }
 

@@ -2,6 +2,7 @@
 
 #include "engine/plugin/dialect.h"
 #include "formats/usm/body_printer.h"
+#include "formats/usm/function_options.h"
 #include "formats/usm/literals.h"
 #include "formats/usm/signatures.h"
 #include "formats/usm/type_printer.h"
@@ -17,11 +18,26 @@ void printLinkage(const Symbol& symbol, std::string& output) {
   if (symbol.linkage == Linkage::Weak) output += "weak ";
   if (symbol.visibility == Visibility::Hidden) output += "hidden ";
   if (symbol.visibility == Visibility::Protected) output += "protected ";
+  if (symbol.isDirect) output += "direct ";
+}
+
+void printThreadModel(const Symbol& symbol, std::string& output) {
+  if (!symbol.isThreadLocal) return;
+  output += "thread ";
+  for (const auto& [model, word] : threadModelWords) {
+    if (symbol.threadModel == model) (output += word) += ' ';
+  }
+}
+
+void printRulesForCalls(const Symbol& symbol, std::string& output) {
+  if (symbol.returnsTwice && !isSetjmpFamily(symbol.name)) output += "returnstwice ";
+  if (symbol.mustNotBeCalled) output += "dontcall ";
 }
 
 void printAttributes(const Symbol& symbol, std::string& output) {
   printLinkage(symbol, output);
-  if (symbol.isThreadLocal) output += "thread ";
+  printThreadModel(symbol, output);
+  if (symbol.isRetained) output += "retain ";
   if (symbol.section.empty()) return;
   output += "section ";
   printString(symbol.section, output);
@@ -32,10 +48,12 @@ void printAttributes(const Symbol& symbol, std::string& output) {
 void printDeclaration(const Module& module, const Symbol& symbol, std::string& output) {
   if (symbol.kind == Symbol::Kind::Function) {
     printLinkage(symbol, output);
+    printRulesForCalls(symbol, output);
     printSignature(module, symbol, {}, output += "func ");
   } else {
     printLinkage(symbol, output += "extern ");
-    printSymbol(symbol, output += symbol.isThreadLocal ? "thread " : "");
+    printThreadModel(symbol, output);
+    printSymbol(symbol, output);
   }
   output += '\n';
 }
@@ -105,6 +123,8 @@ void printFunction(const Function& function, std::string& output) {
     if (function.symbol().inlining == inlining) (output += word) += ' ';
   }
   if (function.symbol().neverAllocates) output += "noalloc ";
+  printRulesForCalls(function.symbol(), output);
+  printFunctionOptions(function, output);
   if (const SymbolId older = function.symbol().olderVersion) {
     printSymbol(function.module().symbols[older], output += "replaces ");
     output += ' ';

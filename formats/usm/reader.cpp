@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "formats/usm/data_reader.h"
+#include "formats/usm/function_options.h"
 #include "formats/usm/function_reader.h"
 #include "formats/usm/literals.h"
 #include "formats/usm/signatures.h"
@@ -47,8 +48,14 @@ struct Attributes {
   Location location;
   Linkage linkage = Linkage::Exported;
   Visibility visibility = Visibility::Default;
+  bool isDirect = false;
+  bool isRetained = false;
   bool isThreadLocal = false;
+  ThreadModel threadModel = ThreadModel::GeneralDynamic;
   bool isKept = false;
+  bool returnsTwice = false;
+  bool mustNotBeCalled = false;
+  FunctionOptions options;
   Inlining inlining = Inlining::Default;
   bool neverAllocates = false;
   uint32_t olderVersionOffset = 0;  // of the name after `replaces`
@@ -108,7 +115,8 @@ class Indexer {
     const Attributes attributes = readAttributes();
     if (acceptKeyword("func")) return indexFunction(attributes);
     if (attributes.inlining != Inlining::Default || attributes.neverAllocates ||
-        attributes.olderVersionOffset != 0)
+        attributes.olderVersionOffset != 0 || attributes.returnsTwice || attributes.mustNotBeCalled ||
+        attributes.options.needsPortableCode() || attributes.options.needsFrame())
       lexer_.unexpected("'func'");
     if (acceptKeyword("var")) return indexData(attributes, false);
     if (acceptKeyword("const")) return indexData(attributes, true);
@@ -119,9 +127,20 @@ class Indexer {
                           : "'func', 'type', 'var', 'const', 'alias', 'extern', 'use', 'target' or 'isa'");
   }
 
-  Visibility readVisibility() {
-    if (lexer_.acceptWord("hidden")) return Visibility::Hidden;
-    return lexer_.acceptWord("protected") ? Visibility::Protected : Visibility::Default;
+  // What an external global may have too.
+  void readAddressing(Attributes& attributes) {
+    if (lexer_.acceptWord("hidden")) {
+      attributes.visibility = Visibility::Hidden;
+    } else if (lexer_.acceptWord("protected")) {
+      attributes.visibility = Visibility::Protected;
+    }
+    attributes.isDirect = lexer_.acceptWord("direct");
+    attributes.isThreadLocal = lexer_.acceptWord("thread");
+    for (const auto& [model, word] : threadModelWords) {
+      if (attributes.isThreadLocal && attributes.threadModel == ThreadModel::GeneralDynamic &&
+          lexer_.acceptWord(word))
+        attributes.threadModel = model;
+    }
   }
 
   Attributes readAttributes() {
@@ -134,8 +153,8 @@ class Indexer {
     } else if (lexer_.acceptWord("weak")) {
       attributes.linkage = Linkage::Weak;
     }
-    attributes.visibility = readVisibility();
-    attributes.isThreadLocal = lexer_.acceptWord("thread");
+    readAddressing(attributes);
+    attributes.isRetained = lexer_.acceptWord("retain");
     if (lexer_.acceptWord("section")) {
       attributes.section = keptTextOf(lexer_.expect(Token::String, "the section's name, in quotes"), module_);
       if (lexer_.at(Token::String)) attributes.sectionFlags = keptTextOf(lexer_.take(), module_);
@@ -145,6 +164,9 @@ class Indexer {
       if (attributes.inlining == Inlining::Default && lexer_.acceptWord(word)) attributes.inlining = inlining;
     }
     attributes.neverAllocates = lexer_.acceptWord("noalloc");
+    attributes.returnsTwice = lexer_.acceptWord("returnstwice");
+    attributes.mustNotBeCalled = lexer_.acceptWord("dontcall");
+    attributes.options = readFunctionOptions(lexer_, module_);
     if (lexer_.acceptWord("replaces"))
       attributes.olderVersionOffset =
           lexer_.expect(Token::Global, "the name of the older version").location.offset;
@@ -180,17 +202,17 @@ class Indexer {
   }
 
   void indexExternal() {
-    declare({.linkage = lexer_.acceptWord("weak") ? Linkage::Weak : Linkage::Exported,
-             .visibility = readVisibility(),
-             .isThreadLocal = lexer_.acceptWord("thread")},
-            Symbol::Kind::Unknown);
+    Attributes attributes{.linkage = lexer_.acceptWord("weak") ? Linkage::Weak : Linkage::Exported};
+    readAddressing(attributes);
+    declare(attributes, Symbol::Kind::Unknown);
     lexer_.expectLineEnd();
   }
 
   void indexAlias(const Attributes& attributes) {
     if (attributes.linkage == Linkage::Common || attributes.isThreadLocal || attributes.alignment != 0 ||
-        !attributes.section.empty()) {
-      fail(attributes.location, "an alias takes no 'common', 'thread', 'section' or 'align'");
+        !attributes.section.empty() || attributes.isRetained) {
+      fail(attributes.location,
+           "an alias takes no 'common', 'thread', 'section' or 'align', and no 'retain'");
     }
     const SymbolId id = declare(attributes, Symbol::Kind::Unknown);
     aliases_.push_back({id, lexer_.location().offset, 0});
@@ -216,6 +238,7 @@ class Indexer {
     symbol.isDefined = true;
     symbol.kind = target.kind;
     symbol.isThreadLocal = target.isThreadLocal;
+    symbol.threadModel = target.threadModel;
     symbol.isReadOnly = target.isReadOnly;
   }
 
@@ -249,6 +272,9 @@ class Indexer {
                attributes.alignment != 0) {
       fail(attributes.location,
            "a function without a body is external: it takes no 'local', 'section' or 'align'");
+    } else if (attributes.isRetained || attributes.options.needsPortableCode() ||
+               attributes.options.needsFrame()) {
+      fail(attributes.location, "only a function with a body takes 'retain' or an option for its code");
     }
   }
 
@@ -266,6 +292,12 @@ class Indexer {
     symbol.visibility = attributes.visibility;
     symbol.isThreadLocal = attributes.isThreadLocal;
     symbol.isKept = attributes.isKept;
+    symbol.threadModel = attributes.threadModel;
+    symbol.isDirect = attributes.isDirect;
+    symbol.isRetained = attributes.isRetained;
+    symbol.mustNotBeCalled = attributes.mustNotBeCalled;
+    symbol.options = attributes.options;
+    if (attributes.returnsTwice) module_.markAsReturningTwice(symbol);
     symbol.inlining = attributes.inlining;
     symbol.neverAllocates = attributes.neverAllocates;
     symbol.parent = parent;
@@ -363,6 +395,10 @@ class Indexer {
     Symbol& symbol = module_.symbols[item.symbol];
     lexer_.seek(item.offset);
     if (symbol.kind == Symbol::Kind::Function) {
+      if (module_.isa->target != nullptr && symbol.options.needsPortableCode()) {
+        fail(symbol.location,
+             "only portable code takes a stack protector, 'stackalign', 'nojumptables' or 'dynamicrounding'");
+      }
       symbol.signature = readSignature(lexer_, types_, symbol.isDefined && module_.isa->target == nullptr);
       return;
     }

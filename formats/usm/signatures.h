@@ -10,6 +10,8 @@ namespace usm::text {
 
 constexpr std::array<std::pair<Inlining, std::string_view>, 3> inliningWords{
     {{Inlining::Never, "noinline"}, {Inlining::Hinted, "inlinehint"}, {Inlining::Always, "alwaysinline"}}};
+constexpr std::array<std::pair<ThreadModel, std::string_view>, 2> threadModelWords{
+    {{ThreadModel::InitialExec, "initialexec"}, {ThreadModel::LocalExec, "localexec"}}};
 
 // `signext`, `zeroext`, `env` or `sret`, or Passing::Plain if none follows.
 Passing readPassing(Lexer& lexer);

@@ -18,8 +18,12 @@ bool isOverAligned(const TypeTable& types, const Aggregate& aggregate) {
          });
 }
 
+void printField(const TypeTable& types, const Field& field, std::string& output) {
+  field.isPointer ? void(output += "$8 *") : printType(types, field.type, output);
+}
+
 void printArray(const TypeTable& types, const Aggregate& array, std::string& output) {
-  printType(types, array.fields[0].type, output);
+  printField(types, array.fields[0], output);
   output += fmt::format(" ^{}", array.count);
 }
 
@@ -37,7 +41,7 @@ void printShape(const TypeTable& types, const Aggregate& aggregate, std::string&
   for (const Field& field : aggregate.fields) {
     if (!aggregate.name.empty() && isOneToken(field.label)) output += fmt::format(".{} ", field.label);
     aggregate.kind == Aggregate::Kind::Array ? printArray(types, aggregate, output)
-                                             : printType(types, field.type, output);
+                                             : printField(types, field, output);
     output += ' ';
   }
   output += '}';

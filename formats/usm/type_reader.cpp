@@ -82,27 +82,27 @@ Type TypeReader::define(Named& named, Location use, unsigned depth) const {
   return named.type;
 }
 
-Type TypeReader::read(Lexer& lexer, unsigned depth) const {
+Field TypeReader::read(Lexer& lexer, unsigned depth) const {
   if (!atType(lexer)) lexer.unexpected("a type");
-  Type type = lexer.at(Token::Type) ? readNamed(lexer, depth) : readShape(lexer, nullptr, depth);
+  Field field{lexer.at(Token::Type) ? readNamed(lexer, depth) : readShape(lexer, nullptr, depth)};
   while (atSuffix(lexer)) {
     const Token suffix = lexer.take();
     const uint64_t count = countOf(suffix);
     if (suffix.kind == Token::Caret) {
-      requireStorable(type, suffix.location);
-      type = module_.types.arrayOf(type, count, suffix.location);
+      requireStorable(field.type, suffix.location);
+      field = {module_.types.arrayOf(field, count, suffix.location)};
     } else if (count != 0) {
-      type = Type::I64;
+      field = {.type = Type::I64, .isPointer = true};
     }
   }
-  return type;
+  return field;
 }
 
-Type TypeReader::readStorable(Lexer& lexer, unsigned depth) const {
+Field TypeReader::readStorable(Lexer& lexer, unsigned depth) const {
   const Location location = lexer.location();
-  const Type type = read(lexer, depth);
-  requireStorable(type, location);
-  return type;
+  const Field field = read(lexer, depth);
+  requireStorable(field.type, location);
+  return field;
 }
 
 Type TypeReader::readNamed(Lexer& lexer, unsigned depth) const {
@@ -142,17 +142,17 @@ Type TypeReader::readShape(Lexer& lexer, Named* named, unsigned depth) const {
 void TypeReader::readFields(Lexer& lexer, Aggregate& aggregate, Named* named, unsigned depth) const {
   lexer.expect(Token::OpenBrace, "'{'");
   for (lexer.skipNewlines(); !lexer.accept(Token::CloseBrace); lexer.skipNewlines()) {
-    Field field;
+    std::string_view firstLabel;
     for (; lexer.at(Token::Label); lexer.skipNewlines()) {
       const Token label = lexer.take();
       if (named == nullptr) fail(label.location, "only the fields of a named type can have labels");
       if (!named->fieldByLabel.emplace(label.text, aggregate.fields.size()).second) {
         fail(label.location, "the field '{}' is defined twice", spelling(label));
       }
-      if (field.label.empty()) field.label = label.text;
+      if (firstLabel.empty()) firstLabel = label.text;
     }
-    field.type = readStorable(lexer, depth);
-    aggregate.fields.push_back(field);
+    aggregate.fields.push_back(readStorable(lexer, depth));
+    aggregate.fields.back().label = firstLabel;
   }
 }
 

@@ -25,9 +25,9 @@ class TypeReader {
   static bool atType(const Lexer& lexer) {
     return lexer.at(Token::Type) || lexer.atWord("record") || lexer.atWord("union") || lexer.atWord("opaque");
   }
-  Type read(Lexer& lexer) const { return read(lexer, 0); }
+  Type read(Lexer& lexer) const { return read(lexer, 0).type; }
   // A type that may be in memory or in a signature.
-  Type readStorable(Lexer& lexer) const { return readStorable(lexer, 0); }
+  Type readStorable(Lexer& lexer) const { return readStorable(lexer, 0).type; }
   // The same, or a dialect's type, or Type::None if a dialect is to infer it.
   Type readInSignature(Lexer& lexer) const;
 
@@ -43,8 +43,8 @@ class TypeReader {
     NameMap<size_t> fieldByLabel;
   };
 
-  Type read(Lexer& lexer, unsigned depth) const;
-  Type readStorable(Lexer& lexer, unsigned depth) const;
+  Field read(Lexer& lexer, unsigned depth) const;
+  Field readStorable(Lexer& lexer, unsigned depth) const;
   Type readNamed(Lexer& lexer, unsigned depth) const;
   Type readShape(Lexer& lexer, Named* named, unsigned depth) const;
   void readFields(Lexer& lexer, Aggregate& aggregate, Named* named, unsigned depth) const;

@@ -1,6 +1,7 @@
 // A row's name starts with the mnemonic and ends with any shift, extension or condition.
 #include "engine/object/assembly_text.h"
 #include "engine/object/emission.h"
+#include "engine/regalloc/frame_layout.h"
 #include "isa/aarch64/instructions.h"
 #include "isa/aarch64/target.h"
 
@@ -56,10 +57,13 @@ class AssemblyPrinter {
     const auto uses = function_.uses(id);
     if (op == Op::JumpTable) return jumpTable(function_.defs(id), uses);
     if (op == Op::CasLoop) return casLoop(Encoding::of(row).size, function_.defs(id), uses);
+    if (op == Op::Probe) return probe(uses[0]);
+    if (op == Op::ThreadCall) return threadCall(uses[0].symbol());
+    if (op == Op::ThreadLocal) return threadLocal(function_.defs(id)[0], uses[0].symbol());
     if (op == Op::ThreadPointer) {
       text_.format("\tmrs {}, tpidr_el0", nameOf(function_.defs(id)[0]));
-    } else if (op == Op::Dmb) {
-      text_ << "\tdmb ish";
+    } else if (op == Op::Dmb || op == Op::Bti) {
+      text_ << '\t' << mnemonicOf(row) << ' ' << lastWordOf(row);
     } else if (op == Op::Lea) {
       text_.format("\t{} {}, {}, #{}", uses[0].value < 0 ? "sub" : "add", nameOf(function_.defs(id)[0]),
                    nameOf(uses[0]), std::abs(uses[0].value));
@@ -155,6 +159,29 @@ class AssemblyPrinter {
         "\tstlxr{0} w{4}, {2}{7}, [x{5}]\n\tcbnz w{4}, .-16\n",
         suffix, suffix.empty() ? "" : ", uxt", size == Size::X ? 'x' : 'w', defs[0].id, defs[1].id,
         uses[0].id, uses[1].id, uses[2].id);
+  }
+
+  void probe(const Operand& limit) {
+    text_.beginProbe();
+    text_.format(
+        "1:\tldr xzr, [sp]\n\tsub sp, sp, #{1}\n\tcmp sp, {0}\n\tb.hi 1b\n\tmov sp, {0}\n\tldr xzr, [sp]\n",
+        nameOf(limit), FrameLayout::pageSize);
+  }
+
+  void threadCall(SymbolId variable) {
+    (text_ << "\tadrp x0, :tlsdesc:").symbol(variable);
+    (text_ << "\n\tldr x30, [x0, :tlsdesc_lo12:").symbol(variable);
+    (text_ << "]\n\tadd x0, x0, :tlsdesc_lo12:").symbol(variable);
+    (text_ << "\n\t.tlsdesccall ").symbol(variable);
+    text_ << "\n\tblr x30\n";
+  }
+
+  void threadLocal(const Operand& target, SymbolId variable) {
+    text_.format("\tmrs {0}, tpidr_el0\n\tadd {0}, {0}, :tprel_hi12:", nameOf(target));
+    text_.symbol(variable);
+    text_.format(", lsl #12\n\tadd {0}, {0}, :tprel_lo12_nc:", nameOf(target));
+    text_.symbol(variable);
+    text_ << '\n';
   }
 
   void jumpTable(std::span<const Operand> defs, std::span<const Operand> uses) {

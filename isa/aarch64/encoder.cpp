@@ -6,6 +6,7 @@
 
 #include "engine/object/code_buffer.h"
 #include "engine/object/emission.h"
+#include "engine/regalloc/frame_layout.h"
 #include "engine/support/bytes.h"
 #include "isa/aarch64/emit.h"
 #include "isa/aarch64/target.h"
@@ -78,6 +79,7 @@ Bits immediateField(const Operand* at, uint8_t format, Size size) {
     }
     case field::BitNumber: return when(isBelow(value, 64), place(value >> 5, 1, 31) | place(value, 5, 19));
     case field::Trap: return unsignedField(value, 1 << 16, 0);
+    case field::PrefetchKind: return unsignedField(value, 24, 0);
     case field::Float: return floatImmediate(value, size);
     case field::FloatZero: return when(value == 0, 0);
     case field::Step: return when(fitsSigned(value, 9), place(value, 9, 12));
@@ -116,6 +118,7 @@ Bits bitsOf(const Function& function, const Operand* at, uint8_t format, Size si
     case field::RdOrSp: return reg(Zero, 0);
     case field::RnOrSp:
     case field::OpenAddress: return reg(Zero, 5);
+    case field::Variable: return when(namesThreadLocal(function, *at), 0);
     default: break;
   }
   if (format <= field::Sum) return addressField(function, at, format, size);
@@ -189,6 +192,10 @@ class Encoder {
     const auto uses = function_.uses(id);
     if (Encoding::of(row).op == Op::JumpTable) return jumpTable(function_.defs(id), uses);
     if (Encoding::of(row).op == Op::CasLoop) return casLoop(Encoding::of(row).size, function_.defs(id), uses);
+    if (Encoding::of(row).op == Op::Probe) return probe(uses[0].id);
+    if (Encoding::of(row).op == Op::ThreadCall) return threadCall(uses[0].symbol());
+    if (Encoding::of(row).op == Op::ThreadLocal)
+      return threadLocal(function_.defs(id)[0].id, uses[0].symbol());
     for (size_t i = 0; i < std::min<size_t>(uses.size(), row.useCount); i++) {
       if (uses[i].isSymbol())
         code_.relocate(relocationFor(uses[i], row.use(i).format), uses[i].symbol(), uses[i].value);
@@ -216,6 +223,35 @@ class Encoder {
     word(0x35FFFF80 | defs[1].id);
   }
 
+  // 1: ldr xzr, [sp]; sub sp, sp, #page; cmp sp, limit; b.hi 1b; mov sp, limit; ldr xzr, [sp]
+  void probe(uint32_t limit) {
+    constexpr uint32_t touch = 0xF94003FF;
+    code_.beginProbe();
+    for (const uint32_t bits : {touch, 0xD10003FF | *arithmeticImmediate(FrameLayout::pageSize),
+                                0xEB2063FF | limit << 16, 0x54FFFFA8U, 0x9100001F | limit << 5, touch})
+      word(bits);
+  }
+
+  void relocatedWord(uint32_t bits, uint32_t relocation, SymbolId symbol) {
+    code_.relocate(relocation, symbol, 0);
+    word(bits);
+  }
+
+  // Through the variable's descriptor, to its offset in %x0: adrp x0; ldr x30, [x0]; add x0, x0; blr x30
+  void threadCall(SymbolId variable) {
+    relocatedWord(0x90000000, R_AARCH64_TLSDESC_ADR_PAGE21, variable);
+    relocatedWord(0xF9400000 | Link, R_AARCH64_TLSDESC_LD64_LO12, variable);
+    relocatedWord(0x91000000, R_AARCH64_TLSDESC_ADD_LO12, variable);
+    relocatedWord(0xD63F0000 | Link << 5, R_AARCH64_TLSDESC_CALL, variable);
+  }
+
+  // The thread pointer, plus both halves of an offset of 24 bits.
+  void threadLocal(uint32_t target, SymbolId variable) {
+    word(bitsOfRow(rowFor(Op::ThreadPointer)) | target);
+    relocatedWord(0x91400000 | target << 5 | target, R_AARCH64_TLSLE_ADD_TPREL_HI12, variable);
+    relocatedWord(0x91000000 | target << 5 | target, R_AARCH64_TLSLE_ADD_TPREL_LO12_NC, variable);
+  }
+
   // The table comes right after: adr start, .+16; ldrsw entry, [start, index, lsl 2]; add; br
   void jumpTable(std::span<const Operand> defs, std::span<const Operand> uses) {
     const uint32_t start = defs[0].id;
@@ -224,7 +260,9 @@ class Encoder {
     word(0xB8A07800 | uses[0].id << 16 | start << 5 | entry);
     word(0x8B000000 | entry << 16 | start << 5 | start);
     word(0xD61F0000 | start << 5);
+    code_.map(true);
     for (size_t i = 1; i < uses.size(); i++) code_.refer(uses[i].id, tableForms, 4 * (i - 1));
+    code_.map(false);
   }
 
   const Function& function_;
@@ -334,6 +372,9 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
     return false;
   const auto isSp = [&](const Operand& operand) { return placeOf(function, operand) == Sp; };
   if (encoding.form == Form::Stack && std::ranges::none_of(function.operands(id), isSp)) return false;
+  if (encoding.op == Op::Probe && (!isSp(function.defs(id)[0]) || placeOf(function, uses[0]) == Zero))
+    return false;
+  if (encoding.op == Op::ThreadLocal && placeOf(function, function.defs(id)[0]) == Zero) return false;
   return wordOf(function, id, row) && hasDistinctRegisters(function, id, row);
 }
 

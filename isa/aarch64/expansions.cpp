@@ -48,8 +48,8 @@ void addOffset(const Inserter& at, MachineRegister to, MachineRegister from, int
   int64_t distance = std::abs(offset);
   const Operand target = Operand::machine(to);
   Operand source = Operand::machine(from);
-  // The stack pointer moves only by constants, which unwind tables can follow.
-  for (constexpr int64_t longest = 0xFFF000; to == Sp && distance >= 1 << 24; distance -= longest)
+  // What goes into the stack pointer moves only by constants, which unwind tables can follow.
+  for (constexpr int64_t longest = 0xFFF000; to != Scratch && distance >= 1 << 24; distance -= longest)
     emitAt(at, rowFor(op, Size::X, Form::Immediate), {target},
            {std::exchange(source, target), number(longest)});
   if (distance >= 1 << 24) {

@@ -7,7 +7,7 @@ namespace usm::aarch64 {
 
 // `to` is neither %sp nor %xzr.
 void loadConstant(const Inserter& at, MachineRegister to, const Operand& constant);
-// Either may be %sp. An offset of 16 MiB or more overwrites Scratch.
+// Either may be %sp.
 void addOffset(const Inserter& at, MachineRegister to, MachineRegister from, int64_t offset);
 
 }  // namespace usm::aarch64

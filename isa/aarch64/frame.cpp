@@ -1,6 +1,9 @@
-// Below the incoming arguments come the saved registers, in pairs, and then the locals. Only a dynamic frame
-// has a frame pointer. It points at the bottom of the locals, because positive offsets reach much further.
+// Below the incoming arguments come the saved registers, in pairs, and then the locals. A frame pointer that
+// is kept points at the saved %x29 and %x30, which are AAPCS64's frame record. One that only a dynamic frame
+// needs points at the bottom of the locals, because positive offsets reach much further.
+#include "engine/regalloc/branch_targets.h"
 #include "engine/regalloc/frame_layout.h"
+#include "engine/regalloc/reserved_registers.h"
 #include "isa/aarch64/expansions.h"
 #include "isa/aarch64/target.h"
 
@@ -8,6 +11,8 @@ namespace usm::aarch64 {
 namespace {
 
 constexpr Operand sp = Operand::machine(Sp);
+// What gcc and clang allow for, below the last access of a function that calls them.
+constexpr uint64_t largestUnprobed = 1024;
 
 // The saved registers of one bank go two at a time, and the lowest ones also move the stack pointer.
 class SaveArea {
@@ -98,21 +103,42 @@ void protectReturnAddress(const Inserter& epilogue, RegisterMask restored) {
   function.uses(epilogue.before)[0] = Operand::machine(X17);
 }
 
+void authenticate(const Inserter& epilogue, bool withKeyB) {
+  const Function& function = *epilogue.function;
+  if (Encoding::of(function.rowOf(epilogue.before)).op == Op::Ret &&
+      function.uses(epilogue.before)[0].id != Link)
+    fail(epilogue.location, "a signed return address has to be in %x30");
+  emitAt(epilogue, rowFor(Op::Authenticate, Size::X, Form::Plain, withKeyB), {}, {});
+}
+
 }  // namespace
 
 void buildFrame(Function& function, PassContext& context) {
   auto& frame = context.workspace.scratch<FrameLayout>();
-  frame.compute(function, registerFile(), context);
-  const bool losesLink = frame.hasCalls || (frame.writtenRegisters & maskOf(Link)) != 0;
-  const RegisterMask saved = frame.savedRegisters | (losesLink ? maskOf(Link) : 0);
+  frame.compute(function, registerFile(), context, largestUnprobed);
+  requireUnreserved(function, registerFile(), maskOf(Scratch), "the frame");
+  const FunctionOptions& options = function.symbol().options;
+  const bool savesLink =
+      frame.hasCalls || frame.keepsFramePointer || (frame.writtenRegisters & maskOf(Link)) != 0;
+  const bool signs =
+      frame.applies(options.signsReturnAddress) || (savesLink && options.signsReturnAddress != When::Never);
+  const RegisterMask saved = frame.savedRegisters | (savesLink ? maskOf(Link) : 0);
   const SaveArea area(saved);
   const auto localSize = static_cast<int64_t>(alignUp(frame.localSize, FrameLayout::stackAlignment));
-  frame.resolveSlots(function, registerFile(), static_cast<uint64_t>(localSize + area.size()), 0);
+  const int64_t recordOffset = int64_t{8} * std::popcount(saved & (maskOf(FramePointer) - 1));
+  const int64_t framePointerOffset = frame.keepsFramePointer ? localSize + recordOffset : 0;
+  frame.resolveSlots(function, registerFile(), static_cast<uint64_t>(localSize + area.size()),
+                     static_cast<uint64_t>(framePointerOffset));
 
   for (const Inserter& prologue : frame.prologues) {
+    if (signs) emitAt(prologue, rowFor(Op::Sign, Size::X, Form::Plain, options.signsWithKeyB), {}, {});
     area.save(prologue);
-    addOffset(prologue, Sp, Sp, -localSize);
-    if (frame.isDynamic)
+    if (frame.keepsFramePointer) addOffset(prologue, FramePointer, Sp, recordOffset);
+    addOffset(prologue, frame.probeLimit == noMachineRegister ? MachineRegister{Sp} : frame.probeLimit, Sp,
+              -localSize);
+    if (frame.probeLimit != noMachineRegister)
+      emitAt(prologue, rowFor(Op::Probe), {sp}, {Operand::machine(frame.probeLimit)});
+    if (frame.isDynamic && !frame.keepsFramePointer)
       emitAt(prologue, rowFor(Op::Mov, Size::X, Form::Stack), {Operand::machine(FramePointer)}, {sp});
   }
 
@@ -124,9 +150,12 @@ void buildFrame(Function& function, PassContext& context) {
   for (const FrameLayout::Site& site : frame.returns) {
     const Inserter epilogue{&function, site.block, site.id, function[site.id].location};
     protectReturnAddress(epilogue, saved | maskOf(Scratch));
-    addOffset(epilogue, Sp, frame.isDynamic ? FramePointer : Sp, localSize);
+    frame.isDynamic ? addOffset(epilogue, Sp, FramePointer, localSize - framePointerOffset)
+                    : addOffset(epilogue, Sp, Sp, localSize);
     area.restore(epilogue);
+    if (signs) authenticate(epilogue, options.signsWithKeyB);
   }
+  markBranchTargets(function, rowFor(Op::Bti), rowFor(Op::Bti, Size::X, Form::Plain, Landing::Jump));
 }
 
 }  // namespace usm::aarch64

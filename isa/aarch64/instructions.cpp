@@ -48,7 +48,7 @@ constexpr Role xnOrSp = gpr(Size::X, field::RnOrSp);
 constexpr Role openAddress = gpr(Size::X, field::OpenAddress);
 
 struct Table {
-  static constexpr size_t rowLimit = 656;
+  static constexpr size_t rowLimit = 668;
   static constexpr size_t sizeCount = 5;
   static constexpr auto formCount = static_cast<size_t>(Form::Count);
   using Roles = std::initializer_list<Role>;
@@ -408,6 +408,22 @@ constexpr void addAtomics(Table& table) {
   table.named(Op::Dmb, "dmb.ish", Size::X, ReadsMemory | WritesMemory).add(0xD5033BBF, {}, {});
 }
 
+constexpr void addSystem(Table& table) {
+  constexpr std::array<std::string_view, 2> signing{"asp", "bsp"};
+  using trait::Effect;
+  table.named(Op::Brk, "brk", Size::X, Effect).add(0xD4200000, {}, {immediate(field::Trap)});
+  table.named(Op::Prfm, "prfm", Size::X, Effect)
+      .add(0xF8800000, {}, {immediate(field::PrefetchKind), base(field::Address), index});
+  table.named(Op::Bti, "bti", Size::X, Effect)
+      .add(Form::Plain, 0xD503245F, {}, {}, ".c", 0)
+      .add(Form::Plain, 0xD503249F, {}, {}, ".j", 1);
+  table.named(Op::Sign, "paci", Size::X, Effect).addEach(signing, 6, Form::Plain, 0xD503233F, {}, {});
+  table.named(Op::Authenticate, "auti", Size::X, Effect).addEach(signing, 6, Form::Plain, 0xD50323BF, {}, {});
+  table.named(Op::Probe, "stackprobe", Size::X, Effect).settingFlags().add(0, {xdOrSp}, {xn});
+  table.named(Op::ThreadCall, "tlscall", Size::X, trait::Call).add(0, {}, {symbol(field::Variable)});
+  table.named(Op::ThreadLocal, "tlslocal").add(0, {xd}, {symbol(field::Variable)});
+}
+
 constexpr Table table = [] {
   Table all;
   for (const Size size : wholeSizes) {
@@ -424,6 +440,7 @@ constexpr Table table = [] {
   addAddresses(all);
   addControl(all);
   addAtomics(all);
+  addSystem(all);
   return all;
 }();
 

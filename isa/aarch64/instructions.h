@@ -19,7 +19,8 @@ enum class Op : uint8_t {
   LoadPair, StorePair, LoadFloatPair, StoreFloatPair,
   Fmul, Fdiv, Fadd, Fsub, Fmov, Fabs, Fneg, Fsqrt, Fmadd, Fcvt, Fcmp, Fcsel, FmovToInteger, FmovFromInteger,
   Scvtf32, Scvtf64, Ucvtf32, Ucvtf64, Fcvtzs32, Fcvtzs64, Fcvtzu32, Fcvtzu64,
-  B, BCond, Cbz, Tbz, JumpTable, Call, Ret, RetResults, Udf, Nop, CasLoop, Dmb, Count,
+  B, BCond, Cbz, Tbz, JumpTable, Call, Ret, RetResults, Udf, Nop, CasLoop, Dmb,
+  Brk, Prfm, Bti, Sign, Authenticate, Probe, ThreadCall, ThreadLocal, Count,
 };
 // The hardware's condition codes; the lowest bit negates, except that the last two always hold.
 enum class Cc : uint8_t { Eq, Ne, Cs, Cc, Mi, Pl, Vs, Vc, Hi, Ls, Ge, Lt, Gt, Le, Al, Nv };
@@ -42,6 +43,7 @@ enum class Form : uint8_t {
 enum class Shift : uint8_t { Lsl, Lsr, Asr, Ror };
 enum class Extension : uint8_t { Uxtb, Uxth, Sxtb, Sxth, Uxtw, Sxtw };
 enum class Indexing : uint8_t { Whole, Uxtw, Sxtw };
+enum class Landing : uint8_t { Call, Jump };  // of Op::Bti. Sign and Authenticate have keys A and B
 
 constexpr Cc operator!(Cc cc) { return static_cast<Cc>(static_cast<unsigned>(cc) ^ 1); }
 constexpr Size sizeOf(Type type) { return static_cast<Size>(std::countr_zero(bytesOf(type))); }
@@ -80,6 +82,7 @@ enum : uint8_t {
   InsertedWidth,
   BitNumber,
   Trap,
+  PrefetchKind,
   Float,
   FloatZero,
   Step,  // by which the base of an address moves
@@ -90,6 +93,7 @@ enum : uint8_t {
   PageOffset,
   GotOffset,
   ThreadGotOffset,
+  Variable,  // thread-local
   // Known from the row alone.
   Condition,
 };

@@ -25,6 +25,7 @@ class ArmFormat final : public ObjectFormat {
     address32Relocation = R_AARCH64_ABS32;
     offset32Relocation = R_AARCH64_PREL32;
     stubSize = 16;
+    hasMappingSymbols = true;
   }
 
   Reach reachOf(uint32_t type) const override {
@@ -32,6 +33,12 @@ class ArmFormat final : public ObjectFormat {
       case R_AARCH64_CALL26: return Reach::Call;
       case R_AARCH64_ADR_GOT_PAGE:
       case R_AARCH64_LD64_GOT_LO12_NC: return Reach::AddressSlot;
+      case R_AARCH64_TLSDESC_ADR_PAGE21:
+      case R_AARCH64_TLSDESC_LD64_LO12:
+      case R_AARCH64_TLSDESC_ADD_LO12:
+      case R_AARCH64_TLSDESC_CALL:
+      case R_AARCH64_TLSLE_ADD_TPREL_HI12:
+      case R_AARCH64_TLSLE_ADD_TPREL_LO12_NC:
       case R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21:
       case R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC: return Reach::ThreadLocal;
       default: return Reach::Direct;

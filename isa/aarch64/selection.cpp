@@ -13,7 +13,8 @@ constexpr std::array integerConditions{Cc::Eq, Cc::Ne, Cc::Lt, Cc::Le, Cc::Gt,
                                        Cc::Ge, Cc::Cc, Cc::Ls, Cc::Hi, Cc::Cs};
 constexpr std::array floatConditions{Cc::Eq, Cc::Ne, Cc::Mi, Cc::Ls, Cc::Gt, Cc::Ge};
 
-constexpr unsigned nearOffsetBits = 21;  // of what is added to a symbol or slot
+constexpr unsigned nearOffsetBits = 21;    // of what is added to a symbol or slot
+constexpr int64_t debugTrapCode = 0xF000;  // by which debuggers know to step over it
 
 Size wholeSizeOf(Type type) { return sizeOf(containerOf(type)); }
 bool isZero(const Operand& operand) { return operand.isImmediate() && operand.value == 0; }
@@ -408,11 +409,36 @@ class ArmSelector final : public Selector {
          {node.result}, {ifSet, otherwise});
   }
 
+  Operand threadOffsetOf(const Operand& variable) {
+    if (symbolOf(variable).threadModel == ThreadModel::InitialExec) {
+      return compute(
+          rowFor(Op::Load, Size::X, Form::ThreadSymbol), Type::I64,
+          {pageOf(variable.withDetail(modifier::ThreadGot)), variable.withDetail(modifier::ThreadGotLow12)});
+    }
+    const Operand offset = temporary(Type::I64);
+    emit(rowFor(Op::ThreadCall), {offset.withDetail(X0)}, {variable});
+    return offset;
+  }
+
   void selectThreadAddress(const Node& node) {
-    const Operand offset = compute(
-        rowFor(Op::Load, Size::X, Form::ThreadSymbol), Type::I64,
-        {pageOf(node[0].withDetail(modifier::ThreadGot)), node[0].withDetail(modifier::ThreadGotLow12)});
+    if (symbolOf(node[0]).threadModel == ThreadModel::LocalExec) {
+      emit(rowFor(Op::ThreadLocal), {node.result}, {node[0]});
+      return;
+    }
+    const Operand offset = threadOffsetOf(node[0]);
     emit(rowFor(Op::Add), {node.result}, {compute(rowFor(Op::ThreadPointer), Type::I64, {}), offset});
+  }
+
+  // The kind has the purpose, the level of the cache from 0, and a bit for data that is used once.
+  void selectPrefetch(const Node& node) {
+    constexpr std::array<int64_t, 3> purposes{0, 2, 1};  // by PrefetchPurpose
+    const int64_t locality = node[2].value;
+    const int64_t kind = purposes.at(static_cast<size_t>(node[1].value)) << 3 |
+                         (locality == 0 ? 1 : (highestLocality - locality) << 1);
+    const Sum sum = sumOf(node[0]);
+    const bool folds = sum.base.isRegister() && displacement(sum.offset, field::Address, Size::X);
+    emit(rowFor(Op::Prfm), {},
+         {number(kind), folds ? use(sum.base).withValue(sum.offset) : use(node[0]), noIndex});
   }
 
   void selectOther(const Node& node) {
@@ -426,6 +452,10 @@ class ArmSelector final : public Selector {
         return;
       case Fence: emit(rowFor(Op::Dmb), {}, {}); return;
       case ThreadAddress: return selectThreadAddress(node);
+      case ThreadPointer: emit(rowFor(Op::ThreadPointer), {node.result}, {}); return;
+      case Prefetch: return selectPrefetch(node);
+      case DebugTrap: emit(rowFor(Op::Brk), {}, {number(debugTrapCode)}); return;
+      case StackProbe: emit(rowFor(Op::Probe), {Operand::machine(Sp)}, {use(node[0])}); return;
       case Call: return emitCall(rowFor(Op::Call, Size::X, Form::Symbol), rowFor(Op::Call), node);
       case Ret: return emitReturn(rowFor(Op::Ret), node, {Operand::machine(Link)});
       case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);

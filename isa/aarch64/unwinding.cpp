@@ -41,6 +41,9 @@ void describe(const Function& function, InstructionId id, std::vector<FrameStep>
       return;
     case Op::Mov:
     case Op::Lea: return set(uses[0].value);
+    case Op::Probe: return steps.push_back({Kind::Probe, Sp, uses[0].machineRegister(), 0});
+    case Op::Sign:
+    case Op::Authenticate: return steps.push_back({Kind::Sign, Link, Sp, encoding.variant});
     case Op::Load:
     case Op::LoadFloat:
     case Op::LoadPair:

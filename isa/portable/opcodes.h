@@ -42,13 +42,27 @@ namespace usm::portable {
   /* address = size alignment, both I64. A slot, of immediate size, exists once per call of the function   \
      wherever it stands; an alloca takes more stack each time it runs. */                                  \
   X(StackSlot, "slot", 0) X(Alloca, "alloca", 0)                                                           \
-  /* address = ; address. Restoring frees what alloca has taken since the save. */                         \
-  X(StackSave, "stacksave", ReadsMemory) X(StackRestore, "stackrestore", WritesMemory)                     \
+  /* address = ; address, twice. Restoring frees what alloca has taken since the save. Probing moves the   \
+     stack pointer down to the address, and touches each page on the way. */                               \
+  X(StackSave, "stacksave", ReadsMemory) X(StackProbe, "stackprobe", WritesMemory)                         \
+  X(StackRestore, "stackrestore", WritesMemory)                                                            \
   /* I = address expected new: an atomic, sequentially consistent compare and swap of 8, 16, 32 or 64     \
      bits, which gives the old value. A fence orders all accesses before it against all after it. */       \
   X(CompareAndSwap, "cas", ReadsMemory | WritesMemory) X(Fence, "fence", ReadsMemory | WritesMemory)       \
   /* T...: no code, but passes must treat it as a call of an unknown function with these arguments. */     \
   X(Barrier, "barrier", ReadsMemory | WritesMemory | Effect)                                               \
+  /* T = T, and no code. `hide` is also a barrier, and no pass knows its result. `freeze` ends what nsw     \
+     and undef leave open: all readers of its result see one value. */                                     \
+  X(Hide, "hide", ReadsMemory | WritesMemory | Effect) X(Freeze, "freeze", 0)                              \
+  /* address, of a slot. Its contents matter only from a start to the next end. */                         \
+  X(LifetimeStart, "lifetime.start", WritesMemory) X(LifetimeEnd, "lifetime.end", WritesMemory)            \
+  /* Questions that the optimiser answers. any I = T; I64 = address unknown dynamic, the last two          \
+     immediate I64s; address = address size, which tells objectsize where an object ends. */               \
+  X(IsConstant, "isconstant", 0) X(ObjectSize, "objectsize", 0) X(Extent, "extent", 0)                     \
+  /* address purpose locality, the last two immediate I64s */                                              \
+  X(Prefetch, "prefetch", Effect)                                                                          \
+  /* Stops for a debugger, which may let the program go on. */                                             \
+  X(DebugTrap, "debugtrap", ReadsMemory | WritesMemory | Effect)                                           \
   /* On x87 numbers in memory. destination left right, all addresses */                                    \
   X(F80Add, "f80.add", ReadsMemory | WritesMemory) X(F80Sub, "f80.sub", ReadsMemory | WritesMemory)        \
   X(F80Mul, "f80.mul", ReadsMemory | WritesMemory) X(F80Div, "f80.div", ReadsMemory | WritesMemory)        \
@@ -58,6 +72,8 @@ namespace usm::portable {
   X(F80From, "f80.from", WritesMemory) X(F80To, "f80.to", ReadsMemory)                                     \
   /* address = thread-local symbol. No other instruction may name such a symbol. */                        \
   X(ThreadAddress, "tlsaddr", 0)                                                                           \
+  /* address = */                                                                                          \
+  X(ThreadPointer, "threadpointer", 0)                                                                     \
   /* results... = callee arguments... */                                                                   \
   X(Call, "call", trait::Call | Effect)                                                                    \
   /* list; T = list, where T is I32, I64 or F */                                                           \
@@ -89,8 +105,16 @@ enum : Opcode {
 constexpr bool isComparison(Opcode opcode) { return opcode >= Eq && opcode <= Unordered; }
 constexpr bool isShift(Opcode opcode) { return opcode >= Shl && opcode <= Sar; }
 constexpr bool isConditionalJump(Opcode opcode) { return opcode >= JumpZero && opcode <= JumpNotNegative; }
+constexpr bool isLifetimeMarker(Opcode opcode) { return opcode == LifetimeStart || opcode == LifetimeEnd; }
+constexpr bool isQuery(Opcode opcode) {
+  return opcode == IsConstant || opcode == ObjectSize || opcode == Extent;
+}
 // Those whose result depends on their operands alone.
 constexpr bool isArithmetic(Opcode opcode) { return opcode >= Add && opcode <= Fma; }
+
+// The operands of `prefetch`. A locality is from 0, for data that is used once, to the highest.
+enum class PrefetchPurpose : uint8_t { Read, Write, Execute };
+constexpr int64_t highestLocality = 3;
 
 // Of an integer comparison: the one that holds when it does not.
 constexpr Opcode negationOf(Opcode comparison) {

@@ -68,6 +68,11 @@ class InstructionCheck {
     same(operand, Type::I64);
     require(operand.isImmediate() && operand.value >= 0, rule);
   }
+  void choice(const Operand& operand, int64_t lowest, int64_t highest) const {
+    same(operand, Type::I64);
+    if (!operand.isImmediate() || operand.value < lowest || operand.value > highest)
+      fail(instruction_.location, "'{}' needs a constant from {} to {} here", name_, lowest, highest);
+  }
 
   void checkOperand(const Operand& operand) const {
     const bool isPlainScalar =
@@ -160,9 +165,36 @@ class InstructionCheck {
         return count(uses_[2], "needs a constant size that is not negative");
       case StackSlot:
       case Alloca: return checkAllocation();
+      case ThreadPointer:
       case StackSave: counts(1, 0); return address(defs_[0]);
+      case LifetimeStart:
+      case LifetimeEnd:
+      case StackProbe:
       case StackRestore: counts(0, 1); return address(uses_[0]);
       case CompareAndSwap: return checkCompareAndSwap();
+      case Hide:
+      case Freeze: counts(1, 1); return same(uses_[0], defs_[0].type);
+      case IsConstant:
+        counts(1, 1);
+        require(!uses_[0].isBlock(), "takes no label");
+        return integer(defs_[0]);
+      case ObjectSize:
+        counts(1, 3);
+        same(defs_[0], Type::I64);
+        address(uses_[0]);
+        choice(uses_[1], -1, 0);
+        return choice(uses_[2], 0, 1);
+      case Extent:
+        counts(1, 2);
+        address(defs_[0]);
+        address(uses_[0]);
+        return same(uses_[1], Type::I64);
+      case Prefetch:
+        counts(0, 3);
+        address(uses_[0]);
+        choice(uses_[1], 0, static_cast<int64_t>(PrefetchPurpose::Execute));
+        return choice(uses_[2], 0, highestLocality);
+      case DebugTrap:
       case Fence: return counts(0, 0);
       case Barrier:
         for (const Operand& use : uses_) require(!use.isBlock(), "takes no label");

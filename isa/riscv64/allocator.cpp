@@ -1,5 +1,6 @@
 #include "engine/regalloc/allocator.h"
 #include "isa/riscv64/emit.h"
+#include "isa/riscv64/expansions.h"
 #include "isa/riscv64/target.h"
 
 namespace usm::riscv64 {
@@ -26,7 +27,9 @@ class RiscvMoves final : public MoveEmitter {
 }  // namespace
 
 void allocateRegisters(Function& function, PassContext& context) {
-  runAllocator(function, registerFile(), RiscvMoves(), context);
+  RegisterFile file = registerFile();
+  file.allocatable[0] &= ~maskOf(scratchOf(function));
+  runAllocator(function, file, RiscvMoves(), context);
 }
 
 }  // namespace usm::riscv64

@@ -51,6 +51,7 @@ class AssemblyPrinter {
   }
 
   void instruction(InstructionId id) {
+    if (Encoding::of(function_.rowOf(id)).op == Op::Probe) text_.beginProbe();
     const Sequence& sequence = expander_.expand(id);
     const Operand& target = sequence.target;
     const auto words = sequence.words();
@@ -122,9 +123,10 @@ class AssemblyPrinter {
       text_ << '\n';
       return;
     }
-    std::string_view part = "pcrel_hi";
-    if (target.isSymbol() && target.detail != Operand::noDetail)
-      part = target.detail == modifier::Got ? "got_pcrel_hi" : "tls_ie_pcrel_hi";
+    if (first.op == Op::Lui) return localThreadOffset(second, target.symbol());
+    constexpr std::array<std::string_view, 3> modified{"got_pcrel_hi", "tls_ie_pcrel_hi", "tls_gd_pcrel_hi"};
+    const std::string_view part =
+        target.isSymbol() && target.detail != Operand::noDetail ? modified.at(target.detail) : "pcrel_hi";
     text_.format("1:\tauipc {}, %{}(", nameOf(first.rd), part);
     if (target.isSymbol()) {
       text_.symbol(target.symbol());
@@ -136,6 +138,14 @@ class AssemblyPrinter {
     text_ << ")\n";
     print(second, "%pcrel_lo(1b)");
     text_ << '\n';
+  }
+
+  void localThreadOffset(const Word& sum, SymbolId variable) {
+    text_.format("\tlui {}, %tprel_hi(", nameOf(sum.rs1));
+    text_.symbol(variable);
+    text_.format(")\n\taddi {}, {}, %tprel_lo(", nameOf(sum.rd), nameOf(sum.rs1));
+    text_.symbol(variable);
+    text_ << ")\n";
   }
 
   void jumpTable(uint32_t table, std::span<const Operand> entries) {

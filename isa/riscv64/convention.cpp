@@ -13,8 +13,8 @@ constexpr uint32_t wordSize = 8;
 constexpr uint32_t registersPerBank = 8;
 constexpr uint64_t largestInRegisters = 2 * wordSize;
 
-// Adds a piece for each scalar. False at a third one, a union or anything else that rules out float
-// registers. Size does not, as padding may make two fields any size, so this cannot use `flatten`.
+// Adds a piece for each scalar. False at a third one, a union, a pointer or anything else that rules out
+// float registers. Size does not, as padding may make two fields any size, so this cannot use `flatten`.
 bool addFields(const TypeTable& types, Type type, uint64_t offset, Placement& fields) {
   if (!isAggregate(type)) {
     if (fields.pieceCount == 2 || bytesOf(type) > wordSize || offset > UINT32_MAX) return false;
@@ -28,7 +28,8 @@ bool addFields(const TypeTable& types, Type type, uint64_t offset, Placement& fi
   if (aggregate.kind == Aggregate::Kind::Union || aggregate.kind == Aggregate::Kind::Opaque) return false;
   for (const Field& field : aggregate.fields) {
     for (uint64_t i = 0; i < aggregate.count; i++) {
-      if (!addFields(types, field.type, offset + field.offset + i * types.sizeOf(field.type), fields))
+      if (field.isPointer ||
+          !addFields(types, field.type, offset + field.offset + i * types.sizeOf(field.type), fields))
         return false;
     }
   }
@@ -67,8 +68,9 @@ Piece inNextWord(Piece piece, CallPlan& plan, uint32_t stackAlignment = wordSize
 
 Piece integerPiece(const Parameter& scalar) {
   if (isFloat(scalar.type)) return {integerType(bitsOf(scalar.type))};
-  // Even if it is unsigned.
-  if (scalar.type == Type::I32) return {.type = Type::I64, .isSigned = true};
+  // Even if it is unsigned. That holds for a C scalar, but a plain one may be a member of a struct.
+  if (scalar.type == Type::I32)
+    return {.type = Type::I64, .isSigned = true, .mayLackExtension = scalar.passing == Passing::Plain};
   return scalarPiece(scalar, Type::I64);
 }
 

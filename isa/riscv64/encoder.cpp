@@ -214,6 +214,7 @@ class Encoder {
   }
 
   void instruction(InstructionId id) {
+    if (Encoding::of(function_.rowOf(id)).op == Op::Probe) code_.beginProbe();
     const Sequence& sequence = expander_.expand(id);
     const Operand& target = sequence.target;
     const auto words = sequence.words();
@@ -243,11 +244,16 @@ class Encoder {
   void pairToSymbol(const Word& first, const Word& second, const Operand& symbol) {
     const bool isCall = second.op == Op::Jalr;
     uint32_t type = isCall ? R_RISCV_CALL_PLT : R_RISCV_PCREL_HI20;
-    if (symbol.detail != Operand::noDetail)
-      type = symbol.detail == modifier::Got ? R_RISCV_GOT_HI20 : R_RISCV_TLS_GOT_HI20;
+    constexpr std::array<uint32_t, 4> modified{R_RISCV_GOT_HI20, R_RISCV_TLS_GOT_HI20, R_RISCV_TLS_GD_HI20,
+                                               R_RISCV_TPREL_HI20};
+    if (symbol.detail != Operand::noDetail) type = modified.at(symbol.detail);
     code_.relocate(type, symbol.symbol(), symbol.value);
     code_.integer(encodeWord(first), 4);
-    if (!isCall) code_.relocate(isStore(second.op) ? R_RISCV_PCREL_LO12_S : R_RISCV_PCREL_LO12_I, {}, -4);
+    if (type == R_RISCV_TPREL_HI20) {
+      code_.relocate(R_RISCV_TPREL_LO12_I, symbol.symbol(), 0);
+    } else if (!isCall) {
+      code_.relocate(isStore(second.op) ? R_RISCV_PCREL_LO12_S : R_RISCV_PCREL_LO12_I, {}, -4);
+    }
     code_.integer(encodeWord(second), 4);
   }
 
@@ -266,8 +272,10 @@ bool canEncodeAddress(const Function& function, Op op, const Operand& base) {
   if (base.isNone()) return false;
   if (base.isImmediate()) return isLoad(op);
   if (base.isSlot()) return fitsSigned(base.value, 31);
-  if (base.isSymbol())
-    return base.detail == Operand::noDetail ? fitsSigned(base.value, 31) : op == Op::Ld && base.value == 0;
+  if (base.isSymbol()) {
+    if (base.detail == Operand::noDetail) return fitsSigned(base.value, 31);
+    return op == (base.detail <= modifier::ThreadOffset ? Op::Ld : Op::Lea) && base.value == 0;
+  }
   // What was a slot may be anywhere in the frame or among the incoming arguments.
   const MachineRegister home = homeOf(function, base);
   return fitsSigned(base.value, home == Sp || home == S0 ? 33 : 12);
@@ -300,6 +308,10 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
   const auto uses = function.uses(id);
   if (op == Op::JumpTable) return canEncodeJumpTable(function, id);
   if (op >= Op::CasD && op <= Op::CasMasked) return canEncodeCasLoop(function, id);
+  if (op == Op::Probe) {
+    const MachineRegister limit = homeOf(function, uses[0]);
+    return homeOf(function, function.defs(id)[0]) == Sp && limit != Sp && limit != Zero;
+  }
   if (op == Op::Call) return uses[0].value == 0 && uses[0].detail == Operand::noDetail;
   for (size_t i = 0; i < row.useCount; i++) {
     const OperandRole& role = row.use(i);

@@ -1,6 +1,9 @@
 // What the hardware has no one instruction for.
 #include "isa/riscv64/expansions.h"
 
+#include "engine/regalloc/frame_layout.h"
+#include "engine/regalloc/reserved_registers.h"
+
 namespace usm::riscv64 {
 namespace {
 
@@ -13,11 +16,11 @@ Word withImmediate(Op op, MachineRegister rd, MachineRegister rs1, int64_t immed
   return {op, rd, rs1, Zero, static_cast<int32_t>(immediate)};
 }
 
-bool namesScratch(const Function& function) {
+bool names(const Function& function, MachineRegister reg) {
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       for (const Operand& operand : function.operands(id)) {
-        if (operand.isMachine() && operand.id == scratch) return true;
+        if (operand.isMachine() && operand.id == reg) return true;
       }
     }
   }
@@ -25,6 +28,15 @@ bool namesScratch(const Function& function) {
 }
 
 }  // namespace
+
+MachineRegister scratchOf(const Function& function) {
+  if (function.symbol().options.reservedRegisters.empty()) return scratch;
+  const RegisterMask reserved = reservedRegistersOf(function, registerFile());
+  for (const MachineRegister reg : {T6, T3, T2, T1}) {
+    if ((reserved & maskOf(reg)) == 0) return reg;
+  }
+  fail(function.symbol().location, "reserving all of %t1, %t2, %t3 and %t6 is not supported");
+}
 
 Operand expand(const portable::Builder& builder, Opcode opcode, Type result, std::span<const Operand> uses) {
   return opcode == portable::Select && isFloat(result) ? builder.selectByBits(uses[0], uses[1], uses[2])
@@ -63,8 +75,9 @@ void Sequence::addConstant(MachineRegister rd, int64_t value) {
   for (const Word& word : shifted.words()) add(word);
 }
 
-Expander::Expander(const Function& function)
-    : function_(function), isScratchFree_(function.module().isa != function.isa || !namesScratch(function)) {}
+Expander::Expander(const Function& function) : function_(function), temporary_(scratchOf(function)) {
+  if (function.module().isa == function.isa && names(function, temporary_)) temporary_ = noMachineRegister;
+}
 
 Word Expander::wordOf(InstructionId id) const {
   const OpcodeRow& row = function_.rowOf(id);
@@ -94,9 +107,9 @@ Word Expander::branch(InstructionId id, bool isNegated) const {
 }
 
 MachineRegister Expander::takeScratch(InstructionId id) const {
-  if (!isScratchFree_)
+  if (temporary_ == noMachineRegister)
     fail(function_[id].location, "reaching this address takes %t6, which the function uses itself");
-  return scratch;
+  return temporary_;
 }
 
 // `access` is a load, a store or an addi, and lacks its base and displacement.
@@ -112,7 +125,8 @@ void Expander::addAccess(InstructionId id, Word access, const Operand& base) {
   const MachineRegister temporary = access.rs1 = targetServes ? access.rd : takeScratch(id);
   if (!base.isMachine()) {
     sequence_.target = base;
-    sequence_.add({Op::Auipc, temporary});
+    const bool isAbsolute = base.isSymbol() && base.detail == modifier::LocalThreadOffset;
+    sequence_.add({isAbsolute ? Op::Lui : Op::Auipc, temporary});
   } else if (access.op == Op::AddI) {
     sequence_.addConstant(temporary, base.value);
     access = {Op::Add, access.rd, base.machineRegister(), temporary};
@@ -153,6 +167,15 @@ void Expander::addCasLoop(InstructionId id, Op op) {
   sequence_.add({Op::Bne, Zero, Zero, other, isMasked ? -20 : -12});
 }
 
+// No word of the loop can be compressed, so the distance holds.
+void Expander::addProbe(MachineRegister limit) {
+  const Word touch{Op::Ld, Zero, Sp};
+  const Word halfPage = withImmediate(Op::AddI, Sp, Sp, -FrameLayout::pageSize / 2);
+  for (const Word& word :
+       {touch, halfPage, halfPage, {Op::BltU, Zero, limit, Sp, -12}, {Op::AddI, Sp, limit}, touch})
+    sequence_.add(word);
+}
+
 const Sequence& Expander::expand(InstructionId id) {
   sequence_.clear();
   const Word word = wordOf(id);
@@ -164,6 +187,7 @@ const Sequence& Expander::expand(InstructionId id) {
     case Op::CasD:
     case Op::CasW:
     case Op::CasMasked: addCasLoop(id, word.op); break;
+    case Op::Probe: addProbe(word.rs1); break;
     case Op::Ret: sequence_.add({Op::Jalr, Zero, Ra}); break;
     case Op::Jalr: sequence_.add({Op::Jalr, Ra, word.rs1}); break;
     case Op::Call:

@@ -8,6 +8,9 @@ namespace usm::riscv64 {
 // For LoweringRules::expand.
 Operand expand(const portable::Builder& builder, Opcode opcode, Type result, std::span<const Operand> uses);
 
+// What the function's instructions that stand for several may overwrite: `scratch`, unless that is reserved.
+MachineRegister scratchOf(const Function& function);
+
 // The hardware's instructions for one row.
 class Sequence {
  public:
@@ -20,7 +23,7 @@ class Sequence {
   std::span<const Word> words() const { return {words_.data(), count_}; }
 
   // If there is one, the first word is an auipc, and with the second it reaches this symbol, constant in
-  // memory or, for a block, the table of a `jumptable`.
+  // memory or, for a block, the table of a `jumptable`. For a local thread offset it is a lui.
   Operand target;
 
  private:
@@ -40,17 +43,18 @@ class Expander {
   // Without its distance.
   Word branch(InstructionId id, bool isNegated) const;
   // Machine code may keep values of its own in the scratch register.
-  bool isScratchFree() const { return isScratchFree_; }
+  bool isScratchFree() const { return temporary_ == scratch; }
 
  private:
   Word wordOf(InstructionId id) const;
   MachineRegister takeScratch(InstructionId id) const;
   void addAccess(InstructionId id, Word access, const Operand& base);
   void addJumpTable(const Word& operands);
+  void addProbe(MachineRegister limit);
   void addCasLoop(InstructionId id, Op op);
 
   const Function& function_;
-  bool isScratchFree_;
+  MachineRegister temporary_;  // none if the function uses it itself
   Sequence sequence_;
 };
 

@@ -1,7 +1,7 @@
 // Below the incoming arguments come the argument registers of a variadic function, the saved registers and
-// then the locals. Only a dynamic frame has a frame pointer. It points just above the saved ra and s0, as
-// the psABI's frame record has it.
+// then the locals. A frame pointer points just above the saved ra and s0, as the psABI's frame record has it.
 #include "engine/regalloc/frame_layout.h"
+#include "engine/regalloc/reserved_registers.h"
 #include "isa/riscv64/emit.h"
 #include "isa/riscv64/target.h"
 
@@ -11,6 +11,8 @@ namespace {
 constexpr int64_t wordSize = 8;
 // In a larger frame the stack pointer moves in two steps, so that saves keep their compressed forms.
 constexpr int64_t largestInOneStep = 496;
+// Calls do not touch the stack, so a caller, its callee and the saves between them have to fit in a page.
+constexpr uint64_t largestUnprobed = 1024;
 
 int64_t aligned(uint64_t size) { return static_cast<int64_t>(alignUp(size, FrameLayout::stackAlignment)); }
 Operand addressAt(MachineRegister base, int64_t offset) { return Operand::machine(base).withValue(offset); }
@@ -24,8 +26,13 @@ void setPointer(const Inserter& at, MachineRegister to, MachineRegister from, in
 
 void buildFrame(Function& function, PassContext& context) {
   auto& frame = context.workspace.scratch<FrameLayout>();
-  frame.compute(function, registerFile(), context);
-  const bool savesRa = frame.hasCalls || frame.isDynamic || (frame.writtenRegisters & maskOf(Ra)) != 0;
+  frame.compute(function, registerFile(), context, largestUnprobed);
+  const FunctionOptions& options = function.symbol().options;
+  if (options.marksBranchTargets || options.signsReturnAddress != When::Never)
+    fail(function.symbol().location, "branch protection is not supported on riscv64");
+  if (frame.hasCalls) requireUnreserved(function, registerFile(), maskOf(Ra), "a call");
+  const bool savesRa =
+      frame.hasCalls || frame.hasFramePointer() || (frame.writtenRegisters & maskOf(Ra)) != 0;
   const RegisterMask saved = frame.savedRegisters | (savesRa ? maskOf(Ra) : 0);
   const uint64_t variadicSize = function.slots[incomingSlot].size;
   if (variadicSize % wordSize != 0 || variadicSize > 8 * wordSize)
@@ -42,8 +49,13 @@ void buildFrame(Function& function, PassContext& context) {
     int64_t offset = savesEnd;
     for (const MachineRegister reg : RegistersIn{saved})
       storeRegister(prologue, addressAt(Sp, offset -= wordSize), reg);
-    if (frame.isDynamic) setPointer(prologue, S0, Sp, savesEnd);
-    setPointer(prologue, Sp, Sp, firstStep - total);
+    if (frame.hasFramePointer()) setPointer(prologue, S0, Sp, savesEnd);
+    if (frame.probeLimit == noMachineRegister) {
+      setPointer(prologue, Sp, Sp, firstStep - total);
+    } else {
+      setPointer(prologue, frame.probeLimit, Sp, firstStep - total);
+      emitAt(prologue, Op::Probe, {Operand::machine(Sp)}, {Operand::machine(frame.probeLimit)});
+    }
   }
 
   for (const FrameLayout::Site& site : frame.returns) {

@@ -55,7 +55,7 @@ struct Table {
   using Roles = std::initializer_list<Role>;
   using Name = std::initializer_list<std::string_view>;
 
-  std::array<OpcodeRow, 168> rows;
+  std::array<OpcodeRow, 172> rows;
   size_t count = rowFor(Op::Other);
 
   constexpr void add(Op op, Name name, uint32_t traits, Roles defs, Roles uses, Encoding encoding = {}) {
@@ -182,6 +182,11 @@ constexpr void addControl(Table& table) {
   table.add(Op::EBreak, {"ebreak"}, Effect, {}, {}, {0x0010'0073});
   table.add(Op::Unimp, {"unimp"}, Terminator, {}, {}, {0xC000'1073});
   table.add(Op::Other, {"nop"}, Effect, {}, {}, {.op = Op::AddI});
+  table.add(Op::Probe, {"stackprobe"}, Effect, {rd}, {rs1});
+  // Zicbop's, which a processor without that extension runs as an `ori` that does nothing.
+  table.add(Op::PrefetchR, {"prefetch.r"}, Effect, {}, {rs1}, {.op = Op::OrI, .immediate = 1});
+  table.add(Op::PrefetchW, {"prefetch.w"}, Effect, {}, {rs1}, {.op = Op::OrI, .immediate = 3});
+  table.add(Op::PrefetchI, {"prefetch.i"}, Effect, {}, {rs1}, {.op = Op::OrI});
 }
 
 // The format is the lowest bit of funct7.

@@ -21,7 +21,7 @@ enum class Op : uint8_t {
   FCvtDL, FCvtSL, FCvtDW, FCvtSW, FCvtDLU, FCvtSLU,
   TruncLD, TruncLS, TruncWD, TruncWS, TruncLUD, TruncLUS, TruncWUD, TruncWUS,
   // These have no encoding of their own.
-  Li, Lea, J, JumpTable, Call, Ret, CasD, CasW, CasMasked,
+  Li, Lea, J, JumpTable, Call, Ret, CasD, CasW, CasMasked, Probe, PrefetchR, PrefetchW, PrefetchI,
   Other,
 };
 // clang-format on
@@ -54,8 +54,9 @@ enum : uint8_t {
 
 // Operand::detail of a symbol.
 namespace modifier {
-enum : uint8_t { Got, ThreadOffset };
-}
+enum : uint8_t { Got, ThreadOffset, ThreadIndex, LocalThreadOffset };
+constexpr std::array<std::string_view, 4> names{"got", "gottprel", "tlsgd", "tprel"};
+}  // namespace modifier
 
 // OpcodeRow::encoding.
 struct Encoding {

@@ -7,12 +7,10 @@
 namespace usm::riscv64 {
 namespace {
 
-constexpr std::array<std::string_view, 2> modifierNames{"got", "gottprel"};
-
 constexpr Target target{
     .registerFile = registerFile,
     .objectFormat = objectFormat,
-    .symbolModifiers = modifierNames,
+    .symbolModifiers = modifier::names,
     .canEncode = canEncode,
     .select = selectInstructions,
     .allocate = allocateRegisters,

@@ -26,6 +26,9 @@ class RiscvFormat final : public ObjectFormat {
     switch (type) {
       case R_RISCV_CALL_PLT: return Reach::Call;
       case R_RISCV_GOT_HI20: return Reach::AddressSlot;
+      case R_RISCV_TLS_GD_HI20:
+      case R_RISCV_TPREL_HI20:
+      case R_RISCV_TPREL_LO12_I:
       case R_RISCV_TLS_GOT_HI20: return Reach::ThreadLocal;
       default: return Reach::Direct;
     }

@@ -1,5 +1,6 @@
 // An operation of up to 32 bits takes its W form, which reads the low half of its operands and sign-extends
 // its result. Comparisons read whole registers, so they extend the operands that may lack that.
+#include "engine/object/runtime_symbols.h"
 #include "isa/portable/selection/selector.h"
 #include "isa/portable/selection/sign_extensions.h"
 #include "isa/riscv64/convention.h"
@@ -344,6 +345,19 @@ class RiscvSelector final : public Selector {
     put(Op::SrlW, node.result, {old, shift});
   }
 
+  void selectThreadAddress(const Node& node) {
+    const ThreadModel model = symbolOf(node[0]).threadModel;
+    if (model == ThreadModel::GeneralDynamic) {
+      const Operand index = compute(Op::Lea, {node[0].withDetail(modifier::ThreadIndex), noIndex});
+      return put(Op::Call, node.result.withDetail(A0),
+                 {Operand::of(function().module().find(runtime::threadLocalLookup)), index.withDetail(A0)});
+    }
+    const Operand offset = model == ThreadModel::InitialExec
+                               ? compute(Op::Ld, {node[0].withDetail(modifier::ThreadOffset), noIndex})
+                               : compute(Op::Lea, {node[0].withDetail(modifier::LocalThreadOffset), noIndex});
+    put(Op::Add, node.result, {offset, Operand::machine(Tp)});
+  }
+
   void selectOther(const Node& node) {
     switch (node.opcode) {
       case Select: return selectWithoutBranch(node);
@@ -353,10 +367,13 @@ class RiscvSelector final : public Selector {
       case Store: return selectStore(node);
       case CompareAndSwap: return selectCompareAndSwap(node);
       case Fence: emit(rowFor(Op::Fence), {}, {}); return;
-      case ThreadAddress:
-        return put(
-            Op::Add, node.result,
-            {compute(Op::Ld, {node[0].withDetail(modifier::ThreadOffset), noIndex}), Operand::machine(Tp)});
+      case ThreadAddress: return selectThreadAddress(node);
+      case ThreadPointer: return put(Op::AddI, node.result, {Operand::machine(Tp), integer64(0)});
+      case Prefetch:
+        emit(rowFor(Op::PrefetchR + static_cast<size_t>(node[1].value)), {}, {use(node[0])});
+        return;
+      case DebugTrap: emit(rowFor(Op::EBreak), {}, {}); return;
+      case StackProbe: return put(Op::Probe, Operand::machine(Sp), {use(node[0])});
       case Call: return emitCall(rowFor(Op::Call), rowFor(Op::Jalr), node);
       case Ret: return emitReturn(rowFor(Op::Ret), node);
       case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);

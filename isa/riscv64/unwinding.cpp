@@ -19,6 +19,7 @@ void describe(const Function& function, InstructionId id, std::vector<FrameStep>
     case Op::AddI:  // also `mv` and `nop`
       if (!uses.empty()) add(Kind::Set, function.defs(id)[0], uses[0], uses.size() > 1 ? uses[1].value : 0);
       return;
+    case Op::Probe: return add(Kind::Probe, function.defs(id)[0], uses[0]);
     case Op::Ld:
     case Op::Fld: return add(Kind::Restore, function.defs(id)[0], uses[0]);
     case Op::Sd:

@@ -1,6 +1,8 @@
 // AT&T syntax: sources first, in the reverse of the row's order, and the destination last.
 #include "engine/object/assembly_text.h"
 #include "engine/object/emission.h"
+#include "engine/object/runtime_symbols.h"
+#include "engine/regalloc/frame_layout.h"
 #include "isa/x86_64/instructions.h"
 #include "isa/x86_64/target.h"
 
@@ -15,6 +17,8 @@ std::string_view mnemonicOf(const OpcodeRow& row) {
     default: return row.name();
   }
 }
+
+std::string_view nameOf(const Operand& reg) { return registerFile().registers[reg.id].name; }
 
 class AssemblyPrinter {
  public:
@@ -47,6 +51,9 @@ class AssemblyPrinter {
     const auto defs = function_.defs(id);
     const auto uses = function_.uses(id);
     if (op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
+    if (op == Op::Probe) return probe(uses[0]);
+    if (op == Op::ThreadCall) return threadCall(uses[0]);
+    if (op == Op::ThreadLocal) return threadLocal(defs[0], uses[0]);
     const bool loadsThreadPointer = op == Op::LoadThreadPointer;
     text_ << (op == Op::LockCmpXchg ? "\tlock " : "\t") << mnemonicOf(row);
     separator_ = loadsThreadPointer ? ", " : (op == Op::Call && uses[0].isMachine() ? " *" : " ");
@@ -118,8 +125,26 @@ class AssemblyPrinter {
     }
   }
 
+  void probe(const Operand& limit) {
+    text_.beginProbe();
+    text_.format(
+        "1:\tcmpb $0, (%rsp)\n\tsubq ${1}, %rsp\n\tcmpq %{0}, %rsp\n\tja 1b\n\tmovq %{0}, %rsp\n\tcmpb $0, "
+        "(%rsp)\n",
+        nameOf(limit), FrameLayout::pageSize);
+  }
+
+  void threadCall(const Operand& variable) {
+    (text_ << "\tdata16 leaq ").symbol(variable.symbol());
+    text_.format("@tlsgd(%rip), %rdi\n\t.value 0x6666\n\trex64\n\tcall {}@PLT\n", runtime::threadLocalLookup);
+  }
+
+  void threadLocal(const Operand& target, const Operand& variable) {
+    text_.format("\tmovq %fs:0, %{}\n\tleaq ", nameOf(target));
+    text_.symbol(variable.symbol());
+    text_.format("@tpoff(%{0}), %{0}\n", nameOf(target));
+  }
+
   void jumpTable(const Operand& start, const Operand& target, std::span<const Operand> uses) {
-    const auto nameOf = [](const Operand& operand) { return registerFile().registers[operand.id].name; };
     const auto [table, isNew] = tables_.labelFor(uses.subspan(1), [&] { return nextLabel_++; });
     text_ << "\tleaq ";
     text_.label(table);

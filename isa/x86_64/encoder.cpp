@@ -4,6 +4,8 @@
 
 #include "engine/object/code_buffer.h"
 #include "engine/object/emission.h"
+#include "engine/object/runtime_symbols.h"
+#include "engine/regalloc/frame_layout.h"
 #include "engine/support/bytes.h"
 #include "isa/x86_64/instructions.h"
 #include "isa/x86_64/target.h"
@@ -57,6 +59,8 @@ void writeNops(uint8_t* place, uint32_t size) {
 }
 
 unsigned numberOf(const Operand& reg) { return reg.id & 15; }
+
+constexpr std::array<Operand, 2> addressZero{};
 
 // An instruction's operands, sorted by where they go.
 struct Fields {
@@ -151,12 +155,13 @@ class Encoder {
     const auto defs = function_.defs(id);
     const auto uses = function_.uses(id);
     if (encoding.op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
+    if (encoding.op >= Op::EndBranch && encoding.op <= Op::ThreadLocal && encoding.op != Op::Prefetch)
+      return sequence(encoding, defs, uses);
     if (encoding.op == Op::Call && uses[0].isSymbol()) {
       code_.byte(encoding.opcode);
       const bool isLocal = function_.module().symbols[uses[0].symbol()].bindsLocally();
       return symbolOffset(isLocal ? R_X86_64_PC32 : R_X86_64_PLT32, uses[0], 0);
     }
-    constexpr std::array<Operand, 2> addressZero{};
     Fields fields{.reg = encoding.digit};
     if (encoding.op == Op::LoadThreadPointer) fields = {.rm = addressZero.data(), .isMemory = true};
     if (!defs.empty() && row.defCount != 0) fields.take(defs[0], row.def(0));
@@ -230,6 +235,56 @@ class Encoder {
     labelOffset(pool_.labelFor(base.value, [&] { return code_.addLabel(); }), fields.immediateSize);
   }
 
+  // The rows that stand for several instructions, or whose bytes fit no pattern.
+  [[gnu::cold]] void sequence(const Encoding& encoding, std::span<const Operand> defs,
+                              std::span<const Operand> uses) {
+    switch (encoding.op) {
+      case Op::Probe: return probe(uses[0]);
+      case Op::ThreadCall: return threadCall(uses[0]);
+      case Op::ThreadLocal: return threadLocal(defs[0], uses[0]);
+      default: {
+        const Operand second = Operand::machine(Rdx);  // which makes endbr64's last byte
+        return encode(encoding, {.reg = 7, .rm = &second});
+      }
+    }
+  }
+
+  // 1: cmpb $0, (%rsp); sub $page, %rsp; cmp limit, %rsp; ja 1b; mov limit, %rsp; cmpb $0, (%rsp)
+  void probe(const Operand& limit) {
+    const std::array top{Operand::machine(Rsp), Operand()};
+    const auto touch = [&] {
+      encode({.opcode = 0x80}, {.reg = 7, .rm = top.data(), .isMemory = true, .immediateSize = 1});
+    };
+    code_.beginProbe();
+    touch();
+    encode({.opcode = 0x81, .isWide = true},
+           {.reg = 5, .rm = top.data(), .immediate = FrameLayout::pageSize, .immediateSize = 4});
+    encode({.opcode = 0x39, .isWide = true}, {.reg = numberOf(limit), .rm = top.data()});
+    code_.integer(0xF077, 2);
+    encode({.opcode = 0x89, .isWide = true}, {.reg = numberOf(limit), .rm = top.data()});
+    touch();
+  }
+
+  // Linkers know these very bytes, from "ELF Handling For Thread-Local Storage", section 4.1.6.
+  void threadCall(const Operand& variable) {
+    code_.integer(0x3D8D4866, 4);
+    symbolOffset(R_X86_64_TLSGD, variable, 0);
+    code_.integer(0xE8486666, 4);
+    symbolOffset(R_X86_64_PLT32, Operand::of(function_.module().find(runtime::threadLocalLookup)), 0);
+  }
+
+  // mov %fs:0, target; lea variable@tpoff(target), target
+  void threadLocal(const Operand& target, const Operand& variable) {
+    const unsigned number = numberOf(target);
+    encode({.opcode = 0x8B, .prefix = 0x64, .isWide = true},
+           {.reg = number, .rm = addressZero.data(), .isMemory = true});
+    code_.integer(number >= 8 ? 0x8D4D : 0x8D48, 2);
+    code_.byte(triple(2, number, number));
+    if ((number & 7) == Rsp) code_.byte(triple(0, Rsp, Rsp));
+    code_.relocate(R_X86_64_TPOFF32, variable.symbol(), 0);
+    code_.integer(0, 4);
+  }
+
   // lea table(%rip), start; movslq (start,index,4), target; add start, target; jmp *target
   void jumpTable(const Operand& start, const Operand& target, std::span<const Operand> uses) {
     const auto [table, isNew] = tables_.labelFor(uses.subspan(1), [&] { return code_.addLabel(); });
@@ -282,6 +337,9 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
   const Op op = Encoding::of(row).op;
   const auto uses = function.uses(id);
   if (op == Op::Call && uses[0].isSymbol()) return uses[0].value == 0 && uses[0].detail == Operand::noDetail;
+  if (op == Op::ThreadCall || op == Op::ThreadLocal) return namesThreadLocal(function, uses[0]);
+  if (op == Op::Probe)
+    return isStackPointer(function, function.defs(id)[0]) && !isStackPointer(function, uses[0]);
   if (op == Op::JumpTable) {
     const auto defs = function.defs(id);
     return !isStackPointer(function, uses[0]) && !isStackPointer(function, defs[0]) &&

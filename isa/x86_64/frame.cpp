@@ -1,5 +1,6 @@
-// Below the return address come the pushed registers and then the locals. Only a dynamic frame has a
-// frame pointer; %rbp is then pushed first, as debuggers expect.
+// Below the return address come the pushed registers and then the locals. If there is a frame pointer, %rbp
+// is pushed first, as debuggers expect.
+#include "engine/regalloc/branch_targets.h"
 #include "engine/regalloc/frame_layout.h"
 #include "isa/x86_64/emit.h"
 #include "isa/x86_64/target.h"
@@ -8,6 +9,8 @@ namespace usm::x86_64 {
 namespace {
 
 constexpr uint64_t wordSize = 8;
+// Every call touches the stack. This leaves room for the padding and the next return address.
+constexpr uint64_t largestUnprobed = FrameLayout::pageSize - 2 * wordSize;
 constexpr Operand rsp = Operand::machine(Rsp);
 constexpr Operand rbp = Operand::machine(Rbp);
 
@@ -21,8 +24,10 @@ void adjustStack(const Inserter& at, Op op, uint64_t size) {
 
 void buildFrame(Function& function, PassContext& context) {
   auto& frame = context.workspace.scratch<FrameLayout>();
-  frame.compute(function, registerFile(), context);
-  const RegisterMask pushed = frame.savedRegisters & ~(frame.isDynamic ? maskOf(Rbp) : 0);
+  frame.compute(function, registerFile(), context, largestUnprobed);
+  if (function.symbol().options.signsReturnAddress != When::Never)
+    fail(function.symbol().location, "signing return addresses is not supported on x86_64");
+  const RegisterMask pushed = frame.savedRegisters & ~(frame.hasFramePointer() ? maskOf(Rbp) : 0);
   const uint64_t above = wordSize * (1 + static_cast<uint64_t>(std::popcount(frame.savedRegisters)));
   const bool needsAlignment = frame.localSize != 0 || frame.hasCalls || frame.isDynamic;
   const uint64_t total =
@@ -30,13 +35,20 @@ void buildFrame(Function& function, PassContext& context) {
   frame.resolveSlots(function, registerFile(), total, total - 2 * wordSize);
 
   for (const Inserter& prologue : frame.prologues) {
-    if (frame.isDynamic) {
+    if (frame.hasFramePointer()) {
       emitAt(prologue, rowFor(Op::Push), {}, {rbp});
       emitAt(prologue, rowFor(Op::Mov, Size::Q, Shape::RR), {rbp}, {rsp});
     }
     for (const MachineRegister reg : RegistersIn{pushed})
       emitAt(prologue, rowFor(Op::Push), {}, {Operand::machine(reg)});
-    adjustStack(prologue, Op::Sub, total - above);
+    if (frame.probeLimit == noMachineRegister) {
+      adjustStack(prologue, Op::Sub, total - above);
+      continue;
+    }
+    const Operand limit = Operand::machine(frame.probeLimit);
+    emitAt(prologue, rowFor(Op::Lea, Size::Q, Shape::RM), {limit},
+           {rsp.withValue(-static_cast<int64_t>(total - above)), noIndex});
+    emitAt(prologue, rowFor(Op::Probe), {rsp}, {limit});
   }
 
   for (const FrameLayout::Site& site : frame.returns) {
@@ -50,8 +62,9 @@ void buildFrame(Function& function, PassContext& context) {
     for (MachineRegister reg = R15; reg > Rax; reg--) {
       if ((pushed & maskOf(reg)) != 0) emitAt(epilogue, rowFor(Op::Pop), {Operand::machine(reg)}, {});
     }
-    if (frame.isDynamic) emitAt(epilogue, rowFor(Op::Pop), {rbp}, {});
+    if (frame.hasFramePointer()) emitAt(epilogue, rowFor(Op::Pop), {rbp}, {});
   }
+  markBranchTargets(function, rowFor(Op::EndBranch), rowFor(Op::EndBranch));
 }
 
 }  // namespace usm::x86_64

@@ -257,6 +257,23 @@ constexpr void addControl(Table& table) {
   table.named(Op::Pop, "popq").add(Shape::None, ReadsMemory, {inOpcode, stack}, {stack}, plain(0x58));
 }
 
+constexpr void addSystem(Table& table) {
+  table.named(Op::Int3, "int3").add(Shape::None, trait::Effect, {}, {}, plain(0xCC));
+  table.named(Op::EndBranch, "endbr64").add(Shape::None, trait::Effect, {}, {}, escaped(0x1E, 0xF3));
+  // By rising locality, which stands in the place of the size.
+  constexpr std::array<std::string_view, 4> caches{"nta", "t2", "t1", "t0"};
+  constexpr std::array<uint8_t, 4> digits{0, 3, 2, 1};
+  for (size_t i = 0; i < caches.size(); i++) {
+    table.named(Op::Prefetch, "prefetch", allSizes[i], caches[i])
+        .add(Shape::None, trait::Effect, {}, {base, index},
+             {.opcode = 0x18, .digit = digits[i], .isEscaped = true});
+  }
+  table.named(Op::Probe, "stackprobe").add(Shape::None, trait::Effect, {Role(), flags}, {Role()}, {});
+  constexpr Role variable{.accepts = Accepts::Symbol, .format = field::Variable};
+  table.named(Op::ThreadCall, "tlscall").add(Shape::None, trait::Call, {}, {variable}, {});
+  table.named(Op::ThreadLocal, "tlslocal").add(Shape::None, 0, {Role()}, {variable}, {});
+}
+
 constexpr void addScalarFloats(Table& table, Size size) {
   const bool isSingle = size == Size::L;
   const std::string_view kind = isSingle ? "ss" : "sd";
@@ -359,6 +376,7 @@ constexpr Table table = [] {
   addMoves(all);
   addArithmetic(all);
   addControl(all);
+  addSystem(all);
   for (const Size size : wholeSizes) addScalarFloats(all, size);
   addVectors(all);
   addAtomics(all);

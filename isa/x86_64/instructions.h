@@ -13,7 +13,7 @@ enum class Op : uint8_t {
   Mov, MovAbs, MovZxB, MovZxW, MovSxB, MovSxW, MovSxL, Lea, LoadThreadPointer,
   Add, Or, Adc, Sbb, And, Sub, Xor, Cmp, Test,
   IMul, MulWide, IMulWide, Div, IDiv, SignFill, Neg, Not, Rol, Ror, Shl, Shr, Sar, BSwap, Bsf, Bsr,
-  Push, Pop, Nop, Jmp, JumpTable, Call, Ret, Ud2,
+  Push, Pop, Nop, Jmp, JumpTable, Call, Ret, Ud2, Int3, EndBranch, Prefetch, Probe, ThreadCall, ThreadLocal,
   MovFloat, MovAps, MovUps, MovToXmm, MovFromXmm, XorPs, AndPs,
   FloatAdd, FloatSub, FloatMul, FloatDiv, FloatMin, FloatMax, FloatSqrt, FloatCompare, FloatResize,
   Int32ToFloat, Int64ToFloat, FloatToInt32, FloatToInt64,
@@ -46,7 +46,8 @@ enum : uint8_t {
   RegOrMem,  // ModRM.rm
   InOpcode,
   Immediate,
-  Target,  // of a jump or call
+  Target,    // of a jump or call
+  Variable,  // thread-local
 };
 }
 

@@ -26,6 +26,8 @@ class X86Format final : public ObjectFormat {
       case R_X86_64_GOTPCREL:
       case R_X86_64_GOTPCRELX:
       case R_X86_64_REX_GOTPCRELX: return Reach::AddressSlot;
+      case R_X86_64_TLSGD:
+      case R_X86_64_TPOFF32:
       case R_X86_64_GOTTPOFF: return Reach::ThreadLocal;
       default: return Reach::Direct;
     }

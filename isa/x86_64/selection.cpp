@@ -515,6 +515,27 @@ class X86Selector final : public Selector {
     emit(rowFor(Op::MovToXmm, size, Shape::RR), {node.result}, {chosen});
   }
 
+  void selectThreadAddress(const Node& node) {
+    switch (symbolOf(node[0]).threadModel) {
+      case ThreadModel::GeneralDynamic:
+        emit(rowFor(Op::ThreadCall), {node.result.withDetail(Rax)}, {node[0]});
+        return;
+      case ThreadModel::LocalExec: emit(rowFor(Op::ThreadLocal), {node.result}, {node[0]}); return;
+      case ThreadModel::InitialExec: break;
+    }
+    const Operand thread = temporary(Type::I64);
+    emit(rowFor(Op::LoadThreadPointer), {thread}, {});
+    emitWith(Op::Add, Size::Q, {node.result}, thread,
+             {Shape::RM, node[0].withDetail(modifier::ThreadOffset), noIndex});
+  }
+
+  // The baseline can only ask for data, and cannot say that it will be written.
+  void selectPrefetch(const Node& node) {
+    if (static_cast<PrefetchPurpose>(node[1].value) == PrefetchPurpose::Execute) return;
+    const Address address = addressOf(node[0]);
+    emit(rowFor(Op::Prefetch, static_cast<Size>(node[2].value)), {}, {address.base, address.index});
+  }
+
   void selectOther(const Node& node) {
     switch (node.opcode) {
       case Select: {
@@ -531,12 +552,11 @@ class X86Selector final : public Selector {
         return;
       }
       case Fence: emit(rowFor(Op::MFence), {}, {}); return;
-      case ThreadAddress: {
-        const Operand thread = temporary(Type::I64);
-        emit(rowFor(Op::LoadThreadPointer), {thread}, {});
-        return emitWith(Op::Add, Size::Q, {node.result}, thread,
-                        {Shape::RM, node[0].withDetail(modifier::ThreadOffset), noIndex});
-      }
+      case ThreadAddress: return selectThreadAddress(node);
+      case ThreadPointer: emit(rowFor(Op::LoadThreadPointer), {node.result}, {}); return;
+      case Prefetch: return selectPrefetch(node);
+      case DebugTrap: emit(rowFor(Op::Int3), {}, {}); return;
+      case StackProbe: emit(rowFor(Op::Probe), {Operand::machine(Rsp)}, {use(node[0])}); return;
       case Call: return emitCall(rowFor(Op::Call), rowFor(Op::Call, Size::Q, Shape::RR), node);
       case Ret: return emitReturn(rowFor(Op::Ret), node);
       case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);
@@ -549,9 +569,10 @@ class X86Selector final : public Selector {
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
+  constexpr int32_t stackGuardOffset = 40;  // in the thread control block of glibc and of musl
   constexpr NativeOperations native{.rotates = true, .swapsBytes = true, .countsZeros = true};
   context.workspace.scratch<X86Selector>().run(
-      function, {&registerFile(), &callingConvention(), expand, native}, context);
+      function, {&registerFile(), &callingConvention(), expand, native, stackGuardOffset}, context);
 }
 
 }  // namespace usm::x86_64

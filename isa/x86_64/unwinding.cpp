@@ -32,6 +32,8 @@ void describe(const Function& function, InstructionId id, std::vector<FrameStep>
     steps.push_back({Kind::Set, target(), target(), is(Op::Add, Shape::RI) ? uses[1].value : -uses[1].value});
   } else if (is(Op::Mov, Shape::RR)) {
     steps.push_back({Kind::Set, target(), uses[0].machineRegister(), 0});
+  } else if (is(Op::Probe, Shape::None)) {
+    steps.push_back({Kind::Probe, Rsp, uses[0].machineRegister(), 0});
   } else if (is(Op::Lea, Shape::RM)) {
     access(Kind::Set, target());
   } else if (is(Op::Mov, Shape::RM)) {

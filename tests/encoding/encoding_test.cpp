@@ -12,6 +12,7 @@
 #include "engine/object/assembly_writer.h"
 #include "engine/object/code_buffer.h"
 #include "engine/object/elf_writer.h"
+#include "engine/object/runtime_symbols.h"
 #include "engine/plugin/registry.h"
 #include "tests/encoding/elf_functions.h"
 #include "tests/encoding/instances.h"
@@ -59,6 +60,9 @@ class Encoding : public testing::TestWithParam<std::string> {
       const SymbolId id = module.intern(module.keep(fmt::format("external{}", i)), {});
       symbols.push_back(Operand::of(id).withDetail(static_cast<uint8_t>(i)));
     }
+    // For the rows that take no other.
+    module.symbols[module.intern("perThread", {})].isThreadLocal = true;
+    runtime::declare(module);
     for (size_t i = 0, count = symbols.size(); i < count; i++) {
       for (const int64_t offset : {16, -4096, 0xFFFF0}) symbols.push_back(symbols[i].withValue(offset));
     }
@@ -213,7 +217,9 @@ class Encoding : public testing::TestWithParam<std::string> {
 TEST_P(Encoding, EveryRowGivesTheAssemblersBytesAndRelocations) {
   size_t instanceCount = 0;
   for (size_t row = 0; row < isa_.rows.size(); row++) {
-    const size_t count = addGroups(isa_.rows[row], instancesOf(module_, row, symbols_));
+    std::vector<Instance> instances = instancesOf(module_, row, symbols_);
+    if (instances.empty()) instances = instancesOf(module_, row, {Operand::of(module_.find("perThread"))});
+    const size_t count = addGroups(isa_.rows[row], instances);
     EXPECT_NE(count, 0) << "no operands suit row " << row << ", " << isa_.rows[row].name();
     instanceCount += count;
   }

@@ -27,6 +27,13 @@ void Annotator::followFrame(InstructionId id) {
   switchTo(state);
 }
 
+void Annotator::beginProbe() {
+  const auto [limit, depth] = frames_.lastPointer();
+  if (!state_.isReached() || state_.frameDepth != FrameTracker::unknown || limit == noMachineRegister) return;
+  note(FrameNote{0, FrameNote::Kind::Base, target_->unwinding->dwarfNumber(limit), depth});
+  isProbing_ = true;
+}
+
 void Annotator::switchTo(const FrameTracker::State& state) {
   using Kind = FrameNote::Kind;
   state_ = state;
@@ -34,7 +41,7 @@ void Annotator::switchTo(const FrameTracker::State& state) {
   const auto numberOf = target_->unwinding->dwarfNumber;
   const bool usesFramePointer = state.frameDepth != FrameTracker::unknown;
   const int32_t depth = usesFramePointer ? state.frameDepth : state.stackDepth;
-  if (usesFramePointer != (noted_.frameDepth != FrameTracker::unknown)) {
+  if (std::exchange(isProbing_, false) || usesFramePointer != (noted_.frameDepth != FrameTracker::unknown)) {
     const RegisterFile& file = target_->registerFile();
     note(FrameNote{0, Kind::Base, numberOf(usesFramePointer ? file.framePointer : file.stackPointer), depth});
   } else if (depth != (usesFramePointer ? noted_.frameDepth : noted_.stackDepth)) {
@@ -44,6 +51,7 @@ void Annotator::switchTo(const FrameTracker::State& state) {
     const Kind kind = (state.saved & maskOf(reg)) != 0 ? Kind::Saved : Kind::Restored;
     note(FrameNote{0, kind, numberOf(reg), frames_.placeOf(reg)});
   }
+  if (state.isSigned != noted_.isSigned) note(FrameNote{0, Kind::Signing, 0, frames_.signsWithKeyB()});
   noted_ = state;
 }
 

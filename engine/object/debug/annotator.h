@@ -19,6 +19,8 @@ class Annotator {
   void after(InstructionId id, const Instruction& instruction) {
     if ((instruction.flags & Instruction::OfFrame) != 0) followFrame(id);
   }
+  // Just before a probe, in which the stack pointer cannot tell where the frame is.
+  void beginProbe();
   void endFunction() { leaveCalls(0); }
 
  protected:
@@ -37,6 +39,7 @@ class Annotator {
   bool followsFrame_ = false;
   FrameTracker::State state_;  // not reached in a block that is not
   FrameTracker::State noted_;
+  bool isProbing_ = false;
 
   const SourceMap* sourceMap_ = nullptr;
   Location location_;

@@ -1,5 +1,7 @@
 #include "engine/object/debug/frame_tracker.h"
 
+#include <utility>
+
 #include "engine/plugin/target.h"
 
 namespace usm {
@@ -20,6 +22,8 @@ bool FrameTracker::analyse(const Function& function) {
 bool FrameTracker::follow() {
   const Function& function = *function_;
   placed_ = 0;
+  pointer_ = {};
+  signsWithKeyB_ = false;
   states_.assign(function.blockCount());
   pending_.clear();
   reach(function.entry(), onEntry());
@@ -41,7 +45,8 @@ bool FrameTracker::follow() {
 bool FrameTracker::reach(BlockId block, const State& state) {
   State& known = states_[block];
   if (known.isReached()) {
-    return known.saved == state.saved && known.frameDepth == state.frameDepth &&
+    return known.saved == state.saved && known.isSigned == state.isSigned &&
+           known.frameDepth == state.frameDepth &&
            (known.frameDepth != unknown || known.stackDepth == state.stackDepth);
   }
   known = state;
@@ -64,13 +69,20 @@ bool FrameTracker::apply(InstructionId id, State& state) {
   unwinding_->describe(*function_, id, steps_);
   RegisterMask set = 0;
   RegisterMask restored = 0;
+  const Pointer earlier = std::exchange(pointer_, {});
   for (const auto& [kind, reg, base, offset] : steps_) {
-    const int64_t baseDepth = depthOf(base, state);
+    const bool goesOn = base == earlier.reg && (kind == FrameStep::Kind::Probe || reg == base);
+    const int64_t baseDepth = goesOn ? earlier.depth : depthOf(base, state);
     const int64_t depth = baseDepth == unknown || !fitsSigned(offset, 32) ? unknown : baseDepth - offset;
     const RegisterMask mask = maskOf(reg);
-    if (kind == FrameStep::Kind::Set) {
+    if (kind == FrameStep::Kind::Sign) {
+      state.isSigned = !state.isSigned;
+      signsWithKeyB_ = offset != 0;
+    } else if (kind == FrameStep::Kind::Set || kind == FrameStep::Kind::Probe) {
       setDepth(reg, depth, state);
       set |= mask;
+      if (reg != stackPointer_ && reg != framePointer_ && depth >= 0 && depth <= INT32_MAX)
+        pointer_ = {reg, static_cast<int32_t>(depth)};
     } else if (kind == FrameStep::Kind::Restore) {
       setDepth(reg, unknown, state);
       if ((state.saved & mask) != 0 && places_[reg] == -depth) restored |= mask;

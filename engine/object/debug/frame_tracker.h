@@ -14,6 +14,8 @@ struct FrameStep {
     Set,      // reg = base + offset
     Save,     // the eight bytes at base + offset = reg
     Restore,  // reg = those bytes
+    Probe,    // reg, the stack pointer, goes down in steps to base, which the last instruction has set
+    Sign,     // the return address is signed, or no longer is. The offset is 1 for Arm's key B
   };
   Kind kind;
   MachineRegister reg;
@@ -43,6 +45,7 @@ class FrameTracker {
     int32_t stackDepth = unknown;
     int32_t frameDepth = unknown;
     RegisterMask saved = 0;
+    bool isSigned = false;
 
     bool isReached() const { return stackDepth != unknown || frameDepth != unknown; }
     friend bool operator==(const State&, const State&) = default;
@@ -54,6 +57,14 @@ class FrameTracker {
   const State& atStartOf(BlockId block) const { return states_[block]; }
   bool apply(InstructionId id, State& state);
   int32_t placeOf(MachineRegister saved) const { return places_[saved]; }  // from the caller's stack pointer
+  bool signsWithKeyB() const { return signsWithKeyB_; }
+
+  // An ordinary register that the last instruction has pointed into the stack.
+  struct Pointer {
+    MachineRegister reg = noMachineRegister;
+    int32_t depth = unknown;
+  };
+  Pointer lastPointer() const { return pointer_; }
 
  private:
   bool follow();
@@ -67,6 +78,8 @@ class FrameTracker {
   MachineRegister framePointer_ = noMachineRegister;
   RegisterMask preserved_ = 0;
   RegisterMask placed_ = 0;
+  Pointer pointer_;
+  bool signsWithKeyB_ = false;
   std::array<int32_t, 64> places_{};
   IdVector<BlockId, State> states_;
   std::vector<BlockId> pending_;

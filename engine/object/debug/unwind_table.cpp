@@ -2,6 +2,8 @@
 // for each function.
 #include "engine/object/debug/unwind_table.h"
 
+#include <algorithm>
+
 #include "engine/object/debug/dwarf_bytes.h"
 #include "engine/object/debug/frame_tracker.h"
 
@@ -18,6 +20,7 @@ enum Operation : uint8_t {
   Undefined = 0x07,
   DefineCfa = 0x0C,
   DefineCfaOffset = 0x0E,
+  NegateSigning = 0x2D,  // from aadwarf64
   // These three hold a number below 64.
   Advance = 0x40,
   Offset = 0x80,
@@ -54,6 +57,7 @@ void putNote(std::string& bytes, const FrameNote& note) {
       return putUnsigned(bytes, static_cast<uint64_t>(note.value / dataAlignment));
     case FrameNote::Kind::Restored: return putOperation(bytes, Restore, RestoreExtended, note.reg);
     case FrameNote::Kind::Unknown: putByte(bytes, Undefined); return putUnsigned(bytes, note.reg);
+    case FrameNote::Kind::Signing: return putByte(bytes, NegateSigning);
   }
 }
 
@@ -63,13 +67,14 @@ void closeEntry(std::string& bytes, size_t start) {
   closeLength(bytes, start);
 }
 
-void putCommonEntry(std::string& bytes, const Target& target) {
+void putCommonEntry(std::string& bytes, const Target& target, bool usesKeyB) {
   const Unwinding& unwinding = *target.unwinding;
   const size_t start = openLength(bytes);
   putInteger(bytes, 0, 4);  // which marks it as common
   putByte(bytes, 1);        // the version
-  putString(bytes, "zR");   // a length, and then the form of addresses, follow the return column
-  putUnsigned(bytes, 1);    // the unit of code
+  putString(bytes,
+            usesKeyB ? "zRB" : "zR");  // a length, and then the form of addresses, follow the return column
+  putUnsigned(bytes, 1);               // the unit of code
   putSigned(bytes, dataAlignment);
   putByte(bytes, unwinding.returnColumn);
   putUnsigned(bytes, 1);
@@ -87,9 +92,15 @@ void addUnwindEntry(ObjectFile& object, const Target& target, SymbolId symbol, c
   if (target.unwinding == nullptr) return;
   ObjectFile::Table& table = object.tables[ObjectFile::UnwindTable];
   std::string& bytes = table.bytes;
-  if (bytes.empty()) putCommonEntry(bytes, target);
+  if (bytes.empty()) putCommonEntry(bytes, target, false);
+  // Such a function gets a common entry of its own. Linkers merge equal ones.
+  const bool usesKeyB = std::ranges::any_of(code.frameNotes, [](const FrameNote& note) {
+    return note.kind == FrameNote::Kind::Signing && note.value != 0;
+  });
+  const size_t common = usesKeyB ? bytes.size() : 0;
+  if (usesKeyB) putCommonEntry(bytes, target, true);
   const size_t start = openLength(bytes);
-  putInteger(bytes, bytes.size(), 4);  // back to the common entry
+  putInteger(bytes, bytes.size() - common, 4);  // back to the common entry
   object.putAddress(table, object.format.offset32Relocation, 4, symbol, 0);
   putInteger(bytes, code.bytes.size(), 4);
   putUnsigned(bytes, 0);  // the length of what "z" allows here

@@ -1,5 +1,7 @@
 #include "isa/portable/selection/builder.h"
 
+#include <algorithm>
+
 #include "engine/regalloc/frame_layout.h"
 
 namespace usm::portable {
@@ -46,14 +48,24 @@ Operand Builder::alignAddress(const Operand& address, uint64_t alignment) const 
   return binary(And, offset(address, alignment - 1), -static_cast<int64_t>(alignment));
 }
 
-// Alignment beyond the stack's own is found within a larger slot, so no frame is ever realigned.
+// Alignment beyond the stack's own is found within a larger slot, so slots never depend on a realigned frame.
 Operand Builder::allocate(uint64_t size, uint64_t alignment) const {
-  constexpr uint32_t natural = FrameLayout::stackAlignment;
+  const uint32_t natural = function->symbol().options.stackAlignment != 0 ? 8 : FrameLayout::stackAlignment;
   if (size > FrameLayout::sizeLimit)
     fail(location, "a frame may have at most {} bytes", FrameLayout::sizeLimit);
   if (alignment <= natural)
     return Operand::of(function->slots.push({size, static_cast<uint32_t>(alignment)}));
   return alignAddress(Operand::of(function->slots.push({size + alignment - natural, natural})), alignment);
+}
+
+uint32_t Builder::stackAlignment() const {
+  return std::max<uint32_t>(FrameLayout::stackAlignment, function->symbol().options.stackAlignment);
+}
+
+Operand Builder::alignStack(uint32_t alignment) const {
+  const Operand old = compute(StackSave, Type::I64, {});
+  add(StackProbe, {}, {binary(And, old, -int64_t{alignment})});
+  return old;
 }
 
 }  // namespace usm::portable

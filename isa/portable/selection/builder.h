@@ -52,6 +52,10 @@ class Builder : public Inserter {
   Operand alignAddress(const Operand& address, uint64_t alignment) const;
   // The address of a new piece of the frame.
   Operand allocate(uint64_t size, uint64_t alignment) const;
+  // What the stack pointer is aligned to at this function's calls.
+  uint32_t stackAlignment() const;
+  // Moves the stack pointer down to a multiple of `alignment`, and gives what it was.
+  Operand alignStack(uint32_t alignment) const;
 };
 
 }  // namespace usm::portable

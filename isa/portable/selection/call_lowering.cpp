@@ -135,6 +135,10 @@ Operand CallLowering::receivePiece(const Builder& builder, const Piece& piece, O
     const Operand bits = builder.function->addTemporary(integerType(bitsOf(into.type)));
     received_.push_back(bits.withDetail(piece.reg));
     builder.add(Bitcast, {into}, {bits});
+  } else if (into.type == Type::I32 && piece.mayLackExtension) {
+    const Operand whole = builder.function->addTemporary(Type::I64);
+    received_.push_back(whole.withDetail(piece.reg));
+    builder.add(Trunc, {into}, {whole});
   } else {
     received_.push_back(into.withDetail(piece.reg));
   }
@@ -234,11 +238,8 @@ void CallLowering::lowerCall(const Builder& builder, InstructionId call) {
   Slot& outgoing = function.slots[outgoingSlot];
   outgoing.size = std::max(outgoing.size, call_.stackSize);
   const Builder afterCall = after(builder, call);
-  if (call_.stackAlignment > FrameLayout::stackAlignment) {
-    const Operand saved = builder.compute(StackSave, Type::I64, {});
-    builder.add(StackRestore, {}, {builder.binary(And, saved, -int64_t{call_.stackAlignment})});
-    afterCall.add(StackRestore, {}, {saved});
-  }
+  if (call_.stackAlignment > FrameLayout::stackAlignment)
+    afterCall.add(StackRestore, {}, {builder.alignStack(call_.stackAlignment)});
   Operand room;
   if (call_.result.mode == Placement::Mode::Indirect) {
     room = allocateFor(builder, plannedResult_);

@@ -19,6 +19,7 @@ struct Piece {
   uint8_t size = 0;                         // of the part of an aggregate
   uint32_t offset = 0;                      // in the aggregate
   uint64_t stackOffset = 0;
+  bool mayLackExtension = false;  // we widen it when we send it, but cannot count on others to
 };
 
 struct Placement {

@@ -3,6 +3,7 @@
 #include "engine/object/runtime_symbols.h"
 #include "engine/regalloc/frame_layout.h"
 #include "isa/portable/selection/call_lowering.h"
+#include "isa/portable/selection/stack_protector.h"
 #include "isa/portable/selection/switch_lowering.h"
 
 namespace usm::portable {
@@ -23,9 +24,11 @@ class Lowering {
     bool mayBeUnsupported = false;
     for (const Operand& operand : function.allOperands()) mayBeUnsupported |= isUnsupported(operand.type);
 
+    protectStack(function, rules.stackGuardOffset);
     InstructionId first = function[function.entry()].first;
-    calls_.lowerParameters({{&function, function.entry(), first, location}}, *rules.convention,
-                           *rules.registers);
+    builder_ = {{&function, function.entry(), first, location}};
+    calls_.lowerParameters(builder_, *rules.convention, *rules.registers);
+    if (function.symbol().options.stackAlignment != 0) builder_.alignStack(builder_.stackAlignment());
     for (const BlockId block : function.layout()) {
       layout_.push_back(block);
       if (block != function.entry()) first = function[block].first;
@@ -97,7 +100,12 @@ class Lowering {
         }
         return;
       case ThreadAddress: return lowerThreadAddress();
-      case Call: return calls_.lowerCall(builder_, id);
+      case LifetimeStart:
+      case LifetimeEnd: return remove();
+      case IsConstant: return replaceBy(Operand::immediate(def().type, 0));
+      case ObjectSize: return replaceBy(use(1));
+      case Extent: return replaceBy(use(0));
+      case Call: return lowerCall(id);
       case Ret: return calls_.lowerReturn(builder_, id);
       case VaStart: calls_.lowerVaStart(builder_, use(0)); return remove();
       case VaArg:
@@ -186,11 +194,26 @@ class Lowering {
                             : builder_.binary(Sub, dividend, builder_.binary(And, raised, -divisor)));
   }
 
+  void lowerCall(InstructionId id) {
+    const Symbol* callee = use(0).isSymbol() ? &function_->module().symbols[use(0).symbol()] : nullptr;
+    if (callee != nullptr && callee->mustNotBeCalled)
+      fail(builder_.location, "'{}' is declared as a function that must not be called", callee->name);
+    calls_.lowerCall(builder_, id);
+  }
+
+  // A size that would take the stack pointer round the address space takes it into the guard.
   void lowerAlloca() {
     constexpr uint64_t natural = FrameLayout::stackAlignment;
     const uint64_t alignment = std::max(natural, static_cast<uint64_t>(use(1).value));
-    const Operand size = builder_.alignAddress(builder_.offset(use(0), alignment - natural), natural);
-    builder_.add(StackRestore, {}, {builder_.binary(Sub, builder_.compute(StackSave, Type::I64, {}), size)});
+    const Operand top = builder_.compute(StackSave, Type::I64, {});
+    const Operand padded = builder_.offset(use(0), alignment - natural);
+    Operand bottom =
+        builder_.binary(And, builder_.binary(Sub, top, padded), -int64_t{builder_.stackAlignment()});
+    if (!use(0).isImmediate() || static_cast<uint64_t>(use(0).value) > FrameLayout::sizeLimit) {
+      const Operand room = builder_.binary(Sub, top, static_cast<int64_t>(alignment));
+      bottom = builder_.select(builder_.binary(UGt, use(0), room), integer64(0), bottom);
+    }
+    builder_.add(StackProbe, {}, {bottom});
     const Operand address = builder_.compute(Alloca, Type::I64, {});
     replaceBy(alignment == natural ? address : builder_.alignAddress(address, alignment));
   }

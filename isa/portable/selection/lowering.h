@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/pipeline/pass.h"
 #include "isa/portable/selection/bit_operations.h"
 #include "isa/portable/selection/calling_convention.h"
@@ -13,10 +15,13 @@ struct LoweringRules {
   // Called for conversions and selects, once their operands have been widened.
   Operand (*expand)(const Builder&, Opcode, Type result, std::span<const Operand> uses) = nullptr;
   NativeOperations native;
+  // Where the C library keeps the stack protector's guard, from the thread pointer. None: in a global.
+  std::optional<int32_t> stackGuardOffset;
 };
 
 // Reduces portable SSA to what a Selector has to match:
-// - no slot, blit, put, term, vastart or vaarg; switches, calls and returns as their lowerings describe;
+// - no slot, blit, put, term, vastart, vaarg, lifetime marker or query; switches, calls and returns as their
+//   lowerings describe;
 // - an operation whose result depends on the high bits of its operands has them 32 or 64 bits wide;
 // - extensions are from 8, 16 or 32 bits, and utof from 64; what is stored fills its bytes;
 // - a shift by a register may take the count modulo 32 or 64, and a constant count is in range;

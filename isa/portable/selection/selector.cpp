@@ -106,7 +106,8 @@ void Selector::emitWithConvention(size_t row, const Node& node, OperandList lead
     const Operand value = function_->uses(node.id)[i];
     if (!value.isUndefined()) uses_.push_back(use(value).withDetail(value.detail));
   }
-  emit(row, defs_, uses_);
+  const InstructionId made = emit(row, defs_, uses_);
+  (*function_)[made].flags = (*function_)[node.id].flags & Instruction::ReturnsTwice;
 }
 
 void Selector::emitCall(size_t directRow, size_t indirectRow, const Node& node) {
@@ -145,10 +146,15 @@ bool Selector::masksComparison(InstructionId mask) const {
   memoryEpoch_++;
   for (const InstructionId id : function_->instructionsOf(block)) {
     const Instruction& instruction = (*function_)[id];
-    if (instruction.opcode == core::Copy || instruction.opcode == Trunc ||
+    if (instruction.opcode == core::Copy || instruction.opcode == Trunc || instruction.opcode == Freeze ||
         (instruction.opcode == And && masksComparison(id))) {
-      const Operand source = function_->uses(id)[0];
-      const uint32_t inherited = source.isRegister() ? values_[source.reg()].alias : noAlias;
+      Operand source = function_->uses(id)[0];
+      uint32_t inherited = source.isRegister() ? values_[source.reg()].alias : noAlias;
+      if (instruction.opcode == Freeze &&
+          (inherited != noAlias ? aliases_[inherited] : source).isUndefined()) {
+        source = Operand::immediate(source.type, 0);
+        inherited = noAlias;
+      }
       values_[function_->defs(id)[0].reg()].alias =
           inherited != noAlias ? inherited : static_cast<uint32_t>(aliases_.size());
       if (inherited == noAlias) aliases_.push_back(source);
@@ -202,7 +208,13 @@ void Selector::selectInstruction(InstructionId id) {
   memoryEpoch_ = memoryEpochs_[id];
   switch (node.opcode) {
     case Jump: emit(function_->isa->jumpRow, {}, {node[0]}); return;
-    case Barrier: return;
+    case Barrier:
+      // It stands for code that reads them, so they have to be computed.
+      for (const Operand& value : function_->uses(id)) {
+        if (value.isRegister()) use(value);
+      }
+      return;
+    case Hide: return emitCopy(node.result, use(node[0]));
     case Alloca: return materialize(node.result, Operand::of(dynamicSlot));
     case StackSave: return emitCopy(node.result, Operand::machine(stackPointer_));
     case StackRestore: return emitCopy(Operand::machine(stackPointer_), use(node[0]));

@@ -47,7 +47,7 @@ class Selector {
   virtual void prepare(Function& /*lowered*/) {}
   // When optimising: sees them once `definitionOf` works.
   virtual void studyPhis(std::span<const InstructionId> /*phis*/) {}
-  // Emits the target's instructions for anything but a phi, a move, `entry`, a jump, a barrier, alloca,
+  // Emits the target's instructions for anything but a phi, a move, `entry`, a jump, a barrier, hide, alloca,
   // stacksave and stackrestore. It adds no block, and a terminator keeps its successors.
   virtual void select(const Node& node) = 0;
   // Defines `target` as an immediate, symbol or slot address, without changing the flags.
@@ -108,7 +108,8 @@ class Selector {
   }
   // Whether an instruction can name its address. Any other symbol may be in another shared object.
   bool isNear(const Operand& constant) const {
-    return constant.isSlot() || (constant.isSymbol() && symbolOf(constant).bindsLocally());
+    return constant.isSlot() ||
+           (constant.isSymbol() && (symbolOf(constant).bindsLocally() || symbolOf(constant).isDirect));
   }
 
  private:

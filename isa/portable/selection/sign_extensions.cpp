@@ -57,6 +57,8 @@ void SignExtensions::classify(Function& function, InstructionId id) {
     switch (opcode) {
       case core::Phi:
       case core::Copy:
+      case Hide:
+      case Freeze:
       case Trunc:
       case And:
       case Or:

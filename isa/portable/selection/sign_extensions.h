@@ -13,6 +13,7 @@ namespace usm::portable {
 //   A narrower load fills with zeros;
 // - for and, or, xor and select, instructions that work on all 64 bits;
 // - for a constant, its sign extension; for a parameter or result of 32 bits, nothing: the sender extends it.
+//   One that it may not extend arrives with 64 bits.
 class SignExtensions {
  public:
   // Also turns the extensions that would change no bit into moves.

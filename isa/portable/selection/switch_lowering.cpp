@@ -46,7 +46,8 @@ void SwitchLowering::search(const Builder& builder, std::span<const Case> cases)
   if (cases.size() <= mostComparedInTurn) return compareEach(builder, cases);
   const uint64_t span =
       static_cast<uint64_t>(cases.back().value) - static_cast<uint64_t>(cases.front().value);
-  if (span < tableEntriesPerCase * cases.size()) return jumpThroughTable(builder, cases);
+  if (span < tableEntriesPerCase * cases.size() && !function_->symbol().options.avoidsJumpTables)
+    return jumpThroughTable(builder, cases);
   const size_t half = cases.size() / 2;
   const BlockId low = function_->addBlock();
   const BlockId high = function_->addBlock();

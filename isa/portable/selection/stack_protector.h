@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/ir/function.h"
+
+namespace usm::portable {
+
+// Gives a portable function in SSA form its canary, if its options and its slots call for one. The guard
+// value lies at `threadOffset` from the thread pointer, or else in the C library's global.
+void protectStack(Function& function, std::optional<int32_t> threadOffset);
+
+}  // namespace usm::portable
