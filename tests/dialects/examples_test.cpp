@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "tests/dialects/runs.h"
+#include "tests/support/paths.h"
 
 namespace usm::test {
 namespace {
@@ -11,7 +12,9 @@ class DialectExample : public testing::TestWithParam<std::string> {};
 TEST_P(DialectExample, PrintsWhatItsFirstLineSays) {
   constexpr std::string_view opening = "; prints: ";
   const std::string path = sourcePath(GetParam());
-  if (GetParam().starts_with("..") && !std::filesystem::exists(path)) GTEST_SKIP() << "needs " << GetParam();
+  if (GetParam().starts_with("..")) {
+    SKIP_WITHOUT_SHARED_FOLDER();
+  }
   const std::string text = readFile(path);
   ASSERT_TRUE(text.starts_with(opening));
   for (const std::vector<std::string>& way : waysToRun(true)) {

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+
 #include "tests/support/files.h"
 #include "tests/support/paths.h"
 #include "tests/support/targets.h"
@@ -67,16 +69,22 @@ TEST_P(FeatureInC, PrintsWhatClangsBuildDoes) {
 }
 
 TEST_P(WorkloadInC, PrintsWhatItShould) {
-  // Clang takes a quarter of a minute to optimise that one.
-  if (name_ == "js" && std::get<2>(GetParam()) && std::getenv("USM_TEST_EFFORT") == nullptr)
-    GTEST_SKIP() << "set USM_TEST_EFFORT";
   ASSERT_NO_FATAL_FAILURE(
       emitIr("bench/programs/" + name_ + ".c", {"-O2", "-Xclang", "-disable-llvm-passes"}));
   expectOursPrints(readFile(sourcePath("bench/programs/" + name_ + ".quick.expected")));
 }
 
 auto everyWay(const std::vector<std::string>& names) {
-  return testing::Combine(testing::ValuesIn(names), testing::ValuesIn(builtTargets()), testing::Bool());
+  // Clang takes a quarter of a minute to optimise `js`.
+  const bool includesSlowOnes = std::getenv("USM_TEST_EFFORT") != nullptr;
+  std::vector<CProgram::ParamType> ways;
+  for (const std::string& name : names) {
+    for (const std::string& target : builtTargets()) {
+      ways.emplace_back(name, target, false);
+      if (name != "js" || includesSlowOnes) ways.emplace_back(name, target, true);
+    }
+  }
+  return testing::ValuesIn(ways);
 }
 
 std::string nameOf(const testing::TestParamInfo<CProgram::ParamType>& test) {
