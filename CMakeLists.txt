@@ -29,7 +29,7 @@ include(cmake/LinkTime.cmake)
 include(cmake/Layers.cmake)
 
 usm_layer(usm_engine engine)
-target_compile_definitions(usm_engine PRIVATE BOOST_DLL_USE_STD_FS)
+include(cmake/PluginInterface.cmake)
 usm_layer(usm_schemes schemes USES usm_engine)
 usm_layer(usm_portable isa/portable USES usm_schemes)
 
@@ -77,6 +77,10 @@ target_include_directories(usm PUBLIC
 target_compile_definitions(usm PRIVATE USM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(usm PRIVATE $<BUILD_INTERFACE:usm_api>)
 target_link_options(usm PRIVATE "LINKER:--version-script,${PROJECT_SOURCE_DIR}/api/c/exports.map" ${usm_no_undefined})
+# Both keep tables for the life of the process, and threads that end call into the core.
+foreach(library usm usm_core)
+  target_link_options(${library} PRIVATE LINKER:-z,nodelete)
+endforeach()
 usm_link_runtime(usm)
 add_dependencies(usm ${plugins})
 

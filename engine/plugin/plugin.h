@@ -4,11 +4,11 @@
 #include <span>
 #include <string_view>
 
+#include "usm_interface_version.h"
+
 namespace usm {
 
 class Registry;
-
-constexpr uint32_t pluginInterfaceVersion = 4;
 
 struct Plugin {
   uint32_t interfaceVersion = pluginInterfaceVersion;  // first in every version

@@ -1,12 +1,18 @@
 #include "engine/plugin/registry.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <boost/dll/shared_library.hpp>
-#include <filesystem>
+#include <array>
+#include <cctype>
+#include <cerrno>
+#include <new>
+#include <tuple>
 
 #include "engine/plugin/plugin.h"
+#include "engine/support/float_environment.h"
 
 namespace usm {
 namespace {
@@ -21,17 +27,42 @@ constexpr std::array<OpcodeRow, core::Count> coreRows{
     OpcodeRow("asm.jump", anyEffect | trait::Terminator | trait::MoreBlocks),
     OpcodeRow("asm.ret", anyEffect | trait::Terminator | trait::Return)};
 constexpr std::string_view filePrefix = "usm-";
+constexpr std::string_view fileSuffix = ".so";
 
 template <class Items>
 bool hasName(const Items& items, std::string_view name) {
   return std::any_of(items.begin(), items.end(), [&](const auto& item) { return item.name == name; });
 }
 
+template <class Items>
+void truncate(Items& items, size_t size) {
+  while (items.size() > size) items.pop_back();
+}
+
+// `path` has a slash, so that dlopen does not search.
+const Plugin& openPlugin(const std::string& path) {
+  // A library that was linked with -ffast-math sets the float mode as it is loaded.
+  const DefaultFloatEnvironment floatEnvironment;
+  std::unique_ptr<void, int (*)(void*)> library(dlopen(path.c_str(), RTLD_NOW), dlclose);
+  if (!library) {
+    const char* const cause = dlerror();
+    fail({}, "cannot load the plugin '{}': {}", path, cause != nullptr ? cause : "out of memory");
+  }
+  const auto entry = reinterpret_cast<decltype(&usmPlugin)>(dlsym(library.get(), "usmPlugin"));
+  if (entry == nullptr) fail({}, "'{}' is not a plugin: it does not define usmPlugin", path);
+  const Plugin& plugin = *entry();
+  if (plugin.interfaceVersion != pluginInterfaceVersion) {
+    fail({}, "the plugin '{}' has interface version {}, but this program has version {}: rebuild the plugin",
+         path, plugin.interfaceVersion, pluginInterfaceVersion);
+  }
+  std::ignore = library.release();
+  return plugin;
+}
+
 }  // namespace
 
 struct Registry::Libraries {
   struct Loaded {
-    boost::dll::shared_library library;
     std::string_view name;
     bool isInstalled = false;
   };
@@ -42,9 +73,8 @@ struct Registry::Libraries {
     const bool isWord = std::all_of(name.begin(), name.end(), [](unsigned char c) {
       return std::isalnum(c) != 0 || c == '_' || c == '-';
     });
-    const std::string path = fmt::format("{}/{}{}.so", folder, filePrefix, name);
-    std::error_code error;
-    return isWord && std::filesystem::exists(path, error) ? path : std::string();
+    const std::string path = fmt::format("{}/{}{}{}", folder, filePrefix, name, fileSuffix);
+    return isWord && access(path.c_str(), F_OK) == 0 ? path : std::string();
   }
 
   std::string directory;
@@ -93,28 +123,27 @@ void Registry::addPhase(Phase phase) {
 }
 
 void Registry::loadPlugin(const std::string& path) {
-  boost::dll::shared_library library;
-  std::error_code error;
-  library.load(path, error, boost::dll::load_mode::rtld_now);
-  if (error) {
-    // Boost gives every failure the same code.
-    const char* cause = dlerror();
-    fail({}, "cannot load the plugin '{}': {}", path, cause != nullptr ? cause : error.message());
+  const auto tables = std::tie(libraries_->loaded, rows_, isas_, dialects_, passes_, phases_);
+  const auto sizes = std::apply([](const auto&... table) { return std::array{table.size()...}; }, tables);
+  try {
+    installPlugin(path.find('/') == path.npos ? "./" + path : path);
+  } catch (...) {
+    const size_t* size = sizes.data();
+    std::apply([&](auto&... table) { (truncate(table, *size++), ...); }, tables);
+    throw;
   }
-  if (!library.has("usmPlugin")) fail({}, "'{}' is not a plugin: it does not define usmPlugin", path);
-  const Plugin& plugin = *library.get<const Plugin*()>("usmPlugin")();
-  if (plugin.interfaceVersion != pluginInterfaceVersion) {
-    fail({}, "the plugin '{}' has interface version {}, but this program has version {}", path,
-         plugin.interfaceVersion, pluginInterfaceVersion);
-  }
+}
+
+void Registry::installPlugin(const std::string& path) {
+  const Plugin& plugin = openPlugin(path);
   auto& loaded = libraries_->loaded;
   if (hasName(loaded, plugin.name)) return;
-  Libraries::Loaded& self = loaded.emplace_back(Libraries::Loaded{std::move(library), plugin.name});
+  Libraries::Loaded& self = loaded.emplace_back(Libraries::Loaded{plugin.name});
 
   for (const std::string_view need : plugin.needs) {
-    std::string needPath = Libraries::pathOf(need, std::filesystem::absolute(path).parent_path());
+    std::string needPath = Libraries::pathOf(need, path.substr(0, path.rfind('/')));
     if (needPath.empty()) needPath = libraries_->pathOf(need);
-    if (!hasName(loaded, need) && !needPath.empty()) loadPlugin(needPath);
+    if (!hasName(loaded, need) && !needPath.empty()) installPlugin(needPath);
     const auto found =
         std::find_if(loaded.begin(), loaded.end(), [&](const auto& it) { return it.name == need; });
     if (found == loaded.end()) fail({}, "the plugin '{}' needs '{}', which is missing", plugin.name, need);
@@ -151,14 +180,17 @@ const Dialect& Registry::requireDialect(std::string_view name, Location location
   return *found;
 }
 
+// Not by std::filesystem, whose iterator calls std::terminate if an allocation fails.
 std::vector<std::string> Registry::installedPluginNames() const {
+  const std::unique_ptr<DIR, decltype([](DIR* it) { closedir(it); })> folder(
+      opendir(libraries_->directory.c_str()));
+  if (!folder && errno == ENOMEM) throw std::bad_alloc();
+  if (!folder) return {};
   std::vector<std::string> names;
-  std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(libraries_->directory, error)) {
-    const std::string stem = entry.path().stem();
-    if (entry.path().extension() == ".so" && stem.starts_with(filePrefix)) {
-      names.push_back(stem.substr(filePrefix.size()));
-    }
+  while (const dirent* const entry = readdir(folder.get())) {
+    const std::string_view file = entry->d_name;
+    if (file.starts_with(filePrefix) && file.ends_with(fileSuffix))
+      names.emplace_back(file.substr(filePrefix.size(), file.size() - filePrefix.size() - fileSuffix.size()));
   }
   std::sort(names.begin(), names.end());
   return names;

@@ -29,7 +29,8 @@ class Registry {
   void addPass(Pass pass);
   void addPhase(Phase phase);
 
-  // Loads a plugin, after those that it needs.
+  // Loads a plugin, after those that it needs. If that fails, the registry is as it was. An accepted plugin's
+  // file is never unloaded, since an exception that it threw may outlive the registry.
   void loadPlugin(const std::string& path);
   // The ISA of that name, from the plugin of that name if it is not here yet.
   const Isa& requireIsa(std::string_view name, Location location = {});
@@ -44,7 +45,10 @@ class Registry {
 
  private:
   struct Libraries;
-  std::unique_ptr<Libraries> libraries_;  // first, so that the code is unloaded last
+
+  void installPlugin(const std::string& path);
+
+  std::unique_ptr<Libraries> libraries_;
   std::vector<const OpcodeRow*> rows_;
   std::deque<Isa> isas_;
   std::deque<Dialect> dialects_;

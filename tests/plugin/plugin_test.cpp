@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/plugin/plugin.h"
+#include "engine/plugin/registry.h"
 #include "tests/support/files.h"
 #include "tests/support/paths.h"
 #include "tests/support/process.h"
@@ -36,6 +37,30 @@ TEST(ExamplePlugin, BuildsAsItsOwnProjectAndRuns) {
   ASSERT_SUCCEEDS(runTool({"--plugin", plugin, "--test", example + "/accumulator.yaml"}));
 }
 
+TEST(InterfaceVersion, IsAHashOfEveryInstalledHeader) {
+  const TemporaryFolder prefix;
+  ASSERT_SUCCEEDS(runProcess({"cmake", "--install", buildPath(""), "--prefix", prefix.path()}));
+  const std::string folder = "include/usm/plugin/";
+  const std::string installed = readFile(prefix.pathOf(folder + "usm_interface_version.h"));
+  EXPECT_THAT(installed, HasSubstr(fmt::format("{:#010x}", pluginInterfaceVersion)));
+
+  std::string headers;
+  for (const std::string& header : filesBelow(prefix.pathOf(folder), ".h")) {
+    if (header != "usm_interface_version.h") headers += header + ";";
+  }
+  headers.pop_back();
+  const auto hashAgain = [&] {
+    runProcess({"cmake", "-DHEADERS=" + headers, "-DOUTPUT=" + prefix.pathOf("again.h"), "-P",
+                sourcePath("cmake/HashHeaders.cmake")},
+               {.directory = prefix.pathOf(folder)});
+    return readFile(prefix.pathOf("again.h"));
+  };
+  EXPECT_EQ(hashAgain(), installed);
+  const std::string edited = folder + "isa/portable/opcodes.h";
+  prefix.write(edited, readFile(prefix.pathOf(edited)) + "\n");
+  EXPECT_NE(hashAgain(), installed);
+}
+
 class PluginLoading : public testing::Test {
  protected:
   // A plugin that needs at most one other, and says when it is installed.
@@ -48,8 +73,9 @@ class PluginLoading : public testing::Test {
         const usm::Plugin* usmPlugin() {{ return &plugin; }})",
                                            name, need, version, need.empty() ? 0 : 1);
     const std::string path = folder.pathOf("usm-" + name + ".so");
-    const ProcessResult result = runProcess({"g++", "-std=c++20", "-shared", "-fPIC", "-I", sourcePath(""),
-                                             folder.write(name + ".cpp", source), "-o", path});
+    const ProcessResult result =
+        runProcess({"g++", "-std=c++20", "-shared", "-fPIC", "-I", sourcePath(""), "-I",
+                    buildPath("layers/usm_engine"), folder.write(name + ".cpp", source), "-o", path});
     EXPECT_EQ(result.status, 0) << result;
     return path;
   }
@@ -82,6 +108,17 @@ TEST_F(PluginLoading, NamesAMissingDependency) {
 TEST_F(PluginLoading, RefusesACycle) {
   build("hen", "egg");
   expectRefusal(build("egg", "hen"), "in a cycle");
+}
+
+TEST_F(PluginLoading, LeavesTheRegistryAsItWasAfterAFailure) {
+  Registry registry(pluginDirectory());
+  const size_t rowCount = registry.rows().size();
+  registry.addPhase({"dyn", "Takes the name that the plugin adds last", ""});
+  for (int attempt = 0; attempt < 2; attempt++) {
+    EXPECT_THROW(registry.requireDialect("dyn", {}), CompileError);
+    EXPECT_EQ(registry.rows().size(), rowCount);
+    EXPECT_TRUE(registry.dialects().empty() && registry.passes().empty());
+  }
 }
 
 TEST_F(PluginLoading, RefusesALibraryThatIsNoPlugin) {
