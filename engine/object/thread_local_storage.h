@@ -1,10 +1,7 @@
 #pragma once
 
-#include <pthread.h>
-
+#include <cstddef>
 #include <cstdint>
-#include <list>
-#include <mutex>
 #include <string>
 #include <vector>
 
@@ -37,7 +34,6 @@ class ThreadLocalStorage {
   static void* addressOf(const Descriptor* descriptor) noexcept;
 
  private:
-  struct Copy;
   struct InitialValue {
     uint64_t offset;
     const uint8_t* bytes;
@@ -48,16 +44,13 @@ class ThreadLocalStorage {
     std::string name;
   };
 
-  Copy& makeCopy();
-  static void endThread(void* value);
+  uint8_t* makeCopy() const;
 
+  const size_t slot_;  // in each thread's table of copies
   uint64_t size_ = 0;
   uint64_t alignment_ = 1;
   std::vector<InitialValue> initialValues_;
   std::vector<External> externals_;
-  pthread_key_t key_{};
-  std::mutex mutex_;
-  std::list<Copy> copies_;
 };
 
 }  // namespace usm
