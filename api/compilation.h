@@ -4,6 +4,7 @@
 
 #include "api/function_stream.h"
 #include "engine/object/object_file.h"
+#include "engine/support/float_environment.h"
 
 namespace usm {
 
@@ -21,6 +22,7 @@ class Compilation {
   void stream(const FunctionSink& sink);
   void reportStatistics();
 
+  const DefaultFloatEnvironment floatEnvironment;  // for reading, folding and printing numbers
   Job job;
 
  private:

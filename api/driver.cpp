@@ -15,6 +15,16 @@ void requireHost(std::string_view target) {
   }
 }
 
+std::unique_ptr<LoadedCode> loadAs(LoadedCode::Role role, const Source& source, const Options& options) {
+  if (!options.target.empty()) requireHost(options.target);
+  Compilation compilation(source, Product::Object, options, true);
+  requireHost(compilation.job.pipeline.targetIsa->name);
+
+  auto code = std::make_unique<LoadedCode>(compilation.encode(), options, role);
+  compilation.reportStatistics();
+  return code;
+}
+
 }  // namespace
 
 Result<ByteChain> compile(const Source& source, Product product, const Options& options) {
@@ -30,22 +40,14 @@ Result<ByteChain> compile(const Source& source, Product product, const Options& 
 }
 
 Result<std::unique_ptr<LoadedCode>> loadCode(const Source& source, const Options& options) {
-  return catchErrors(source, [&] {
-    if (!options.target.empty()) requireHost(options.target);
-    Compilation compilation(source, Product::Object, options, true);
-    requireHost(compilation.job.pipeline.targetIsa->name);
-
-    auto code = std::make_unique<LoadedCode>(compilation.encode(), options);
-    compilation.reportStatistics();
-    return code;
-  });
+  return catchErrors(source, [&] { return loadAs(LoadedCode::Role::Module, source, options); });
 }
 
 Result<Program> load(const Source& source, const Options& options) {
-  Result<std::unique_ptr<LoadedCode>> code = loadCode(source, options);
-  if (!code) return code.error();
-  return catchErrors(source,
-                     [&] { return Program(std::make_unique<Program::Parts>(source, std::move(*code))); });
+  return catchErrors(source, [&] {
+    return Program(
+        std::make_unique<Program::Parts>(source, loadAs(LoadedCode::Role::Program, source, options)));
+  });
 }
 
 Result<Catalog> listCatalog(const Options& options) {

@@ -20,7 +20,10 @@ class LoadedCode {
     Signature signature;
   };
 
-  LoadedCode(ObjectFile&& object, const Options& options);
+  // A program expects its definitions to replace those of its libraries. A module of a host does not.
+  enum class Role : uint8_t { Program, Module };
+
+  LoadedCode(ObjectFile&& object, const Options& options, Role role = Role::Program);
   ~LoadedCode() { image.finish(); }  // while the debugger still knows the code
 
   const Definition* find(std::string_view name) const;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <new>
 
 #include "api/c/module.h"
 #include "api/loaded_code.h"
@@ -45,7 +46,9 @@ void* lookUp(usm_code* code, const char* name, Symbol::Kind kind) {
     if (found->kind != kind)
       fail({}, "'{}' is {}", name,
            kind == Symbol::Kind::Data ? "a function, not data" : "data, not a function");
-    return code->loaded->image.addressOf(found->id);
+    void* const address = code->loaded->image.addressOf(found->id);
+    if (address == nullptr) throw std::bad_alloc();  // for this thread's copy of thread-local data
+    return address;
   });
 }
 
@@ -70,7 +73,7 @@ usm_code* usm_compile(usm_module* module) {
     return code.release();
   });
   // Constructors may call back into the library, so they find everything in place.
-  const bool hasStarted = compiled != nullptr && compiled->context->guard([&] {
+  const bool hasStarted = compiled != nullptr && compiled->context->guardInHostsEnvironment([&] {
     static char* noArguments[] = {nullptr};
     compiled->loaded->image.start(0, noArguments);
     return true;

@@ -6,6 +6,7 @@
 #include "api/driver.h"
 #include "api/errors.h"
 #include "api/workbench.h"
+#include "engine/support/float_environment.h"
 
 namespace usm::library {
 
@@ -22,9 +23,16 @@ class Context {
 
   Context() { options.workbench = &workbench; }
 
-  // The boundary: what `work` gives or, if it throws, zero and a message.
+  // The boundary: what `work` gives or, if it throws, zero and a message. Even a hash table computes with
+  // floats, so all work is kept apart from the host's float environment.
   template <class Work>
   auto guard(Work work) noexcept -> decltype(work()) {
+    const DefaultFloatEnvironment floatEnvironment;
+    return guardInHostsEnvironment(work);
+  }
+  // For running compiled code.
+  template <class Work>
+  auto guardInHostsEnvironment(Work work) noexcept -> decltype(work()) {
     try {
       return work();
     } catch (...) {

@@ -22,7 +22,7 @@ struct Spelling {
 const auto& spellings(const Function& body) {
   using Table = boost::unordered_flat_map<std::string_view, Spelling, NameHash>;
   static const auto* const made = [&] {
-    auto* const both = new std::pair<Table, std::deque<std::string>>;
+    auto both = std::make_unique<std::pair<Table, std::deque<std::string>>>();
     for (Opcode opcode = core::Copy; opcode < portable::End; opcode++) {
       if ((opcode != core::Copy && opcode < core::Count) || opcode == portable::Call) continue;
       const auto add = [&](std::string_view modifier, uint16_t flags) {
@@ -35,7 +35,7 @@ const auto& spellings(const Function& body) {
       add(" likely", Instruction::Likely);
       add(" unlikely", Instruction::Unlikely);
     }
-    return both;
+    return both.release();
   }();
   return made->first;
 }
@@ -137,9 +137,10 @@ usm_value usm_float(usm_function* function, usm_type type, double value) {
   return build(__func__, function, [&](Builder it) {
     const Type scalar = it.draft.scalarOf(type);
     if (!isFloat(scalar)) fail({}, "the type is an integer's: use usm_int");
-    return it.handleFor(Operand::constant(scalar, scalar == Type::F64
-                                                      ? std::bit_cast<int64_t>(value)
-                                                      : std::bit_cast<int32_t>(static_cast<float>(value))));
+    if (scalar == Type::F64) return it.handleFor(Operand::constant(scalar, std::bit_cast<int64_t>(value)));
+    // Volatile, or the compiler could round before the float mode is set.
+    const volatile double wide = value;
+    return it.handleFor(Operand::constant(scalar, std::bit_cast<int32_t>(static_cast<float>(wide))));
   });
 }
 

@@ -17,9 +17,9 @@ constexpr usm_type passingMask = 0x70000;
 // Portable opcodes are the same in every registry. It is never freed, since a module may be at any time.
 const Registry& portableOnly() {
   static const Registry* const registry = [] {
-    auto* const made = new Registry("");
+    auto made = std::make_unique<Registry>("");
     portable::install(*made);
-    return made;
+    return made.release();
   }();
   return *registry;
 }
