@@ -113,6 +113,8 @@ AssemblyInput::UserFile* AssemblyInput::open(const std::string& path) {
   std::error_code error;
   if (path == "-" || !std::filesystem::is_regular_file(path, error)) return nullptr;
   const Result<Source> source = Source::fromFile(path);
+  // Or a file of that name in another folder could take this one's place.
+  if (!source && source.error().cause == outOfMemory) throw std::bad_alloc();
   return source ? &files_.emplace(path, UserFile{*source}).first->second : nullptr;
 }
 

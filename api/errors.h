@@ -8,6 +8,8 @@
 // Inside the library an error is an exception. This is where it becomes a value.
 namespace usm {
 
+constexpr const char* outOfMemory = "out of memory";
+
 // The options or arguments are at fault, not the input.
 struct WrongCall : std::runtime_error {
   using runtime_error::runtime_error;
@@ -43,9 +45,9 @@ auto catchErrors(const Source& source, Work work) -> Result<decltype(work())> {
   } catch (const WrongCall& error) {
     return Diagnostic{.cause = error.what(), .isWrongCall = true};
   } catch (const std::bad_alloc&) {
-    return Diagnostic{.file = source.name(), .cause = "out of memory"};
+    return Diagnostic{.file = source.name(), .cause = outOfMemory};
   } catch (const std::length_error&) {
-    return Diagnostic{.file = source.name(), .cause = "out of memory"};
+    return Diagnostic{.file = source.name(), .cause = outOfMemory};
   } catch (const std::exception& error) {
     return Diagnostic{.file = source.name(), .cause = fmt::format("internal error: {}", error.what())};
   }

@@ -203,6 +203,7 @@ void Job::mapSource(const Source& source) {
   }
   std::error_code error;
   if (sourceMap->directory.empty()) sourceMap->directory = std::filesystem::current_path(error);
+  if (error == std::errc::not_enough_memory) throw std::bad_alloc();
   module.sourceMap = sourceMap.get();
 }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <atomic>
 #include <deque>
+#include <exception>
 #include <mutex>
+#include <new>
 #include <numeric>
 
 #include "api/library_linker.h"
@@ -65,12 +67,18 @@ class ModuleStages final : public WholeModule {
     runOnThreads(std::min(workers_.size(), indices.size()), [&] {
       PassContext context = pipeline_.contextFor(step_, workers_[nextWorker++].workspace);
       for (size_t at = next++; at < indices.size(); at = next++) {
-        try {
-          work(indices[at], context);
-        } catch (...) {
+        const auto stopWith = [&](const std::exception_ptr& exception) {
           next = indices.size();
           const std::lock_guard lock(failureMutex);
-          if (at < failure.first) failure = {at, std::current_exception()};
+          if (at < failure.first) failure = {at, exception};
+        };
+        try {
+          work(indices[at], context);
+        } catch (const std::bad_alloc&) {
+          // A plugin's may lie in the reserve of another C++ runtime, which our exception_ptr cannot free.
+          stopWith(std::make_exception_ptr(std::bad_alloc()));
+        } catch (...) {
+          stopWith(std::current_exception());
         }
       }
     });

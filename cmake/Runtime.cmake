@@ -1,6 +1,6 @@
 # Relocating libstdc++.so takes a millisecond, a good part of a small compilation. So the tool, the core and
 # each plugin carry private copies of what they use of it, and the core carries {fmt}, which would load it.
-# They share libgcc_s, so exceptions pass between them.
+# They share libgcc_s, so exceptions pass between them, and all allocate exceptions in the core.
 include(CMakeDependentOption)
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.a
   OUTPUT_VARIABLE usm_runtime_archive OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -24,10 +24,15 @@ function(usm_link_runtime target)
   if(NOT USM_STATIC_RUNTIME)
     return()
   endif()
-  # A copy never frees its reserve for exceptions, so a library that has one must not be unloaded.
-  target_link_options(${target} PRIVATE
-    -static-libstdc++ LINKER:--exclude-libs,libstdc++.a LINKER:--gc-sections LINKER:-z,nodelete)
+  target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a LINKER:--gc-sections)
+  foreach(function allocate_exception free_exception allocate_dependent_exception free_dependent_exception
+      get_globals get_globals_fast)
+    target_link_options(${target} PRIVATE LINKER:--wrap=__cxa_${function})
+  endforeach()
   if(target STREQUAL usm_core)
-    target_sources(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fmt_library.cpp")
+    set(folder "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+    target_sources(${target} PRIVATE "${folder}/fmt_library.cpp" "${folder}/exception_runtime.cpp")
+    # The linker renames calls after the optimiser has run, which therefore must not see these functions.
+    set_source_files_properties("${folder}/exception_runtime.cpp" PROPERTIES COMPILE_OPTIONS -fno-lto)
   endif()
 endfunction()

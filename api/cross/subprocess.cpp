@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -11,7 +12,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <iterator>
 
 #include "engine/support/error.h"
@@ -55,8 +55,11 @@ MemoryFile::MemoryFile(std::string_view contents) : file_(memfd_create("usm", 0)
 }
 
 std::string MemoryFile::contents() const {
-  std::ifstream file(path(), std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
+  struct stat status{};
+  if (fstat(number(), &status) != 0) failInSystem("read a file in memory");
+  std::string bytes(static_cast<size_t>(status.st_size), '\0');
+  if (pread(number(), bytes.data(), bytes.size(), 0) != status.st_size) failInSystem("read a file in memory");
+  return bytes;
 }
 
 Subprocess::Subprocess(const std::vector<std::string>& command, const MemoryFile* log, const Limits* limits) {

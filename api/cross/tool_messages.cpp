@@ -10,6 +10,7 @@ namespace usm {
 std::vector<ToolMessage> messagesOf(const std::string& log) {
   std::vector<ToolMessage> messages;
   std::istringstream lines(log);
+  lines.exceptions(std::ios::badbit);  // or a lack of memory would look like the end
   for (std::string line; std::getline(lines, line);) {
     for (const std::string_view mark :
          {": fatal error: ", ": error: ", ": warning: ", ": Fatal error: ", ": Error: ", ": Warning: "}) {

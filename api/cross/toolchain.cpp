@@ -24,6 +24,7 @@ std::string debianArchitectureOf(std::string target) {
 bool isOnPath(const std::string& program) {
   const char* const path = std::getenv("PATH");
   std::istringstream folders(path != nullptr ? path : "/bin:/usr/bin");
+  folders.exceptions(std::ios::badbit);  // or a lack of memory would look like the end
   for (std::string folder; std::getline(folders, folder, ':');) {
     if (access(fmt::format("{}/{}", folder.empty() ? "." : folder, program).c_str(), X_OK) == 0) return true;
   }

@@ -2,7 +2,6 @@
 
 #include <cxxabi.h>
 #include <dlfcn.h>
-#include <gnu/lib-names.h>
 
 #include "engine/object/runtime_symbols.h"
 #include "engine/object/thread_local_storage.h"
@@ -28,13 +27,8 @@ int atQuickExit(void (*handler)(void*), void*, void*, void* handle) {
 void* findHostSymbol(const std::string& name) {
   if (name == runtime::threadLocalAddress) return reinterpret_cast<void*>(ThreadLocalStorage::addressOf);
   if (name.find('\0') != name.npos) return nullptr;
-  if (void* const address = dlsym(RTLD_DEFAULT, name.c_str())) return address;
-  for (const char* const file : {LIBM_SO, LIBGCC_S_SO}) {
-    // It stays loaded, since the address outlives this call.
-    void* const library = dlopen(file, RTLD_NOW);
-    if (void* const address = library == nullptr ? nullptr : dlsym(library, name.c_str())) return address;
-  }
-  return nullptr;
+  // This searches the libraries that the core needs, libm and libgcc_s among them, even if the host does not.
+  return dlsym(RTLD_DEFAULT, name.c_str());
 }
 
 void* findHandleTakingFunction(std::string_view name) {

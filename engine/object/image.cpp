@@ -6,20 +6,21 @@
 #include "engine/object/image_linker.h"
 #include "engine/object/thread_local_storage.h"
 
-// libgcc's, for a table that ends with four zero bytes.
-extern "C" void __register_frame(void* table);
-extern "C" void __deregister_frame(void* table);
+// libgcc's, for a table that ends with four zero bytes. Its __register_frame would take the record from
+// malloc, and crash if it got none.
+extern "C" void __register_frame_info(const void* table, void* record);
+extern "C" void* __deregister_frame_info(const void* table);
 
 namespace usm {
 
 Image::Image(const ObjectFile& object, const Resolver& resolver) {
   Linker(*this, object, resolver).link();
-  if (unwindTable_ != nullptr) __register_frame(unwindTable_);
+  if (unwindTable_ != nullptr) __register_frame_info(unwindTable_, unwinderRecord_.data());
 }
 
 Image::~Image() {
   finish();
-  if (unwindTable_ != nullptr) __deregister_frame(unwindTable_);
+  if (unwindTable_ != nullptr) __deregister_frame_info(unwindTable_);
 }
 
 // To libc the image is a shared object whose handle is `this`: see the Itanium C++ ABI, "DSO Object

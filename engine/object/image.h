@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "engine/object/memory_pages.h"
@@ -25,7 +26,7 @@ class Image {
   void start(int argumentCount, char** arguments);
   // Runs the atexit handlers and the destructors, as a call of exit would have. So does destroying it.
   void finish();
-  // Of a defined symbol; for a thread-local one, of the calling thread's copy.
+  // Of a defined symbol; for a thread-local one, of the calling thread's copy, or null if memory is short.
   void* addressOf(SymbolId symbol) const;
   // For another image that names it.
   Resolution resolve(SymbolId symbol) const { return definitions_[symbol]; }
@@ -40,6 +41,9 @@ class Image {
   std::unique_ptr<ThreadLocalStorage> threadLocals_;
   IdVector<SymbolId, Resolution> definitions_;
   void* unwindTable_ = nullptr;
+  // Room for libgcc's `struct object`, which has at most seven words. Old programs hold one, so it cannot
+  // grow.
+  std::array<void*, 8> unwinderRecord_{};
   std::vector<void (*)(int, char**, char**)> constructors_;
   std::vector<void (*)()> destructors_;  // the last runs first
   bool hasStarted_ = false;
