@@ -7,7 +7,8 @@ from measure import ROOT, Setup, best_seconds, peak_mebibytes, run
 from table import Column, report
 
 SIZES = {"chain": 50000, "nest": 20000, "ladder": 50000, "fan": 50000, "temps": 50000, "rotate": 10000,
-         "straight": 200000, "tangle": 20000, "spans": 20000}
+         "straight": 200000, "tangle": 20000, "spans": 20000, "cleanup": 20000, "cases": 20000,
+         "loops": 50000, "falls": 50000, "links": 20000, "doubles": 10000, "callers": 20000}
 LANGUAGES = ["usm", "qbe"]  # each is also its files' suffix
 
 

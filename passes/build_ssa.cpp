@@ -1,6 +1,7 @@
 #include "engine/graph/control_flow_edits.h"
 #include "engine/ir/verifier.h"
 #include "engine/ssa/function_ssa_info.h"
+#include "passes/analysis/bounded_ssa.h"
 #include "passes/passes.h"
 
 namespace usm::passes {
@@ -13,6 +14,9 @@ void buildSsa(Function& function, PassContext& context) {
     for (Register& reg : function.registers) reg.isVersion = true;
     for (const Operand& parameter : function.parameters)
       function.registers[parameter.reg()].isVersion = false;
+  } else if (isPortable(function) && context.passName != "ssa") {
+    // Only whoever asks for the pass by its name needs every register in pruned SSA.
+    constructBoundedSsa(function, context.workspace);
   } else {
     constructSsa(function, *function.isa->newScheme(function), context.workspace);
   }

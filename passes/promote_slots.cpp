@@ -1,7 +1,6 @@
 #include "engine/ssa/function_ssa_info.h"
-#include "isa/portable/opcodes.h"
+#include "isa/portable/slot_opcodes.h"
 #include "passes/passes.h"
-#include "schemes/stack_slot_scheme.h"
 
 namespace usm::passes {
 
@@ -11,8 +10,9 @@ void promoteSlots(Function& function, PassContext& context) {
   // After a longjmp a slot must hold what was stored last, along an edge that the graph does not show.
   if (function.mayReturnTwice()) return;
   auto& scheme = context.workspace.scratch<StackSlotScheme>();
-  if (scheme.findPromotableSlots(function, {portable::StackSlot, portable::Load, portable::Store,
-                                            portable::LifetimeStart, portable::LifetimeEnd})) {
+  if (!scheme.findPromotableSlots(function, portable::slotOpcodes)) return;
+  if (const auto costly = tryConstructSsa(function, scheme, context.workspace); !costly.empty()) {
+    scheme.keepInMemory(costly);
     constructSsa(function, scheme, context.workspace);
   }
 }

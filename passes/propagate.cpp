@@ -1,10 +1,10 @@
 // The two clients run as one, so a constant can go through a slot, decide a branch, and thereby keep another
 // store from reaching the load.
 #include "isa/portable/opcodes.h"
+#include "passes/analysis/bounded_ssa.h"
 #include "passes/dataflow/constants.h"
 #include "passes/dataflow/slot_traffic.h"
 #include "passes/passes.h"
-#include "schemes/repair_scheme.h"
 
 namespace usm::passes {
 
@@ -27,7 +27,7 @@ void propagate(Function& function, PassContext& context) {
   valueOf(context.options, "only") == "slots" ? dataflow::rewriteForwards(function, traffic, context)
                                               : dataflow::rewriteForwards(function, both, context);
   simplifyControlFlow(function, context);
-  repairSsa(function, traffic.variables(), context.workspace);
+  repairBoundedSsa(function, traffic.variables(), context.workspace);
 }
 
 }  // namespace usm::passes

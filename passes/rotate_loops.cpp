@@ -9,6 +9,7 @@ namespace usm::passes {
 
 void rotateLoops(Function& function, PassContext& context) {
   constexpr size_t largestHeader = 16;
+  constexpr size_t widestSharedLatch = 64;  // a switch may be the latch of as many loops as it has cases
   if (!prepareToOptimize(function, context) || context.workspace.loops(function).loopCount() == 0) return;
   addPreheaders(function, context.workspace);
   const LoopForest& loops = context.workspace.loops(function);
@@ -18,6 +19,7 @@ void rotateLoops(Function& function, PassContext& context) {
   for (NaturalLoopId loop(0); loop.index < loops.loopCount(); loop.index++) {
     const LoopShape shape(graph, loops, loop);
     const auto leaves = [&](BlockId block) {
+      if (loops.loopOf(block) != loop && graph.successors(block).size() > widestSharedLatch) return true;
       return std::ranges::any_of(graph.successors(block),
                                  [&](BlockId next) { return !loops.contains(loop, next); });
     };

@@ -18,8 +18,10 @@ class Sinker {
     loops_ = &context.workspace.loops(function);
     frequencies_ = &context.workspace.frequencies(function);
     values_.assign(function.registers.size());
+    lastPhis_.assign(function.blockCount());
     for (const BlockId block : function.layout()) {
       for (InstructionId phi = function[block].first; function.isPhi(phi); phi = function[phi].next) {
+        lastPhis_[block] = phi;
         const auto uses = function.uses(phi);
         for (size_t i = 0; i < uses.size(); i += 2) {
           noteReader(uses[i + 1], uses[i].block(), {});
@@ -93,8 +95,9 @@ class Sinker {
       const InstructionId after = destination == block ? placeOfIncrement(block, id) : InstructionId();
       if ((destination != block || after) && context_->mayRewrite(*function_, id)) {
         function_->remove(block, id);
-        function_->insertBefore(
-            destination, after ? (*function_)[after].next : function_->firstAfterPhis(destination), id);
+        const InstructionId above = after ? after : lastPhis_[destination];
+        function_->insertBefore(destination,
+                                above ? (*function_)[above].next : (*function_)[destination].first, id);
       } else {
         destination = block;
       }
@@ -109,6 +112,7 @@ class Sinker {
   const LoopForest* loops_ = nullptr;
   const BlockFrequency* frequencies_ = nullptr;
   IdVector<RegisterId, Value> values_;
+  IdVector<BlockId, InstructionId> lastPhis_;
   IdVector<InstructionId, uint32_t> ranks_;  // from the end of the block
 };
 

@@ -4,9 +4,9 @@
 // happens.
 #include "isa/portable/selection/builder.h"
 #include "passes/analysis/aliases.h"
+#include "passes/analysis/bounded_ssa.h"
 #include "passes/analysis/instructions.h"
 #include "passes/passes.h"
-#include "schemes/repair_scheme.h"
 
 namespace usm::passes {
 namespace {
@@ -58,7 +58,7 @@ class SlotSplitter {
     }
     if (variables_.empty()) return;
     forEachAccess([&](InstructionId id) { rewrite(id); });
-    repairSsa(function, variables_, context.workspace);
+    repairBoundedSsa(function, variables_, context.workspace);
   }
 
  private:

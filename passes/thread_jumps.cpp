@@ -100,12 +100,13 @@ class JumpThreader {
     const InstructionId made = definitions_.of(input);
     const bool isFreshComparison =
         made && isComparison((*function_)[made].opcode) && definitions_.blockOf(input.reg()) == from;
-    return isFreshComparison && input != uses[0] && graph_->successors(from).size() == 1 && sizeOf(block) <= 2
+    return isFreshComparison && input != uses[0] && graph_->successors(from).size() == 1 && isTiny_
                ? block
                : BlockId();
   }
 
   void thread(BlockId block) {
+    isTiny_ = sizeOf(block) <= 2;
     const Operand tested = function_->uses((*function_)[block].last)[0];
     std::map<BlockId, std::vector<BlockId>> groups;  // by destination; or by itself, if it keeps the branch
     std::vector<BlockId> undecided;
@@ -158,6 +159,7 @@ class JumpThreader {
   BlockCloner cloner_;
   IdVector<BlockId, uint8_t> isTouched_;  // the graph no longer has its predecessors right
   std::vector<Operand> operands_;
+  bool isTiny_ = false;  // the block at hand. Finding out passes all its phis, so it is done once
 };
 
 }  // namespace

@@ -47,16 +47,28 @@ class RepairScheme final : public RegisterScheme {
   const RedefinedMarks& marks_;
 };
 
+RepairScheme schemeFor(Function& function, std::span<const RegisterId> redefined, Workspace& workspace) {
+  auto& marks = workspace.scratch<RedefinedMarks>();
+  marks.assign(function.registers.size());
+  for (const RegisterId reg : redefined) marks[reg] = 1;
+  return {function, marks};
+}
+
 }  // namespace
 
 void repairSsa(Function& function, std::span<const RegisterId> redefined, Workspace& workspace) {
   normalizeControlFlow(function, workspace);
   if (redefined.empty()) return;
-  auto& marks = workspace.scratch<RedefinedMarks>();
-  marks.assign(function.registers.size());
-  for (const RegisterId reg : redefined) marks[reg] = 1;
-  RepairScheme scheme(function, marks);
+  RepairScheme scheme = schemeFor(function, redefined, workspace);
   constructSsa(function, scheme, workspace);
+}
+
+std::vector<RegisterId> tryRepairSsa(Function& function, std::span<const RegisterId> redefined,
+                                     Workspace& workspace) {
+  normalizeControlFlow(function, workspace);
+  if (redefined.empty()) return {};
+  RepairScheme scheme = schemeFor(function, redefined, workspace);
+  return tryConstructSsa(function, scheme, workspace);
 }
 
 }  // namespace usm

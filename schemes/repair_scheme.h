@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "engine/pipeline/workspace.h"
 
 namespace usm {
@@ -9,5 +12,8 @@ namespace usm {
 // renamed, and none may be a parameter. Unreachable blocks are removed. It walks the whole function, so a
 // pass makes all its changes first.
 void repairSsa(Function& function, std::span<const RegisterId> redefined, Workspace& workspace);
+// The same, by tryConstructSsa: if it gives registers, nothing has been renamed.
+[[nodiscard]] std::vector<RegisterId> tryRepairSsa(Function& function, std::span<const RegisterId> redefined,
+                                                   Workspace& workspace);
 
 }  // namespace usm

@@ -69,6 +69,11 @@ bool StackSlotScheme::findPromotableSlots(Function& function, Opcodes opcodes) {
   return found;
 }
 
+void StackSlotScheme::keepInMemory(std::span<const RegisterId> slots) {
+  for (const RegisterId slot : slots) addresses_[slot].slotSize = 0;
+  keepAccessesOfPromotedSlots();
+}
+
 void StackSlotScheme::listAccesses(BlockId block, VariableAccesses& accesses) {
   for (const Access& access : accessesIn(block)) {
     if (access.opcode == opcodes_.load) accesses.read(access.address);

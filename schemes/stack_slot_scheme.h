@@ -21,6 +21,8 @@ class StackSlotScheme final : public SsaConstructionScheme {
 
   // Finds the slots that are only loaded and stored, always at one type. False if there is none.
   bool findPromotableSlots(Function& function, Opcodes opcodes);
+  // Takes some of them out again.
+  void keepInMemory(std::span<const RegisterId> slots);
 
   void listAccesses(BlockId block, VariableAccesses& accesses) override;
   InstructionId newPhiInstruction(BlockId block, RegisterId base, size_t predecessorCount) override;

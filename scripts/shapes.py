@@ -5,12 +5,13 @@
     shapes.py SHAPE SIZE --answer                             what @shape returns for the argument 5
     shapes.py SHAPE SIZE --phis                               phis in pruned SSA (brute force: small sizes)
 
-The program is one 64-bit function, @shape, of one parameter. Every register is assigned before it
-is read, so the phi count does not depend on how undefined values are treated.
+The program is a 64-bit function, @shape, of one parameter, and in some shapes its local callees. Every
+register is assigned before it is read, so the phi count does not depend on how undefined values are
+treated. QBE IL has no alwaysinline, and gets a tree of comparisons for a switch.
 """
 import argparse
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from random import Random
 
@@ -23,7 +24,10 @@ Value = str | int  # a register or a constant
 
 @dataclass
 class Block:
-    """Rows of (target, op, a, b), closed by a "j", "jnz" or "ret"."""
+    """Rows of (target, op, a, b), closed by a "j", "jnz", "switch" or "ret".
+
+    The b of a "call" names the callee. A switch's successors are its default, then those for 0, 1, 2...
+    """
 
     body: list[tuple[str, str, str, Value]] = field(default_factory=list)
     kind: str = "ret"
@@ -32,9 +36,11 @@ class Block:
 
 
 class Program:
-    """Each method adds to the newest block, and returns the program."""
+    """A function. Each method adds to the newest block, and returns the program."""
 
-    def __init__(self, *registers: str) -> None:
+    def __init__(self, *registers: str, always_inline: bool = False) -> None:
+        self.always_inline = always_inline
+        self.callees: dict[str, Program] = {}  # of @shape: all the other functions
         self.blocks: dict[str, Block] = {}
         self.registers = registers
         self.block("start")
@@ -59,6 +65,9 @@ class Program:
     def branch(self, name: str, taken: str, otherwise: str) -> "Program":
         return self.close("jnz", (name,), taken, otherwise)
 
+    def switch(self, name: str, default: str, cases: list[str]) -> "Program":
+        return self.close("switch", (name,), default, *cases)
+
     def stir(self, name: str, other: Value) -> "Program":
         return self.op(name, "mul", name, 6364136223846793005).op(name, "add", name, other)
 
@@ -75,6 +84,9 @@ class Program:
 
     def targets(self) -> set[str]:
         return {row[0] for block in self.blocks.values() for row in block.body}
+
+    def functions(self) -> dict[str, "Program"]:
+        return {**self.callees, "shape": self}
 
 
 def chain(n: int, _: Random) -> Program:
@@ -176,19 +188,130 @@ def tangle(n: int, rng: Random) -> Program:
     return p.finish()
 
 
-SHAPES = {f.__name__: f for f in (chain, nest, ladder, fan, temps, spans, rotate, straight, tangle)}
+def cleanup(n: int, _: Random) -> Program:
+    """`goto out`: SIZE registers are live across SIZE edges into one block, so pruned SSA is quadratic."""
+    p = Program("a", "c", *(f"v{i}" for i in range(n)))
+    for i in range(n):
+        p.stir("a", i).op(f"v{i}", "xor", "a", i).op("c", "sub", "x", 5 + n // 2 - i)
+        p.branch("c", f"t{i}", "out").block(f"t{i}")
+    p.jump("out").block("out")
+    return p.finish()
+
+
+def dispatch(p: Program, cases: list[str]) -> None:
+    """Begins a loop, continued by a jump to "next", that takes each case in turn and ends at "done"."""
+    p.op("k", "sub", "x", 6).jump("next").block("next").op("k", "add", "k", 1).switch("k", "done", cases)
+
+
+def cases(n: int, _: Random) -> Program:
+    """A loop around SIZE cases, each with a register that it sets on one path: pruned SSA is quadratic."""
+    p = Program("a", "c", "k", *(f"v{i}" for i in range(n)))
+    dispatch(p, [f"c{i}" for i in range(n)])
+    for i in range(n):
+        p.block(f"c{i}").branch_on_bit("a", 25, f"s{i}", f"m{i}")
+        p.block(f"s{i}").op(f"v{i}", "xor", "a", i).jump(f"m{i}")
+        p.block(f"m{i}").stir("a", f"v{i}").jump("next")
+    return p.block("done").close("ret", ("a",))
+
+
+def loops(n: int, _: Random) -> Program:
+    """A switch whose SIZE cases are each the header of a loop."""
+    p = Program("a", "c", "k")
+    dispatch(p, [f"c{i}" for i in range(n)])
+    for i in range(n):
+        p.block(f"c{i}").stir("a", 2 * i + 1).branch_on_bit("a", 25, f"c{i}", "next")
+    return p.block("done").finish()
+
+
+def falls(n: int, _: Random) -> Program:
+    """A switch whose SIZE cases fall through, each testing a flag that the way from the switch decides."""
+    p = Program("a", "c", "k")
+    dispatch(p, [f"c{i}" for i in range(n)])
+    p.op("c", "and", "x", 0)
+    for i in range(n):
+        p.block(f"c{i}").branch("c", "next", f"s{i}")
+        p.block(f"s{i}").stir("a", i).op("c", "and", "a", 1 << 25).jump(f"c{i + 1}")
+    p.block(f"c{n}").jump("next")
+    return p.block("done").finish()
+
+
+def calling(callees: dict[str, Program], names: list[str]) -> Program:
+    p = Program("a")
+    p.callees = callees
+    for name in names:
+        p.op("a", "call", "a", name)
+    return p.finish()
+
+
+def links(n: int, _: Random) -> Program:
+    """A chain of SIZE alwaysinline functions: inlining bottom-up copies a growing body at each link."""
+    callees = {"f0": Program("a", always_inline=True).finish()}
+    for i in range(n):
+        link = Program("a", always_inline=True).stir("a", i).op("a", "call", "a", f"f{i}")
+        callees[f"f{i + 1}"] = link.op("a", "xor", "a", "x").finish()
+    return calling(callees, [f"f{n}"])
+
+
+def doubles(n: int, _: Random) -> Program:
+    """SIZE alwaysinline functions, each with two calls of the one before: inlining is exponential."""
+    callees = {"f0": Program("a", always_inline=True).finish()}
+    for i in range(n):
+        f = Program("a", "c", always_inline=True).branch_on_bit("a", 25, "l", "r")
+        f.block("l").stir("a", i).op("a", "call", "a", f"f{i}").jump("m")
+        f.block("r").stir("a", "x").op("a", "call", "a", f"f{i}").op("a", "xor", "a", "x").jump("m")
+        callees[f"f{i + 1}"] = f.block("m").close("ret", ("a",))
+    return calling(callees, [f"f{n}"])
+
+
+def callers(n: int, _: Random) -> Program:
+    """SIZE functions that each call one alwaysinline function of SIZE steps: inlining is quadratic."""
+    large = Program("a", "c", always_inline=True)
+    large.op("c", "sub", "x", 5).branch("c", "done", "work").block("work")
+    for i in range(n):
+        large.stir("a", i).op("a", "xor", "a", "x")
+    callees = {"large": large.jump("done").block("done").close("ret", ("a",))}
+    for i in range(n):
+        callees[f"f{i}"] = Program("a").op("a", "call", "a", "large").stir("a", i).finish()
+    return calling(callees, [f"f{i}" for i in range(n)])
+
+
+SHAPES = {f.__name__: f for f in (chain, nest, ladder, fan, temps, spans, rotate, straight, tangle,
+                                  cleanup, cases, loops, falls, links, doubles, callers)}
+
+
+def execute(p: Program, argument: int) -> Generator[tuple[str, int], int, int]:
+    """Yields the callee and argument of each call, and is sent its result."""
+    values, block = {"x": argument}, p.blocks["start"]
+    while True:
+        for target, op, a, b in block.body:
+            if op == "call":
+                values[target] = yield str(b), values[a]
+            else:
+                values[target] = OPS[op](values[a], values[b] if isinstance(b, str) else b) & MASK
+        tested = values[block.reads[0]] if block.reads else 0
+        if block.kind == "ret":
+            return tested
+        if block.kind == "switch":
+            way = tested + 1 if tested + 1 < len(block.successors) else 0
+        else:
+            way = 1 if block.kind == "jnz" and tested == 0 else 0
+        block = p.blocks[block.successors[way]]
 
 
 def answer(p: Program) -> int:
-    values, block = {"x": 5}, p.blocks["start"]
-    while True:
-        for target, op, a, b in block.body:
-            values[target] = OPS[op](values[a], values[b] if isinstance(b, str) else b) & MASK
-        if block.kind == "ret":
-            result = values[block.reads[0]]
-            return result - (result >> 63 << 64)
-        is_zero = block.kind == "jnz" and values[block.reads[0]] == 0
-        block = p.blocks[block.successors[1 if is_zero else 0]]
+    """Keeps its own stack of calls, which may be deeper than Python's."""
+    stack = [execute(p, 5)]
+    result: int | None = None
+    while stack:
+        try:
+            callee, argument = next(stack[-1]) if result is None else stack[-1].send(result)
+            stack.append(execute(p.callees[callee], argument))
+            result = None
+        except StopIteration as end:
+            stack.pop()
+            result = end.value
+    assert result is not None
+    return result - (result >> 63 << 64)
 
 
 def frontiers(p: Program) -> dict[str, set[str]]:
@@ -233,48 +356,75 @@ def phis(p: Program) -> int:
     return count
 
 
-def usm(p: Program) -> Iterator[str]:
-    ends = {"j": "\tj .{}", "jnz": "\tjnz %{} .{}\n\tj .{}", "ret": "\tret %{}"}
-    yield "func $64 @shape $64 %x {"
+def usm(name: str, p: Program) -> Iterator[str]:
+    ends = {"j": "\tj .{}", "jnz": "\tjnz %{} .{}\n\tj .{}", "ret": "\tret %{}",
+            "switch": "\tswitch %{} .{}"}
+    yield "local " * (name != "shape") + "alwaysinline " * p.always_inline + f"func $64 @{name} $64 %x {{"
     for label, block in p.blocks.items():
         yield f".{label}"
         for target, op, a, b in block.body:
-            yield f"\t$64 %{target} = {op} %{a} " + (f"%{b}" if isinstance(b, str) else f"$64 #{b}")
-        yield ends[block.kind].format(*block.reads, *block.successors)
+            second = f"%{b}" if isinstance(b, str) else f"$64 #{b}"
+            yield f"\t$64 %{target} = {op} " + (f"@{b} %{a}" if op == "call" else f"%{a} {second}")
+        table = "".join(f" $64 #{i} .{case}" for i, case in enumerate(block.successors[1:]))
+        yield ends[block.kind].format(*block.reads, *block.successors) + table * (block.kind == "switch")
     yield "}"
 
 
-def qbe(p: Program) -> Iterator[str]:
+def qbe_search(label: str, block: Block, low: int, high: int) -> Iterator[str]:
+    """Tells apart the cases of a switch from `low` up to `high`."""
+    test, middle = f"{label}.{low}.{high}", (low + high) // 2
+    if middle == low:
+        yield f"\t%{test} =w ceql %{block.reads[0]}, {low}"
+        yield f"\tjnz %{test}, @{block.successors[low + 1]}, @{block.successors[0]}"
+        return
+    yield f"\t%{test} =w cultl %{block.reads[0]}, {middle}"
+    yield f"\tjnz %{test}, @{test}.low, @{test}.high\n@{test}.low"
+    yield from qbe_search(label, block, low, middle)
+    yield f"@{test}.high"
+    yield from qbe_search(label, block, middle, high)
+
+
+def qbe(name: str, p: Program) -> Iterator[str]:
     ends = {"j": "\tjmp @{}", "jnz": "\tjnz %{}, @{}, @{}", "ret": "\tret %{}"}
-    yield "export function l $shape(l %x) {"
+    yield "export " * (name == "shape") + f"function l ${name}(l %x) {{"
     for label, block in p.blocks.items():
         yield f"@{label}"
         for target, op, a, b in block.body:
-            yield f"\t%{target} =l {op} %{a}, " + (f"%{b}" if isinstance(b, str) else str(b))
-        yield ends[block.kind].format(*block.reads, *block.successors)
+            second = f"%{b}" if isinstance(b, str) else str(b)
+            yield f"\t%{target} =l {op} " + (f"${b}(l %{a})" if op == "call" else f"%{a}, {second}")
+        if block.kind == "switch":
+            yield from qbe_search(label, block, 0, len(block.successors) - 1)
+        else:
+            yield ends[block.kind].format(*block.reads, *block.successors)
     yield "}"
 
 
-def llvm(p: Program) -> Iterator[str]:
+def llvm(name: str, p: Program) -> Iterator[str]:
     ends = {"j": "  br label %{0}", "ret": "  ret i64 {t}",
+            "switch": "  switch i64 {t}, label %{0} [{table}\n  ]",
             "jnz": "  {t}c = icmp ne i64 {t}, 0\n  br i1 {t}c, label %{0}, label %{1}"}
-    yield "define i64 @shape(i64 %argument) {\nentry:"
-    for name in sorted({"x"} | p.targets()):
-        yield f"  %r.{name} = alloca i64"
+    linkage, attributes = "internal " * (name != "shape"), " alwaysinline" * p.always_inline
+    yield f"define {linkage}i64 @{name}(i64 %argument){attributes} {{\nentry:"
+    for register in sorted({"x"} | p.targets()):
+        yield f"  %r.{register} = alloca i64"
     yield "  store i64 %argument, ptr %r.x\n  br label %start"
     for label, block in p.blocks.items():
         yield f"{label}:"
         for i, (target, op, a, b) in enumerate(block.body):
             t = f"%{label}.{i}"
             yield f"  {t}a = load i64, ptr %r.{a}"
-            if isinstance(b, str):
-                yield f"  {t}b = load i64, ptr %r.{b}"
-            yield f"  {t} = {op} i64 {t}a, {t + 'b' if isinstance(b, str) else b}"
+            if op == "call":
+                yield f"  {t} = call i64 @{b}(i64 {t}a)"
+            elif isinstance(b, str):
+                yield f"  {t}b = load i64, ptr %r.{b}\n  {t} = {op} i64 {t}a, {t}b"
+            else:
+                yield f"  {t} = {op} i64 {t}a, {b}"
             yield f"  store i64 {t}, ptr %r.{target}"
         t = f"%{label}.end"
-        for name in block.reads:
-            yield f"  {t} = load i64, ptr %r.{name}"
-        yield ends[block.kind].format(*block.successors, t=t)
+        for register in block.reads:
+            yield f"  {t} = load i64, ptr %r.{register}"
+        table = "".join(f"\n    i64 {i}, label %{case}" for i, case in enumerate(block.successors[1:]))
+        yield ends[block.kind].format(*block.successors, t=t, table=table)
     yield "}"
 
 
@@ -289,7 +439,13 @@ def main() -> None:
     parser.add_argument("--phis", action="store_true")
     args = parser.parse_args()
     p = SHAPES[args.shape](args.size, Random(args.seed))
-    print(answer(p) if args.answer else phis(p) if args.phis else "\n".join(formats[args.format](p)))
+    if args.answer:
+        print(answer(p))
+    elif args.phis:
+        print(sum(phis(function) for function in p.functions().values()))
+    else:
+        for name, function in p.functions().items():
+            print("\n".join(formats[args.format](name, function)))
 
 
 if __name__ == "__main__":

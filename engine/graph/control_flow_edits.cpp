@@ -47,6 +47,21 @@ void relabelPhis(Function& function, std::span<ReroutedEdge> edges) {
   }
 }
 
+void retargetEdges(Function& function, std::span<RetargetedEdge> edges) {
+  std::sort(edges.begin(), edges.end());
+  BlockId block;
+  for (const RetargetedEdge& edge : edges) {
+    if (std::exchange(block, edge.block) == edge.block) continue;
+    for (Operand& label : function.uses(function[block].last)) {
+      if (!label.isBlock()) continue;
+      const auto found =
+          std::lower_bound(edges.begin(), edges.end(), RetargetedEdge{block, label.block(), BlockId(0)});
+      if (found != edges.end() && found->block == block && found->oldSuccessor == label.block())
+        function.retarget(label, found->newSuccessor);
+    }
+  }
+}
+
 void normalizeControlFlow(Function& function, Workspace& workspace) {
   const ControlFlowGraph& graph = workspace.controlFlow(function);
   const bool entryIsTarget =

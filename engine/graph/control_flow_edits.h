@@ -21,4 +21,15 @@ struct ReroutedEdge {
 // Corrects the labels of phis for all the edges at once, since one at a time is quadratic in a wide phi.
 void relabelPhis(Function& function, std::span<ReroutedEdge> edges);
 
+// Control that went from `block` to `oldSuccessor` is to go to `newSuccessor`.
+struct RetargetedEdge {
+  BlockId block;
+  BlockId oldSuccessor;
+  BlockId newSuccessor;
+  friend auto operator<=>(const RetargetedEdge&, const RetargetedEdge&) = default;
+};
+
+// Corrects the terminators for all the edges at once, since one at a time is quadratic in a wide switch.
+void retargetEdges(Function& function, std::span<RetargetedEdge> edges);
+
 }  // namespace usm

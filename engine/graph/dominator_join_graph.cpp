@@ -7,7 +7,8 @@
 // The walk descends only into blocks where the variable is live on entry. Below any other block, each
 // path to a live join passes a definition, which is a root in its own right. The cost is therefore the
 // size of the live range, not of the function. Many long ranges would still be quadratic, so once they have
-// cost enough, each further walk races against SparseJoins.
+// cost enough, each further walk races against SparseJoins. Edges count towards the cost as blocks do, or
+// each of many variables could scan the same wide switch.
 #include "engine/graph/dominator_join_graph.h"
 
 #include <algorithm>
@@ -18,8 +19,8 @@ void DominatorJoinGraph::reset(const ControlFlowGraph& graph, const DominatorTre
   graph_ = &graph;
   dominators_ = &dominators;
   variable_ = 0;
-  constexpr size_t walksPerBlock = 32;
-  patience_ = static_cast<int64_t>(walksPerBlock * graph.blockCount());
+  constexpr size_t stepsPerBlock = 128;  // about 32 walks of the whole function
+  patience_ = static_cast<int64_t>(stepsPerBlock * graph.blockCount());
   hasFrontiers_.reset();
   marks_.assign(graph.blockCount());
   liveChildren_.reset(graph.blockCount());
@@ -29,7 +30,7 @@ void DominatorJoinGraph::startVariable() {
   variable_++;
   roots_.clear();
   liveBlocks_.clear();
-  nextLiveBlock_ = 0;
+  nextLiveBlock_ = walkSteps_ = stepCount_ = 0;
   frontier_.clear();
 }
 
@@ -39,7 +40,9 @@ void DominatorJoinGraph::addRoot(BlockId block) {
 }
 
 void DominatorJoinGraph::addDefinition(BlockId block) {
-  if (std::exchange(marks_[block].defines, variable_) != variable_) addRoot(block);
+  if (std::exchange(marks_[block].defines, variable_) == variable_) return;
+  addRoot(block);
+  walkSteps_ += graph_->successors(block).size();
 }
 
 void DominatorJoinGraph::addUseAtStart(BlockId block) {
@@ -59,28 +62,25 @@ bool DominatorJoinGraph::soleDefinitionDominatesUses() const {
   });
 }
 
-// True once it is complete.
-bool DominatorJoinGraph::propagateLiveness(size_t stepCount) {
-  for (; stepCount != 0 && nextLiveBlock_ < liveBlocks_.size(); stepCount--) {
-    const BlockId block = liveBlocks_[nextLiveBlock_++];
+// True once it is complete, and the walk will stay within the limit.
+bool DominatorJoinGraph::propagateLiveness(size_t stepLimit) {
+  for (; nextLiveBlock_ < liveBlocks_.size(); nextLiveBlock_++) {
+    const BlockId block = liveBlocks_[nextLiveBlock_];
+    const size_t steps = 1 + graph_->predecessors(block).size() + graph_->successors(block).size();
+    if (walkSteps_ + steps > stepLimit) return false;
+    walkSteps_ += steps;
     if (const BlockId parent = dominators_->immediateDominator(block)) liveChildren_.add(parent, block);
     for (const BlockId predecessor : graph_->predecessors(block)) addUseAtEnd(predecessor);
   }
-  return nextLiveBlock_ == liveBlocks_.size();
+  return walkSteps_ <= stepLimit;
 }
 
-// False if liveness is complete first.
-bool DominatorJoinGraph::findsJoinsSparsely() {
+// False if the frontiers are too large to list.
+bool DominatorJoinGraph::startSparseSearch() {
   if (!hasFrontiers_) hasFrontiers_ = sparse_.reset(*graph_, *dominators_);
   if (!*hasFrontiers_) return false;
-  constexpr size_t turn = 16;
-  const size_t useCount = liveBlocks_.size();
   sparse_.startVariable();
   for (const auto& [level, block] : roots_) sparse_.addDefinition(block);
-  while (!sparse_.advance(turn)) {
-    if (propagateLiveness(turn)) return false;
-  }
-  sparse_.collectLive(std::span(liveBlocks_).first(useCount), frontier_);
   return true;
 }
 
@@ -103,24 +103,41 @@ void DominatorJoinGraph::walkSubtree(BlockId root) {
   }
 }
 
-std::span<const BlockId> DominatorJoinGraph::liveIteratedFrontier() {
-  if (roots_.empty() || soleDefinitionDominatesUses()) return {};
-  if (patience_ < 0 && findsJoinsSparsely()) {
-    roots_.clear();
-  } else {
-    propagateLiveness(SIZE_MAX);
-    patience_ -= std::ssize(liveBlocks_);
-  }
+void DominatorJoinGraph::walkFromRoots() {
   while (!roots_.empty()) {
     std::pop_heap(roots_.begin(), roots_.end());
     const BlockId root = roots_.back().second;
     roots_.pop_back();
     walkSubtree(root);
   }
+}
+
+// The two searches take turns of doubling length, so the loser costs no more than a multiple of the winner.
+bool DominatorJoinGraph::findJoins(size_t stepLimit) {
+  constexpr size_t firstTurn = 32;
+  const size_t useCount = liveBlocks_.size();
+  stepCount_ = patience_ >= 0 ? stepLimit : std::min(firstTurn, stepLimit);
+  for (bool isRacing = false; !propagateLiveness(stepCount_);
+       stepCount_ = std::min(2 * stepCount_, stepLimit)) {
+    isRacing = isRacing || startSparseSearch();
+    if (isRacing && sparse_.advance(stepCount_))
+      return sparse_.collectLive(std::span(liveBlocks_).first(useCount), stepLimit, frontier_);
+    if (stepCount_ == stepLimit) return false;
+  }
+  stepCount_ = walkSteps_;
+  patience_ -= static_cast<int64_t>(walkSteps_);
+  walkFromRoots();
+  return true;
+}
+
+std::optional<std::span<const BlockId>> DominatorJoinGraph::liveIteratedFrontier(size_t stepLimit) {
+  if (roots_.empty() || soleDefinitionDominatesUses()) return std::span<const BlockId>();
+  const bool isFound = findJoins(stepLimit);
   for (const BlockId block : liveBlocks_) {
     if (const BlockId parent = dominators_->immediateDominator(block)) liveChildren_.clear(parent);
   }
   liveChildren_.recycle();
+  if (!isFound) return std::nullopt;
   return frontier_;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <utility>
@@ -25,7 +26,11 @@ class DominatorJoinGraph {
   void addUseAtStart(BlockId block);
   void addUseAtEnd(BlockId block);
   // The blocks of the definitions' iterated dominance frontier at which the variable is live.
-  std::span<const BlockId> liveIteratedFrontier();
+  std::span<const BlockId> liveIteratedFrontier() { return *liveIteratedFrontier(SIZE_MAX); }
+  // The same, or nothing if that takes more steps than the limit. A step is a visit to a block or an edge.
+  std::optional<std::span<const BlockId>> liveIteratedFrontier(size_t stepLimit);
+  // Roughly how many the last variable has taken.
+  size_t stepCount() const { return stepCount_; }
 
  private:
   // Each holds the number of the last variable for which it was true, so nothing is ever cleared.
@@ -37,10 +42,12 @@ class DominatorJoinGraph {
   };
 
   bool soleDefinitionDominatesUses() const;
-  bool propagateLiveness(size_t stepCount);
-  bool findsJoinsSparsely();
+  bool propagateLiveness(size_t stepLimit);
+  bool startSparseSearch();
+  bool findJoins(size_t stepLimit);
   void addRoot(BlockId block);
   void walkSubtree(BlockId root);
+  void walkFromRoots();
 
   const ControlFlowGraph* graph_ = nullptr;
   const DominatorTree* dominators_ = nullptr;
@@ -52,7 +59,9 @@ class DominatorJoinGraph {
   ListPool<BlockId, BlockId> liveChildren_;
   std::vector<BlockId> subtreeToVisit_;
   std::vector<BlockId> frontier_;
-  int64_t patience_ = 0;  // how many more live blocks may be walked before the frontiers are listed
+  size_t walkSteps_ = 0;  // what the walk will take, as far as liveness is known
+  size_t stepCount_ = 0;
+  int64_t patience_ = 0;  // how many more steps the walks may take before the frontiers are listed
   std::optional<bool> hasFrontiers_;
   SparseJoins sparse_;
 };

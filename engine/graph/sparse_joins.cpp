@@ -17,6 +17,7 @@ bool SparseJoins::reset(const ControlFlowGraph& graph, const DominatorTree& domi
   variable_ = 0;
   marks_.assign(graph.blockCount());
   frontiers_.reset(graph.blockCount());
+  frontierSizes_.assign(graph.blockCount());
   size_t room = entriesPerBlock * graph.blockCount();
   for (const BlockId join : graph.reversePostorder()) {
     for (BlockId block : graph.predecessors(join)) {
@@ -24,6 +25,7 @@ bool SparseJoins::reset(const ControlFlowGraph& graph, const DominatorTree& domi
         if (!frontiers_[block].empty() && *frontiers_[block] == join) break;
         if (room-- == 0) return false;
         frontiers_.add(block, join);
+        frontierSizes_[block]++;
       }
     }
   }
@@ -33,7 +35,7 @@ bool SparseJoins::reset(const ControlFlowGraph& graph, const DominatorTree& domi
 void SparseJoins::startVariable() {
   variable_++;
   sites_.clear();
-  nextSite_ = 0;
+  nextSite_ = stepCount_ = 0;
 }
 
 void SparseJoins::addDefinition(BlockId block) {
@@ -41,15 +43,17 @@ void SparseJoins::addDefinition(BlockId block) {
   sites_.push_back(block);
 }
 
-bool SparseJoins::advance(size_t stepCount) {
-  for (size_t step = 0; step < stepCount && nextSite_ < sites_.size(); step++) {
+bool SparseJoins::advance(size_t stepLimit) {
+  while (nextSite_ < sites_.size()) {
+    const size_t steps = 1 + size_t{frontierSizes_[sites_[nextSite_]]};
+    if (stepCount_ + steps > stepLimit) return false;
+    stepCount_ += steps;
     for (const BlockId join : frontiers_[sites_[nextSite_++]]) {
-      step++;
       if (std::exchange(marks_[join].joins, variable_) != variable_ && marks_[join].defines != variable_)
         sites_.push_back(join);
     }
   }
-  return nextSite_ == sites_.size();
+  return true;
 }
 
 void SparseJoins::mapSites() {
@@ -77,7 +81,7 @@ BlockId SparseJoins::nearestSite(BlockId block) const {
       ->site;
 }
 
-void SparseJoins::collectLive(std::span<const BlockId> uses, std::vector<BlockId>& live) {
+bool SparseJoins::collectLive(std::span<const BlockId> uses, size_t edgeLimit, std::vector<BlockId>& live) {
   mapSites();
   const auto usePhi = [&](BlockId join) {
     if (std::exchange(marks_[join].isLive, variable_) != variable_) live.push_back(join);
@@ -89,8 +93,12 @@ void SparseJoins::collectLive(std::span<const BlockId> uses, std::vector<BlockId
   for (const BlockId block : uses)
     marks_[block].joins == variable_ ? usePhi(block) : useAtEnd(dominators_->immediateDominator(block));
   for (size_t next = 0; next < live.size();) {
-    for (const BlockId predecessor : graph_->predecessors(live[next++])) useAtEnd(predecessor);
+    const auto predecessors = graph_->predecessors(live[next++]);
+    if (predecessors.size() > edgeLimit) return false;
+    edgeLimit -= predecessors.size();
+    for (const BlockId predecessor : predecessors) useAtEnd(predecessor);
   }
+  return true;
 }
 
 }  // namespace usm

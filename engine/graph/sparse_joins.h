@@ -17,10 +17,11 @@ class SparseJoins {
 
   void startVariable();
   void addDefinition(BlockId block);
-  // Works on the iterated frontier for about so many steps. True once that is complete.
-  bool advance(size_t stepCount);
-  // Then: adds those of its blocks that one of the uses, each at the start of its block, needs.
-  void collectLive(std::span<const BlockId> uses, std::vector<BlockId>& live);
+  // Works on the iterated frontier until the variable has taken so many steps. True once that is complete.
+  bool advance(size_t stepLimit);
+  // Then: adds those of its blocks that one of the uses, each at the start of its block, needs. False if they
+  // have more than `edgeLimit` predecessors in all.
+  bool collectLive(std::span<const BlockId> uses, size_t edgeLimit, std::vector<BlockId>& live);
 
  private:
   // Each holds the number of the last variable for which it was true.
@@ -41,10 +42,12 @@ class SparseJoins {
   const ControlFlowGraph* graph_ = nullptr;
   const DominatorTree* dominators_ = nullptr;
   ListPool<BlockId, BlockId> frontiers_;
+  IdVector<BlockId, uint32_t> frontierSizes_;
   uint32_t variable_ = 0;
   IdVector<BlockId, Marks> marks_;
   std::vector<BlockId> sites_;  // the blocks that define or join
   size_t nextSite_ = 0;
+  size_t stepCount_ = 0;
   std::vector<Stretch> stretches_;
   std::vector<BlockId> openSites_;
 };

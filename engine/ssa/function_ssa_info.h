@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "engine/graph/dominator_join_graph.h"
@@ -16,6 +17,9 @@ class FunctionSsaInfo {
  public:
   void reset(Function& function, SsaConstructionScheme& scheme, Workspace& workspace);
   void insertPhiInstructions();
+  // The same, unless the phis or the search for them are out of proportion to the function. Then it changes
+  // nothing, and gives the variables without which they are not.
+  std::vector<RegisterId> insertPhiInstructionsWithinBudget();
   void renameRegisters();
 
  private:
@@ -28,7 +32,9 @@ class FunctionSsaInfo {
     size_t mark;
   };
 
-  void placePhis(RegisterId base);
+  void listAccesses();
+  size_t startVariable(RegisterId base);
+  void addPhi(BlockId block, RegisterId base);
   void feedSuccessors(BlockId block);
 
   Function* function_ = nullptr;
@@ -39,10 +45,15 @@ class FunctionSsaInfo {
   VariableAccesses accesses_;
   ReachingDefinitionsSet definitions_;
   ListPool<BlockId, NewPhi> newPhis_;
+  std::vector<std::pair<BlockId, RegisterId>> plannedPhis_;
   std::vector<OpenSubtree> openSubtrees_;
 };
 
 // Both steps, with the thread's own FunctionSsaInfo.
 void constructSsa(Function& function, SsaConstructionScheme& scheme, Workspace& workspace);
+// The same, within the budget. If it gives variables it has done nothing: the caller sees to it that they are
+// kept in memory, and then calls constructSsa.
+[[nodiscard]] std::vector<RegisterId> tryConstructSsa(Function& function, SsaConstructionScheme& scheme,
+                                                      Workspace& workspace);
 
 }  // namespace usm

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "isa/portable/opcodes.h"
-#include "schemes/repair_scheme.h"
+#include "passes/analysis/bounded_ssa.h"
 
 namespace usm::passes {
 
@@ -27,17 +27,12 @@ Operand inputOf(const Function& function, InstructionId phi, BlockId predecessor
   return Operand::undefined(function.defs(phi)[0].type);
 }
 
-void retargetAll(Function& function, BlockId block, BlockId from, BlockId to) {
-  for (Operand& use : function.uses(function[block].last)) {
-    if (use == Operand::of(from)) function.retarget(use, to);
-  }
-}
-
 void BlockCloner::start(Function& function) {
   function_ = &function;
   redefined_.clear();
   placed_.clear();
   feeds_.clear();
+  redirectedCases_.clear();
 }
 
 BlockId BlockCloner::clone(BlockId block, BlockId neighbour) {
@@ -62,7 +57,11 @@ BlockId BlockCloner::clone(BlockId block, BlockId neighbour) {
 
 void BlockCloner::redirect(std::span<const BlockId> predecessors, BlockId block, BlockId clone) {
   Function& function = *function_;
-  for (const BlockId predecessor : predecessors) retargetAll(function, predecessor, block, clone);
+  for (const BlockId predecessor : predecessors) {
+    RetargetedEdge edge{predecessor, block, clone};
+    function[function[predecessor].last].opcode == portable::Switch ? redirectedCases_.push_back(edge)
+                                                                    : retargetEdges(function, {&edge, 1});
+  }
   InstructionId twin = function[clone].first;
   for (InstructionId phi = function[block].first; function.isPhi(phi); phi = function[phi].next) {
     for (size_t i = 0; i < function[phi].useCount; i += 2) {
@@ -101,6 +100,7 @@ void BlockCloner::applyFeeds() {
 
 bool BlockCloner::finish(Workspace& workspace) {
   if (placed_.empty()) return false;
+  retargetEdges(*function_, redirectedCases_);
   applyFeeds();
   followers_.reset(function_->blockCount());
   for (auto it = placed_.rbegin(); it != placed_.rend(); ++it) followers_.add(it->first, it->second);
@@ -111,7 +111,7 @@ bool BlockCloner::finish(Workspace& workspace) {
   }
   function_->editLayout() = std::move(layout);
   prunePhiInputs(*function_, workspace);
-  repairSsa(*function_, redefined_, workspace);
+  repairBoundedSsa(*function_, redefined_, workspace);
   return true;
 }
 

@@ -14,7 +14,8 @@ class BlockCloner {
   // A block with the same instructions, phis without inputs, and the same successors, whose phis do not know
   // of it yet. It will stand after `neighbour`, an original block, and after its earlier clones there.
   BlockId clone(BlockId block, BlockId neighbour);
-  // Sends the edges from `predecessors`, which ascend, to the clone, with their inputs to the phis.
+  // Sends the edges from `predecessors`, which ascend, to the clone, with their inputs to the phis. A switch
+  // shows this only after `finish`, so it must not be cloned in between.
   void redirect(std::span<const BlockId> predecessors, BlockId block, BlockId clone);
   // Gives the phis of `successor` the input from `clone` that they have from `original`.
   void feed(BlockId successor, BlockId original, BlockId clone) {
@@ -33,6 +34,7 @@ class BlockCloner {
   std::vector<std::pair<BlockId, BlockId>> placed_;  // neighbours and clones
   ListPool<BlockId, BlockId> followers_;
   std::vector<ReroutedEdge> feeds_;
+  std::vector<RetargetedEdge> redirectedCases_;
 };
 
 // The instructions that are not phis, counting no further than one past `limit`. What must not be duplicated
@@ -41,7 +43,5 @@ size_t clonedSizeOf(const Function& function, BlockId block, size_t limit);
 
 // The value that a phi takes on the edge from `predecessor`.
 Operand inputOf(const Function& function, InstructionId phi, BlockId predecessor);
-
-void retargetAll(Function& function, BlockId block, BlockId from, BlockId to);
 
 }  // namespace usm::passes

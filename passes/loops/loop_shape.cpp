@@ -1,5 +1,6 @@
 #include "passes/loops/loop_shape.h"
 
+#include "engine/graph/control_flow_edits.h"
 #include "passes/analysis/block_cloner.h"
 #include "passes/analysis/instructions.h"
 
@@ -37,6 +38,7 @@ void addPreheaders(Function& function, Workspace& workspace) {
   const ControlFlowGraph& graph = workspace.controlFlow(function);
   std::vector<BlockId> layout;
   std::vector<BlockId> entries;
+  std::vector<RetargetedEdge> retargeted;
   for (const BlockId block : function.layout()) {
     entries.clear();
     for (const BlockId from :
@@ -47,11 +49,12 @@ void addPreheaders(Function& function, Workspace& workspace) {
         (entries.size() == 1 && function[function[entries[0]].last].opcode != portable::Jump)) {
       const BlockId preheader = layout.emplace_back(function.addBlock());
       function.appendJump(preheader, block, function[function[block].first].location);
-      for (const BlockId from : entries) retargetAll(function, from, block, preheader);
+      for (const BlockId from : entries) retargeted.push_back({from, block, preheader});
       splitPhis(function, loops, block, preheader, entries.size());
     }
     layout.push_back(block);
   }
+  retargetEdges(function, retargeted);
   if (layout.size() != function.layout().size()) function.editLayout() = std::move(layout);
 }
 

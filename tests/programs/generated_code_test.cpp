@@ -49,7 +49,7 @@ TEST_P(Shape, HasThePhisOfPrunedSsaAndGivesTheAnswer) {
 
 INSTANTIATE_TEST_SUITE_P(, Shape,
                          testing::Values("chain", "nest", "ladder", "fan", "temps", "spans", "rotate",
-                                         "straight", "tangle"),
+                                         "straight", "tangle", "cleanup", "cases", "loops", "falls", "links"),
                          [](const auto& shape) { return shape.param; });
 
 using LongCode = testing::TestWithParam<std::string>;
