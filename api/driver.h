@@ -41,6 +41,7 @@ struct Options {
   Workbench* workbench =
       nullptr;  // saves a run of small jobs from starting afresh; one job at a time may have it
   bool mayLackCLibrary = false;  // so memcpy is called only if the input names it, or for a huge copy
+  bool standsInForQbe = false;   // QBE IL is compiled as by usm-qbe: see qbe::indexModule
 
   // For `load`.
   Resolver resolver;  // for names that the input leaves undefined; tried before libc and libm

@@ -183,7 +183,7 @@ void Job::index(const Source& source) {
     return;
   }
   if (language == "qbe") {
-    reader = qbe::indexModule(module);
+    reader = qbe::indexModule(module, options.standsInForQbe);
     return;
   }
   if (const std::string_view isa = targetInName(source.name(), options); !isa.empty()) {

@@ -4,9 +4,11 @@
 
 #include "engine/ir/verifier.h"
 #include "engine/pipeline/workspace.h"
+#include "formats/qbe/float_folding.h"
 #include "formats/qbe/function_builder.h"
 #include "formats/qbe/mnemonics.h"
 #include "formats/qbe/module_index.h"
+#include "formats/qbe/slot_overruns.h"
 
 namespace usm::qbe {
 namespace {
@@ -46,6 +48,7 @@ class FunctionParser {
   }
 
   bool hasPhis() const { return hasPhis_; }
+  bool roundsFloats() const { return roundsFloats_; }
 
  private:
   enum class Place : uint8_t { AmongPhis, AmongInstructions, AfterJump };
@@ -119,6 +122,7 @@ class FunctionParser {
     }
     if (mnemonic.form == Form::Phi) return readPhi(name, type);
     place_ = Place::AmongInstructions;
+    roundsFloats_ |= isRounded(mnemonic.opcode, type, mnemonic.first);
     const Type first = mnemonic.first == Type::None ? type : mnemonic.first;
     switch (mnemonic.form) {
       case Form::Unary: return builder_.assign(name, type, mnemonic.opcode, {readOperand(first)});
@@ -315,6 +319,7 @@ class FunctionParser {
   size_t nextMention_;
   Place place_ = Place::AmongPhis;
   bool hasPhis_ = false;
+  bool roundsFloats_ = false;
 };
 
 }  // namespace
@@ -325,6 +330,8 @@ void ModuleIndex::read(const FunctionDefinition& definition, Function& function,
     FunctionParser parser(*this, definition, function, workspace.scratch<BuilderTables>(), reading);
     if (!parser.run()) continue;
     if (parser.hasPhis()) verifyPhiLabels(function, workspace);
+    if (standsInForQbe) coverSlotOverruns(function, workspace);
+    if (parser.roundsFloats()) foldConstantFloats(function, workspace);
     return;
   }
 }

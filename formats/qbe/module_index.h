@@ -28,6 +28,7 @@ struct ModuleIndex final : BodyReader {
   std::unique_ptr<SourceMap> readSourceMap() const override;
 
   const Module& module;
+  bool standsInForQbe = false;  // see indexModule
   TypeNames typeNames;
   IdVector<SymbolId, Body> bodies;
   std::vector<std::string_view> parameterNames;

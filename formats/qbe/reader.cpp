@@ -23,6 +23,12 @@ class ModuleParser {
 
   void run() {
     for (scanner_.skipSpace(); !scanner_.atEnd(); scanner_.skipSpace()) readItem();
+    // A symbol has one way of addressing. These work wherever the direct ways do.
+    for (const SymbolId id : externSymbols_) {
+      Symbol& symbol = module_.symbols[id];
+      symbol.isDirect = false;
+      if (symbol.isThreadLocal) symbol.threadModel = ThreadModel::InitialExec;
+    }
   }
 
  private:
@@ -172,6 +178,7 @@ class ModuleParser {
     index_.bodies[id].fileCount = static_cast<uint32_t>(index_.debugFiles.size());
     readParameters(signature);
     module_.symbols[id].signature = std::move(signature);
+    module_.symbols[id].options.hasDynamicRounding = true;
     expect('{');
     const uint32_t start = scanner_.location().offset;
     if (!skipBody()) {
@@ -211,8 +218,10 @@ class ModuleParser {
       if (*at == '#') {
         scanner_.skipComment();
       } else if (*at == '$' && opensToken(at)) {
-        const SymbolId symbol = readSymbol(followsThread(start, at));
+        std::string_view before(start, at);
+        const SymbolId symbol = readSymbol(dropLastWord(before, "thread"));
         index_.mentions.push_back({scanner_.locationOf(at).offset, scanner_.location().offset, symbol});
+        if (index_.standsInForQbe) chooseAddressing(symbol, before);
       } else {
         scanner_.moveTo(at + 1);
       }
@@ -223,22 +232,40 @@ class ModuleParser {
     return !isNameCharacter(at[-1]) && at[-1] != '%' && at[-1] != '@' && at[-1] != ':';
   }
 
-  static bool followsThread(const char* start, const char* at) {
-    constexpr std::string_view word = "thread";
-    while (at > start && isBlank(at[-1])) at--;
-    return std::string_view(start, at).ends_with(word) && opensToken(at - word.size());
+  static bool dropLastWord(std::string_view& text, std::string_view word) {
+    while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
+    if (!text.ends_with(word) || !opensToken(text.data() + text.size() - word.size())) return false;
+    text.remove_suffix(word.size());
+    return true;
+  }
+
+  // `before` is the body up to a mention of the symbol, without its "thread".
+  void chooseAddressing(SymbolId id, std::string_view before) {
+    Symbol& symbol = module_.symbols[id];
+    const bool isExtern = dropLastWord(before, "extern");
+    // The linker reaches a callee wherever it is, so a call says nothing about its address.
+    if (!symbol.isThreadLocal && dropLastWord(before, "call")) return;
+    if (isExtern) {
+      externSymbols_.push_back(id);
+    } else if (symbol.isThreadLocal) {
+      symbol.threadModel = ThreadModel::LocalExec;
+    } else {
+      symbol.isDirect = true;
+    }
   }
 
   Module& module_;
   ModuleIndex& index_;
   Scanner scanner_;
+  std::vector<SymbolId> externSymbols_;
   std::string unescapedName_;
 };
 
 }  // namespace
 
-std::unique_ptr<BodyReader> indexModule(Module& module) {
+std::unique_ptr<BodyReader> indexModule(Module& module, bool standsInForQbe) {
   auto index = std::make_unique<ModuleIndex>(module);
+  index->standsInForQbe = standsInForQbe;
   ModuleParser(module, *index).run();
   return index;
 }

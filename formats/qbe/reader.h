@@ -7,6 +7,9 @@
 namespace usm::qbe {
 
 // Reads the types, data and function headers of QBE IL in module.source, and finds the bodies.
-std::unique_ptr<BodyReader> indexModule(Module& module);
+//
+// With `standsInForQbe`, only an `extern` symbol is reached through the GOT, and a slot that the input
+// overruns is enlarged. Without, symbols are reached in the way that suits any executable or library.
+std::unique_ptr<BodyReader> indexModule(Module& module, bool standsInForQbe);
 
 }  // namespace usm::qbe

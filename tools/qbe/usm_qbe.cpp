@@ -56,6 +56,7 @@ int run(int argc, char** argv) {
   Options options{
       .language = "qbe", .optimizes = true, .threads = coreCount(), .debugInfo = DebugInfo::IfInputHasIt};
   options.mayLackCLibrary = true;
+  options.standsInForQbe = true;
   std::string output = "-";
   for (int flag = 0; (flag = getopt(argc, argv, ":hd:o:t:O:")) != -1;) {
     const std::string_view value = optarg != nullptr ? optarg : "";
