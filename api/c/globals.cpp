@@ -6,6 +6,10 @@ using namespace usm::library;
 
 namespace {
 
+Field fieldOf(const usm_module* module, usm_type type) {
+  return {.type = module->draft->typeOf(type), .isPointer = type == USM_POINTER};
+}
+
 template <class Work>
 usm_status extend(const char* call, usm_data* data, uint64_t size, Work work) {
   if (data == nullptr) return USM_FAILED;
@@ -25,7 +29,7 @@ usm_type usm_struct_type(usm_module* module, const usm_type* fields, size_t coun
   return module->build(__func__, nullptr, [&] {
     Aggregate record;
     for (const usm_type field : spanOf(fields, count, "fields"))
-      record.fields.push_back({module->draft->typeOf(field)});
+      record.fields.push_back(fieldOf(module, field));
     return module->draft->addType(std::move(record));
   });
 }
@@ -34,7 +38,7 @@ usm_type usm_array_type(usm_module* module, usm_type element, size_t count) {
   if (module == nullptr) return 0;
   return module->build(__func__, nullptr, [&] {
     return module->draft->addType(
-        {.kind = Aggregate::Kind::Array, .fields = {{module->draft->typeOf(element)}}, .count = count});
+        {.kind = Aggregate::Kind::Array, .fields = {fieldOf(module, element)}, .count = count});
   });
 }
 

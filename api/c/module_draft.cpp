@@ -182,6 +182,7 @@ usm_type ModuleDraft::addType(Aggregate aggregate) {
 }
 
 Type ModuleDraft::scalarOf(usm_type type) const {
+  if (type == USM_POINTER) return Type::I64;
   if (type >= 1 && type <= 64) return integerType(static_cast<unsigned>(type));
   if (type == USM_F32) return Type::F32;
   if (type == USM_F64) return Type::F64;

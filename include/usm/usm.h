@@ -95,7 +95,7 @@ void usm_code_free(usm_code* code);
 
 /* ---- Building: types ---- */
 
-/* An integer's type is its number of bits, from 1 to 64. A pointer is a 64-bit integer. */
+/* An integer's type is its number of bits, from 1 to 64. */
 typedef uint64_t usm_type;
 enum {
   USM_I1 = 1,
@@ -103,10 +103,11 @@ enum {
   USM_I16 = 16,
   USM_I32 = 32,
   USM_I64 = 64,
-  USM_POINTER = 64,
   USM_F32 = 0x120,
   USM_F64 = 0x140,
   USM_VOID = 0x200, /* the result of an instruction that has none */
+  /* The same as USM_I64, but as a member of a struct, which riscv64 then passes in other registers. */
+  USM_POINTER = 0x240,
 
   /* In a signature, one of these may be added to a type. */
   USM_SIGNEXT = 0x10000, /* as for C's signed char and short, and on riscv64 for any 32-bit integer */

@@ -36,6 +36,21 @@ class Builder : public LibraryFixture, public testing::WithParamInterface<const 
 };
 INSTANTIATE_TEST_SUITE_P(Levels, Builder, testing::Values("0", "2"));
 
+TEST_P(Builder, OnRiscv64AFloatTakesAFloatRegisterBesideAnIntegerButNotBesideAPointer) {
+  usm_set_option(context.get(), "target", "riscv64");
+  for (const usm_type second : {usm_type{USM_POINTER}, usm_type{USM_I64}}) {
+    module.reset(usm_module_new(context.get(), "built"));
+    const Types fields{USM_F64, second};
+    usm_function* const f =
+        define("first", {USM_I64}, {usm_struct_type(module.get(), fields.data(), fields.size())});
+    op(f, "ret", USM_VOID, {op(f, "load", USM_POINTER, {usm_parameter(f, 0)})});
+    const char* const assembly = usm_emit(module.get(), USM_ASSEMBLY, nullptr);
+    ASSERT_NE(assembly, nullptr) << error();
+    EXPECT_EQ(std::string_view(assembly).find("fa0") != std::string_view::npos, second == USM_I64)
+        << assembly;
+  }
+}
+
 TEST_P(Builder, RegistersAreFreelyReassigned) {
   defineSum();
   const UniqueCode code = compile();
