@@ -153,6 +153,7 @@ Job::Job(const Source& source, Product product, const Options& jobOptions)
       registry(registryFor(options)),
       module(source.text(), registry->isas().front(), registry->rows()) {
   module.sourceName = source.name();
+  module.mayBeOptimized = !isCode(product) || options.optimizes || !options.passes.empty();
   index(source);
   module.avoidsMemcpy = options.mayLackCLibrary && !module.find(runtime::copyMemory);
   if (isCode(product) && options.debugInfo != DebugInfo::None) mapSource(source);
@@ -234,6 +235,8 @@ void Job::planPasses(Product product) {
   if (product == Product::Ssa) pipeline.append("ssa", *registry);
   blameCall(
       [&] { module.dialects.empty() ? pipeline.append(options.passes, *registry) : planDialects(product); });
+  if (isCode(product) && !options.optimizes && module.needsInlining)
+    pipeline.append("always-inline", *registry);
   if (isCode(product) || options.optimizes)
     pipeline.append(!options.optimizes ? "O0" : isCode(product) ? "O2" : "optimize", *registry);
   planReaper();

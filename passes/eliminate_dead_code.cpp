@@ -1,8 +1,9 @@
 // Marks the instructions that have an effect and, transitively, the definitions of what they read.
-// The rest goes, cycles of phis included.
+// The rest goes, cycles of phis included. A slot's lifetime markers stay only if the slot does.
 #include <algorithm>
 
 #include "engine/plugin/target.h"
+#include "isa/portable/opcodes.h"
 #include "passes/passes.h"
 
 namespace usm::passes {
@@ -12,6 +13,7 @@ struct Liveness {
   IdVector<RegisterId, InstructionId> definition;
   IdVector<InstructionId, uint8_t> isLive;
   std::vector<InstructionId> toVisit;
+  std::vector<InstructionId> markers;
 
   void mark(InstructionId id) {
     if (id && std::exchange(isLive[id], 1) == 0) toVisit.push_back(id);
@@ -41,13 +43,26 @@ void eliminateDeadCode(Function& function, PassContext& context) {
   auto& liveness = context.workspace.scratch<Liveness>();
   liveness.definition.assign(function.registers.size());
   liveness.isLive.assign(function.instructionCount());
+  liveness.markers.clear();
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       for (const Operand& def : function.defs(id)) {
         if (def.isRegister()) liveness.definition[def.reg()] = id;
       }
-      if (hasEffect(function, id)) liveness.mark(id);
+      if (portable::isLifetimeMarker(function[id].opcode)) {
+        liveness.markers.push_back(id);
+      } else if (hasEffect(function, id)) {
+        liveness.mark(id);
+      }
     }
+  }
+  const auto slotOf = [&](InstructionId marker) {
+    const Operand& address = function.uses(marker)[0];
+    const InstructionId made = address.isRegister() ? liveness.definition[address.reg()] : InstructionId();
+    return made && function[made].opcode == portable::StackSlot ? made : InstructionId();
+  };
+  for (const InstructionId marker : liveness.markers) {
+    if (!slotOf(marker)) liveness.mark(marker);
   }
   while (!liveness.toVisit.empty()) {
     const InstructionId id = liveness.toVisit.back();
@@ -55,6 +70,9 @@ void eliminateDeadCode(Function& function, PassContext& context) {
     for (const Operand& use : function.uses(id)) {
       if (use.isRegister()) liveness.mark(liveness.definition[use.reg()]);
     }
+  }
+  for (const InstructionId marker : liveness.markers) {
+    if (const InstructionId slot = slotOf(marker)) liveness.isLive[marker] = liveness.isLive[slot];
   }
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {

@@ -4,6 +4,7 @@
 
 #include "isa/portable/evaluate.h"
 #include "passes/analysis/instructions.h"
+#include "passes/analysis/rounding.h"
 #include "passes/passes.h"
 
 namespace usm::passes {
@@ -47,6 +48,8 @@ class ConstantFolder {
       phis_.push_back(id);
     } else if (isArithmetic(opcode)) {
       same = simplify(id, function_->defs(id)[0].type, uses);
+    } else if (opcode == Freeze || opcode == IsConstant) {
+      same = resultOnConstant(*function_, id);
     }
     if (same.isNone()) return;
     replacements_[function_->defs(id)[0].reg()] = same;
@@ -59,9 +62,8 @@ class ConstantFolder {
     if (uses[0].isImmediate()) {
       if (opcode == Select) return uses[uses[0].value != 0 ? 1 : 2];
       const auto isKnown = [](const Operand& use) { return use.isImmediate() && isComputable(use.type); };
-      if (isComputable(type) && std::ranges::all_of(uses, isKnown)) {
-        return evaluate(opcode, type, uses).value_or(Operand());
-      }
+      if (isComputable(type) && std::ranges::all_of(uses, isKnown))
+        return fold(*function_, opcode, type, uses);
       if (function_->rowOf(id).has(trait::Commutative)) std::swap(uses[0], uses[1]);
     }
     if (opcode > Sar || !isInteger(type) || !isComputable(type) || !uses[1].isImmediate()) return {};

@@ -2,6 +2,7 @@
 // iteration is sure to run it, with nothing before it that could keep it from running.
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"
+#include "passes/analysis/rounding.h"
 #include "passes/loops/loop_shape.h"
 #include "passes/passes.h"
 
@@ -59,6 +60,7 @@ class Hoister {
     for (const Operand& use : function_->uses(id)) {
       if (isInside(use) && invariantIn_[use.reg()] != loop_) return false;
     }
+    if (setsRoundingMode_ && readsRoundingMode(*function_, id)) return false;
     if (opcode != Load) return isSureToRun || isSpeculable(*function_, id);
     return (isSureToRun || aliases_.isAlwaysReadable(aliases_.placeOf(id))) && isUnchanged(id);
   }
@@ -85,9 +87,12 @@ class Hoister {
     const LoopShape shape(*graph_, *loops_, loop);
     preheader_ = shape.preheader;
     writes_.clear();
+    setsRoundingMode_ = false;
     for (const BlockId block : loops_->blocksOf(loop)) {
       for (const InstructionId id : function_->instructionsOf(block)) {
-        if (aliases_.writesMemory(id) && writes_.size() <= mostWrites) writes_.push_back(id);
+        if (!aliases_.writesMemory(id)) continue;
+        if (writes_.size() <= mostWrites) writes_.push_back(id);
+        setsRoundingMode_ |= maySetRoundingMode((*function_)[id].opcode);
       }
     }
     int hoisted = 0;
@@ -120,6 +125,7 @@ class Hoister {
   NaturalLoopId loop_;
   BlockId preheader_;
   std::vector<InstructionId> writes_;
+  bool setsRoundingMode_ = false;
   IdVector<RegisterId, NaturalLoopId> invariantIn_;  // of what has been left in the loop so far
 };
 

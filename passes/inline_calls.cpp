@@ -18,6 +18,7 @@
 #include "passes/analysis/instructions.h"
 #include "passes/inlining/call_splicer.h"
 #include "passes/inlining/copy_budget.h"
+#include "passes/inlining/inherited_options.h"
 #include "passes/inlining/symbol_graph.h"
 #include "passes/passes.h"
 
@@ -53,13 +54,16 @@ struct Profile {
 bool isFree(const Function& function, InstructionId id) {
   const Opcode opcode = function[id].opcode;
   return opcode < core::Count || opcode == Jump || opcode == Ret || opcode == Trunc || opcode == ZExt ||
-         opcode == StackSlot || isComparison(opcode) ||
+         opcode == StackSlot || isComparison(opcode) || opcode == Freeze || isLifetimeMarker(opcode) ||
+         isQuery(opcode) ||
          (opcode == Add && function.uses(id)[1].isImmediate() && function.uses(id)[1].type == Type::I64);
 }
 
 MemoryUse memoryUseOf(const Function& function, InstructionId id, const Aliases& aliases) {
   const Instruction& instruction = function[id];
   if (isVolatile(instruction)) return MemoryUse::Any;
+  if (isLifetimeMarker(instruction.opcode) && aliases.placeOf(function.uses(id)[0], 0).slot)
+    return MemoryUse::None;
   if (instruction.opcode == Load || instruction.opcode == Store) {
     if (aliases.isPrivate(aliases.placeOf(id))) return MemoryUse::None;
   }
@@ -106,7 +110,8 @@ class Inliner {
       : whole_(whole),
         graph_(whole.module, whole.bodies),
         profiles_(whole.bodies.size()),
-        callers_(whole.bodies.size()) {}
+        callers_(whole.bodies.size()),
+        isOnlyForced_(valueOf(whole.options, "only") == "always") {}
 
   void run() {
     for (const std::vector<size_t>& level : graph_.levels()) {
@@ -235,7 +240,9 @@ class Inliner {
       const uint32_t callee =
           target.isSymbol() && target.value == 0 ? graph_.bodyOf(target.symbol()) : SymbolGraph::noBody;
       if (callee != SymbolGraph::noBody && graph_.levelOf(callee) < graph_.levelOf(origin) &&
-          profiles_[callee].canBeInlined && matchesSignature(function, id, whole_.bodies[callee].signature()))
+          profiles_[callee].canBeInlined && (!isOnlyForced_ || isForced(callee)) &&
+          canHost(function.symbol().options, whole_.bodies[callee].symbol()) &&
+          matchesSignature(function, id, whole_.bodies[callee].signature()))
         visit(Site{block, id, callee});
     }
   }
@@ -293,6 +300,10 @@ class Inliner {
           isTiny ||
           (isAlways ? !isDeferred : fits && (isOnlyCall || callee.size <= limitFor(function, *site)));
       const uint64_t cost = site->includesDeferred ? fullWeightOf(site->callee) : callee.weight;
+      // A deferred callee ends up wherever this caller does.
+      if (isWanted || isDeferred)
+        inherit(whole_.module.symbols[function.symbolId()].options,
+                whole_.bodies[site->callee].symbol().options);
       if (!isWanted || !budget_.pay(share, cost, isAlways)) {
         site->call = {};
         continue;
@@ -308,6 +319,7 @@ class Inliner {
   const SymbolGraph graph_;
   std::vector<Profile> profiles_;
   std::vector<Caller> callers_;
+  const bool isOnlyForced_;
   CopyBudget budget_;
 };
 
@@ -315,6 +327,8 @@ class Inliner {
 
 void inlineCalls(WholeModule& whole) {
   if (!std::ranges::all_of(whole.bodies, isPortable)) return;
+  if (const std::string_view only = valueOf(whole.options, "only"); !only.empty() && only != "always")
+    fail({}, "'only' takes always, not '{}'", only);
   describeData(whole.module, whole.bodies);
   Inliner(whole).run();
   removeDeadFunctions(whole.module, whole.bodies);

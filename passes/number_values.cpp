@@ -3,6 +3,7 @@
 // out the blocks that decided branches have cut off.
 #include "engine/ir/replacements.h"
 #include "isa/portable/evaluate.h"
+#include "passes/analysis/rounding.h"
 #include "passes/numbering/constant_memory.h"
 #include "passes/numbering/memory_states.h"
 #include "passes/numbering/value_table.h"
@@ -117,6 +118,8 @@ class ValueNumberer {
     if (opcode == Call && expandLibraryCall(id)) return;
     switch ((*function_)[id].opcode) {
       case core::Copy: replace(id, function_->uses(id)[0]); return;
+      case Freeze:
+      case IsConstant: replace(id, resultOnConstant(*function_, id)); return;
       case Load: return visitLoad(id);
       case Store: return visitStore(id);
       case Blit: return visitBlit(id);
@@ -147,7 +150,9 @@ class ValueNumberer {
   }
 
   void visitArithmetic(InstructionId id) {
-    const Expression written = table_.expressionOf(id);
+    Expression written = table_.expressionOf(id);
+    if (readsRoundingMode(*function_, id))
+      written.roundingMode = memory_.lastChangeOf({.isRoundingMode = true}).index;
     Expression expression = written;
     Operand same = simplify(expression, table_);
     if (same.isNone()) same = table_.find(expression);

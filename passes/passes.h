@@ -11,6 +11,7 @@ void foldConstants(Function& function, PassContext& context);
 void promoteSlots(Function& function, PassContext& context);
 void simplifyControlFlow(Function& function, PassContext& context);
 
+void answerQueries(Function& function, PassContext& context);
 void applyExpectations(Function& function, PassContext& context);
 void cleanControlFlow(Function& function, PassContext& context);
 void convertIfs(Function& function, PassContext& context);
@@ -28,6 +29,7 @@ void recoverSwitches(Function& function, PassContext& context);
 void reduceStrength(Function& function, PassContext& context);
 void rotateLoops(Function& function, PassContext& context);
 void duplicateTails(Function& function, PassContext& context);
+void shareSlots(Function& function, PassContext& context);
 void sinkValues(Function& function, PassContext& context);
 void splitReturns(Function& function, PassContext& context);
 void splitSlots(Function& function, PassContext& context);

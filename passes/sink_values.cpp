@@ -2,6 +2,7 @@
 // them. A counter's increment also moves below the last read of the old value, so that both can share a
 // register.
 #include "passes/analysis/instructions.h"
+#include "passes/analysis/rounding.h"
 #include "passes/passes.h"
 
 namespace usm::passes {
@@ -55,8 +56,11 @@ class Sinker {
   }
 
   BlockId destinationOf(BlockId block, InstructionId id, bool isBeforeWrite) const {
-    const bool isLoad = (*function_)[id].opcode == Load && !isVolatile((*function_)[id]) && !isBeforeWrite;
-    if (!isLoad && !isArithmetic((*function_)[id].opcode)) return block;
+    const Opcode opcode = (*function_)[id].opcode;
+    // The rounding mode counts as memory.
+    const bool isLoad =
+        (opcode == Load && !isVolatile((*function_)[id])) || readsRoundingMode(*function_, id);
+    if (isLoad ? isBeforeWrite : !isArithmetic(opcode)) return block;
     const Value& value = values_[function_->defs(id)[0].reg()];
     if (!value.readIn || value.isSpread || (*frequencies_)[value.readIn] > 0.75F * (*frequencies_)[block])
       return block;

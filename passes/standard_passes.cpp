@@ -24,7 +24,9 @@ std::vector<Pass> standardPasses() {
       {"expect", "Carries likely and unlikely from values to branches", applyExpectations},
       {"reaper", "Removes what the whole program never uses, and makes calls direct", nullptr, false,
        {"preserve-direct-calls", "why"}, reap},
-      {"inline", "Inlines calls bottom-up, and drops unused local functions", nullptr, false, {"each"}, inlineCalls},
+      {"inline", "Inlines calls bottom-up, and drops unused local functions", nullptr, false, {"each", "only"},
+       inlineCalls},
+      {"answer-queries", "Settles objectsize and isconstant, and drops checks that cannot fail", answerQueries},
       {"split-slots", "Splits aggregates on the stack into registers", splitSlots},
       {"number", "Value numbering, algebra and load forwarding", numberValues, false, {"if"}},
       {"propagate", "Conditional constants and copies, also through slots", propagate, false, {"only", "if"}},
@@ -37,6 +39,7 @@ std::vector<Pass> standardPasses() {
       {"reduce-strength", "Gives addresses in loops counters of their own", reduceStrength},
       {"merge-accesses", "Finds wide loads, stores and byte swaps in bytewise code", mergeAccesses},
       {"expand-division", "Multiplies in place of dividing by a constant", expandDivisions},
+      {"share-slots", "Gives slots the same memory if their lifetimes do not overlap", shareSlots},
       {"sink", "Moves values down to the rarer block that needs them", sinkValues},
       {"split-returns", "Gives early exits a return that needs no frame", splitReturns},
 
@@ -49,17 +52,19 @@ std::vector<Pass> standardPasses() {
   };
 }
 
-constexpr std::array<Phase, 5> standardPhases{{
+constexpr std::array<Phase, 6> standardPhases{{
     {"codegen", "From portable or machine code to finished code", "select,allocate,frame"},
     {"O0", "Quick compilation", "simplify-cfg,promote,fold,codegen"},
+    {"always-inline", "What comes before O0 if the input is only right once it is inlined",
+     "simplify-cfg,promote,inline(only=always),answer-queries"},
     {"simplify", "What makes a function smaller; the inliner runs it on each",
      "number,split-slots,number(if=rewritten),dce,clean-cfg"},
     {"optimize", "All optimisation of portable code",
-     "simplify-cfg,recover-switches,promote,expect,reaper,inline(each=simplify),"
+     "simplify-cfg,recover-switches,promote,expect,reaper,inline(each=simplify),answer-queries,"
      "rotate-loops,thread-jumps,number(if=rewritten),if-convert,unroll,split-slots,"
      "propagate(if=hot),dead-stores(if=hot),"
      "merge-accesses,hoist,reduce-strength,expand-division,number(if=rewritten),"
-     "fold,dce,clean-cfg,if-convert,sink,split-returns"},
+     "fold,dce,share-slots,clean-cfg,if-convert,sink,split-returns"},
     {"O2", "Optimising compilation",
      "optimize,select(optimize=yes),hoist-constants,allocate(optimize=yes),frame(optimize=yes),layout,"
      "duplicate-tails"},

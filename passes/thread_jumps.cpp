@@ -5,6 +5,7 @@
 #include "isa/portable/evaluate.h"
 #include "passes/analysis/block_cloner.h"
 #include "passes/analysis/instructions.h"
+#include "passes/analysis/rounding.h"
 #include "passes/passes.h"
 
 namespace usm::passes {
@@ -64,8 +65,7 @@ class JumpThreader {
     const auto uses = function_->uses(id);
     const std::array operands{valueGiven(uses[0], input), uses.back()};
     if (operands[0].isNone()) return {};
-    return evaluate((*function_)[id].opcode, value.type, std::span(operands).first(uses.size()))
-        .value_or(Operand());
+    return fold(*function_, (*function_)[id].opcode, value.type, std::span(operands).first(uses.size()));
   }
 
   // Whether a branch shortly before the edge shows that the value is zero, or that it is not.

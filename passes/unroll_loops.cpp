@@ -5,6 +5,7 @@
 #include "isa/portable/evaluate.h"
 #include "passes/analysis/block_cloner.h"
 #include "passes/analysis/instructions.h"
+#include "passes/analysis/rounding.h"
 #include "passes/loops/loop_shape.h"
 #include "passes/passes.h"
 
@@ -66,8 +67,7 @@ class Unroller {
       known[i] = valueWhen(function_.uses(id)[i], counter, count, depth + 1);
       if (known[i].isNone()) return {};
     }
-    return evaluate(function_[id].opcode, value.type, std::span(known).first(function_[id].useCount))
-        .value_or(Operand());
+    return fold(function_, function_[id].opcode, value.type, std::span(known).first(function_[id].useCount));
   }
 
   // How often the latch runs at most; 0 if that is unknown or too often.

@@ -24,7 +24,7 @@ namespace usm::qbe {
 namespace {
 
 bool rounds(const Function& function, InstructionId id) {
-  return isRounded(function[id].opcode, function.defs(id)[0].type, function.uses(id)[0].type);
+  return portable::isRounded(function[id].opcode, function.defs(id)[0].type, function.uses(id)[0].type);
 }
 
 void replaceByConstant(Function& function, InstructionId id, const Operand& constant) {

@@ -9,6 +9,7 @@
 #include "formats/qbe/mnemonics.h"
 #include "formats/qbe/module_index.h"
 #include "formats/qbe/slot_overruns.h"
+#include "isa/portable/evaluate.h"
 
 namespace usm::qbe {
 namespace {
@@ -122,7 +123,7 @@ class FunctionParser {
     }
     if (mnemonic.form == Form::Phi) return readPhi(name, type);
     place_ = Place::AmongInstructions;
-    roundsFloats_ |= isRounded(mnemonic.opcode, type, mnemonic.first);
+    roundsFloats_ |= portable::isRounded(mnemonic.opcode, type, mnemonic.first);
     const Type first = mnemonic.first == Type::None ? type : mnemonic.first;
     switch (mnemonic.form) {
       case Form::Unary: return builder_.assign(name, type, mnemonic.opcode, {readOperand(first)});

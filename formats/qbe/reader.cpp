@@ -119,6 +119,15 @@ class ModuleParser {
     return id;
   }
 
+  // QBE IL has no constants, but the assembler makes these sections read-only.
+  static bool isReadOnly(const LinkageWords& linkage) {
+    const auto isIn = [&](std::string_view family) {
+      return linkage.section.substr(0, linkage.section.find('.', 1)) == family;
+    };
+    return !linkage.isThreadLocal && linkage.sectionFlags.empty() &&
+           (isIn(".rodata") || isIn(".text") || isIn(".note"));
+  }
+
   void readData(const LinkageWords& linkage) {
     const Location location = scanner_.location();
     Data data{.symbol = defineSymbol(Symbol::Kind::Data, linkage)};
@@ -135,6 +144,7 @@ class ModuleParser {
     if (linkage.isCommon && (!data.isAllZeros() || linkage.isThreadLocal || !linkage.section.empty())) {
       fail(location, "common data must be all zeros, without 'thread' or 'section'");
     }
+    module_.symbols[data.symbol].isReadOnly = isReadOnly(linkage);
     module_.data.push_back(std::move(data));
   }
 

@@ -11,6 +11,13 @@ namespace usm::portable {
 // where the result is undefined: a division by zero or one that overflows, a float out of range.
 std::optional<Operand> evaluate(Opcode opcode, Type result, std::span<const Operand> operands);
 
+// Whether the result can depend on the rounding mode. `operand` is the type of the first.
+constexpr bool isRounded(Opcode opcode, Type result, Type operand) {
+  if (!isFloat(result)) return false;
+  if (opcode == SToF || opcode == UToF) return bitsOf(operand) > (result == Type::F32 ? 24 : 53);
+  return (opcode >= Add && opcode <= Div) || opcode == FTrunc || opcode == Sqrt || opcode == Fma;
+}
+
 // The comparison of its value with zero that a conditional jump makes.
 constexpr Opcode comparisonOf(Opcode jump) {
   constexpr std::array<Opcode, 6> comparisons{Eq, Ne, Gt, Le, Lt, Ge};

@@ -5,6 +5,7 @@
 #include "passes/analysis/aliases.h"
 
 #include "passes/analysis/instructions.h"
+#include "passes/analysis/rounding.h"
 
 namespace usm::passes {
 
@@ -28,6 +29,9 @@ void Aliases::derive(InstructionId id) {
     if (opcode == StackSlot) {
       address.slot = def.reg();
       address.slotSize = static_cast<uint64_t>(uses[0].value);
+    } else if (opcode == Extent) {
+      const Place same = placeOf(uses[0], 0);
+      address = {same.isKnown ? same.base : Operand(), same.offset, same.slot};
     } else if (opcode == core::Copy || opcode == Add || (opcode == Sub && !slotOf(uses[1]))) {
       const Place left = placeOf(uses[0], 0);
       const Place right = placeOf(uses.back(), 0);
@@ -47,11 +51,11 @@ void Aliases::noteEscapes(InstructionId id) {
   const Opcode opcode = (*function_)[id].opcode;
   auto uses = function_->uses(id);
   if (opcode == Load || opcode == Blit || opcode == core::Copy || isComparison(opcode) ||
-      isConditionalJump(opcode))
+      isConditionalJump(opcode) || isLifetimeMarker(opcode))
     return;
   if (opcode == Add && !(slotOf(uses[0]) && slotOf(uses[1]))) return;
   if (opcode == Sub && (!slotOf(uses[1]) || slotOf(uses[0]) == slotOf(uses[1]))) return;
-  if (opcode == Store) uses = uses.subspan(1);
+  if (opcode == Store || opcode == Prefetch || isQuery(opcode)) uses = uses.subspan(1);
   for (const Operand& use : uses) {
     if (const RegisterId slot = slotOf(use)) addresses_[slot].escapes = true;
   }
@@ -97,6 +101,12 @@ Place Aliases::placeOf(InstructionId access) const {
   const auto operands = function_->operands(access);
   const bool isLoad = (*function_)[access].opcode == Load;
   return placeOf(operands[isLoad ? 1 : 0], bytesOf(operands[isLoad ? 0 : 1].type));
+}
+
+Place Aliases::placeOfMarker(InstructionId marker) const {
+  const RegisterId slot = slotOf(function_->uses(marker)[0]);
+  if (!slot) return {.isKnown = false};
+  return {Operand::of(slot, Type::I64), 0, addresses_[slot].slotSize, slot};
 }
 
 // An external name may be another object's alias.
@@ -147,15 +157,18 @@ MemoryUse Aliases::memoryUseOfCall(InstructionId call) const {
 
 bool Aliases::writesMemory(InstructionId id) const {
   if ((*function_)[id].opcode == Call) return memoryUseOfCall(id) == MemoryUse::Any;
-  return function_->rowOf(id).has(trait::WritesMemory | trait::Effect);
+  return function_->rowOf(id).has(trait::WritesMemory | trait::Effect) && (*function_)[id].opcode != Prefetch;
 }
 
 bool Aliases::mayWrite(InstructionId id, const Place& place) const {
   if (!writesMemory(id) || isConstant(place)) return false;
+  if (place.isRoundingMode) return maySetRoundingMode((*function_)[id].opcode);
   const auto uses = function_->uses(id);
   switch ((*function_)[id].opcode) {
     case Store: return mayOverlap(placeOf(id), place);
     case Blit: return mayOverlap(placeOf(uses[0], static_cast<uint64_t>(uses[2].value)), place);
+    case LifetimeStart:
+    case LifetimeEnd: return mayOverlap(placeOfMarker(id), place);
     default: return !isPrivate(place);
   }
 }
@@ -166,6 +179,7 @@ bool Aliases::mayRead(InstructionId id, const Place& place) const {
     case Load: return mayOverlap(placeOf(id), place);
     case Blit: return mayOverlap(placeOf(uses[1], static_cast<uint64_t>(uses[2].value)), place);
     case Call: return memoryUseOfCall(id) != MemoryUse::None && !isPrivate(place);
+    case Prefetch: return false;
     case Ret:
     case Term:
     case Trap: return !isPrivate(place);

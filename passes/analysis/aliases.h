@@ -11,6 +11,7 @@ struct Place {
   uint64_t size = 0;
   RegisterId slot;      // the result of the `slot` instruction in whose memory it lies, if that is known
   bool isKnown = true;  // false if the address is newer than the analysis
+  bool isRoundingMode = false;  // in place of any bytes; only for mayWrite
 
   bool hasBaseOf(const Place& other) const {
     return base.kind == other.base.kind && base.id == other.base.id;
@@ -63,6 +64,7 @@ class Aliases {
   void noteEscapes(InstructionId id);
   const Symbol* distinctGlobalOf(const Place& place) const;
   bool isOutOfReach(const Place& place) const;
+  Place placeOfMarker(InstructionId marker) const;
   MemoryUse memoryUseOfCall(InstructionId call) const;
 
   const Function* function_ = nullptr;

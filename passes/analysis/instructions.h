@@ -27,6 +27,15 @@ inline bool isSpeculable(const Function& function, InstructionId id) {
          (divisor.value != -1 || opcode == UDiv || opcode == URem);
 }
 
+// Of `freeze` or `isconstant`. None while the operand is a register.
+inline Operand resultOnConstant(const Function& function, InstructionId id) {
+  const Operand& operand = function.uses(id)[0];
+  if (operand.isRegister()) return {};
+  if (function[id].opcode == portable::IsConstant)
+    return Operand::constant(function.defs(id)[0].type, operand.isImmediate() ? 1 : 0);
+  return operand.isUndefined() ? Operand::immediate(operand.type, 0) : operand;
+}
+
 // Phis keep their inputs.
 inline void replaceByJump(Function& function, InstructionId terminator, BlockId successor) {
   function[terminator].opcode = portable::Jump;

@@ -3,6 +3,7 @@
 
 #include "isa/portable/evaluate.h"
 #include "passes/analysis/instructions.h"
+#include "passes/analysis/rounding.h"
 
 namespace usm::passes {
 namespace {
@@ -85,8 +86,9 @@ Operand ConstantPropagation::evaluate(const Node& node) {
   }
   if (node.opcode == Select && known[0].isImmediate()) return known[known[0].value != 0 ? 1 : 2];
   if (!isConstant) return node.defs[0];
-  return portable::evaluate(node.opcode, node.defs[0].type, std::span(known).first(node.uses.size()))
-      .value_or(node.defs[0]);
+  const Operand folded =
+      fold(function_, node.opcode, node.defs[0].type, std::span(known).first(node.uses.size()));
+  return folded.isNone() ? node.defs[0] : folded;
 }
 
 void ConstantPropagation::transfer(const Node& node, Fact& /*fact*/) {

@@ -44,10 +44,27 @@ Operand CallSplicer::copyToNewSlot(const Inserter& at, const Operand& address, T
   return slot;
 }
 
-void CallSplicer::bindResults(BlockId rest, const std::vector<Operand>& targets, const Function& callee) {
+// The callee's slots ended with its frame. Those of its entry block dominate the place where that was.
+void CallSplicer::markLifetimes(BlockId entry, size_t firstCopied, const Inserter& afterCall) {
   Function& caller = *caller_;
-  const InstructionId first = caller[rest].first;
-  const Inserter at{&caller, rest, first, caller[first].location};
+  markedSlots_.clear();
+  for (InstructionId id(firstCopied); id.index < caller.instructionCount(); id.index++) {
+    if (caller[id].opcode == LifetimeStart) markedSlots_.push_back(caller.uses(id)[0].reg());
+  }
+  std::ranges::sort(markedSlots_);
+  for (const InstructionId id : caller.instructionsOf(entry)) {
+    if (caller[id].opcode != StackSlot) continue;
+    const Operand slot = caller.defs(id)[0];
+    if (std::ranges::binary_search(markedSlots_, slot.reg())) continue;
+    Inserter{&caller, entry, caller[id].next, caller[id].location}.add(LifetimeStart, {}, {slot});
+    afterCall.add(LifetimeEnd, {}, {slot});
+  }
+}
+
+void CallSplicer::bindResults(const Inserter& at, const std::vector<Operand>& targets,
+                              const Function& callee) {
+  Function& caller = *caller_;
+  const BlockId rest = at.block;
   std::vector<InstructionId> phis;
   for (const Operand& target : targets) {
     const Operand result = caller.addTemporary(registerTypeOf(target.type));
@@ -90,7 +107,9 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
     at.add(core::Copy, {parameter}, {isAggregate(type) ? copyToNewSlot(at, value, type) : value});
   }
   caller.appendJump(block, copier_.copyOf(callee.entry()), at.location);
-  bindResults(rest, targets, callee);
+  const Inserter afterCall{&caller, rest, caller[rest].first, caller[caller[rest].first].location};
+  bindResults(afterCall, targets, callee);
+  markLifetimes(copier_.copyOf(callee.entry()), firstCopied, afterCall);
   nextInLayout_.resize(caller.blockCount());
   isSplit_.resize(caller.blockCount());
   const auto placeAfterCall = [&](BlockId added) {

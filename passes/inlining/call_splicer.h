@@ -21,13 +21,15 @@ class CallSplicer {
 
  private:
   Operand copyToNewSlot(const Inserter& at, const Operand& address, Type type);
-  void bindResults(BlockId rest, const std::vector<Operand>& targets, const Function& callee);
+  void markLifetimes(BlockId entry, size_t firstCopied, const Inserter& afterCall);
+  void bindResults(const Inserter& at, const std::vector<Operand>& targets, const Function& callee);
 
   Function* caller_ = nullptr;
   BodyCopier copier_;
   IdVector<BlockId, BlockId> nextInLayout_;
   IdVector<BlockId, uint8_t> isSplit_;
   std::vector<ReroutedEdge> rerouted_;
+  std::vector<RegisterId> markedSlots_;
 };
 
 }  // namespace usm::passes

@@ -4,7 +4,7 @@
 //
 // What a branch has shown holds only where the instruction stands. So it may decide a comparison, which then
 // is a constant, but it never changes an instruction, which a later pass might move above that branch.
-#include "isa/portable/evaluate.h"
+#include "passes/analysis/rounding.h"
 #include "passes/numbering/value_table.h"
 
 namespace usm::passes {
@@ -35,8 +35,7 @@ class Algebra {
       isConstant &= operand.isImmediate();
     }
     if (isConstant)
-      return evaluate(it_.opcode, type_, std::span(it_.operands).first(it_.operandCount()))
-          .value_or(Operand());
+      return fold(table_.function(), it_.opcode, type_, std::span(it_.operands).first(it_.operandCount()));
     if (it_.opcode == Select) return select();
     orderOperands();
     left_ = table_.definitionOf(a_);
@@ -86,7 +85,8 @@ class Algebra {
       return zeroExtend(it.value, fractionBits) == 0 && exponent != 0 &&
              exponent != (type_ == Type::F32 ? 255 : 2047);
     };
-    return isPowerOfTwo(b_) && isPowerOfTwo(reciprocal) ? make(Mul, a_, reciprocal) : Operand();
+    if (isPowerOfTwo(b_) && isPowerOfTwo(reciprocal)) std::tie(it_.opcode, b_) = std::pair(Mul, reciprocal);
+    return {};
   }
 
   Operand onIntegers() {

@@ -15,12 +15,14 @@ struct Expression {
   Type type = Type::None;
   std::array<Operand, 3> operands;
   bool hasNoSignedWrap = false;
+  uint32_t roundingMode = 0;  // if the result depends on it: the state of memory in which it was last set
 
   const Operand& operator[](size_t i) const { return operands[i]; }
   size_t operandCount() const { return operands[1].isNone() ? 1 : operands[2].isNone() ? 2 : 3; }
   bool isWithConstant(Opcode wanted) const { return opcode == wanted && operands[1].isImmediate(); }
   friend bool operator==(const Expression& a, const Expression& b) {
-    return a.opcode == b.opcode && a.type == b.type && a.operands == b.operands;
+    return a.opcode == b.opcode && a.type == b.type && a.operands == b.operands &&
+           a.roundingMode == b.roundingMode;
   }
 };
 
@@ -29,6 +31,7 @@ struct Expression {
 class ValueTable {
  public:
   void reset(Function& function, Workspace& workspace);
+  const Function& function() const { return *function_; }
   void moveTo(BlockId block, InstructionId id) { at_ = {function_, block, id, (*function_)[id].location}; }
 
   Expression expressionOf(InstructionId id) const;

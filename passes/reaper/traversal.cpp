@@ -124,7 +124,8 @@ bool ProgramAnalysis::Traversal::visitBlockWrite(InstructionId id) {
   auto uses = function_->uses(id);
   bool copies = instruction.opcode == Blit;
   if (!copies) {
-    if (instruction.opcode != Call || instruction.defCount != 0 || uses.size() != 4 || !uses[0].isSymbol())
+    if (instruction.opcode != Call || instruction.defCount != 0 || uses.size() != 4 || !uses[0].isSymbol() ||
+        (instruction.flags & Instruction::NoBuiltin) != 0)
       return false;
     const Symbol& callee = analysis_.module_.symbols[uses[0].symbol()];
     copies = callee.name == "memcpy";
@@ -202,7 +203,8 @@ void ProgramAnalysis::Traversal::visitReturn(InstructionId id) {
 
 void ProgramAnalysis::Traversal::visitOther(InstructionId id) {
   const Opcode opcode = (*function_)[id].opcode;
-  const bool onlyLooks = isComparison(opcode) || (opcode >= Jump && opcode < End);
+  const bool onlyLooks = isComparison(opcode) || isLifetimeMarker(opcode) || opcode == Prefetch ||
+                         opcode == IsConstant || opcode == ObjectSize || (opcode >= Jump && opcode < End);
   const auto defs = function_->defs(id);
   const NodeId user = hasEffect(*function_, id) ? own_
                       : defs.size() == 1        ? valueOf(defs[0])

@@ -142,7 +142,7 @@ TEST_F(Object, ADefinitionThatDoesNotSuitItsSectionIsRefused) {
       {"section \".data\" thread data $a = { w 1 }", "thread-local"},
       {"section \".symtab\" data $a = { w 1 }", "reserved"},
       {"section \"s\" \"aMS\" data $a = { w 1 }", "not supported"},
-      {"section \".rodata\" \"aw\" data $a = { w 1 }", "conflict"},
+      {"section \".text\" \"aw\" data $a = { w 1 }", "conflict"},
       {"section \"s\" \"a\" data $a = { w 1 } section \"s\" \"aw\" data $b = { w 1 }", "conflict"},
   };
   for (const auto& [source, cause] : cases) {

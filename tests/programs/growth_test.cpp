@@ -83,15 +83,15 @@ INSTANTIATE_TEST_SUITE_P(, LargeShape,
 
 TEST(SsaBudget, DoesNotApplyToThePassItself) {
   const std::string text = generate("cleanup", 300, "--format=usm");
-  // One for `a` and for each `v` but the first, which is assigned before any edge to the join.
-  EXPECT_EQ(countOf("= phi ", compiled(text, Product::Ssa, {.language = "usm"})), 300);
-  EXPECT_LT(countOf("= phi ", compiled(text, Product::Ssa, {.language = "usm", .passes = "fold"})), 10);
+  // One for `a`, `c` and each `v` but the first, which is assigned before any edge to the join.
+  EXPECT_EQ(countOf("= phi ", compiled(text, Product::Ssa, {.language = "usm"})), 301);
+  EXPECT_LT(countOf("= phi ", compiled(text, Product::Input, {.language = "usm", .passes = "fold"})), 10);
 }
 
 TEST(SsaBudget, LeavesInRegistersWhatEveryCaseUses) {
   const std::string text = compiled(generate("cases", 300, "--format=llvm"), Product::Ssa,
                                     {.language = "llvm", .passes = "promote"});
-  EXPECT_EQ(countOf("= slot ", text), 300) << "only the cases' own variables stay in memory";
+  EXPECT_EQ(countOf("= slot ", text), 301) << "only the cases' own variables and the counter stay in memory";
 }
 
 // A parameter, odd widths, floats, and written phis that swap their values in a block of nothing else.
@@ -129,8 +129,9 @@ TEST(SsaBudget, EveryKindOfRegisterCanBeKeptInMemory) {
           ret %p
         })",
       .passes = "fold",
-      .ssa = {{.lines = {"= slot "}}},
       .calls = {{"f", {std::to_string(leavingStep), "7"}, {std::to_string(expected + 1007 + 3'400'000)}}}};
+  EXPECT_GT(countOf("= slot ", compiled(test.source, Product::Input, {.language = "usm", .passes = "fold"})),
+            250);
   for (const std::string& target : builtTargets()) expectPasses(test, target);
 }
 
@@ -199,7 +200,7 @@ TEST(InliningBudget, HoldsForCalleesOfNoSize) {
   std::string text = "local func $32 @f0 $32 %a $32 %b {\n$32 %r = lt %a %b\nret %r\n}\n";
   for (int i = 1; i <= depth; i++) {
     text += fmt::format(
-        "{}func $32 @f{} $32 %a $32 %b {{\n%a = call @f{2} %a %b\n%a = call @f{2} %a %b\nret %a\n}}\n",
+        "{0}func $32 @f{1} $32 %a $32 %b {{\n%a = call @f{2} %a %b\n%a = call @f{2} %a %b\nret %a\n}}\n",
         i < depth ? "local " : "", i, i - 1);
   }
   const Options options{.language = "usm", .target = std::string(hostTarget()), .optimizes = true};

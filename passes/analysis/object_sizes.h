@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/ir/definitions.h"
+#include "engine/pipeline/workspace.h"
+
+namespace usm::passes {
+
+// Follows an address back to the objects that it may point into: slots, allocas, the module's data, and what
+// `extent` describes. The function is portable and in SSA form.
+class ObjectSizes {
+ public:
+  struct Object {
+    Operand start;
+    Operand size;
+    friend bool operator==(const Object&, const Object&) = default;
+  };
+
+  void reset(const Function& function, Workspace& workspace);
+
+  // The most, or the fewest, bytes that can lie between the address and the end of its object.
+  std::optional<int64_t> bytesAfter(const Operand& address, bool wantsMost);
+  // The object that it always points into, at whatever offset. Its operands dominate the address.
+  std::optional<Object> onlyObjectOf(const Operand& address);
+
+ private:
+  struct Origin {
+    enum class Kind : uint8_t { Unknown, Cycle, Known };  // Cycle: that of a phi that is being followed
+    Kind kind = Kind::Unknown;
+    Object object;
+  };
+
+  std::optional<Object> objectAt(const Operand& address) const;
+  std::optional<int64_t> bytesAfterOffset(const Operand& address, int64_t offset);
+  Origin originOf(const Operand& value);
+  Origin originOfChoice(InstructionId id);
+
+  const Function* function_ = nullptr;
+  const ControlFlowGraph* graph_ = nullptr;
+  Definitions definitions_;
+  bool wantsMost_ = false;
+  int stepsLeft_ = 0;
+  std::vector<InstructionId> openPhis_;
+};
+
+}  // namespace usm::passes
