@@ -16,9 +16,13 @@ Transport single(Mode mode, Parameter parameter, uint8_t partCount = 1) {
        index.module.targetName);
 }
 
-Transport direct(const Passed& passed) {
+Transport direct(const ModuleIndex& index, const Passed& passed) {
   const bool isExtended = passed.passing == Passing::SignExtend || passed.passing == Passing::ZeroExtend;
   if (isExtended && !passed.type->isInteger()) fail(passed.location, "only an integer can be extended");
+  // The psABI extends the sign of an unsigned int too, so the portable ISA has no other way to say this.
+  if (index.architecture == Architecture::RiscV64 && passed.passing == Passing::ZeroExtend &&
+      passed.type->bits == 32)
+    return single(Mode::Words, {Type::I64});
   const bool isWhole = isExtended && passed.type->bits == 64;
   return single(Mode::Direct, {passed.type->parts[0].type, isWhole ? Passing::Plain : passed.passing});
 }
@@ -100,7 +104,7 @@ Transport argumentTransport(const ModuleIndex& index, const Passed& argument, si
   if (isResultAddress && position != 0)
     fail(argument.location, "'sret' is supported only on the first argument");
   if (argument.byValue != nullptr) return byValue(index, argument);
-  if (type->isScalar() && !type->isWide()) return direct(argument);
+  if (type->isScalar() && !type->isWide()) return direct(index, argument);
   if (type->isLong() && !argument.isPrivate) refuse(index, argument, "an argument");
   if (type->isScalar() && isNativeHere(index, type)) return inMemory(index, argument, type, 1);
   if (fillsDouble(index, type)) return single(Mode::Words, {Type::F64}, static_cast<uint8_t>(type->count));
@@ -122,7 +126,7 @@ Transport resultTransport(const ModuleIndex& index, const Passed& result) {
     fail(result.location, "a result cannot be 'byval' or 'sret'");
   }
   if (type->isVoid()) return {};
-  if (type->isScalar() && !type->isWide()) return direct(result);
+  if (type->isScalar() && !type->isWide()) return direct(index, result);
   if (type->partCount > 2 * Transport::mostWords) refuse(index, result, "a result");
   std::vector<const IrType*> leaves;
   listLeaves(type, leaves);

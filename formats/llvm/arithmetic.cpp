@@ -137,7 +137,8 @@ Value BodyParser::readCast(Opcode opcode) {
 }
 
 Value BodyParser::readPointerCast(bool makesPointer) {
-  const Number number = makesPointer ? readInteger() : Number{types_.integer(64), readPointer()};
+  Number number = makesPointer ? readInteger() : Number{types_.integer(64), readPointer()};
+  if (number.low.type == Type::I64) number.low = out_.withoutObject(number.low);
   scanner_.expectWord("to");
   const IrType* type = readValueType();
   require(makesPointer ? type->isPointer() : type->isInteger(),
@@ -177,19 +178,12 @@ Value BodyParser::readSelect() {
   return result;
 }
 
-// Reading a slot that was never written gives an undefined operand, which a copy would hand on to each
-// use. The result of an operation that the selector cannot leave out is one value.
 Value BodyParser::readFreeze() {
-  freezes_ = true;
   const Value value = readTypedValue();
   const Value result = out_.startValue(value.type);
   for (size_t i = 0; i < value.type->partCount; i++) {
-    Operand part = out_.part(value, i);
-    if (part.isRegister()) {
-      const Operand bits = out_.reinterpret(part, integerType(bitsOf(part.type)));
-      part = out_.reinterpret(out_.binary(Xor, out_.binary(Xor, bits, -1), -1), part.type);
-    }
-    out_.parts.push_back(part);
+    const Operand part = out_.part(value, i);
+    out_.parts.push_back(part.isRegister() ? out_.compute(Freeze, part.type, {part}) : part);
   }
   return result;
 }

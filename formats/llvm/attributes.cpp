@@ -2,21 +2,33 @@
 
 #include <algorithm>
 
+#include "formats/llvm/property_table.h"
+
 namespace usm::llvm {
 namespace {
 
-constexpr std::string_view hints[] = {
-    "nocapture",  "nonnull",   "dereferenceable", "noalias",  "readonly",    "writeonly",
-    "readnone",   "returned",  "range",           "immarg",   "nofree",      "dead_on_unwind",
-    "writable",   "nofpclass", "allocalign",      "allocptr", "initializes", "dereferenceable_or_null",
-    "elementtype"};
-constexpr std::string_view unsupportedForValues[] = {"inreg",     "nest",       "byref",      "inalloca",
-                                                     "swiftself", "swifterror", "swiftasync", "preallocated"};
-constexpr std::string_view unsupportedForFunctions[] = {
-    "naked", "interrupt", "alignstack", "use-soft-float", "no_caller_saved_registers", "presplitcoroutine"};
+constexpr auto promiseKeys = [] {
+  std::array<uint64_t, 15> keys{};
+  size_t count = 0;
+  for (const Property& property : table::properties) {
+    if (property.place == Place::Promise)
+      forEachName(property, [&](std::string_view name) { keys.at(count++) = key(name); });
+  }
+  return keys;
+}();
+static_assert(promiseKeys.back() != 0, "0 is the key of any long word");
 
-bool isAmong(std::string_view word, std::span<const std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
+// What may follow the attributes, if it starts with a small letter.
+bool opensTypeOrValue(std::string_view word) {
+  static constexpr std::string_view openers[] = {
+      // clang-format off
+      "half", "bfloat", "fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx", "label", "metadata", "token",
+      "target", "addrspace", "none", "c", "splat", "blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth",
+      "zeroinitializer", "getelementptr", "trunc", "ptrtoint", "inttoptr", "bitcast", "addrspacecast", "add", "sub",
+      "mul", "shl", "xor",
+      // clang-format on
+  };
+  return (word.size() > 1 && word[0] == 'i' && isDigit(word[1])) || std::ranges::count(openers, word) != 0;
 }
 
 bool acceptAttribute(Scanner& scanner, TypeStore& types, Passed& passed) {
@@ -42,12 +54,13 @@ bool acceptAttribute(Scanner& scanner, TypeStore& types, Passed& passed) {
     case key("i64"):
     case key("float"):
     case key("double"):
+    case key("true"):
+    case key("false"):
+    case key("undef"):
+    case key("poison"):
+    case key("i1"):
     case key("null"): scanner.moveTo(word.data()); return false;
     default: break;
-  }
-  if (isAmong(word, hints)) {
-    scanner.skipParentheses();
-    return true;
   }
   if (word == "alignstack") {
     scanner.expect('(');
@@ -55,16 +68,21 @@ bool acceptAttribute(Scanner& scanner, TypeStore& types, Passed& passed) {
     scanner.expect(')');
     return true;
   }
+  if (verdictOn(Place::ValueAttribute, word) == Verdict::Harmless) {
+    scanner.skipParentheses();
+    return true;
+  }
   scanner.moveTo(word.data());
-  if (isAmong(word, unsupportedForValues))
-    fail(scanner.location(), "the attribute '{}' is not supported", word);
+  if (!opensTypeOrValue(word)) refuse(Place::ValueAttribute, word, scanner.location());
   return false;
 }
 
 void readAttributes(Scanner& scanner, TypeStore& types, Passed& passed) {
   scanner.acceptWord("noundef");
-  while (scanner.peek() >= 'a' && acceptAttribute(scanner, types, passed)) {
+  while (scanner.peek() >= 'a' && scanner.peek() != '{' && acceptAttribute(scanner, types, passed)) {
   }
+  if (const Location location = scanner.location(); scanner.peek() == '"')
+    refuse(Place::ValueAttribute, scanner.readString(), location);
 }
 
 }  // namespace
@@ -88,9 +106,7 @@ bool readCallingConvention(Scanner& scanner) {
   const std::string_view word = scanner.peekWord();
   const bool isNumbered = word.starts_with("cc") && word.size() > 2 && isDigit(word[2]);
   if (!word.ends_with("cc") && !word.ends_with("_pcs") && !isNumbered) return false;
-  if (word != "ccc" && word != "fastcc" && word != "coldcc") {
-    fail(scanner.location(), "the calling convention '{}' is not supported", word);
-  }
+  admit(Place::Convention, word, scanner.location());
   scanner.skip(word);
   return word != "ccc";
 }
@@ -98,39 +114,15 @@ bool readCallingConvention(Scanner& scanner) {
 void skipFlags(Scanner& scanner) {
   for (;;) {
     const std::string_view word = scanner.peekWord();
-    switch (keyOf(word)) {
-      case key("nsw"):
-      case key("nuw"):
-      case key("nusw"):
-      case key("inbounds"):
-      case key("exact"):
-      case key("disjoint"):
-      case key("nneg"):
-      case key("fast"):
-      case key("nnan"):
-      case key("ninf"):
-      case key("nsz"):
-      case key("arcp"):
-      case key("contract"):
-      case key("afn"):
-      case key("reassoc"): scanner.skip(word); break;
-      default: return;
-    }
+    if (std::ranges::find(promiseKeys, keyOf(word)) == promiseKeys.end()) return;
+    scanner.skip(word);
   }
 }
 
-void readFunctionAttribute(Scanner& scanner, FunctionAttributes& attributes) {
-  const std::string_view name = scanner.peek() == '"' ? scanner.readString() : scanner.readWord();
-  if (name.empty()) scanner.failExpecting("an attribute");
-  std::string_view value;
-  if (scanner.accept('=')) value = scanner.peek() == '"' ? scanner.readString() : scanner.readWord();
-  scanner.skipParentheses();
-  attributes.returnsTwice |= name == "returns_twice";
-  if (name == "noinline") attributes.inlining = Inlining::Never;
-  if (name == "alwaysinline") attributes.inlining = Inlining::Always;
-  if (name == "inlinehint" && attributes.inlining == Inlining::Default)
-    attributes.inlining = Inlining::Hinted;
-  if (isAmong(name, unsupportedForFunctions) && value != "false") attributes.unsupported = name;
+void refuseFlag(const Scanner& scanner) {
+  const std::string_view word = scanner.peekWord();
+  if (findProperty(Place::InstructionFlag, word) != nullptr)
+    admit(Place::InstructionFlag, word, scanner.location());
 }
 
 }  // namespace usm::llvm

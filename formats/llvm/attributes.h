@@ -23,16 +23,10 @@ Passed readResultType(Scanner& scanner, TypeStore& types);
 // True for a convention that LLVM gives to functions whose callers it all knows. C's will do for those.
 bool readCallingConvention(Scanner& scanner);
 
-// Skips nsw, inbounds, fast and their like: promises that nothing here relies on.
+// Skips nsw, inbounds, fast and their like.
 void skipFlags(Scanner& scanner);
 
-struct FunctionAttributes {
-  bool returnsTwice = false;
-  Inlining inlining = Inlining::Default;
-  std::string_view unsupported;
-};
-
-// Reads one attribute of a function: a word or a string, and its argument.
-void readFunctionAttribute(Scanner& scanner, FunctionAttributes& attributes);
+// Fails if a flag that is refused stands here.
+void refuseFlag(const Scanner& scanner);
 
 }  // namespace usm::llvm

@@ -22,6 +22,7 @@ BodyParser::BodyParser(const ModuleIndex& index, const FunctionDefinition& defin
            tables.operands,
            tables.locals} {
   tables.parts.clear();
+  tables.slots.clear();
   locals_.reset(out_, body_.end - definition.sourceOffset);
   const auto numbers = index.blocksInData.find(definition.symbol.index);
   if (numbers != index.blocksInData.end()) blockNumbers_ = numbers->second;
@@ -34,9 +35,7 @@ void BodyParser::run(Workspace& workspace) {
     readBlock();
     isInEntry_ = false;
   } while (scanner_.location().offset < body_.end);
-  // A frozen overflow is an ordinary value, and the portable ISA cannot say where that begins.
-  for (InstructionId id(0); freezes_ && id.index < function_.instructionCount(); id.index++)
-    function_[id].flags &= ~Instruction::NoSignedWrap;
+  if (hasStrayMarker_) removeLifetimeMarkers();
   locals_.finish(workspace);
 }
 

@@ -16,6 +16,7 @@ struct BodyTables {
   std::vector<Argument> arguments;
   std::vector<std::pair<BlockId, Value>> phiInputs;
   std::vector<int64_t> cases;
+  std::vector<RegisterId> slots;  // ascending
 };
 
 // Reads one body. Each family of instructions has a file of its own.
@@ -110,6 +111,9 @@ class BodyParser {
 
   // memory.cpp
   Value readAlloca();
+  bool isBuffer(const IrType* type, uint64_t count) const;
+  Value readLifetimeMarker(Opcode marker);
+  void removeLifetimeMarkers();
   Value readLoad();
   Value readStore();
   Value readElementAddress();
@@ -141,7 +145,8 @@ class BodyParser {
   Value readCall();
   std::optional<size_t> readParameterTypes();
   void readArguments();
-  void skipCallAttributes();
+  void readCallAttributes();
+  Value describeCall(InstructionId call, const Global* global, Value result);
   Value readIntrinsicCall(const Intrinsic& intrinsic, const IrType* result);
   Value readVariadicArgument();
 
@@ -165,7 +170,9 @@ class BodyParser {
   bool isInEntry_ = true;
   bool isAmongPhis_ = false;
   bool hasTerminated_ = false;
-  bool freezes_ = false;
+  bool hasStrayMarker_ = false;
+  Attributes callAttributes_;  // of the last call
+  bool hasCallAttributes_ = false;
 };
 
 }  // namespace usm::llvm

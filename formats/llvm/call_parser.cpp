@@ -28,22 +28,52 @@ void BodyParser::readArguments() {
     checkValueType(passed.type);
     arguments.push_back({passed, readValue(passed.type)});
   }
-  skipCallAttributes();
+  readCallAttributes();
 }
 
-void BodyParser::skipCallAttributes() {
-  FunctionAttributes unused;
+void BodyParser::readCallAttributes() {
+  if (std::exchange(hasCallAttributes_, false)) callAttributes_ = {};
   while (!scanner_.atLineEnd() && scanner_.peek() != ',') {
     if (scanner_.peek() == '[') fail(scanner_.location(), "an operand bundle is not supported");
-    scanner_.accept('#') ? void(scanner_.readWord()) : readFunctionAttribute(scanner_, unused);
+    hasCallAttributes_ = true;
+    readAttribute(scanner_, index_, false, callAttributes_);
   }
+}
+
+// Carries over what the attributes of the last call and of its callee say. `global` is null if it is
+// indirect.
+Value BodyParser::describeCall(InstructionId call, const Global* global, Value result) {
+  const Attributes& own = callAttributes_;
+  if (own.returnsTwice) function_.markAsReturningTwice(call);
+  if (own.mustNotBeCalled && (global == nullptr || !index_.module.symbols[global->symbol].mustNotBeCalled))
+    fail(out_.location, "the attribute 'dontcall-error' is not supported on a call alone");
+  if (own.skipsBranchCheck && global == nullptr && index_.usualOptions.marksBranchTargets)
+    fail(out_.location, "the attribute 'nocf_check' is not supported on an indirect call");
+  const bool isNoBuiltin =
+      own.isNoBuiltin || body_.callsNoBuiltins || (global != nullptr && global->isNoBuiltin);
+  if (isNoBuiltin && !own.isBuiltin) function_[call].flags |= Instruction::NoBuiltin;
+
+  const auto& allocation = own.allocation || global == nullptr ? own.allocation : global->allocation;
+  if (!allocation || !index_.asksObjectSizes || !result.type->isPointer()) return result;
+  const auto argument = [&](uint32_t i) {
+    if (i >= tables_.arguments.size() || !tables_.arguments[i].value.type->isInteger())
+      fail(out_.location, "'allocsize' must name integer arguments");
+    return integers_.resize(out_.lane(tables_.arguments[i].value), 64).low;
+  };
+  Operand size = argument(allocation->size);
+  if (allocation->count) size = out_.binary(Mul, size, argument(*allocation->count));
+  return out_.valueOf(result.type, out_.compute(Extent, Type::I64, {out_.part(result), size}));
 }
 
 Value BodyParser::readCall() {
   // Every local variable has two of these.
   if (std::string_view(scanner_.position(), 20) == "void @llvm.lifetime.") {
-    scanner_.skipLine();
-    return nothing();
+    if (!index_.module.mayBeOptimized) {
+      scanner_.skipLine();
+      return nothing();
+    }
+    if (scanner_.acceptText("void @llvm.lifetime.start.p0(")) return readLifetimeMarker(LifetimeStart);
+    if (scanner_.acceptText("void @llvm.lifetime.end.p0(")) return readLifetimeMarker(LifetimeEnd);
   }
   mnemonic_ = "call";
   skipFlags(scanner_);
@@ -54,12 +84,15 @@ Value BodyParser::readCall() {
   const Location location = scanner_.location();
   if (scanner_.acceptWord("asm")) return readInlineAssembly(result.type);
   Operand callee;
+  const Global* global = nullptr;
   if (scanner_.peek() == '@') {
     const std::string_view name = scanner_.readName('@').text;
-    const Global& global = index_.global(name, location);
-    if (global.intrinsic != nullptr) return readIntrinsicCall(*global.intrinsic, result.type);
-    if (!global.symbol) fail(location, "the intrinsic '{}' is not supported", name);
-    callee = constants_.addressOf(global, name, location);
+    global = &index_.global(name, location);
+    if (global->intrinsic != nullptr) return readIntrinsicCall(*global->intrinsic, result.type);
+    if (!global->symbol) fail(location, "the intrinsic '{}' is not supported", name);
+    // In its own body, the name means the library's function.
+    const bool callsCopy = global->localCopy && global->localCopy != function_.symbolId();
+    callee = callsCopy ? Operand::of(global->localCopy) : constants_.addressOf(*global, name, location);
   } else {
     callee = out_.part(readValue(&types_.pointer));
   }
@@ -71,11 +104,14 @@ Value BodyParser::readCall() {
   for (Argument& argument : tables_.arguments) argument.passed.isPrivate = isInternal;
   if (fixedCount > tables_.arguments.size())
     fail(location, "the call needs at least {} arguments", *fixedCount);
-  return emitCall(out_, callee, result, tables_.arguments, fixedCount);
+  const EmittedCall call = emitCall(out_, callee, result, tables_.arguments, fixedCount);
+  return describeCall(call.id, global, call.result);
 }
 
 Value BodyParser::readIntrinsicCall(const Intrinsic& intrinsic, const IrType* result) {
   scanner_.expect('(');
+  if (const Opcode marker = markerOf(intrinsic); marker != End && index_.module.mayBeOptimized)
+    return readLifetimeMarker(marker);
   if (isIgnored(intrinsic)) {
     scanner_.skipLine();
     return nothing();

@@ -40,8 +40,8 @@ Value receive(const Emitter& out, const IrType* type, const Transport& transport
 
 }  // namespace
 
-Value emitCall(const Emitter& out, const Operand& callee, const Passed& result,
-               std::span<const Argument> arguments, std::optional<size_t> fixedCount) {
+EmittedCall emitCall(const Emitter& out, const Operand& callee, const Passed& result,
+                     std::span<const Argument> arguments, std::optional<size_t> fixedCount) {
   out.operands.assign(1, callee);
   for (size_t i = 0; i < arguments.size(); i++) {
     const auto& [passed, value] = arguments[i];
@@ -65,18 +65,19 @@ Value emitCall(const Emitter& out, const Operand& callee, const Passed& result,
     (*out.function)[call].flags = Instruction::Variadic;
     (*out.function)[call].extra = static_cast<uint32_t>(*fixedCount);
   }
-  return receive(out, result.type, transport, registers);
+  return {call, receive(out, result.type, transport, registers)};
 }
 
 Number callRoutine(const Emitter& out, std::string_view name, const IrType* result,
-                   std::span<const Number> arguments) {
+                   std::span<const Number> arguments, uint16_t flags) {
   std::array<Argument, 3> passed;
   for (size_t i = 0; i < arguments.size(); i++) {
     passed.at(i) = {{.type = arguments[i].type, .location = out.location}, out.valueOf(arguments[i])};
   }
   const Operand callee = Operand::of(out.index.routine(name, out.location));
-  const Value value =
+  const auto [call, value] =
       emitCall(out, callee, {.type = result, .location = out.location}, {passed.data(), arguments.size()});
+  (*out.function)[call].flags |= flags;
   return result->isVoid() ? Number{result} : out.lane(value);
 }
 

@@ -12,11 +12,16 @@ struct Argument {
   Value value;
 };
 
+struct EmittedCall {
+  InstructionId id;
+  Value result;
+};
+
 // A variadic call has a `fixedCount`.
-Value emitCall(const Emitter& out, const Operand& callee, const Passed& result,
-               std::span<const Argument> arguments, std::optional<size_t> fixedCount = {});
+EmittedCall emitCall(const Emitter& out, const Operand& callee, const Passed& result,
+                     std::span<const Argument> arguments, std::optional<size_t> fixedCount = {});
 Number callRoutine(const Emitter& out, std::string_view name, const IrType* result,
-                   std::span<const Number> arguments);
+                   std::span<const Number> arguments, uint16_t flags = 0);
 
 // Adds the next parameter of the function.
 Value receiveParameter(const Emitter& out, const Passed& parameter);

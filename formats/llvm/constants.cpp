@@ -245,6 +245,8 @@ Number ConstantReader::readCast(const IrType* type) {
   Number result = numberOf(type, 0);
   result.low =
       from.low.type == lowType ? from.low : requireFunction(location).extractBits({&from.low, 1}, 0, lowType);
+  if (out_ != nullptr && lowType == Type::I64 && from.type != type)
+    result.low = out_->withoutObject(result.low);
   return result;
 }
 

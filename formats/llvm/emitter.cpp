@@ -92,6 +92,12 @@ void Emitter::storePart(const Operand& address, const Operand& operand, uint16_t
 Value Emitter::load(const IrType* type, const Operand& address, uint16_t flags) const {
   checkAccessible(type, location);
   const Value value = startValue(type);
+  if (type->isVector() && flags != 0) {
+    const Operand whole = loadPart(integerType(type->bits), address, flags);
+    for (const IrType::Part& each : type->parts)
+      parts.push_back(extractBits({&whole, 1}, static_cast<unsigned>(8 * each.offset), each.type));
+    return value;
+  }
   for (const IrType::Part& each : type->parts) {
     parts.push_back(loadPart(each.type, offset(address, each.offset), flags));
   }
@@ -100,6 +106,10 @@ Value Emitter::load(const IrType* type, const Operand& address, uint16_t flags) 
 
 void Emitter::store(const Operand& address, Value value, uint16_t flags) const {
   checkAccessible(value.type, location);
+  if (value.type->isVector() && flags != 0) {
+    const std::span<const Operand> lanes(&parts[value.firstPart], value.type->partCount);
+    return storePart(address, extractBits(lanes, 0, integerType(value.type->bits)), flags);
+  }
   size_t i = 0;
   for (const IrType::Part& each : value.type->parts)
     storePart(offset(address, each.offset), part(value, i++), flags);

@@ -71,6 +71,12 @@ struct Emitter : Inserter {
   // The same bits, as an integer or a float.
   Operand reinterpret(const Operand& operand, Type type) const;
   Operand offset(const Operand& address, uint64_t distance) const;
+  // For a cast between a pointer and an integer, through which llvm.objectsize must not look.
+  Operand withoutObject(const Operand& address) const {
+    return !index.asksObjectSizes || address.isImmediate()
+               ? address
+               : compute(portable::Extent, Type::I64, {address, word(-1)});
+  }
   // Lays `sources` end to end, lowest first, and takes a value of `type` from the bit `start` on.
   Operand extractBits(std::span<const Operand> sources, unsigned start, Type type) const;
 

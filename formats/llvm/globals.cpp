@@ -3,6 +3,8 @@
 #include "formats/llvm/abi.h"
 #include "formats/llvm/constants.h"
 #include "formats/llvm/intrinsics.h"
+#include "formats/llvm/qualifiers.h"
+#include "formats/llvm/special_variables.h"
 
 namespace usm::llvm {
 namespace {
@@ -10,14 +12,6 @@ namespace {
 using Item = Outline::Item;
 
 constexpr unsigned longestAliasChain = 256;
-
-// What the words before a global's type say.
-struct Prefix {
-  Linkage linkage = Linkage::Exported;
-  Visibility visibility = Visibility::Default;
-  bool isExternal = false;  // defined elsewhere, even if its contents are shown
-  bool isThreadLocal = false;
-};
 
 class GlobalReader {
  public:
@@ -29,52 +23,31 @@ class GlobalReader {
         scanner_(module_.source, 0) {}
 
   void run() {
-    index_.bodies.resize(module_.symbols.size());
     // An initialiser has to know which addresses it may not take.
     for (const Item& item : outline_.variables) classifyVariable(item);
     for (const Item& item : outline_.functions) readFunction(item);
-    for (const Item& item : outline_.variables) readVariable(item);
+    for (const Item& item : outline_.variables) {
+      if (index_.globals[item.name].symbol) readVariable(item);
+    }
+    for (const Item& item : outline_.variables) {
+      if (index_.globals[item.name].symbol) continue;
+      moveTo(item);
+      readPrefix();
+      readConstancy();
+      readSpecialVariable(scanner_, index_, item.name, item.location);
+    }
     resolveAliases();
+    module_.needsInlining |= index_.asksObjectSizes;
   }
 
  private:
   void moveTo(const Item& item) { scanner_.moveTo(module_.source.data() + item.start); }
 
-  bool acceptPrefixWord(Prefix& prefix) {
-    const std::string_view word = scanner_.peekWord();
-    if (word == "private" || word == "internal") {
-      prefix.linkage = Linkage::Local;
-    } else if (word == "weak" || word == "weak_odr" || word == "linkonce" || word == "linkonce_odr") {
-      prefix.linkage = Linkage::Weak;
-    } else if (word == "common") {
-      prefix.linkage = Linkage::Common;
-    } else if (word == "external" || word == "extern_weak" || word == "available_externally") {
-      prefix.isExternal = true;
-      if (word == "extern_weak") prefix.linkage = Linkage::Weak;
-    } else if (word == "hidden" || word == "protected") {
-      prefix.visibility = word == "hidden" ? Visibility::Hidden : Visibility::Protected;
-    } else if (word == "thread_local") {
-      prefix.isThreadLocal = true;
-    } else if (word == "addrspace" || word == "ifunc" || word == "dllimport" || word == "dllexport") {
-      fail(scanner_.location(), "'{}' is not supported", word);
-    } else if (word != "dso_local" && word != "dso_preemptable" && word != "default" && word != "appending" &&
-               word != "externally_initialized" && !word.ends_with("unnamed_addr")) {
-      return false;
-    }
-    scanner_.skip(word);
-    scanner_.skipParentheses();
-    return true;
-  }
-
-  Prefix readPrefix() {
-    Prefix prefix;
-    while (acceptPrefixWord(prefix)) {
-    }
-    return prefix;
-  }
+  Prefix readPrefix() { return llvm::readPrefix(scanner_, index_); }
 
   // One symbol can have two names in LLVM, of which one asks not to be mangled.
   Symbol& describe(const Item& item, const Prefix& prefix, Symbol::Kind kind, bool isDefined) {
+    if (prefix.isAppending) fail(item.location, "'appending' is not supported, but on LLVM's own variables");
     Symbol& symbol = module_.symbols[index_.globals[item.name].symbol];
     if (symbol.isDefined && isDefined) fail(item.location, "the symbol '{}' is defined twice", symbol.name);
     if (symbol.isDefined) return duplicate_;
@@ -82,6 +55,7 @@ class GlobalReader {
     symbol.linkage = prefix.linkage;
     symbol.visibility = prefix.visibility;
     symbol.isThreadLocal = prefix.isThreadLocal;
+    symbol.threadModel = prefix.threadModel;
     symbol.isDefined = isDefined;
     symbol.location = item.location;
     if (!isDefined && (prefix.linkage == Linkage::Local || prefix.linkage == Linkage::Common)) {
@@ -98,11 +72,26 @@ class GlobalReader {
   }
 
   void skipAttachments() {
-    while (scanner_.accept('!')) scanner_.readBareName();
+    while (acceptAttachment(scanner_)) {
+    }
+  }
+
+  // True if the linker is to pick one copy.
+  bool readComdat(const Item& item) {
+    std::string_view name = item.name;
+    if (scanner_.accept('(')) {
+      name = scanner_.readName('$').text;
+      scanner_.expect(')');
+    }
+    return !outline_.comdatsOfOne.contains(name);
+  }
+
+  static void allowCopies(Symbol& symbol) {
+    if (symbol.isDefined && symbol.linkage == Linkage::Exported) symbol.linkage = Linkage::Weak;
   }
 
   void readFunction(const Item& item) {
-    const Global& global = index_.globals[item.name];
+    Global& global = index_.globals[item.name];
     if (!global.symbol) return readIntrinsic(item, global.intrinsic);
     moveTo(item);
     skipAttachments();
@@ -119,11 +108,71 @@ class GlobalReader {
     Symbol& symbol = describe(item, prefix, Symbol::Kind::Function, isDefined);
     scanner_.readName('@');
     symbol.signature = readSignature(body, isPrivate);
-    readFunctionSuffix(symbol, isDefined);
-    if (!isDefined) return;
+    const Scanner suffix = scanner_;
+    Attributes attributes = readFunctionSuffix(item, symbol, isDefined);
+    if (attributes.returnsTwice) module_.markAsReturningTwice(symbol);
+    symbol.mustNotBeCalled = attributes.mustNotBeCalled;
+    global.isNoBuiltin = attributes.isNoBuiltin;
+    global.allocation = attributes.allocation;
+    // Such a call is meant to vanish as its guard is folded.
+    module_.needsInlining |= attributes.mustNotBeCalled;
+    if (!isDefined) {
+      symbol.section = {};
+      symbol.alignment = 0;
+      declareUncheckedForm(symbol.name, item.location);
+      if (item.bodyEnd == 0 || attributes.inlining != Inlining::Always) return;
+      global.localCopy = addLocalCopy(global.symbol);
+      scanner_ = suffix;
+      attributes = readFunctionSuffix(item, module_.symbols[global.localCopy], true);
+      module_.symbols[global.localCopy].section = {};
+    }
+    define(item, std::move(body), attributes);
+  }
+
+  void define(const Item& item, ModuleIndex::Body body, const Attributes& attributes) {
+    const Global& global = index_.globals[item.name];
+    Symbol& symbol = module_.symbols[global.symbolOfBody()];
+    symbol.inlining = attributes.inlining;
+    symbol.options = attributes.options;
+    if (index_.architecture == Architecture::X86_64 && attributes.skipsBranchCheck)
+      symbol.options.marksBranchTargets = false;
+    if (symbol.section.empty() && !global.localCopy) symbol.section = attributes.textSection;
+    body.leastBufferSize = attributes.leastBufferSize;
+    body.callsNoBuiltins = attributes.isNoBuiltin;
     scanner_.expect('{');
-    module_.functions.push_back({global.symbol, scanner_.location().offset});
-    index_.bodies[global.symbol] = std::move(body);
+    const uint32_t start = scanner_.location().offset;
+    if (symbol.inlining == Inlining::Always && !module_.needsInlining)
+      module_.needsInlining = global.localCopy || asksIfConstant(start, item.bodyEnd);
+    module_.functions.push_back({global.symbolOfBody(), start});
+    index_.bodies.resize(module_.symbols.size());
+    index_.bodies[global.symbolOfBody()] = std::move(body);
+  }
+
+  bool asksIfConstant(uint32_t start, uint32_t end) const {
+    return index_.asksIfConstant &&
+           module_.source.substr(start, end - start).find("@llvm.is.constant") != std::string_view::npos;
+  }
+
+  // No other object need define a function that is always inlined. A call that cannot be inlined has this
+  // one.
+  SymbolId addLocalCopy(SymbolId original) {
+    Symbol copy = module_.symbols[original];
+    std::string name = fmt::format("{}.inline", copy.name);
+    for (size_t number = 1; module_.find(name); number++)
+      name = fmt::format("{}.inline.{}", copy.name, number);
+    copy.name = module_.keep(std::move(name));
+    copy.linkage = Linkage::Local;
+    copy.visibility = Visibility::Default;
+    copy.isDefined = true;
+    const SymbolId id = module_.intern(copy.name, copy.location);
+    module_.symbols[id] = std::move(copy);
+    return id;
+  }
+
+  // The optimiser turns a __memcpy_chk that cannot fail into memcpy, and cannot add a symbol.
+  void declareUncheckedForm(std::string_view name, Location location) {
+    if (name.starts_with("__mem") && name.ends_with("_chk"))
+      module_.intern(name.substr(2, name.rfind('_') - 2), location);
   }
 
   void readIntrinsic(const Item& item, const Intrinsic* intrinsic) {
@@ -154,37 +203,39 @@ class GlobalReader {
     return signature;
   }
 
-  void readFunctionSuffix(Symbol& symbol, bool isDefined) {
-    FunctionAttributes attributes;
+  Attributes readFunctionSuffix(const Item& item, Symbol& symbol, bool hasBody) {
+    Attributes attributes{.options = index_.usualOptions};
     for (skipAttachments(); !scanner_.atLineEnd() && scanner_.peek() != '{'; skipAttachments()) {
-      const Location location = scanner_.location();
       const std::string_view word = scanner_.peekWord();
-      if (scanner_.accept('#')) {
-        const auto group =
-            outline_.attributeGroups.find(static_cast<uint32_t>(scanner_.readCount("a number", UINT32_MAX)));
-        if (group == outline_.attributeGroups.end()) continue;
-        attributes.returnsTwice |= group->second.returnsTwice;
-        if (group->second.inlining != Inlining::Default) attributes.inlining = group->second.inlining;
-        if (!group->second.unsupported.empty()) attributes.unsupported = group->second.unsupported;
+      if (word.empty() || findProperty(Place::Qualifier, word) == nullptr) {
+        readAttribute(scanner_, index_, hasBody, attributes);
       } else if (scanner_.acceptWord("section")) {
         symbol.section = readSection();
       } else if (scanner_.acceptWord("align")) {
         symbol.alignment = scanner_.readAlignment();
-      } else if (word == "personality" || word == "prefix" || word == "prologue" || word == "gc" ||
-                 word == "addrspace") {
-        fail(location, "'{}' is not supported", word);
+      } else if (scanner_.acceptWord("comdat")) {
+        if (readComdat(item)) allowCopies(symbol);
       } else {
-        readFunctionAttribute(scanner_, attributes);
-      }
-      if (isDefined && !attributes.unsupported.empty()) {
-        fail(location, "the attribute '{}' is not supported", attributes.unsupported);
+        skipHarmlessQualifier();
       }
     }
-    if (attributes.returnsTwice) module_.markAsReturningTwice(symbol);
-    if (isDefined) symbol.inlining = attributes.inlining;
-    if (isDefined) return;
-    symbol.section = {};
-    symbol.alignment = 0;
+    return attributes;
+  }
+
+  void skipHarmlessQualifier() {
+    const std::string_view word = scanner_.peekWord();
+    if (word.empty()) scanner_.failExpecting("a qualifier such as 'align'");
+    if (verdictOn(Place::Qualifier, word) != Verdict::Harmless)
+      refuse(Place::Qualifier, word, scanner_.location());
+    scanner_.skip(word);
+  }
+
+  bool readConstancy() {
+    const bool isConstant = scanner_.acceptWord("constant");
+    if (isConstant || scanner_.acceptWord("global")) return isConstant;
+    const std::string_view word = scanner_.peekWord();
+    if (word.empty() || isDigit(word.back())) scanner_.failExpecting("'global', 'constant' or 'alias'");
+    fail(scanner_.location(), "'{}' is not supported here: expected 'global', 'constant' or 'alias'", word);
   }
 
   void classifyVariable(const Item& item) {
@@ -204,104 +255,77 @@ class GlobalReader {
     const Global& global = index_.globals[item.name];
     moveTo(item);
     const Prefix prefix = readPrefix();
-    if (global.symbol && scanner_.acceptWord("alias")) return readAlias(item, prefix);
-    const bool isConstant = scanner_.acceptWord("constant");
-    if (!isConstant && !scanner_.acceptWord("global"))
-      scanner_.failExpecting("'global', 'constant' or 'alias'");
+    if (scanner_.acceptWord("alias")) return readAlias(item, prefix);
+    const bool isConstant = readConstancy();
     const IrType* type = prefix.isExternal ? types_.read(scanner_) : types_.readSized(scanner_);
-    if (!global.symbol) return readSpecialVariable(item, type);
     Symbol& symbol = describe(item, prefix, prefix.isExternal ? Symbol::Kind::Unknown : Symbol::Kind::Data,
                               !prefix.isExternal);
-    if (prefix.isExternal) return;
-    symbol.isReadOnly = isConstant;
     Data data{.symbol = global.symbol, .alignment = type->alignment};
     ConstantReader constants(scanner_, index_);
+    if (prefix.isExternal) {
+      if (!scanner_.atLineEnd() && scanner_.peek() != ',' && scanner_.peek() != '#') skipInitialiser();
+      Symbol unused;
+      return void(readVariableSuffix(item, unused, data));
+    }
+    symbol.isReadOnly = isConstant && !prefix.isExternallyInitialized;
+    symbol.isKept |= prefix.isExternallyInitialized;
     global.isRelativeTable ? constants.readRelativeTable(type, data) : constants.readInitialiser(type, data);
-    readVariableSuffix(symbol, data);
+    const Attributes attributes = readVariableSuffix(item, symbol, data);
     if (global.isRelativeTable) data.alignment = types_.pointer.alignment;
     if (prefix.linkage == Linkage::Common &&
         (!data.isAllZeros() || prefix.isThreadLocal || !symbol.section.empty())) {
       fail(item.location, "a common variable must be all zeros, without 'thread_local' or 'section'");
     }
+    if (symbol.section.empty() && !prefix.isThreadLocal && prefix.linkage != Linkage::Common)
+      chooseSection(symbol, data, isConstant, attributes);
     module_.data.push_back(std::move(data));
   }
 
-  void readVariableSuffix(Symbol& symbol, Data& data) {
-    while (scanner_.acceptComma()) {
+  // Of a variable that is available_externally: up to a comma outside all brackets.
+  void skipInitialiser() {
+    for (int depth = 0;
+         !scanner_.atLineEnd() && (depth > 0 || (scanner_.peek() != ',' && scanner_.peek() != '#'));) {
+      const char c = scanner_.peek();
+      depth += c == '(' || c == '[' || c == '{' || c == '<'   ? 1
+               : c == ')' || c == ']' || c == '}' || c == '>' ? -1
+                                                              : 0;
+      c == '"' ? void(scanner_.readString()) : void(scanner_.accept(c));
+    }
+  }
+
+  void chooseSection(Symbol& symbol, const Data& data, bool isConstant, const Attributes& attributes) const {
+    if (isConstant) {
+      const bool isRelocated = data.hasAddresses() && index_.isPositionIndependent;
+      symbol.section = isRelocated ? attributes.relroSection : attributes.readOnlySection;
+    } else if (!attributes.bssSection.empty() && data.isAllZeros()) {
+      symbol.section = attributes.bssSection;
+      symbol.sectionFlags = "awb";
+    } else if (!attributes.dataSection.empty() && !data.isAllZeros()) {
+      symbol.section = attributes.dataSection;
+    }
+  }
+
+  Attributes readVariableSuffix(const Item& item, Symbol& symbol, Data& data) {
+    while (scanner_.accept(',')) {
+      const Location location = scanner_.location();
       if (scanner_.acceptWord("align")) {
         data.alignment = scanner_.readAlignment();
       } else if (scanner_.acceptWord("section")) {
         symbol.section = readSection();
       } else if (scanner_.acceptWord("comdat")) {
-        scanner_.skipParentheses();
-      } else if (scanner_.peekWord().starts_with("no_sanitize_")) {
-        scanner_.readWord();
-      } else {
-        fail(scanner_.location(), "'{}' is not supported on a variable", scanner_.peekWord());
+        if (!readComdat(item)) continue;
+        if (!symbol.section.empty())
+          fail(location, "'comdat' is not supported on a variable with a 'section'");
+        allowCopies(symbol);
+      } else if (!acceptAttachment(scanner_)) {
+        skipHarmlessQualifier();
       }
     }
-    if (scanner_.accept('#')) scanner_.readWord();
+    Attributes attributes;
+    while (!scanner_.atLineEnd() && (scanner_.peek() == '#' || scanner_.peek() == '"'))
+      readAttribute(scanner_, index_, false, attributes);
     scanner_.endLine();
-  }
-
-  void readSpecialVariable(const Item& item, const IrType* type) {
-    if (item.name == "llvm.global_ctors") return readStartupList(type, ".init_array");
-    if (item.name == "llvm.global_dtors") return readStartupList(type, ".fini_array");
-    if (item.name == "llvm.used" || item.name == "llvm.compiler.used") return readUsedList(type);
-    if (item.name != "llvm.global.annotations")
-      fail(item.location, "the variable '{}' is not supported", item.name);
-  }
-
-  void readUsedList(const IrType* type) {
-    if (scanner_.acceptWord("zeroinitializer")) return;
-    scanner_.expect('[');
-    for (uint64_t i = 0; i < type->count; i++) {
-      if (i != 0) scanner_.expect(',');
-      scanner_.expectWord("ptr");
-      const Location location = scanner_.location();
-      if (const SymbolId symbol = index_.global(scanner_.readName('@').text, location).symbol)
-        module_.symbols[symbol].isKept = true;
-    }
-    scanner_.expect(']');
-  }
-
-  // Each entry is a priority, a function and a key. The linker sorts sections by the priority in their names.
-  void readStartupList(const IrType* type, std::string_view section) {
-    constexpr uint64_t defaultPriority = 65535;
-    if (scanner_.acceptWord("zeroinitializer")) return;
-    ConstantReader constants(scanner_, index_);
-    scanner_.expect('[');
-    for (uint64_t i = 0; i < type->count; i++) {
-      if (i != 0) scanner_.expect(',');
-      const Location location = scanner_.location();
-      types_.read(scanner_);
-      scanner_.expect('{');
-      scanner_.expectWord("i32");
-      const uint64_t priority = scanner_.readCount("a priority", defaultPriority);
-      std::array<Operand, 2> pointers;
-      for (Operand& pointer : pointers) {
-        scanner_.expect(',');
-        scanner_.expectWord("ptr");
-        pointer = constants.readScalar(&types_.pointer).low;
-      }
-      scanner_.expect('}');
-      if (!pointers[0].isSymbol()) continue;
-      const std::string suffix = priority == defaultPriority ? "" : fmt::format(".{:05}", priority);
-      addPointer(fmt::format("llvm{}.{}", section, i), std::string(section) + suffix, pointers[0], location);
-    }
-    scanner_.expect(']');
-  }
-
-  void addPointer(std::string name, std::string section, const Operand& target, Location location) {
-    Data data{.symbol = module_.intern(module_.keep(std::move(name)), location), .alignment = 8};
-    Symbol& symbol = module_.symbols[data.symbol];
-    if (symbol.isDefined) fail(location, "the symbol '{}' is defined twice", symbol.name);
-    symbol.kind = Symbol::Kind::Data;
-    symbol.linkage = Linkage::Local;
-    symbol.isDefined = true;
-    symbol.section = module_.keep(std::move(section));
-    data.appendAddress(target.symbol(), target.value);
-    module_.data.push_back(std::move(data));
+    return attributes;
   }
 
   void readAlias(const Item& item, const Prefix& prefix) {
@@ -315,6 +339,7 @@ class GlobalReader {
                                ? Operand::of(index_.global(scanner_.readName('@').text, location).symbol)
                                : ConstantReader(scanner_, index_).readScalar(&types_.pointer).low;
     if (!target.isSymbol() || !target.symbol()) fail(location, "an alias must name a place in a global");
+    if (scanner_.acceptComma()) skipHarmlessQualifier();
     scanner_.endLine();
     module_.aliases.push_back({index_.globals[item.name].symbol, target.symbol(), target.value});
   }
@@ -333,13 +358,14 @@ class GlobalReader {
             static_cast<int64_t>(static_cast<uint64_t>(alias.offset) + static_cast<uint64_t>(next.offset));
         alias.target = next.target;
       }
-      const Symbol& target = module_.symbols[alias.target];
+      Symbol& target = module_.symbols[alias.target];
       if (!target.isDefined || target.linkage == Linkage::Common) {
         fail(symbol.location, "an alias must name something that the module defines");
       }
       symbol.kind = target.kind;
       symbol.signature = target.signature;
       symbol.isThreadLocal = target.isThreadLocal;
+      target.isRetained |= std::exchange(symbol.isRetained, false);
     }
   }
 

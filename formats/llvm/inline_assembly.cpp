@@ -1,5 +1,5 @@
 // Empty assembly only keeps an optimiser from moving accesses across it, or from knowing a value. It runs no
-// instruction, so each output is the input that is tied to it, if there is one.
+// instruction, so each output is the input that is tied to it, if there is one, behind a `hide`.
 
 #include <charconv>
 
@@ -56,8 +56,8 @@ void appendResult(const Emitter& out, const IrType* type, const Output& output) 
     failMismatch(out.location, type, input.type);
   for (size_t i = 0; i < type->partCount; i++) {
     const Operand source = output.input != nullptr ? out.part(input, i) : word(0);
-    out.parts.push_back(output.input != nullptr ? out.extractBits({&source, 1}, 0, type->parts[i].type)
-                                                : Operand::constant(type->parts[i].type, 0));
+    const Type part = type->parts[i].type;
+    out.parts.push_back(out.compute(portable::Hide, part, {out.extractBits({&source, 1}, 0, part)}));
   }
 }
 
@@ -67,6 +67,7 @@ Value BodyParser::readInlineAssembly(const IrType* result) {
   while (scanner_.acceptWord("sideeffect") || scanner_.acceptWord("alignstack") ||
          scanner_.acceptWord("inteldialect")) {
   }
+  refuseFlag(scanner_);
   if (unescape(scanner_.readString()).find_first_not_of(" \t\n") != std::string::npos) {
     fail(out_.location, "inline assembly is not supported");
   }
@@ -83,8 +84,10 @@ Value BodyParser::readInlineAssembly(const IrType* result) {
   }
   out_.add(portable::Barrier, {}, out_.operands);
   for (const Output& output : outputs) {
-    if (output.address != nullptr && output.input != nullptr)
-      out_.store(out_.part(output.address->value), output.input->value);
+    if (output.address == nullptr || output.input == nullptr) continue;
+    const Value hidden = out_.startValue(output.input->value.type);
+    appendResult(out_, hidden.type, output);
+    out_.store(out_.part(output.address->value), hidden);
   }
 
   std::erase_if(outputs, [](const Output& output) { return output.address != nullptr; });

@@ -9,8 +9,8 @@ namespace usm::llvm {
 struct Intrinsic {
   enum class Kind : uint8_t {
     // clang-format off
-    Ignored, Identity, Expect, Zero, ObjectSize, Trap, ClearCache, RoundingMode,
-    Copy, Move, Fill, StackSave, StackRestore, VaStart, VaCopy, PointerMask, LoadRelative,
+    Ignored, Identity, Expect, Zero, IsConstant, ObjectSize, Instruction, Prefetch, ClearCache, RoundingMode,
+    Copy, Move, Fill, InlineCopy, InlineFill, StackRestore, VaStart, VaCopy, PointerMask, LoadRelative,
     Checked, Saturating, Extreme, ThreeWay, Magnitude, Count, SwapBytes, ReverseBits, Funnel,
     FloatMagnitude, CopySign, MultiplyAdd, FloatClass, Library, IntegerPower, SplitExponent,
     // clang-format on
@@ -42,20 +42,24 @@ constexpr Intrinsic native(Intrinsic intrinsic) {
   return intrinsic;
 }
 
-// Of two names that start alike, the longer comes first.
 // clang-format off
 inline constexpr Intrinsic intrinsics[] = {
-  {"lifetime", "", Ignored}, {"dbg", "", Ignored}, {"assume", "", Ignored}, {"prefetch", "", Ignored},
-  {"donothing", "", Ignored}, {"sideeffect", "", Ignored}, {"var.annotation", "", Ignored},
+  {"lifetime.start", "", Ignored, op::LifetimeStart}, {"lifetime.end", "", Ignored, op::LifetimeEnd},
+  {"dbg.declare", "", Ignored}, {"dbg.value", "", Ignored}, {"dbg.assign", "", Ignored},
+  {"dbg.label", "", Ignored}, {"assume", "", Ignored}, {"donothing", "", Ignored},
+  {"sideeffect", "", Ignored}, {"var.annotation", "", Ignored},
   {"experimental.noalias.scope.decl", "", Ignored}, {"invariant.end", "", Ignored}, {"va_end", "", Ignored},
   {"expect.with.probability", "TTT*", Identity}, {"expect", "TTT", Expect},
   {"threadlocal.address", "pp", Identity}, {"ptr.annotation", "ppppwp", Identity},
-  {"invariant.start", "pnp", Zero}, {"is.constant", "b*", Zero}, {"objectsize", "npbbb", ObjectSize},
-  {"trap", "v", Trap}, {"debugtrap", "v", Trap}, {"ubsantrap", "vn", Trap},
-  {"clear_cache", "vpp", ClearCache}, native({"get.rounding", "w", RoundingMode}),
+  {"invariant.start", "pnp", Zero}, {"is.constant", "b*", IsConstant}, {"objectsize", "npbbb", ObjectSize},
+  {"trap", "v", Instruction, op::Trap}, {"ubsantrap", "vn", Instruction, op::Trap},
+  {"debugtrap", "v", Instruction, op::DebugTrap}, {"thread.pointer", "p", Instruction, op::ThreadPointer},
+  {"prefetch", "vpwww", Prefetch}, {"clear_cache", "vpp", ClearCache},
+  native({"get.rounding", "w", RoundingMode}),
 
   {"memcpy", "vppnb", Copy}, {"memmove", "vppnb", Move}, {"memset", "vpnnb", Fill},
-  {"stacksave", "p", StackSave}, {"stackrestore", "vp", StackRestore},
+  {"memcpy.inline", "vppnb", InlineCopy}, {"memset.inline", "vpnnb", InlineFill},
+  {"stacksave", "p", Instruction, op::StackSave}, {"stackrestore", "vp", StackRestore},
   {"va_start", "vp", VaStart}, {"va_copy", "vpp", VaCopy},
   {"ptrmask", "ppn", PointerMask}, {"load.relative", "ppn", LoadRelative},
 

@@ -3,6 +3,7 @@
 #include "formats/llvm/floats.h"
 #include "formats/llvm/integer_intrinsics.h"
 #include "formats/llvm/intrinsic_table.h"
+#include "formats/llvm/memory_intrinsics.h"
 
 namespace usm::llvm {
 namespace {
@@ -10,8 +11,6 @@ namespace {
 using namespace portable;
 using Kind = Intrinsic::Kind;
 
-constexpr uint64_t longestBlit = 128;
-constexpr uint64_t longestInlineFill = 64;
 constexpr size_t mostArguments = 5;
 
 // Whether an instruction does what the library's function would.
@@ -61,6 +60,13 @@ bool fits(char letter, const IrType* type, const IrType*& shared) {
   }
 }
 
+// Whether the rest of an intrinsic's name is empty or starts with a type, such as .i32, .p0 or .v2f32. Any
+// other word makes it another intrinsic.
+bool namesTypes(std::string_view rest) {
+  return rest.empty() || (rest.size() > 2 && rest[0] == '.' && isDigit(rest[2])) ||
+         rest.starts_with(".sl_") || rest.starts_with(".s_");
+}
+
 class Expansion {
  public:
   Expansion(const Emitter& out, const Intrinsic& intrinsic, const IrType* result,
@@ -75,6 +81,7 @@ class Expansion {
   Value run() {
     checkShape();
     if (intrinsic_.kind == Kind::Zero) return out_.valueOf(numberOf(result_, 0));
+    if (intrinsic_.kind == Kind::IsConstant) return out_.valueOf(result_, isConstant(arguments_[0].value));
     if (result_->isVector()) {
       std::array<Operand, IrType::mostLanes> lanes;
       for (size_t i = 0; i < result_->count; i++) {
@@ -103,7 +110,7 @@ class Expansion {
     for (size_t i = 0; i < arguments_.size(); i++) {
       const IrType* type = arguments_[i].value.type;
       require(fits(intrinsic_.shape[i + 1], type, shared));
-      require(type->isScalar() || type == result_ || intrinsic_.kind == Kind::Zero);
+      require(type->isScalar() || type == result_ || intrinsic_.kind == Kind::IsConstant);
     }
   }
 
@@ -136,7 +143,8 @@ class Expansion {
                  {in_[0].low, in_[1].low, word(listSizes[static_cast<size_t>(out_.index.architecture)])});
         break;
       }
-      case Kind::Trap: out_.add(Trap, {}, {}); break;
+      case Kind::Instruction: out_.add(intrinsic_.opcode, {}, {}); break;
+      case Kind::Prefetch: prefetch(); break;
       case Kind::ClearCache:
         out_.add(Barrier, {}, {in_[0].low, in_[1].low});
         // The third argument is riscv64's, and asks for all threads.
@@ -147,33 +155,60 @@ class Expansion {
     }
   }
 
-  void writeMemory() const {
-    const bool fills = intrinsic_.kind == Kind::Fill;
-    require(!fills || in_[1].bits() == 8);
-    const Number size = integers_.resize(in_[2], 64);
-    const bool isVolatile = in_[3].low != Operand::constant(Type::I1, 0);
-    const uint64_t known = size.low.isImmediate() && !isVolatile ? size.low.value : UINT64_MAX;
-    if (known == 0) return;
-    if (intrinsic_.kind == Kind::Copy && known <= longestBlit) {
-      out_.add(Blit, {}, {in_[0].low, in_[1].low, size.low});
-    } else if (fills && known <= longestInlineFill) {
-      fillInline(known);
-    } else {
-      const Number second = fills ? integers_.resize(in_[1], 32) : in_[1];
-      call(&out_.types.pointer, std::array{in_[0], second, size});
-    }
+  // The LangRef has such an argument as an immarg.
+  int64_t immediate(size_t i, int64_t limit) const {
+    const Operand& operand = in_.at(i).low;
+    const auto value = static_cast<int64_t>(zeroExtend(operand.value, bitsOf(operand.type)));
+    if (!operand.isImmediate() || value > limit)
+      fail(out_.location, "argument {} of llvm.{} must be a constant from 0 to {}", i + 1, intrinsic_.name,
+           limit);
+    return value;
   }
 
-  void fillInline(uint64_t size) const {
-    constexpr uint64_t eachByte = 0x0101010101010101;
-    const Operand byte = out_.resize(in_[1].low, Type::I64);
-    const Operand pattern = byte.isImmediate() ? word(static_cast<int64_t>(eachByte * byte.value))
-                                               : out_.binary(Mul, byte, int64_t{eachByte});
-    for (uint64_t done = 0; done < size;) {
-      const auto step = static_cast<unsigned>(std::bit_floor(std::min<uint64_t>(size - done, 8)));
-      out_.storePart(out_.offset(in_[0].low, done), out_.resize(pattern, integerType(8 * step)));
-      done += step;
+  void writeMemory() const {
+    const Kind kind = intrinsic_.kind;
+    const bool fills = kind == Kind::Fill || kind == Kind::InlineFill;
+    require(!fills || in_[1].bits() == 8);
+    emitBlockWrite(out_, {.kind = fills                ? BlockWrite::Kind::Fill
+                                  : kind == Kind::Move ? BlockWrite::Kind::Move
+                                                       : BlockWrite::Kind::Copy,
+                          .destination = in_[0].low,
+                          .source = in_[1].low,
+                          .size = integers_.resize(in_[2], 64).low,
+                          .isVolatile = immediate(3, 1) != 0,
+                          .mayCall = kind != Kind::InlineCopy && kind != Kind::InlineFill});
+  }
+
+  void prefetch() const {
+    const bool writes = immediate(1, 1) != 0;
+    const bool isOfCode = immediate(3, 1) == 0;
+    const PrefetchPurpose purpose = isOfCode ? PrefetchPurpose::Execute
+                                    : writes ? PrefetchPurpose::Write
+                                             : PrefetchPurpose::Read;
+    out_.add(Prefetch, {},
+             {in_[0].low, word(static_cast<int64_t>(purpose)), word(immediate(2, highestLocality))});
+  }
+
+  // Where no pass will look again, the answer is given now, so that the branch on it goes.
+  Operand isConstant(Value value) const {
+    const bool canWait = out_.index.module.mayBeOptimized || out_.index.module.needsInlining;
+    Operand all = Operand::constant(Type::I1, 1);
+    for (size_t i = 0; i < value.type->partCount; i++) {
+      const Operand part = out_.part(value, i);
+      if (part.isImmediate()) continue;
+      if (!canWait || !part.isRegister()) return Operand::constant(Type::I1, 0);
+      const Operand own = out_.compute(IsConstant, Type::I1, {part});
+      all = all.isImmediate() ? own : out_.binary(And, all, own);
     }
+    return all;
+  }
+
+  Number objectSize() const {
+    const Operand unknown = word(immediate(1, 1) != 0 ? 0 : -1);
+    const Operand size = out_.compute(ObjectSize, Type::I64, {in_[0].low, unknown, word(immediate(3, 1))});
+    if (result_->bits == 64) return {result_, size};
+    const Operand fits = out_.binary(Eq, out_.binary(Shr, size, result_->bits), 0);
+    return integers_.resize({out_.types.integer(64), out_.select(fits, size, unknown)}, result_->bits);
   }
 
   Value computePair() const {
@@ -216,9 +251,9 @@ class Expansion {
     const auto& [a, b, c, fourth, fifth] = in_;
     const Opcode opcode = intrinsic_.opcode;
     switch (intrinsic_.kind) {
-      case Kind::ObjectSize: return numberOf(result_, b.low.value != 0 ? 0 : UINT64_MAX);
+      case Kind::ObjectSize: return objectSize();
       case Kind::Expect: return a.type->isWide() || !b.low.isImmediate() ? a : expected(a, b.low.value != 0);
-      case Kind::StackSave: return {result_, out_.compute(StackSave, Type::I64, {})};
+      case Kind::Instruction: return {result_, out_.compute(opcode, Type::I64, {})};
       case Kind::PointerMask: return {result_, out_.binary(And, a.low, out_.resize(b.low, Type::I64))};
       case Kind::LoadRelative: {
         const Operand doubled = out_.binary(Shl, out_.resize(b.low, Type::I64, true), 1);
@@ -265,12 +300,14 @@ class Expansion {
 
 const Intrinsic* findIntrinsic(std::string_view name) {
   name.remove_prefix(std::string_view("llvm.").size());
-  if (name.find(".element.") != std::string_view::npos) return nullptr;  // the atomic forms of memcpy
   for (const Intrinsic& intrinsic : table::intrinsics) {
-    const size_t length = intrinsic.name.size();
-    if (name.starts_with(intrinsic.name) && (name.size() == length || name[length] == '.')) return &intrinsic;
+    if (name.starts_with(intrinsic.name) && namesTypes(name.substr(intrinsic.name.size()))) return &intrinsic;
   }
   return nullptr;
+}
+
+Opcode markerOf(const Intrinsic& intrinsic) {
+  return isLifetimeMarker(intrinsic.opcode) ? intrinsic.opcode : Opcode{End};
 }
 
 bool isIgnored(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::Ignored; }

@@ -8,6 +8,8 @@ namespace usm::llvm {
 const Intrinsic* findIntrinsic(std::string_view name);
 // Whether a call does nothing, so that its arguments need no reading.
 bool isIgnored(const Intrinsic& intrinsic);
+// The opcode for llvm.lifetime.start or .end, and otherwise portable::End.
+Opcode markerOf(const Intrinsic& intrinsic);
 bool readsRelativeTable(const Intrinsic& intrinsic);
 // Declares the function of the C library that a call with a first argument of this type may need.
 void declareRoutineFor(const ModuleIndex& index, const Intrinsic& intrinsic, const IrType* first,

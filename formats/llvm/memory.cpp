@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "formats/llvm/body_parser.h"
 
 namespace usm::llvm {
@@ -22,7 +24,44 @@ uint32_t BodyParser::readOptionalAlignment(const IrType* type) {
   return scanner_.readAlignment();
 }
 
+// As the LangRef has it for ssp. The stronger levels guard every slot, and put any array next to the canary.
+bool BodyParser::isBuffer(const IrType* type, uint64_t count) const {
+  const StackProtection level = function_.symbol().options.stackProtection;
+  if (level != StackProtection::WithBuffers)
+    return level != StackProtection::None && (type->holdsArray || count != 1);
+  return (count != 1 && count * type->size >= body_.leastBufferSize) ||
+         (type->longestString != 0 && type->longestString >= body_.leastBufferSize);
+}
+
+// From its first argument.
+Value BodyParser::readLifetimeMarker(Opcode marker) {
+  readValue(readArgumentType(scanner_, types_).type);
+  scanner_.expect(',');
+  if (!scanner_.acceptText("ptr %")) {
+    const Passed passed = readArgumentType(scanner_, types_);
+    require(passed.type->isPointer(), "a pointer", passed.type);
+    hasStrayMarker_ |= !scanner_.accept('%');
+  }
+  if (!hasStrayMarker_) {
+    const Operand address = out_.part(locals_.use(scanner_.readBareName(), &types_.pointer));
+    hasStrayMarker_ = !address.isRegister() || !std::ranges::binary_search(tables_.slots, address.reg());
+    out_.add(marker, {}, {address});
+  }
+  scanner_.skipLine();
+  return nothing();
+}
+
+// A marker that does not name an alloca may stand for any of them, or for a caller's.
+void BodyParser::removeLifetimeMarkers() {
+  for (const BlockId block : function_.layout()) {
+    for (const InstructionId id : function_.instructionsOf(block)) {
+      if (isLifetimeMarker(function_[id].opcode)) function_.remove(block, id);
+    }
+  }
+}
+
 Value BodyParser::readAlloca() {
+  if (scanner_.peek() == 's' || scanner_.position()[1] == 'n') refuseFlag(scanner_);
   const IrType* type = types_.readSized(scanner_);
   Operand count = word(1);
   const char* afterType = scanner_.position();
@@ -38,7 +77,11 @@ Value BodyParser::readAlloca() {
   }
   const Bits128 knownSize = Bits128{static_cast<uint64_t>(count.value)} * type->size;
   if (isInEntry_ && count.isImmediate() && knownSize <= TypeTable::sizeLimit) {
-    return out_.valueOf(&types_.pointer, out_.stackSlot(static_cast<uint64_t>(knownSize), alignment));
+    const Operand slot = out_.stackSlot(static_cast<uint64_t>(knownSize), alignment);
+    if (isBuffer(type, static_cast<uint64_t>(count.value)))
+      function_[function_[out_.block].last].flags = Instruction::Buffer;
+    tables_.slots.push_back(slot.reg());
+    return out_.valueOf(&types_.pointer, slot);
   }
   const Operand size = type->size == 1 ? count : out_.binary(Mul, count, static_cast<int64_t>(type->size));
   return out_.valueOf({&types_.pointer, out_.compute(Alloca, Type::I64, {size, word(alignment)})});

@@ -17,4 +17,15 @@ SymbolId ModuleIndex::routine(std::string_view name, Location location) const {
   return id;
 }
 
+Data& ModuleIndex::addLocalData(std::string name, std::string section, Location location) {
+  const SymbolId id = module.intern(module.keep(std::move(name)), location);
+  Symbol& symbol = module.symbols[id];
+  if (symbol.isDefined) fail(location, "the symbol '{}' is defined twice", symbol.name);
+  symbol.kind = Symbol::Kind::Data;
+  symbol.linkage = Linkage::Local;
+  symbol.isDefined = true;
+  symbol.section = module.keep(std::move(section));
+  return module.data.emplace_back(Data{.symbol = id, .alignment = 8});
+}
+
 }  // namespace usm::llvm

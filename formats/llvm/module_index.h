@@ -5,6 +5,7 @@
 
 #include "engine/ir/body_reader.h"
 #include "formats/llvm/attributes.h"
+#include "formats/llvm/function_attributes.h"
 
 namespace usm::llvm {
 
@@ -18,6 +19,12 @@ struct Global {
   const Intrinsic* intrinsic = nullptr;  // null for one that is not supported
   // A table of 32-bit distances that only llvm.load.relative reads. It is stored as whole addresses.
   bool isRelativeTable = false;
+  // Of a function.
+  bool isNoBuiltin = false;
+  std::optional<AllocationSize> allocation;
+  SymbolId localCopy;  // of a body that is available_externally and alwaysinline
+
+  SymbolId symbolOfBody() const { return localCopy ? localCopy : symbol; }
 };
 
 // The numbers, from 1, that stand for the addresses of one function's blocks.
@@ -38,6 +45,8 @@ struct ModuleIndex final : BodyReader {
     Passed result;
     std::vector<Passed> parameters;
     std::vector<Name> parameterNames;  // an empty text for one that has none
+    uint64_t leastBufferSize = 0;
+    bool callsNoBuiltins = false;
   };
 
   explicit ModuleIndex(Module& indexed) : module(indexed), types(indexed.source) {}
@@ -47,11 +56,19 @@ struct ModuleIndex final : BodyReader {
   const Global& global(std::string_view name, Location location) const;
   // A function of the C library or of the compiler's support library. Indexing declares it.
   SymbolId routine(std::string_view name, Location location) const;
+  // Empty, and aligned as an address is. The reference lasts until more data is added.
+  Data& addLocalData(std::string name, std::string section, Location location);
 
   Module& module;
   mutable TypeStore types;
   Architecture architecture = Architecture::X86_64;
   bool isComplete = false;  // from then on, no symbol may be added
+  bool isPositionIndependent = false;
+  bool isForExecutable = false;
+  bool asksObjectSizes = false;
+  bool asksIfConstant = false;
+  FunctionOptions usualOptions;  // what the module's flags ask of every function
+  boost::unordered_flat_map<uint32_t, AttributeGroup> attributeGroups;
   boost::unordered_flat_map<std::string_view, Global, NameHash> globals;
   IdVector<SymbolId, Body> bodies;
   std::unordered_map<uint32_t, BlockNumbers> blocksInData;  // by the function's symbol

@@ -21,6 +21,17 @@ bool namesLongArithmetic(std::string_view line) {
   return false;
 }
 
+bool isUsualLayout(std::string_view text) {
+  int wideIntegers = 0;  // which LLVM aligns to less unless it is told
+  while (!text.empty()) {
+    const std::string_view part = text.substr(0, text.find('-'));
+    text.remove_prefix(std::min(part.size() + 1, text.size()));
+    if (verdictOn(Place::Layout, part) == Verdict::Refused) return false;
+    wideIntegers |= part == "i64:64" ? 1 : part == "i128:128" ? 2 : 0;
+  }
+  return wideIntegers == 3;
+}
+
 class OutlineReader {
  public:
   explicit OutlineReader(ModuleIndex& index)
@@ -49,12 +60,16 @@ class OutlineReader {
                hasBody || scanner_.acceptWord("declare")) {
       return readFunction(hasBody);
     } else if (scanner_.acceptWord("attributes")) {
-      return readAttributeGroup();
+      readAttributeGroup();
     } else if (scanner_.acceptWord("target")) {
       return readTarget();
     } else if (scanner_.acceptWord("module")) {
       fail(location, "'module asm' is not supported");
-    } else if (first != '!' && first != '$' && first != '^' && !scanner_.acceptWord("source_filename")) {
+    } else if (first == '!') {
+      readMetadata();
+    } else if (first == '$') {
+      readComdat();
+    } else if (first != '^' && !scanner_.acceptWord("source_filename")) {
       scanner_.failExpecting("a top-level item such as 'define'");
     }
     scanner_.skipLine();
@@ -67,6 +82,8 @@ class OutlineReader {
     if (!isNew) fail(location, "@{} is defined twice", name.text);
     if (name.text.starts_with("llvm.")) {
       entry->second.intrinsic = findIntrinsic(name.text);
+      index_.asksObjectSizes |= name.text.starts_with("llvm.objectsize.");
+      index_.asksIfConstant |= name.text.starts_with("llvm.is.constant.");
     } else {
       entry->second.symbol = module_.intern(linkerNameOf(name, location), location);
     }
@@ -133,11 +150,29 @@ class OutlineReader {
 
   void readAttributeGroup() {
     scanner_.expect('#');
-    FunctionAttributes& attributes =
-        outline_.attributeGroups[static_cast<uint32_t>(scanner_.readCount("a number", UINT32_MAX))];
+    const auto number = static_cast<uint32_t>(scanner_.readCount("a number", UINT32_MAX));
     scanner_.expect('=');
     scanner_.expect('{');
-    while (!scanner_.accept('}')) readFunctionAttribute(scanner_, attributes);
+    outline_.attributeGroups.emplace_back(number, scanner_.location().offset);
+  }
+
+  void readMetadata() {
+    const Location location = scanner_.location();
+    const Name name = scanner_.readName('!');
+    scanner_.expect('=');
+    if (name.number == Name::noNumber)
+      return outline_.namedMetadata.push_back({name.text, location, scanner_.location().offset});
+    scanner_.acceptWord("distinct");
+    if (scanner_.accept('!') && scanner_.accept('{') && scanner_.acceptWord("i32"))
+      outline_.flagNodes.emplace(name.number, scanner_.location().offset);
+  }
+
+  void readComdat() {
+    const std::string_view name = scanner_.readName('$').text;
+    scanner_.expect('=');
+    scanner_.expectWord("comdat");
+    admit(Place::Comdat, scanner_.peekWord(), scanner_.location());
+    if (scanner_.acceptWord("nodeduplicate")) outline_.comdatsOfOne.insert(name);
   }
 
   void readTarget() {
@@ -151,10 +186,7 @@ class OutlineReader {
       outline_.tripleLocation = location;
       return;
     }
-    auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
-    if (!text.empty() && (!text.starts_with('e') || !has("-i64:64") || !has("-i128:128") || has("-p:32"))) {
-      outline_.foreignLayout = location;
-    }
+    if (!text.empty() && !isUsualLayout(text)) outline_.foreignLayout = location;
   }
 
   ModuleIndex& index_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <unordered_set>
 #include <vector>
 
 #include "formats/llvm/module_index.h"
@@ -19,7 +20,11 @@ struct Outline {
 
   std::vector<Item> variables;  // and aliases
   std::vector<Item> functions;
-  std::unordered_map<uint32_t, FunctionAttributes> attributeGroups;
+  std::vector<Item> namedMetadata;
+  std::vector<std::pair<uint32_t, uint32_t>> attributeGroups;  // numbers, and where their attributes start
+  // The nodes that open as a module flag does: by number, where the first "i32" ends.
+  std::unordered_map<uint32_t, uint32_t> flagNodes;
+  std::unordered_set<std::string_view> comdatsOfOne;  // that are nodeduplicate
   std::string_view triple;
   Location tripleLocation{0};
   Location foreignLayout;  // of a data layout other than the three targets'

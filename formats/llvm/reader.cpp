@@ -4,6 +4,7 @@
 
 #include "engine/pipeline/workspace.h"
 #include "formats/llvm/globals.h"
+#include "formats/llvm/module_flags.h"
 
 namespace usm::llvm {
 namespace {
@@ -32,7 +33,7 @@ void declareRoutines(const ModuleIndex& index, const Outline& outline) {
   IdVector<SymbolId, uint8_t> isSuspect;
   isSuspect.assign(index.module.symbols.size());
   for (const Outline::Item& item : outline.functions) {
-    if (item.mayCallRoutines) isSuspect[index.global(item.name, item.location).symbol] = 1;
+    if (item.mayCallRoutines) isSuspect[index.global(item.name, item.location).symbolOfBody()] = 1;
   }
   Function function;
   Workspace workspace;
@@ -48,6 +49,13 @@ std::unique_ptr<BodyReader> indexModule(Module& module, std::string_view default
   const Outline outline = readOutline(*index);
   chooseArchitecture(*index, outline, defaultTarget);
   index->types.readDefinitions();
+  for (const auto& [number, start] : outline.attributeGroups) {
+    Scanner scanner(module.source, start);
+    if (!index->attributeGroups.emplace(number, readAttributeGroup(scanner, *index)).second)
+      fail({start}, "the attribute group #{} is defined twice", number);
+    scanner.endLine();
+  }
+  readModuleFlags(*index, outline);
   readGlobals(*index, outline);
   declareRoutines(*index, outline);
   index->isComplete = true;

@@ -21,7 +21,7 @@ struct Name {
 };
 
 // Lets a switch tell words of up to eight letters apart. A longer word has the key 0.
-consteval uint64_t key(std::string_view word) {
+constexpr uint64_t key(std::string_view word) {
   uint64_t bytes = 0;
   for (size_t i = 0; i < word.size(); i++) bytes |= static_cast<uint64_t>(word[i]) << 8 * i;
   return bytes;

@@ -36,6 +36,9 @@ void layOut(IrType& type, Location location) {
     type.alignment = type.isVector() ? std::bit_ceil(static_cast<uint32_t>(type.size)) : element->alignment;
     type.partCount = element->partCount * type.count;
     type.depth = element->depth + 1;
+    type.holdsArray = !type.isVector();
+    type.longestString =
+        type.holdsArray && element->isInteger() && element->bits == 8 ? type.count : element->longestString;
   }
   for (IrType::Member& member : type.members) {
     const uint32_t alignment = type.isPacked ? 1 : member.type->alignment;
@@ -46,6 +49,8 @@ void layOut(IrType& type, Location location) {
     type.alignment = std::max(type.alignment, alignment);
     type.partCount += member.type->partCount;
     type.depth = std::max(type.depth, member.type->depth + 1);
+    type.holdsArray |= member.type->holdsArray;
+    type.longestString = std::max(type.longestString, member.type->longestString);
   }
   checkDepth(type.depth, location);
   type.size = alignUp(type.size, type.alignment);

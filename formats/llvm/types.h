@@ -52,13 +52,15 @@ struct IrType {
 
   Kind kind = Kind::Void;
   bool isPacked = false;
+  bool holdsArray = false;
   Type simple = Type::None;  // of a scalar that is one part, and one access in memory
   unsigned bits = 0;         // of a scalar or a vector
   uint32_t alignment = 1;
   uint32_t depth = 1;
-  uint64_t size = 0;       // with the padding that it has in an array
-  uint64_t count = 0;      // of elements or members
-  uint64_t partCount = 0;  // stops counting just past partLimit
+  uint64_t size = 0;           // with the padding that it has in an array
+  uint64_t count = 0;          // of elements or members
+  uint64_t partCount = 0;      // stops counting just past partLimit
+  uint64_t longestString = 0;  // the size of the largest array of i8 in it
   const IrType* element = nullptr;
   std::vector<Part> parts;  // empty past partLimit
   std::vector<Member> members;

@@ -411,7 +411,7 @@ constexpr void addAtomics(Table& table) {
 constexpr void addSystem(Table& table) {
   constexpr std::array<std::string_view, 2> signing{"asp", "bsp"};
   using trait::Effect;
-  table.named(Op::Brk, "brk", Size::X, Effect).add(0xD4200000, {}, {immediate(field::Trap)});
+  table.named(Op::Brk, "brk", Size::X, Effect).add(0xD4200000, {}, {immediate(field::Breakpoint)});
   table.named(Op::Prfm, "prfm", Size::X, Effect)
       .add(0xF8800000, {}, {immediate(field::PrefetchKind), base(field::Address), index});
   table.named(Op::Bti, "bti", Size::X, Effect)

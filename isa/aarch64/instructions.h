@@ -82,6 +82,7 @@ enum : uint8_t {
   InsertedWidth,
   BitNumber,
   Trap,
+  Breakpoint,
   PrefetchKind,
   Float,
   FloatZero,

@@ -36,7 +36,7 @@
     }
   assembly:
     aarch64:
-      lines: ["sub sp, sp, #16773120", "sub sp, sp, #16773120", "sub sp, sp, #8192", "sub sp, sp, #16",
+      lines: ["sub x10, sp, #16773120", "sub x10, x10, #16773120", "sub x10, x10, #8192", "sub x10, x10, #16", "mov sp, x10",
               "movz w16, #512, lsl #16", "add x16, sp, x16", "ldr x0, [x16, #8]", "add sp, sp, #16773120"]
 
 - name: a far slot cannot take the scratch register from the function

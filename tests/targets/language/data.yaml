@@ -21,7 +21,7 @@
   ssa:
     lines:
       - type $inner { .narrow $8 .wide $64 }
-      - type $outer { .tag $8 .count $16 .inner $inner .self $64 }
+      - type $outer { .tag $8 .count $16 .inner $inner .self $8 * }
       - "align #8 var @x"
   calls:
     - {function: byte, arguments: [0], result: 1}

@@ -1,7 +1,7 @@
 - name: a loop of 32-bit values compares and branches with no extension
   targets: [riscv64]
   source: |
-    func $32 @f $32 %n {
+    func $32 @f signext $32 %n {
         $32 %i = $32 #0
         $32 %sum = $32 #0
     .loop

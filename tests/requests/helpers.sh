@@ -1,0 +1,43 @@
+# For the `check:` lines of the cases. They run in an empty folder, with these variables:
+#   F the case's file   O -O0 or -O2   T the target   CC its gcc   RUN what goes before a program to run it
+set -o pipefail
+
+# The case as LLVM IR, in x.ll: by clang with these flags, or as its -O2 hands it to the optimiser.
+ir() { clang-19 --target="$T-linux-gnu" -w -S -emit-llvm "$@" -fno-vectorize -fno-slp-vectorize "$F" -o x.ll; }
+raw() { ir -O2 -Xclang -disable-llvm-passes "$@"; }
+
+# Compiles x.ll, or the case itself, to x.o and x.s.
+compile() {
+  local source=x.ll
+  [[ -f $source ]] || source=$F
+  usm-ssa "$O" -t "$T" --verify -c "$source" -o x.o && usm-ssa "$O" -t "$T" -S "$source" -o x.s
+}
+# Also links, with these arguments.
+build() { compile && $CC -w -O1 x.o "$@" -lm; }
+run() { $RUN ./a.out "$@"; }
+
+# Whether the command's output, with its errors, matches the pattern.
+prints() {
+  local expected=$1 found
+  shift
+  found=$("$@" 2>&1)
+  [[ $found == $expected ]] || { echo "expected '$expected', not '$found'" && false; }
+}
+exits() {
+  local expected=$1
+  shift
+  "$@"
+  [[ $? == "$expected" ]]
+}
+elf() { readelf --wide "$@" x.o; }
+# The assembly of one function.
+body() { sed -n "/^$1:/,/\.size/p" x.s; }
+# Whether the input has a line that matches. Unlike grep -q, it reads all, so the writer cannot fail.
+has() { grep -E -- "$1" >/dev/null; }
+lacks() { ! grep -E -- "$1"; }
+# Lists those of the functions whose assembly has the pattern.
+naming() {
+  local pattern=$1 function
+  shift
+  for function; do body "$function" | has "$pattern" && echo -n "$function "; done
+}
