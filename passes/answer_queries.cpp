@@ -49,7 +49,7 @@ void answerSizes(Function& function, Workspace& workspace) {
     const bool wantsMost = uses[1].value != 0;
     SizeQuery& query = queries.emplace_back(SizeQuery{at, sizes.bytesAfter(uses[0], wantsMost)});
     if (uses[2].value != 0 && (!query.bound || query.bound != sizes.bytesAfter(uses[0], !wantsMost)))
-      query.object = sizes.onlyObjectOf(uses[0]);
+      query.object = sizes.objectOf(uses[0]);
   });
   for (const SizeQuery& query : queries) answer(query.at, sizeFor(query));
   forEachInstruction(function, Extent, [&](const Builder& at) { answer(at, function.uses(at.before)[0]); });

@@ -5,6 +5,7 @@
 #include "engine/plugin/target.h"
 #include "engine/regalloc/allocation_checker.h"
 #include "engine/regalloc/pinned_registers.h"
+#include "isa/portable/call_signatures.h"
 #include "passes/passes.h"
 
 namespace usm::passes {
@@ -15,6 +16,17 @@ bool holdsAssembly(const Function& function) {
     if (core::isAssembly(function[id].opcode)) return true;
   }
   return false;
+}
+
+// Selection sees to portable code.
+void refuseForbiddenCalls(const Function& function) {
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      const auto uses = function.uses(id);
+      if (function.rowOf(id).has(trait::Call) && !uses.empty())
+        portable::requireCallable(function, uses[0], function[id].location);
+    }
+  }
 }
 
 void markAsOfFrame(Function& function, size_t first) {
@@ -40,6 +52,7 @@ void assignRegisters(Function& function, PassContext& context) {
   if (function.module().isa->target != nullptr && holdsAssembly(function)) {
     fail(function.symbol().location, "'asm' cannot be compiled: give -S or -c the file of assembly itself");
   }
+  if (function.module().isa->target != nullptr) refuseForbiddenCalls(function);
   if (!function.isSsa && !isFinishedCode(function)) buildSsa(function, context);
   const Target& target = *function.isa->target;
   if (function.isSsa) releasePinnedRegisters(function, target.registerFile(), context.workspace);

@@ -89,7 +89,7 @@ void measure(const Function& function, Workspace& workspace, Profile& profile) {
         profile.size += opcode == Call ? 1 + function[id].useCount : 1 + function[id].useCount / 4;
       if (opcode == StackSlot)
         profile.slotBytes += std::min<uint64_t>(function.uses(id)[0].value, UINT32_MAX);
-      profile.canBeInlined &= opcode < Alloca || opcode > StackRestore;
+      profile.canBeInlined &= !movesStack(opcode) || symbol.inlining == Inlining::Always;
       profile.memoryUse = std::max(profile.memoryUse, memoryUseOf(function, id, aliases));
       const bool decides = isComparison(opcode) || function.rowOf(id).has(trait::Terminator) ||
                            (opcode >= Div && opcode <= URem);
@@ -168,7 +168,7 @@ class Inliner {
     Caller& caller = callers_[body];
     caller.allowance = leastGrowth + 2 * profiles_[body].size;
     caller.share = CopyBudget::shareOf(profiles_[body].weight);
-    if (!profiles_[body].returnsTwice) caller.sites = findSites(body, context.workspace);
+    caller.sites = findSites(body, context.workspace);
     if (caller.sites.empty()) finish(body, context.workspace);
   }
 
@@ -183,7 +183,7 @@ class Inliner {
     whole_.runNested(function, context);
     measure(function, context.workspace, profiles_[body]);
     caller.sites.clear();
-    if (round + 1 < mostRounds && !caller.passed.empty() && !profiles_[body].returnsTwice) {
+    if (round + 1 < mostRounds && !caller.passed.empty()) {
       caller.sites = findSites(body, context.workspace);
       // The callees have judged all their other calls already.
       std::erase_if(caller.sites, [&](const Site& site) { return !caller.passed.contains(site.callee); });
@@ -240,7 +240,7 @@ class Inliner {
       const uint32_t callee =
           target.isSymbol() && target.value == 0 ? graph_.bodyOf(target.symbol()) : SymbolGraph::noBody;
       if (callee != SymbolGraph::noBody && graph_.levelOf(callee) < graph_.levelOf(origin) &&
-          profiles_[callee].canBeInlined && (!isOnlyForced_ || isForced(callee)) &&
+          profiles_[callee].canBeInlined &&
           canHost(function.symbol().options, whole_.bodies[callee].symbol()) &&
           matchesSignature(function, id, whole_.bodies[callee].signature()))
         visit(Site{block, id, callee});
@@ -252,6 +252,8 @@ class Inliner {
     std::vector<Site> sites;
     for (const BlockId block : function.layout()) {
       forEachSite(function, block, body, [&](Site site) {
+        // A function that returns twice is optimised less than its callees were.
+        if ((isOnlyForced_ || profiles_[body].returnsTwice) && !isForced(site.callee)) return;
         const BlockFrequency& frequencies = workspace.frequencies(function);
         site.frequency = frequencies.isCold(block) && frequencies[block] < 0.01F ? 0 : frequencies[block];
         sites.push_back(site);

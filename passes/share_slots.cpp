@@ -107,6 +107,12 @@ class SlotSharer {
     return !life_.empty() && stepsLeft_ >= 0;
   }
 
+  // A stack protector puts buffers above all else, where their overflow meets nothing but other buffers.
+  bool isAlike(const Candidate& a, const Candidate& b) const {
+    return function_->symbol().options.stackProtection == StackProtection::None ||
+           (*function_)[a.id].flags == (*function_)[b.id].flags;
+  }
+
   bool overlapsLife(const Group& group) const {
     return std::ranges::any_of(life_, [&](const Range& range) {
       const auto after = group.ranges.lower_bound(range.second);
@@ -141,7 +147,8 @@ class SlotSharer {
     for (const Candidate& slot : candidates_) {
       if (!findLife(slot)) continue;
       const auto tried = std::span(groups).last(std::min(groups.size(), mostGroupsTried));
-      const auto free = std::ranges::find_if(tried, [&](const Group& it) { return !overlapsLife(it); });
+      const auto free = std::ranges::find_if(
+          tried, [&](const Group& it) { return isAlike(*it.first, slot) && !overlapsLife(it); });
       const bool joins = free != tried.end() && context.mayRewrite(*function_, slot.id);
       if (joins) join(*free, slot);
       (joins ? *free : groups.emplace_back(Group{&slot})).ranges.insert(life_.begin(), life_.end());

@@ -76,7 +76,9 @@ class Sinker {
   // The instruction after which an increment had better stand, if any.
   InstructionId placeOfIncrement(BlockId block, InstructionId id) const {
     const auto operands = function_->operands(id);
-    if ((*function_)[id].opcode != Add || !operands[1].isRegister() || !operands[2].isImmediate()) return {};
+    if ((*function_)[id].opcode != Add || !operands[1].isRegister() || !operands[2].isImmediate() ||
+        readsRoundingMode(*function_, id))
+      return {};
     const Value& next = values_[operands[0].reg()];
     const Value& old = values_[operands[1].reg()];
     if (next.fedPhi != operands[1].reg() || old.latestBlock != block ||

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/plugin/target.h"
+#include "engine/regalloc/reserved_registers.h"
 #include "engine/ssa/reaching_definitions_set.h"
 #include "engine/ssa/variable_accesses.h"
 
@@ -101,13 +102,15 @@ RegisterMask MachineRegisterScheme::resultRegisters() const {
 
 void MachineRegisterScheme::addConventionOperands(const OpcodeRow& row, Location location) {
   const bool isCall = row.has(trait::Call);
+  const RegisterMask usable = ~reservedRegistersOf(function_, file_);
   if (uses_.size() > row.useCount) {
     followConvention(std::span(uses_).subspan(row.useCount), isCall ? file_.arguments : file_.results,
                      location);
   } else if (isCall) {
-    appendRegisters(uses_, maskOf(file_.arguments[0]) | maskOf(file_.arguments[1]) | file_.hiddenArguments);
+    appendRegisters(
+        uses_, (maskOf(file_.arguments[0]) | maskOf(file_.arguments[1]) | file_.hiddenArguments) & usable);
   } else {
-    appendRegisters(uses_, resultRegisters());
+    appendRegisters(uses_, resultRegisters() & usable);
   }
   if (const MachineRegister link = linkRegister(); !isCall && link != noMachineRegister) {
     const auto isLink = [&](const Operand& use) {
@@ -119,7 +122,7 @@ void MachineRegisterScheme::addConventionOperands(const OpcodeRow& row, Location
   if (defs_.size() > row.defCount) {
     followConvention(std::span(defs_).subspan(row.defCount), file_.results, location);
   } else if (isCall) {
-    appendRegisters(defs_, maskOf(file_.results[0]) | maskOf(file_.results[1]));
+    appendRegisters(defs_, (maskOf(file_.results[0]) | maskOf(file_.results[1])) & usable);
   }
 }
 

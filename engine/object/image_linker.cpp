@@ -122,6 +122,8 @@ void Image::Linker::reserveSections(Segment segment, bool areZeros) {
   for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
     const Section& section = plan_.sections[id];
     if (segmentOf(section) != segment || (section.type == SHT_NOBITS) != areZeros) continue;
+    // Each thread gets its zeros elsewhere.
+    if (areZeros && (section.flags & SHF_TLS) != 0) continue;
     sectionOffsets_[id] = reserve(object_.contents[id].bytes.size(), object_.contents[id].alignment);
   }
 }
@@ -129,6 +131,7 @@ void Image::Linker::reserveSections(Segment segment, bool areZeros) {
 void Image::Linker::layOut() {
   const ObjectFormat& format = object_.format;
   reserveSections(Code, false);
+  reserveSections(Code, true);
   forEachSymbol([&](SymbolId, const Symbol& symbol, Link& link) {
     if (symbol.isDefined) return;
     if (link.isCalled) link.stub = reserve(format.stubSize, format.functionAlignment);
@@ -146,6 +149,7 @@ void Image::Linker::layOut() {
     if (symbol.isThreadLocal) link.home = reserve(sizeof(Descriptor), alignof(Descriptor));
   });
   reserveSections(Constants, false);
+  reserveSections(Constants, true);
 
   segmentStarts_[Variables] = reserve(0, MemoryPages::pageSize());
   reserveSections(Variables, false);

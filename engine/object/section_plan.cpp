@@ -89,7 +89,7 @@ void checkFit(const Symbol& symbol, const Data* data, const Section& section) {
   if (symbol.isThreadLocal != ((section.flags & SHF_TLS) != 0)) {
     fail(symbol.location, "only one of '{}' and its section '{}' is thread-local", symbol.name, section.name);
   }
-  if (data != nullptr && section.type == SHT_NOBITS && !data->isAllZeros()) {
+  if (section.type == SHT_NOBITS && (data == nullptr || !data->isAllZeros())) {
     fail(symbol.location, "'{}' is in the section '{}', which holds only zeros", symbol.name, section.name);
   }
 }
@@ -155,7 +155,12 @@ class SectionChooser {
       section.flags |= usualFlags(symbol, data) & ~(entry.isOfFamily ? uint64_t{SHF_TLS} : 0);
     }
     if (symbol.isRetained || says('R')) section.flags |= SHF_GNU_RETAIN;
-    if (says('b')) section.type = SHT_NOBITS;
+    if (says('b')) {
+      if (entry.isOfFamily && section.type != SHT_NOBITS)
+        fail(symbol.location, "the flag 'b' conflicts with the type that the section '{}' has by its name",
+             section.name);
+      section.type = SHT_NOBITS;
+    }
     return entry.id;
   }
 

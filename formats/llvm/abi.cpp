@@ -62,6 +62,8 @@ Transport byValue(const ModuleIndex& index, const Passed& argument) {
   }
   // Its size is not rounded up to its alignment, so no byte past its end is read.
   const uint32_t alignment = argument.alignment != 0 ? argument.alignment : argument.byValue->alignment;
+  if (alignment > TypeTable::alignmentLimit)
+    fail(argument.location, "an alignment may be at most {} here", TypeTable::alignmentLimit);
   const bool isPlain = alignment <= 8;
   const Aggregate opaque{
       .kind = Aggregate::Kind::Opaque, .size = argument.byValue->size, .alignment = isPlain ? 1 : alignment};

@@ -37,7 +37,7 @@ bool acceptAttribute(Scanner& scanner, TypeStore& types, Passed& passed) {
     case key("noundef"): return true;
     case key("signext"): passed.passing = Passing::SignExtend; return true;
     case key("zeroext"): passed.passing = Passing::ZeroExtend; return true;
-    case key("align"): passed.alignment = scanner.readAlignment(); return true;
+    case key("align"): passed.alignment = scanner.readPromisedAlignment(); return true;
     case key("sret"):
       passed.passing = Passing::ResultAddress;
       scanner.skipParentheses();

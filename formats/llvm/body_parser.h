@@ -117,7 +117,7 @@ class BodyParser {
   Value readLoad();
   Value readStore();
   Value readElementAddress();
-  uint32_t readOptionalAlignment(const IrType* type);
+  uint32_t readOptionalAlignment(const IrType* type, bool isOfAccess = true);
 
   // atomics.cpp
   Ordering readOrdering();

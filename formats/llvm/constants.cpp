@@ -309,7 +309,7 @@ Number ConstantReader::readElementAddress() {
 Number ConstantReader::readBlockAddress() {
   scanner_.expect('(');
   const Location location = scanner_.location();
-  const SymbolId owner = index_.global(scanner_.readName('@').text, location).symbol;
+  const SymbolId owner = index_.global(scanner_.readName('@').text, location).symbolOfBody();
   scanner_.expect(',');
   const std::string_view label = scanner_.readName('%').text;
   scanner_.expect(')');

@@ -26,7 +26,8 @@ Attribute readSpelledAttribute(Scanner& scanner) {
     attribute.value = text.substr(0, text.rfind(')'));
   }
   const Property* property = findProperty(Place::Attribute, attribute.name);
-  const bool isOff = attribute.value == "false" || attribute.value == "0" || attribute.value == "skip";
+  const bool isOff = attribute.value == "false" || attribute.value == "skip" ||
+                     (attribute.value == "0" && attribute.name.starts_with("patchable-"));
   attribute.verdict = property == nullptr                              ? Verdict::Refused
                       : isOff && property->verdict >= Verdict::Refused ? Verdict::Harmless
                                                                        : property->verdict;
@@ -149,6 +150,8 @@ class AttributeUse {
     } else if (name_ == "alignstack" || name_ == "stackrealign") {
       const uint32_t alignment = name_ == "alignstack" ? number(value_) : 1;
       require(alignStack(options_, alignment));
+    } else if (name_ == "probe-stack") {
+      require(value_ == "inline-asm");
     } else if (name_ == "stack-probe-size") {
       require(number(value_) >= leastProbeSize);
     } else if (name_ == "sign-return-address") {

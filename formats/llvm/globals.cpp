@@ -306,6 +306,7 @@ class GlobalReader {
   }
 
   Attributes readVariableSuffix(const Item& item, Symbol& symbol, Data& data) {
+    std::optional<Location> comdat;
     while (scanner_.accept(',')) {
       const Location location = scanner_.location();
       if (scanner_.acceptWord("align")) {
@@ -313,14 +314,14 @@ class GlobalReader {
       } else if (scanner_.acceptWord("section")) {
         symbol.section = readSection();
       } else if (scanner_.acceptWord("comdat")) {
-        if (!readComdat(item)) continue;
-        if (!symbol.section.empty())
-          fail(location, "'comdat' is not supported on a variable with a 'section'");
-        allowCopies(symbol);
+        if (readComdat(item)) comdat = location;
       } else if (!acceptAttachment(scanner_)) {
         skipHarmlessQualifier();
       }
     }
+    if (comdat && !symbol.section.empty())
+      fail(*comdat, "'comdat' is not supported on a variable with a 'section'");
+    if (comdat) allowCopies(symbol);
     Attributes attributes;
     while (!scanner_.atLineEnd() && (scanner_.peek() == '#' || scanner_.peek() == '"'))
       readAttribute(scanner_, index_, false, attributes);

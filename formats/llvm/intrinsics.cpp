@@ -169,14 +169,17 @@ class Expansion {
     const Kind kind = intrinsic_.kind;
     const bool fills = kind == Kind::Fill || kind == Kind::InlineFill;
     require(!fills || in_[1].bits() == 8);
-    emitBlockWrite(out_, {.kind = fills                ? BlockWrite::Kind::Fill
-                                  : kind == Kind::Move ? BlockWrite::Kind::Move
-                                                       : BlockWrite::Kind::Copy,
-                          .destination = in_[0].low,
-                          .source = in_[1].low,
-                          .size = integers_.resize(in_[2], 64).low,
-                          .isVolatile = immediate(3, 1) != 0,
-                          .mayCall = kind != Kind::InlineCopy && kind != Kind::InlineFill});
+    emitBlockWrite(
+        out_, {.kind = fills                ? BlockWrite::Kind::Fill
+                       : kind == Kind::Move ? BlockWrite::Kind::Move
+                                            : BlockWrite::Kind::Copy,
+               .destination = in_[0].low,
+               .source = in_[1].low,
+               .size = integers_.resize(in_[2], 64).low,
+               .alignment = std::max(
+                   std::min(arguments_[0].passed.alignment, arguments_[fills ? 0 : 1].passed.alignment), 1U),
+               .isVolatile = immediate(3, 1) != 0,
+               .mayCall = kind != Kind::InlineCopy && kind != Kind::InlineFill});
   }
 
   void prefetch() const {

@@ -6,7 +6,7 @@ namespace usm::llvm {
 
 using namespace portable;
 
-uint32_t BodyParser::readOptionalAlignment(const IrType* type) {
+uint32_t BodyParser::readOptionalAlignment(const IrType* type, bool isOfAccess) {
   // Nearly always one digit, and then the line's end or its metadata.
   const char* const start = scanner_.position();
   if (scanner_.acceptText(", align ")) {
@@ -21,7 +21,7 @@ uint32_t BodyParser::readOptionalAlignment(const IrType* type) {
   if (!scanner_.acceptComma()) return type->alignment;
   TypeStore::refuseAddressSpace(scanner_);
   scanner_.expectWord("align");
-  return scanner_.readAlignment();
+  return isOfAccess ? scanner_.readPromisedAlignment() : scanner_.readAlignment();
 }
 
 // As the LangRef has it for ssp. The stronger levels guard every slot, and put any array next to the canary.
@@ -70,7 +70,7 @@ Value BodyParser::readAlloca() {
   } else {
     scanner_.moveTo(afterType);
   }
-  const uint32_t alignment = readOptionalAlignment(type);
+  const uint32_t alignment = readOptionalAlignment(type, false);
   if (scanner_.acceptComma()) {
     TypeStore::refuseAddressSpace(scanner_);
     scanner_.failExpecting("metadata");

@@ -34,12 +34,18 @@ class BlockWriter {
     } else {
       const Operand pattern = fills ? repeatedByte() : Operand();
       const Operand done = out_.compute(core::Copy, Type::I64, {word(0)});
-      writeInLoop(Type::I64, pattern, done);
+      writeInLoop(integerType(8 * static_cast<unsigned>(widestAccess())), pattern, done);
       writeInLoop(Type::I8, pattern, done);
     }
   }
 
  private:
+  // What is volatile may be a device, where Linux cannot emulate a misaligned access for riscv64.
+  uint64_t widestAccess() const {
+    const bool isStrict = write_.isVolatile && out_.index.architecture == Architecture::RiscV64;
+    return isStrict ? std::min(write_.alignment, 8U) : 8;
+  }
+
   Operand repeatedByte() const {
     constexpr uint64_t eachByte = 0x0101010101010101;
     const Operand byte = out_.resize(write_.source, Type::I64);
@@ -53,7 +59,7 @@ class BlockWriter {
     std::vector<std::pair<uint64_t, Operand>> pieces;
     for (uint64_t done = 0; done < size; done += bytesOf(pieces.back().second.type)) {
       const Type type =
-          integerType(8 * static_cast<unsigned>(std::bit_floor(std::min<uint64_t>(size - done, 8))));
+          integerType(8 * static_cast<unsigned>(std::bit_floor(std::min(size - done, widestAccess()))));
       pieces.emplace_back(done, pattern.isNone()
                                     ? out_.loadPart(type, out_.offset(write_.source, done), flags_)
                                     : out_.resize(pattern, type));

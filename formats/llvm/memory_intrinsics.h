@@ -12,6 +12,7 @@ struct BlockWrite {
   Operand destination;
   Operand source;  // for a fill, the byte
   Operand size;
+  uint32_t alignment = 1;  // of both addresses
   bool isVolatile = false;
   bool mayCall = true;  // the C library
 };

@@ -72,8 +72,11 @@ class FlagReader {
     if (scanner_.accept('!')) {
       const std::string_view text = scanner_.peek() == '"' ? scanner_.readString() : "";
       admit(Place::ModuleFlag, name_, location_);
-      if (name_ != "target-abi" || (text != "lp64d" && text != "aapcs"))
-        refuseValue(Place::ModuleFlag, name_, text, location_);
+      const bool isUsual = name_ == "target-abi"
+                               ? text == "lp64d" || text == "aapcs"
+                               : name_ == "stack-protector-guard" &&
+                                     text == (index_.architecture == Architecture::X86_64 ? "tls" : "global");
+      if (!isUsual) refuseValue(Place::ModuleFlag, name_, text, location_);
       return;
     }
     index_.types.read(scanner_);
@@ -105,7 +108,7 @@ class FlagReader {
     if (name_ == "stack-probe-size") require(value_ >= leastProbeSize);
     if (name_ == "override-stack-alignment" && value_ != usualAlignment)
       require(value_ >= 8 && alignStack(options_, static_cast<uint64_t>(value_)));
-    if (name_ == "target-abi") require(false);
+    require(name_ != "target-abi" && name_ != "stack-protector-guard");
 
     if (name_ == "cf-protection-branch") addFeature(Architecture::X86_64, GNU_PROPERTY_X86_FEATURE_1_IBT);
     if (name_ == "cf-protection-return") addFeature(Architecture::X86_64, GNU_PROPERTY_X86_FEATURE_1_SHSTK);

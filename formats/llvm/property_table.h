@@ -26,7 +26,7 @@ inline constexpr Property properties[] = {
 
   {Attribute, Honoured, "ssp, sspstrong, sspreq, stack-protector-buffer-size", "A canary above the slots"},
   {Attribute, Honoured, "probe-stack, stack-probe-size",
-   "The stack is always probed, inline. A size below 4096 is refused"},
+   "The stack is always probed, inline. A routine, or a size below 4096, is refused"},
   {Attribute, Honoured, "frame-pointer", "A frame record and a reserved register"},
   {Attribute, Honoured, "alignstack, stackrealign",
    "The function aligns the stack itself, to at most 256 bytes"},
@@ -47,7 +47,7 @@ inline constexpr Property properties[] = {
   {Attribute, Honoured, "bss-section, data-section, implicit-section-name, relro-section, rodata-section",
    "As from `#pragma clang section`"},
   {Attribute, Honoured, "sanitize_address, sanitize_memory, sanitize_thread",
-   "Accepted once LLVM has added the checks, and refused before"},
+   "Refused until LLVM has added the checks. Instrumented globals need a `comdat` with a `section`"},
   {Attribute, Harmless,
    "allockind, alloc-family, argmemonly, inaccessiblememonly, inaccessiblemem_or_argmemonly, memory, "
    "mustprogress, nocallback, nofree, norecurse, noreturn, nosync, nounwind, readnone, readonly, "
@@ -115,7 +115,7 @@ inline constexpr Property properties[] = {
   {Qualifier, Honoured, "externally_initialized", "Nothing is assumed of the contents"},
   {Qualifier, Honoured, "comdat",
    "The symbol is weak, so the linker picks one copy. Refused on a variable with a `section`, where "
-   "all copies would be seen"},
+   "all copies would be seen, and on the key of a constructor"},
   {Qualifier, Harmless, "unnamed_addr, local_unnamed_addr", "Permissions to merge"},
   {Qualifier, Harmless, "no_sanitize_address, no_sanitize_hwaddress, sanitize_address_dyninit",
    "For passes that have already run"},
@@ -179,7 +179,7 @@ inline constexpr Property properties[] = {
    "`relro-section`"},
   {ModuleFlag, Honoured, "Code Model",
    "Small; on riscv64 also medium, which is `medany`. Any other is refused"},
-  {ModuleFlag, Honoured, "target-abi", "`lp64d` or `aapcs`. Any other is refused"},
+  {ModuleFlag, Honoured, "target-abi, stack-protector-guard", "`lp64d` or `aapcs`; `tls` on x86_64 and `global` elsewhere. Any other is refused"},
   {ModuleFlag, Harmless,
    "direct-access-external-data, Large Data Threshold, RtLibUseGOT, SkipRaxSetup, SmallDataLimit, CG "
    "Profile, ProfileSummary",
@@ -194,7 +194,7 @@ inline constexpr Property properties[] = {
    "For optimisers and link-time checks"},
   {ModuleFlag, Refused,
    "aarch64-elf-pauthabi-*, branch-protection-pauth-lr, Cross-DSO CFI, function_return_thunk_extern, "
-   "indirect_branch_cs_prefix, kcfi*, ptrauth-*, stack-protector-guard*",
+   "indirect_branch_cs_prefix, kcfi*, ptrauth-*, stack-protector-guard-*",
    "Other hardening"},
   {ModuleFlag, Refused, "SemanticInterposition", "An exported function is taken to be the one that runs"},
 

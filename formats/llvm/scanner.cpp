@@ -94,11 +94,18 @@ uint64_t Scanner::readCount(std::string_view description, uint64_t limit) {
   return static_cast<uint64_t>(value);
 }
 
-uint32_t Scanner::readAlignment() {
+uint64_t Scanner::readPowerOfTwo(uint64_t limit) {
   const Location start = location();
-  const uint64_t alignment = readCount("an alignment", TypeTable::alignmentLimit);
+  const uint64_t alignment = readCount("an alignment", limit);
   if (!std::has_single_bit(alignment)) fail(start, "an alignment must be a power of two");
-  return static_cast<uint32_t>(alignment);
+  return alignment;
+}
+
+uint32_t Scanner::readAlignment() { return static_cast<uint32_t>(readPowerOfTwo(TypeTable::alignmentLimit)); }
+
+uint32_t Scanner::readPromisedAlignment() {
+  constexpr uint64_t largest = uint64_t{1} << 32;
+  return static_cast<uint32_t>(std::min(readPowerOfTwo(largest), largest / 2));
 }
 
 std::string_view Scanner::readString() {

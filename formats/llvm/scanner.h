@@ -141,8 +141,9 @@ class Scanner {
   std::vector<uint64_t> readWords(size_t count);  // the same, lowest first
   uint64_t readCount(std::string_view description, uint64_t limit);
   uint32_t readAlignment();
-  std::string_view readString();  // with its escapes as they are
-  void skipParentheses();         // if there are any
+  uint32_t readPromisedAlignment();  // of an address, which may be any that LLVM has; it gives at most 2^31
+  std::string_view readString();     // with its escapes as they are
+  void skipParentheses();            // if there are any
 
   // "expected ..., not" whatever stands here.
   [[noreturn, gnu::cold]] void failExpecting(std::string_view description) const;
@@ -157,6 +158,7 @@ class Scanner {
     return next;
   }
   Name readSpelledName();
+  uint64_t readPowerOfTwo(uint64_t limit);
   [[noreturn, gnu::cold]] void failExpecting(char c) const;
   [[noreturn, gnu::cold]] void failExpectingWord(std::string_view word) const;
 

@@ -43,6 +43,8 @@ void readStartupList(Scanner& scanner, ModuleIndex& index, uint64_t count, std::
     const auto& [function, key] = pointers;
     // Whichever module defines the key runs the function.
     if (!function.isSymbol() || (key.isSymbol() && !index.module.symbols[key.symbol()].isDefined)) continue;
+    if (key.isSymbol() && index.module.symbols[key.symbol()].linkage == Linkage::Weak)
+      fail(location, "a constructor or destructor whose key is weak or in a 'comdat' is not supported");
     const std::string suffix = priority == defaultPriority ? "" : fmt::format(".{:05}", priority);
     index.addLocalData(fmt::format("llvm{}.{}", section, i), std::string(section) + suffix, location)
         .appendAddress(function.symbol(), function.value);

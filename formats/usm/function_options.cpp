@@ -74,13 +74,13 @@ void printFunctionOptions(const Function& function, std::string& output) {
     if (options.stackAlignment != 0) output += fmt::format("stackalign #{} ", options.stackAlignment);
     print(tablesWord, options.avoidsJumpTables, output);
     print(roundingWord, options.hasDynamicRounding, output);
-  } else if (function.isAllocated && !function.asksForFrame()) {
-    return;
   }
-  print(framePointerWords, options.keepsFramePointer, output);
-  print(signingWords, options.signsReturnAddress, output);
-  print(keyWord, options.signsWithKeyB, output);
-  print(targetsWord, options.marksBranchTargets, output);
+  if (function.isa->target == nullptr || !function.isAllocated || function.asksForFrame()) {
+    print(framePointerWords, options.keepsFramePointer, output);
+    print(signingWords, options.signsReturnAddress, output);
+    print(keyWord, options.signsWithKeyB, output);
+    print(targetsWord, options.marksBranchTargets, output);
+  }
   if (!options.reservedRegisters.empty()) output += "reserve ";
   for (const std::string_view name : namesIn(options.reservedRegisters)) output += fmt::format("%{} ", name);
 }

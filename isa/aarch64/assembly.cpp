@@ -164,7 +164,8 @@ class AssemblyPrinter {
   void probe(const Operand& limit) {
     text_.beginProbe();
     text_.format(
-        "1:\tldr xzr, [sp]\n\tsub sp, sp, #{1}\n\tcmp sp, {0}\n\tb.hi 1b\n\tmov sp, {0}\n\tldr xzr, [sp]\n",
+        "1:\tldr xzr, [sp]\n\tsub x16, sp, #{1}\n\tcmp x16, {0}\n\tb.ls 2f\n\tmov sp, x16\n\tb 1b\n"
+        "2:\tmov sp, {0}\n\tldr xzr, [sp]\n",
         nameOf(limit), FrameLayout::pageSize);
   }
 

@@ -76,6 +76,13 @@ class SaveArea {
   int64_t size_ = 0;
 };
 
+void refuseProbes(const Function& function) {
+  for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
+    if (function[id].opcode == function.isa->opcodeOf(rowFor(Op::Probe)))
+      fail(function[id].location, "'stackprobe' needs %x16, which the function writes");
+  }
+}
+
 // Gives the access a base in Scratch if its offset is out of reach, and says whether it did.
 bool bringIntoReach(Function& function, const FrameLayout::Site& site) {
   const OpcodeRow& row = function.rowOf(site.id);
@@ -117,6 +124,8 @@ void buildFrame(Function& function, PassContext& context) {
   auto& frame = context.workspace.scratch<FrameLayout>();
   frame.compute(function, registerFile(), context, largestUnprobed);
   requireUnreserved(function, registerFile(), maskOf(Scratch), "the frame");
+  if (frame.hasCalls) requireUnreserved(function, registerFile(), maskOf(Link), "a call");
+  if (frame.isDynamic && (frame.writtenRegisters & maskOf(Scratch)) != 0) refuseProbes(function);
   const FunctionOptions& options = function.symbol().options;
   const bool savesLink =
       frame.hasCalls || frame.keepsFramePointer || (frame.writtenRegisters & maskOf(Link)) != 0;

@@ -86,6 +86,7 @@ void expandEta(Editor& editor) {
       if (isNew) {
         Function& wrapper = editor.addFunction(fmt::format("{}.code", ordinary.name), function[id].location,
                                                ordinary.signature);
+        editor.module.symbols[wrapper.symbolId()].options = ordinary.options;
         const Builder builder = Builder::inNewBlock(wrapper, function[id].location);
         builder.add(clos[Op::Captured], {}, {});
         builder.add(portable::Ret, {}, builder.call(symbol, wrapper.parameters));

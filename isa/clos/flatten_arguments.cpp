@@ -125,8 +125,7 @@ class Flattening {
     workers_[symbol] =
         &editor_.addFunction(fmt::format("{}.flat", original.name), original.location, signature);
     plan.worker = workers_[symbol]->symbolId();
-    module_.symbols[plan.worker].inlining = original.inlining;
-    module_.symbols[plan.worker].neverAllocates = original.neverAllocates;
+    editor_.describeLike(plan.worker, symbol);
     return plan.worker;
   }
 

@@ -123,7 +123,7 @@ void lowerClosures(Editor& editor) {
   Lowering lowering(editor);
   for (Function& function : editor.bodies) lowering.lower(function);
   editor.retire(editor.clos.dialect());
-  editor.whole.link(library);
+  editor.linkSupport(library);
 }
 
 }  // namespace usm::clos

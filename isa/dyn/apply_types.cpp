@@ -274,8 +274,7 @@ void applyTypes(Editor& editor) {
       const Symbol original = callee->function->symbol();
       const SymbolId id = symbols[needed.emplace_back(callee)] =
           editor.addSymbol(nameFor(editor, *callee), original.location, Symbol::Kind::Function);
-      module.symbols[id].inlining = original.inlining;
-      module.symbols[id].neverAllocates = original.neverAllocates;
+      editor.describeLike(id, callee->function->symbolId());
     }
   }
   // The originals keep their signatures until all versions are written.

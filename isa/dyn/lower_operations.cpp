@@ -231,7 +231,7 @@ void lowerOperations(Editor& editor) {
   editor.retire(editor.dyn.dialect());
   // Only now can the instructions that had values of this dialect be judged.
   for (const Function& function : editor.bodies) verify(function, editor.workspace);
-  editor.whole.link(runtimeLibrary);
+  editor.linkSupport(runtimeLibrary);
 }
 
 }  // namespace usm::dyn

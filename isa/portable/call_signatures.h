@@ -21,4 +21,11 @@ bool hasSignature(const Function& function, InstructionId call, const Signature&
 bool fitsSignature(std::span<const Operand> results, std::span<const Operand> arguments,
                    const Signature& signature);
 
+// For a call for which code is about to be made.
+inline void requireCallable(const Function& function, const Operand& callee, Location location) {
+  const Symbol* symbol = callee.isSymbol() ? &function.module().symbols[callee.symbol()] : nullptr;
+  if (symbol != nullptr && symbol->mustNotBeCalled)
+    fail(location, "'{}' is declared as a function that must not be called", symbol->name);
+}
+
 }  // namespace usm::portable

@@ -167,12 +167,21 @@ void Expander::addCasLoop(InstructionId id, Op op) {
   sequence_.add({Op::Bne, Zero, Zero, other, isMasked ? -20 : -12});
 }
 
-// No word of the loop can be compressed, so the distance holds.
-void Expander::addProbe(MachineRegister limit) {
+// A signal may come at any time, so sp never passes the limit. No word of the loop can be compressed, so the
+// distances hold. In a prologue the scratch register holds nothing yet.
+void Expander::addProbe(InstructionId id, MachineRegister limit) {
+  const MachineRegister next =
+      (function_[id].flags & Instruction::OfFrame) != 0 ? scratchOf(function_) : takeScratch(id);
   const Word touch{Op::Ld, Zero, Sp};
-  const Word halfPage = withImmediate(Op::AddI, Sp, Sp, -FrameLayout::pageSize / 2);
-  for (const Word& word :
-       {touch, halfPage, halfPage, {Op::BltU, Zero, limit, Sp, -12}, {Op::AddI, Sp, limit}, touch})
+  constexpr int32_t halfPage = FrameLayout::pageSize / 2;
+  for (const Word& word : {touch,
+                           withImmediate(Op::AddI, next, Sp, -halfPage),
+                           withImmediate(Op::AddI, next, next, -halfPage),
+                           {Op::BgeU, Zero, limit, next, 12},
+                           {Op::OrI, Sp, next},
+                           {Op::BgeU, Zero, Zero, Zero, -20},
+                           {Op::AddI, Sp, limit},
+                           touch})
     sequence_.add(word);
 }
 
@@ -187,7 +196,7 @@ const Sequence& Expander::expand(InstructionId id) {
     case Op::CasD:
     case Op::CasW:
     case Op::CasMasked: addCasLoop(id, word.op); break;
-    case Op::Probe: addProbe(word.rs1); break;
+    case Op::Probe: addProbe(id, word.rs1); break;
     case Op::Ret: sequence_.add({Op::Jalr, Zero, Ra}); break;
     case Op::Jalr: sequence_.add({Op::Jalr, Ra, word.rs1}); break;
     case Op::Call:

@@ -50,7 +50,7 @@ class Expander {
   MachineRegister takeScratch(InstructionId id) const;
   void addAccess(InstructionId id, Word access, const Operand& base);
   void addJumpTable(const Word& operands);
-  void addProbe(MachineRegister limit);
+  void addProbe(InstructionId id, MachineRegister limit);
   void addCasLoop(InstructionId id, Op op);
 
   const Function& function_;

@@ -128,9 +128,9 @@ class AssemblyPrinter {
   void probe(const Operand& limit) {
     text_.beginProbe();
     text_.format(
-        "1:\tcmpb $0, (%rsp)\n\tsubq ${1}, %rsp\n\tcmpq %{0}, %rsp\n\tja 1b\n\tmovq %{0}, %rsp\n\tcmpb $0, "
-        "(%rsp)\n",
-        nameOf(limit), FrameLayout::pageSize);
+        "1:\tpushq %{0}\n\taddq ${1}, (%rsp)\n\tcmpq (%rsp), %rsp\n\tjbe 2f\n\tsubq ${2}, %rsp\n\tjmp 1b\n"
+        "2:\tmovq %{0}, %rsp\n\tcmpb $0, (%rsp)\n",
+        nameOf(limit), FrameLayout::pageSize, FrameLayout::pageSize - 8);
   }
 
   void threadCall(const Operand& variable) {

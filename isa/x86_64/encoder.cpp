@@ -249,20 +249,26 @@ class Encoder {
     }
   }
 
-  // 1: cmpb $0, (%rsp); sub $page, %rsp; cmp limit, %rsp; ja 1b; mov limit, %rsp; cmpb $0, (%rsp)
+  // A signal may come at any time, so %rsp must not pass the limit by more than the word that stands in for a
+  // scratch register. See the printer for the text.
   void probe(const Operand& limit) {
     const std::array top{Operand::machine(Rsp), Operand()};
-    const auto touch = [&] {
-      encode({.opcode = 0x80}, {.reg = 7, .rm = top.data(), .isMemory = true, .immediateSize = 1});
-    };
+    const unsigned number = numberOf(limit);
     code_.beginProbe();
-    touch();
+    if (number >= 8) code_.byte(0x41);
+    code_.byte(static_cast<uint8_t>(0x50 | (number & 7)));
+    encode({.opcode = 0x81, .isWide = true}, {.reg = 0,
+                                              .rm = top.data(),
+                                              .isMemory = true,
+                                              .immediate = FrameLayout::pageSize,
+                                              .immediateSize = 4});
+    encode({.opcode = 0x3B, .isWide = true}, {.reg = Rsp, .rm = top.data(), .isMemory = true});
+    code_.integer(0x0976, 2);
     encode({.opcode = 0x81, .isWide = true},
-           {.reg = 5, .rm = top.data(), .immediate = FrameLayout::pageSize, .immediateSize = 4});
-    encode({.opcode = 0x39, .isWide = true}, {.reg = numberOf(limit), .rm = top.data()});
-    code_.integer(0xF077, 2);
-    encode({.opcode = 0x89, .isWide = true}, {.reg = numberOf(limit), .rm = top.data()});
-    touch();
+           {.reg = 5, .rm = top.data(), .immediate = FrameLayout::pageSize - 8, .immediateSize = 4});
+    code_.integer(number >= 8 ? 0xE7EB : 0xE8EB, 2);
+    encode({.opcode = 0x89, .isWide = true}, {.reg = number, .rm = top.data()});
+    encode({.opcode = 0x80}, {.reg = 7, .rm = top.data(), .isMemory = true, .immediateSize = 1});
   }
 
   // Linkers know these very bytes, from "ELF Handling For Thread-Local Storage", section 4.1.6.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "engine/regalloc/reserved_registers.h"
 #include "isa/portable/selection/selector.h"
 #include "isa/x86_64/convention.h"
 #include "isa/x86_64/emit.h"
@@ -518,6 +519,7 @@ class X86Selector final : public Selector {
   void selectThreadAddress(const Node& node) {
     switch (symbolOf(node[0]).threadModel) {
       case ThreadModel::GeneralDynamic:
+        requireUnreserved(function(), registerFile(), maskOf(Rdi), "thread-local data");
         emit(rowFor(Op::ThreadCall), {node.result.withDetail(Rax)}, {node[0]});
         return;
       case ThreadModel::LocalExec: emit(rowFor(Op::ThreadLocal), {node.result}, {node[0]}); return;

@@ -23,7 +23,7 @@ std::span<const Operand> choicesOf(const Function& function, InstructionId id) {
 
 }  // namespace
 
-void ObjectSizes::reset(const Function& function, Workspace& workspace) {
+void ObjectSizes::reset(Function& function, Workspace& workspace) {
   graph_ = &workspace.controlFlow(function);
   function_ = &function;
   definitions_.compute(function);
@@ -74,14 +74,14 @@ std::optional<int64_t> ObjectSizes::bytesAfterOffset(const Operand& address, int
   return bound;
 }
 
-std::optional<ObjectSizes::Object> ObjectSizes::onlyObjectOf(const Operand& address) {
+std::optional<ObjectSizes::Object> ObjectSizes::objectOf(const Operand& address) {
   stepsLeft_ = mostSteps;
   const Origin origin = originOf(address);
   return stepsLeft_ >= 0 && origin.kind == Origin::Kind::Known ? std::optional(origin.object) : std::nullopt;
 }
 
 // Of a sum, one side is the address and the other a plain number.
-ObjectSizes::Origin ObjectSizes::originOf(const Operand& value) {
+ObjectSizes::Origin ObjectSizes::originOf(Operand value) {
   if (--stepsLeft_ < 0) return {};
   if (const std::optional<Object> object = objectAt(value)) return {Origin::Kind::Known, *object};
   const InstructionId id = definitions_.of(value);
@@ -94,25 +94,49 @@ ObjectSizes::Origin ObjectSizes::originOf(const Operand& value) {
   return left.kind == Origin::Kind::Unknown && opcode == Add ? right : Origin();
 }
 
+// A phi that is met again is taken to have the one object of its other inputs. So within a cycle all must
+// agree.
 ObjectSizes::Origin ObjectSizes::originOfChoice(InstructionId id) {
-  if (std::ranges::count(openPhis_, id) != 0) return {Origin::Kind::Cycle};
-  const auto choices = choicesOf(*function_, id);
-  // Along an edge that a phi leaves out, the object need not exist.
-  if (choices.empty() ||
-      (function_->isPhi(id) &&
-       choices.size() < 2 * graph_->predecessors(definitions_.blockOf(function_->defs(id)[0].reg())).size()))
-    return {};
+  if (std::ranges::count(openPhis_, id) != 0) {
+    cycleCount_++;
+    return {Origin::Kind::Cycle};
+  }
+  const size_t count = choicesOf(*function_, id).size();
+  const BlockId block = definitions_.blockOf(function_->defs(id)[0].reg());
+  // Along an edge that a phi leaves out, no object need exist.
+  if (count == 0 || (function_->isPhi(id) && count < 2 * graph_->predecessors(block).size())) return {};
+  const int cyclesBefore = cycleCount_;
+  std::vector<Object> objects;
+  bool isKnown = true;
   openPhis_.push_back(id);
-  Origin common{Origin::Kind::Cycle};
-  for (const Operand& choice : choices) {
+  for (size_t i = 0; i < count && isKnown; i++) {
+    const Operand choice = choicesOf(*function_, id)[i];
     if (choice.isBlock()) continue;
     const Origin own = originOf(choice);
-    if (own.kind == Origin::Kind::Cycle) continue;
-    common = common.kind == Origin::Kind::Cycle || common.object == own.object ? own : Origin();
-    if (common.kind == Origin::Kind::Unknown) break;
+    isKnown = own.kind != Origin::Kind::Unknown;
+    if (own.kind == Origin::Kind::Known) objects.push_back(own.object);
   }
   openPhis_.pop_back();
-  return common;
+  if (!isKnown) return {};
+  if (objects.empty()) return {Origin::Kind::Cycle};
+  if (std::ranges::count(objects, objects[0]) == std::ssize(objects))
+    return {Origin::Kind::Known, objects[0]};
+  if (cycleCount_ != cyclesBefore) return {};
+  return {Origin::Kind::Known,
+          {chooseLike(id, objects, &Object::start), chooseLike(id, objects, &Object::size)}};
+}
+
+// A copy of the select or phi, which chooses among that part of the objects.
+Operand ObjectSizes::chooseLike(InstructionId id, std::span<const Object> objects, Operand Object::* part) {
+  std::vector<Operand> uses(function_->uses(id).begin(), function_->uses(id).end());
+  for (size_t i = 0; i < objects.size(); i++)
+    uses[function_->isPhi(id) ? 2 * i + 1 : i + 1] = objects[i].*part;
+  const Operand chosen = function_->addTemporary(Type::I64);
+  const Inserter at{function_, definitions_.blockOf(function_->defs(id)[0].reg()), id,
+                    (*function_)[id].location};
+  const InstructionId copy = at.add((*function_)[id].opcode, {chosen}, uses);
+  if (function_->isPhi(id)) (*function_)[copy].extra = (*function_)[copy].useCount;
+  return chosen;
 }
 
 }  // namespace usm::passes

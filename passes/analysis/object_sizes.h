@@ -17,12 +17,13 @@ class ObjectSizes {
     friend bool operator==(const Object&, const Object&) = default;
   };
 
-  void reset(const Function& function, Workspace& workspace);
+  void reset(Function& function, Workspace& workspace);
 
   // The most, or the fewest, bytes that can lie between the address and the end of its object.
   std::optional<int64_t> bytesAfter(const Operand& address, bool wantsMost);
-  // The object that it always points into, at whatever offset. Its operands dominate the address.
-  std::optional<Object> onlyObjectOf(const Operand& address);
+  // The object that it points into, at whatever offset. Its operands dominate the address. Where that is a
+  // choice among objects, this adds the code that makes the same choice.
+  std::optional<Object> objectOf(const Operand& address);
 
  private:
   struct Origin {
@@ -33,14 +34,16 @@ class ObjectSizes {
 
   std::optional<Object> objectAt(const Operand& address) const;
   std::optional<int64_t> bytesAfterOffset(const Operand& address, int64_t offset);
-  Origin originOf(const Operand& value);
+  Origin originOf(Operand value);
   Origin originOfChoice(InstructionId id);
+  Operand chooseLike(InstructionId id, std::span<const Object> objects, Operand Object::* part);
 
-  const Function* function_ = nullptr;
+  Function* function_ = nullptr;
   const ControlFlowGraph* graph_ = nullptr;
   Definitions definitions_;
   bool wantsMost_ = false;
   int stepsLeft_ = 0;
+  int cycleCount_ = 0;
   std::vector<InstructionId> openPhis_;
 };
 

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "engine/ir/source_map.h"
-#include "isa/portable/opcodes.h"
 
 namespace usm::passes {
 
@@ -106,10 +105,15 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
     const Operand parameter = caller.operandFor(copier_.copyOf(callee.parameters[i]).reg());
     at.add(core::Copy, {parameter}, {isAggregate(type) ? copyToNewSlot(at, value, type) : value});
   }
+  Operand stack;  // what the callee's return would have restored
+  for (InstructionId id(firstCopied); stack.isNone() && id.index < caller.instructionCount(); id.index++) {
+    if (movesStack(caller[id].opcode)) at.add(StackSave, {stack = caller.addTemporary(Type::I64)}, {});
+  }
   caller.appendJump(block, copier_.copyOf(callee.entry()), at.location);
   const Inserter afterCall{&caller, rest, caller[rest].first, caller[caller[rest].first].location};
   bindResults(afterCall, targets, callee);
   markLifetimes(copier_.copyOf(callee.entry()), firstCopied, afterCall);
+  if (!stack.isNone()) afterCall.add(StackRestore, {}, {stack});
   nextInLayout_.resize(caller.blockCount());
   isSplit_.resize(caller.blockCount());
   const auto placeAfterCall = [&](BlockId added) {

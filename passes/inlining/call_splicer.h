@@ -2,11 +2,16 @@
 
 #include "engine/graph/control_flow_edits.h"
 #include "engine/ir/body_copier.h"
+#include "isa/portable/opcodes.h"
 
 namespace usm::passes {
 
 // Whether the call's operands are those that the callee's signature asks for.
 bool matchesSignature(const Function& caller, InstructionId call, const Signature& signature);
+
+constexpr bool movesStack(Opcode opcode) {
+  return opcode >= portable::Alloca && opcode <= portable::StackRestore;
+}
 
 // Puts bodies in the place of calls. Both functions are in SSA form, and the caller is so again after
 // `finish`.

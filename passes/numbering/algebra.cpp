@@ -72,7 +72,8 @@ class Algebra {
 
   Operand onFloats() {
     const bool undoes = (it_.opcode == left_.opcode && (it_.opcode == Bitcast || it_.opcode == Neg)) ||
-                        (it_.opcode == FTrunc && left_.opcode == FExt);
+                        (it_.opcode == FTrunc && left_.opcode == FExt &&
+                         !table_.function().symbol().options.hasDynamicRounding);
     if (undoes) return left_[0];
     if (it_.opcode == UToF && isNatural(a_)) it_.opcode = SToF;
     if (it_.opcode != Div || !b_.isImmediate()) return {};

@@ -40,6 +40,25 @@ Function& ModuleEditor::addFunction(const std::string& stem, Location location, 
   return added_.back();
 }
 
+void ModuleEditor::describeLike(SymbolId derived, SymbolId original) const {
+  const Symbol& model = module.symbols[original];
+  Symbol& symbol = module.symbols[derived];
+  symbol.inlining = model.inlining;
+  symbol.neverAllocates = model.neverAllocates;
+  symbol.mustNotBeCalled = model.mustNotBeCalled;
+  symbol.options = model.options;
+  symbol.alignment = model.alignment;
+  symbol.section = model.section;
+  symbol.sectionFlags = model.sectionFlags;
+}
+
+void ModuleEditor::linkSupport(std::string_view library) {
+  whole.link(library);
+  const auto marks = [](const Function& body) { return body.symbol().options.marksBranchTargets; };
+  if (std::ranges::none_of(bodies, marks)) return;
+  for (const Function& body : bodies) module.symbols[body.symbolId()].options.marksBranchTargets = true;
+}
+
 void ModuleEditor::restart(Function& function, SymbolId symbol) const {
   function.reset(module, symbol);
   for (const Parameter& parameter : function.signature().parameters)

@@ -30,6 +30,8 @@ class ModuleEditor {
   SymbolId addSymbol(const std::string& stem, Location location, Symbol::Kind kind);
   Function& addFunction(const std::string& stem, Location location, Signature signature);
   SymbolId addConstant(const std::string& stem, Location location, Data data);
+  // For a function that takes over the code of another, in part or for some calls.
+  void describeLike(SymbolId derived, SymbolId original) const;
   // Empties the function, but for new parameters.
   void restart(Function& function, SymbolId symbol) const;
   // A function of the C library, or one that `WholeModule::link` is to define.
@@ -39,6 +41,9 @@ class ModuleEditor {
   void finish();
   // Makes the dialect's types $64, and takes it out of the module.
   void retire(const Dialect& dialect);
+  // The last step: adds the run-time support. Branch targets are checked in a whole program or not at all, so
+  // if one function marks them, all do.
+  void linkSupport(std::string_view library);
 
   WholeModule& whole;
   Module& module;

@@ -2,6 +2,7 @@
 
 #include "engine/object/runtime_symbols.h"
 #include "engine/regalloc/frame_layout.h"
+#include "isa/portable/call_signatures.h"
 #include "isa/portable/selection/call_lowering.h"
 #include "isa/portable/selection/stack_protector.h"
 #include "isa/portable/selection/switch_lowering.h"
@@ -24,7 +25,7 @@ class Lowering {
     bool mayBeUnsupported = false;
     for (const Operand& operand : function.allOperands()) mayBeUnsupported |= isUnsupported(operand.type);
 
-    protectStack(function, rules.stackGuardOffset);
+    guardedSlot_ = protectStack(function, rules.stackGuardOffset);
     InstructionId first = function[function.entry()].first;
     builder_ = {{&function, function.entry(), first, location}};
     calls_.lowerParameters(builder_, *rules.convention, *rules.registers);
@@ -39,6 +40,11 @@ class Lowering {
           requireSupported(operand.type, builder_.location);
         lower(id);
       }
+    }
+    // The last slot lies highest, so the canary also covers the room for aggregates that calls have added.
+    if (guardedSlot_) {
+      builder_ = {{&function, function.entry(), guardedSlot_, location}};
+      lowerSlot();
     }
     if (layout_.size() != function.layout().size()) function.editLayout().swap(layout_);
     relabelPhis(function, rerouted_);
@@ -90,9 +96,7 @@ class Lowering {
       case Blit:
         copyMemory(builder_, *rules_->convention, use(0), use(1), static_cast<uint64_t>(use(2).value));
         return remove();
-      case StackSlot:
-        return replaceBy(
-            builder_.allocate(static_cast<uint64_t>(use(0).value), static_cast<uint64_t>(use(1).value)));
+      case StackSlot: return id == guardedSlot_ ? void() : lowerSlot();
       case Alloca: return lowerAlloca();
       case CompareAndSwap:
         for (Operand& operand : function_->uses(id)) {
@@ -105,7 +109,9 @@ class Lowering {
       case IsConstant: return replaceBy(Operand::immediate(def().type, 0));
       case ObjectSize: return replaceBy(use(1));
       case Extent: return replaceBy(use(0));
-      case Call: return lowerCall(id);
+      case Call:
+        requireCallable(*function_, use(0), builder_.location);
+        return calls_.lowerCall(builder_, id);
       case Ret: return calls_.lowerReturn(builder_, id);
       case VaStart: calls_.lowerVaStart(builder_, use(0)); return remove();
       case VaArg:
@@ -194,11 +200,8 @@ class Lowering {
                             : builder_.binary(Sub, dividend, builder_.binary(And, raised, -divisor)));
   }
 
-  void lowerCall(InstructionId id) {
-    const Symbol* callee = use(0).isSymbol() ? &function_->module().symbols[use(0).symbol()] : nullptr;
-    if (callee != nullptr && callee->mustNotBeCalled)
-      fail(builder_.location, "'{}' is declared as a function that must not be called", callee->name);
-    calls_.lowerCall(builder_, id);
+  void lowerSlot() {
+    replaceBy(builder_.allocate(static_cast<uint64_t>(use(0).value), static_cast<uint64_t>(use(1).value)));
   }
 
   // A size that would take the stack pointer round the address space takes it into the guard.
@@ -257,6 +260,7 @@ class Lowering {
   bool runsInMemory_ = false;
   Builder builder_;  // just before the instruction at hand
   CallLowering calls_;
+  InstructionId guardedSlot_;
   std::vector<BlockId> layout_;
   std::vector<ReroutedEdge> rerouted_;
 };

@@ -57,13 +57,14 @@ void SignExtensions::classify(Function& function, InstructionId id) {
     switch (opcode) {
       case core::Phi:
       case core::Copy:
-      case Hide:
-      case Freeze:
       case Trunc:
       case And:
       case Or:
       case Xor: inherit(def.reg(), uses); break;
       case Select: inherit(def.reg(), uses.subspan(1)); break;
+      // An undefined operand counts as extended, and need not be.
+      case Hide:
+      case Freeze: markLacking(def.reg()); break;
       case core::Entry:
       case Call:
         if (def.type != Type::I32) markLacking(def.reg());

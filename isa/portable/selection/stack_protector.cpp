@@ -16,15 +16,15 @@ class StackProtector {
   StackProtector(Function& function, std::optional<int32_t> threadOffset)
       : function_(function), threadOffset_(threadOffset) {}
 
-  void run() {
-    if (!survey()) return;
+  InstructionId run() {
+    if (!survey()) return {};
     const BlockId entry = function_.entry();
     const InstructionId first = function_[entry].first;
     const Builder opening{{&function_, entry, first, function_.symbol().location}};
     const Operand canary = mergeSlots(opening);
     function_[opening.add(Store, {}, {canary, readGuard(opening)})].flags = Instruction::Volatile;
     for (const auto& [block, id] : slots_) function_.remove(block, id);
-    if (returns_.empty()) return;
+    if (returns_.empty()) return area_;
 
     const BlockId failure = function_.addBlock();
     for (const BlockId block : returns_) checkBeforeReturn(block, canary, failure);
@@ -32,6 +32,7 @@ class StackProtector {
     stop.add(Call, {}, {Operand::of(function_.module().find(runtime::stackCheckFailure))});
     stop.add(Trap, {}, {});
     function_.editLayout().push_back(failure);
+    return area_;
   }
 
  private:
@@ -76,7 +77,10 @@ class StackProtector {
     }
     // As a large slot, it lies above the spills.
     const uint64_t top = alignUp(std::max(distance, FrameLayout::smallSlotSize), alignment);
-    const Operand area = builder.allocate(top + sizeof(uint64_t), alignment);
+    const Operand area = function_.addTemporary(Type::I64);
+    area_ = builder.add(StackSlot, {area},
+                        {integer64(static_cast<int64_t>(top + sizeof(uint64_t))),
+                         integer64(static_cast<int64_t>(alignment))});
     for (size_t i = 0; i < slots_.size(); i++) {
       const Operand address = function_.defs(slots_[i].id)[0];
       builder.copy(address, builder.offset(area, top - distances[i]));
@@ -113,13 +117,14 @@ class StackProtector {
   std::optional<int32_t> threadOffset_;
   std::vector<FrameLayout::Site> slots_;
   std::vector<BlockId> returns_;
+  InstructionId area_;
 };
 
 }  // namespace
 
-void protectStack(Function& function, std::optional<int32_t> threadOffset) {
-  if (function.symbol().options.stackProtection != StackProtection::None)
-    StackProtector(function, threadOffset).run();
+InstructionId protectStack(Function& function, std::optional<int32_t> threadOffset) {
+  if (function.symbol().options.stackProtection == StackProtection::None) return {};
+  return StackProtector(function, threadOffset).run();
 }
 
 }  // namespace usm::portable

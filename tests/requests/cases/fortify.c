@@ -1,8 +1,9 @@
-// check: raw -D_FORTIFY_SOURCE=2 && build && prints fine run 0 8 && for way in 1 2 3 4 5 6; do prints fine run $way 8 && prints '*buffer overflow detected*' run $way 9 || exit; done
-// check: raw -D_FORTIFY_SOURCE=3 && build && for way in 7 8 9; do prints fine run $way 8 && prints '*buffer overflow detected*' run $way 9 || exit; done
+// check: raw -D_FORTIFY_SOURCE=2 && build && prints fine run 0 8 && for way in 1 2 3 4 5 6 11 12; do prints fine run $way 8 && prints '*buffer overflow detected*' run $way 9 || exit; done
+// check: raw -D_FORTIFY_SOURCE=3 && build && for way in 7 8 9 13 14; do prints fine run $way 8 && prints '*buffer overflow detected*' run $way 9 || exit; done
 // check: raw -D_FORTIFY_SOURCE=3 && build && prints fine run 10 64
 // check: raw -D_FORTIFY_SOURCE=2 && compile && body cannotFail | lacks _chk
 #include <stdint.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,15 @@ static inline __attribute__((always_inline)) void fill(char *p, size_t n) { mems
 void cannotFail(char *unknown, size_t n) {
   memcpy(unknown, text, n);
   memmove(large, text, 64);
+}
+__attribute__((noinline)) void withSetjmp(size_t n) {
+  static jmp_buf place;
+  if (!setjmp(place)) memcpy(global, text, n);
+}
+static inline __attribute__((always_inline)) void withAlloca(char *p, size_t n) {
+  char copy[n];
+  keep(copy);
+  memcpy(p, copy, n);
 }
 int main(int count, char **words) {
   size_t n = atoi(words[2]);
@@ -33,6 +43,10 @@ int main(int count, char **words) {
     case 9: memset(local + four, 0, n); break;
     // An address that has been an integer may be another object's.
     case 10: eight = (uintptr_t)large - (uintptr_t)global, memset((char *)((uintptr_t)global + eight), 0, n); break;
+    case 11: withSetjmp(n); break;
+    case 12: withAlloca(global, n); break;
+    case 13: memcpy(count < 5 ? global : large, text, n); break;
+    case 14: { char *either = count < 5 ? malloc(eight) : calloc(99, 1); memcpy(either, text, n), keep(either); } break;
   }
   keep(local), keep(variable), keep(heap), keep(sized);
   puts("fine");

@@ -160,3 +160,74 @@
       ret i32 %y
     }
   error: {line: 3, text: "'llvm.abs.other.i32' is not supported"}
+
+- name: with dynamic rounding a float counter is not moved below a call
+  source: |
+    func @change $f64
+    dynamicrounding func $f64 @f $f64 %x $64 %n {
+    .loop
+        $f64 %next = add %x $f64 #0.1
+        call @change %x
+        %x = %next
+        %n = sub %n $64 #1
+        jp %n .loop
+        ret %x
+    }
+  passes: optimize
+  ssa: {lines: ["#0.1", "call @change"]}
+
+- name: an inlined alloca is freed where its function returned
+  source: |
+    local alwaysinline func $64 @take $64 %n {
+        $64 %p = alloca %n $64 #16
+        store volatile %p %n
+        ret %p
+    }
+    func $64 @f $64 %n {
+        $64 %first = call @take %n
+        $64 %second = call @take %n
+        %first = sub %first %second
+        ret %first
+    }
+  passes: optimize
+  ssa: {lines: [stacksave, alloca, stackrestore, alloca], absent: [call]}
+  calls: [{function: f, arguments: [64], result: 0}]
+
+- name: the labels of a body that is only available keep their addresses
+  language: llvm
+  source: |
+    @table = internal constant [2 x ptr] [ptr blockaddress(@pick, %two), ptr blockaddress(@pick, %one)]
+    define available_externally i32 @pick(i64 %i) alwaysinline {
+      %entry = getelementptr ptr, ptr @table, i64 %i
+      %label = load ptr, ptr %entry
+      indirectbr ptr %label, [label %one, label %two]
+    one:
+      ret i32 1
+    two:
+      ret i32 2
+    }
+    define i32 @f(i64 %i) {
+      %r = call i32 @pick(i64 %i)
+      ret i32 %r
+    }
+  calls: [{function: f, arguments: [0], result: 2}, {function: f, arguments: [1], result: 1}]
+
+- name: an access may promise any alignment
+  language: llvm
+  source: |
+    define void @f(ptr align 4294967296 %p) {
+      store volatile i32 1, ptr null, align 4294967296
+      ret void
+    }
+  ssa: {lines: [store volatile]}
+
+- name: a constructor that would have to run once for all copies of its key
+  language: llvm
+  source: |
+    $key = comdat any
+    @key = linkonce_odr global i32 0, comdat
+    @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @f, ptr @key }]
+    define internal void @f() {
+      ret void
+    }
+  error: {line: 3, text: "key is weak or in a 'comdat' is not supported"}
