@@ -21,7 +21,7 @@ void ControlFlowGraph::visit(const Function& function, BlockId block, BlockId pa
   }
 }
 
-void ControlFlowGraph::compute(const Function& function) {
+[[gnu::flatten]] void ControlFlowGraph::compute(const Function& function) {
   nodes_.assign(function.blockCount());
   successors_.clear();
   preorder_.clear();

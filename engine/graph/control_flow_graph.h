@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "engine/ir/function.h"
 
@@ -14,10 +13,10 @@ class ControlFlowGraph {
   void compute(const Function& function);
 
   std::span<const BlockId> successors(BlockId block) const {
-    return {successors_.data() + nodes_[block].firstSuccessor, nodes_[block].successorCount};
+    return {successors_.begin() + nodes_[block].firstSuccessor, nodes_[block].successorCount};
   }
   std::span<const BlockId> predecessors(BlockId block) const {
-    return {predecessors_.data() + nodes_[block].firstPredecessor, nodes_[block].predecessorCount};
+    return {predecessors_.begin() + nodes_[block].firstPredecessor, nodes_[block].predecessorCount};
   }
   bool isReachable(BlockId block) const { return nodes_[block].preorder != unvisited; }
   size_t blockCount() const { return nodes_.size(); }  // the function's, reachable or not
@@ -47,10 +46,10 @@ class ControlFlowGraph {
   void collectPredecessors();
 
   IdVector<BlockId, Node> nodes_;
-  std::vector<BlockId> successors_;
-  std::vector<BlockId> predecessors_;
-  std::vector<BlockId> preorder_;
-  std::vector<BlockId> reversePostorder_;
+  FlatArray<BlockId> successors_;
+  FlatArray<BlockId> predecessors_;
+  FlatArray<BlockId> preorder_;
+  FlatArray<BlockId> reversePostorder_;
 };
 
 }  // namespace usm

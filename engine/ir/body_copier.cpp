@@ -15,7 +15,7 @@ Operand BodyCopier::copyOf(Operand operand) {
   return operand;
 }
 
-void BodyCopier::copyBlocks(const Function& from, Function& to) {
+[[gnu::flatten]] void BodyCopier::copyBlocks(const Function& from, Function& to) {
   from_ = &from;
   to_ = &to;
   to.hasMarkedCall |= from.hasMarkedCall;

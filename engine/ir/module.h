@@ -151,6 +151,7 @@ class Module {
   std::string_view targetName;                // if the portable code was made for one target alone
   Location targetLocation;                    // where the input says so
   bool avoidsMemcpy = false;                  // the program may have no C library
+  bool mayHaveWideIntegers = true;            // of more than 64 bits, which selection then has to look for
   bool mayBeOptimized = true;                 // if not, a reader may leave out what only an optimiser uses
   // It has functions that are only right once they are inlined: see the phase `always-inline`.
   bool needsInlining = false;

@@ -77,12 +77,16 @@ bool acceptAttribute(Scanner& scanner, TypeStore& types, Passed& passed) {
   return false;
 }
 
-void readAttributes(Scanner& scanner, TypeStore& types, Passed& passed) {
-  scanner.acceptWord("noundef");
+[[gnu::noinline]] void readRareAttributes(Scanner& scanner, TypeStore& types, Passed& passed) {
   while (scanner.peek() >= 'a' && scanner.peek() != '{' && acceptAttribute(scanner, types, passed)) {
   }
   if (const Location location = scanner.location(); scanner.peek() == '"')
     refuse(Place::ValueAttribute, scanner.readString(), location);
+}
+
+void readAttributes(Scanner& scanner, TypeStore& types, Passed& passed) {
+  scanner.acceptWord("noundef");
+  if (scanner.peek() >= 'a' || scanner.peek() == '"') readRareAttributes(scanner, types, passed);
 }
 
 }  // namespace

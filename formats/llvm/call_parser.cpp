@@ -76,8 +76,11 @@ Value BodyParser::readCall() {
     if (scanner_.acceptText("void @llvm.lifetime.end.p0(")) return readLifetimeMarker(LifetimeEnd);
   }
   mnemonic_ = "call";
-  skipFlags(scanner_);
-  const bool isInternal = readCallingConvention(scanner_);
+  // Most calls go straight on to one of these types.
+  const std::string_view opening(scanner_.position(), 4);
+  const bool isPlain = opening == "void" || opening == "i32 " || opening == "i64 " || opening == "ptr ";
+  if (!isPlain) skipFlags(scanner_);
+  const bool isInternal = !isPlain && readCallingConvention(scanner_);
   const Passed result = readResultType(scanner_, types_);
   const std::optional<size_t> fixedCount = readParameterTypes();
   tables_.arguments.clear();

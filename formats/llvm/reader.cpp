@@ -46,6 +46,7 @@ void declareRoutines(const ModuleIndex& index, const Outline& outline) {
 
 std::unique_ptr<BodyReader> indexModule(Module& module, std::string_view defaultTarget) {
   auto index = std::make_unique<ModuleIndex>(module);
+  module.mayHaveWideIntegers = false;
   const Outline outline = readOutline(*index);
   chooseArchitecture(*index, outline, defaultTarget);
   index->types.readDefinitions();

@@ -276,6 +276,7 @@ class ModuleParser {
 std::unique_ptr<BodyReader> indexModule(Module& module, bool standsInForQbe) {
   auto index = std::make_unique<ModuleIndex>(module);
   index->standsInForQbe = standsInForQbe;
+  module.mayHaveWideIntegers = false;
   ModuleParser(module, *index).run();
   return index;
 }

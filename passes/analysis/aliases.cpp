@@ -50,7 +50,7 @@ void Aliases::derive(InstructionId id) {
 void Aliases::noteEscapes(InstructionId id) {
   const Opcode opcode = (*function_)[id].opcode;
   auto uses = function_->uses(id);
-  if (opcode == Load || opcode == Blit || opcode == core::Copy || isComparison(opcode) ||
+  if (opcode == Jump || opcode == Load || opcode == Blit || opcode == core::Copy || isComparison(opcode) ||
       isConditionalJump(opcode) || isLifetimeMarker(opcode))
     return;
   if (opcode == Add && !(slotOf(uses[0]) && slotOf(uses[1]))) return;
@@ -61,7 +61,7 @@ void Aliases::noteEscapes(InstructionId id) {
   }
 }
 
-void Aliases::compute(const Function& function, Workspace& workspace) {
+[[gnu::flatten]] void Aliases::compute(const Function& function, Workspace& workspace) {
   function_ = &function;
   addresses_.assign(function.registers.size());
   for (const Operand& parameter : function.parameters)

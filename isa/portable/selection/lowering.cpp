@@ -23,7 +23,9 @@ class Lowering {
       requireSupported(parameter.type, location);
     for (const Parameter& result : function.signature().results) requireSupported(result.type, location);
     bool mayBeUnsupported = false;
-    for (const Operand& operand : function.allOperands()) mayBeUnsupported |= isUnsupported(operand.type);
+    if (function.module().mayHaveWideIntegers || context.verifies) {
+      for (const Operand& operand : function.allOperands()) mayBeUnsupported |= isUnsupported(operand.type);
+    }
 
     guardedSlot_ = protectStack(function, rules.stackGuardOffset);
     InstructionId first = function[function.entry()].first;

@@ -44,6 +44,12 @@ SignExtensions::Width SignExtensions::widthOfResult(Opcode opcode, Type type,
 
 void SignExtensions::classify(Function& function, InstructionId id) {
   Opcode& opcode = function[id].opcode;
+  // A phi that is undefined on an edge counts as extended, and need not be. What a sum gives is as it counts.
+  if (const Type type = opcode == Freeze ? function.defs(id)[0].type : Type::None;
+      type == Type::I32 || type == Type::I64) {
+    opcode = Add;
+    function.setOperands(id, {function.defs(id)[0]}, {function.uses(id)[0], Operand::immediate(type, 0)});
+  }
   const auto uses = function.uses(id);
   if (opcode == SExt || opcode == ZExt) {
     const Width source = widthOf(uses[0]);
@@ -57,14 +63,13 @@ void SignExtensions::classify(Function& function, InstructionId id) {
     switch (opcode) {
       case core::Phi:
       case core::Copy:
+      case Freeze:
       case Trunc:
       case And:
       case Or:
       case Xor: inherit(def.reg(), uses); break;
       case Select: inherit(def.reg(), uses.subspan(1)); break;
-      // An undefined operand counts as extended, and need not be.
-      case Hide:
-      case Freeze: markLacking(def.reg()); break;
+      case Hide: markLacking(def.reg()); break;
       case core::Entry:
       case Call:
         if (def.type != Type::I32) markLacking(def.reg());
