@@ -34,37 +34,65 @@ void replaceByConstant(Function& function, InstructionId id, const Operand& cons
 }
 
 // Folds the rounded operations on literals, and finds whether any other could have constant operands if
-// control could flow in any order.
+// the blocks could run in any order.
 class CandidateSearch {
  public:
   bool finds(Function& function) {
     facts_.assign(function.registers.size());
-    // One sweep settles a body whose definitions stand above their uses, and a second confirms that.
-    return sweep(function) == Outcome::Candidate || sweep(function) != Outcome::Settled;
+    findEscapes(function);
+    for (int round = 0; round < sweepLimit; round++) {
+      const Outcome outcome = sweep(function);
+      if (outcome != Outcome::Unsettled) return outcome == Outcome::Candidate;
+    }
+    return true;
   }
 
  private:
+  // Compilers' output settles in one to three sweeps, and the copy costs as much as about ten.
+  static constexpr int sweepLimit = 4;
+
+  enum class Answer : uint8_t { NotAsked, No, Maybe };
+
   struct Facts {
-    bool mayBeConstant = false;
-    bool mayPointToConstant = false;
+    Answer isConstant = Answer::NotAsked;
+    Answer holdsConstant = Answer::NotAsked;  // of a slot
+    bool escapes = false;
   };
 
+  // Unsettled: an answer that the sweep has used turned out wrong.
   enum class Outcome : uint8_t { Settled, Unsettled, Candidate };
 
+  void findEscapes(const Function& function) {
+    for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
+      const Opcode opcode = function[id].opcode;
+      if (opcode == portable::StackSlot) continue;
+      const auto operands = function.operands(id);
+      const bool isAccess = opcode == portable::Load || opcode == portable::Store;
+      const Operand* address = isAccess ? function.uses(id).data() : nullptr;
+      for (const Operand& operand : operands) {
+        if (operand.isRegister() && &operand != address) facts_[operand.reg()].escapes = true;
+      }
+    }
+  }
+
   Outcome sweep(Function& function) {
-    const auto mayBeConstant = [&](const Operand& use) {
-      return use.isImmediate() || (use.isRegister() && facts_[use.reg()].mayBeConstant);
+    bool isSettled = true;
+    const auto ask = [](Answer& answer) { return (answer = std::max(answer, Answer::No)) == Answer::Maybe; };
+    const auto learn = [&](Answer& answer) {
+      isSettled &= std::exchange(answer, Answer::Maybe) != Answer::No;
     };
-    bool hasLearnt = false;
-    const auto learn = [&](bool& fact) { hasLearnt |= !std::exchange(fact, true); };
+    const auto mayBeConstant = [&](const Operand& use) {
+      return use.isImmediate() || (use.isRegister() && ask(facts_[use.reg()].isConstant));
+    };
+    const auto isSlot = [&](const Operand& use) { return use.isRegister() && !facts_[use.reg()].escapes; };
     for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
       const Opcode opcode = function[id].opcode;
       const auto uses = function.uses(id);
       bool givesConstant = false;
       if (opcode == portable::Store) {
-        if (uses[0].isRegister() && mayBeConstant(uses[1])) learn(facts_[uses[0].reg()].mayPointToConstant);
+        if (isSlot(uses[0]) && mayBeConstant(uses[1])) learn(facts_[uses[0].reg()].holdsConstant);
       } else if (opcode == portable::Load) {
-        givesConstant = uses[0].isRegister() && facts_[uses[0].reg()].mayPointToConstant;
+        givesConstant = isSlot(uses[0]) && ask(facts_[uses[0].reg()].holdsConstant);
       } else if (opcode == core::Phi) {
         givesConstant = std::ranges::any_of(uses, mayBeConstant);
       } else if (opcode == core::Copy || portable::isArithmetic(opcode)) {
@@ -76,9 +104,9 @@ class CandidateSearch {
         if (const auto constant = portable::evaluate(opcode, function.defs(id)[0].type, uses))
           replaceByConstant(function, id, *constant);
       }
-      learn(facts_[function.defs(id)[0].reg()].mayBeConstant);
+      learn(facts_[function.defs(id)[0].reg()].isConstant);
     }
-    return hasLearnt ? Outcome::Unsettled : Outcome::Settled;
+    return isSettled ? Outcome::Settled : Outcome::Unsettled;
   }
 
   IdVector<RegisterId, Facts> facts_;

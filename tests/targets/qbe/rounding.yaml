@@ -65,6 +65,31 @@
   calls:
     - {function: f, result: 0.25}
 
+- name: a constant is followed through slots that are stored below their loads
+  language: qbe
+  source: |
+    export function d $f() {
+    @start
+        %p =l alloc8 8
+        %q =l alloc8 8
+        jmp @first
+    @third
+        %b =d loadd %q
+        %x =d div d_1, %b
+        ret %x
+    @second
+        %a =d loadd %p
+        stored %a, %q
+        jmp @third
+    @first
+        stored d_4, %p
+        jmp @second
+    }
+  ssa:
+    absent: [div]
+  calls:
+    - {function: f, result: 0.25}
+
 - name: a value that varies is not folded
   language: qbe
   source: |
