@@ -34,12 +34,11 @@ void replaceByConstant(Function& function, InstructionId id, const Operand& cons
 }
 
 // Folds the rounded operations on literals, and finds whether any other could have constant operands if
-// the blocks could run in any order.
+// the blocks could run in any order. Any address may be a slot's: only SSA form tells which ones escape.
 class CandidateSearch {
  public:
   bool finds(Function& function) {
     facts_.assign(function.registers.size());
-    findEscapes(function);
     for (int round = 0; round < sweepLimit; round++) {
       const Outcome outcome = sweep(function);
       if (outcome != Outcome::Unsettled) return outcome == Outcome::Candidate;
@@ -56,24 +55,10 @@ class CandidateSearch {
   struct Facts {
     Answer isConstant = Answer::NotAsked;
     Answer holdsConstant = Answer::NotAsked;  // of a slot
-    bool escapes = false;
   };
 
   // Unsettled: an answer that the sweep has used turned out wrong.
   enum class Outcome : uint8_t { Settled, Unsettled, Candidate };
-
-  void findEscapes(const Function& function) {
-    for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
-      const Opcode opcode = function[id].opcode;
-      if (opcode == portable::StackSlot) continue;
-      const auto operands = function.operands(id);
-      const bool isAccess = opcode == portable::Load || opcode == portable::Store;
-      const Operand* address = isAccess ? function.uses(id).data() : nullptr;
-      for (const Operand& operand : operands) {
-        if (operand.isRegister() && &operand != address) facts_[operand.reg()].escapes = true;
-      }
-    }
-  }
 
   Outcome sweep(Function& function) {
     bool isSettled = true;
@@ -84,15 +69,14 @@ class CandidateSearch {
     const auto mayBeConstant = [&](const Operand& use) {
       return use.isImmediate() || (use.isRegister() && ask(facts_[use.reg()].isConstant));
     };
-    const auto isSlot = [&](const Operand& use) { return use.isRegister() && !facts_[use.reg()].escapes; };
     for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
       const Opcode opcode = function[id].opcode;
       const auto uses = function.uses(id);
       bool givesConstant = false;
       if (opcode == portable::Store) {
-        if (isSlot(uses[0]) && mayBeConstant(uses[1])) learn(facts_[uses[0].reg()].holdsConstant);
+        if (uses[0].isRegister() && mayBeConstant(uses[1])) learn(facts_[uses[0].reg()].holdsConstant);
       } else if (opcode == portable::Load) {
-        givesConstant = isSlot(uses[0]) && ask(facts_[uses[0].reg()].holdsConstant);
+        givesConstant = uses[0].isRegister() && ask(facts_[uses[0].reg()].holdsConstant);
       } else if (opcode == core::Phi) {
         givesConstant = std::ranges::any_of(uses, mayBeConstant);
       } else if (opcode == core::Copy || portable::isArithmetic(opcode)) {

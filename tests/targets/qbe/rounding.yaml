@@ -90,6 +90,42 @@
   calls:
     - {function: f, result: 0.25}
 
+- name: a constant is followed through a slot whose temporary is assigned again
+  language: qbe
+  source: |
+    export function d $f() {
+    @start
+        %p =l alloc8 8
+        stored d_4, %p
+        %a =d loadd %p
+        %x =d div d_1, %a
+        %p =l copy 0
+        ret %x
+    }
+  ssa:
+    absent: [div]
+  calls:
+    - {function: f, result: 0.25}
+
+- name: a constant is followed through a slot that escapes only in unreachable code
+  language: qbe
+  source: |
+    export function d $f() {
+    @start
+        %p =l alloc8 8
+        stored d_4, %p
+        %a =d loadd %p
+        %x =d div d_1, %a
+        ret %x
+    @unreachable
+        storel %p, %p
+        ret %x
+    }
+  ssa:
+    absent: [div]
+  calls:
+    - {function: f, result: 0.25}
+
 - name: a value that varies is not folded
   language: qbe
   source: |
