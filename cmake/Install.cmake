@@ -12,7 +12,8 @@ set_target_properties(${plugins} PROPERTIES INSTALL_RPATH "$ORIGIN/..")
 set_target_properties(usm-ssa usm-qbe usm ${plugins} PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
-set(plugin_targets usm_core usm_fmt usm_engine_headers usm_schemes_headers usm_portable_headers)
+set(plugin_targets usm_plugin_interface usm_core usm_fmt ${core_layers})
+list(TRANSFORM plugin_targets APPEND _headers FOR 3 -1)
 install(TARGETS usm-ssa usm-qbe)
 install(TARGETS usm EXPORT usmTargets)
 install(TARGETS ${plugin_targets} EXPORT usmPluginTargets)

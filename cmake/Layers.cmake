@@ -1,8 +1,8 @@
 # A layer is a source folder that sees only its own headers and those of the layers that it USES.
 # Each layer's include directory holds one link, to its folder, so any other #include fails to compile.
-# The subfolders after WITHOUT are left to other targets.
+# The subfolders after WITHOUT are left to other targets. With PRIVATE_HEADERS, those who link it see none.
 function(usm_layer name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 layer "" "KIND" "USES;LIBRARIES;WITHOUT")
+  cmake_parse_arguments(PARSE_ARGV 2 layer "PRIVATE_HEADERS" "KIND" "USES;LIBRARIES;WITHOUT")
   if(NOT layer_KIND)
     set(layer_KIND OBJECT)
   endif()
@@ -23,12 +23,17 @@ function(usm_layer name folder)
     list(REMOVE_ITEM sources ${others})
   endforeach()
   add_library(${name} ${layer_KIND} ${sources})
-  target_link_libraries(${name} PUBLIC ${name}_headers PRIVATE ${layer_LIBRARIES})
+  if(layer_PRIVATE_HEADERS)
+    target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:${name}_headers> ${layer_LIBRARIES})
+  else()
+    target_link_libraries(${name} PUBLIC ${name}_headers PRIVATE ${layer_LIBRARIES})
+  endif()
 endfunction()
 
 # A plugin is loaded at run time from lib/usm. Nothing links against it.
-function(usm_plugin name)
-  usm_layer(usm_${name} isa/${name} KIND MODULE USES usm_portable LIBRARIES usm_core)
+function(usm_plugin folder)
+  cmake_path(GET folder FILENAME name)
+  usm_layer(usm_${name} ${folder} KIND MODULE LIBRARIES usm_core ${ARGN})
   set_target_properties(usm_${name} PROPERTIES
     PREFIX "" OUTPUT_NAME usm-${name} CXX_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/usm")

@@ -1,7 +1,7 @@
 # The headers that are installed for plugins, and the interface version, which is a hash of them.
 # Only engine/plugin/plugin.h includes the version, so a change of it rebuilds one file of each plugin.
 file(GLOB_RECURSE usm_plugin_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-  engine/*.h schemes/*.h isa/portable/*.h)
+  engine/*.h schemes/*.h isa/portable/*.h assembly/syntax/*.h dialects/shared/*.h)
 set(usm_version_header "${PROJECT_BINARY_DIR}/layers/usm_engine/usm_interface_version.h")
 set(hash_script "${CMAKE_CURRENT_LIST_DIR}/HashHeaders.cmake")
 

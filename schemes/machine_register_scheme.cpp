@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/frame/reserved_registers.h"
 #include "engine/plugin/target.h"
-#include "engine/regalloc/reserved_registers.h"
 #include "engine/ssa/reaching_definitions_set.h"
 #include "engine/ssa/variable_accesses.h"
 

@@ -7,7 +7,7 @@ add_executable(usm-tests ${sources})
 # The time goes into the code under test, and into compiling the tests themselves.
 target_compile_options(usm-tests PRIVATE -O0)
 target_include_directories(usm-tests PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(usm-tests PRIVATE usm usm_api usm_core GTest::gmock Zydis::Zydis)
+target_link_libraries(usm-tests PRIVATE usm usm_tools usm_driver usm_core GTest::gmock Zydis::Zydis)
 add_dependencies(usm-tests usm-product)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "USM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";USM_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")

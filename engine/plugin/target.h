@@ -3,9 +3,9 @@
 #include <span>
 #include <string_view>
 
+#include "engine/code/object_format.h"
 #include "engine/ir/function.h"
 #include "engine/ir/register_file.h"
-#include "engine/object/object_format.h"
 #include "engine/pipeline/pass.h"
 
 namespace usm {

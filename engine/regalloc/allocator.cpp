@@ -1,8 +1,8 @@
 #include "engine/regalloc/allocator.h"
 
+#include "engine/frame/reserved_registers.h"
 #include "engine/regalloc/optimizing/optimizing_allocator.h"
 #include "engine/regalloc/quick_allocator.h"
-#include "engine/regalloc/reserved_registers.h"
 #include "engine/regalloc/rewriter.h"
 
 namespace usm {

@@ -1,7 +1,7 @@
 // A row's name starts with the mnemonic and ends with any shift, extension or condition.
-#include "engine/object/assembly_text.h"
-#include "engine/object/emission.h"
-#include "engine/regalloc/frame_layout.h"
+#include "engine/code/assembly_text.h"
+#include "engine/code/emission.h"
+#include "engine/frame/frame_layout.h"
 #include "isa/aarch64/instructions.h"
 #include "isa/aarch64/target.h"
 

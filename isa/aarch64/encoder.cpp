@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "engine/object/code_buffer.h"
-#include "engine/object/emission.h"
-#include "engine/regalloc/frame_layout.h"
+#include "engine/code/code_buffer.h"
+#include "engine/code/emission.h"
+#include "engine/frame/frame_layout.h"
 #include "engine/support/bytes.h"
 #include "isa/aarch64/emit.h"
 #include "isa/aarch64/target.h"

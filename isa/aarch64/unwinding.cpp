@@ -1,5 +1,5 @@
 // DWARF for the Arm 64-bit Architecture (aadwarf64), "DWARF register names".
-#include "engine/object/debug/frame_tracker.h"
+#include "engine/code/frame_tracker.h"
 #include "isa/aarch64/instructions.h"
 #include "isa/aarch64/target.h"
 

@@ -1,6 +1,6 @@
 // Every line is an instruction that the assembler can encode in only the way that the encoder does.
-#include "engine/object/assembly_text.h"
-#include "engine/object/emission.h"
+#include "engine/code/assembly_text.h"
+#include "engine/code/emission.h"
 #include "isa/riscv64/expansions.h"
 #include "isa/riscv64/target.h"
 

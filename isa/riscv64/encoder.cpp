@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "engine/object/code_buffer.h"
-#include "engine/object/emission.h"
+#include "engine/code/code_buffer.h"
+#include "engine/code/emission.h"
 #include "engine/support/bytes.h"
 #include "isa/riscv64/expansions.h"
 #include "isa/riscv64/target.h"

@@ -1,8 +1,8 @@
 // What the hardware has no one instruction for.
 #include "isa/riscv64/expansions.h"
 
-#include "engine/regalloc/frame_layout.h"
-#include "engine/regalloc/reserved_registers.h"
+#include "engine/frame/frame_layout.h"
+#include "engine/frame/reserved_registers.h"
 
 namespace usm::riscv64 {
 namespace {

@@ -1,7 +1,7 @@
 // Below the incoming arguments come the argument registers of a variadic function, the saved registers and
 // then the locals. A frame pointer points just above the saved ra and s0, as the psABI's frame record has it.
-#include "engine/regalloc/frame_layout.h"
-#include "engine/regalloc/reserved_registers.h"
+#include "engine/frame/frame_layout.h"
+#include "engine/frame/reserved_registers.h"
 #include "isa/riscv64/emit.h"
 #include "isa/riscv64/target.h"
 

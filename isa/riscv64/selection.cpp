@@ -1,6 +1,6 @@
 // An operation of up to 32 bits takes its W form, which reads the low half of its operands and sign-extends
 // its result. Comparisons read whole registers, so they extend the operands that may lack that.
-#include "engine/object/runtime_symbols.h"
+#include "engine/code/runtime_symbols.h"
 #include "isa/portable/selection/selector.h"
 #include "isa/portable/selection/sign_extensions.h"
 #include "isa/riscv64/convention.h"

@@ -1,5 +1,5 @@
 // The RISC-V ELF psABI, "DWARF Register Numbers", which are ours too.
-#include "engine/object/debug/frame_tracker.h"
+#include "engine/code/frame_tracker.h"
 #include "isa/riscv64/instructions.h"
 #include "isa/riscv64/target.h"
 

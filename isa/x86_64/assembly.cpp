@@ -1,8 +1,8 @@
 // AT&T syntax: sources first, in the reverse of the row's order, and the destination last.
-#include "engine/object/assembly_text.h"
-#include "engine/object/emission.h"
-#include "engine/object/runtime_symbols.h"
-#include "engine/regalloc/frame_layout.h"
+#include "engine/code/assembly_text.h"
+#include "engine/code/emission.h"
+#include "engine/code/runtime_symbols.h"
+#include "engine/frame/frame_layout.h"
 #include "isa/x86_64/instructions.h"
 #include "isa/x86_64/target.h"
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "engine/object/code_buffer.h"
-#include "engine/object/emission.h"
-#include "engine/object/runtime_symbols.h"
-#include "engine/regalloc/frame_layout.h"
+#include "engine/code/code_buffer.h"
+#include "engine/code/emission.h"
+#include "engine/code/runtime_symbols.h"
+#include "engine/frame/frame_layout.h"
 #include "engine/support/bytes.h"
 #include "isa/x86_64/instructions.h"
 #include "isa/x86_64/target.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "engine/regalloc/reserved_registers.h"
+#include "engine/frame/reserved_registers.h"
 #include "isa/portable/selection/selector.h"
 #include "isa/x86_64/convention.h"
 #include "isa/x86_64/emit.h"

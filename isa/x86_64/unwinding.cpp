@@ -1,5 +1,5 @@
 // The System V AMD64 psABI, "DWARF Register Number Mapping".
-#include "engine/object/debug/frame_tracker.h"
+#include "engine/code/frame_tracker.h"
 #include "isa/x86_64/instructions.h"
 #include "isa/x86_64/target.h"
 

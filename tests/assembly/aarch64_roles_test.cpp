@@ -5,8 +5,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "engine/assembly/role_table.h"
-#include "isa/aarch64/roles_table.h"
+#include "assembly/syntax/role_table.h"
+#include "isa/aarch64/asm/roles_table.h"
 #include "tests/assembly/role_oracle.h"
 #include "tests/support/targets.h"
 

@@ -1,5 +1,5 @@
-#include "tests/driver/tool_fixture.h"
 #include "tests/support/targets.h"
+#include "tests/support/tool_fixture.h"
 
 namespace usm::test {
 namespace {

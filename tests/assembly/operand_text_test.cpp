@@ -1,4 +1,4 @@
-#include "engine/assembly/operand_text.h"
+#include "assembly/syntax/operand_text.h"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "api/assembly_input.h"
+#include "driver/assembly/assembly_input.h"
 
 namespace usm::test {
 namespace {

@@ -4,9 +4,9 @@
 #include <regex>
 
 #include "tests/assembly/random_kernel.h"
-#include "tests/driver/tool_fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/targets.h"
+#include "tests/support/tool_fixture.h"
 
 namespace usm::test {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "engine/assembly/role_table.h"
-#include "isa/riscv64/roles_table.h"
+#include "assembly/syntax/role_table.h"
+#include "isa/riscv64/asm/roles_table.h"
 #include "tests/assembly/role_oracle.h"
 #include "tests/support/targets.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/assembly/syntax.h"
+#include "assembly/syntax/syntax.h"
 
 // Checks what a Syntax says of instructions against the system's assembler, and by running them.
 namespace usm::test {

@@ -5,10 +5,10 @@
 #include <map>
 #include <sstream>
 
-#include "engine/assembly/operand_text.h"
-#include "engine/assembly/role_table.h"
-#include "isa/x86_64/roles_table.h"
-#include "tests/encoding/elf_functions.h"
+#include "assembly/syntax/operand_text.h"
+#include "assembly/syntax/role_table.h"
+#include "isa/x86_64/asm/roles_table.h"
+#include "tests/isa/encoding/elf_functions.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"
 

@@ -5,10 +5,10 @@
 #include <map>
 #include <set>
 
-#include "engine/assembly/role_table.h"
+#include "assembly/syntax/role_table.h"
 #include "engine/support/error.h"
+#include "isa/x86_64/asm/roles_table.h"
 #include "isa/x86_64/registers.h"
-#include "isa/x86_64/roles_table.h"
 #include "tests/assembly/role_oracle.h"
 #include "tests/assembly/x86_64_instances.h"
 

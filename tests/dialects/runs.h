@@ -1,8 +1,8 @@
 #pragma once
 
-#include "api/interpreter/interpreter.h"
-#include "tests/driver/tool_fixture.h"
 #include "tests/support/targets.h"
+#include "tests/support/tool_fixture.h"
+#include "tools/interpreter/interpreter.h"
 
 namespace usm::test {
 

@@ -6,10 +6,10 @@
 #include <functional>
 #include <sstream>
 
-#include "api/testing/executor.h"
 #include "tests/differential/evaluator.h"
 #include "tests/support/files.h"
 #include "tests/support/targets.h"
+#include "tools/testing/executor.h"
 
 namespace usm::test::model {
 namespace {

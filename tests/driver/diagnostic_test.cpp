@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "api/errors.h"
+#include "driver/errors.h"
 
 namespace usm::test {
 namespace {

@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "tests/driver/tool_fixture.h"
+#include "tests/support/tool_fixture.h"
 
 namespace usm::test {
 namespace {

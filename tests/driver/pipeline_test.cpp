@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "api/source.h"
+#include "driver/source.h"
 #include "formats/usm/reader.h"
 #include "isa/portable/portable_isa.h"
 

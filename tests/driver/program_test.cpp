@@ -4,7 +4,7 @@
 #include <sstream>
 #include <thread>
 
-#include "api/driver.h"
+#include "driver/driver.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"
 

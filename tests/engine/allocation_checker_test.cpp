@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "api/job.h"
+#include "driver/job.h"
 #include "engine/ir/verifier.h"
 #include "engine/plugin/target.h"
 #include "engine/regalloc/pinned_registers.h"

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "api/job.h"
-#include "api/workbench.h"
+#include "driver/job.h"
+#include "driver/workbench.h"
 
 namespace usm {
 namespace {

@@ -1,11 +1,11 @@
 // Programs too long to write out in a YAML file.
 #include <fmt/core.h>
 
-#include "api/testing/executor.h"
 #include "tests/support/cases.h"
 #include "tests/support/paths.h"
 #include "tests/support/random.h"
 #include "tests/support/targets.h"
+#include "tools/testing/executor.h"
 
 namespace usm::test {
 namespace {

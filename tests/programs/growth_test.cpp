@@ -10,10 +10,10 @@
 #include <tuple>
 #include <vector>
 
-#include "api/testing/executor.h"
 #include "tests/support/cases.h"
 #include "tests/support/paths.h"
 #include "tests/support/targets.h"
+#include "tools/testing/executor.h"
 
 namespace usm::test {
 namespace {

@@ -5,11 +5,11 @@
 #include <optional>
 #include <sstream>
 
-#include "api/driver.h"
-#include "api/interpreter/interpreter.h"
+#include "driver/driver.h"
 #include "tests/support/files.h"
 #include "tests/support/paths.h"
 #include "tests/support/targets.h"
+#include "tools/interpreter/interpreter.h"
 
 namespace usm::test {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "api/testing/test_runner.h"
+#include "tools/testing/test_runner.h"
 
 namespace usm::test {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "api/cross/toolchain.h"
-#include "api/driver.h"
+#include "driver/driver.h"
+#include "driver/system/toolchain.h"
 
 namespace usm::test {
 

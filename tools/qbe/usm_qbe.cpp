@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "api/driver.h"
-#include "api/errors.h"
+#include "driver/driver.h"
+#include "driver/errors.h"
 #include "tools/shared/console.h"
 #include "tools/shared/heap.h"
 

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "api/output_file.h"
+#include "driver/system/output_file.h"
 
 namespace usm {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "api/diagnostic.h"
-#include "engine/object/byte_chain.h"
+#include "driver/diagnostic.h"
+#include "object/byte_chain.h"
 
 // What both tools do towards their user. An int is a status to exit with.
 namespace usm {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "api/errors.h"
+#include "driver/errors.h"
 #include "tools/shared/console.h"
 
 namespace usm {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "api/pictures/pictures.h"
+#include "tools/pictures/pictures.h"
 
 namespace usm {
 

@@ -5,13 +5,13 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "api/cross/emulation.h"
-#include "api/interpreter/interpreter.h"
-#include "api/reducer/reduce.h"
-#include "api/testing/test_command.h"
+#include "tools/emulation/emulation.h"
+#include "tools/interpreter/interpreter.h"
+#include "tools/reducer/reduce.h"
 #include "tools/shared/console.h"
 #include "tools/shared/heap.h"
 #include "tools/ssa/command_line.h"
+#include "tools/testing/test_command.h"
 
 namespace usm {
 namespace {

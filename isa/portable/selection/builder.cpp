@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/regalloc/frame_layout.h"
+#include "engine/frame/frame_layout.h"
 
 namespace usm::portable {
 

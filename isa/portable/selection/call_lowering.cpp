@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/object/runtime_symbols.h"
-#include "engine/regalloc/frame_layout.h"
+#include "engine/code/runtime_symbols.h"
+#include "engine/frame/frame_layout.h"
 
 namespace usm::portable {
 namespace {

@@ -1,7 +1,7 @@
 #include "isa/portable/selection/lowering.h"
 
-#include "engine/object/runtime_symbols.h"
-#include "engine/regalloc/frame_layout.h"
+#include "engine/code/runtime_symbols.h"
+#include "engine/frame/frame_layout.h"
 #include "isa/portable/call_signatures.h"
 #include "isa/portable/selection/call_lowering.h"
 #include "isa/portable/selection/stack_protector.h"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "engine/object/runtime_symbols.h"
-#include "engine/regalloc/frame_layout.h"
+#include "engine/code/runtime_symbols.h"
+#include "engine/frame/frame_layout.h"
 #include "isa/portable/selection/builder.h"
 
 namespace usm::portable {

@@ -156,7 +156,7 @@
     - {function: conjfCheck, result: -0.75}
     - {function: conjCheck, result: -2.5}
 
-# tests/conventions tries the x86_64 cases below on every target, against gcc.
+# tests/isa/conventions tries the x86_64 cases below on every target, against gcc.
 # From here on, a call with `unchecked` spells out in scalars where the System V ABI puts an aggregate.
 # It checks a callee against the specification, and the plain call beside it then checks the caller.
 - name: an aggregate that only partly fits the integer registers goes on the stack

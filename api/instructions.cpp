@@ -1,0 +1,249 @@
+// The calls that add values, blocks and instructions to a function.
+#include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "api/module.h"
+#include "engine/support/name_hash.h"
+#include "isa/portable/opcodes.h"
+
+using namespace usm;
+using namespace usm::library;
+
+namespace {
+
+constexpr usm_value noResult = 1;  // no function has the serial 0
+
+struct Spelling {
+  Opcode opcode;
+  uint16_t flags;
+};
+
+// Never freed, like the rows that it is made from.
+const auto& spellings(const Function& body) {
+  using Table = boost::unordered_flat_map<std::string_view, Spelling, NameHash>;
+  static const auto* const made = [&] {
+    auto both = std::make_unique<std::pair<Table, std::deque<std::string>>>();
+    for (Opcode opcode = core::Copy; opcode < portable::End; opcode++) {
+      if ((opcode != core::Copy && opcode < core::Count) || opcode == portable::Call) continue;
+      const auto add = [&](std::string_view modifier, uint16_t flags) {
+        both->first[both->second.emplace_back(body.rowOf(opcode).name()).append(modifier)] = {opcode, flags};
+      };
+      add("", 0);
+      if (opcode == portable::Load || opcode == portable::Store) add(" volatile", Instruction::Volatile);
+      if (opcode >= portable::Add && opcode <= portable::Mul) add(" nsw", Instruction::NoSignedWrap);
+      if (opcode != core::Copy && !portable::isConditionalJump(opcode)) continue;
+      add(" likely", Instruction::Likely);
+      add(" unlikely", Instruction::Unlikely);
+    }
+    return both.release();
+  }();
+  return made->first;
+}
+
+class Builder {
+ public:
+  explicit Builder(usm_function& function)
+      : draft(*function.owner->draft), body(function.body), function_(function) {}
+
+  usm_value handleFor(const Operand& value) {
+    function_.values.push_back(value);
+    return handleAt(function_.values.size() - 1);
+  }
+  usm_value handleAt(size_t index) const { return usm_value{function_.serial} << 32 | index; }
+
+  Operand operandOf(usm_value handle) const {
+    const uint64_t index = handle & UINT32_MAX;
+    if (handle >> 32 == function_.serial && index < function_.values.size()) return function_.values[index];
+    if (handle == noResult) fail({}, "an instruction of the type USM_VOID has no result to use");
+    fail({}, "{:#x} is not a value of this function", handle);
+  }
+  Operand valueOf(usm_value handle) const {
+    const Operand operand = operandOf(handle);
+    if (operand.isBlock()) fail({}, "only a jump can name a block");
+    return operand;
+  }
+
+  NameId nameOf(const char* name) {
+    return name != nullptr ? body.addName(draft.module.keep(name)) : NameId();
+  }
+  Location newLocation() { return draft.newLocation(function_.place); }
+
+  bool isOpen() const {
+    const InstructionId last = body[function_.block].last;
+    return !last || !body.rowOf(last).has(trait::Terminator);
+  }
+
+  void place(BlockId block) {
+    if (body[block].first || block == function_.block) fail({}, "the block has been placed already");
+    if (isOpen()) body.appendJump(function_.block, block, newLocation());
+    body.editLayout().push_back(function_.block = block);
+  }
+
+  // What follows a jump or a return, with no block placed between them, is unreachable.
+  Instruction& add(Opcode opcode, OperandList defs, OperandList uses) {
+    if (!isOpen()) place(body.addBlock());
+    const InstructionId id = body.append(function_.block, opcode, defs, uses, newLocation());
+    body.isa->verify(body, id);
+    return body[id];
+  }
+
+  ModuleDraft& draft;
+  Function& body;
+
+ private:
+  usm_function& function_;
+};
+
+template <class Work>
+usm_value build(const char* call, usm_function* function, Work work) {
+  if (function == nullptr) return 0;
+  return function->owner->build(call, function, [&]() -> usm_value { return work(Builder(*function)); });
+}
+
+template <class Work>
+usm_status carryOut(const char* call, usm_function* function, Work work) {
+  return statusOf(build(call, function, [&](Builder builder) { return work(builder), noResult; }) != 0);
+}
+
+Operand passedAs(const Operand& value, const Parameter& parameter) {
+  return value.withType(parameter.type).withDetail(static_cast<uint8_t>(parameter.passing));
+}
+
+}  // namespace
+
+usm_value usm_register(usm_function* function, usm_type type, const char* name) {
+  return build(__func__, function, [&](Builder it) {
+    return it.handleFor(it.body.operandFor(it.body.addRegister(it.draft.scalarOf(type), it.nameOf(name))));
+  });
+}
+
+usm_value usm_parameter(usm_function* function, size_t index) {
+  return build(__func__, function, [&](Builder it) {
+    if (index >= it.body.parameters.size())
+      fail({}, "there is no parameter {}: the signature has {}", index, it.body.parameters.size());
+    return it.handleAt(index);
+  });
+}
+
+usm_value usm_int(usm_function* function, usm_type type, int64_t value) {
+  return build(__func__, function, [&](Builder it) {
+    const Type scalar = it.draft.scalarOf(type);
+    if (!isInteger(scalar)) fail({}, "the type is a float's: use usm_float");
+    return it.handleFor(Operand::constant(scalar, value));
+  });
+}
+
+usm_value usm_float(usm_function* function, usm_type type, double value) {
+  return build(__func__, function, [&](Builder it) {
+    const Type scalar = it.draft.scalarOf(type);
+    if (!isFloat(scalar)) fail({}, "the type is an integer's: use usm_int");
+    if (scalar == Type::F64) return it.handleFor(Operand::constant(scalar, std::bit_cast<int64_t>(value)));
+    // Volatile, or the compiler could round before the float mode is set.
+    const volatile double wide = value;
+    return it.handleFor(Operand::constant(scalar, std::bit_cast<int32_t>(static_cast<float>(wide))));
+  });
+}
+
+usm_value usm_global(usm_function* function, const char* name) {
+  return build(__func__, function, [&](Builder it) {
+    return it.handleFor(Operand::of(it.draft.intern(name, it.newLocation())));
+  });
+}
+
+usm_value usm_block(usm_function* function, const char* name) {
+  return build(__func__, function,
+               [&](Builder it) { return it.handleFor(Operand::of(it.body.addBlock(it.nameOf(name)))); });
+}
+
+usm_status usm_place(usm_function* function, usm_value block) {
+  return carryOut(__func__, function, [&](Builder it) {
+    const Operand operand = it.operandOf(block);
+    if (!operand.isBlock()) fail({}, "the value is not a block");
+    it.place(operand.block());
+  });
+}
+
+usm_value usm_op(usm_function* function, const char* opcode, usm_type result, const usm_value* operands,
+                 size_t count) {
+  return build(__func__, function, [&](Builder it) {
+    const auto& known = spellings(it.body);
+    const auto found = known.find(textOf(opcode, "the opcode"));
+    if (found == known.end()) {
+      const std::string_view name = opcode;
+      fail({}, "unknown opcode '{}'{}", name,
+           name == "call"  ? ": use usm_call"
+           : name == "phi" ? ": assign a register instead"
+                           : "");
+    }
+    const auto [code, flags] = found->second;
+    const bool takesBlocks = it.body.rowOf(code).has(trait::Terminator);
+    std::vector<Operand>& uses = it.draft.operands;
+    uses.clear();
+    for (const usm_value handle : spanOf(operands, count, "operands"))
+      uses.push_back(takesBlocks ? it.operandOf(handle) : it.valueOf(handle));
+    if (code == core::Copy && (result == USM_VOID || count != 1))
+      fail({}, "'mov' has a result and one operand");
+    if (portable::isConditionalJump(code) && count != 3)
+      fail({}, "'{}' takes a value and two blocks", opcode);
+    if (result == USM_VOID) return it.add(code, {}, uses).flags |= flags, noResult;
+    const Operand target = it.body.addTemporary(it.draft.scalarOf(result));
+    if (flags == Instruction::NoSignedWrap && !isInteger(target.type)) fail({}, "'nsw' is only for integers");
+    it.add(code, {target}, uses).flags |= flags;
+    return it.handleFor(target);
+  });
+}
+
+usm_status usm_assign(usm_function* function, usm_value target, usm_value value) {
+  return carryOut(__func__, function, [&](Builder it) {
+    const Operand assigned = it.operandOf(target);
+    if (!assigned.isRegister()) fail({}, "only a register can be assigned");
+    it.add(core::Copy, {assigned}, {it.valueOf(value)});
+  });
+}
+
+usm_status usm_call(usm_function* function, usm_value callee, const usm_signature* signature,
+                    const usm_value* arguments, size_t count, usm_value* results) {
+  // `results` may be among the arguments, so it is written last.
+  const usm_status status = carryOut(__func__, function, [&](Builder it) {
+    const Signature wanted = it.draft.signatureOf(signature);
+    const size_t fixedCount = wanted.parameters.size();
+    if (wanted.isVariadic ? count < fixedCount : count != fixedCount)
+      fail({}, "the signature has {} parameter{}, but the count is {}", fixedCount,
+           fixedCount == 1 ? "" : "s", count);
+    std::vector<Operand>& uses = it.draft.operands;
+    uses.assign(1, it.valueOf(callee));
+    for (const usm_value handle : spanOf(arguments, count, "arguments")) {
+      const Operand argument = it.valueOf(handle);
+      const Parameter parameter =
+          uses.size() <= fixedCount ? wanted.parameters[uses.size() - 1] : Parameter{argument.type};
+      if (argument.type != registerTypeOf(parameter.type)) {
+        const TypeTable& types = it.draft.module.types;
+        fail({}, "type mismatch: argument {} has to be {}, not {}", uses.size(),
+             types.nameOf(registerTypeOf(parameter.type)), types.nameOf(argument.type));
+      }
+      uses.push_back(passedAs(argument, parameter));
+    }
+    std::vector<Operand> defs;
+    for (const Parameter& result : wanted.results)
+      defs.push_back(passedAs(it.body.addTemporary(registerTypeOf(result.type)), result));
+    Instruction& call = it.add(portable::Call, defs, uses);
+    if (wanted.isVariadic) {
+      call.flags |= Instruction::Variadic;
+      call.extra = static_cast<uint32_t>(fixedCount);
+    }
+    for (size_t i = 0; i < defs.size() && results != nullptr; i++)
+      results[i] = it.handleFor(it.body.operandFor(defs[i].reg()));
+  });
+  if (status != USM_OK && results != nullptr && signature != nullptr && signature->result_count <= countLimit)
+    std::fill_n(results, signature->result_count, 0);
+  return status;
+}
+
+usm_status usm_locate(usm_function* function, const char* file, unsigned line, unsigned column) {
+  return carryOut(__func__, function, [&](Builder it) {
+    if (line == 0 || line > INT32_MAX || column > INT32_MAX)
+      fail({}, "lines count from 1, and lines and columns up to {}", INT32_MAX);
+    function->place = {it.draft.numberOfFile(textOf(file, "the file's name")), line, column};
+    if (function->firstPlace.line == 0) function->firstPlace = function->place;
+  });
+}

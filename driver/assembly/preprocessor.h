@@ -1,0 +1,11 @@
+#pragma once
+
+#include "driver/assembly/assembly_input.h"
+
+namespace usm {
+
+// The text with line markers, as the target's C compiler would give it to its assembler.
+std::string preprocess(const Source& source, const std::string& target, const Options& options,
+                       bool keepsComments);
+
+}  // namespace usm

@@ -1,0 +1,112 @@
+#include "driver/compilation.h"
+
+#include "driver/module_stages.h"
+#include "engine/code/code_buffer.h"
+#include "formats/usm/printer.h"
+#include "object/dwarf/debug_info.h"
+#include "object/dwarf/unwind_table.h"
+#include "object/elf/assembly_writer.h"
+
+namespace usm {
+namespace {
+
+template <class Work>
+void locatingErrors(const Job& job, Work work) {
+  try {
+    work();
+  } catch (const CompileError& error) {
+    throw CompileError(job.original(error.location()), error.what());
+  }
+}
+
+}  // namespace
+
+Compilation::Compilation(const Source& source, Product product, const Options& options, bool runsInMemory,
+                         Clock::time_point start)
+    : job(source, product, options), source_(source) {
+  if (options.collectStatistics && options.report)
+    statistics_.emplace(job.pipeline).index = Clock::now() - start;
+  job.pipeline.runsInMemory = runsInMemory;
+  locatingErrors(job, [&] { runModuleStages(job, statistics_ ? &*statistics_ : nullptr); });
+}
+
+ByteChain Compilation::printText() {
+  ByteChain functions;
+  const Isa* isa = job.module.isa;
+  auto print = [](size_t, const Function& function, Workspace&, FunctionOutput& output) {
+    text::printFunction(function, output.text);
+  };
+  auto collect = [&](size_t index, const FunctionOutput& output) {
+    if (std::exchange(isa, output.isa) != output.isa && index != 0) {
+      fail(job.module.symbols[job.module.functions[index].symbol].location,
+           "the passes leave this function in another ISA than those before it");
+    }
+    functions.append(output.text);
+  };
+  stream({print, collect});
+
+  std::string head;
+  text::printModuleHead(job.module, *isa, head);
+  ByteChain whole;
+  whole.adopt(std::move(head));
+  whole.adopt(std::move(functions));
+  return whole;
+}
+
+ByteChain Compilation::printAssembly() {
+  const AssemblyWriter writer(job.module, job.target());
+  ByteChain whole;
+  std::string head;
+  writer.writeHead(head);
+  whole.append(head);
+  auto print = [&](size_t index, const Function& function, Workspace& workspace, FunctionOutput& output) {
+    output.described = writer.writeFunction(index, function, workspace, output.text);
+  };
+  std::vector<DescribedFunction> described;
+  auto collect = [&](size_t, const FunctionOutput& output) {
+    whole.append(output.text);
+    if (job.sourceMap) described.push_back(output.described);
+  };
+  stream({print, collect});
+  std::string tail;
+  writer.writeTail(described, tail);
+  whole.adopt(std::move(tail));
+  return whole;
+}
+
+ObjectFile Compilation::encode() {
+  ObjectFile object(job.module, job.target().objectFormat());
+  auto encodeFunction = [&](size_t, const Function& function, Workspace& workspace, FunctionOutput& output) {
+    auto& buffer = workspace.scratch<CodeBuffer>();
+    buffer.reset(function.blockCount());
+    job.target().encode(function, buffer);
+    buffer.finish(output.code, function.symbol().location);
+  };
+  std::vector<DescribedFunction> described;
+  auto collect = [&](size_t index, const FunctionOutput& output) {
+    const SymbolId symbol = job.module.functions[index].symbol;
+    object.addFunction(symbol, output.code);
+    addUnwindEntry(object, job.target(), symbol, output.code);
+    if (job.sourceMap)
+      described.push_back(
+          {symbol, static_cast<uint32_t>(object.extents[symbol].size), output.code.sourceNotes});
+  };
+  stream({encodeFunction, collect});
+  object.addData();
+  if (!described.empty()) addDebugTables(object, described);
+  return object;
+}
+
+void Compilation::reportStatistics() {
+  if (!statistics_) return;
+  statistics_->finish = Clock::now() - streamEnd_;
+  job.options.report(statistics_->table(job.pipeline));
+}
+
+void Compilation::stream(const FunctionSink& sink) {
+  locatingErrors(job, [&] { streamFunctions(job, sink, statistics_ ? &*statistics_ : nullptr); });
+  streamEnd_ = Clock::now();
+  job.reportFuel(source_);
+}
+
+}  // namespace usm

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "driver/function_stream.h"
+#include "engine/support/float_environment.h"
+#include "object/object_file.h"
+
+namespace usm {
+
+// A job, from its start to its product.
+class Compilation {
+ public:
+  using Clock = JobStatistics::Clock;
+
+  Compilation(const Source& source, Product product, const Options& options, bool runsInMemory = false,
+              Clock::time_point start = Clock::now());
+
+  ByteChain printText();
+  ByteChain printAssembly();
+  ObjectFile encode();
+  void stream(const FunctionSink& sink);
+  void reportStatistics();
+
+  const DefaultFloatEnvironment floatEnvironment;  // for reading, folding and printing numbers
+  Job job;
+
+ private:
+  Clock::time_point streamEnd_;
+  const Source source_;
+  std::optional<JobStatistics> statistics_;
+};
+
+}  // namespace usm

@@ -1,0 +1,100 @@
+// Threads only work ahead. They stop at the first trouble of any kind, and a single thread then goes
+// through the functions in order and compiles whichever are missing. So the error that gets out is always
+// the first in the input, and a job that runs short of memory or threads goes on with what it has.
+#include "driver/function_stream.h"
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+#include "driver/threads.h"
+#include "driver/workbench.h"
+
+namespace usm {
+namespace {
+
+class Worker {
+ public:
+  Worker(const Job& job, const FunctionSink& sink, Desk& desk, bool measures)
+      : job_(job), sink_(sink), function_(desk.function), workspace_(desk.workspace) {
+    if (measures) statistics.emplace(job.pipeline);
+  }
+
+  void compile(size_t index, FunctionOutput& output) {
+    measure(job_.firstStep == 0 ? &JobStatistics::read : &JobStatistics::fetch,
+            [&] { job_.reader->read(job_.module.functions[index], function_, workspace_); });
+    job_.pipeline.run(function_, workspace_, statistics ? statistics->passes : std::span<StageStatistics>(),
+                      job_.firstStep);
+    output.isa = function_.isa;
+    output.text.clear();
+    measure(&JobStatistics::emit, [&] { sink_.emit(index, function_, workspace_, output); });
+  }
+
+  std::optional<JobStatistics> statistics;
+
+ private:
+  template <class Work>
+  void measure(StageStatistics JobStatistics::* stage, Work work) {
+    if (!statistics) return work();
+    const auto start = StageStatistics::Clock::now();
+    work();
+    (*statistics.*stage).record(start, function_);
+  }
+
+  const Job& job_;
+  const FunctionSink& sink_;
+  Function& function_;
+  Workspace& workspace_;
+};
+
+using Outputs = std::vector<std::optional<FunctionOutput>>;
+
+Outputs workAhead(const Job& job, const FunctionSink& sink, JobStatistics* statistics, size_t threadCount) {
+  Outputs outputs(job.module.functions.size());
+  std::atomic<size_t> next = 0;
+  std::mutex statisticsMutex;
+  auto work = [&] {
+    try {
+      Desk desk;
+      Worker worker(job, sink, desk, statistics != nullptr);
+      for (size_t index = next++; index < outputs.size(); index = next++) {
+        FunctionOutput output;
+        worker.compile(index, output);
+        outputs[index] = std::move(output);
+      }
+      const std::lock_guard lock(statisticsMutex);
+      if (statistics != nullptr) *statistics += *worker.statistics;
+    } catch (const std::exception&) {
+      next = outputs.size();
+    }
+  };
+  runOnThreads(threadCount, work);
+  return outputs;
+}
+
+}  // namespace
+
+void streamFunctions(const Job& job, const FunctionSink& sink, JobStatistics* statistics) {
+  const size_t threadCount = threadCountFor(job);
+  Outputs ready = threadCount > 1 ? workAhead(job, sink, statistics, threadCount) : Outputs();
+
+  Workbench* const workbench = job.options.workbench;
+  std::unique_ptr<Desk> desk = workbench != nullptr ? std::move(workbench->desk) : nullptr;
+  if (!desk || desk->targetIsa != job.pipeline.targetIsa) desk = std::make_unique<Desk>();
+  desk->targetIsa = job.pipeline.targetIsa;
+  Worker worker(job, sink, *desk, statistics != nullptr);
+  FunctionOutput output;
+  for (size_t index = 0; index < job.module.functions.size(); index++) {
+    if (index < ready.size() && ready[index]) {
+      sink.collect(index, *ready[index]);
+      ready[index].reset();
+    } else {
+      worker.compile(index, output);
+      sink.collect(index, output);
+    }
+  }
+  if (statistics != nullptr) *statistics += *worker.statistics;
+  if (workbench != nullptr) workbench->desk = std::move(desk);
+}
+
+}  // namespace usm

@@ -1,0 +1,322 @@
+#include "driver/job.h"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <climits>
+#include <filesystem>
+
+#include "driver/errors.h"
+#include "driver/workbench.h"
+#include "engine/code/runtime_symbols.h"
+#include "formats/llvm/reader.h"
+#include "formats/qbe/reader.h"
+#include "formats/usm/printer.h"
+#include "formats/usm/reader.h"
+#include "isa/portable/portable_isa.h"
+#include "passes/standard_passes.h"
+
+namespace usm {
+namespace {
+
+struct Suffix {
+  std::string_view text;
+  std::string_view meaning;
+};
+
+constexpr Suffix languageSuffixes[] = {{".usm", "usm"}, {".ssa", "qbe"}, {".qbe", "qbe"},
+                                       {".ll", "llvm"}, {".s", "asm"},   {".S", "asm"}};
+constexpr Suffix isaSuffixes[] = {
+    {".x86_64", "x86_64"}, {".aarch64", "aarch64"}, {".arm64", "aarch64"}, {".riscv64", "riscv64"}};
+
+std::string_view meaningOfSuffix(std::string_view name, std::span<const Suffix> suffixes) {
+  for (const Suffix& suffix : suffixes) {
+    if (name.ends_with(suffix.text)) return suffix.meaning;
+  }
+  return {};
+}
+
+bool isCode(Product product) { return product == Product::Assembly || product == Product::Object; }
+
+// For steps at which only the options can be wrong.
+template <class Work>
+void blameCall(Work work) {
+  try {
+    work();
+  } catch (const CompileError& error) {
+    throw WrongCall(error.what());
+  }
+}
+
+// Splits at the commas that are outside parentheses.
+std::vector<std::string_view> stepsOf(std::string_view passes) {
+  std::vector<std::string_view> steps;
+  bool isInside = false;
+  size_t start = 0;
+  for (size_t i = 0; i <= passes.size() && !passes.empty(); i++) {
+    if (i == passes.size() || (passes[i] == ',' && !isInside)) {
+      steps.push_back(passes.substr(start, i - start));
+      start = i + 1;
+    } else if (passes[i] == '(' || passes[i] == ')') {
+      isInside = passes[i] == '(';
+    }
+  }
+  return steps;
+}
+
+std::shared_ptr<Registry> registryFor(const Options& options) {
+  if (options.workbench == nullptr) return newRegistry(options);
+  if (!options.workbench->registry) options.workbench->registry = newRegistry(options);
+  return options.workbench->registry;
+}
+
+std::unique_ptr<SourceMap> mapOwnLines(const Source& source) {
+  auto table = std::make_unique<PlaceTable>();
+  for (const Source::Part& part : source.parts()) {
+    SourcePlace place{.file = static_cast<uint32_t>(table->files.size())};
+    table->files.push_back(part.name);
+    size_t start = 0;
+    do {
+      place.line++;
+      table->add(static_cast<uint32_t>(part.text.data() + start - source.text().data()), place);
+    } while ((start = part.text.find('\n', start) + 1) != 0);
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string_view languageOf(const Source& source, const Options& options) {
+  if (source.draft() != nullptr) return "usm";
+  std::string_view language = options.language;
+  if (language.empty()) language = meaningOfSuffix(source.name(), languageSuffixes);
+  if (language.empty() && source.name() == Source::standardInputName) language = "usm";
+  if (language.empty()) {
+    refuseCall(
+        "the suffix of '{}' names no language: use .usm, .ssa, .qbe, .ll, .s or .S, or say -x usm, qbe, llvm "
+        "or asm",
+        source.name());
+  }
+  if (language != "usm" && language != "qbe" && language != "llvm" && language != "asm") {
+    refuseCall("unknown language '{}': use usm, qbe, llvm or asm", language);
+  }
+  return language;
+}
+
+std::string_view targetInName(std::string_view name, const Options& options) {
+  if (meaningOfSuffix(name, languageSuffixes).empty()) return {};
+  const std::string_view isa = meaningOfSuffix(name.substr(0, name.rfind('.')), isaSuffixes);
+  if (!isa.empty() && !options.target.empty() && options.target != isa) {
+    refuseCall("'{}' holds code for {}, but the target is {}", name, isa, options.target);
+  }
+  return isa;
+}
+
+// A name that nothing has heard of is a slip in the call. Otherwise the plugin is missing or broken.
+const Isa& requireTarget(Registry& registry, std::string_view name) {
+  try {
+    const Isa& isa = registry.requireIsa(name);
+    if (isa.target == nullptr) refuseCall("'{}' is not a hardware target", name);
+    return isa;
+  } catch (const CompileError& error) {
+    if (std::ranges::count(isaSuffixes, name, &Suffix::meaning) != 0 ||
+        std::ranges::count(registry.installedPluginNames(), name) != 0) {
+      throw;
+    }
+    throw WrongCall(error.what());
+  }
+}
+
+std::string pluginDirectoryFor(const Options& options) {
+  if (!options.pluginDirectory.empty()) return options.pluginDirectory;
+  Dl_info symbol;
+  void* core = nullptr;
+  char own[PATH_MAX];
+  if (dladdr1(reinterpret_cast<void*>(portable::install), &symbol, &core, RTLD_DL_LINKMAP) == 0 ||
+      dlinfo(core, RTLD_DI_ORIGIN, own) != 0)
+    fail({}, "cannot find the folder of the core library");
+  const std::string installed = fmt::format("{}/usm", own);
+  std::error_code error;
+  return std::filesystem::is_directory(installed, error) ? installed : own;
+}
+
+std::unique_ptr<Registry> newRegistry(const Options& options) {
+  auto registry = std::make_unique<Registry>(pluginDirectoryFor(options));
+  portable::install(*registry);
+  installStandardPasses(*registry);
+  for (const std::string& path : options.plugins) registry->loadPlugin(path);
+  return registry;
+}
+
+Job::Job(const Source& source, Product product, const Options& jobOptions)
+    : options(jobOptions),
+      registry(registryFor(options)),
+      module(source.text(), registry->isas().front(), registry->rows()) {
+  module.sourceName = source.name();
+  module.mayBeOptimized = !isCode(product) || options.optimizes || !options.passes.empty();
+  index(source);
+  module.avoidsMemcpy = options.mayLackCLibrary && !module.find(runtime::copyMemory);
+  if (isCode(product) && options.debugInfo != DebugInfo::None) mapSource(source);
+  chooseTarget(isCode(product));
+  planPasses(product);
+  chooseTarget(pipeline.needsTarget());
+  if (pipeline.needsTarget()) runtime::declare(module);
+  watchPasses();
+}
+
+void Job::index(const Source& source) {
+  checkSourceSize(source.text().size());
+  const std::string_view language = languageOf(source, options);
+  if (language == "asm")
+    refuseCall(
+        "assembly cannot go into memory, as for --run or --interpret: link the object that is written for "
+        "it");
+  if (!options.includeFolders.empty() || !options.definitions.empty())
+    refuseCall("-I and -D are only for assembly");
+  if (!options.reservedRegisters.empty()) refuseCall("--reserve is only for assembly");
+  if (options.allowsSpills) refuseCall("--allow-spills is only for assembly");
+  if (source.draft() != nullptr) {
+    reader = source.draft()->index(module);
+    return;
+  }
+  if (language == "llvm") {
+    reader = llvm::indexModule(module, options.target.empty() ? hostTarget() : options.target);
+    return;
+  }
+  if (language == "qbe") {
+    reader = qbe::indexModule(module, options.standsInForQbe);
+    return;
+  }
+  if (const std::string_view isa = targetInName(source.name(), options); !isa.empty()) {
+    module.isa = &registry->requireIsa(isa);
+  }
+  reader = text::indexModule(module, *registry);
+}
+
+void Job::mapSource(const Source& source) {
+  sourceMap = reader->readSourceMap();
+  if (!sourceMap && options.debugInfo == DebugInfo::Always) sourceMap = mapOwnLines(source);
+  if (!sourceMap) return;
+  // DWARF's strings end at a zero, and its list of files at an empty one.
+  for (std::string& file : sourceMap->files) {
+    file.resize(std::min(file.find('\0'), file.size()));
+    if (file.empty()) file = "<unnamed>";
+  }
+  std::error_code error;
+  if (sourceMap->directory.empty()) sourceMap->directory = std::filesystem::current_path(error);
+  if (error == std::errc::not_enough_memory) throw std::bad_alloc();
+  module.sourceMap = sourceMap.get();
+}
+
+void Job::chooseTarget(bool isNeeded) {
+  if (pipeline.targetIsa != nullptr) return;
+  if (module.isa->target != nullptr) {
+    if (!options.target.empty() && options.target != module.isa->name) {
+      refuseCall("the input holds code for {}, but the target is {}", module.isa->name, options.target);
+    }
+    pipeline.targetIsa = module.isa;
+  } else if (!options.target.empty()) {
+    if (!module.targetName.empty() && options.target != module.targetName) {
+      refuseCall("the input is for {}, but the target is {}", module.targetName, options.target);
+    }
+    pipeline.targetIsa = &requireTarget(*registry, options.target);
+  } else if (isNeeded && module.targetName.empty()) {
+    pipeline.targetIsa = &requireTarget(*registry, hostTarget());
+  } else if (isNeeded) {
+    const Isa& isa = registry->requireIsa(module.targetName, module.targetLocation);
+    if (isa.target == nullptr) fail(module.targetLocation, "'{}' is not a hardware target", isa.name);
+    pipeline.targetIsa = &isa;
+  }
+}
+
+void Job::planPasses(Product product) {
+  pipeline.verifies = options.verify;
+  for (const Dialect* dialect : module.dialects) pipeline.append(dialect->reading, *registry);
+  if (product == Product::Ssa) pipeline.append("ssa", *registry);
+  blameCall(
+      [&] { module.dialects.empty() ? pipeline.append(options.passes, *registry) : planDialects(product); });
+  if (isCode(product) && !options.optimizes && module.needsInlining)
+    pipeline.append("always-inline", *registry);
+  if (isCode(product) || options.optimizes)
+    pipeline.append(!options.optimizes ? "O0" : isCode(product) ? "O2" : "optimize", *registry);
+  planReaper();
+  if (options.fuel) {
+    fuel_.left = *options.fuel;
+    pipeline.fuel = &fuel_;
+  }
+  for (const std::string& name : options.keptSymbols) {
+    const SymbolId symbol = module.find(name);
+    if (!symbol) continue;
+    module.symbols[symbol].isKept = true;
+    const auto isOfNoNumber = [](const Parameter& it) {
+      return it.type == Type::None || isOfDialect(it.type);
+    };
+    if (std::ranges::any_of(module.symbols[symbol].signature.parameters, isOfNoNumber))
+      refuseCall("'{}' cannot be called from outside: a parameter has no type, or a dialect's", name);
+  }
+}
+
+// A dialect's own passes may come first. Any other finds portable code.
+void Job::planDialects(Product product) {
+  std::vector<const Dialect*> left = module.dialects;
+  const auto lowerUpTo = [&](auto end) {
+    for (auto it = left.begin(); it != end; ++it) pipeline.append((*it)->lowering, *registry);
+    left.erase(left.begin(), end);
+  };
+  for (const std::string_view step : stepsOf(options.passes)) {
+    const auto owner =
+        std::ranges::find_if(left, [&](const Dialect* it) { return step.starts_with(it->name); });
+    if (step != "ssa") lowerUpTo(owner);
+    pipeline.append(step, *registry);
+    if (!left.empty() && step == left.front()->lowering) left.erase(left.begin());
+  }
+  if ((product != Product::Input && product != Product::Ssa) || options.optimizes || !options.why.empty())
+    lowerUpTo(left.end());
+}
+
+void Job::planReaper() {
+  const auto isReaper = [](const Pipeline::Step& step) { return step.pass->name == "reaper"; };
+  if (!options.preservedDirectCalls.empty())
+    pipeline.supplyOption("reaper", {"preserve-direct-calls", options.preservedDirectCalls}, false);
+  if (options.why.empty()) return;
+  if (std::ranges::none_of(pipeline.steps(), isReaper)) refuseCall("--why needs -O2 or --passes reaper");
+  const std::string name = options.why.substr(options.why.starts_with('@') ? 1 : 0);
+  if (const SymbolId symbol = module.find(name); !symbol || !module.symbols[symbol].isDefined)
+    refuseCall("the input defines no function or data named '{}'", name);
+  pipeline.supplyOption("reaper", {"why", name}, true);
+}
+
+void Job::reportFuel(const Source& source) const {
+  if (fuel_.spent == 0 || fuel_.left != 0 || !options.report) return;
+  Diagnostic note = diagnose(
+      CompileError(original(fuel_.location), fmt::format("rewrite {} is by '{}', in '{}'", fuel_.spent,
+                                                         fuel_.pass, module.symbols[fuel_.function].name)),
+      source);
+  note.severity = Diagnostic::Severity::Note;
+  options.report(note.text());
+}
+
+void Job::watchPasses() {
+  if (options.observer) {
+    pipeline.watch("all");
+    pipeline.observer = [this](Function& function, const Pipeline::Step* step) {
+      options.observer(function, step != nullptr ? step->pass->name : "");
+    };
+    return;
+  }
+  for (const std::string& name : options.printAfter) blameCall([&] { pipeline.watch(name); });
+  const auto watchedCount = std::ranges::count_if(pipeline.steps(), &Pipeline::Step::isWatched);
+  if (watchedCount == 0 || !options.report) return;
+  // With the head, what is shown of a single stage reads back as a module.
+  pipeline.observer = [this, needsHead = watchedCount == 1](const Function& function,
+                                                            const Pipeline::Step* step) mutable {
+    if (step == nullptr) return;
+    std::string shown;
+    if (std::exchange(needsHead, false)) text::printModuleHead(module, *function.isa, shown);
+    shown += fmt::format("\n; after {}", step->pass->name);
+    text::printFunction(function, shown);
+    options.report(shown);
+  };
+}
+
+}  // namespace usm

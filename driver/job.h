@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "driver/driver.h"
+#include "engine/ir/body_reader.h"
+#include "engine/pipeline/pipeline.h"
+
+namespace usm {
+
+std::string_view languageOf(const Source& source, const Options& options);
+// The target in a name such as `sum.aarch64.usm` or `sum.aarch64.s`, or nothing. It must agree with the
+// options.
+std::string_view targetInName(std::string_view name, const Options& options);
+const Isa& requireTarget(Registry& registry, std::string_view name);
+std::string pluginDirectoryFor(const Options& options);
+// The portable ISA, the standard passes and the plugins that `options` names.
+std::unique_ptr<Registry> newRegistry(const Options& options);
+
+// An indexed input, with the target and the passes that its functions are to go through.
+class Job {
+ public:
+  Job(const Source& source, Product product, const Options& jobOptions);
+
+  const Target& target() const { return *pipeline.targetIsa->target; }
+
+  // In the input, for one that inlining may have made.
+  Location original(Location location) const { return sourceMap ? sourceMap->original(location) : location; }
+  // Says where the last of the fuel went, if it has all gone.
+  void reportFuel(const Source& source) const;
+
+  const Options& options;
+  const std::shared_ptr<Registry> registry;
+  Module module;
+  std::unique_ptr<BodyReader> reader;
+  std::unique_ptr<SourceMap> sourceMap;
+  Pipeline pipeline;
+  size_t firstStep = 0;  // of the pipeline, for what `reader` gives
+
+ private:
+  void index(const Source& source);
+  void mapSource(const Source& source);
+  void chooseTarget(bool isNeeded);
+  void planPasses(Product product);
+  void planDialects(Product product);
+  void planReaper();
+  void watchPasses();
+
+  Fuel fuel_;
+};
+
+}  // namespace usm

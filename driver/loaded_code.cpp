@@ -1,0 +1,27 @@
+#include "driver/loaded_code.h"
+
+#include "object/elf/elf_writer.h"
+#include "object/jit/own_allocator.h"
+#include "object/jit/perf_map.h"
+
+namespace usm {
+
+LoadedCode::LoadedCode(ObjectFile&& object, const Options& options, Role role)
+    : image(object, options.resolver) {
+  if (role == Role::Program) checkOwnAllocator(object);
+  for (SymbolId id(0); id.index < object.module.symbols.size(); id.index++) {
+    const Symbol& symbol = object.module.symbols[id];
+    if (!symbol.isDefined) continue;
+    definitions.emplace(symbol.name, Definition{id, symbol.kind, symbol.linkage != Linkage::Local,
+                                                symbol.location, symbol.signature});
+  }
+  if (options.writesPerfMap) addToPerfMap(object, image);
+  if (object.module.sourceMap != nullptr) debuggerEntry_.emplace(writeElf(std::move(object), &image).str());
+}
+
+const LoadedCode::Definition* LoadedCode::find(std::string_view name) const {
+  const auto found = definitions.find(name);
+  return found != definitions.end() ? &found->second : nullptr;
+}
+
+}  // namespace usm

@@ -1,0 +1,77 @@
+#include "engine/code/assembly_text.h"
+
+#include <algorithm>
+
+namespace usm {
+namespace {
+
+bool isLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+
+bool needsNoQuotes(std::string_view name) {
+  const bool startsWell = (!name.empty() && isLetter(name[0])) || name.starts_with(".L");
+  return startsWell && std::all_of(name.begin(), name.end(),
+                                   [](char c) { return isLetter(c) || (c >= '0' && c <= '9') || c == '.'; });
+}
+
+// Even between quotes, GNU as 2.40 misreads these in an operand. On x86_64 it takes "%rax" for a register.
+bool survivesInQuotes(std::string_view name) {
+  return !name.empty() && name[0] != '%' && std::none_of(name.begin(), name.end(), [](unsigned char c) {
+    return c < ' ' || c == 0x7F || c == '"' || c == '\\' || c == ',' || c == ';' || c == '@';
+  });
+}
+
+}  // namespace
+
+void AssemblyText::symbol(SymbolId id) {
+  const Symbol& named = module_.symbols[id];
+  if (needsNoQuotes(named.name)) {
+    *this << named.name;
+  } else if (survivesInQuotes(named.name)) {
+    *this << '"' << named.name << '"';
+  } else {
+    fail(named.location, "the GNU assembler cannot take the name '{}'; an object file can", named.name);
+  }
+}
+
+void AssemblyText::string(std::string_view bytes) {
+  *this << '"';
+  for (const char c : bytes) {
+    if (c == '"' || c == '\\') {
+      *this << '\\' << c;
+    } else if (c >= ' ' && c <= '~') {
+      *this << c;
+    } else {
+      // Always three digits, so that a digit which follows stays apart.
+      const auto byte = static_cast<uint8_t>(c);
+      *this << '\\';
+      for (const int shift : {6, 3, 0}) *this << static_cast<char>('0' + ((byte >> shift) & 7));
+    }
+  }
+  *this << '"';
+}
+
+uint32_t AssemblyText::markPoint() {
+  format("{}p{}:\n", labelPrefix_, pointCount_);
+  return pointCount_++;
+}
+
+void AssemblyText::note(FrameNote note) {
+  switch (note.kind) {
+    case FrameNote::Kind::Base: return format("\t.cfi_def_cfa {}, {}\n", note.reg, note.value);
+    case FrameNote::Kind::Depth: return format("\t.cfi_def_cfa_offset {}\n", note.value);
+    case FrameNote::Kind::Saved: return format("\t.cfi_offset {}, {}\n", note.reg, note.value);
+    case FrameNote::Kind::Restored: return format("\t.cfi_restore {}\n", note.reg);
+    case FrameNote::Kind::Unknown: return format("\t.cfi_undefined {}\n", note.reg);
+    case FrameNote::Kind::Signing:
+      return format("{}\t.cfi_negate_ra_state\n", note.value != 0 ? "\t.cfi_b_key_frame\n" : "");
+  }
+}
+
+void AssemblyText::note(SourceNote note) {
+  if (note.kind == SourceNote::Kind::Line)
+    return format("\t.loc {} {} {}\n", note.place.file + 1, note.place.line, note.place.column);
+  note.offset = markPoint();
+  inlinedCalls.push_back(note);
+}
+
+}  // namespace usm

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <iterator>
+#include <string>
+#include <string_view>
+
+#include "engine/code/annotator.h"
+
+namespace usm {
+
+// GNU assembly being written. Names from the input reach it only through `symbol` and `string`.
+class AssemblyText final : public Annotator {
+ public:
+  // No symbol of the module may start with `labelPrefix`, which is this function's alone.
+  AssemblyText(const Module& module, std::string labelPrefix, std::string& output)
+      : module_(module), labelPrefix_(std::move(labelPrefix)), output_(output) {}
+
+  AssemblyText& operator<<(std::string_view text) {
+    output_ += text;
+    return *this;
+  }
+  AssemblyText& operator<<(char c) {
+    output_ += c;
+    return *this;
+  }
+  template <class... Arguments>
+  void format(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
+    fmt::format_to(std::back_inserter(output_), pattern, std::forward<Arguments>(arguments)...);
+  }
+
+  // Quoted where it has to be. Fails for a name that the assembler cannot take.
+  void symbol(SymbolId id);
+  // A label private to the function. Block n has label n; the numbers above the blocks' are free.
+  void label(uint32_t number) { format("{}{}", labelPrefix_, number); }
+  // Quoted, with escapes.
+  void string(std::string_view bytes);
+
+  // Puts a label here for debug information to refer to, and gives its number. They count from 0.
+  uint32_t markPoint();
+  std::vector<SourceNote> inlinedCalls;  // with such numbers as their offsets
+
+ private:
+  void note(FrameNote note) override;
+  void note(SourceNote note) override;
+
+  const Module& module_;
+  std::string labelPrefix_;
+  std::string& output_;
+  uint32_t pointCount_ = 0;
+};
+
+}  // namespace usm

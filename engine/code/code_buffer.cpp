@@ -1,0 +1,126 @@
+// Branch relaxation by shrinking. Every reference starts in its longest form and all padding at its
+// most, so each distance is an upper bound, and a form that reaches now still reaches after others
+// shrink. Any round is therefore a valid place to stop, which keeps the whole linear.
+#include "engine/code/code_buffer.h"
+
+namespace usm {
+namespace {
+
+constexpr int shrinkingRounds = 3;
+
+bool reaches(const ReferenceForm& form, int64_t distance) {
+  return distance >= form.lowest && distance <= form.highest;
+}
+
+}  // namespace
+
+void CodeBuffer::reset(size_t labelCount) {
+  size_ = 0;
+  labels_.assign(labelCount, {});
+  gaps_.clear();
+  references_.clear();
+  relocations_.clear();
+  frameNotes_.clear();
+  sourceNotes_.clear();
+  mappings_.clear();
+}
+
+CodeBuffer::Label CodeBuffer::addLabel() {
+  labels_.emplace_back();
+  return static_cast<Label>(labels_.size() - 1);
+}
+
+void CodeBuffer::bind(Label label) { labels_[label] = here(); }
+
+void CodeBuffer::align(uint32_t alignment, uint8_t padding) {
+  gaps_.push_back({here().offset, alignment, nullptr, 0, alignment - 1, padding});
+}
+
+void CodeBuffer::alignWithCode(uint32_t alignment, void (*write)(uint8_t* place, uint32_t size)) {
+  align(alignment, 0);
+  gaps_.back().writePadding = write;
+}
+
+void CodeBuffer::refer(Label label, std::span<const ReferenceForm> forms, uint64_t payload) {
+  references_.push_back(here().gapsBefore);
+  gaps_.push_back({here().offset, label, forms.data(), static_cast<uint32_t>(forms.size() - 1),
+                   forms.back().size, payload});
+}
+
+void CodeBuffer::relocate(uint32_t type, SymbolId symbol, int64_t addend) {
+  relocations_.add({0, type, symbol, addend}, here());
+}
+
+size_t CodeBuffer::chosenForm(size_t reference) const { return gaps_[references_[reference]].form; }
+
+int64_t CodeBuffer::distanceOf(size_t gap) const {
+  return addressOf(labels_[gaps_[gap].label]) - (gaps_[gap].offset + gapBytesBefore_[gap]);
+}
+
+void CodeBuffer::measure(bool isFinal) {
+  gapBytesBefore_.resize(gaps_.size() + 1);
+  int64_t total = 0;
+  for (size_t i = 0; i < gaps_.size(); i++) {
+    Gap& gap = gaps_[i];
+    gapBytesBefore_[i] = total;
+    if (isFinal && gap.forms == nullptr)
+      gap.size = static_cast<uint32_t>(-(gap.offset + total) & (gap.label - 1));
+    total += gap.size;
+  }
+  gapBytesBefore_.back() = total;
+}
+
+bool CodeBuffer::shrinkReferences() {
+  measure(false);
+  bool shrank = false;
+  for (const uint32_t index : references_) {
+    Gap& gap = gaps_[index];
+    if (gap.form == 0) continue;
+    const int64_t distance = distanceOf(index);
+    while (gap.form > 0 && reaches(gap.forms[gap.form - 1], distance)) {
+      gap.size = gap.forms[--gap.form].size;
+      shrank = true;
+    }
+  }
+  return shrank;
+}
+
+template <class Item>
+void CodeBuffer::settle(const Placed<Item>& placed, std::vector<Item>& items) const {
+  items = placed.items;
+  for (size_t i = 0; i < items.size(); i++)
+    items[i].offset += static_cast<uint32_t>(gapBytesBefore_[placed.gapsBefore[i]]);
+}
+
+void CodeBuffer::finish(MachineCode& code, Location location) {
+  for (int round = 0; round < shrinkingRounds && shrinkReferences();) round++;
+  measure(true);
+
+  code.bytes.resize(static_cast<size_t>(addressOf(here())));
+  uint8_t* place = code.bytes.data();
+  size_t copied = 0;
+  for (size_t i = 0; i < gaps_.size(); i++) {
+    const Gap& gap = gaps_[i];
+    place = std::copy(bytes_.data() + copied, bytes_.data() + gap.offset, place);
+    copied = gap.offset;
+    if (gap.writePadding != nullptr) {
+      gap.writePadding(place, gap.size);
+    } else if (gap.forms == nullptr) {
+      std::fill_n(place, gap.size, static_cast<uint8_t>(gap.payload));
+    } else {
+      const int64_t distance = distanceOf(i);
+      if (!reaches(gap.forms[gap.form], distance))
+        fail(location, "the function is too large for its branches");
+      gap.forms[gap.form].write(place, distance, gap.payload);
+    }
+    place += gap.size;
+  }
+  std::copy(bytes_.data() + copied, bytes_.data() + size_, place);
+
+  settle(relocations_, code.relocations);
+  settle(frameNotes_, code.frameNotes);
+  settle(sourceNotes_, code.sourceNotes);
+  settle(mappings_, code.mappings);
+}
+
+}  // namespace usm

@@ -1,0 +1,155 @@
+#include "engine/frame/frame_layout.h"
+
+#include <algorithm>
+
+#include "engine/frame/reserved_registers.h"
+
+namespace usm {
+namespace {
+
+bool needsFrame(const Function& function, BlockId block, const RegisterFile& file) {
+  const RegisterMask scratch = file.allAllocatable() & ~file.calleeSaved;
+  for (const InstructionId id : function.instructionsOf(block)) {
+    const auto isOfFrame = [&](const Operand& use) {
+      return use.isSlot() || (use.isMachine() && use.id == file.stackPointer);
+    };
+    const auto isKept = [&](const Operand& def) {
+      return (maskOf(def.machineRegister()) & scratch) == 0 &&
+             file.bankOf(def.machineRegister()) != Bank::Special;
+    };
+    if (function.rowOf(id).has(trait::Call) || std::ranges::any_of(function.uses(id), isOfFrame) ||
+        std::ranges::any_of(function.defs(id), isKept))
+      return true;
+  }
+  return false;
+}
+
+MachineRegister freeOnEntry(const Function& function, InstructionId entry, const RegisterFile& file) {
+  RegisterMask free = file.allocatable[0] & ~file.calleeSaved & ~reservedRegistersOf(function, file);
+  for (const Operand& def : function.defs(entry)) free &= ~maskOf(def.machineRegister());
+  free &= ~maskOf(file.arguments[0]) & ~file.hiddenArguments;
+  if (free == 0)
+    fail(function.symbol().location, "a large frame with no register to probe it is not supported");
+  return lowestOf(free);
+}
+
+}  // namespace
+
+// A block does without the frame if nothing up to its end needs it, and the same holds up to some return.
+// Each way out of those blocks then gets a prologue.
+void FrameLayout::shrinkWrap(Function& function, const RegisterFile& file, Workspace& workspace) {
+  constexpr size_t mostPrologues = 4;
+  const ControlFlowGraph& graph = workspace.controlFlow(function);
+  const auto order = graph.reversePostorder();
+  std::vector<bool> isFrameless(function.blockCount());
+  const auto lacksFrame = [&](BlockId block) { return static_cast<bool>(isFrameless[block.index]); };
+  for (const BlockId block : order)
+    isFrameless[block.index] =
+        std::ranges::all_of(graph.predecessors(block), lacksFrame) && !needsFrame(function, block, file);
+  for (auto at = order.rbegin(); at != order.rend(); ++at) {
+    if (!function.rowOf(function[*at].last).has(trait::Return) &&
+        std::ranges::none_of(graph.successors(*at), lacksFrame))
+      isFrameless[at->index] = false;
+  }
+  std::vector<BlockId> entries;
+  std::ranges::copy_if(order, std::back_inserter(entries), [&](BlockId block) {
+    return !lacksFrame(block) && std::ranges::any_of(graph.predecessors(block), lacksFrame);
+  });
+  if (!lacksFrame(function.entry()) || entries.size() > mostPrologues) return;
+  std::erase_if(returns, [&](const Site& site) { return lacksFrame(site.block); });
+  prologues.clear();
+  for (const BlockId entry : entries) {
+    const BlockId block = function.addBlock();
+    const Location location = function[function[entry].first].location;
+    prologues.push_back({&function, block, function.appendJump(block, entry, location), location});
+    function.editLayout().insert(std::ranges::find(function.layout(), entry), block);
+    for (const BlockId from : graph.predecessors(entry)) {
+      for (Operand& use : function.uses(function[from].last)) {
+        if (lacksFrame(from) && use == Operand::of(entry)) function.retarget(use, block);
+      }
+    }
+  }
+}
+
+void FrameLayout::scan(const Function& function, const RegisterFile& file) {
+  writtenRegisters = 0;
+  hasCalls = false;
+  returns.clear();
+  slotUsers.clear();
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      const OpcodeRow& row = function.rowOf(id);
+      hasCalls |= row.has(trait::Call);
+      if (row.has(trait::Return)) returns.push_back({block, id});
+      for (const Operand& def : function.defs(id)) writtenRegisters |= maskOf(def.machineRegister());
+      for (const Operand& use : function.uses(id)) {
+        if (use.isSlot()) slotUsers.push_back({block, id});
+      }
+    }
+  }
+  isDynamic = (writtenRegisters & maskOf(file.stackPointer)) != 0;
+  keepsFramePointer = applies(function.symbol().options.keepsFramePointer);
+  savedRegisters = (writtenRegisters & file.calleeSaved & file.allAllocatable()) |
+                   (hasFramePointer() ? maskOf(file.framePointer) : 0);
+  requireUnreserved(function, file, savedRegisters, "the frame");
+}
+
+// Small slots go first because short displacements are cheaper on every target.
+void FrameLayout::placeSlots(const Function& function) {
+  const Location location = function.symbol().location;
+  uint64_t size = 0;
+  const auto grow = [&](uint64_t more) {
+    if (more > sizeLimit || (size += more) > sizeLimit)
+      fail(location, "a frame may have at most {} bytes", sizeLimit);
+  };
+  offsets_.assign(function.slots.size());
+  grow(function.slots[outgoingSlot].size);
+  offsets_[dynamicSlot] = size = alignUp(size, stackAlignment);
+  for (const bool isSmall : {true, false}) {
+    for (SlotId id(fixedSlotCount); id.index < function.slots.size(); id.index++) {
+      const Slot& slot = function.slots[id];
+      if ((slot.size <= smallSlotSize) != isSmall) continue;
+      if (slot.alignment > stackAlignment)
+        fail(location, "a frame slot is aligned to at most {} bytes", stackAlignment);
+      offsets_[id] = size = alignUp(size, slot.alignment);
+      grow(slot.size);
+    }
+  }
+  localSize = alignUp(size, 8);
+}
+
+void FrameLayout::compute(Function& function, const RegisterFile& file, const PassContext& context,
+                          uint64_t largestUnprobed) {
+  const BlockId block = function.entry();
+  const InstructionId entry = function[block].first;
+  function.remove(block, entry);
+  scan(function, file);
+  placeSlots(function);
+  prologues.assign(1, {&function, block, function[block].first, function[entry].location});
+  probeLimit = localSize > largestUnprobed ? freeOnEntry(function, entry, file) : noMachineRegister;
+  const FunctionOptions& options = function.symbol().options;
+  const bool isWantedEverywhere =
+      options.keepsFramePointer == When::Always || options.signsReturnAddress == When::Always;
+  // Written machine code may keep the flags from block to block, which a prologue would change.
+  if (context.optimizes() && function.module().isa->target == nullptr && probeLimit == noMachineRegister &&
+      !isWantedEverywhere)
+    shrinkWrap(function, file, context.workspace);
+}
+
+void FrameLayout::resolveSlots(Function& function, const RegisterFile& file, uint64_t incomingOffset,
+                               uint64_t framePointerOffset) const {
+  for (const Site& site : slotUsers) {
+    for (Operand& use : function.uses(site.id)) {
+      if (!use.isSlot()) continue;
+      uint64_t offset = static_cast<uint64_t>(use.value) +
+                        (use.slot() == incomingSlot ? incomingOffset : offsets_[use.slot()]);
+      const bool isFromFramePointer = isDynamic && use.slot() != outgoingSlot && use.slot() != dynamicSlot;
+      if (isFromFramePointer) offset -= framePointerOffset;
+      use = Operand::machine(isFromFramePointer ? file.framePointer : file.stackPointer)
+                .withValue(static_cast<int64_t>(offset));
+    }
+  }
+  function.slots.assign(fixedSlotCount);
+}
+
+}  // namespace usm

@@ -1,0 +1,116 @@
+// The Linux Standard Base, "Exception Frames", and DWARF 4, section 6.4.2: one common entry, and one entry
+// for each function.
+#include "object/dwarf/unwind_table.h"
+
+#include <algorithm>
+
+#include "engine/code/frame_tracker.h"
+#include "object/dwarf/dwarf_bytes.h"
+
+namespace usm {
+namespace {
+
+using namespace dwarf;
+
+enum Operation : uint8_t {
+  Advance1 = 0x02,
+  Advance4 = 0x04,
+  OffsetExtended = 0x05,
+  RestoreExtended = 0x06,
+  Undefined = 0x07,
+  DefineCfa = 0x0C,
+  DefineCfaOffset = 0x0E,
+  NegateSigning = 0x2D,  // from aadwarf64
+  // These three hold a number below 64.
+  Advance = 0x40,
+  Offset = 0x80,
+  Restore = 0xC0,
+};
+constexpr int dataAlignment = -8;
+constexpr uint8_t pcRelative32 = 0x1B;
+
+void putOperation(std::string& bytes, Operation small, Operation extended, uint8_t number) {
+  if (number >= 64) putByte(bytes, extended);
+  putByte(bytes, number < 64 ? small | number : number);
+}
+
+void putAdvance(std::string& bytes, uint32_t distance) {
+  if (distance > UINT8_MAX) {
+    putByte(bytes, Advance4);
+    putInteger(bytes, distance, 4);
+  } else if (distance != 0) {
+    putOperation(bytes, Advance, Advance1, static_cast<uint8_t>(distance));
+  }
+}
+
+void putNote(std::string& bytes, const FrameNote& note) {
+  switch (note.kind) {
+    case FrameNote::Kind::Base:
+      putByte(bytes, DefineCfa);
+      putUnsigned(bytes, note.reg);
+      return putUnsigned(bytes, static_cast<uint64_t>(note.value));
+    case FrameNote::Kind::Depth:
+      putByte(bytes, DefineCfaOffset);
+      return putUnsigned(bytes, static_cast<uint64_t>(note.value));
+    case FrameNote::Kind::Saved:
+      putOperation(bytes, Offset, OffsetExtended, note.reg);
+      return putUnsigned(bytes, static_cast<uint64_t>(note.value / dataAlignment));
+    case FrameNote::Kind::Restored: return putOperation(bytes, Restore, RestoreExtended, note.reg);
+    case FrameNote::Kind::Unknown: putByte(bytes, Undefined); return putUnsigned(bytes, note.reg);
+    case FrameNote::Kind::Signing: return putByte(bytes, NegateSigning);
+  }
+}
+
+// Zero is the operation that does nothing.
+void closeEntry(std::string& bytes, size_t start) {
+  bytes.resize(alignUp(bytes.size(), 4));
+  closeLength(bytes, start);
+}
+
+void putCommonEntry(std::string& bytes, const Target& target, bool usesKeyB) {
+  const Unwinding& unwinding = *target.unwinding;
+  const size_t start = openLength(bytes);
+  putInteger(bytes, 0, 4);  // which marks it as common
+  putByte(bytes, 1);        // the version
+  putString(bytes,
+            usesKeyB ? "zRB" : "zR");  // a length, and then the form of addresses, follow the return column
+  putUnsigned(bytes, 1);               // the unit of code
+  putSigned(bytes, dataAlignment);
+  putByte(bytes, unwinding.returnColumn);
+  putUnsigned(bytes, 1);
+  putByte(bytes, pcRelative32);
+  const int32_t depth = unwinding.depthOnEntry();
+  putNote(bytes,
+          {0, FrameNote::Kind::Base, unwinding.dwarfNumber(target.registerFile().stackPointer), depth});
+  if (depth != 0) putNote(bytes, {0, FrameNote::Kind::Saved, unwinding.returnColumn, -depth});
+  closeEntry(bytes, start);
+}
+
+}  // namespace
+
+void addUnwindEntry(ObjectFile& object, const Target& target, SymbolId symbol, const MachineCode& code) {
+  if (target.unwinding == nullptr) return;
+  ObjectFile::Table& table = object.tables[ObjectFile::UnwindTable];
+  std::string& bytes = table.bytes;
+  if (bytes.empty()) putCommonEntry(bytes, target, false);
+  // Such a function gets a common entry of its own. Linkers merge equal ones.
+  const bool usesKeyB = std::ranges::any_of(code.frameNotes, [](const FrameNote& note) {
+    return note.kind == FrameNote::Kind::Signing && note.value != 0;
+  });
+  const size_t common = usesKeyB ? bytes.size() : 0;
+  if (usesKeyB) putCommonEntry(bytes, target, true);
+  const size_t start = openLength(bytes);
+  putInteger(bytes, bytes.size() - common, 4);  // back to the common entry
+  object.putAddress(table, object.format.offset32Relocation, 4, symbol, 0);
+  putInteger(bytes, code.bytes.size(), 4);
+  putUnsigned(bytes, 0);  // the length of what "z" allows here
+  uint32_t offset = 0;
+  for (const FrameNote& note : code.frameNotes) {
+    putAdvance(bytes, note.offset - offset);
+    offset = note.offset;
+    putNote(bytes, note);
+  }
+  closeEntry(bytes, start);
+}
+
+}  // namespace usm

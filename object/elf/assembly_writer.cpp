@@ -1,0 +1,227 @@
+#include "object/elf/assembly_writer.h"
+
+#include <elf.h>
+
+#include <algorithm>
+
+#include "object/dwarf/debug_info.h"
+
+namespace usm {
+namespace {
+
+constexpr size_t bytesPerLine = 64;
+
+// A start that no symbol's name has.
+std::string chooseLabelPrefix(const Module& module) {
+  std::vector<std::string_view> rivals;
+  for (const Symbol& symbol : module.symbols) {
+    if (symbol.name.starts_with(".L") && symbol.name.find("BB") != symbol.name.npos) {
+      rivals.push_back(symbol.name);
+    }
+  }
+  std::sort(rivals.begin(), rivals.end());
+  std::string prefix = ".LBB";
+  for (size_t attempt = 0;; attempt++) {
+    const auto rival = std::lower_bound(rivals.begin(), rivals.end(), prefix);
+    if (rival == rivals.end() || !rival->starts_with(prefix)) return prefix;
+    prefix = fmt::format(".L{}BB", attempt);
+  }
+}
+
+// The assembler has a symbol of its own for each section, and for the global offset table.
+void refuseAssemblersName(const Module& module, std::string_view name) {
+  if (const SymbolId id = module.find(name)) {
+    fail(module.symbols[id].location, "the GNU assembler has its own meaning for the name '{}'", name);
+  }
+}
+
+std::string_view typeNameOf(const Section& section) {
+  switch (section.type) {
+    case SHT_NOBITS: return "nobits";
+    case SHT_NOTE: return "note";
+    case SHT_PREINIT_ARRAY: return "preinit_array";
+    case SHT_INIT_ARRAY: return "init_array";
+    case SHT_FINI_ARRAY: return "fini_array";
+    default: return "progbits";
+  }
+}
+
+void enterSection(AssemblyText& text, const Section& section) {
+  if ((section.name == ".text" || section.name == ".data") && (section.flags & SHF_GNU_RETAIN) == 0) {
+    text << '\t' << section.name << '\n';
+    return;
+  }
+  auto letter = [&](uint64_t flag, std::string_view name) { return (section.flags & flag) != 0 ? name : ""; };
+  text << "\t.section ";
+  text.string(section.name);
+  text.format(",\"a{}{}{}{}\",%{}\n", letter(SHF_WRITE, "w"), letter(SHF_EXECINSTR, "x"),
+              letter(SHF_TLS, "T"), letter(SHF_GNU_RETAIN, "R"), typeNameOf(section));
+}
+
+void writeDirective(AssemblyText& text, std::string_view directive, SymbolId id) {
+  text << '\t' << directive << ' ';
+  text.symbol(id);
+}
+
+void writeLinkage(AssemblyText& text, SymbolId id, const Symbol& symbol) {
+  const auto write = [&](std::string_view directive) {
+    writeDirective(text, directive, id);
+    text << '\n';
+  };
+  if (symbol.linkage == Linkage::Weak) write(".weak");
+  if (symbol.linkage == Linkage::Exported && symbol.isDefined) write(".globl");
+  if (symbol.visibility == Visibility::Hidden) write(".hidden");
+  if (symbol.visibility == Visibility::Protected) write(".protected");
+}
+
+void writeBytes(AssemblyText& text, std::string_view bytes) {
+  for (size_t start = 0; start < bytes.size(); start += bytesPerLine) {
+    (text << "\t.ascii ").string(bytes.substr(start, bytesPerLine));
+    text << '\n';
+  }
+}
+
+void writePiece(AssemblyText& text, const Data& data, const Data::Piece& piece) {
+  switch (piece.kind) {
+    case Data::Piece::Kind::Zeros: text.format("\t.zero {}\n", piece.size); break;
+    case Data::Piece::Kind::Address:
+      writeDirective(text, piece.size == 8 ? ".8byte" : ".4byte", piece.symbol);
+      if (piece.offset != 0) text.format("{:+}", piece.offset);
+      text << '\n';
+      break;
+    case Data::Piece::Kind::Bytes:
+      writeBytes(text, std::string_view(data.bytes).substr(static_cast<size_t>(piece.offset), piece.size));
+  }
+}
+
+class DwarfText final : public DwarfSink {
+ public:
+  DwarfText(AssemblyText& text, std::string_view labelPrefix) : text_(text), labelPrefix_(labelPrefix) {}
+
+  void begin(TableId table) override {
+    text_.format("\n\t.section {},\"\",%progbits\n{}t{}:\n", ObjectFile::tableNames[table], labelPrefix_,
+                 int{table});
+  }
+  void putBytes(std::string_view bytes) override { writeBytes(text_, bytes); }
+  void putAddress(size_t function, uint32_t point) override {
+    text_.format("\t.8byte {}{}_p{}\n", labelPrefix_, function, point);
+  }
+  void putStartOf(TableId table) override { text_.format("\t.4byte {}t{}\n", labelPrefix_, int{table}); }
+
+ private:
+  AssemblyText& text_;
+  std::string_view labelPrefix_;
+};
+
+}  // namespace
+
+AssemblyWriter::AssemblyWriter(const Module& module, const Target& target)
+    : module_(module), target_(target), plan_(module), labelPrefix_(chooseLabelPrefix(module)) {
+  for (const std::string_view name : {".text", ".data", ".bss", ".note.GNU-stack", "_GLOBAL_OFFSET_TABLE_"}) {
+    refuseAssemblersName(module, name);
+  }
+  for (const std::string_view name : ObjectFile::tableNames) refuseAssemblersName(module, name);
+  for (const Section& section : plan_.sections) refuseAssemblersName(module, section.name);
+}
+
+void AssemblyWriter::writeHead(std::string& output) const {
+  output += target_.objectFormat().assemblyPreamble;
+  if (module_.sourceMap == nullptr) return;
+  AssemblyText text(module_, labelPrefix_, output);
+  for (size_t number = 1; const std::string& file : module_.sourceMap->files) {
+    text.format("\t.file {} ", number++);
+    text.string(file);
+    text << '\n';
+  }
+}
+
+void AssemblyWriter::openDefinition(AssemblyText& text, SymbolId id, std::string_view type) const {
+  writeLinkage(text, id, module_.symbols[id]);
+  writeDirective(text, ".type", id);
+  text << ", %" << type << '\n';
+  text.symbol(id);
+  text << ":\n";
+}
+
+DescribedFunction AssemblyWriter::writeFunction(size_t index, const Function& function, Workspace& workspace,
+                                                std::string& output) const {
+  const ObjectFormat& format = target_.objectFormat();
+  const SymbolId id = function.symbolId();
+  AssemblyText text(module_, fmt::format("{}{}_", labelPrefix_, index), output);
+  if (index != 0) text << '\n';
+  enterSection(text, plan_.sections[plan_.sectionOf[id]]);
+  text.format("\t.balign {}, {:#x}\n", std::max(format.functionAlignment, function.symbol().alignment),
+              format.codePadding);
+  openDefinition(text, id, "function");
+  const bool isDescribed = module_.sourceMap != nullptr;
+  if (isDescribed) text.markPoint();
+  if (target_.unwinding != nullptr) text << "\t.cfi_startproc\n";
+  target_.printAssembly(function, text, workspace);
+  if (target_.unwinding != nullptr) text << "\t.cfi_endproc\n";
+  const uint32_t end = isDescribed ? text.markPoint() : 0;
+  writeDirective(text, ".size", id);
+  text << ", .-";
+  text.symbol(id);
+  text << '\n';
+  return {id, end, std::move(text.inlinedCalls)};
+}
+
+void AssemblyWriter::writeVariable(AssemblyText& text, const Data& data) const {
+  // The zero matters in an executable section, which the assembler would pad with instructions.
+  if (data.alignment > 1) text.format("\t.balign {}, 0\n", data.alignment);
+  openDefinition(text, data.symbol, "object");
+  if (data.size != 0 && data.isAllZeros()) {
+    text.format("\t.zero {}\n", data.size);
+  } else {
+    for (const Data::Piece& piece : data.pieces) writePiece(text, data, piece);
+  }
+  writeDirective(text, ".size", data.symbol);
+  text.format(", {}\n", data.size);
+}
+
+// The assembler gives an alias the type and size of its target.
+void AssemblyWriter::writeAliases(AssemblyText& text) const {
+  if (module_.aliases.empty()) return;
+  IdVector<SymbolId, uint64_t> sizes;
+  sizes.assign(module_.symbols.size());
+  for (const Data& data : module_.data) sizes[data.symbol] = data.size;
+  for (const Alias& alias : module_.aliases) {
+    writeLinkage(text, alias.symbol, module_.symbols[alias.symbol]);
+    writeDirective(text, ".set", alias.symbol);
+    (text << ", ").symbol(alias.target);
+    if (alias.offset != 0) {
+      text.format("{:+}\n", alias.offset);
+      writeDirective(text, ".size", alias.symbol);
+      text.format(", {}", sizeOfAlias(alias, sizes[alias.target]));
+    }
+    text << '\n';
+  }
+}
+
+void AssemblyWriter::writeTail(std::span<const DescribedFunction> functions, std::string& output) const {
+  AssemblyText text(module_, labelPrefix_, output);
+  SectionId current;
+  for (const Data& data : module_.data) {
+    text << '\n';
+    if (const SectionId section = plan_.sectionOf[data.symbol]) {
+      if (std::exchange(current, section) != section) enterSection(text, plan_.sections[section]);
+      writeVariable(text, data);
+    } else {
+      writeLinkage(text, data.symbol, module_.symbols[data.symbol]);
+      writeDirective(text, module_.symbols[data.symbol].isThreadLocal ? ".tls_common" : ".comm", data.symbol);
+      text.format(", {}, {}\n", data.size, data.alignment);
+    }
+  }
+  writeAliases(text);
+  for (SymbolId id(0); id.index < module_.symbols.size(); id.index++) {
+    if (!module_.symbols[id].isDefined) writeLinkage(text, id, module_.symbols[id]);
+  }
+  if (!functions.empty()) {
+    DwarfText dwarf(text, labelPrefix_);
+    writeDebugInfo(module_, functions, dwarf);
+    dwarf.begin(ObjectFile::LineTable);  // which the assembler fills
+  }
+  text << "\n\t.section .note.GNU-stack,\"\",%progbits\n";
+}
+
+}  // namespace usm

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/code/assembly_text.h"
+#include "engine/plugin/target.h"
+#include "object/byte_chain.h"
+#include "object/section_plan.h"
+
+namespace usm {
+
+// Writes a module as GNU assembly: the head, every function in order, and the tail. The directives mean
+// the same on every ELF target.
+class AssemblyWriter {
+ public:
+  AssemblyWriter(const Module& module, const Target& target);
+
+  void writeHead(std::string& output) const;
+  // `index` is the function's place in Module::functions. Any thread may call this.
+  DescribedFunction writeFunction(size_t index, const Function& function, Workspace& workspace,
+                                  std::string& output) const;
+  // The data, the aliases, and what closes the file. `functions` is all of them or, for no debug information,
+  // none.
+  void writeTail(std::span<const DescribedFunction> functions, std::string& output) const;
+
+ private:
+  void openDefinition(AssemblyText& text, SymbolId id, std::string_view type) const;
+  void writeAliases(AssemblyText& text) const;
+  void writeVariable(AssemblyText& text, const Data& data) const;
+
+  const Module& module_;
+  const Target& target_;
+  SectionPlan plan_;
+  std::string labelPrefix_;
+};
+
+}  // namespace usm

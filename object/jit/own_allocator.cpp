@@ -1,0 +1,72 @@
+#include "object/jit/own_allocator.h"
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "engine/code/runtime_symbols.h"
+#include "object/jit/host_symbols.h"
+
+namespace usm {
+namespace {
+
+constexpr std::string_view mallocFamily[] = {"malloc",         "calloc",
+                                             "realloc",        "reallocarray",
+                                             "free",           "cfree",
+                                             "free_sized",     "free_aligned_sized",
+                                             "aligned_alloc",  "memalign",
+                                             "posix_memalign", "valloc",
+                                             "pvalloc",        "malloc_usable_size"};
+// Of operator new, new[], delete and delete[].
+constexpr std::string_view operatorPrefixes[] = {"_Znw", "_Zna", "_Zdl", "_Zda"};
+
+// These neither give their caller a block from malloc nor take one over.
+constexpr std::string_view keepToTheirOwnHeap[] = {
+    // Where an allocator gets its memory. In a linked program too, none of these calls another.
+    "malloc", "calloc", "realloc", "free", "__libc_malloc", "__libc_calloc", "__libc_realloc", "__libc_free",
+    "__libc_memalign", "mmap", "munmap", "mremap", "mprotect", "madvise", "sbrk", "brk", "sysconf",
+    "getpagesize",
+    // Memory and strings.
+    "memcpy", "memmove", "memset", "memcmp", "bcmp", "memchr", "strlen", "strnlen", "strcmp", "strncmp",
+    "strcpy", "strncpy", "stpcpy", "strcat", "strncat", "strchr", "strrchr", "strstr", "atoi", "atol",
+    "strtol", "strtoul", "strtod", "qsort", "bsearch",
+    // Input and output.
+    "stdin", "stdout", "stderr", "printf", "fprintf", "dprintf", "sprintf", "snprintf", "vprintf", "vfprintf",
+    "vsnprintf", "puts", "fputs", "putchar", "putc", "fputc", "fwrite", "fflush", "getchar", "getc", "fgetc",
+    "fgets", "fread", "read", "write",
+    // Ending, errors and locks.
+    "exit", "_exit", "abort", "__assert_fail", "__stack_chk_fail", "__stack_chk_guard", "__errno_location",
+    "pthread_mutex_lock", "pthread_mutex_unlock"};
+
+bool replacesAllocator(const Symbol& symbol) {
+  if (!symbol.isDefined || symbol.linkage == Linkage::Local || symbol.kind == Symbol::Kind::Data)
+    return false;
+  if (std::ranges::count(mallocFamily, symbol.name) != 0) return true;
+  return std::ranges::count(operatorPrefixes, symbol.name.substr(0, operatorPrefixes->size())) != 0 &&
+         findHostSymbol(std::string(symbol.name)) != nullptr;
+}
+
+bool mayPassBlocks(const Symbol& symbol) {
+  return !symbol.isDefined && std::ranges::count(keepToTheirOwnHeap, symbol.name) == 0 &&
+         std::ranges::count(runtime::names, symbol.name) == 0 &&
+         findHostSymbol(std::string(symbol.name)) != nullptr;
+}
+
+}  // namespace
+
+void checkOwnAllocator(const ObjectFile& program) {
+  const auto& symbols = program.module.symbols;
+  const auto allocator = std::ranges::find_if(symbols, replacesAllocator);
+  if (allocator == symbols.end()) return;
+  for (const ObjectFile::Contents& contents : program.contents) {
+    for (const Relocation& relocation : contents.relocations) {
+      if (!relocation.symbol || !mayPassBlocks(symbols[relocation.symbol])) continue;
+      fail(allocator->location,
+           "a program that has its own '{}' and uses '{}' is not supported in memory, where libraries keep "
+           "their own allocator: link its object instead",
+           allocator->name, symbols[relocation.symbol].name);
+    }
+  }
+}
+
+}  // namespace usm

@@ -1,0 +1,339 @@
+// Bottom-up inlining. A function takes in its callees once they are simplified, and is then simplified
+// itself, so a decision rests on the size that will really be copied. Functions of one level of the call
+// graph do not read each other, which lets threads share them without changing the result.
+//
+// Whatever is copied is paid for from one budget. Choices are made on one thread, between the steps that run
+// on many, so the budget runs out at the same call for any number of threads.
+//
+// Bottom-up alone would copy a growing body at each link of an alwaysinline chain. So an alwaysinline
+// function defers a call whose code has been copied often, and the function at the top inlines those calls
+// top-down.
+#include <algorithm>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "engine/pipeline/whole_module.h"
+#include "passes/analysis/aliases.h"
+#include "passes/analysis/instructions.h"
+#include "passes/module/inlining/call_splicer.h"
+#include "passes/module/inlining/copy_budget.h"
+#include "passes/module/inlining/inherited_options.h"
+#include "passes/module/inlining/symbol_graph.h"
+#include "passes/passes.h"
+
+namespace usm::passes {
+namespace {
+
+using namespace portable;
+
+// Sizes are in instructions that are likely to take any.
+constexpr uint32_t sizeOfCall = 6;
+constexpr uint32_t usualLimit = 26;
+constexpr uint32_t hintedLimit = 60;
+constexpr uint32_t onlyCallLimit = 2000;
+constexpr uint32_t leastGrowth = 3000;     // that any caller is allowed, besides twice its own size
+constexpr uint32_t deepestCopy = 16;       // how often the same code may be copied upwards
+constexpr uint32_t deepestForcedCopy = 8;  // the same, from one alwaysinline function to the next
+constexpr uint32_t mostWeightPerSize = 8;  // instructions that are free one by one are not so in bulk
+constexpr uint64_t mostSlotBytes = 2048;
+constexpr int mostRounds = 3;
+
+struct Profile {
+  uint32_t size = 0;
+  uint64_t weight = 0;          // all its instructions, free or not: what a copy costs the compiler
+  uint64_t deferredWeight = 0;  // of the alwaysinline callees that it has left to its callers, and of theirs
+  uint32_t depth = 0;
+  uint64_t slotBytes = 0;
+  bool canBeInlined = false;
+  bool returnsTwice = false;
+  MemoryUse memoryUse = MemoryUse::None;
+  std::vector<uint32_t> savings;  // for each parameter, if it is a constant
+};
+
+bool isFree(const Function& function, InstructionId id) {
+  const Opcode opcode = function[id].opcode;
+  return opcode < core::Count || opcode == Jump || opcode == Ret || opcode == Trunc || opcode == ZExt ||
+         opcode == StackSlot || isComparison(opcode) || opcode == Freeze || isLifetimeMarker(opcode) ||
+         isQuery(opcode) ||
+         (opcode == Add && function.uses(id)[1].isImmediate() && function.uses(id)[1].type == Type::I64);
+}
+
+MemoryUse memoryUseOf(const Function& function, InstructionId id, const Aliases& aliases) {
+  const Instruction& instruction = function[id];
+  if (isVolatile(instruction)) return MemoryUse::Any;
+  if (isLifetimeMarker(instruction.opcode) && aliases.placeOf(function.uses(id)[0], 0).slot)
+    return MemoryUse::None;
+  if (instruction.opcode == Load || instruction.opcode == Store) {
+    if (aliases.isPrivate(aliases.placeOf(id))) return MemoryUse::None;
+  }
+  if (aliases.writesMemory(id) || instruction.opcode == Term) return MemoryUse::Any;
+  const bool reads = function.rowOf(id).has(trait::ReadsMemory | trait::Call) || instruction.opcode == Trap;
+  return reads ? MemoryUse::Reads : MemoryUse::None;
+}
+
+void measure(const Function& function, Workspace& workspace, Profile& profile) {
+  const Symbol& symbol = function.symbol();
+  profile = {.depth = profile.depth, .returnsTwice = function.mayReturnTwice()};
+  profile.canBeInlined = symbol.inlining != Inlining::Never && symbol.linkage != Linkage::Weak &&
+                         !symbol.signature.isVariadic && !symbol.returnsTwice && !profile.returnsTwice;
+  profile.savings.resize(function.parameters.size());
+  auto& aliases = workspace.scratch<Aliases>();
+  aliases.compute(function, workspace);
+  std::vector<uint32_t> useCounts(function.registers.size());
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      const Opcode opcode = function[id].opcode;
+      profile.weight += 1 + function[id].useCount / 4;
+      if (!isFree(function, id))
+        profile.size += opcode == Call ? 1 + function[id].useCount : 1 + function[id].useCount / 4;
+      if (opcode == StackSlot)
+        profile.slotBytes += std::min<uint64_t>(function.uses(id)[0].value, UINT32_MAX);
+      profile.canBeInlined &= !movesStack(opcode) || symbol.inlining == Inlining::Always;
+      profile.memoryUse = std::max(profile.memoryUse, memoryUseOf(function, id, aliases));
+      const bool decides = isComparison(opcode) || function.rowOf(id).has(trait::Terminator) ||
+                           (opcode >= Div && opcode <= URem);
+      for (const Operand& use : function.uses(id)) {
+        if (use.isRegister())
+          useCounts[use.id] += opcode == Call ? (&use == function.uses(id).data() ? 20 : 0) : decides ? 8 : 1;
+      }
+    }
+  }
+  profile.size = std::max(profile.size, static_cast<uint32_t>(profile.weight / mostWeightPerSize));
+  for (size_t i = 0; i < profile.savings.size(); i++)
+    profile.savings[i] = useCounts[function.parameters[i].id];
+}
+
+class Inliner {
+ public:
+  explicit Inliner(WholeModule& whole)
+      : whole_(whole),
+        graph_(whole.module, whole.bodies),
+        profiles_(whole.bodies.size()),
+        callers_(whole.bodies.size()),
+        isOnlyForced_(valueOf(whole.options, "only") == "always") {}
+
+  void run() {
+    for (const std::vector<size_t>& level : graph_.levels()) {
+      whole_.forEach(level, [&](size_t body, PassContext& context) { start(body, context); });
+      std::vector<size_t> open = level;
+      const auto isFinished = [&](size_t body) { return callers_[body].sites.empty(); };
+      std::erase_if(open, isFinished);
+      for (int round = 0; !open.empty(); round++) {
+        for (const size_t body : open) choose(body, round == 0);
+        whole_.forEach(open, [&](size_t body, PassContext& context) { expand(body, round, context); });
+        std::erase_if(open, isFinished);
+      }
+      for (const size_t body : level) {
+        budget_.giveBack(std::exchange(callers_[body], {}).share);
+        Symbol& symbol = whole_.module.symbols[whole_.bodies[body].symbolId()];
+        if (symbol.linkage != Linkage::Weak) symbol.memoryUse = profiles_[body].memoryUse;
+      }
+    }
+  }
+
+ private:
+  struct Site {
+    BlockId block;
+    InstructionId call;
+    uint32_t callee;
+    float frequency = 0;
+    bool includesDeferred = true;
+  };
+  // What is kept of a function from round to round.
+  struct Caller {
+    std::vector<Site> sites;    // in each block from the last to the first. None once it is finished
+    std::set<uint32_t> passed;  // the functions that are arguments of inlined calls
+    uint32_t allowance = 0;     // of size, for callees that are neither forced nor tiny
+    CopyBudget::Share share;
+  };
+
+  bool isForced(size_t body) const {
+    return whole_.bodies[body].symbol().inlining == Inlining::Always && profiles_[body].canBeInlined;
+  }
+
+  // Whether the caller ends a chain of alwaysinline functions, and so has to take in what they have deferred.
+  // One that is exported has code of its own, in which only calls of others that are exported may remain.
+  bool endsChain(size_t body, size_t callee) const {
+    return !isForced(body) || (whole_.bodies[body].symbol().isVisibleOutside() &&
+                               !whole_.bodies[callee].symbol().isVisibleOutside());
+  }
+
+  void start(size_t body, PassContext& context) {
+    Function& function = whole_.bodies[body];
+    requireSsa(function, context);
+    // Simplifying first shows which arguments are constants, and drops the calls that cannot run.
+    whole_.runNested(function, context);
+    measure(function, context.workspace, profiles_[body]);
+    Caller& caller = callers_[body];
+    caller.allowance = leastGrowth + 2 * profiles_[body].size;
+    caller.share = CopyBudget::shareOf(profiles_[body].weight);
+    caller.sites = findSites(body, context.workspace);
+    if (caller.sites.empty()) finish(body, context.workspace);
+  }
+
+  // Inlines the chosen calls, and finds those of the next round.
+  void expand(size_t body, int round, PassContext& context) {
+    Function& function = whole_.bodies[body];
+    Caller& caller = callers_[body];
+    std::erase_if(caller.sites, [&](const Site& site) { return !context.mayRewrite(function, site.call); });
+    if (caller.sites.empty()) return finish(body, context.workspace);
+    splice(body, context);
+    normalizeControlFlow(function, context.workspace);
+    whole_.runNested(function, context);
+    measure(function, context.workspace, profiles_[body]);
+    caller.sites.clear();
+    if (round + 1 < mostRounds && !caller.passed.empty()) {
+      caller.sites = findSites(body, context.workspace);
+      // The callees have judged all their other calls already.
+      std::erase_if(caller.sites, [&](const Site& site) { return !caller.passed.contains(site.callee); });
+    }
+    if (caller.sites.empty()) finish(body, context.workspace);
+  }
+
+  void splice(size_t body, PassContext& context) {
+    Function& function = whole_.bodies[body];
+    Caller& caller = callers_[body];
+    auto& splicer = context.workspace.scratch<CallSplicer>();
+    splicer.start(function);
+    for (size_t next = 0; next < caller.sites.size(); next++) {
+      const Site site = caller.sites[next];
+      for (const Operand& argument : function.uses(site.call).subspan(1)) {
+        if (argument.isSymbol()) caller.passed.insert(graph_.bodyOf(argument.symbol()));
+      }
+      splicer.splice(site.block, site.call, whole_.bodies[site.callee]);
+      if (!site.includesDeferred || profiles_[site.callee].deferredWeight == 0) continue;
+      for (const BlockId block : whole_.bodies[site.callee].layout()) {
+        forEachSite(function, splicer.copyOf(block), site.callee, [&](const Site& inner) {
+          if (isForced(inner.callee) && context.mayRewrite(function, inner.call))
+            caller.sites.push_back(inner);
+        });
+      }
+    }
+    splicer.finish();
+    caller.passed.erase(SymbolGraph::noBody);
+  }
+
+  void finish(size_t body, Workspace& workspace) {
+    Function& function = whole_.bodies[body];
+    Function compacted;
+    workspace.scratch<BodyCopier>().compact(function, compacted);
+    function = std::move(compacted);
+    if (!isForced(body)) return;
+    uint64_t& deferred = profiles_[body].deferredWeight;
+    for (const BlockId block : function.layout()) {
+      forEachSite(function, block, body, [&](const Site& site) {
+        if (isForced(site.callee))
+          deferred = std::min(deferred + fullWeightOf(site.callee), CopyBudget::unaffordable);
+      });
+    }
+  }
+
+  uint64_t fullWeightOf(size_t body) const { return profiles_[body].weight + profiles_[body].deferredWeight; }
+
+  // Visits the calls that could be inlined, from the last to the first. The block's code is that of `origin`.
+  template <class Visit>
+  void forEachSite(const Function& function, BlockId block, size_t origin, Visit visit) const {
+    for (InstructionId id = function[block].last; id; id = function[id].previous) {
+      if (function[id].opcode != Call) continue;
+      const Operand& target = function.uses(id)[0];
+      const uint32_t callee =
+          target.isSymbol() && target.value == 0 ? graph_.bodyOf(target.symbol()) : SymbolGraph::noBody;
+      if (callee != SymbolGraph::noBody && graph_.levelOf(callee) < graph_.levelOf(origin) &&
+          profiles_[callee].canBeInlined &&
+          canHost(function.symbol().options, whole_.bodies[callee].symbol()) &&
+          matchesSignature(function, id, whole_.bodies[callee].signature()))
+        visit(Site{block, id, callee});
+    }
+  }
+
+  std::vector<Site> findSites(size_t body, Workspace& workspace) const {
+    const Function& function = whole_.bodies[body];
+    std::vector<Site> sites;
+    for (const BlockId block : function.layout()) {
+      forEachSite(function, block, body, [&](Site site) {
+        // A function that returns twice is optimised less than its callees were.
+        if ((isOnlyForced_ || profiles_[body].returnsTwice) && !isForced(site.callee)) return;
+        const BlockFrequency& frequencies = workspace.frequencies(function);
+        site.frequency = frequencies.isCold(block) && frequencies[block] < 0.01F ? 0 : frequencies[block];
+        sites.push_back(site);
+      });
+    }
+    return sites;
+  }
+
+  uint32_t limitFor(const Function& caller, const Site& site) const {
+    const auto arguments = caller.uses(site.call).subspan(1);
+    if (site.frequency == 0) return 2 + static_cast<uint32_t>(arguments.size());
+    const uint32_t base =
+        whole_.bodies[site.callee].symbol().inlining == Inlining::Hinted ? hintedLimit : usualLimit;
+    uint32_t saved = 0;
+    for (size_t i = 0; i < arguments.size(); i++)
+      saved += arguments[i].isRegister() ? 0 : profiles_[site.callee].savings[i];
+    const uint32_t usual = site.frequency > 2 ? 2 * base : site.frequency > 0.2F ? base : base / 3;
+    return sizeOfCall + usual + std::min(saved, usual);
+  }
+
+  // Leaves the sites that are to be inlined, and pays for them.
+  void choose(size_t body, bool isFirstRound) {
+    const Function& function = whole_.bodies[body];
+    auto& [sites, passed, allowance, share] = callers_[body];
+    Profile& own = profiles_[body];
+    std::vector<Site*> byWorth;
+    for (Site& site : sites) byWorth.push_back(&site);
+    std::ranges::stable_sort(byWorth, std::greater(), [&](const Site* it) {
+      return it->frequency / static_cast<float>(profiles_[it->callee].size + 1);
+    });
+    // A small function with many callers is worth more if it stays small.
+    const bool staysSmall = graph_.referenceCount(body) > 1 && own.canBeInlined && own.size <= usualLimit &&
+                            function.symbol().linkage == Linkage::Local;
+    for (Site* site : byWorth) {
+      const Profile& callee = profiles_[site->callee];
+      const bool isAlways = isForced(site->callee);
+      const bool isOnlyCall = isFirstRound && graph_.referenceCount(site->callee) == 1 && !staysSmall &&
+                              site->frequency != 0 &&
+                              callee.size <= (site->frequency > 2 ? onlyCallLimit : onlyCallLimit / 8);
+      const bool isTiny = callee.size <= sizeOfCall && callee.slotBytes == 0;
+      const bool fits = callee.depth < deepestCopy && callee.size <= allowance &&
+                        (callee.slotBytes == 0 || own.slotBytes + callee.slotBytes <= mostSlotBytes);
+      site->includesDeferred = endsChain(body, site->callee);
+      const bool isDeferred = !site->includesDeferred && callee.depth >= deepestForcedCopy;
+      const bool isWanted =
+          isTiny ||
+          (isAlways ? !isDeferred : fits && (isOnlyCall || callee.size <= limitFor(function, *site)));
+      const uint64_t cost = site->includesDeferred ? fullWeightOf(site->callee) : callee.weight;
+      // A deferred callee ends up wherever this caller does.
+      if (isWanted || isDeferred)
+        inherit(whole_.module.symbols[function.symbolId()].options,
+                whole_.bodies[site->callee].symbol().options);
+      if (!isWanted || !budget_.pay(share, cost, isAlways)) {
+        site->call = {};
+        continue;
+      }
+      if (!isAlways && !isTiny) allowance -= callee.size;
+      own.slotBytes += callee.slotBytes;
+      if (!isTiny) own.depth = std::max(own.depth, callee.depth + 1);
+    }
+    std::erase_if(sites, [](const Site& site) { return !site.call; });
+  }
+
+  WholeModule& whole_;
+  const SymbolGraph graph_;
+  std::vector<Profile> profiles_;
+  std::vector<Caller> callers_;
+  const bool isOnlyForced_;
+  CopyBudget budget_;
+};
+
+}  // namespace
+
+void inlineCalls(WholeModule& whole) {
+  if (!std::ranges::all_of(whole.bodies, isPortable)) return;
+  if (const std::string_view only = valueOf(whole.options, "only"); !only.empty() && only != "always")
+    fail({}, "'only' takes always, not '{}'", only);
+  describeData(whole.module, whole.bodies);
+  Inliner(whole).run();
+  removeDeadFunctions(whole.module, whole.bodies);
+}
+
+}  // namespace usm::passes

@@ -1,0 +1,165 @@
+#include "tools/emulation/emulation.h"
+
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "driver/compilation.h"
+#include "driver/errors.h"
+#include "driver/foreign_call.h"
+#include "driver/system/output_file.h"
+#include "driver/system/subprocess.h"
+#include "driver/system/toolchain.h"
+#include "object/elf/elf_writer.h"
+#include "tools/emulation/c_driver.h"
+
+namespace usm {
+namespace {
+
+class Emulation {
+ public:
+  Emulation(const Source& source, const Options& options)
+      : compilation_(source, Product::Object, options),
+        module_(compilation_.job.module),
+        toolchain_(std::string(compilation_.job.pipeline.targetIsa->name)) {
+    if (const std::string missing = toolchain_.whatIsMissing(); !missing.empty()) fail({}, "{}", missing);
+  }
+
+  // Gives the function the next place in the driver's table.
+  const Symbol& addCallee(std::string_view name) {
+    const SymbolId id = module_.find(name);
+    if (!id || !module_.symbols[id].isDefined || module_.symbols[id].kind != Symbol::Kind::Function) {
+      fail({}, "no function named '{}' is defined", name);
+    }
+    table_.appendAddress(id, 0);
+    return module_.symbols[id];
+  }
+
+  void link(const std::string& driverText) {
+    const MemoryFile object;
+    if (const std::optional<Diagnostic> error = writeOutput(object.path(), compileObject()))
+      fail({}, "{}", error->cause);
+    const MemoryFile driver(driverText);
+    const MemoryFile log;
+    Subprocess gcc({toolchain_.compiler, "-O0", "-w", "-pipe", "-fno-use-linker-plugin", object.path(), "-x",
+                    "c", driver.path(), "-lm", "-o", executable_.path()},
+                   &log);
+    if (gcc.wait() != 0) explainLinkFailure(log.contents());
+  }
+
+  Subprocess start(const std::vector<std::string>& arguments) const {
+    std::vector<std::string> command{toolchain_.emulator, "-L", toolchain_.root, "-0", arguments.at(0),
+                                     executable_.path()};
+    command.insert(command.end(), arguments.begin() + 1, arguments.end());
+    return Subprocess(command);
+  }
+
+ private:
+  // The table is all that the object exports: as in memory, a name that the module defines takes the place of
+  // none of the driver's or libc's.
+  ByteChain compileObject() {
+    table_.symbol =
+        module_.symbols.push({.name = c_driver::tableName, .kind = Symbol::Kind::Data, .isDefined = true});
+    module_.data.push_back(table_);
+    ObjectFile object = compilation_.encode();
+    // Only now, so that the code is what -c gives.
+    for (SymbolId id(0); id != table_.symbol; id.index++) {
+      Symbol& symbol = module_.symbols[id];
+      if (symbol.isDefined && symbol.linkage != Linkage::Common) symbol.linkage = Linkage::Local;
+    }
+    ByteChain bytes = writeElf(std::move(object));
+    compilation_.reportStatistics();
+    return bytes;
+  }
+
+  [[noreturn]] void explainLinkFailure(std::string_view log) const {
+    constexpr std::string_view complaint = "undefined reference to `";
+    if (const size_t at = log.find(complaint); at != log.npos) {
+      const std::string_view rest = log.substr(at + complaint.size());
+      if (const SymbolId id = module_.find(rest.substr(0, rest.find("'\n")))) {
+        const Symbol& symbol = module_.symbols[id];
+        fail(symbol.location, "'{}' is defined neither in the input nor in libc or libm", symbol.name);
+      }
+    }
+    fail({}, "{} cannot link the program: {}", toolchain_.compiler,
+         log.substr(0, log.find_last_not_of('\n') + 1).substr(0, 2000));
+  }
+
+  Compilation compilation_;
+  Module& module_;
+  const CrossToolchain toolchain_;
+  Data table_{.alignment = 8};
+  const MemoryFile executable_;
+};
+
+int endAs(Subprocess& program) {
+  const int end = program.wait();
+  if (!WIFSIGNALED(end)) return WEXITSTATUS(end);
+  std::signal(WTERMSIG(end), SIG_DFL);
+  std::raise(WTERMSIG(end));
+  return 128 + WTERMSIG(end);
+}
+
+std::array<int, 2> openSocketPair() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) failInSystem("open a socket");
+  return ends;
+}
+
+}  // namespace
+
+Result<std::string> targetOf(const Source& source, const Options& options) {
+  return catchErrors(
+      source, [&] { return std::string(Job(source, Product::Object, options).pipeline.targetIsa->name); });
+}
+
+Result<int> emulateMain(const Source& source, const Options& options,
+                        const std::vector<std::string>& arguments) {
+  return catchErrors(source, [&] {
+    Emulation emulation(source, options);
+    const Symbol main = emulation.addCallee("main");
+    ForeignCall::ofMain(main.signature, main.location);
+    emulation.link(c_driver::forMain(main.signature));
+    Subprocess program = emulation.start(arguments);
+    return endAs(program);
+  });
+}
+
+Result<int> emulateCalls(const Source& source, const Options& options, const std::vector<EmulatedCall>& calls,
+                         const std::function<void(const std::vector<std::string>&)>& receive) {
+  return catchErrors(source, [&] {
+    Emulation emulation(source, options);
+    std::vector<c_driver::Call> driverCalls;
+    size_t resultCount = 0;
+    for (const EmulatedCall& call : calls) {
+      const Symbol& callee = emulation.addCallee(call.function);
+      driverCalls.push_back(
+          {callee.signature,
+           ForeignCall(callee.name, callee.signature, callee.location).parseArguments(call.arguments)});
+      resultCount += callee.signature.results.size();
+    }
+
+    const std::array<int, 2> ends = openSocketPair();
+    FileDescriptor ours(ends[0]);
+    FileDescriptor theirs(ends[1]);
+    emulation.link(c_driver::forCalls(driverCalls, theirs.number()));
+    Subprocess program = emulation.start({source.name()});
+    theirs.close();
+
+    std::vector<int64_t> words(resultCount + 1);
+    const size_t size = words.size() * sizeof words[0];
+    if (recv(ours.number(), words.data(), size, MSG_WAITALL) == static_cast<ssize_t>(size)) {
+      auto word = words.begin();
+      for (const c_driver::Call& call : driverCalls) {
+        const std::vector<uint64_t> results(word, word + std::ssize(call.signature.results));
+        word += std::ssize(results);
+        receive(ForeignCall("", call.signature, {}).formatResults(results));
+      }
+    }
+    shutdown(ours.number(), SHUT_RDWR);
+    return endAs(program);
+  });
+}
+
+}  // namespace usm

@@ -1,0 +1,195 @@
+#include "tools/interpreter/routine.h"
+
+#include <algorithm>
+
+#include "isa/portable/opcodes.h"
+
+namespace usm::interpreter {
+namespace {
+
+class Translator {
+ public:
+  Translator(const Function& function, CallShapes& shapes)
+      : function_(function), types_(function.module().types), shapes_(shapes) {}
+
+  Routine translate() {
+    routine_.location = function_.symbol().location;
+    routine_.frameSize = sizeof(Frame) + sizeof(int64_t) * (function_.registers.size() + findEdgeCopies());
+    addParameters();
+    blockStarts_.assign(function_.blockCount());
+    for (const BlockId block : function_.layout()) {
+      blockStarts_[block] = nextStep();
+      for (const InstructionId id : function_.instructionsOf(block)) {
+        if (!function_.isPhi(id)) addInstruction(block, id);
+      }
+    }
+    for (auto& [ends, edge] : edges_) addEdge(edge, ends.second);
+    resolve();
+    return std::move(routine_);
+  }
+
+ private:
+  struct Copy {
+    Operand target;
+    Operand value;
+    Location location;
+  };
+  struct Edge {
+    std::vector<Copy> copies;
+    uint32_t start = 0;
+  };
+
+  uint32_t nextStep() const { return static_cast<uint32_t>(routine_.steps.size()); }
+
+  // Returns the most copies that one edge has.
+  size_t findEdgeCopies() {
+    size_t most = 0;
+    for (const BlockId block : function_.layout()) {
+      for (InstructionId id = function_[block].first; function_.isPhi(id); id = function_[id].next) {
+        const auto uses = function_.uses(id);
+        for (size_t i = 0; i < uses.size(); i += 2) {
+          std::vector<Copy>& copies = edges_[{uses[i].id, block.index}].copies;
+          copies.push_back({function_.defs(id)[0], uses[i + 1], function_[id].location});
+          most = std::max(most, copies.size());
+        }
+      }
+    }
+    return most;
+  }
+
+  // A frame that is too large for the stack is an error only when it is needed.
+  int64_t reserve(uint64_t size, uint64_t alignment) {
+    const uint64_t offset = alignUp(routine_.frameSize, alignment);
+    routine_.frameSize = std::min(offset + std::min(size, TypeTable::sizeLimit), TypeTable::sizeLimit);
+    routine_.frameAlignment = std::max(routine_.frameAlignment, alignment);
+    return static_cast<int64_t>(offset);
+  }
+
+  // In whole words, as front ends may read and write it.
+  int64_t reserveFor(Type aggregate) {
+    return reserve(alignUp(types_.sizeOf(aggregate), 8), std::max(types_.alignmentOf(aggregate), 8U));
+  }
+
+  void checkWidth(Type type, Location location) const {
+    if (bitsOf(type) > 64)
+      fail(location, "{} cannot be interpreted: the limit is 64 bits", types_.nameOf(type));
+  }
+
+  void addParameters() {
+    const Signature& signature = function_.signature();
+    for (const Parameter& result : signature.results) checkWidth(result.type, routine_.location);
+    for (size_t i = 0; i < signature.parameters.size(); i++) {
+      const auto [type, passing] = signature.parameters[i];
+      checkWidth(type, routine_.location);
+      const Operand parameter = function_.parameters[i].withValue(isAggregate(type) ? reserveFor(type) : 0);
+      (passing == Passing::Environment ? routine_.environment : routine_.parameters.emplace_back()) =
+          parameter;
+    }
+    routine_.shape = shapes_.of(signature, types_);
+  }
+
+  // The operands that it returns last until the next step is added.
+  std::span<Operand> addStep(Opcode opcode, OperandList defs, OperandList uses, Location location) {
+    routine_.steps.push_back(
+        {opcode, static_cast<uint32_t>(defs.size()), static_cast<uint32_t>(uses.size()), location});
+    std::vector<Operand>& all = routine_.operands;
+    all.insert(all.end(), defs.begin(), defs.end());
+    all.insert(all.end(), uses.begin(), uses.end());
+    const std::span<Operand> added = std::span(all).last(defs.size() + uses.size());
+    for (const Operand& operand : added) checkWidth(operand.type, location);
+    return added;
+  }
+
+  void addInstruction(BlockId block, InstructionId id) {
+    const Opcode opcode = function_[id].opcode;
+    const std::span<Operand> operands =
+        addStep(opcode, function_.defs(id), function_.uses(id), function_[id].location);
+    for (Operand& operand : operands) {
+      if (operand.isBlock()) operand.value = block.index;
+    }
+    if (opcode == portable::StackSlot) {
+      operands[0].value =
+          reserve(static_cast<uint64_t>(operands[1].value), static_cast<uint64_t>(operands[2].value));
+    }
+    if (opcode == portable::Call) describeCall(operands, function_[id].defCount);
+    if (opcode == portable::Switch) sortCases(operands.subspan(2));
+  }
+
+  void describeCall(std::span<Operand> operands, size_t resultCount) {
+    Signature signature;
+    for (Operand& result : operands.first(resultCount)) {
+      signature.results.push_back({result.type, result.passing()});
+      if (isAggregate(result.type)) result.value = reserveFor(result.type);
+    }
+    for (const Operand& argument : operands.subspan(resultCount + 1))
+      signature.parameters.push_back({argument.type, argument.passing()});
+    routine_.steps.back().shape = shapes_.of(signature, types_);
+  }
+
+  static void sortCases(std::span<Operand> cases) {
+    std::map<int64_t, Operand> blocks;
+    for (size_t i = 0; i < cases.size(); i += 2) blocks[cases[i].value] = cases[i + 1];
+    size_t i = 0;
+    for (const auto& [value, block] : blocks) {
+      cases[i++].value = value;
+      cases[i++] = block;
+    }
+  }
+
+  // All of the values are read, into spare registers, before any target is written.
+  void addEdge(Edge& edge, uint32_t successor) {
+    edge.start = nextStep();
+    auto spare = [&](size_t i) {
+      return Operand::of(RegisterId(static_cast<uint32_t>(function_.registers.size() + i)), Type::I64);
+    };
+    const std::vector<Copy>& copies = edge.copies;
+    for (size_t i = 1; i < copies.size(); i++)
+      addStep(core::Copy, {spare(i)}, {copies[i].value}, copies[i].location);
+    for (size_t i = 0; i < copies.size(); i++)
+      addStep(core::Copy, {copies[i].target}, {i == 0 ? copies[i].value : spare(i)}, copies[i].location);
+    addStep(portable::Jump, {}, {Operand::of(BlockId(successor)).withValue(BlockId().index)}, {});
+  }
+
+  // Until now, a block operand's `value` has been the block that the jump leaves.
+  void resolve() {
+    for (Operand& operand : routine_.operands) {
+      if (!operand.isBlock()) continue;
+      const auto edge = edges_.find({static_cast<uint32_t>(operand.value), operand.id});
+      operand.id = edge == edges_.end() ? blockStarts_[operand.block()] : edge->second.start;
+    }
+    const Operand* next = routine_.operands.data();
+    for (Step& step : routine_.steps) {
+      step.defs = next;
+      step.uses = step.defs + step.defCount;
+      next = step.uses + step.useCount;
+    }
+  }
+
+  const Function& function_;
+  const TypeTable& types_;
+  CallShapes& shapes_;
+  Routine routine_;
+  IdVector<BlockId, uint32_t> blockStarts_;
+  std::map<std::pair<uint32_t, uint32_t>, Edge> edges_;  // by predecessor and successor
+};
+
+}  // namespace
+
+const CallShape* CallShapes::of(const Signature& signature, const TypeTable& types) {
+  std::vector<uint32_t> key{signature.isVariadic, static_cast<uint32_t>(signature.results.size())};
+  for (const auto* list : {&signature.results, &signature.parameters}) {
+    for (const auto& [type, passing] : *list)
+      key.push_back(static_cast<uint32_t>(type) << 8 | static_cast<uint32_t>(passing));
+  }
+  return &shapes_.try_emplace(std::move(key), signature, types).first->second;
+}
+
+Routine translate(const Function& function, CallShapes& shapes) {
+  if (function.isa != function.module().portableIsa) {
+    fail(function.symbol().location, "'{}' is machine code for {}, which cannot be interpreted",
+         function.symbol().name, function.isa->name);
+  }
+  return Translator(function, shapes).translate();
+}
+
+}  // namespace usm::interpreter

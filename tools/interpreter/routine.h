@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+
+#include "engine/ir/function.h"
+#include "tools/interpreter/call_shape.h"
+
+namespace usm::interpreter {
+
+struct Callee;
+struct Routine;
+
+// One instruction. Its operands are the function's own, except that
+//   a block's `id` is the index of a step;
+//   a symbol becomes an immediate once it has an address, unless it is thread-local;
+//   the `value` of a slot's result, or of an aggregate that a call returns, is its offset in the frame;
+//   a switch's cases are sorted.
+struct Step {
+  Opcode opcode = 0;
+  uint32_t defCount = 0;
+  uint32_t useCount = 0;
+  Location location;
+  const Operand* defs = nullptr;
+  const Operand* uses = nullptr;
+  const CallShape* shape = nullptr;  // of a call
+  const Callee* callee = nullptr;    // of a call of a constant address, unless that is plain C
+};
+
+// The head of a call's memory. The registers follow it, and then the slots.
+struct Frame {
+  const Routine* routine;
+  Frame* caller;  // null if C made the call
+  const Step* call;
+  uint8_t* previousTop;
+  VariadicList variadics;
+
+  int64_t* registers() { return reinterpret_cast<int64_t*>(this + 1); }
+  uint8_t* at(int64_t offset) { return reinterpret_cast<uint8_t*>(this) + offset; }
+};
+
+// A function as a flat list of steps, in which the phis have become copies on the edges.
+struct Routine {
+  Location location;
+  const CallShape* shape = nullptr;
+  Operand environment;
+  std::vector<Operand> parameters;  // the `value` of an aggregate is the offset of its copy in the frame
+  std::vector<Step> steps;
+  std::vector<Operand> operands;
+  uint64_t frameSize = 0;
+  uint64_t frameAlignment = 16;
+};
+
+// Equal signatures share a shape.
+class CallShapes {
+ public:
+  const CallShape* of(const Signature& signature, const TypeTable& types);
+
+ private:
+  std::map<std::vector<uint32_t>, CallShape> shapes_;
+};
+
+// Fails for machine code, and for a value of more than 64 bits.
+Routine translate(const Function& function, CallShapes& shapes);
+
+}  // namespace usm::interpreter
