@@ -7,9 +7,9 @@
 #include <cstring>
 
 #include "driver/errors.h"
-#include "driver/system/file_descriptor.h"
 #include "engine/ir/module.h"
 #include "engine/support/characters.h"
+#include "engine/support/file_descriptor.h"
 #include "object/jit/memory_pages.h"
 
 namespace usm {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy on all cores, over the given files or every one that build/ compiles.
+"""Runs clang-tidy on all cores, over all that build/ compiles, or the units that hold the given files.
 
 A clean result is remembered under ~/.cache by all that it depends on: clang-tidy's version and
 configuration, the compiler's command, and the contents of the file and of each header that it includes.
@@ -8,6 +8,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -26,8 +27,8 @@ def digest(path: Path) -> str:
 
 
 def command_of(entry: dict[str, str]) -> list[str]:
-    """Without its files, and without the options for g++'s optimiser, which clang does not know."""
-    words = shlex.split(entry["command"])
+    """Without its files, and without g++'s precompiled header and optimiser options, which clang does not know."""
+    words = shlex.split(re.sub(r"-Winvalid-pch -include \S+", "", entry["command"]))
     return [word for word in words[:words.index("-o")] if not word.startswith(("--param", "-flto", "-fvect"))]
 
 
@@ -53,17 +54,24 @@ def is_clean(version: str, entry: dict[str, str]) -> bool:
     return True
 
 
+def sources_of(entry: dict[str, str]) -> set[Path]:
+    """A unit of a unity build only includes the files of one folder."""
+    unit = Path(entry["file"])
+    names = re.findall(r'#include "(.*)"', unit.read_text()) if unit.parent.name == "Unity" else [unit]
+    return {Path(name).resolve() for name in names}
+
+
 def main() -> int:
     wanted = {Path(name).resolve() for name in sys.argv[1:]}
     entries = [entry for entry in json.loads((BUILD / "compile_commands.json").read_text())
-               if not wanted or Path(entry["file"]).resolve() in wanted]
-    if missing := wanted - {Path(entry["file"]).resolve() for entry in entries}:
+               if "cmake_pch" not in entry["file"] and (not wanted or sources_of(entry) & wanted)]
+    if missing := wanted.difference(*map(sources_of, entries)):
         sys.exit(f"the build does not compile {min(missing)}")
     CACHE.mkdir(parents=True, exist_ok=True)
     version = subprocess.check_output([TIDY, "--version"], text=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(functools.partial(is_clean, version), entries))
-    print(f"clang-tidy: {results.count(True)} of {len(results)} files are clean")
+    print(f"clang-tidy: {results.count(True)} of {len(results)} units are clean")
     return 0 if all(results) else 1
 
 

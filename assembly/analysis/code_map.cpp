@@ -8,8 +8,6 @@
 namespace usm::assembly {
 namespace {
 
-using Kind = Statement::Kind;
-
 // By C, POSIX, the Linux Standard Base and the Itanium C++ ABI.
 bool isFinalByStandard(std::string_view name) {
   // clang-format off
@@ -51,7 +49,7 @@ bool CodeMap::isAssemblerLocal(LabelId label) const {
 void CodeMap::noteUses() {
   for (const Statement& statement : listing_.statements) {
     if (!listing_.sections[statement.section].isLoaded) continue;
-    if (statement.kind == Kind::Instruction && statement.label) {
+    if (statement.kind == Statement::Kind::Instruction && statement.label) {
       LabelUses& uses = uses_[statement.label];
       (statement.control.flow == Flow::Call ? uses.isCalled : uses.isJumpedTo) = true;
     }
@@ -79,9 +77,9 @@ void CodeMap::linkItems() {
     const StatementId id(i);
     const Statement& statement = listing_.statements[id];
     Following& following = bySection[statement.section];
-    if (statement.kind == Kind::Frame) {
+    if (statement.kind == Statement::Kind::Frame) {
       following.hasFrameDirective = true;
-    } else if (statement.kind == Kind::Label) {
+    } else if (statement.kind == Statement::Kind::Label) {
       if (!following.item) continue;
       landings_[statement.label] = following.item;
       Item& item = items_[following.item];
@@ -94,7 +92,7 @@ void CodeMap::linkItems() {
       if (!listing_.sections[statement.section].isCode || !startsFunction(statement.label)) continue;
       if (!item.entry || !listing_.labels[item.entry].isGlobal) item.entry = statement.label;
       item.firstLabel = id;
-    } else if (statement.kind != Kind::Other) {
+    } else if (statement.kind != Statement::Kind::Other) {
       items_[id].next = following.item;
       following = {id};
     }
@@ -108,7 +106,7 @@ void CodeMap::findOwners() {
     const Statement& statement = listing_.statements[StatementId(i)];
     Item& item = items_[StatementId(i)];
     LabelId& owner = bySection[statement.section];
-    if (statement.kind == Kind::Label && listing_.labels[statement.label].isFunction) {
+    if (statement.kind == Statement::Kind::Label && listing_.labels[statement.label].isFunction) {
       const std::string_view name = listing_.labels[statement.label].name;
       functions.emplace(name, statement.label);
       if (const auto hot = functions.find(hotNameOf(name)); hot != functions.end()) owner = hot->second;
@@ -127,7 +125,7 @@ void CodeMap::findLandingPads() {
   Difference start;
   Difference length;
   for (const Statement& statement : listing_.statements) {
-    if (statement.kind != Kind::Data ||
+    if (statement.kind != Statement::Kind::Data ||
         !listing_.sections[statement.section].name.starts_with(".gcc_except_table"))
       continue;
     Difference pad;
@@ -149,7 +147,7 @@ void CodeMap::findLandingPads() {
 void CodeMap::weighCalls() {
   for (size_t i = 0; i < listing_.statements.size(); i++) {
     const Statement& call = listing_.statements[StatementId(i)];
-    if (call.kind != Kind::Instruction || call.control.flow != Flow::Call || !call.label) continue;
+    if (call.kind != Statement::Kind::Instruction || call.control.flow != Flow::Call || !call.label) continue;
     const StatementId next = items_[StatementId(i)].next;
     if (!isInstruction(next) || items_[next].hasNewFrame) {
       uses_[call.label].hasFinalCall = true;
@@ -170,10 +168,11 @@ void CodeMap::findExits() {
     const StatementId id(i);
     const Statement& statement = listing_.statements[id];
     const Flow flow = statement.control.flow;
-    if (statement.kind == Kind::Data || (statement.kind == Kind::End && !listing_.isFromCompiler)) {
+    if (statement.kind == Statement::Kind::Data ||
+        (statement.kind == Statement::Kind::End && !listing_.isFromCompiler)) {
       work.push_back(id);
     }
-    if (statement.kind != Kind::Instruction || flow == Flow::Stop) continue;
+    if (statement.kind != Statement::Kind::Instruction || flow == Flow::Stop) continue;
     const bool isDirect = flow == Flow::Jump || flow == Flow::Branch || flow == Flow::Call;
     const StatementId target = isDirect ? targetOf(statement) : StatementId();
     const bool isFinal = isDirect && !target && neverReturns(statement);

@@ -5,7 +5,7 @@
 #include "assembly/reader/words.h"
 
 namespace usm::gas {
-namespace {
+namespace directives {
 
 using enum Directive::Kind;
 using Test = Directive::Test;
@@ -106,10 +106,10 @@ NameMap<Directive> indexRows() {
   return index;
 }
 
-}  // namespace
+}  // namespace directives
 
 const Directive* findDirective(std::string_view name) {
-  static const NameMap<Directive> index = indexRows();
+  static const NameMap<Directive> index = directives::indexRows();
   if (!name.starts_with('.')) return nullptr;
   auto found = index.find(name);
   if (found == index.end()) found = index.find(lowerCase(name));

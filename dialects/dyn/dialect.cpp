@@ -7,10 +7,9 @@
 namespace usm::dyn {
 namespace {
 
-using namespace trait;
-
+constexpr uint32_t branches = trait::Terminator | trait::Conditional;
 // Nearly any may stop the program or allocate.
-constexpr OpcodeRow row(std::string_view name, uint32_t traits = Effect) { return {name, traits}; }
+constexpr OpcodeRow row(std::string_view name, uint32_t traits = trait::Effect) { return {name, traits}; }
 
 // clang-format off
 constexpr std::array rows{
@@ -20,7 +19,7 @@ constexpr std::array rows{
     row("dyn.is_bool"), row("dyn.is_int"), row("dyn.is_float"), row("dyn.is_string"), row("dyn.is_array"),
     row("dyn.int"), row("dyn.float"), row("dyn.text"),
     row("dyn.array"), row("dyn.length"), row("dyn.get"), row("dyn.slice"), row("dyn.set"), row("dyn.print"),
-    row("dyn.string", Text), row("dyn.jtrue", Terminator | Conditional), row("dyn.jfalse", Terminator | Conditional),
+    row("dyn.string", trait::Text), row("dyn.jtrue", branches), row("dyn.jfalse", branches),
     row("dyn.cast"), row("dyn.retain"), row("dyn.release"), row("dyn.counted")};
 // clang-format on
 static_assert(rows.size() == static_cast<size_t>(Op::Foreign));

@@ -11,7 +11,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "driver/system/file_descriptor.h"
+#include "engine/support/file_descriptor.h"
 
 namespace usm {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "driver/system/file_descriptor.h"
+#include "engine/support/file_descriptor.h"
 
 namespace usm {
 

@@ -8,7 +8,6 @@
 namespace usm::llvm {
 
 using namespace portable;
-using Words = Integers::Words;
 
 Number numberOf(const IrType* type, Bits128 bits) {
   Number number{type, Operand::constant(type->parts[0].type, static_cast<int64_t>(bits))};
@@ -16,20 +15,20 @@ Number numberOf(const IrType* type, Bits128 bits) {
   return number;
 }
 
-Words Integers::partsOf(const Number& number) const {
+Integers::Words Integers::partsOf(const Number& number) const {
   if (!number.type->isLong())
-    return number.type->isWide() ? Words{number.low, number.high} : Words{number.low};
+    return number.type->isWide() ? Integers::Words{number.low, number.high} : Integers::Words{number.low};
   const Operand* first = &out.parts[number.firstPart];
   return {first, first + number.type->partCount};
 }
 
-Words Integers::wordsOf(const Number& number, bool isSigned) const {
-  Words words = partsOf(number);
+Integers::Words Integers::wordsOf(const Number& number, bool isSigned) const {
+  Integers::Words words = partsOf(number);
   words.back() = out.resize(words.back(), Type::I64, isSigned);
   return words;
 }
 
-Number Integers::fromWords(const IrType* type, Words words) const {
+Number Integers::fromWords(const IrType* type, Integers::Words words) const {
   words.resize(type->partCount);
   words.back() = out.resize(words.back(), type->parts.back().type);
   const Number number{type, words[0], type->isWide() ? words[1] : Operand(), out.startValue(type).firstPart};
@@ -39,8 +38,8 @@ Number Integers::fromWords(const IrType* type, Words words) const {
 
 Number Integers::select(const Operand& condition, const Number& ifSet, const Number& ifClear) const {
   if (!ifSet.type->isWide()) return {ifSet.type, out.select(condition, ifSet.low, ifClear.low)};
-  Words words = partsOf(ifSet);
-  const Words others = partsOf(ifClear);
+  Integers::Words words = partsOf(ifSet);
+  const Integers::Words others = partsOf(ifClear);
   for (size_t i = 0; i < words.size(); i++) words[i] = out.select(condition, words[i], others[i]);
   return fromWords(ifSet.type, std::move(words));
 }
@@ -49,7 +48,7 @@ Number Integers::resize(const Number& number, unsigned bits, bool isSigned) cons
   const IrType* type = out.types.integer(bits);
   if (!type->isWide()) return {type, out.resize(number.low, type->parts[0].type, isSigned)};
   if (bits <= number.bits()) return fromWords(type, partsOf(number));
-  Words words = wordsOf(number, isSigned);
+  Integers::Words words = wordsOf(number, isSigned);
   if (words.size() < type->partCount) {
     const Operand top = words.back();
     words.resize(type->partCount, !isSigned           ? word(0)
@@ -63,9 +62,9 @@ Number Integers::magnitude(const Number& number) const { return withSign(number,
 
 Number Integers::wideBinary(Opcode opcode, const Number& left, const Number& right) const {
   if (opcode >= Div && opcode <= URem) return divide(opcode, left, right);
-  Words words = wordsOf(left, opcode == Sar);
+  Integers::Words words = wordsOf(left, opcode == Sar);
   if (isShift(opcode)) return fromWords(left.type, shiftWords(opcode, std::move(words), right.low));
-  const Words others = wordsOf(right, false);
+  const Integers::Words others = wordsOf(right, false);
   if (opcode == Mul) return fromWords(left.type, multiplyWords(words, others));
   if (opcode <= Sub) return fromWords(left.type, addWords(opcode, std::move(words), others));
   for (size_t i = 0; i < words.size(); i++) words[i] = out.binary(opcode, words[i], others[i]);
@@ -73,7 +72,7 @@ Number Integers::wideBinary(Opcode opcode, const Number& left, const Number& rig
 }
 
 // The opcode is Add or Sub. At most one of a word's two steps wraps.
-Words Integers::addWords(Opcode opcode, Words left, const Words& right) const {
+Integers::Words Integers::addWords(Opcode opcode, Integers::Words left, const Integers::Words& right) const {
   Operand carry = word(0);
   for (size_t i = 0; i < left.size(); i++) {
     for (const Operand term : {right[i], std::exchange(carry, word(0))}) {
@@ -89,12 +88,12 @@ Words Integers::addWords(Opcode opcode, Words left, const Words& right) const {
 
 // Long multiplication. Each row is the sum of its products' lower words and, a place higher, their upper
 // ones.
-Words Integers::multiplyWords(const Words& left, const Words& right) const {
+Integers::Words Integers::multiplyWords(const Integers::Words& left, const Integers::Words& right) const {
   const size_t count = left.size();
-  Words sum;
+  Integers::Words sum;
   for (size_t row = 0; row < count; row++) {
     for (const size_t raise : {0, 1}) {
-      Words terms(count, word(0));
+      Integers::Words terms(count, word(0));
       for (size_t i = 0; row + i + raise < count; i++) {
         if (left[i] == word(0) || right[row] == word(0)) continue;
         terms[row + i + raise] = out.binary(raise == 0 ? Mul : UMulHigh, left[i], right[row]);
@@ -107,7 +106,7 @@ Words Integers::multiplyWords(const Words& left, const Words& right) const {
 
 // First by the count modulo 64, which is how a portable shift takes it, and then by whole words, one step
 // for each higher bit of the count. The words are ordered so that bits always move towards the first.
-Words Integers::shiftWords(Opcode opcode, Words words, const Operand& count) const {
+Integers::Words Integers::shiftWords(Opcode opcode, Integers::Words words, const Operand& count) const {
   const Opcode forwards = opcode == Shl ? Shl : Shr;
   const Opcode backwards = opcode == Shl ? Shr : Shl;
   const bool isKnown = count.isImmediate();
@@ -138,7 +137,8 @@ Words Integers::shiftWords(Opcode opcode, Words words, const Operand& count) con
 }
 
 // The highest pair of words that differ decides, and only the last has a sign.
-Operand Integers::compareWords(Opcode opcode, const Words& left, const Words& right) const {
+Operand Integers::compareWords(Opcode opcode, const Integers::Words& left,
+                               const Integers::Words& right) const {
   const Opcode withoutSign = opcode >= Lt && opcode <= Ge ? static_cast<Opcode>(opcode - Lt + ULt) : opcode;
   Operand holds = out.binary(withoutSign, left[0], right[0]);
   for (size_t i = 1; i < left.size(); i++) {
@@ -155,17 +155,18 @@ Number Integers::divide(Opcode opcode, const Number& left, const Number& right) 
     const std::array whole{resize(left, 128, isSigned), resize(right, 128, isSigned)};
     return resize(callRoutine(out, names.at(opcode - Div), whole[0].type, whole), left.bits());
   }
-  const Words dividend = wordsOf(isSigned ? magnitude(left) : left, false);
-  const Words divisor = wordsOf(isSigned ? magnitude(right) : right, false);
+  const Integers::Words dividend = wordsOf(isSigned ? magnitude(left) : left, false);
+  const Integers::Words divisor = wordsOf(isSigned ? magnitude(right) : right, false);
   const Number result = fromWords(left.type, divideWords(opcode >= Rem, dividend, divisor));
   return isSigned ? withSign(result, signOf(opcode == Rem ? left : binary(Xor, left, right))) : result;
 }
 
 // Long division, as a loop that takes a bit at a time: libgcc has no routine past two words. The dividend
 // is shifted into the remainder above it, and the quotient's bits take its place.
-Words Integers::divideWords(bool wantsRemainder, const Words& dividend, const Words& divisor) const {
+Integers::Words Integers::divideWords(bool wantsRemainder, const Integers::Words& dividend,
+                                      const Integers::Words& divisor) const {
   const size_t count = dividend.size();
-  Words state(2 * count);
+  Integers::Words state(2 * count);
   for (size_t i = 0; i < state.size(); i++)
     state[i] = out.compute(core::Copy, Type::I64, {i < count ? dividend[i] : word(0)});
   const Operand rounds = out.compute(core::Copy, Type::I64, {word(static_cast<int64_t>(64 * count))});
@@ -174,10 +175,10 @@ Words Integers::divideWords(bool wantsRemainder, const Words& dividend, const Wo
   out.add(Jump, {}, {Operand::of(loop)});
   out.locals.continueIn(loop);
 
-  Words next = shiftWords(Shl, state, word(1));
-  const Words remainder(next.data() + count, next.data() + next.size());
+  Integers::Words next = shiftWords(Shl, state, word(1));
+  const Integers::Words remainder(next.data() + count, next.data() + next.size());
   const Operand fits = compareWords(UGe, remainder, divisor);
-  const Words reduced = addWords(Sub, remainder, divisor);
+  const Integers::Words reduced = addWords(Sub, remainder, divisor);
   next[0] = out.binary(Or, next[0], out.resize(fits, Type::I64));
   for (size_t i = 0; i < count; i++) next[count + i] = out.select(fits, reduced[i], remainder[i]);
   for (size_t i = 0; i < state.size(); i++) out.add(core::Copy, {state[i]}, {next[i]});

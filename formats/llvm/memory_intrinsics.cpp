@@ -9,7 +9,6 @@ namespace usm::llvm {
 namespace {
 
 using namespace portable;
-using Kind = BlockWrite::Kind;
 
 // The back end copies this much without a call.
 constexpr uint64_t longestStraightCopy = 128;
@@ -21,15 +20,15 @@ class BlockWriter {
       : out_(out), write_(write), flags_(write.isVolatile ? Instruction::Volatile : 0) {}
 
   void run() {
-    const bool fills = write_.kind == Kind::Fill;
+    const bool fills = write_.kind == BlockWrite::Kind::Fill;
     const uint64_t size = write_.size.isImmediate() ? write_.size.value : UINT64_MAX;
     const bool isShort = size <= (fills ? longestStraightFill : longestStraightCopy);
     if (size == 0) return;
-    if (isShort && write_.kind == Kind::Copy && !write_.isVolatile) {
+    if (isShort && write_.kind == BlockWrite::Kind::Copy && !write_.isVolatile) {
       out_.add(Blit, {}, {write_.destination, write_.source, write_.size});
     } else if (isShort && (fills || write_.isVolatile)) {
       writeStraight(size);
-    } else if (write_.kind == Kind::Move || (write_.mayCall && !write_.isVolatile)) {
+    } else if (write_.kind == BlockWrite::Kind::Move || (write_.mayCall && !write_.isVolatile)) {
       callLibrary();
     } else {
       const Operand pattern = fills ? repeatedByte() : Operand();
@@ -55,7 +54,7 @@ class BlockWriter {
 
   // All reads come first, as the ranges of a move may overlap.
   void writeStraight(uint64_t size) const {
-    const Operand pattern = write_.kind == Kind::Fill ? repeatedByte() : Operand();
+    const Operand pattern = write_.kind == BlockWrite::Kind::Fill ? repeatedByte() : Operand();
     std::vector<std::pair<uint64_t, Operand>> pieces;
     for (uint64_t done = 0; done < size; done += bytesOf(pieces.back().second.type)) {
       const Type type =
@@ -89,7 +88,7 @@ class BlockWriter {
 
   void callLibrary() const {
     const IrType* pointer = &out_.types.pointer;
-    const Number second = write_.kind == Kind::Fill
+    const Number second = write_.kind == BlockWrite::Kind::Fill
                               ? Number{out_.types.integer(32), out_.resize(write_.source, Type::I32)}
                               : Number{pointer, write_.source};
     const std::array arguments{Number{pointer, write_.destination}, second,

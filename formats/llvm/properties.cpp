@@ -33,7 +33,7 @@ struct Index {
   size_t patternCount = 0;
 };
 
-constexpr Index index = [] {
+constexpr Index propertyIndex = [] {
   static_assert(std::size(table::properties) <= UINT8_MAX);
   Index made;
   for (size_t row = 0; row < std::size(table::properties); row++) {
@@ -65,11 +65,11 @@ std::string_view nounFor(Place place) {
 }  // namespace
 
 const Property* findProperty(Place place, std::string_view name) {
-  for (size_t at = homeOf(place, name); index.names[at].length != 0; at = (at + 1) % entryCount) {
-    const Entry& entry = index.names[at];
+  for (size_t at = homeOf(place, name); propertyIndex.names[at].length != 0; at = (at + 1) % entryCount) {
+    const Entry& entry = propertyIndex.names[at];
     if (entry.property().place == place && entry.name() == name) return &entry.property();
   }
-  for (const Entry& entry : std::span(index.patterns).first(index.patternCount)) {
+  for (const Entry& entry : std::span(propertyIndex.patterns).first(propertyIndex.patternCount)) {
     if (entry.property().place == place && name.starts_with(entry.name().substr(0, entry.length - 1)))
       return &entry.property();
   }

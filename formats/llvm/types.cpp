@@ -6,14 +6,12 @@
 namespace usm::llvm {
 namespace {
 
-using Kind = IrType::Kind;
-
-IrType scalar(Kind kind, unsigned bits) {
+IrType scalar(IrType::Kind kind, unsigned bits) {
   const unsigned alignment = bytesOf(integerType(std::min(bits, 128U)));
   IrType type{.kind = kind, .bits = bits, .alignment = alignment, .size = alignUp((bits + 7) / 8, alignment)};
   for (unsigned done = 0; done < bits; done += 64)
     type.parts.push_back({integerType(std::min(bits - done, 64U)), done / 8});
-  if (kind == Kind::Float && bits <= 64) type.parts[0].type = bits == 32 ? Type::F32 : Type::F64;
+  if (kind == IrType::Kind::Float && bits <= 64) type.parts[0].type = bits == 32 ? Type::F32 : Type::F64;
   type.partCount = type.parts.size();
   if (bits <= 64 && std::has_single_bit((bits + 7) / 8)) type.simple = type.parts[0].type;
   return type;
@@ -84,13 +82,14 @@ std::string IrType::spelling() const {
   constexpr size_t longest = 60;
   if (!name.empty()) return fmt::format("%{}", name);
   switch (kind) {
-    case Kind::Integer: return fmt::format("i{}", bits);
-    case Kind::Pointer: return "ptr";
-    case Kind::Float: return bits == 32 ? "float" : bits == 64 ? "double" : bits == 80 ? "x86_fp80" : "fp128";
-    case Kind::Vector: return fmt::format("<{} x {}>", count, element->spelling());
-    case Kind::Array: return fmt::format("[{} x {}]", count, element->spelling());
-    case Kind::Label: return "label";
-    case Kind::Struct: break;
+    case IrType::Kind::Integer: return fmt::format("i{}", bits);
+    case IrType::Kind::Pointer: return "ptr";
+    case IrType::Kind::Float:
+      return bits == 32 ? "float" : bits == 64 ? "double" : bits == 80 ? "x86_fp80" : "fp128";
+    case IrType::Kind::Vector: return fmt::format("<{} x {}>", count, element->spelling());
+    case IrType::Kind::Array: return fmt::format("[{} x {}]", count, element->spelling());
+    case IrType::Kind::Label: return "label";
+    case IrType::Kind::Struct: break;
     default: return "void";
   }
   std::string text;
@@ -111,7 +110,8 @@ uint64_t stepInto(const IrType*& type, bool isFirst, const int64_t* constant, ui
                   Location location) {
   if (isFirst) return type->size;
   if (type->element != nullptr) return (type = type->element)->size;
-  if (type->kind != Kind::Struct) fail(location, "the type {} has no members to index", type->spelling());
+  if (type->kind != IrType::Kind::Struct)
+    fail(location, "the type {} has no members to index", type->spelling());
   if (constant == nullptr || static_cast<uint64_t>(*constant) >= type->count) {
     fail(location, "an index into {} must be a constant below {}", type->spelling(), type->count);
   }
@@ -122,15 +122,16 @@ uint64_t stepInto(const IrType*& type, bool isFirst, const int64_t* constant, ui
 }
 
 TypeStore::TypeStore(std::string_view source)
-    : pointer(scalar(Kind::Pointer, 64)),
-      float32(scalar(Kind::Float, 32)),
-      float64(scalar(Kind::Float, 64)),
-      float80(scalar(Kind::Float, 80)),
-      float128(scalar(Kind::Float, 128)),
-      voidType{.kind = Kind::Void},
-      label{.kind = Kind::Label},
+    : pointer(scalar(IrType::Kind::Pointer, 64)),
+      float32(scalar(IrType::Kind::Float, 32)),
+      float64(scalar(IrType::Kind::Float, 64)),
+      float80(scalar(IrType::Kind::Float, 80)),
+      float128(scalar(IrType::Kind::Float, 128)),
+      voidType{.kind = IrType::Kind::Void},
+      label{.kind = IrType::Kind::Label},
       source_(source) {
-  for (unsigned bits = 1; bits < integers_.size(); bits++) integers_[bits] = scalar(Kind::Integer, bits);
+  for (unsigned bits = 1; bits < integers_.size(); bits++)
+    integers_[bits] = scalar(IrType::Kind::Integer, bits);
   const std::pair<std::string_view, const IrType*> common[] = {
       {"i1", integer(1)},   {"i8", integer(8)},   {"i16", integer(16)},
       {"i32", integer(32)}, {"i64", integer(64)}, {"ptr", &pointer},
@@ -161,7 +162,7 @@ const IrType* TypeStore::resolve(std::string_view name, Location location, uint3
   Named& named = entry->second;
   if (named.type != nullptr) return named.type;
   Scanner scanner(source_, named.definition.offset);
-  IrType type{.kind = Kind::Opaque};
+  IrType type{.kind = IrType::Kind::Opaque};
   if (!scanner.acceptWord("opaque")) {
     type = readStruct(scanner, scanner.accept('<'), depth);
     layOut(type, named.definition);
@@ -184,7 +185,7 @@ const IrType* TypeStore::intern(IrType type, Location location) {
 const IrType* TypeStore::longInteger(unsigned bits) {
   const std::lock_guard lock(mutex_);
   const auto [entry, isNew] = longIntegers_.try_emplace(bits);
-  if (isNew) entry->second = scalar(Kind::Integer, bits);
+  if (isNew) entry->second = scalar(IrType::Kind::Integer, bits);
   return &entry->second;
 }
 
@@ -196,11 +197,11 @@ const IrType* TypeStore::vectorOf(const IrType* element, uint64_t count, Locatio
     fail(location, "the vector type <{} x {}> is not supported", count, element->spelling());
   }
   const auto bits = static_cast<unsigned>(count * element->bits);
-  return intern({.kind = Kind::Vector, .bits = bits, .count = count, .element = element}, location);
+  return intern({.kind = IrType::Kind::Vector, .bits = bits, .count = count, .element = element}, location);
 }
 
 const IrType* TypeStore::pairOf(const IrType* first, const IrType* second, Location location) {
-  return intern({.kind = Kind::Struct, .count = 2, .members = {{first}, {second}}}, location);
+  return intern({.kind = IrType::Kind::Struct, .count = 2, .members = {{first}, {second}}}, location);
 }
 
 void TypeStore::refuseAddressSpace(Scanner& scanner) {
@@ -268,11 +269,11 @@ const IrType* TypeStore::readSequence(Scanner& scanner, char closer, uint32_t de
   const IrType* element = readSized(scanner, depth + 1);
   scanner.expect(closer);
   if (closer == '>') return vectorOf(element, count, location);
-  return intern({.kind = Kind::Array, .count = count, .element = element}, location);
+  return intern({.kind = IrType::Kind::Array, .count = count, .element = element}, location);
 }
 
 IrType TypeStore::readStruct(Scanner& scanner, bool isPacked, uint32_t depth) {
-  IrType type{.kind = Kind::Struct, .isPacked = isPacked};
+  IrType type{.kind = IrType::Kind::Struct, .isPacked = isPacked};
   scanner.expect('{');
   if (!scanner.accept('}')) {
     do {

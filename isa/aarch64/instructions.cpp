@@ -4,7 +4,7 @@
 #include "isa/aarch64/instructions.h"
 
 namespace usm::aarch64 {
-namespace {
+namespace forms {
 
 using Accepts = OperandRole::Accepts;
 using Role = OperandRole;
@@ -444,13 +444,13 @@ constexpr Table table = [] {
   return all;
 }();
 
-}  // namespace
+}  // namespace forms
 
-std::span<const OpcodeRow> rows() { return {table.rows.data(), table.count}; }
+std::span<const OpcodeRow> rows() { return {forms::table.rows.data(), forms::table.count}; }
 
 size_t rowFor(Op op, Size size, Form form) {
-  const size_t row = table.byKey[Table::keyOf(op, size, form)];
-  assert(Encoding::of(table.rows[row]).op == op);
+  const size_t row = forms::table.byKey[forms::Table::keyOf(op, size, form)];
+  assert(Encoding::of(forms::table.rows[row]).op == op);
   return row;
 }
 

@@ -7,7 +7,7 @@
 namespace usm::aarch64 {
 namespace {
 
-constexpr Target target{
+constexpr Target description{
     .registerFile = registerFile,
     .objectFormat = objectFormat,
     .symbolModifiers = modifier::names,
@@ -27,7 +27,7 @@ void install(Registry& registry) {
                    .rows = rows(),
                    .jumpRow = static_cast<Opcode>(rowFor(Op::B)),
                    .newScheme = newScheme,
-                   .target = &target});
+                   .target = &description});
 }
 
 constexpr Plugin plugin{.name = "aarch64", .install = install};

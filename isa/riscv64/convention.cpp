@@ -9,7 +9,6 @@ namespace {
 
 using namespace portable;
 
-constexpr uint32_t wordSize = 8;
 constexpr uint32_t registersPerBank = 8;
 constexpr uint64_t largestInRegisters = 2 * wordSize;
 

@@ -8,7 +8,6 @@
 namespace usm::riscv64 {
 namespace {
 
-constexpr int64_t wordSize = 8;
 // In a larger frame the stack pointer moves in two steps, so that saves keep their compressed forms.
 constexpr int64_t largestInOneStep = 496;
 // Calls do not touch the stack, so a caller, its callee and the saves between them have to fit in a page.

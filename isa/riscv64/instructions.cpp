@@ -3,7 +3,7 @@
 #include "isa/riscv64/instructions.h"
 
 namespace usm::riscv64 {
-namespace {
+namespace forms {
 
 using Accepts = OperandRole::Accepts;
 using Role = OperandRole;
@@ -256,8 +256,8 @@ constexpr Table table = [] {
   return all;
 }();
 
-}  // namespace
+}  // namespace forms
 
-std::span<const OpcodeRow> rows() { return {table.rows.data(), table.count}; }
+std::span<const OpcodeRow> rows() { return {forms::table.rows.data(), forms::table.count}; }
 
 }  // namespace usm::riscv64

@@ -4,6 +4,8 @@
 
 namespace usm::riscv64 {
 
+constexpr uint32_t wordSize = 8;
+
 // The low five bits are the hardware's number.
 enum : MachineRegister {
   Zero,

@@ -3,7 +3,7 @@
 #include "isa/x86_64/instructions.h"
 
 namespace usm::x86_64 {
-namespace {
+namespace forms {
 
 using Accepts = OperandRole::Accepts;
 using Role = OperandRole;
@@ -385,26 +385,28 @@ constexpr Table table = [] {
   return all;
 }();
 
-}  // namespace
+}  // namespace forms
 
-std::span<const OpcodeRow> rows() { return {table.rows.data(), table.count}; }
+std::span<const OpcodeRow> rows() { return {forms::table.rows.data(), forms::table.count}; }
 
 size_t rowFor(Op op, Size size, Shape shape) {
-  const size_t row = table.byKey[Table::keyOf(op, size, shape)];
-  assert(Encoding::of(table.rows[row]).op == op);
+  const size_t row = forms::table.byKey[forms::Table::keyOf(op, size, shape)];
+  assert(Encoding::of(forms::table.rows[row]).op == op);
   return row;
 }
 
 // The forms of an operation stand together, those with registers first.
 std::optional<size_t> memoryRowFor(size_t row, size_t use) {
-  const OpcodeRow& original = table.rows[row];
-  if (original.has(ReadsMemory | WritesMemory) || use >= original.useCount ||
-      original.use(use).accepts != Accepts::Register)
+  const OpcodeRow& original = forms::table.rows[row];
+  if (original.has(trait::ReadsMemory | trait::WritesMemory) || use >= original.useCount ||
+      original.use(use).accepts != OperandRole::Accepts::Register)
     return std::nullopt;
-  for (size_t other = row + 1; other < table.count && table.rows[other].name() == original.name(); other++) {
-    const OpcodeRow& form = table.rows[other];
-    bool matches = form.traits == ReadsMemory && form.defCount == original.defCount &&
-                   form.useCount == original.useCount + 1 && form.use(use).accepts == Accepts::Base &&
+  for (size_t other = row + 1;
+       other < forms::table.count && forms::table.rows[other].name() == original.name(); other++) {
+    const OpcodeRow& form = forms::table.rows[other];
+    bool matches = form.traits == trait::ReadsMemory && form.defCount == original.defCount &&
+                   form.useCount == original.useCount + 1 &&
+                   form.use(use).accepts == OperandRole::Accepts::Base &&
                    form.def(0).tiedUse == original.def(0).tiedUse;
     for (size_t i = 0; matches && i < original.useCount; i++)
       matches = i == use || form.use(i < use ? i : i + 1).accepts == original.use(i).accepts;

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::array<std::string_view, 2> modifierNames{"got", "gottpoff"};
 
-constexpr Target target{
+constexpr Target description{
     .registerFile = registerFile,
     .objectFormat = objectFormat,
     .symbolModifiers = modifierNames,
@@ -30,7 +30,7 @@ void install(Registry& registry) {
                    .rows = rows(),
                    .jumpRow = static_cast<Opcode>(rowFor(Op::Jmp)),
                    .newScheme = newScheme,
-                   .target = &target});
+                   .target = &description});
 }
 
 constexpr Plugin plugin{.name = "x86_64", .install = install};

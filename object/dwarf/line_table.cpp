@@ -8,7 +8,7 @@ namespace {
 
 using namespace dwarf;
 
-enum Operation : uint8_t { Extended, AdvancePc = 2, AdvanceLine, SetFile, SetColumn, FirstSpecial = 13 };
+enum LineOperation : uint8_t { Extended, AdvancePc = 2, AdvanceLine, SetFile, SetColumn, FirstSpecial = 13 };
 enum ExtendedOperation : uint8_t { EndSequence = 1, SetAddress };
 // A special operation adds a row, with a step of the line in this range and a small one of the address.
 constexpr int lowestLineStep = -5;
@@ -30,7 +30,7 @@ void putHeader(std::string& bytes, const SourceMap& map) {
   closeLength(bytes, start);
 }
 
-void put(std::string& bytes, Operation operation, uint32_t operand) {
+void put(std::string& bytes, LineOperation operation, uint32_t operand) {
   putByte(bytes, operation);
   putUnsigned(bytes, operand);
 }

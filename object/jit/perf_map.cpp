@@ -8,7 +8,7 @@
 #include <cstring>
 #include <string>
 
-#include "driver/system/file_descriptor.h"
+#include "engine/support/file_descriptor.h"
 
 namespace usm {
 namespace {

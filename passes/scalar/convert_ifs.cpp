@@ -11,7 +11,7 @@ using namespace portable;
 
 constexpr int mostWork = 5;  // of both arms, with the selects
 constexpr size_t widestJoin = 16;
-constexpr int mostRounds = 3;
+constexpr int mostConversionRounds = 3;
 
 class IfConverter {
  public:
@@ -109,7 +109,7 @@ class IfConverter {
 
 void convertIfs(Function& function, PassContext& context) {
   if (!prepareToOptimize(function, context)) return;
-  for (int round = 0; round < mostRounds && IfConverter(function, context).run(); round++)
+  for (int round = 0; round < mostConversionRounds && IfConverter(function, context).run(); round++)
     cleanControlFlow(function, context);
 }
 

@@ -15,7 +15,7 @@ using namespace portable;
 
 constexpr size_t largestBlock = 7;
 constexpr size_t mostClones = 8;  // of one block
-constexpr int mostRounds = 3;
+constexpr int mostThreadingRounds = 3;
 
 class JumpThreader {
  public:
@@ -166,7 +166,8 @@ class JumpThreader {
 
 void threadJumps(Function& function, PassContext& context) {
   if (!prepareToOptimize(function, context)) return;
-  for (int round = 0; round < mostRounds && context.workspace.scratch<JumpThreader>().run(function, context);
+  for (int round = 0;
+       round < mostThreadingRounds && context.workspace.scratch<JumpThreader>().run(function, context);
        round++)
     cleanControlFlow(function, context);
 }
