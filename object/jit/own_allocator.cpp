@@ -48,8 +48,7 @@ bool replacesAllocator(const Symbol& symbol) {
 
 bool mayPassBlocks(const Symbol& symbol) {
   return !symbol.isDefined && std::ranges::count(keepToTheirOwnHeap, symbol.name) == 0 &&
-         std::ranges::count(runtime::names, symbol.name) == 0 &&
-         findHostSymbol(std::string(symbol.name)) != nullptr;
+         !runtime::isInTable(symbol.name) && findHostSymbol(std::string(symbol.name)) != nullptr;
 }
 
 }  // namespace
