@@ -18,7 +18,7 @@ void requireHost(std::string_view target) {
 std::unique_ptr<LoadedCode> loadAs(LoadedCode::Role role, const Source& source, const Options& options) {
   if (!options.target.empty()) requireHost(options.target);
   Compilation compilation(source, Product::Object, options, true);
-  requireHost(compilation.job.pipeline.targetIsa->name);
+  requireHost(compilation.job.machine().isa().name);
 
   auto code = std::make_unique<LoadedCode>(compilation.encode(), options, role);
   compilation.reportStatistics();

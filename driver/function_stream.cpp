@@ -80,8 +80,9 @@ void streamFunctions(const Job& job, const FunctionSink& sink, JobStatistics* st
 
   Workbench* const workbench = job.options.workbench;
   std::unique_ptr<Desk> desk = workbench != nullptr ? std::move(workbench->desk) : nullptr;
-  if (!desk || desk->targetIsa != job.pipeline.targetIsa) desk = std::make_unique<Desk>();
-  desk->targetIsa = job.pipeline.targetIsa;
+  const Isa* const targetIsa = job.pipeline.machine ? &job.machine().isa() : nullptr;
+  if (!desk || desk->targetIsa != targetIsa) desk = std::make_unique<Desk>();
+  desk->targetIsa = targetIsa;
   Worker worker(job, sink, *desk, statistics != nullptr);
   FunctionOutput output;
   for (size_t index = 0; index < job.module.functions.size(); index++) {

@@ -209,23 +209,23 @@ void Job::mapSource(const Source& source) {
 }
 
 void Job::chooseTarget(bool isNeeded) {
-  if (pipeline.targetIsa != nullptr) return;
+  if (pipeline.machine) return;
   if (module.isa->target != nullptr) {
     if (!options.target.empty() && options.target != module.isa->name) {
       refuseCall("the input holds code for {}, but the target is {}", module.isa->name, options.target);
     }
-    pipeline.targetIsa = module.isa;
+    pipeline.machine.emplace(*module.isa);
   } else if (!options.target.empty()) {
     if (!module.targetName.empty() && options.target != module.targetName) {
       refuseCall("the input is for {}, but the target is {}", module.targetName, options.target);
     }
-    pipeline.targetIsa = &requireTarget(*registry, options.target);
+    pipeline.machine.emplace(requireTarget(*registry, options.target));
   } else if (isNeeded && module.targetName.empty()) {
-    pipeline.targetIsa = &requireTarget(*registry, hostTarget());
+    pipeline.machine.emplace(requireTarget(*registry, hostTarget()));
   } else if (isNeeded) {
     const Isa& isa = registry->requireIsa(module.targetName, module.targetLocation);
     if (isa.target == nullptr) fail(module.targetLocation, "'{}' is not a hardware target", isa.name);
-    pipeline.targetIsa = &isa;
+    pipeline.machine.emplace(isa);
   }
 }
 

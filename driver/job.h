@@ -22,7 +22,8 @@ class Job {
  public:
   Job(const Source& source, Product product, const Options& jobOptions);
 
-  const Target& target() const { return *pipeline.targetIsa->target; }
+  const TargetMachine& machine() const { return pipeline.machine.value(); }
+  const Target& target() const { return machine().target(); }
 
   // In the input, for one that inlining may have made.
   Location original(Location location) const { return sourceMap ? sourceMap->original(location) : location; }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/pipeline/workspace.h"
+#include "engine/plugin/target_machine.h"
 
 namespace usm {
 
@@ -50,9 +51,10 @@ struct PassContext {
   bool optimizes() const { return valueOf(options, "optimize") == "yes"; }
 
   Workspace& workspace;
-  const Isa* targetIsa = nullptr;  // set if any pass of the pipeline needs a target
-  bool runsInMemory = false;       // the code is for the in-memory loader, not for a linker
-  bool verifies = false;           // a pass that can check its own work should
+  const Isa* targetIsa = nullptr;
+  const TargetMachine* machine = nullptr;  // set if any pass of the pipeline needs a target
+  bool runsInMemory = false;               // the code is for the in-memory loader, not for a linker
+  bool verifies = false;                   // a pass that can check its own work should
   std::span<const PassOption> options;
   std::string_view passName;
   Fuel* fuel = nullptr;  // null: no limit

@@ -177,7 +177,14 @@ bool Pipeline::needsTarget() const {
 }
 
 PassContext Pipeline::contextFor(size_t step, Workspace& workspace) const {
-  return {workspace, targetIsa, runsInMemory, verifies, steps_[step].options, steps_[step].pass->name, fuel};
+  return {workspace,
+          machine ? &machine->isa() : nullptr,
+          machine ? &*machine : nullptr,
+          runsInMemory,
+          verifies,
+          steps_[step].options,
+          steps_[step].pass->name,
+          fuel};
 }
 
 void Pipeline::finishStep(size_t step, Function& function, Workspace& workspace) const {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,7 +54,7 @@ class Pipeline {
   PassContext contextFor(size_t step, Workspace& workspace) const;
   void finishStep(size_t step, Function& function, Workspace& workspace) const;
 
-  const Isa* targetIsa = nullptr;
+  std::optional<TargetMachine> machine;
   bool runsInMemory = false;
   bool verifies = false;  // before the first pass and after each
   Fuel* fuel = nullptr;

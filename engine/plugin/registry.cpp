@@ -12,6 +12,7 @@
 #include <tuple>
 
 #include "engine/plugin/plugin.h"
+#include "engine/plugin/target.h"
 #include "engine/support/float_environment.h"
 
 namespace usm {
@@ -93,6 +94,11 @@ const Isa& Registry::addIsa(Isa isa) {
   if (rows_.size() + isa.rows.size() > UINT16_MAX) fail({}, "'{}' has too many opcodes", isa.name);
   if (isa.newScheme == nullptr || isa.jumpRow >= isa.rows.size())
     fail({}, "the ISA '{}' lacks a scheme or a jump", isa.name);
+  if (const Target* const target = isa.target) {
+    if (target->architecture.empty() || target->platforms.empty())
+      fail({}, "the target '{}' lacks an architecture or a platform", isa.name);
+    if (target->features.size() > 64) fail({}, "the target '{}' has more than 64 features", isa.name);
+  }
   isa.firstOpcode = static_cast<Opcode>(rows_.size());
   for (const OpcodeRow& row : isa.rows) rows_.push_back(&row);
   return isas_.emplace_back(isa);

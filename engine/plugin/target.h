@@ -7,6 +7,7 @@
 #include "engine/ir/function.h"
 #include "engine/ir/register_file.h"
 #include "engine/pipeline/pass.h"
+#include "engine/plugin/target_machine.h"
 
 namespace usm {
 
@@ -20,10 +21,28 @@ class Syntax;
 
 // What a plugin for hardware supplies. Any thread may call any of it.
 struct Target {
-  const RegisterFile& (*registerFile)() = nullptr;
-  const ObjectFormat& (*objectFormat)() = nullptr;
+  // The facts, which a target states in its plugin.cpp.
+
+  // The hardware's name in a GNU triple and after `qemu-`. It stays when the target is renamed.
+  std::string_view architecture;
+  std::string_view debianArchitecture;  // as in libc6-dev-NAME-cross
+  std::span<const CpuFeature> features;
+  std::span<const Platform> platforms;  // the first is the default
+  size_t jumpRow = 0;                   // as Isa::jumpRow
   // The words that may follow a symbol in machine code, as in `@x :got`, by Operand::detail.
   std::span<const std::string_view> symbolModifiers;
+  // Jumps through tables with the same blocks use one table, so such a jump is cheap to copy.
+  bool sharesJumpTables = false;
+
+  // The other names, which the build gives it. Each may be empty.
+
+  std::string_view alias;    // stands for the name wherever a user writes that
+  std::string_view qbeName;  // for `usm-qbe -t`
+
+  // The parts, which target_plugin.h fills in.
+
+  const RegisterFile& (*registerFile)() = nullptr;
+  const ObjectFormat& (*objectFormat)() = nullptr;
   // Whether operands that have the kinds and banks of the row's roles can also be encoded.
   bool (*canEncode)(const Function&, InstructionId, const OpcodeRow&) = nullptr;
 
@@ -43,8 +62,6 @@ struct Target {
   const Unwinding* unwinding = nullptr;
   // Optional: for reading GNU assembly.
   const assembly::Syntax& (*assemblySyntax)() = nullptr;
-  // Jumps through tables with the same blocks use one table, so such a jump is cheap to copy.
-  bool sharesJumpTables = false;
 };
 
 }  // namespace usm

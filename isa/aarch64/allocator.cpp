@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "engine/plugin/target_parts.h"
 #include "engine/regalloc/allocator.h"
 #include "isa/aarch64/expansions.h"
-#include "isa/aarch64/target.h"
 
 namespace usm::aarch64 {
 namespace {

@@ -2,8 +2,8 @@
 #include "engine/code/assembly_text.h"
 #include "engine/code/emission.h"
 #include "engine/frame/frame_layout.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/aarch64/instructions.h"
-#include "isa/aarch64/target.h"
 
 namespace usm::aarch64 {
 namespace {

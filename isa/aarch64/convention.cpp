@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "engine/plugin/target_parts.h"
 #include "isa/aarch64/registers.h"
 
 namespace usm::aarch64 {
@@ -60,7 +61,7 @@ Placement classify(const CallShape& shape, const Parameter& value) {
     return placement;
   }
   const uint64_t size = shape.types->sizeOf(value.type);
-  refuseF80(shape, value.type, "aarch64");
+  refuseF80(shape, value.type, targetName);
   HomogeneityTest test(shape);
   const bool isHomogeneous = size != 0 && size <= largestHomogeneous && test.holds(value.type) &&
                              size <= mostHomogeneousMembers * bytesOf(test.member);

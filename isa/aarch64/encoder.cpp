@@ -7,9 +7,9 @@
 #include "engine/code/code_buffer.h"
 #include "engine/code/emission.h"
 #include "engine/frame/frame_layout.h"
+#include "engine/plugin/target_parts.h"
 #include "engine/support/bytes.h"
 #include "isa/aarch64/emit.h"
-#include "isa/aarch64/target.h"
 
 namespace usm::aarch64 {
 namespace {
@@ -209,7 +209,7 @@ class Encoder {
 
   uint32_t checkedWordOf(InstructionId id, const OpcodeRow& row) const {
     const Bits bits = wordOf(function_, id, row);
-    if (!bits) fail(function_[id].location, "'{}' cannot take these operands on aarch64", row.name());
+    if (!bits) fail(function_[id].location, "'{}' cannot take these operands on {}", row.name(), targetName);
     return *bits;
   }
 

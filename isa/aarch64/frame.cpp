@@ -4,8 +4,8 @@
 #include "engine/frame/branch_targets.h"
 #include "engine/frame/frame_layout.h"
 #include "engine/frame/reserved_registers.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/aarch64/expansions.h"
-#include "isa/aarch64/target.h"
 
 namespace usm::aarch64 {
 namespace {

@@ -1,8 +1,8 @@
 // What moves, spills and constants do, by Arm's manual, for the allocation checker.
 #include "engine/regalloc/move_semantics.h"
 
+#include "engine/plugin/target_parts.h"
 #include "isa/aarch64/instructions.h"
-#include "isa/aarch64/target.h"
 
 namespace usm::aarch64 {
 namespace {

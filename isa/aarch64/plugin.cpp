@@ -1,38 +1,28 @@
-#include "engine/plugin/plugin.h"
-
-#include "engine/plugin/registry.h"
+#include "engine/plugin/target_plugin.h"
 #include "isa/aarch64/instructions.h"
-#include "isa/aarch64/target.h"
 
 namespace usm::aarch64 {
 namespace {
 
-constexpr Target description{
-    .registerFile = registerFile,
-    .objectFormat = objectFormat,
-    .symbolModifiers = modifier::names,
-    .canEncode = canEncode,
-    .select = selectInstructions,
-    .allocate = allocateRegisters,
-    .buildFrame = buildFrame,
-    .encode = encode,
-    .printAssembly = printAssembly,
-    .moveSemantics = &moveSemantics,
-    .unwinding = &unwinding,
-    .assemblySyntax = assemblySyntax,
+constexpr CpuFeature features[] = {
+    {.name = "v8a", .isBaseline = true, .operations = native::Rotate | native::ByteSwap | native::CountZeros},
+    {.name = "fp-armv8", .isBaseline = true, .operations = native::FusedMultiplyAdd},
+    {.name = "neon", .isBaseline = true},
 };
 
-void install(Registry& registry) {
-  registry.addIsa({.name = "aarch64",
-                   .rows = rows(),
-                   .jumpRow = static_cast<Opcode>(rowFor(Op::B)),
-                   .newScheme = newScheme,
-                   .target = &description});
-}
-
-constexpr Plugin plugin{.name = "aarch64", .install = install};
+constexpr Platform platforms[] = {{.system = gnuLinux}};
 
 }  // namespace
-}  // namespace usm::aarch64
 
-const usm::Plugin* usmPlugin() { return &usm::aarch64::plugin; }
+Target describeTarget() {
+  return {
+      .architecture = "aarch64",
+      .debianArchitecture = "arm64",
+      .features = features,
+      .platforms = platforms,
+      .jumpRow = rowFor(Op::B),
+      .symbolModifiers = modifier::names,
+  };
+}
+
+}  // namespace usm::aarch64

@@ -3,8 +3,8 @@
 
 #include <cstring>
 
+#include "engine/plugin/target_parts.h"
 #include "engine/support/bytes.h"
-#include "isa/aarch64/target.h"
 
 namespace usm::aarch64 {
 namespace {

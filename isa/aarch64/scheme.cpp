@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "engine/plugin/target_parts.h"
 #include "isa/aarch64/emit.h"
-#include "isa/aarch64/target.h"
 #include "schemes/machine_register_scheme.h"
 
 namespace usm::aarch64 {

@@ -1,6 +1,6 @@
+#include "engine/plugin/target_parts.h"
 #include "isa/aarch64/convention.h"
 #include "isa/aarch64/emit.h"
-#include "isa/aarch64/target.h"
 #include "isa/portable/selection/selector.h"
 
 namespace usm::aarch64 {

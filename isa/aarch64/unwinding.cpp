@@ -1,7 +1,7 @@
 // DWARF for the Arm 64-bit Architecture (aadwarf64), "DWARF register names".
 #include "engine/code/frame_tracker.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/aarch64/instructions.h"
-#include "isa/aarch64/target.h"
 
 namespace usm::aarch64 {
 namespace {

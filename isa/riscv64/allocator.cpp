@@ -1,7 +1,7 @@
 #include "engine/regalloc/allocator.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/riscv64/emit.h"
 #include "isa/riscv64/expansions.h"
-#include "isa/riscv64/target.h"
 
 namespace usm::riscv64 {
 namespace {

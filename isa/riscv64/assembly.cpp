@@ -1,8 +1,8 @@
 // Every line is an instruction that the assembler can encode in only the way that the encoder does.
 #include "engine/code/assembly_text.h"
 #include "engine/code/emission.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/riscv64/expansions.h"
-#include "isa/riscv64/target.h"
 
 namespace usm::riscv64 {
 namespace {

@@ -2,6 +2,7 @@
 // for LP64D.
 #include "isa/riscv64/convention.h"
 
+#include "engine/plugin/target_parts.h"
 #include "isa/riscv64/registers.h"
 
 namespace usm::riscv64 {
@@ -81,7 +82,7 @@ void placeValue(const CallShape& shape, const Parameter& value, bool isNamed, Pl
   if (!isAggregate(value.type)) return placement.add(inNextWord(integerPiece(value), plan));
 
   const Aggregate& aggregate = (*shape.types)[value.type];
-  refuseF80(shape, value.type, "riscv64");
+  refuseF80(shape, value.type, targetName);
   if (aggregate.size > largestInRegisters) {
     placement.mode = Placement::Mode::Indirect;
     return placement.add(inNextWord({Type::I64}, plan));

@@ -6,9 +6,10 @@
 
 #include "engine/code/code_buffer.h"
 #include "engine/code/emission.h"
+#include "engine/plugin/target_parts.h"
 #include "engine/support/bytes.h"
 #include "isa/riscv64/expansions.h"
-#include "isa/riscv64/target.h"
+#include "isa/riscv64/relocations.h"
 
 namespace usm::riscv64 {
 namespace {

@@ -2,8 +2,8 @@
 // then the locals. A frame pointer points just above the saved ra and s0, as the psABI's frame record has it.
 #include "engine/frame/frame_layout.h"
 #include "engine/frame/reserved_registers.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/riscv64/emit.h"
-#include "isa/riscv64/target.h"
 
 namespace usm::riscv64 {
 namespace {
@@ -28,14 +28,15 @@ void buildFrame(Function& function, PassContext& context) {
   frame.compute(function, registerFile(), context, largestUnprobed);
   const FunctionOptions& options = function.symbol().options;
   if (options.marksBranchTargets || options.signsReturnAddress != When::Never)
-    fail(function.symbol().location, "branch protection is not supported on riscv64");
+    fail(function.symbol().location, "branch protection is not supported on {}", targetName);
   if (frame.hasCalls) requireUnreserved(function, registerFile(), maskOf(Ra), "a call");
   const bool savesRa =
       frame.hasCalls || frame.hasFramePointer() || (frame.writtenRegisters & maskOf(Ra)) != 0;
   const RegisterMask saved = frame.savedRegisters | (savesRa ? maskOf(Ra) : 0);
   const uint64_t variadicSize = function.slots[incomingSlot].size;
   if (variadicSize % wordSize != 0 || variadicSize > 8 * wordSize)
-    fail(function.symbol().location, "on riscv64 the size of &incoming is that of up to eight registers");
+    fail(function.symbol().location, "on {} the size of &incoming is that of up to eight registers",
+         targetName);
   const auto above = variadicSize + static_cast<uint64_t>(wordSize * std::popcount(saved));
   const int64_t total = aligned(above + frame.localSize);
   const int64_t firstStep = total <= largestInOneStep ? total : aligned(above);

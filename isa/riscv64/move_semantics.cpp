@@ -1,8 +1,8 @@
 // What moves, spills and constants do, by the RISC-V manual, for the allocation checker.
 #include "engine/regalloc/move_semantics.h"
 
+#include "engine/plugin/target_parts.h"
 #include "isa/riscv64/instructions.h"
-#include "isa/riscv64/target.h"
 
 namespace usm::riscv64 {
 namespace {

@@ -1,38 +1,31 @@
-#include "engine/plugin/plugin.h"
-
-#include "engine/plugin/registry.h"
+#include "engine/plugin/target_plugin.h"
 #include "isa/riscv64/instructions.h"
-#include "isa/riscv64/target.h"
 
 namespace usm::riscv64 {
 namespace {
 
-constexpr Target description{
-    .registerFile = registerFile,
-    .objectFormat = objectFormat,
-    .symbolModifiers = modifier::names,
-    .canEncode = canEncode,
-    .select = selectInstructions,
-    .allocate = allocateRegisters,
-    .buildFrame = buildFrame,
-    .encode = encode,
-    .printAssembly = printAssembly,
-    .moveSemantics = &moveSemantics,
-    .unwinding = &unwinding,
-    .assemblySyntax = assemblySyntax,
+constexpr CpuFeature features[] = {
+    {.name = "i", .isBaseline = true},
+    {.name = "m", .isBaseline = true},
+    {.name = "a", .isBaseline = true},
+    {.name = "f", .isBaseline = true},
+    {.name = "d", .isBaseline = true, .operations = native::FusedMultiplyAdd},
+    {.name = "c", .isBaseline = true},
 };
 
-void install(Registry& registry) {
-  registry.addIsa({.name = "riscv64",
-                   .rows = rows(),
-                   .jumpRow = static_cast<Opcode>(rowFor(Op::J)),
-                   .newScheme = newScheme,
-                   .target = &description});
-}
-
-constexpr Plugin plugin{.name = "riscv64", .install = install};
+constexpr Platform platforms[] = {{.system = gnuLinux}};
 
 }  // namespace
-}  // namespace usm::riscv64
 
-const usm::Plugin* usmPlugin() { return &usm::riscv64::plugin; }
+Target describeTarget() {
+  return {
+      .architecture = "riscv64",
+      .debianArchitecture = "riscv64",
+      .features = features,
+      .platforms = platforms,
+      .jumpRow = rowFor(Op::J),
+      .symbolModifiers = modifier::names,
+  };
+}
+
+}  // namespace usm::riscv64

@@ -3,8 +3,9 @@
 
 #include <cstring>
 
+#include "engine/plugin/target_parts.h"
 #include "engine/support/bytes.h"
-#include "isa/riscv64/target.h"
+#include "isa/riscv64/relocations.h"
 
 namespace usm::riscv64 {
 namespace {

@@ -1,5 +1,5 @@
+#include "engine/plugin/target_parts.h"
 #include "isa/riscv64/registers.h"
-#include "isa/riscv64/target.h"
 #include "schemes/machine_register_scheme.h"
 
 namespace usm::riscv64 {

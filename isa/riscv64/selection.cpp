@@ -1,12 +1,12 @@
 // An operation of up to 32 bits takes its W form, which reads the low half of its operands and sign-extends
 // its result. Comparisons read whole registers, so they extend the operands that may lack that.
 #include "engine/code/runtime_symbols.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/portable/selection/selector.h"
 #include "isa/portable/selection/sign_extensions.h"
 #include "isa/riscv64/convention.h"
 #include "isa/riscv64/emit.h"
 #include "isa/riscv64/expansions.h"
-#include "isa/riscv64/target.h"
 
 namespace usm::riscv64 {
 namespace {

@@ -1,7 +1,7 @@
 // The RISC-V ELF psABI, "DWARF Register Numbers", which are ours too.
 #include "engine/code/frame_tracker.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/riscv64/instructions.h"
-#include "isa/riscv64/target.h"
 
 namespace usm::riscv64 {
 namespace {

@@ -1,6 +1,6 @@
 #include "engine/regalloc/allocator.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/x86_64/emit.h"
-#include "isa/x86_64/target.h"
 
 namespace usm::x86_64 {
 namespace {

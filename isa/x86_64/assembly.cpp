@@ -3,8 +3,8 @@
 #include "engine/code/emission.h"
 #include "engine/code/runtime_symbols.h"
 #include "engine/frame/frame_layout.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/x86_64/instructions.h"
-#include "isa/x86_64/target.h"
 
 namespace usm::x86_64 {
 namespace {

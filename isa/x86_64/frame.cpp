@@ -2,8 +2,8 @@
 // is pushed first, as debuggers expect.
 #include "engine/frame/branch_targets.h"
 #include "engine/frame/frame_layout.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/x86_64/emit.h"
-#include "isa/x86_64/target.h"
 
 namespace usm::x86_64 {
 namespace {
@@ -26,7 +26,7 @@ void buildFrame(Function& function, PassContext& context) {
   auto& frame = context.workspace.scratch<FrameLayout>();
   frame.compute(function, registerFile(), context, largestUnprobed);
   if (function.symbol().options.signsReturnAddress != When::Never)
-    fail(function.symbol().location, "signing return addresses is not supported on x86_64");
+    fail(function.symbol().location, "signing return addresses is not supported on {}", targetName);
   const RegisterMask pushed = frame.savedRegisters & ~(frame.hasFramePointer() ? maskOf(Rbp) : 0);
   const uint64_t above = wordSize * (1 + static_cast<uint64_t>(std::popcount(frame.savedRegisters)));
   const bool needsAlignment = frame.localSize != 0 || frame.hasCalls || frame.isDynamic;

@@ -1,8 +1,8 @@
 // What moves, spills and constants do, by Intel's manual, for the allocation checker.
 #include "engine/regalloc/move_semantics.h"
 
+#include "engine/plugin/target_parts.h"
 #include "isa/x86_64/instructions.h"
-#include "isa/x86_64/target.h"
 
 namespace usm::x86_64 {
 namespace {

@@ -1,41 +1,35 @@
-#include "engine/plugin/plugin.h"
-
-#include "engine/plugin/registry.h"
+#include "engine/plugin/target_plugin.h"
 #include "isa/x86_64/instructions.h"
-#include "isa/x86_64/target.h"
 
 namespace usm::x86_64 {
 namespace {
 
-constexpr std::array<std::string_view, 2> modifierNames{"got", "gottpoff"};
-
-constexpr Target description{
-    .registerFile = registerFile,
-    .objectFormat = objectFormat,
-    .symbolModifiers = modifierNames,
-    .canEncode = canEncode,
-    .select = selectInstructions,
-    .allocate = allocateRegisters,
-    .buildFrame = buildFrame,
-    .encode = encode,
-    .printAssembly = printAssembly,
-    .moveSemantics = &moveSemantics,
-    .unwinding = &unwinding,
-    .assemblySyntax = assemblySyntax,
-    .sharesJumpTables = true,
+constexpr CpuFeature features[] = {
+    {.name = "64bit",
+     .isBaseline = true,
+     .operations = native::Rotate | native::ByteSwap | native::CountZeros},
+    {.name = "cmov", .isBaseline = true},
+    {.name = "x87", .isBaseline = true},
+    {.name = "sse2", .isBaseline = true},
 };
 
-void install(Registry& registry) {
-  registry.addIsa({.name = "x86_64",
-                   .rows = rows(),
-                   .jumpRow = static_cast<Opcode>(rowFor(Op::Jmp)),
-                   .newScheme = newScheme,
-                   .target = &description});
-}
+// The guard is in the thread control block of glibc and of musl.
+constexpr Platform platforms[] = {{.system = gnuLinux, .stackGuardOffset = 40}};
 
-constexpr Plugin plugin{.name = "x86_64", .install = install};
+constexpr std::string_view modifierNames[] = {"got", "gottpoff"};
 
 }  // namespace
-}  // namespace usm::x86_64
 
-const usm::Plugin* usmPlugin() { return &usm::x86_64::plugin; }
+Target describeTarget() {
+  return {
+      .architecture = "x86_64",
+      .debianArchitecture = "amd64",
+      .features = features,
+      .platforms = platforms,
+      .jumpRow = rowFor(Op::Jmp),
+      .symbolModifiers = modifierNames,
+      .sharesJumpTables = true,
+  };
+}
+
+}  // namespace usm::x86_64

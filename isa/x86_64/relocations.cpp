@@ -3,8 +3,8 @@
 
 #include <cstring>
 
+#include "engine/plugin/target_parts.h"
 #include "engine/support/bytes.h"
-#include "isa/x86_64/target.h"
 
 namespace usm::x86_64 {
 namespace {

@@ -1,5 +1,5 @@
+#include "engine/plugin/target_parts.h"
 #include "isa/x86_64/instructions.h"
-#include "isa/x86_64/target.h"
 #include "schemes/machine_register_scheme.h"
 
 namespace usm::x86_64 {

@@ -2,11 +2,11 @@
 #include <optional>
 
 #include "engine/frame/reserved_registers.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/portable/selection/selector.h"
 #include "isa/x86_64/convention.h"
 #include "isa/x86_64/emit.h"
 #include "isa/x86_64/expansions.h"
-#include "isa/x86_64/target.h"
 #include "isa/x86_64/x87.h"
 
 namespace usm::x86_64 {

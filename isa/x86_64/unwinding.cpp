@@ -1,7 +1,7 @@
 // The System V AMD64 psABI, "DWARF Register Number Mapping".
 #include "engine/code/frame_tracker.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/x86_64/instructions.h"
-#include "isa/x86_64/target.h"
 
 namespace usm::x86_64 {
 namespace {

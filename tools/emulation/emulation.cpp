@@ -22,7 +22,7 @@ class Emulation {
   Emulation(const Source& source, const Options& options)
       : compilation_(source, Product::Object, options),
         module_(compilation_.job.module),
-        toolchain_(std::string(compilation_.job.pipeline.targetIsa->name)) {
+        toolchain_(std::string(compilation_.job.machine().isa().name)) {
     if (const std::string missing = toolchain_.whatIsMissing(); !missing.empty()) fail({}, "{}", missing);
   }
 
@@ -110,8 +110,8 @@ std::array<int, 2> openSocketPair() {
 }  // namespace
 
 Result<std::string> targetOf(const Source& source, const Options& options) {
-  return catchErrors(
-      source, [&] { return std::string(Job(source, Product::Object, options).pipeline.targetIsa->name); });
+  return catchErrors(source,
+                     [&] { return std::string(Job(source, Product::Object, options).machine().isa().name); });
 }
 
 Result<int> emulateMain(const Source& source, const Options& options,

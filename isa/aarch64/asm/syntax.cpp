@@ -1,8 +1,8 @@
 // GNU assembly for A64: the names of registers, instructions written as words, and the few that are emitted.
 #include <cstring>
 
+#include "engine/plugin/target_parts.h"
 #include "isa/aarch64/asm/reading.h"
-#include "isa/aarch64/target.h"
 
 namespace usm::aarch64 {
 namespace {

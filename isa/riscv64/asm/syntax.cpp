@@ -1,9 +1,9 @@
 
 #include "assembly/syntax/operand_text.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/riscv64/asm/operands.h"
 #include "isa/riscv64/asm/reader.h"
 #include "isa/riscv64/registers.h"
-#include "isa/riscv64/target.h"
 
 namespace usm::riscv64 {
 namespace {

@@ -1,7 +1,7 @@
 
 #include "assembly/syntax/operand_text.h"
+#include "engine/plugin/target_parts.h"
 #include "isa/x86_64/asm/matching.h"
-#include "isa/x86_64/target.h"
 
 namespace usm::x86_64 {
 namespace {

@@ -1,10 +1,21 @@
+// The parts of a hardware target, each defined in the file that its comment names. The build gives the
+// target its name and says which namespace its code is in: see usm_target in cmake/usmTarget.cmake.
 #pragma once
+
+#include <memory>
 
 #include "engine/plugin/target.h"
 
-// The parts of the target, each in the file that its comment names.
-namespace usm::x86_64 {
+namespace usm::USM_TARGET_NAMESPACE {
 
+constexpr std::string_view targetName = USM_TARGET_NAME;
+
+// plugin.cpp: the facts of a Target. The functions below are added to them by target_plugin.h.
+Target describeTarget();
+// instructions.cpp
+std::span<const OpcodeRow> rows();
+// registers.cpp
+const RegisterFile& registerFile();
 // scheme.cpp
 std::unique_ptr<SsaConstructionScheme> newScheme(Function& function);
 // selection.cpp
@@ -24,7 +35,7 @@ void printAssembly(const Function& function, AssemblyText& text, Workspace& work
 extern const Unwinding unwinding;
 // relocations.cpp
 const ObjectFormat& objectFormat();
-// syntax.cpp
+// asm/syntax.cpp
 const assembly::Syntax& assemblySyntax();
 
-}  // namespace usm::x86_64
+}  // namespace usm::USM_TARGET_NAMESPACE

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace usm {
+
+struct Isa;
+struct Target;
+
+// What a target can select on whole registers, of the operations that some hardware lacks.
+using OperationSet = uint32_t;
+namespace native {
+enum : OperationSet { Rotate = 1, ByteSwap = 2, CountZeros = 4, FusedMultiplyAdd = 8 };
+}
+
+// A part of an ISA that a processor may have. A target has at most 64.
+struct CpuFeature {
+  std::string_view name;        // as LLVM spells it
+  bool isBaseline = false;      // code may use it without being told to
+  OperationSet operations = 0;  // that it adds
+};
+
+enum class FileFormat : uint8_t { Elf };
+
+// An operating system with its C library, whatever the ISA.
+struct System {
+  std::string_view name;         // as in a GNU triple
+  std::string_view environment;  // the triple's last part
+  FileFormat fileFormat;
+};
+
+constexpr System gnuLinux{"linux", "gnu", FileFormat::Elf};
+
+// What is particular to one target on one system.
+struct Platform {
+  System system;
+  // Where the C library keeps the stack protector's guard, from the thread pointer. None: in a global.
+  std::optional<int32_t> stackGuardOffset;
+};
+
+// What code is made for: an ISA, the features that it may use, and a system. It is cheap to copy.
+class TargetMachine {
+ public:
+  // The baseline of a hardware ISA, on the first of its platforms.
+  explicit TargetMachine(const Isa& hardware);
+
+  const Isa& isa() const { return *isa_; }
+  const Target& target() const;
+  const Platform& platform() const { return *platform_; }
+  const System& system() const { return platform_->system; }
+
+  // `feature` is an index into Target::features.
+  bool has(size_t feature) const { return (features_ >> feature & 1) != 0; }
+  bool isNative(OperationSet operations) const { return (native_ & operations) == operations; }
+
+  // The prefix of the GNU toolchain's programs: ARCHITECTURE-SYSTEM-ENVIRONMENT.
+  std::string triple() const;
+
+ private:
+  const Isa* isa_;
+  const Platform* platform_;
+  uint64_t features_ = 0;
+  OperationSet native_ = 0;
+};
+
+}  // namespace usm

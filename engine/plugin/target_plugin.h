@@ -1,0 +1,42 @@
+// Makes a plugin of the parts in target_parts.h. Only the target's plugin.cpp includes this.
+#pragma once
+
+#include "engine/plugin/plugin.h"
+#include "engine/plugin/registry.h"
+#include "engine/plugin/target_parts.h"
+
+namespace usm::USM_TARGET_NAMESPACE {
+
+inline Target wholeTarget() {
+  Target target = describeTarget();
+  target.alias = USM_TARGET_ALIAS;
+  target.qbeName = USM_TARGET_QBE_NAME;
+  target.registerFile = registerFile;
+  target.objectFormat = objectFormat;
+  target.canEncode = canEncode;
+  target.select = selectInstructions;
+  target.allocate = allocateRegisters;
+  target.buildFrame = buildFrame;
+  target.encode = encode;
+  target.printAssembly = printAssembly;
+  target.moveSemantics = &moveSemantics;
+  target.unwinding = &unwinding;
+  target.assemblySyntax = assemblySyntax;
+  return target;
+}
+
+inline void installTarget(Registry& registry) {
+  static const Target target = wholeTarget();
+  registry.addIsa({.name = targetName,
+                   .rows = rows(),
+                   .jumpRow = static_cast<Opcode>(target.jumpRow),
+                   .newScheme = newScheme,
+                   .target = &target});
+}
+
+constexpr Plugin targetPlugin{.name = targetName, .install = installTarget};
+
+}  // namespace usm::USM_TARGET_NAMESPACE
+
+// NOLINTNEXTLINE(misc-definitions-in-headers)
+const usm::Plugin* usmPlugin() { return &usm::USM_TARGET_NAMESPACE::targetPlugin; }
