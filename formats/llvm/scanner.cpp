@@ -131,19 +131,4 @@ void Scanner::skipParentheses() {
   }
 }
 
-void Scanner::failExpecting(std::string_view description) const {
-  constexpr size_t longestQuote = 40;
-  if (atEnd()) fail(location(), "expected {}, not the end of the file", description);
-  if (atLineEnd()) fail(location(), "expected {}, not the end of the line", description);
-  const auto byte = static_cast<uint8_t>(*at_);
-  if (byte < ' ' || byte > '~') fail(location(), "expected {}, not the byte 0x{:02X}", description, byte);
-  const bool opensWord = isNameCharacter(*at_) || *at_ == '%' || *at_ == '@' || *at_ == '-';
-  const std::string_view found(at_, opensWord ? findFirst(at_ + 1, endsName<Chunk>) : at_ + 1);
-  fail(location(), "expected {}, not '{}'", description, found.substr(0, longestQuote));
-}
-
-void Scanner::failExpecting(char c) const { failExpectingWord({&c, 1}); }
-
-void Scanner::failExpectingWord(std::string_view word) const { failExpecting(fmt::format("'{}'", word)); }
-
 }  // namespace usm::llvm

@@ -4,8 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/support/characters.h"
-#include "engine/support/error.h"
+#include "engine/support/text_cursor.h"
 
 namespace usm::llvm {
 
@@ -32,18 +31,10 @@ inline uint64_t keyOf(std::string_view wordInSource) {
 
 std::string unescape(std::string_view text);
 
-// A position in the source. There are no token objects: the parser looks at the next character and
-// asks for what it expects. Whatever reads a token also skips the blanks after it.
-class Scanner {
+// The tokens of LLVM's text.
+class Scanner : public TextCursor<';'> {
  public:
-  Scanner(std::string_view source, size_t offset) : source_(source), at_(source.data() + offset) {}
-
-  char peek() const { return *at_; }
-  const char* position() const { return at_; }
-  void moveTo(const char* position) { at_ = position; }
-  bool atEnd() const { return at_ == source_.data() + source_.size(); }
-  Location location() const { return locationOf(at_); }
-  Location locationOf(const char* text) const { return {static_cast<uint32_t>(text - source_.data())}; }
+  using TextCursor::TextCursor;
 
   // Skips blanks, comments and line breaks.
   [[gnu::always_inline]] void skipSpace() {
@@ -75,14 +66,6 @@ class Scanner {
     skipSpace();
   }
 
-  [[gnu::always_inline]] bool accept(char c) {
-    if (*at_ != c) return false;
-    at_ = afterBlanks(at_ + 1);
-    return true;
-  }
-  [[gnu::always_inline]] void expect(char c) {
-    if (!accept(c)) failExpecting(c);
-  }
   // Exactly these bytes, which are a common way to spell several tokens.
   [[gnu::always_inline]] bool acceptText(std::string_view text) {
     if (std::memcmp(at_, text.data(), text.size()) != 0) return false;
@@ -91,23 +74,6 @@ class Scanner {
   }
   // A comma that does not introduce metadata.
   bool acceptComma() { return *at_ == ',' && *afterBlanks(at_ + 1) != '!' && accept(','); }
-
-  // A run of name characters, which may be empty.
-  [[gnu::always_inline]] std::string_view peekWord() const { return {at_, findFirst(at_, endsName<Chunk>)}; }
-  void skip(std::string_view peeked) { at_ = afterBlanks(at_ + peeked.size()); }
-  [[gnu::always_inline]] std::string_view readWord() {
-    const std::string_view word = peekWord();
-    skip(word);
-    return word;
-  }
-  [[gnu::always_inline]] bool acceptWord(std::string_view word) {
-    if (std::memcmp(at_, word.data(), word.size()) != 0 || isNameCharacter(at_[word.size()])) return false;
-    skip(word);
-    return true;
-  }
-  [[gnu::always_inline]] void expectWord(std::string_view word) {
-    if (!acceptWord(word)) failExpectingWord(word);
-  }
 
   [[gnu::always_inline]] Name readName(char sigil) {
     if (*at_ != sigil) failExpecting(sigil);
@@ -136,7 +102,6 @@ class Scanner {
     at_ = afterBlanks(end);
     return true;
   }
-  bool atInteger() const { return isDigit(*at_) || *at_ == '-'; }
   Bits128 readInteger();                          // in two's complement
   std::vector<uint64_t> readWords(size_t count);  // the same, lowest first
   uint64_t readCount(std::string_view description, uint64_t limit);
@@ -145,25 +110,9 @@ class Scanner {
   std::string_view readString();     // with its escapes as they are
   void skipParentheses();            // if there are any
 
-  // "expected ..., not" whatever stands here.
-  [[noreturn, gnu::cold]] void failExpecting(std::string_view description) const;
-
  private:
-  // There is nearly always one or none.
-  [[gnu::always_inline]] static const char* afterBlanks(const char* next) {
-    next += *next == ' ' ? 1 : 0;
-    if (*next <= ' ') {
-      while (isBlank(*next)) next++;
-    }
-    return next;
-  }
   Name readSpelledName();
   uint64_t readPowerOfTwo(uint64_t limit);
-  [[noreturn, gnu::cold]] void failExpecting(char c) const;
-  [[noreturn, gnu::cold]] void failExpectingWord(std::string_view word) const;
-
-  std::string_view source_;
-  const char* at_;
 };
 
 }  // namespace usm::llvm

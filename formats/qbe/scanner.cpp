@@ -54,7 +54,7 @@ int64_t Scanner::readInteger() {
     }
   }
   if (isNameCharacter(*next)) failExpecting("a decimal integer");
-  continueAt(next);
+  at_ = afterBlanks(next);
   return static_cast<int64_t>(isNegative ? 0 - magnitude : magnitude);
 }
 
@@ -75,7 +75,7 @@ int64_t Scanner::readFloatBits() {
   if (*start <= ' ' || end == start || isNameCharacter(*end)) {
     fail(location(), "expected a floating-point number after '{}_'", *at_);
   }
-  continueAt(end);
+  at_ = afterBlanks(end);
   return bits;
 }
 
@@ -99,7 +99,7 @@ std::string Scanner::readString() {
       text += c;
     }
   }
-  continueAt(at_ + 1);
+  at_ = afterBlanks(at_ + 1);
   return text;
 }
 
@@ -124,24 +124,6 @@ char Scanner::readEscape() {
     default: return c;
   }
 }
-
-std::string Scanner::describeNext() const {
-  constexpr size_t shownLimit = 40;
-  if (atEnd()) return "the end of the file";
-  if (isNewline(*at_) || *at_ == '#') return "the end of the line";
-  const auto byte = static_cast<uint8_t>(*at_);
-  if (byte >= 0x80) return fmt::format("the non-ASCII byte 0x{:02X}", byte);
-  if (byte < ' ' || byte == 0x7F) return fmt::format("the control character 0x{:02X}", byte);
-  const bool opensWord = isNameCharacter(*at_) || std::strchr("%@:-", *at_) != nullptr;
-  const size_t length = opensWord ? findFirst(at_ + 1, endsName<Chunk>) - at_ : 1;
-  return fmt::format("'{}'", std::string_view(at_, std::min(length, shownLimit)));
-}
-
-void Scanner::failExpecting(std::string_view description) const {
-  fail(location(), "expected {}, not {}", description, describeNext());
-}
-
-void Scanner::failExpecting(char c) const { failExpecting(fmt::format("'{}'", c)); }
 
 void Scanner::failWithoutName(const char* start) {
   at_ = start;
