@@ -4,7 +4,8 @@
 #include "assembly/assign/webs.h"
 
 #include <algorithm>
-#include <boost/pending/disjoint_sets.hpp>
+
+#include "engine/support/union_find.h"
 
 namespace usm::assembly {
 namespace {
@@ -217,13 +218,14 @@ class WebFinder {
   // The pieces are the accesses, and after them each variable at the start of each block.
   void connect() {
     const size_t accessCount = result_.accesses.size();
-    boost::disjoint_sets_with_storage<> pieces(accessCount + liveIn_.size());
+    UnionFind<WebId> pieces;
+    pieces.reset(accessCount + liveIn_.size());
     const auto atStart = [&](size_t block, size_t variable) {
       return WebId(accessCount + block * width_ + variable);
     };
     std::vector<WebId> current;
     const auto join = [&](size_t variable, WebId piece) {
-      if (current[variable]) pieces.union_set(size_t{current[variable].index}, size_t{piece.index});
+      if (current[variable]) pieces.unite(current[variable], piece);
       current[variable] = piece;
     };
     std::vector<ByteMask> live;
@@ -252,17 +254,16 @@ class WebFinder {
         if (live[v] != 0) join(v, atStart(block, v));
       }
     }
-    numberWebs([&](WebId piece) { return pieces.find_set(size_t{piece.index}); });
+    numberWebs(pieces);
   }
 
-  template <class Find>
-  void numberWebs(Find find) {
+  void numberWebs(const UnionFind<WebId>& pieces) {
     std::unordered_map<size_t, WebId> numbers;
     for (uint32_t index = 0; index < result_.points.size(); index++) {
       const Point& point = result_.points[index];
       for (Access& access : accessesOf(point)) {
         if (!access.web) continue;
-        WebId& number = numbers[find(access.web)];
+        WebId& number = numbers[pieces.find(access.web).index];
         if (!number) number = result_.webs.push({access.variable, index});
         access.web = number;
         WebbedRoutine::Web& web = result_.webs[number];
@@ -277,7 +278,7 @@ class WebFinder {
       }
     }
     for (WebbedRoutine::Block& block : result_.blocks) {
-      for (auto& [web, bytes] : block.liveOut) web = numbers.at(find(web));
+      for (auto& [web, bytes] : block.liveOut) web = numbers.at(pieces.find(web).index);
     }
   }
 

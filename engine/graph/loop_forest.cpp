@@ -5,15 +5,10 @@
 
 namespace usm {
 
-NaturalLoopId LoopForest::outermostOf(NaturalLoopId loop) {
-  while (outer_[loop] != loop) loop = outer_[loop] = outer_[outer_[loop]];
-  return loop;
-}
-
 // `work_` holds the sources of the header's back edges.
 void LoopForest::collect(const ControlFlowGraph& graph, BlockId header) {
   const NaturalLoopId loop = loops_.push({.header = header, .size = 1});
-  outer_.push(loop);
+  nests_.add();
   nodes_[header].loop = loop;
   while (!work_.empty()) {
     BlockId block = work_.back();
@@ -21,8 +16,9 @@ void LoopForest::collect(const ControlFlowGraph& graph, BlockId header) {
     if (!nodes_[block].loop) {
       nodes_[block].loop = loop;
       loops_[loop].size++;
-    } else if (const NaturalLoopId inner = outermostOf(nodes_[block].loop); inner != loop) {
-      loops_[inner].parent = outer_[inner] = loop;
+    } else if (const NaturalLoopId inner = nests_.find(nodes_[block].loop); inner != loop) {
+      loops_[inner].parent = loop;
+      nests_.unite(loop, inner);
       loops_[loop].size += loops_[inner].size;
       loops_[loop].isInnermost = false;
       block = loops_[inner].header;
@@ -54,7 +50,7 @@ void LoopForest::arrange(const ControlFlowGraph& graph) {
 void LoopForest::compute(const ControlFlowGraph& graph, const DominatorTree& dominators) {
   nodes_.assign(graph.blockCount());
   loops_.clear();
-  outer_.clear();
+  nests_.reset(0);
   const auto preorder = dominators.preorder();
   for (auto header = preorder.rbegin(); header != preorder.rend(); ++header) {
     for (const BlockId predecessor : graph.predecessors(*header)) {

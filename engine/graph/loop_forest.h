@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/graph/dominator_tree.h"
+#include "engine/support/union_find.h"
 
 namespace usm {
 
@@ -46,13 +47,12 @@ class LoopForest {
     uint32_t position = 0;
   };
 
-  NaturalLoopId outermostOf(NaturalLoopId loop);
   void collect(const ControlFlowGraph& graph, BlockId header);
   void arrange(const ControlFlowGraph& graph);
 
   IdVector<BlockId, Node> nodes_;
   IdVector<NaturalLoopId, Loop> loops_;
-  IdVector<NaturalLoopId, NaturalLoopId> outer_;  // a union-find forest
+  UnionFind<NaturalLoopId> nests_;  // each is represented by its outermost loop so far
   IdVector<NaturalLoopId, uint32_t> cursors_;
   std::vector<BlockId> order_;
   std::vector<BlockId> work_;
