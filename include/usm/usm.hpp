@@ -1,4 +1,5 @@
-// Owners for the objects of <usm/usm.h>, and lists in braces. It needs C++11, and throws nothing.
+// C++ conveniences for <usm/usm.h>: smart pointers for its objects, operands in braces, and a typed lookup.
+// This header needs C++11, and nothing in it throws.
 #ifndef USM_USM_HPP
 #define USM_USM_HPP
 
@@ -24,7 +25,7 @@ inline usm_value op(usm_function* function, const char* opcode, usm_type result,
   return usm_op(function, opcode, result, operands.begin(), operands.size());
 }
 
-// As in lookup<int(int)>(code.get(), "square").
+// Looks up a function and casts it to its type, as in lookup<int(int)>(code.get(), "square").
 template <class FunctionType>
 FunctionType* lookup(usm_code* code, const char* name) noexcept {
   return reinterpret_cast<FunctionType*>(usm_lookup_function(code, name));
