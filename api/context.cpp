@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "driver/job.h"
+#include "driver/targets.h"
 
 namespace usm::library {
 namespace {

@@ -4,7 +4,8 @@
 #include "driver/compilation.h"
 #include "driver/errors.h"
 #include "driver/program_parts.h"
-#include "object/elf/elf_writer.h"
+#include "engine/plugin/target.h"
+#include "object/file_formats.h"
 
 namespace usm {
 namespace {
@@ -25,13 +26,22 @@ std::unique_ptr<LoadedCode> loadAs(LoadedCode::Role role, const Source& source, 
   return code;
 }
 
+std::string featuresOf(const TargetMachine& machine) {
+  std::vector<std::string_view> names;
+  for (size_t i = 0; i < machine.target().features.size(); i++) {
+    if (machine.has(i)) names.push_back(machine.target().features[i].name);
+  }
+  return fmt::format("{}", fmt::join(names, " "));
+}
+
 }  // namespace
 
 Result<ByteChain> compile(const Source& source, Product product, const Options& options) {
   return catchErrors(source, [&] {
     if (languageOf(source, options) == "asm") return compileAssembly(source, product, options);
     Compilation compilation(source, product, options);
-    ByteChain bytes = product == Product::Object     ? writeElf(compilation.encode())
+    ByteChain bytes = product == Product::Object
+                          ? writeObjectFile(compilation.encode(), compilation.job.machine())
                       : product == Product::Assembly ? compilation.printAssembly()
                                                      : compilation.printText();
     compilation.reportStatistics();
@@ -58,7 +68,9 @@ Result<Catalog> listCatalog(const Options& options) {
     }
     Catalog catalog;
     for (const Isa& isa : registry->isas()) {
-      if (isa.target != nullptr) catalog.targets.emplace_back(isa.name);
+      if (isa.target == nullptr) continue;
+      catalog.targets.emplace_back(isa.name);
+      catalog.features.push_back({std::string(isa.name), featuresOf(TargetMachine(isa))});
     }
     for (const Dialect& dialect : registry->dialects()) catalog.dialects.emplace_back(dialect.name);
     for (const Pass& pass : registry->passes()) {

@@ -47,6 +47,11 @@ struct Options {
   Resolver resolver;  // for names that the input leaves undefined; tried before libc and libm
   bool writesPerfMap = false;
 
+  // For running code in another process. Each is a command with its options; empty: Debian's for the target.
+  std::vector<std::string> linker;  // compiles C too
+  std::vector<std::string> emulator;
+  bool namesToolchain() const { return !linker.empty() || !emulator.empty(); }
+
   // For assembly.
   std::vector<std::string> includeFolders;
   std::vector<std::string> definitions;        // for the preprocessor: "NAME" or "NAME=VALUE"
@@ -87,6 +92,7 @@ struct Catalog {
     std::string summary;
   };
   std::vector<std::string> targets;
+  std::vector<Entry> features;  // of each target, those that its code may use
   std::vector<std::string> dialects;
   std::vector<Entry> passes;
   std::vector<Entry> phases;

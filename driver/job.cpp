@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "driver/errors.h"
+#include "driver/targets.h"
 #include "driver/workbench.h"
 #include "engine/code/runtime_symbols.h"
 #include "formats/llvm/reader.h"
@@ -21,17 +22,15 @@ namespace {
 
 struct Suffix {
   std::string_view text;
-  std::string_view meaning;
+  std::string_view language;
 };
 
 constexpr Suffix languageSuffixes[] = {{".usm", "usm"}, {".ssa", "qbe"}, {".qbe", "qbe"},
                                        {".ll", "llvm"}, {".s", "asm"},   {".S", "asm"}};
-constexpr Suffix isaSuffixes[] = {
-    {".x86_64", "x86_64"}, {".aarch64", "aarch64"}, {".arm64", "aarch64"}, {".riscv64", "riscv64"}};
 
-std::string_view meaningOfSuffix(std::string_view name, std::span<const Suffix> suffixes) {
-  for (const Suffix& suffix : suffixes) {
-    if (name.ends_with(suffix.text)) return suffix.meaning;
+std::string_view languageOfSuffix(std::string_view name) {
+  for (const Suffix& suffix : languageSuffixes) {
+    if (name.ends_with(suffix.text)) return suffix.language;
   }
   return {};
 }
@@ -89,7 +88,7 @@ std::unique_ptr<SourceMap> mapOwnLines(const Source& source) {
 std::string_view languageOf(const Source& source, const Options& options) {
   if (source.draft() != nullptr) return "usm";
   std::string_view language = options.language;
-  if (language.empty()) language = meaningOfSuffix(source.name(), languageSuffixes);
+  if (language.empty()) language = languageOfSuffix(source.name());
   if (language.empty() && source.name() == Source::standardInputName) language = "usm";
   if (language.empty()) {
     refuseCall(
@@ -103,29 +102,7 @@ std::string_view languageOf(const Source& source, const Options& options) {
   return language;
 }
 
-std::string_view targetInName(std::string_view name, const Options& options) {
-  if (meaningOfSuffix(name, languageSuffixes).empty()) return {};
-  const std::string_view isa = meaningOfSuffix(name.substr(0, name.rfind('.')), isaSuffixes);
-  if (!isa.empty() && !options.target.empty() && options.target != isa) {
-    refuseCall("'{}' holds code for {}, but the target is {}", name, isa, options.target);
-  }
-  return isa;
-}
-
-// A name that nothing has heard of is a slip in the call. Otherwise the plugin is missing or broken.
-const Isa& requireTarget(Registry& registry, std::string_view name) {
-  try {
-    const Isa& isa = registry.requireIsa(name);
-    if (isa.target == nullptr) refuseCall("'{}' is not a hardware target", name);
-    return isa;
-  } catch (const CompileError& error) {
-    if (std::ranges::count(isaSuffixes, name, &Suffix::meaning) != 0 ||
-        std::ranges::count(registry.installedPluginNames(), name) != 0) {
-      throw;
-    }
-    throw WrongCall(error.what());
-  }
-}
+bool hasLanguageSuffix(std::string_view name) { return !languageOfSuffix(name).empty(); }
 
 std::string pluginDirectoryFor(const Options& options) {
   if (!options.pluginDirectory.empty()) return options.pluginDirectory;
@@ -187,7 +164,7 @@ void Job::index(const Source& source) {
     reader = qbe::indexModule(module, options.standsInForQbe);
     return;
   }
-  if (const std::string_view isa = targetInName(source.name(), options); !isa.empty()) {
+  if (const std::string_view isa = targetInName(source.name(), *registry, options); !isa.empty()) {
     module.isa = &registry->requireIsa(isa);
   }
   reader = text::indexModule(module, *registry);

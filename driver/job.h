@@ -9,10 +9,7 @@
 namespace usm {
 
 std::string_view languageOf(const Source& source, const Options& options);
-// The target in a name such as `sum.aarch64.usm` or `sum.aarch64.s`, or nothing. It must agree with the
-// options.
-std::string_view targetInName(std::string_view name, const Options& options);
-const Isa& requireTarget(Registry& registry, std::string_view name);
+bool hasLanguageSuffix(std::string_view name);
 std::string pluginDirectoryFor(const Options& options);
 // The portable ISA, the standard passes and the plugins that `options` names.
 std::unique_ptr<Registry> newRegistry(const Options& options);

@@ -11,11 +11,11 @@ namespace {
 using Command = std::vector<std::string>;
 using Severity = Diagnostic::Severity;
 
-std::string assemblerFor(const std::string& target) {
-  const CrossToolchain toolchain(target);
+std::string assemblerFor(const TargetMachine& machine) {
+  const CrossToolchain toolchain(machine);
   const std::string assembler = toolchain.triple + "-as";
   if (isOnPath(assembler)) return assembler;
-  if (target == hostTarget() && isOnPath("as")) return "as";
+  if (toolchain.isForHost && isOnPath("as")) return "as";
   fail({}, "-c on assembly needs {}: on Debian, install {}", assembler, toolchain.packageOf("binutils"));
 }
 
@@ -25,7 +25,7 @@ std::string assemble(AssemblyInput& input) {
   const MemoryFile text(gas::printBare(input.listing));
   const MemoryFile object;
   const MemoryFile log;
-  Command command{assemblerFor(std::string(input.listing.isa->name))};
+  Command command{assemblerFor(TargetMachine(*input.listing.isa))};
   // What gcc tells it.
   if (input.listing.isa->name == "riscv64")
     command.insert(command.end(),

@@ -7,6 +7,7 @@
 #include "assembly/reader/words.h"
 #include "driver/assembly/preprocessor.h"
 #include "driver/job.h"
+#include "driver/targets.h"
 #include "engine/plugin/target.h"
 #include "engine/support/characters.h"
 
@@ -60,7 +61,7 @@ AssemblyInput::AssemblyInput(const Source& source, const Options& jobOptions, bo
 }
 
 void AssemblyInput::chooseTarget() {
-  std::string_view name = targetInName(source_.name(), options);
+  std::string_view name = targetInName(source_.name(), *registry, options);
   if (name.empty()) name = options.target;
   isTargetGuessed_ = name.empty();
   if (name.empty()) name = gas::guessTarget(source_.text());
@@ -83,13 +84,13 @@ void AssemblyInput::read(std::string_view text, bool isPreprocessed) {
 // Comments that the preprocessor keeps are tokens to it: one before a `#define`, or beside a `##`, changes
 // the code. So they are kept only if the code is the same with them as without.
 void AssemblyInput::preprocessAndRead(bool keepsComments) {
-  const std::string target(listing.isa->name);
-  const std::string_view plain = preprocessed_.emplace_back(preprocess(source_, target, options, false));
+  const TargetMachine machine(*listing.isa);
+  const std::string_view plain = preprocessed_.emplace_back(preprocess(source_, machine, options, false));
   read(plain, true);
   if (!keepsComments) return;
   const std::string code = codeOf(listing);
   try {
-    read(preprocessed_.emplace_back(preprocess(source_, target, options, true)), true);
+    read(preprocessed_.emplace_back(preprocess(source_, machine, options, true)), true);
     if (codeOf(listing) != code) read(plain, true);
   } catch (const std::runtime_error&) {
     read(plain, true);

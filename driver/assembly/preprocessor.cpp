@@ -5,6 +5,7 @@
 #include "driver/system/subprocess.h"
 #include "driver/system/tool_messages.h"
 #include "driver/system/toolchain.h"
+#include "engine/plugin/target.h"
 #include "engine/support/characters.h"
 
 namespace usm {
@@ -16,14 +17,15 @@ using Severity = Diagnostic::Severity;
 constexpr Subprocess::Limits limits{.mebibytes = 512, .seconds = 10};
 
 // Without the target's compiler, the host's preprocessor stands in, with the macros that name the target.
-Command preprocessorFor(const std::string& target) {
-  const CrossToolchain toolchain(target);
+Command preprocessorFor(const TargetMachine& machine) {
+  const CrossToolchain toolchain(machine);
   if (isOnPath(toolchain.compiler)) return {toolchain.compiler, "-E"};
   if (!isOnPath("cpp")) {
     fail({}, "preprocessing needs {} or cpp: on Debian, install {}", toolchain.compiler,
          toolchain.packageOf("gcc"));
   }
-  if (target == hostTarget()) return {"cpp"};
+  if (toolchain.isForHost) return {"cpp"};
+  const std::string target(machine.target().architecture);
   Command command{"cpp",        "-undef",    "-nostdinc",   "-D__ELF__",           "-D__linux__",
                   "-D__LP64__", "-D_LP64=1", "-D__PIC__=2", "-D__" + target + "__"};
   if (target == "aarch64")
@@ -42,7 +44,7 @@ std::string lineMarkerFor(const std::string& name) {
 
 }  // namespace
 
-std::string preprocess(const Source& source, const std::string& target, const Options& options,
+std::string preprocess(const Source& source, const TargetMachine& machine, const Options& options,
                        bool keepsComments) {
   // The source may be in no file, so the preprocessor gets a copy, and the folder to look in.
   std::string_view text = source.text();
@@ -51,7 +53,7 @@ std::string preprocess(const Source& source, const std::string& target, const Op
   const MemoryFile output;
   const MemoryFile log;
   const std::string folder = std::filesystem::path(source.name()).parent_path();
-  Command command = preprocessorFor(target);
+  Command command = preprocessorFor(machine);
   // Without the last option, a name that is not ASCII could come out as \U000000e9.
   command.insert(command.end(), {"-x", "assembler-with-cpp", "-iquote", folder.empty() ? "." : folder,
                                  "-fno-extended-identifiers"});

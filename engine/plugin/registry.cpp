@@ -160,17 +160,19 @@ void Registry::installPlugin(const std::string& path) {
   self.isInstalled = true;
 }
 
-const Isa& Registry::requireIsa(std::string_view name, Location location) {
+const Isa* Registry::findIsa(std::string_view name) {
   if (!hasName(isas_, name)) {
-    const std::string path = libraries_->pathOf(name);
-    if (path.empty()) {
-      fail(location, "unknown target '{}': there is no plugin {}{}.so in {}", name, filePrefix, name,
-           libraries_->directory);
-    }
-    loadPlugin(path);
+    if (const std::string path = libraries_->pathOf(name); !path.empty()) loadPlugin(path);
   }
-  for (const Isa& isa : isas_) {
-    if (isa.name == name) return isa;
+  const auto found = std::ranges::find(isas_, name, &Isa::name);
+  return found != isas_.end() ? &*found : nullptr;
+}
+
+const Isa& Registry::requireIsa(std::string_view name, Location location) {
+  if (const Isa* const isa = findIsa(name)) return *isa;
+  if (libraries_->pathOf(name).empty()) {
+    fail(location, "unknown target '{}': there is no plugin {}{}.so in {}", name, filePrefix, name,
+         libraries_->directory);
   }
   fail(location, "the plugin '{}' has no ISA of that name", name);
 }

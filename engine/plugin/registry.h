@@ -32,7 +32,8 @@ class Registry {
   // Loads a plugin, after those that it needs. If that fails, the registry is as it was. An accepted plugin's
   // file is never unloaded, since an exception that it threw may outlive the registry.
   void loadPlugin(const std::string& path);
-  // The ISA of that name, from the plugin of that name if it is not here yet.
+  // The ISA of that name, from the plugin of that name if it is not here yet. The first may give null.
+  const Isa* findIsa(std::string_view name);
   const Isa& requireIsa(std::string_view name, Location location = {});
   const Dialect& requireDialect(std::string_view name, Location location);
   std::vector<std::string> installedPluginNames() const;

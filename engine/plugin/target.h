@@ -25,7 +25,7 @@ struct Target {
 
   // The hardware's name in a GNU triple and after `qemu-`. It stays when the target is renamed.
   std::string_view architecture;
-  std::string_view debianArchitecture;  // as in libc6-dev-NAME-cross
+  std::string_view debianArchitecture;  // as in libc6-dev-NAME-cross; empty if Debian lacks it
   std::span<const CpuFeature> features;
   std::span<const Platform> platforms;  // the first is the default
   size_t jumpRow = 0;                   // as Isa::jumpRow
@@ -34,10 +34,8 @@ struct Target {
   // Jumps through tables with the same blocks use one table, so such a jump is cheap to copy.
   bool sharesJumpTables = false;
 
-  // The other names, which the build gives it. Each may be empty.
-
-  std::string_view alias;    // stands for the name wherever a user writes that
-  std::string_view qbeName;  // for `usm-qbe -t`
+  // From the build: the target that this one is a copy of, whose own tests hold for it too. May be empty.
+  std::string_view original;
 
   // The parts, which target_plugin.h fills in.
 

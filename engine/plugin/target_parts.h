@@ -8,8 +8,8 @@
 
 namespace usm::USM_TARGET_NAMESPACE {
 
-constexpr std::string_view targetName = USM_TARGET_NAME;
-
+// target_plugin.h
+extern const std::string_view targetName;
 // plugin.cpp: the facts of a Target. The functions below are added to them by target_plugin.h.
 Target describeTarget();
 // instructions.cpp

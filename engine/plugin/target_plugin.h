@@ -7,10 +7,11 @@
 
 namespace usm::USM_TARGET_NAMESPACE {
 
+constexpr std::string_view targetName = USM_TARGET_NAME;
+
 inline Target wholeTarget() {
   Target target = describeTarget();
-  target.alias = USM_TARGET_ALIAS;
-  target.qbeName = USM_TARGET_QBE_NAME;
+  target.original = USM_TARGET_ORIGINAL;
   target.registerFile = registerFile;
   target.objectFormat = objectFormat;
   target.canEncode = canEncode;
@@ -38,5 +39,4 @@ constexpr Plugin targetPlugin{.name = targetName, .install = installTarget};
 
 }  // namespace usm::USM_TARGET_NAMESPACE
 
-// NOLINTNEXTLINE(misc-definitions-in-headers)
 const usm::Plugin* usmPlugin() { return &usm::USM_TARGET_NAMESPACE::targetPlugin; }

@@ -156,7 +156,7 @@ class Differential : public testing::TestWithParam<std::tuple<std::string, std::
 
   const std::string target_ = std::get<0>(GetParam());
   const std::string opcode_ = std::get<1>(GetParam());
-  const target_tests::Executor execute_ = target_tests::executorFor(target_);
+  const target_tests::Executor execute_ = target_tests::executorFor({.target = target_});
   OperandTrials trials_;
 };
 

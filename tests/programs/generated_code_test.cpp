@@ -84,7 +84,7 @@ TEST_P(LongCode, BranchesPast4And32KiB) {
 
 // Runs without the checks of each stage, which would take long at this size.
 void expectResults(const target_tests::TestCase& test, const std::string& target) {
-  const target_tests::Executor execute = target_tests::executorFor(target);
+  const target_tests::Executor execute = target_tests::executorFor({.target = target});
   if (execute == nullptr) GTEST_SKIP() << "this machine cannot run code for " << target;
   const auto execution =
       execute(Source::fromText("long.usm", test.source), {.target = target}, test.calls, 60);

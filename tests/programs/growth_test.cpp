@@ -37,7 +37,7 @@ size_t countOf(std::string_view word, const std::string& text) {
 }
 
 void expectResult(const std::string& text, const Options& options, const Call& call) {
-  const target_tests::Executor execute = target_tests::executorFor(options.target);
+  const target_tests::Executor execute = target_tests::executorFor(options);
   if (execute == nullptr) GTEST_SKIP() << "this machine cannot run code for " << options.target;
   const auto execution = execute(Source::fromText("input", text), options, {&call, 1}, 120);
   ASSERT_EQ(execution.failure, "");

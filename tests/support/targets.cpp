@@ -16,8 +16,8 @@ std::vector<std::string> builtTargets() {
 
 Toolchain Toolchain::of(const std::string& target) {
   if (target == hostTarget()) return {"gcc"};
-  const CrossToolchain cross(target);
-  return {cross.compiler, {cross.emulator, "-L", cross.root}};
+  const CrossToolchain cross = CrossToolchain::of({.target = target});
+  return {cross.compiler, cross.emulatorCommand()};
 }
 
 bool Toolchain::isAvailable() const {

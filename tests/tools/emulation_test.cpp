@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "driver/system/toolchain.h"
+#include "engine/plugin/target.h"
 #include "tests/support/targets.h"
 #include "tests/support/tool_fixture.h"
 #include "tools/testing/executor.h"
@@ -58,7 +59,8 @@ func @forever {
 class Emulation : public ToolFixture, public testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override {
-    if (const std::string missing = CrossToolchain(GetParam()).whatIsMissing(); !missing.empty())
+    if (const std::string missing = CrossToolchain::of({.target = GetParam()}).whatIsMissing();
+        !missing.empty())
       GTEST_SKIP() << missing;
     folder.write("a.usm", program);
     std::filesystem::create_directory(folder.pathOf("tmp"));
@@ -135,11 +137,41 @@ TEST_P(Emulation, CallsShareOneProcess) {
   EXPECT_EQ(execution.output, "-2\n16\n");
 }
 
-TEST(CrossToolchain, FollowsFromTheNameOfAnyTarget) {
-  EXPECT_EQ(
-      CrossToolchain("my_cpu").whatIsMissing(),
-      "running code for my_cpu needs qemu-my_cpu and my_cpu-linux-gnu-gcc and the C library in "
-      "/usr/my_cpu-linux-gnu: on Debian, install qemu-user gcc-my-cpu-linux-gnu libc6-dev-my-cpu-cross");
+TEST_P(Emulation, UsesTheLinkerAndTheEmulatorThatAreNamed) {
+  const Toolchain tools = Toolchain::of(GetParam());
+  const auto logging = [&](const std::string& name, const std::string& command) {
+    const std::string path = folder.write(
+        name, fmt::format("#!/bin/sh\necho {} $1 >>log\nshift\nexec {} \"$@\"\n", name, command));
+    std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+    return path + " option";
+  };
+  const std::string qemu =
+      fmt::to_string(fmt::join(CrossToolchain::of({.target = GetParam()}).emulatorCommand(), " "));
+  const std::string linker = logging("link", tools.compiler);
+  const std::string emulator = logging("run", qemu);
+  folder.write("a.yaml", "- {name: a, status: 3, source: \"func $32 @main {\\n ret $32 #3\\n}\"}");
+
+  expectRun({"--linker", linker, "--emulator", emulator, "--entry", "quit", "a.usm"}, 7, "");
+  EXPECT_EQ(read("log"), "link option\nrun option\n");
+  expectRun({"--emulator", emulator, "--test", "a.yaml"}, 0, "1 passed, 0 failed, 0 skipped\n");
+  EXPECT_EQ(read("log"), "link option\nrun option\nrun option\nrun option\n");
+  EXPECT_THAT(expectRun({"--linker", "./absent", "--test", "a.yaml"}, 1, "").errors,
+              HasSubstr("there is no program './absent'"));
+  EXPECT_THAT(expectRun({"--linker", linker, "-S", "a.usm"}, 2, "").errors, HasSubstr("need --run"));
+}
+
+TEST(CrossToolchain, FollowsFromTheDescriptionOfAnyTarget) {
+  const Platform platforms[] = {{.system = gnuLinux}};
+  Target target{.architecture = "my_cpu", .debianArchitecture = "mycpu64", .platforms = platforms};
+  const Isa isa{.name = "mine", .target = &target};
+  const std::string needs =
+      "running code for mine needs qemu-my_cpu and my_cpu-linux-gnu-gcc and the C library in "
+      "/usr/my_cpu-linux-gnu: ";
+  EXPECT_EQ(CrossToolchain(TargetMachine(isa)).whatIsMissing(),
+            needs + "on Debian, install qemu-user gcc-my-cpu-linux-gnu libc6-dev-mycpu64-cross");
+  target.debianArchitecture = {};
+  EXPECT_EQ(CrossToolchain(TargetMachine(isa)).whatIsMissing(),
+            needs + "name others with --linker and --emulator");
 }
 
 INSTANTIATE_TEST_SUITE_P(, Emulation, testing::ValuesIn(builtTargets()),

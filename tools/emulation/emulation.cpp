@@ -11,7 +11,7 @@
 #include "driver/system/output_file.h"
 #include "driver/system/subprocess.h"
 #include "driver/system/toolchain.h"
-#include "object/elf/elf_writer.h"
+#include "object/file_formats.h"
 #include "tools/emulation/c_driver.h"
 
 namespace usm {
@@ -22,7 +22,7 @@ class Emulation {
   Emulation(const Source& source, const Options& options)
       : compilation_(source, Product::Object, options),
         module_(compilation_.job.module),
-        toolchain_(std::string(compilation_.job.machine().isa().name)) {
+        toolchain_(compilation_.job.machine(), options) {
     if (const std::string missing = toolchain_.whatIsMissing(); !missing.empty()) fail({}, "{}", missing);
   }
 
@@ -42,15 +42,15 @@ class Emulation {
       fail({}, "{}", error->cause);
     const MemoryFile driver(driverText);
     const MemoryFile log;
-    Subprocess gcc({toolchain_.compiler, "-O0", "-w", "-pipe", "-fno-use-linker-plugin", object.path(), "-x",
-                    "c", driver.path(), "-lm", "-o", executable_.path()},
-                   &log);
-    if (gcc.wait() != 0) explainLinkFailure(log.contents());
+    std::vector<std::string> command = toolchain_.linkCommand();
+    command.insert(command.end(),
+                   {"-w", object.path(), "-x", "c", driver.path(), "-lm", "-o", executable_.path()});
+    if (Subprocess(command, &log).wait() != 0) explainLinkFailure(command[0], log.contents());
   }
 
   Subprocess start(const std::vector<std::string>& arguments) const {
-    std::vector<std::string> command{toolchain_.emulator, "-L", toolchain_.root, "-0", arguments.at(0),
-                                     executable_.path()};
+    std::vector<std::string> command = toolchain_.emulatorCommand(arguments.at(0));
+    command.push_back(executable_.path());
     command.insert(command.end(), arguments.begin() + 1, arguments.end());
     return Subprocess(command);
   }
@@ -68,12 +68,12 @@ class Emulation {
       Symbol& symbol = module_.symbols[id];
       if (symbol.isDefined && symbol.linkage != Linkage::Common) symbol.linkage = Linkage::Local;
     }
-    ByteChain bytes = writeElf(std::move(object));
+    ByteChain bytes = writeObjectFile(std::move(object), compilation_.job.machine());
     compilation_.reportStatistics();
     return bytes;
   }
 
-  [[noreturn]] void explainLinkFailure(std::string_view log) const {
+  [[noreturn]] void explainLinkFailure(std::string_view linker, std::string_view log) const {
     constexpr std::string_view complaint = "undefined reference to `";
     if (const size_t at = log.find(complaint); at != log.npos) {
       const std::string_view rest = log.substr(at + complaint.size());
@@ -82,7 +82,7 @@ class Emulation {
         fail(symbol.location, "'{}' is defined neither in the input nor in libc or libm", symbol.name);
       }
     }
-    fail({}, "{} cannot link the program: {}", toolchain_.compiler,
+    fail({}, "{} cannot link the program: {}", linker,
          log.substr(0, log.find_last_not_of('\n') + 1).substr(0, 2000));
   }
 

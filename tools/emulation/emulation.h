@@ -6,7 +6,7 @@
 
 #include "driver/driver.h"
 
-// Runs code for any target: compiles an object, links it with the target's gcc and starts it under qemu,
+// Runs code for any target: compiles an object, links it and starts it as CrossToolchain says,
 // with this process's standard streams. Each returns the program's exit status. A signal that ends the
 // program is raised in this process, as it would be by code in memory. No other thread may be running.
 namespace usm {

@@ -2,57 +2,56 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include "driver/driver.h"
 #include "driver/errors.h"
+#include "driver/targets.h"
 #include "tools/shared/console.h"
 #include "tools/shared/heap.h"
 
 namespace usm {
 namespace {
 
-struct TargetName {
-  std::string_view qbe;
-  std::string_view own;  // empty if we lack it
-};
-constexpr std::array<TargetName, 6> targetNames{{{"amd64_sysv", "x86_64"},
-                                                 {"arm64", "aarch64"},
-                                                 {"rv64", "riscv64"},
-                                                 {"amd64_apple"},
-                                                 {"arm64_apple"},
-                                                 {"amd64_win"}}};
-
 constexpr std::string_view help = R"(Usage: usm-qbe [OPTION...] [FILE...]
 
 Compiles QBE IL to GNU assembly. FILE may be - for standard input, which is the default.
 
   -o FILE     Write there, whole or not at all. Default: standard output
-  -t TARGET   amd64_sysv, arm64 or rv64. Default: this machine, which -t? prints
+  -t TARGET   One of {}. Default: this machine, which -t? prints
   -O 0|2      The optimisation level. Default: 2
   -h          Show this text
 )";
 
 int refuse(std::string cause) { return statusOf({.cause = std::move(cause), .isWrongCall = true}); }
 
+// For steps that have no input, and give the exit status.
+template <class Work>
+int statusOfWork(Work work) {
+  const Result<int> status = catchErrors(Source::fromText("", ""), work);
+  return status ? *status : statusOf(status.error());
+}
+
+std::string listOfTargets() { return fmt::format("{}", fmt::join(qbeNames({}), ", ")); }
+
+int printHelp() { return print(fmt::format(help, listOfTargets())); }
+
 int chooseTarget(std::string_view name, Options& options) {
-  const auto* const found = std::ranges::find(targetNames, name, &TargetName::qbe);
-  if (found == targetNames.end())
-    return refuse(fmt::format("unknown target '{}': use amd64_sysv, arm64 or rv64", name));
-  if (found->own.empty())
-    return refuse(fmt::format("the target '{}' is not supported: use amd64_sysv, arm64 or rv64", name));
-  options.target = found->own;
-  return 0;
+  return statusOfWork([&] {
+    options.target = targetForQbeName(name, options);
+    if (!options.target.empty()) return 0;
+    return refuse(fmt::format("the target '{}' is not supported: use one of {}", name, listOfTargets()));
+  });
 }
 
 int printDefaultTarget() {
-  const auto* const found = std::ranges::find(targetNames, hostTarget(), &TargetName::own);
-  return found != targetNames.end() ? print(fmt::format("{}\n", found->qbe))
-                                    : refuse("this machine is not a target");
+  for (const std::string& name : qbeNames({})) {
+    if (targetForQbeName(name, {}) == hostTarget()) return print(name + '\n');
+  }
+  return refuse("this machine is not a target");
 }
 
 int run(int argc, char** argv) {
-  if (argc == 2 && std::string_view(argv[1]) == "--help") return print(std::string(help));
+  if (argc == 2 && std::string_view(argv[1]) == "--help") return statusOfWork(printHelp);
   Options options{
       .language = "qbe", .optimizes = true, .threads = coreCount(), .debugInfo = DebugInfo::IfInputHasIt};
   options.mayLackCLibrary = true;
@@ -60,7 +59,7 @@ int run(int argc, char** argv) {
   std::string output = "-";
   for (int flag = 0; (flag = getopt(argc, argv, ":hd:o:t:O:")) != -1;) {
     const std::string_view value = optarg != nullptr ? optarg : "";
-    if (flag == 'h') return print(std::string(help));
+    if (flag == 'h') return statusOfWork(printHelp);
     if (flag == 'd') return refuse("-d is not supported: use usm-ssa --print-after");
     if (flag == ':') return refuse(fmt::format("-{:c} needs a value; see -h", optopt));
     if (flag == '?') return refuse(fmt::format("unknown option '-{}'; see -h", static_cast<char>(optopt)));
@@ -68,7 +67,7 @@ int run(int argc, char** argv) {
     if (flag == 'O' && value != "0" && value != "2")
       return refuse(fmt::format("-O{} is not supported: the levels are -O0 and -O2", value));
     if (flag == 'O') options.optimizes = value == "2";
-    if (flag == 't' && value == "?") return printDefaultTarget();
+    if (flag == 't' && value == "?") return statusOfWork(printDefaultTarget);
     if (const int status = flag == 't' ? chooseTarget(value, options) : 0) return status;
   }
   std::vector<std::string> inputs(argv + std::min(optind, argc), argv + argc);

@@ -4,6 +4,7 @@
 #include <boost/program_options.hpp>
 #include <charconv>
 #include <filesystem>
+#include <iterator>
 #include <sstream>
 
 #include "driver/errors.h"
@@ -54,6 +55,8 @@ po::options_description describeOptions() {
       ("print-after", value("PASS"), "Show each function after a pass, a phase or all, on standard error")
       ("stats", "Show each pass's time and counts, on standard error")
       ("plugin", value("PATH"), "Load another plugin")
+      ("linker", value("COMMAND"), "With --run, --entry or --test: link with this C compiler")
+      ("emulator", value("COMMAND"), "With --run, --entry or --test: run the linked program under this")
       ("help,h", "Show this text")
       ("version", "Show the version");
   // clang-format on
@@ -68,6 +71,13 @@ uint32_t parseCount(std::string_view option, const std::string& text, uint32_t l
     refuseCall("{} needs a number from {} up, not '{}'", option, least, text);
   }
   return count;
+}
+
+std::vector<std::string> parseCommand(std::string_view option, const std::string& text) {
+  std::istringstream stream(text);
+  std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
+  if (words.empty()) refuseCall("{} needs a value", option);
+  return words;
 }
 
 class CommandBuilder {
@@ -168,6 +178,8 @@ class CommandBuilder {
     if (name == "print-after") options.printAfter.push_back(value);
     if (name == "stats") options.collectStatistics = true;
     if (name == "plugin") options.plugins.push_back(value);
+    if (name == "linker") options.linker = parseCommand("--linker", value);
+    if (name == "emulator") options.emulator = parseCommand("--emulator", value);
     if (name == "-I") options.includeFolders.push_back(value);
     if (name == "-D") options.definitions.push_back(value);
     if (name == "allow-spills") options.allowsSpills = true;
@@ -180,6 +192,13 @@ class CommandBuilder {
   void checkOptionsForCode() const {
     const bool runsCode = command_.action == Action::Run && !command_.interprets;
     if (command_.options.writesPerfMap && !runsCode) refuseCall("--perf-map needs --run or --entry");
+    if (command_.options.namesToolchain()) {
+      if (!runsCode && command_.action != Action::Test)
+        refuseCall("--linker and --emulator need --run, --entry or --test");
+      if (!runsCode && command_.options.target.empty())
+        refuseCall("--linker and --emulator are for one target: name it with -t");
+      if (command_.options.writesPerfMap) refuseCall("--perf-map does not go with --linker or --emulator");
+    }
     if (command_.product == Product::Assembly || command_.product == Product::Object) return;
     if (command_.options.debugInfo != DebugInfo::None && !runsCode)
       refuseCall("-g needs -S, -c, --run or --entry");

@@ -101,6 +101,7 @@ int runFile(const Command& command) {
   const Result<Source> source = Source::fromFile(command.inputs.front());
   if (!source) return statusOf(source.error());
   if (command.interprets) return interpretFile(*source, command);
+  if (command.options.namesToolchain()) return runEmulated(*source, command);
   Result<Program> program = load(*source, command.options);
   if (!program) {
     // Asked only now, so that a run on the host indexes its input once.
@@ -131,7 +132,9 @@ int list(const Command& command) {
   for (const std::string& target : catalog->targets) text += fmt::format("  {}\n", target);
   text += "Dialects:\n";
   for (const std::string& dialect : catalog->dialects) text += fmt::format("  {}\n", dialect);
-  for (const auto& [title, entries] : {std::pair("Passes", &catalog->passes), {"Phases", &catalog->phases}}) {
+  for (const auto& [title, entries] : {std::pair("Features", &catalog->features),
+                                       {"Passes", &catalog->passes},
+                                       {"Phases", &catalog->phases}}) {
     text += fmt::format("{}:\n", title);
     for (const Catalog::Entry& entry : *entries)
       text += fmt::format("  {:<15} {}\n", entry.name, entry.summary);

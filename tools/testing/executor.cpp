@@ -75,9 +75,9 @@ Execution executeInterpreted(const Source& source, const Options& options, std::
       runInChild([&] { return runOnHost(interpret(source, options), source, calls); }, seconds));
 }
 
-Executor executorFor(const std::string& target) {
-  if (target == hostTarget()) return executeOnHost;
-  return CrossToolchain(target).whatIsMissing().empty() ? executeEmulated : nullptr;
+Executor executorFor(const Options& options) {
+  if (options.target == hostTarget() && !options.namesToolchain()) return executeOnHost;
+  return CrossToolchain::of(options).whatIsMissing().empty() ? executeEmulated : nullptr;
 }
 
 }  // namespace usm::target_tests

@@ -21,7 +21,7 @@ struct Execution {
 using Executor = Execution (*)(const Source& source, const Options& options, std::span<const Call> calls,
                                unsigned seconds);
 
-// Under qemu, even for the host.
+// Under an emulator, even for the host.
 Execution executeEmulated(const Source& source, const Options& options, std::span<const Call> calls,
                           unsigned seconds);
 
@@ -29,7 +29,8 @@ Execution executeEmulated(const Source& source, const Options& options, std::spa
 Execution executeInterpreted(const Source& source, const Options& options, std::span<const Call> calls,
                              unsigned seconds);
 
-// In memory for the host, else under qemu. Null if CrossToolchain::whatIsMissing says why it cannot be done.
-Executor executorFor(const std::string& target);
+// In memory if options.target is the host and no linker or emulator is named, else emulated. Null if
+// CrossToolchain::whatIsMissing says why that cannot be done.
+Executor executorFor(const Options& options);
 
 }  // namespace usm::target_tests

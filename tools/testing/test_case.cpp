@@ -4,6 +4,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <functional>
 #include <set>
@@ -173,7 +174,39 @@ std::vector<TestCase> readCases(const Source& file) {
   return tests;
 }
 
+// Only where it is a word of its own, which it is not in a triple.
+void rename(std::string& text, const std::string& from, const std::string& to) {
+  const auto continuesWord = [&](size_t at) {
+    return at < text.size() &&
+           (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_' || text[at] == '-');
+  };
+  for (size_t at = 0; (at = text.find(from, at)) != text.npos;) {
+    const bool isWord = !continuesWord(at - 1) && !continuesWord(at + from.size());
+    if (isWord) text.replace(at, from.size(), to);
+    at += isWord ? to.size() : from.size();
+  }
+}
+
+void rename(std::vector<std::string>& texts, const std::string& from, const std::string& to) {
+  for (std::string& text : texts) rename(text, from, to);
+}
+
 }  // namespace
+
+TestCase TestCase::forCopy(const std::string& original, const std::string& copy) const {
+  TestCase test = *this;
+  if (assembly.contains(original)) test.assembly.emplace(copy, assembly.at(original));
+  if (targets.empty() || appliesTo(copy)) return test;
+  rename(test.targets, original, copy);
+  if (language == "usm") rename(test.source, original, copy);
+  if (test.error) rename(test.error->text, original, copy);
+  if (test.ssa) {
+    if (test.ssa->whole) rename(*test.ssa->whole, original, copy);
+    rename(test.ssa->inOrder, original, copy);
+    rename(test.ssa->absent, original, copy);
+  }
+  return test;
+}
 
 bool TestCase::appliesTo(const std::string& target) const {
   return targets.empty() || std::ranges::find(targets, target) != targets.end();

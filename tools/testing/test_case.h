@@ -41,6 +41,8 @@ struct TestCase {
 
   bool appliesTo(const std::string& target) const;
   std::vector<std::string> namedTargets() const;  // in `targets` or `assembly`
+  // The case for a target that is a copy of `original` under another name.
+  TestCase forCopy(const std::string& original, const std::string& copy) const;
   bool runsCode() const { return !calls.empty() || output || status; }
 };
 

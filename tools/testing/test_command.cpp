@@ -5,6 +5,11 @@
 #include <algorithm>
 #include <map>
 
+#include "driver/errors.h"
+#include "driver/job.h"
+#include "driver/system/toolchain.h"
+#include "driver/targets.h"
+#include "engine/plugin/target.h"
 #include "tools/testing/test_runner.h"
 
 namespace usm {
@@ -12,16 +17,30 @@ namespace {
 
 using target_tests::TestCase, target_tests::Verdict;
 
-Result<std::vector<std::string>> chooseTargets(const Options& options) {
+// The targets to test, each with the one that it is a copy of, or else with itself.
+using Targets = std::vector<std::pair<std::string, std::string>>;
+
+Result<Targets> chooseTargets(const Options& options) {
   const Result<Catalog> catalog = listCatalog(options);
   if (!catalog) return catalog.error();
-  const std::vector<std::string>& targets = catalog->targets;
-  if (targets.empty()) return Diagnostic{.cause = "no target is installed"};
-  if (options.target.empty()) return targets;
-  if (std::ranges::find(targets, options.target) != targets.end()) return std::vector{options.target};
-  return Diagnostic{.cause = fmt::format("no plugin provides the target '{}'; the targets are {}",
-                                         options.target, fmt::join(targets, ", ")),
-                    .isWrongCall = true};
+  return catchErrors(Source::fromText("", ""), [&] {
+    if (catalog->targets.empty()) fail({}, "no target is installed");
+    const std::unique_ptr<Registry> registry = newRegistry(options);
+    Targets targets;
+    for (const std::string& name : catalog->targets) {
+      if (!options.target.empty() && options.target != name) continue;
+      const std::string_view original = requireTarget(*registry, name).target->original;
+      targets.emplace_back(name, original.empty() ? std::string_view(name) : original);
+    }
+    if (targets.empty()) {
+      refuseCall("no plugin provides the target '{}'; the targets are {}", options.target,
+                 fmt::join(catalog->targets, ", "));
+    }
+    // Whoever names the tools means the code to run.
+    const std::string missing = options.namesToolchain() ? CrossToolchain::of(options).whatIsMissing() : "";
+    if (!missing.empty()) fail({}, "{}", missing);
+    return targets;
+  });
 }
 
 Result<std::vector<TestCase>> readFiles(const std::vector<std::string>& paths) {
@@ -42,7 +61,7 @@ Result<bool> runTestFiles(const std::vector<std::string>& paths, const Options& 
                           const std::function<void(std::string_view)>& report) {
   const Result<std::vector<TestCase>> tests = readFiles(paths);
   if (!tests) return tests.error();
-  const Result<std::vector<std::string>> targets = chooseTargets(options);
+  const Result<Targets> targets = chooseTargets(options);
   if (!targets) return targets.error();
 
   using enum Verdict::Kind;
@@ -53,18 +72,26 @@ Result<bool> runTestFiles(const std::vector<std::string>& paths, const Options& 
     report(fmt::format("{}: {}: {} [{}]: {}\n", test.place, verdict.kind == Failed ? "failed" : "skipped",
                        test.name, target, verdict.reason));
   };
+  size_t inapplicableCount = 0;
   for (const TestCase& test : *tests) {
     Options forTarget = options;
-    for (const std::string& target : *targets) {
+    for (const auto& [target, original] : *targets) {
       forTarget.target = target;
-      if (test.appliesTo(target)) record(test, target, runTestCase(test, forTarget));
+      const TestCase adapted = test.forCopy(original, target);
+      if (adapted.appliesTo(target)) {
+        record(test, target, runTestCase(adapted, forTarget));
+      } else {
+        inapplicableCount++;
+      }
     }
     if (!options.target.empty()) continue;
     for (const std::string& target : test.namedTargets()) {
-      if (std::ranges::find(*targets, target) != targets->end()) continue;
-      record(test, target, {Skipped, "the target is not installed"});
+      if (std::ranges::count(*targets, target, &Targets::value_type::first) == 0)
+        record(test, target, {Skipped, "the target is not installed"});
     }
   }
+  if (!options.target.empty() && inapplicableCount != 0)
+    report(fmt::format("{} not applicable, being only for other targets\n", inapplicableCount));
   report(fmt::format("{} passed, {} failed, {} skipped\n", counts[Passed], counts[Failed], counts[Skipped]));
   return counts[Failed] == 0;
 }

@@ -183,7 +183,7 @@ Verdict verdictFor(std::string failure) {
 }
 
 Verdict runAtOneLevel(const TestCase& test, const Options& options, unsigned seconds) {
-  const Executor execute = executorFor(options.target);
+  const Executor execute = executorFor(options);
   const CaseChecks checks(test, options);
 
   // A plugin under development is as likely to crash as the code that it makes.
@@ -193,7 +193,7 @@ Verdict runAtOneLevel(const TestCase& test, const Options& options, unsigned sec
     return verdictFor("the compiler " + (compiler.accident.empty() ? "exited" : compiler.accident));
   if (!compiler.answer->empty() || !test.runsCode()) return verdictFor(*compiler.answer);
 
-  if (execute == nullptr) return {Verdict::Kind::Skipped, CrossToolchain(options.target).whatIsMissing()};
+  if (execute == nullptr) return {Verdict::Kind::Skipped, CrossToolchain::of(options).whatIsMissing()};
   return verdictFor(firstUnmet([&] {
     checks.checkExecution(execute, seconds);
     checks.checkInterpretation(seconds);

@@ -1,0 +1,14 @@
+#include "object/file_formats.h"
+
+#include "object/elf/elf_writer.h"
+
+namespace usm {
+
+ByteChain writeObjectFile(ObjectFile&& object, const TargetMachine& machine) {
+  switch (machine.system().fileFormat) {
+    case FileFormat::Elf: return writeElf(std::move(object));
+  }
+  fail({}, "objects for {} cannot be written", machine.triple());
+}
+
+}  // namespace usm

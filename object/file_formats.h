@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/plugin/target_machine.h"
+#include "object/byte_chain.h"
+#include "object/object_file.h"
+
+namespace usm {
+
+// In the format of the machine's system.
+ByteChain writeObjectFile(ObjectFile&& object, const TargetMachine& machine);
+
+}  // namespace usm
