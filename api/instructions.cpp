@@ -16,6 +16,7 @@ constexpr usm_value noResult = 1;  // no function has the serial 0
 struct Spelling {
   Opcode opcode;
   uint16_t flags;
+  MemoryAccess access;
 };
 
 // Never freed, like the rows that it is made from.
@@ -24,13 +25,14 @@ const auto& spellings(const Function& body) {
   static const auto* const made = [&] {
     auto both = std::make_unique<std::pair<Table, std::deque<std::string>>>();
     for (Opcode opcode = core::Copy; opcode < portable::End; opcode++) {
-      if ((opcode != core::Copy && opcode < core::Count) || opcode == portable::Call) continue;
-      const auto add = [&](std::string_view modifier, uint16_t flags) {
-        both->first[both->second.emplace_back(body.rowOf(opcode).name()).append(modifier)] = {opcode, flags};
+      if ((opcode != core::Copy && core::owns(opcode)) || opcode == portable::Call) continue;
+      const auto add = [&](std::string_view modifier, uint16_t flags, MemoryAccess access = {}) {
+        both->first[both->second.emplace_back(body.rowOf(opcode).name()).append(modifier)] = {opcode, flags,
+                                                                                              access};
       };
       add("", 0);
-      if (opcode == portable::Load || opcode == portable::Store) add(" volatile", Instruction::Volatile);
-      if (opcode >= portable::Add && opcode <= portable::Mul) add(" nsw", Instruction::NoSignedWrap);
+      if (opcode == portable::Load || opcode == portable::Store) add(" volatile", 0, volatileAccess);
+      if (portable::mayWrap(opcode)) add(" nsw", Instruction::NoSignedWrap);
       if (opcode != core::Copy && !portable::isConditionalJump(opcode)) continue;
       add(" likely", Instruction::Likely);
       add(" unlikely", Instruction::Unlikely);
@@ -80,11 +82,11 @@ class Builder {
   }
 
   // What follows a jump or a return, with no block placed between them, is unreachable.
-  Instruction& add(Opcode opcode, OperandList defs, OperandList uses) {
+  InstructionId add(Opcode opcode, OperandList defs, OperandList uses) {
     if (!isOpen()) place(body.addBlock());
     const InstructionId id = body.append(function_.block, opcode, defs, uses, newLocation());
     body.isa->verify(body, id);
-    return body[id];
+    return id;
   }
 
   ModuleDraft& draft;
@@ -175,7 +177,7 @@ usm_value usm_op(usm_function* function, const char* opcode, usm_type result, co
            : name == "phi" ? ": assign a register instead"
                            : "");
     }
-    const auto [code, flags] = found->second;
+    const auto [code, flags, access] = found->second;
     const bool takesBlocks = it.body.rowOf(code).has(trait::Terminator);
     std::vector<Operand>& uses = it.draft.operands;
     uses.clear();
@@ -185,11 +187,13 @@ usm_value usm_op(usm_function* function, const char* opcode, usm_type result, co
       fail({}, "'mov' has a result and one operand");
     if (portable::isConditionalJump(code) && count != 3)
       fail({}, "'{}' takes a value and two blocks", opcode);
-    if (result == USM_VOID) return it.add(code, {}, uses).flags |= flags, noResult;
-    const Operand target = it.body.addTemporary(it.draft.scalarOf(result));
-    if (flags == Instruction::NoSignedWrap && !isInteger(target.type)) fail({}, "'nsw' is only for integers");
-    it.add(code, {target}, uses).flags |= flags;
-    return it.handleFor(target);
+    const Operand target = result == USM_VOID ? Operand() : it.body.addTemporary(it.draft.scalarOf(result));
+    if (flags == Instruction::NoSignedWrap && result != USM_VOID && !isInteger(target.type))
+      fail({}, "'nsw' is only for integers");
+    const InstructionId id = it.add(code, std::span(&target, result == USM_VOID ? 0 : 1), uses);
+    it.body[id].flags |= flags;
+    it.body.setRecord(id, access);
+    return result == USM_VOID ? noResult : it.handleFor(target);
   });
 }
 
@@ -226,11 +230,8 @@ usm_status usm_call(usm_function* function, usm_value callee, const usm_signatur
     std::vector<Operand> defs;
     for (const Parameter& result : wanted.results)
       defs.push_back(passedAs(it.body.addTemporary(registerTypeOf(result.type)), result));
-    Instruction& call = it.add(portable::Call, defs, uses);
-    if (wanted.isVariadic) {
-      call.flags |= Instruction::Variadic;
-      call.extra = static_cast<uint32_t>(fixedCount);
-    }
+    const InstructionId call = it.add(portable::Call, defs, uses);
+    if (wanted.isVariadic) it.body.setRecord(call, CallSite{.fixedCount = static_cast<uint32_t>(fixedCount)});
     for (size_t i = 0; i < defs.size() && results != nullptr; i++)
       results[i] = it.handleFor(it.body.operandFor(defs[i].reg()));
   });

@@ -146,7 +146,7 @@ void MachineRegisterScheme::makeOperandsExplicit() {
   bindParameters();
   for (const BlockId block : function_.layout()) {
     for (const InstructionId id : function_.instructionsOf(block)) {
-      if (function_[id].opcode >= core::Count) {
+      if (!core::owns(function_[id].opcode)) {
         const OpcodeRow& row = function_.rowOf(id);
         defs_.assign(function_.defs(id).begin(), function_.defs(id).end());
         uses_.assign(function_.uses(id).begin(), function_.uses(id).end());

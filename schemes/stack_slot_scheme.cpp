@@ -12,7 +12,7 @@ inline void StackSlotScheme::survey(InstructionId id) {
   auto uses = function_->uses(id);
   const bool isLoad = instruction.opcode == opcodes_.load;
   if ((isLoad || instruction.opcode == opcodes_.store) && uses[0].isRegister() &&
-      (instruction.flags & Instruction::Volatile) == 0) {
+      !function_->isVolatile(id)) {
     Address& address = addresses_[uses[0].reg()];
     const Type type = function_->operands(id)[isLoad ? 0 : 1].type;
     address.escapes |= address.content != Type::None && address.content != type;

@@ -72,8 +72,8 @@ class Landings {
   Builder atStart() const {
     const InstructionId captured = clos_.capturedOf(function_);
     const BlockId entry = function_.entry();
-    return captured ? Builder::after(function_, entry, captured)
-                    : Builder::before(function_, entry, function_[entry].first);
+    return captured ? Builder::justAfter(function_, entry, captured)
+                    : Builder::justBefore(function_, entry, function_[entry].first);
   }
 
   void addCell(RegisterId reg, BlockId site) {
@@ -97,7 +97,7 @@ class Landings {
     forEachInstruction(function_, [&](BlockId block, InstructionId id) {
       for (const Operand& def : copyOf(function_.defs(id))) {
         if (!cells_.contains(def.reg()) || clos_.opOf(function_, id) == Op::Restore) continue;
-        save(function_[id].next ? Builder::after(function_, block, id)
+        save(function_[id].next ? Builder::justAfter(function_, block, id)
                                 : edges.onEdge(block, function_.uses(id)[1].block()),
              def);
       }

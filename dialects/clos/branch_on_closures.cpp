@@ -73,9 +73,7 @@ class Branching {
                                        std::ranges::find(codes_, function_.uses(source)[0]) - codes_.begin());
       }
       const BlockId block = definitions_.blockOf(function_.defs(id)[0].reg());
-      const InstructionId twin =
-          Builder::before(function_, block, id).add(function_[id].opcode, {twins[id]}, uses);
-      if (function_.isPhi(id)) function_[twin].extra = static_cast<uint32_t>(uses.size());
+      Builder::justBefore(function_, block, id).add(function_[id].opcode, {twins[id]}, uses);
     }
     return twins[choices_[0]];
   }

@@ -71,7 +71,7 @@ class Conversion {
       function.parameters.insert(function.parameters.begin(), own);
       auto& parameters = module_.symbols[function.symbolId()].signature.parameters;
       parameters.insert(parameters.begin(), {clos_.type()});
-      const Builder builder = Builder::before(function, function.entry(), captured);
+      const Builder builder = Builder::justBefore(function, function.entry(), captured);
       for (size_t i = 0; i < fields.size(); i++)
         builder.add(clos_[Op::Field], {fields[i]}, {own, word(static_cast<int64_t>(i) + 1)});
       function.remove(function.entry(), captured);

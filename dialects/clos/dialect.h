@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dialects/shared/builder.h"
+#include "dialects/shared/flow_editor.h"
 #include "dialects/shared/module_editor.h"
 
 // Closures and blocks as values. docs/closures.md gives each instruction's meaning.

@@ -23,7 +23,7 @@ InstructionId forwardingCallOf(const Clos& clos, const Function& function, size_
   };
   const bool forwards =
       (function[id].opcode == portable::Call || clos.opOf(function, id) == Op::Call) &&
-      function[id].flags == 0 && !signature.isVariadic &&
+      function.isPlainCall(id) && !signature.isVariadic &&
       function[function[id].next].opcode == portable::Ret && first <= function.parameters.size() &&
       isPassedOn(function.uses(id).subspan(1), std::span(function.parameters).subspan(first),
                  std::span(signature.parameters).subspan(first)) &&
@@ -47,7 +47,7 @@ void reduceCall(const Clos& clos, Function& function, InstructionId id, const Fu
   const InstructionId call = forwardingCallOf(clos, code, 1);
   std::vector<Operand> uses = copyOf(function.uses(id));
   if (!call || code[call].opcode != portable::Call || !code.uses(call)[0].isSymbol() ||
-      code.parameters[0].type != clos.type() || uses.size() < 2 || function[id].flags != 0 ||
+      code.parameters[0].type != clos.type() || uses.size() < 2 || !function.isPlainCall(id) ||
       code.module().symbols[code.uses(call)[0].symbol()].returnsTwice)
     return;
   uses.erase(uses.begin());

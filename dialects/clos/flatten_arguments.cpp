@@ -96,7 +96,7 @@ class Flattening {
   }
 
   bool isWorthRedirecting(const Function& function, InstructionId id) const {
-    if (function[id].opcode != portable::Call || function[id].flags != 0) return false;
+    if (function[id].opcode != portable::Call || !function.isPlainCall(id)) return false;
     const auto uses = function.uses(id);
     const Function* callee = editor_.bodyOf(uses[0]);
     const auto plan = callee != nullptr ? plans_.find(callee->symbolId()) : plans_.end();
@@ -138,10 +138,11 @@ class Flattening {
         continue;
       }
       for (const Piece& piece : plan.pieces.at(i)) {
-        scalars.push_back(i == 0 && plan.flattensClosure
-                              ? builder.value(clos_[Op::Field], piece.type, {arguments[i], word(piece.place)})
-                              : builder.value(portable::Load, piece.type,
-                                              {builder.offset(plain(arguments[i]), piece.place)}));
+        scalars.push_back(
+            i == 0 && plan.flattensClosure
+                ? builder.compute(clos_[Op::Field], piece.type, {arguments[i], word(piece.place)})
+                : builder.compute(portable::Load, piece.type,
+                                  {builder.offset(plain(arguments[i]), piece.place)}));
       }
     }
     return scalars;
@@ -149,7 +150,7 @@ class Flattening {
 
   void redirect(Function& function, BlockId block, InstructionId id) {
     const std::vector<Operand> written = copyOf(function.uses(id));
-    std::vector<Operand> uses = takeApart(Builder::before(function, block, id),
+    std::vector<Operand> uses = takeApart(Builder::justBefore(function, block, id),
                                           plans_.at(written[0].symbol()), std::span(written).subspan(1));
     uses.insert(uses.begin(), Operand::of(workerOf(written[0].symbol())));
     function.setOperands(id, copyOf(function.defs(id)), uses);
@@ -181,7 +182,7 @@ class Flattening {
     worker = std::move(function);
     worker.moveTo(module_, plan.worker);
     const std::vector<Operand> parameters = std::exchange(worker.parameters, {});
-    const Builder start = Builder::before(worker, worker.entry(), worker[worker.entry()].first);
+    const Builder start = Builder::justBefore(worker, worker.entry(), worker[worker.entry()].first);
     for (size_t i = 0; i < parameters.size(); i++) {
       if (plan.pieces.contains(i)) {
         putTogether(start, symbol, plan, i, parameters[i]);

@@ -26,16 +26,16 @@ class Lowering {
 
   void lower(Function& function) {
     // After longjmp, only memory is sure to hold what was last assigned.
-    uint16_t saving = function.mayReturnTwice() ? Instruction::Volatile : 0;
+    MemoryAccess saving{.isVolatile = function.mayReturnTwice()};
     forEachInstruction(function, [&](BlockId, InstructionId id) {
-      if (clos_.opOf(function, id) == Op::SetJump) saving = Instruction::Volatile;
+      if (clos_.opOf(function, id) == Op::SetJump) saving.isVolatile = true;
     });
     forEachInstruction(function, [&](BlockId block, InstructionId id) {
       const Op op = clos_.opOf(function, id);
       if (op == Op::Save || op == Op::Restore) {
         function[id].opcode = op == Op::Save ? portable::Store : portable::Load;
-        function[id].flags = saving;
-      } else if (op != Op::Foreign && replace(op, Builder::before(function, block, id),
+        function.setRecord(id, saving);
+      } else if (op != Op::Foreign && replace(op, Builder::justBefore(function, block, id),
                                               copyOf(function.defs(id)), copyOf(function.uses(id)))) {
         function.remove(block, id);
       }
@@ -51,7 +51,7 @@ class Lowering {
         builder.add(portable::Load, defs, {builder.offset(uses[0], fieldSize * uses[1].value)});
         break;
       case Op::Call:
-        uses.insert(uses.begin(), builder.value(portable::Load, Type::I64, {uses[0]}));
+        uses.insert(uses.begin(), builder.compute(portable::Load, Type::I64, {uses[0]}));
         builder.add(portable::Call, defs, uses);
         break;
       case Op::Buffer:

@@ -41,7 +41,7 @@ class JumpLowering {
     const std::vector<Operand> uses = copyOf(function_.uses(id));
     const InstructionId source = definitions_.of(uses[0]);
     const Op op = clos_.opOf(function_, source);
-    const Builder builder = Builder::before(function_, block, id);
+    const Builder builder = Builder::justBefore(function_, block, id);
     const BlockId pad = isLanding(op) ? function_.uses(source)[0].block() : BlockId();
     if (pad && !std::ranges::equal(std::span(uses).subspan(1), function_.defs(function_[pad].first), {},
                                    &Operand::type, &Operand::type))
@@ -59,7 +59,7 @@ class JumpLowering {
   void connect(BlockId site, BlockId pad) {
     const InstructionId id = function_[site].last;
     const std::vector<Operand> defs = copyOf(function_.defs(function_[pad].first));
-    const Builder builder = Builder::before(function_, site, id);
+    const Builder builder = Builder::justBefore(function_, site, id);
     builder.add(core::Copy, {Operand(function_.defs(id)[0])}, {Operand::undefined(clos_.type())});
     builder.jump(function_.uses(id)[1].block());
     for (size_t i = 0; i < defs.size(); i++) {
@@ -76,7 +76,7 @@ class JumpLowering {
         fmt::format("{}.{}", function_.symbol().name, function_.nameOf(function_[pad].name));
     Function& thrower = editor_.addFunction(name, location, signature);
     const Builder builder = Builder::inNewBlock(thrower, location);
-    const Operand buffer = builder.value(clos_[Op::Field], Type::I64, {thrower.parameters[0], word(1)});
+    const Operand buffer = builder.compute(clos_[Op::Field], Type::I64, {thrower.parameters[0], word(1)});
     for (size_t i = 0; i < arguments.size(); i++)
       builder.add(portable::Store, {}, {addressOf(builder, buffer, i), thrower.parameters[i + 1]});
     builder.add(clos_[Op::LongJump], {}, {addressOf(builder, buffer, arguments.size())});
@@ -91,18 +91,18 @@ class JumpLowering {
     const InstructionId id = function_[site].last;
     const std::vector<Operand> arguments = copyOf(function_.defs(function_[pad].first));
     const std::vector<Operand> operands = copyOf(function_.operands(id));
-    const Builder builder = Builder::before(function_, site, id);
+    const Builder builder = Builder::justBefore(function_, site, id);
     const Operand buffer =
-        builder.value(clos_[Op::Buffer], Type::I64, {word(static_cast<int64_t>(arguments.size()))});
+        builder.compute(clos_[Op::Buffer], Type::I64, {word(static_cast<int64_t>(arguments.size()))});
     builder.add(clos_[Op::Stack], {operands[0]},
                 {Operand::of(addThrower(arguments, pad, builder.location)), buffer});
     const Operand again =
-        builder.value(clos_[Op::SetJump], Type::I32, {addressOf(builder, buffer, arguments.size())});
+        builder.compute(clos_[Op::SetJump], Type::I32, {addressOf(builder, buffer, arguments.size())});
     builder.add(portable::JumpNotZero, {}, {again, operands[1], operands[2]});
-    const Builder landing = Builder::before(function_, pad, function_[pad].first);
+    const Builder landing = Builder::justBefore(function_, pad, function_[pad].first);
     for (size_t i = 0; i < arguments.size(); i++)
-      function_[landing.add(portable::Load, {arguments[i]}, {addressOf(landing, buffer, i)})].flags =
-          Instruction::Volatile;
+      function_.setRecord(landing.add(portable::Load, {arguments[i]}, {addressOf(landing, buffer, i)}),
+                          volatileAccess);
   }
 
   Editor& editor_;

@@ -152,7 +152,7 @@ class ScopeResolver {
       if (clos_.opOf(function, last) == Op::Leave) stubs.try_emplace(block, Operand::undefined(clos_.type()));
       if (clos_.opOf(function, last) == Op::Block && isStub(function.uses(last)[0])) {
         const std::vector<Operand> operands = copyOf(function.operands(last));
-        const Builder builder = Builder::before(function, block, last);
+        const Builder builder = Builder::justBefore(function, block, last);
         builder.add(core::Copy, {operands[0]}, {captureLabel(function, operands[1].block(), false)});
         builder.jump(operands[2].block());
         function.remove(block, last);
@@ -176,7 +176,7 @@ class ScopeResolver {
       for (const auto& [variable, reg] : scopes_.at(reader.uses(id)[0].symbol()).captured) {
         if (variable.owner == function.symbolId()) read.push_back(reader.operandFor(variable.reg));
       }
-      Builder::before(reader, block, id).add(portable::Barrier, {}, read);
+      Builder::justBefore(reader, block, id).add(portable::Barrier, {}, read);
     });
     const auto isWritten = [&](RegisterId reg) {
       return reg.index < scope.registers.size() &&
@@ -248,7 +248,7 @@ class ScopeResolver {
     const std::vector<Operand> defs = copyOf(function.defs(id));
     if (makes) return function.setOperands(id, defs, closure);
     if (function[id].opcode != portable::Call || closure.size() == 1) return;
-    uses[0] = Builder::before(function, block, id).value(clos_[Op::Make], clos_.type(), closure);
+    uses[0] = Builder::justBefore(function, block, id).compute(clos_[Op::Make], clos_.type(), closure);
     function[id].opcode = clos_[Op::Call];
     function.setOperands(id, defs, uses);
   }

@@ -96,7 +96,7 @@ class Typing {
     if (!isTyped(use)) return unspecified(type).withDetail(use.detail);
     refuseIfCountedMeetsMachineType(typed(use).type, type);
     if (!needsCast(typed(use).type, type)) return typed(use);
-    return place().value(dyn_[Op::Cast], type, {plain(typed(use))}).withDetail(use.detail);
+    return place().compute(dyn_[Op::Cast], type, {plain(typed(use))}).withDetail(use.detail);
   }
   Operand castTo(Type type, const Operand& use) const {
     return castTo(type, use, [&] { return before_; });
@@ -108,7 +108,7 @@ class Typing {
   }
 
   void rewritePhi(BlockId block, InstructionId id) {
-    before_ = Builder::before(function_, block, id);
+    before_ = Builder::justBefore(function_, block, id);
     const Operand def = function_.operandFor(original_.defs(id)[0].reg());
     const auto written = original_.uses(id);
     std::vector<Operand> uses;
@@ -119,12 +119,11 @@ class Typing {
                                                     [&] { return edges_.onEdge(from, block); })});
     }
     function_.setOperands(id, {def}, uses);
-    function_[id].extra = static_cast<uint32_t>(uses.size());
   }
 
   void rewrite(BlockId block, InstructionId id) {
-    before_ = Builder::before(function_, block, id);
-    const Builder after = Builder::after(function_, block, id);
+    before_ = Builder::justBefore(function_, block, id);
+    const Builder after = Builder::justAfter(function_, block, id);
     uses_ = copyOf(original_.uses(id));
     defs_ = copyOf(original_.defs(id));
     for (size_t i = 0; i < defs_.size(); i++) {
@@ -135,6 +134,7 @@ class Typing {
       if (natural.level != Fact::Typed && original_[id].opcode != Call && !isCopy && !canOnlyFail(id)) {
         function_[id].opcode = core::Copy;
         function_[id].flags = 0;
+        function_[id].record = {};
         return function_.setOperands(id, {target}, {unspecified(target.type)});
       }
       if (!isCopy && natural.level == Fact::Typed && isArithmetic(original_[id].opcode))
@@ -178,7 +178,7 @@ class Typing {
       if (!dyn_.kindOf(use.type)) refuseType(function_, id, use.type);
     }
     if (op != Op::JumpTrue && op != Op::JumpFalse) return;
-    if (uses_[0].type != Type::I1) uses_[0] = before_.value(dyn_[Op::Truth], Type::I1, {uses_[0]});
+    if (uses_[0].type != Type::I1) uses_[0] = before_.compute(dyn_[Op::Truth], Type::I1, {uses_[0]});
     function_[id].opcode = op == Op::JumpTrue ? JumpNotZero : JumpZero;
   }
 
@@ -194,7 +194,8 @@ class Typing {
       } else if (isArithmetic(opcode) && opcode != Select &&
                  (i == 0 || (!isShift(opcode) && opcode != Rotl))) {
         use = uncounted(use, inference_.operandTypeOf(version_, id));
-      } else if (opcode >= End && isTyped(use) && dyn_.isCounted(typed(use).type)) {
+      } else if (!core::owns(opcode) && !portable::owns(opcode) && isTyped(use) &&
+                 dyn_.isCounted(typed(use).type)) {
         fail(before_.location, "'{}' cannot take {}, which is counted", original_.rowOf(id).name(),
              editor_.module.types.nameOf(typed(use).type));
       } else {

@@ -35,7 +35,7 @@ class Counting {
     }
     edges_.finish();
     const BlockId entry = function_.entry();
-    Builder::before(function_, entry, function_[entry].last).add(dyn_[Op::Counted], {}, {});
+    Builder::justBefore(function_, entry, function_[entry].last).add(dyn_[Op::Counted], {}, {});
   }
 
  private:
@@ -73,17 +73,17 @@ class Counting {
     const std::set<RegisterId> liveOut = live;
     const InstructionId last = function_[block].last;
     // Such an edge may be taken long after the instruction has run.
-    if (function_[last].opcode >= portable::End &&
+    if (!portable::isTerminator(function_[last].opcode) &&
         std::ranges::any_of(live, [&](RegisterId reg) { return !borrowed_.contains(reg); }))
       fail(function_[last].location, "no counted value can be live across '{}'",
            function_.rowOf(last).name());
     InstructionId id = function_[last].previous;
     for (const Operand& result : copyOf(function_.uses(last))) {
       if (isCounted(result) && (!live.insert(result.reg()).second || borrowed_.contains(result.reg())))
-        add(Op::Retain, Builder::before(function_, block, last), result.reg());
+        add(Op::Retain, Builder::justBefore(function_, block, last), result.reg());
     }
     for (; id; id = function_[id].previous) {
-      const Builder after = Builder::after(function_, block, id);
+      const Builder after = Builder::justAfter(function_, block, id);
       const bool onlyMoves = function_[id].opcode == core::Copy || function_[id].opcode == portable::Select;
       for (const Operand& def : copyOf(function_.defs(id))) {
         if (!isCounted(def)) continue;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "dialects/shared/builder.h"
+#include "dialects/shared/flow_editor.h"
 #include "dialects/shared/module_editor.h"
 
 // Registers without types, and values that are counted. docs/dynamic.md gives each instruction's meaning.

@@ -282,7 +282,7 @@ Fact Inference::factOfOperation(const Version& version, InstructionId id, Op op)
 Type Inference::operandTypeOf(const Version& version, InstructionId id) const {
   const Function& function = *version.function;
   const Opcode opcode = function[id].opcode;
-  const bool isUniform = opcode <= Neg || (opcode >= MulHigh && opcode <= Fma);
+  const bool isUniform = core::owns(opcode) || isOperator(opcode) || isMathFunction(opcode);
   if (isUniform && function.defs(id)[0].type != Type::None && !dyn_.isCounted(function.defs(id)[0].type))
     return function.defs(id)[0].type;
   const auto uses = function.uses(id);
@@ -290,8 +290,7 @@ Type Inference::operandTypeOf(const Version& version, InstructionId id) const {
     if (const Fact fact = version.factOf(use); fact.level == Fact::Typed && !dyn_.isCounted(fact.type))
       return fact.type;
   }
-  const bool needsFloat = opcode == Ordered || opcode == Unordered || opcode == FTrunc || opcode == FToS ||
-                          opcode == FToU || opcode >= FAbs;
+  const bool needsFloat = takesFloats(opcode) && opcode != FExt;
   return needsFloat ? Type::F64 : Type::I64;
 }
 
@@ -304,7 +303,7 @@ Fact Inference::factOfPortable(const Version& version, InstructionId id) const {
   if (isComparison(opcode)) return Fact::of(Type::I1);
   if (opcode == StackSlot || opcode == Alloca || opcode == StackSave || opcode == ThreadAddress)
     return Fact::of(Type::I64);
-  if (!isArithmetic(opcode) || (opcode >= SExt && opcode <= Bitcast))
+  if (!isArithmetic(opcode) || isConversion(opcode))
     fail(function[id].location, "the target of this '{}' needs a written type that is not counted",
          function.rowOf(id).name());
   for (const Operand& use : uses) {

@@ -34,7 +34,7 @@ class Lowering {
       const Op op = dyn_.opOf(function, id);
       const bool isTyped = std::ranges::count(function.operands(id), Type::None, &Operand::type) == 0;
       if (op == Op::Foreign || !isTyped) return;
-      at_ = Builder::before(function, block, id);
+      at_ = Builder::justBefore(function, block, id);
       const Operand def = function[id].defCount != 0 ? function.defs(id)[0] : Operand();
       const Operand value = replace(op, def.type, copyOf(function.uses(id)));
       if (!def.isNone())
@@ -52,7 +52,7 @@ class Lowering {
   // Gives nothing if there is no result.
   Operand call(const Operand& callee, Type result, std::vector<Operand> arguments) const {
     arguments.insert(arguments.begin(), callee);
-    if (result != Type::None) return at_.value(Call, result, arguments);
+    if (result != Type::None) return at_.compute(Call, result, arguments);
     at_.add(Call, {}, arguments);
     return {};
   }
@@ -112,7 +112,7 @@ class Lowering {
   Operand apply(const Overload& overload, std::vector<Operand> values, const Kinds& kinds) {
     if (overload.answer) return Operand::constant(Type::I1, *overload.answer ? 1 : 0);
     for (size_t i = 0; i < values.size(); i++) {
-      if (kinds[i] != overload.kindOf(i)) values[i] = at_.value(SToF, Type::F64, {values[i]});
+      if (kinds[i] != overload.kindOf(i)) values[i] = at_.compute(SToF, Type::F64, {values[i]});
     }
     if (overload.mayFail) values.push_back(place());
     if (!overload.routine.empty())
@@ -120,7 +120,7 @@ class Lowering {
     if (!overload.opcode) return values[0];
     if (isComparison(*overload.opcode) && values.size() == 1)
       values.push_back(Operand::immediate(values[0].type, 0));
-    if (overload.result) return at_.value(*overload.opcode, machineTypeOf(overload.result), values);
+    if (overload.result) return at_.compute(*overload.opcode, machineTypeOf(overload.result), values);
     at_.add(*overload.opcode, {}, values);
     return {};
   }
@@ -132,15 +132,16 @@ class Lowering {
   }
 
   Operand unbox(const Operand& boxed, Kind kind) const {
-    return kind < Kind::String ? at_.value(Load, dyn_.typeOf(kind), {at_.offset(boxed, valueOffset)}) : boxed;
+    return kind < Kind::String ? at_.compute(Load, dyn_.typeOf(kind), {at_.offset(boxed, valueOffset)})
+                               : boxed;
   }
 
   Operand cast(const Operand& value, Kind from, Kind to) {
     const auto share = [&](const Operand& it) { return call("dyn.share", Type::I64, {it}); };
     if (from == to || to == Kind::Any)
       return from >= Kind::String ? share(value) : from == to ? value : box(value, from);
-    if (from == Kind::Boolean && to == Kind::Integer) return at_.value(ZExt, Type::I64, {value});
-    if (from == Kind::Integer && to == Kind::Float) return at_.value(SToF, Type::F64, {value});
+    if (from == Kind::Boolean && to == Kind::Integer) return at_.compute(ZExt, Type::I64, {value});
+    if (from == Kind::Integer && to == Kind::Float) return at_.compute(SToF, Type::F64, {value});
     if (from != Kind::Any) return call("dyn.refuse_cast", Type::None, {tagOf(to), tagOf(from), place()});
     if (to == Kind::Integer || to == Kind::Float)
       return call(to == Kind::Integer ? "dyn.unbox_integer" : "dyn.unbox_float", dyn_.typeOf(to),
@@ -154,12 +155,12 @@ class Lowering {
     Operand packed = word(1);
     for (size_t i = kinds.size(); i-- > 0;) {
       packed = packed.isImmediate() ? word(packed.value << tagBits)
-                                    : at_.value(Shl, Type::I64, {packed, word(tagBits)});
+                                    : at_.compute(Shl, Type::I64, {packed, word(tagBits)});
       const Operand tag = kinds[i] == Kind::Any
-                              ? at_.value(Load, Type::I64, {at_.offset(values[i], tagOffset)})
+                              ? at_.compute(Load, Type::I64, {at_.offset(values[i], tagOffset)})
                               : tagOf(kinds[i]);
       packed = packed.isImmediate() && tag.isImmediate() ? word(packed.value | tag.value)
-                                                         : at_.value(Or, Type::I64, {packed, tag});
+                                                         : at_.compute(Or, Type::I64, {packed, tag});
     }
     return packed;
   }

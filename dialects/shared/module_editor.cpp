@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dialects/shared/builder.h"
+#include "dialects/shared/flow_editor.h"
 
 namespace usm::portable {
 

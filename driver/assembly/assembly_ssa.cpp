@@ -125,7 +125,7 @@ class Lifter {
     std::string quoted;
     text::printString(spaced, quoted);
     const InstructionId id = function_->append(block, opcode, defs_, uses_, {});
-    (*function_)[id].extra = function_->addName(module_.keep(quoted.substr(1, quoted.size() - 2))).index;
+    function_->setRecord(id, InlineAssembly{module_.keep(quoted.substr(1, quoted.size() - 2))});
     defs_.clear();
     uses_.clear();
   }

@@ -45,9 +45,7 @@ void Rewriter::commit(BlockId block, bool isBackward) {
     const InstructionId id =
         Inserter{function_, block, origin_, original.location}.add(node.opcode, node.defs, node.uses);
     (*function_)[id].flags = node.flags;
-    (*function_)[id].extra = node.opcode == core::Phi         ? static_cast<uint32_t>(node.uses.size())
-                             : node.opcode == original.opcode ? original.extra
-                                                              : 0;
+    if (node.opcode == original.opcode) function_->copyRecord(id, *function_, origin_);
   }
   function_->remove(block, origin_);
 }

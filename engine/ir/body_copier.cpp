@@ -18,20 +18,14 @@ Operand BodyCopier::copyOf(Operand operand) {
 [[gnu::flatten]] void BodyCopier::copyBlocks(const Function& from, Function& to) {
   from_ = &from;
   to_ = &to;
-  to.hasMarkedCall |= from.hasMarkedCall;
   registers_.assign(from.registers.size());
   blocks_.assign(from.blockCount());
   for (const Operand& parameter : from.parameters) copyOf(parameter);
   for (const BlockId block : from.layout()) blocks_[block] = to.addBlock(copyOf(from[block].name));
   for (const BlockId block : from.layout()) {
     for (InstructionId id = from[block].first; id; id = from[id].next) {
-      const Instruction& original = from[id];
-      const InstructionId copy =
-          to.append(blocks_[block], original.opcode, from.defs(id), from.uses(id), original.location);
-      to[copy].flags = original.flags;
-      to[copy].extra = original.opcode == core::Phi        ? original.useCount
-                       : core::isAssembly(original.opcode) ? copyOf(NameId(original.extra)).index
-                                                           : original.extra;
+      const InstructionId copy = to.clone(from, id);
+      to.insertBefore(blocks_[block], {}, copy);
       for (Operand& operand : to.operands(copy)) operand = copyOf(operand);
     }
   }

@@ -9,7 +9,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   rows_ = owner.rows.data();
   symbol_ = name;
   isa = owner.isa;
-  isSsa = isReadAsSsa = isAllocated = hasMarkedCall = false;
+  isSsa = isReadAsSsa = isAllocated = hasCallThatReturnsTwice_ = false;
   isRewritten = true;
   registers.clear();
   parameters.clear();
@@ -19,7 +19,39 @@ void Function::reset(const Module& owner, SymbolId name) {
   operands_.clear();
   blocks_.clear();
   names_.clear();
+  accesses_.clear();
+  callSites_.clear();
+  assemblies_.clear();
   editLayout().clear();
+}
+
+InstructionId Function::clone(const Function& from, InstructionId original) {
+  const Instruction source = from[original];
+  const auto first = static_cast<uint32_t>(operands_.size());
+  const size_t count = source.defCount + source.useCount;
+  Operand* const place = operands_.extend(count);  // first, because it may move the original's
+  std::copy_n(from.operands_.begin() + source.firstOperand, count, place);
+  const InstructionId copy = instructions_.push({.opcode = source.opcode,
+                                                 .flags = source.flags,
+                                                 .firstOperand = first,
+                                                 .defCount = source.defCount,
+                                                 .useCount = source.useCount,
+                                                 .location = source.location});
+  copyRecord(copy, from, original);
+  return copy;
+}
+
+void Function::copyRecordOf(InstructionId id, const Function& from, InstructionId original) {
+  const RecordId record = from[original].record;
+  if (&from == this) {
+    instructions_[id].record = record;
+  } else if (record.kind() == RecordId::Access) {
+    setRecord(id, from.accessOf(original));
+  } else if (record.kind() == RecordId::Call) {
+    setRecord(id, from.callSiteOf(original));
+  } else {
+    setRecord(id, from.assemblyOf(original));
+  }
 }
 
 void Function::splice(BlockId to, BlockId from) {
@@ -46,21 +78,22 @@ void Function::reservePhiUses(InstructionId phi, size_t useCount) {
   operands_.resize(start + 1 + useCount);
   std::copy_n(&operands_[instruction.firstOperand], 1 + instruction.useCount, &operands_[start]);
   instruction.firstOperand = static_cast<uint32_t>(start);
-  instruction.extra = static_cast<uint32_t>(useCount);
+  instruction.record.set(RecordId::PhiCapacity, useCount);
 }
 
 InstructionId Function::addPhi(BlockId block, Operand result, size_t inputCount) {
   const InstructionId first = blocks_[block].first;
   const InstructionId phi = create(core::Phi, {result}, {}, instructions_[first].location);
   operands_.resize(operands_.size() + 2 * inputCount);
-  instructions_[phi].extra = static_cast<uint32_t>(2 * inputCount);
+  instructions_[phi].record.set(RecordId::PhiCapacity, 2 * inputCount);
   insertBefore(block, first, phi);
   return phi;
 }
 
 void Function::addPhiInput(InstructionId phi, BlockId predecessor, Operand value) {
   Instruction& instruction = instructions_[phi];
-  if (instruction.useCount + 2 > instruction.extra) reservePhiUses(phi, 2 * size_t{instruction.useCount} + 2);
+  if (instruction.record || instruction.useCount + 2 > instruction.record.index())
+    reservePhiUses(phi, 2 * size_t{instruction.useCount} + 2);
   Operand* pair = &operands_[instruction.firstOperand + 1 + instruction.useCount];
   pair[0] = Operand::of(predecessor);
   pair[1] = value;
@@ -74,7 +107,7 @@ InstructionId Function::firstAfterPhis(BlockId block) const {
 }
 
 bool Function::mayReturnTwice() const {
-  if (hasMarkedCall) return true;
+  if (hasCallThatReturnsTwice_) return true;
   if (!module_->namesSetjmpFamily()) return false;
   return std::any_of(operands_.begin(), operands_.end(), [&](const Operand& operand) {
     return operand.isSymbol() && module_->symbols[operand.symbol()].returnsTwice;

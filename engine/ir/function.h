@@ -7,25 +7,22 @@
 #include <vector>
 
 #include "engine/ir/module.h"
+#include "engine/ir/records.h"
 
 namespace usm {
 
 struct Instruction {
   enum Flag : uint16_t {
-    Volatile = 1U << 0,  // of a load or store
-    Variadic = 1U << 1,  // of a portable call: `extra` counts the arguments before the "..."
-    Swapped = 1U << 2,   // the allocator has exchanged the first two uses
+    Swapped = 1U << 0,  // the allocator has exchanged the first two uses
     // Of a portable add, sub or mul: if the signed result does not fit, nothing observable may depend on it.
-    NoSignedWrap = 1U << 3,
+    NoSignedWrap = 1U << 1,
     // Of a conditional jump: it goes to its first block nearly always, or hardly ever. Of a move: the value
     // is nearly always, or hardly ever, other than zero.
-    Likely = 1U << 4,
-    Unlikely = 1U << 5,
-    Recomputed = 1U << 6,    // the allocator has added it to repeat a definition
-    OfFrame = 1U << 7,       // in finished code: it may belong to a prologue or an epilogue
-    ReturnsTwice = 1U << 8,  // of a call: see Function::markAsReturningTwice
-    NoBuiltin = 1U << 9,     // of a portable call: the callee's name says nothing of what it does
-    Buffer = 1U << 10,       // of a slot: it holds an array, which a stack protector is to guard
+    Likely = 1U << 2,
+    Unlikely = 1U << 3,
+    Recomputed = 1U << 4,  // the allocator has added it to repeat a definition
+    OfFrame = 1U << 5,     // in finished code: it may belong to a prologue or an epilogue
+    Buffer = 1U << 6,      // of a slot: it holds an array, which a stack protector is to guard
   };
 
   static constexpr uint16_t hints = Likely | Unlikely;
@@ -38,7 +35,7 @@ struct Instruction {
   InstructionId previous;
   InstructionId next;
   Location location;
-  uint32_t extra = 0;  // for a phi, the number of uses that it has room for
+  RecordId record;
 };
 static_assert(sizeof(Instruction) == 32);
 
@@ -145,7 +142,32 @@ class Function {
     instruction.firstOperand = addOperands(defs, uses);
     instruction.defCount = static_cast<uint32_t>(defs.size());
     instruction.useCount = static_cast<uint32_t>(uses.size());
+    if (!instruction.record) instruction.record = {};  // a phi's spare room stays behind
   }
+  // A copy, in no block yet, of an instruction of `from`, which may be this function.
+  InstructionId clone(const Function& from, InstructionId original);
+
+  MemoryAccess accessOf(InstructionId id) const { return recordOf(id, RecordId::Access, accesses_); }
+  CallSite callSiteOf(InstructionId id) const { return recordOf(id, RecordId::Call, callSites_); }
+  InlineAssembly assemblyOf(InstructionId id) const { return recordOf(id, RecordId::Assembly, assemblies_); }
+  bool isVolatile(InstructionId id) const { return accessOf(id).isVolatile; }
+  // Whether its operands say all that there is to say of the call.
+  bool isPlainCall(InstructionId id) const { return callSiteOf(id) == CallSite(); }
+  void setRecord(InstructionId id, const MemoryAccess& access) {
+    setRecord(id, RecordId::Access, accesses_, access);
+  }
+  void setRecord(InstructionId id, const CallSite& site) {
+    hasCallThatReturnsTwice_ |= site.returnsTwice;
+    setRecord(id, RecordId::Call, callSites_, site);
+  }
+  void setRecord(InstructionId id, const InlineAssembly& assembly) {
+    setRecord(id, RecordId::Assembly, assemblies_, assembly);
+  }
+  // Gives the instruction the record, if any, of an instruction of `from`, which may be this function.
+  void copyRecord(InstructionId id, const Function& from, InstructionId original) {
+    if (from[original].record) copyRecordOf(id, from, original);
+  }
+
   // An invalid `position` means the end of the block.
   void insertBefore(BlockId block, InstructionId position, InstructionId id) {
     Block& list = blocks_[block];
@@ -220,10 +242,6 @@ class Function {
   bool asksForFrame() const { return (*this)[blocks_[entry()].first].opcode == core::Entry; }
   // Whether it names a function of the setjmp family, or has a call that is marked as one.
   bool mayReturnTwice() const;
-  void markAsReturningTwice(InstructionId call) {
-    instructions_[call].flags |= Instruction::ReturnsTwice;
-    hasMarkedCall = true;
-  }
 
   const Isa* isa = nullptr;
   IdVector<RegisterId, Register> registers;
@@ -237,7 +255,6 @@ class Function {
   bool isReadAsSsa = false;
   mutable bool isRewritten = true;  // by an optimisation, since its values were last numbered
   bool isAllocated = false;         // no virtual register, phi or move is left
-  bool hasMarkedCall = false;       // by markAsReturningTwice
 
  private:
   friend struct Inserter;
@@ -254,6 +271,20 @@ class Function {
   }
   Function& mutableThis() const { return const_cast<Function&>(*this); }
   void reservePhiUses(InstructionId phi, size_t useCount);
+  template <class Record>
+  Record recordOf(InstructionId id, RecordId::Kind kind, const std::vector<Record>& table) const {
+    const RecordId record = instructions_[id].record;
+    return record.kind() == kind ? table[record.index()] : Record();
+  }
+  // Neighbours often have equal records, and then share one.
+  template <class Record>
+  void setRecord(InstructionId id, RecordId::Kind kind, std::vector<Record>& table, const Record& record) {
+    instructions_[id].record = {};
+    if (record == Record()) return;
+    if (table.empty() || table.back() != record) table.push_back(record);
+    instructions_[id].record.set(kind, table.size() - 1);
+  }
+  void copyRecordOf(InstructionId id, const Function& from, InstructionId original);
 
   const Module* module_ = nullptr;
   const OpcodeRow* const* rows_ = nullptr;
@@ -263,6 +294,10 @@ class Function {
   IdVector<BlockId, Block> blocks_;
   std::vector<BlockId> layout_;
   IdVector<NameId, std::string_view> names_;
+  std::vector<MemoryAccess> accesses_;
+  std::vector<CallSite> callSites_;
+  std::vector<InlineAssembly> assemblies_;
+  bool hasCallThatReturnsTwice_ = false;
 
   // Set by the workspace that analysed the control flow, and cleared by any edit that may change it.
   friend class Workspace;

@@ -148,7 +148,7 @@ void verifyMachineInstruction(const Function& function, InstructionId id) {
       if (!use.isBlock() && (!isAnyRegister(use) || use.value != 0))
         fail(instruction.location, "the operands of '{}' are registers", function.rowOf(id).name());
     }
-  } else if (instruction.opcode < core::Count) {
+  } else if (core::owns(instruction.opcode)) {
     verifyMove(function, id);
   } else if (!function.isa->owns(instruction.opcode) || !matchesRow(function, id, function.rowOf(id))) {
     fail(instruction.location, "'{}' cannot take these operands on {}", function.rowOf(id).name(),

@@ -48,6 +48,8 @@ struct Symbol {
   Linkage linkage = Linkage::Exported;
   Visibility visibility = Visibility::Default;
   bool isDefined = false;
+  bool isOdr = false;        // weak, but every definition means the same, by C++'s one-definition rule
+  bool isDroppable = false;  // weak, and every object that uses it has a definition of its own
   bool isThreadLocal = false;
   bool isReadOnly = false;
   ThreadModel threadModel = ThreadModel::GeneralDynamic;
@@ -72,11 +74,19 @@ struct Symbol {
   bool isOnlyAccessedByName = false;     // of data: no register and no other object ever holds its address
   uint32_t dataIndex = UINT32_MAX;       // of data that is sure to be the definition used: into Module::data
 
-  // Whether another object, or whoever loads this one, may use it.
-  bool isVisibleOutside() const {
+  // Whether a definition with another meaning may take the place of this one.
+  bool mayBeReplaced() const { return linkage == Linkage::Common || (linkage == Linkage::Weak && !isOdr); }
+  // Whether the linker is sure to use this very definition. Another of the same meaning may be optimised
+  // differently, and then have effects that this one has lost.
+  bool isExact() const { return linkage == Linkage::Local || linkage == Linkage::Exported; }
+  // Whether the definition may be left out if the module does not use it.
+  bool mayBeDropped() const {
     // C's start-up code calls `main`, and --run does so even if it is local.
-    return linkage != Linkage::Local || isKept || isRetained || !section.empty() || name == "main";
+    return (linkage == Linkage::Local || isDroppable) && !isKept && !isRetained && section.empty() &&
+           name != "main";
   }
+  // Whether another object, or whoever loads this one, may use it.
+  bool isVisibleOutside() const { return linkage != Linkage::Local || !mayBeDropped(); }
   // Whether code may assume that the linker resolves the name within this object.
   bool bindsLocally() const { return isDefined && linkage == Linkage::Local; }
 };

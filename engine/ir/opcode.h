@@ -18,15 +18,18 @@ enum : Opcode {
   Phi,    // one definition; uses are pairs of a predecessor and a value. A missing pair is undefined
   Copy,   // one definition and one use
   Entry,  // machine code: defines the values that arrive in registers, and asks for a frame
-  // An instruction of GNU assembly: `extra` is the NameId of its text, as it stands between USM's quotes,
-  // and its operands are the registers that it writes and reads.
+  // An instruction of GNU assembly: its record holds the text, and its operands are the registers that it
+  // writes and reads.
   Asm,
   AsmCall,
   AsmJump,  // its successors follow the registers
   AsmReturn,
 };
 constexpr Opcode Count = AsmReturn + 1;
-constexpr bool isAssembly(Opcode opcode) { return opcode >= Asm && opcode <= AsmReturn; }
+constexpr bool owns(Opcode opcode) { return opcode < Count; }
+constexpr bool isAssembly(Opcode opcode) {
+  return opcode == Asm || opcode == AsmCall || opcode == AsmJump || opcode == AsmReturn;
+}
 }  // namespace core
 
 enum class Bank : uint8_t { Integer, Float, Special };
@@ -91,6 +94,7 @@ enum : uint32_t {
   MakesRecord = 1U << 10,   // defines the address of a record that never changes, with 8 bytes for each use
   ReadsField = 1U << 11,    // of such a record: its uses are the record and the field's number
   CallsThrough = 1U << 12,  // calls field 0 of its first use, with all of its uses as the arguments
+  FirstOfIsa = 1U << 13,    // the bits from here on are each ISA's own
 };
 }
 

@@ -17,7 +17,7 @@ Value BodyParser::readIntegerBinary(Opcode opcode) {
   bool neverWraps = false;
   if (scanner_.peek() != 'i') {
     scanner_.acceptWord("nuw");
-    neverWraps = scanner_.acceptWord("nsw") && opcode <= Mul;
+    neverWraps = scanner_.acceptWord("nsw") && mayWrap(opcode);
     if (scanner_.peek() != 'i') skipFlags(scanner_);
   }
   const IrType* type = readValueType();
@@ -107,8 +107,8 @@ Value BodyParser::readFloatComparison() {
 }
 
 Number BodyParser::convert(Opcode opcode, const Number& number, const IrType* type) const {
-  const bool takesInteger = opcode <= Trunc || opcode == SToF || opcode == UToF;
-  const bool givesInteger = opcode <= Trunc || opcode >= FToS;
+  const bool takesInteger = takesIntegers(opcode);
+  const bool givesInteger = !has(opcode, traits::ToFloat);
   require(takesInteger ? number.type->isInteger() : number.type->isFloat(),
           takesInteger ? "an integer" : "a float", number.type);
   require(givesInteger ? type->isInteger() : type->isFloat(),
@@ -128,7 +128,7 @@ Value BodyParser::readCast(Opcode opcode) {
   const Value value = readTypedValue();
   scanner_.expectWord("to");
   const IrType* type = readValueType();
-  if (opcode <= Trunc && value.type->isInteger() && !value.type->isWide() && type->isInteger() &&
+  if (isResize(opcode) && value.type->isInteger() && !value.type->isWide() && type->isInteger() &&
       type->isSimple() && (opcode == Trunc ? type->bits < value.type->bits : type->bits > value.type->bits))
     return out_.valueOf(type, out_.resize(out_.part(value), type->simple, opcode == SExt));
   require(!value.type->isAggregate(), "a scalar", value.type);

@@ -59,7 +59,7 @@ Value BodyParser::readAtomicLoad() {
   readAtomicAlignment(type);
   if (type->isWide()) return out_.valueOf(compareAndSwap(address, numberOf(type, 0), numberOf(type, 0)));
   if (ordering.isSequential) separate(ordering);
-  const Value value = out_.load(type, address, Instruction::Volatile);
+  const Value value = out_.load(type, address, volatileAccess);
   if (ordering.acquires) separate(ordering);
   return value;
 }
@@ -76,7 +76,7 @@ Value BodyParser::readAtomicStore() {
     return nothing();
   }
   if (ordering.releases) separate(ordering);
-  out_.store(address, value, Instruction::Volatile);
+  out_.store(address, value, volatileAccess);
   if (ordering.isSequential) separate(ordering, true);
   return nothing();
 }
@@ -158,7 +158,7 @@ Value BodyParser::modifyInLoop(std::string_view operation, const Operand& addres
   const BlockId done = function_.addBlock();
   out_.add(Jump, {}, {Operand::of(retry)});
   locals_.continueIn(retry);
-  const Number seen = out_.lane(out_.load(bits, address, Instruction::Volatile));
+  const Number seen = out_.lane(out_.load(bits, address, volatileAccess));
   const Number old = as(operand.type, seen);
   const Number found = compareAndSwap(address, seen, as(bits, modify(operation, old, out_.lane(operand))));
   out_.add(JumpNotZero, {}, {integers_.compare(Ne, found, seen), Operand::of(retry), Operand::of(done)});

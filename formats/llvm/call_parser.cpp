@@ -44,14 +44,16 @@ void BodyParser::readCallAttributes() {
 // indirect.
 Value BodyParser::describeCall(InstructionId call, const Global* global, Value result) {
   const Attributes& own = callAttributes_;
-  if (own.returnsTwice) function_.markAsReturningTwice(call);
+  CallSite site = function_.callSiteOf(call);
+  site.returnsTwice = own.returnsTwice;
   if (own.mustNotBeCalled && (global == nullptr || !index_.module.symbols[global->symbol].mustNotBeCalled))
     fail(out_.location, "the attribute 'dontcall-error' is not supported on a call alone");
   if (own.skipsBranchCheck && global == nullptr && index_.usualOptions.marksBranchTargets)
     fail(out_.location, "the attribute 'nocf_check' is not supported on an indirect call");
   const bool isNoBuiltin =
       own.isNoBuiltin || body_.callsNoBuiltins || (global != nullptr && global->isNoBuiltin);
-  if (isNoBuiltin && !own.isBuiltin) function_[call].flags |= Instruction::NoBuiltin;
+  site.isNoBuiltin = isNoBuiltin && !own.isBuiltin;
+  function_.setRecord(call, site);
 
   const auto& allocation = own.allocation || global == nullptr ? own.allocation : global->allocation;
   if (!allocation || !index_.asksObjectSizes || !result.type->isPointer()) return result;

@@ -61,15 +61,12 @@ EmittedCall emitCall(const Emitter& out, const Operand& callee, const Passed& re
   }
   const InstructionId call =
       out.add(portable::Call, std::span<const Operand>(defs.data(), transport.wordCount), out.operands);
-  if (fixedCount) {
-    (*out.function)[call].flags = Instruction::Variadic;
-    (*out.function)[call].extra = static_cast<uint32_t>(*fixedCount);
-  }
+  if (fixedCount) out.function->setRecord(call, CallSite{.fixedCount = static_cast<uint32_t>(*fixedCount)});
   return {call, receive(out, result.type, transport, registers)};
 }
 
 Number callRoutine(const Emitter& out, std::string_view name, const IrType* result,
-                   std::span<const Number> arguments, uint16_t flags) {
+                   std::span<const Number> arguments, CallSite site) {
   std::array<Argument, 3> passed;
   for (size_t i = 0; i < arguments.size(); i++) {
     passed.at(i) = {{.type = arguments[i].type, .location = out.location}, out.valueOf(arguments[i])};
@@ -77,7 +74,7 @@ Number callRoutine(const Emitter& out, std::string_view name, const IrType* resu
   const Operand callee = Operand::of(out.index.routine(name, out.location));
   const auto [call, value] =
       emitCall(out, callee, {.type = result, .location = out.location}, {passed.data(), arguments.size()});
-  (*out.function)[call].flags |= flags;
+  out.function->setRecord(call, site);
   return result->isVoid() ? Number{result} : out.lane(value);
 }
 

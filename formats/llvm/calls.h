@@ -21,7 +21,7 @@ struct EmittedCall {
 EmittedCall emitCall(const Emitter& out, const Operand& callee, const Passed& result,
                      std::span<const Argument> arguments, std::optional<size_t> fixedCount = {});
 Number callRoutine(const Emitter& out, std::string_view name, const IrType* result,
-                   std::span<const Number> arguments, uint16_t flags = 0);
+                   std::span<const Number> arguments, CallSite site = {});
 
 // Adds the next parameter of the function.
 Value receiveParameter(const Emitter& out, const Passed& parameter);

@@ -146,8 +146,7 @@ Value BodyParser::readPhi(const Name& name) {
       out_.operands.push_back(Operand::of(predecessor));
       out_.operands.push_back(out_.part(value, i));
     }
-    const InstructionId phi = out_.add(core::Phi, {out_.part(result, i)}, out_.operands);
-    function_[phi].extra = function_[phi].useCount;
+    out_.add(core::Phi, {out_.part(result, i)}, out_.operands);
   }
   return {};
 }

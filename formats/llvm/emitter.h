@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/llvm/module_index.h"
-#include "isa/portable/opcodes.h"
+#include "isa/portable/builder.h"
 
 namespace usm::llvm {
 
@@ -23,10 +23,10 @@ struct Number {
   unsigned bits() const { return type->bits; }
 };
 
-inline Operand word(int64_t value) { return Operand::immediate(Type::I64, value); }
+using portable::word;
 
 // Adds portable instructions to a function.
-struct Emitter : Inserter {
+struct Emitter : portable::Builder {
   Operand part(Value value, size_t i = 0) const { return parts[value.firstPart + i]; }
   // A value whose parts are those that are pushed next.
   Value startValue(const IrType* type) const { return {type, static_cast<uint32_t>(parts.size())}; }
@@ -50,27 +50,7 @@ struct Emitter : Inserter {
     return {value.type, part(value), value.type->isWide() ? part(value, 1) : Operand(), value.firstPart};
   }
 
-  [[gnu::always_inline]] Operand compute(Opcode opcode, Type type, OperandList uses) const {
-    const Operand result = function->addTemporary(type);
-    add(opcode, {result}, uses);
-    return result;
-  }
-  // A comparison gives an I1.
-  Operand binary(Opcode opcode, const Operand& left, const Operand& right) const {
-    return compute(opcode, portable::isComparison(opcode) ? Type::I1 : left.type, {left, right});
-  }
-  Operand binary(Opcode opcode, const Operand& left, int64_t right) const {
-    if (right == 0 && portable::isShift(opcode)) return left;
-    return binary(opcode, left, Operand::constant(left.type, right));
-  }
-  Operand select(const Operand& condition, const Operand& ifSet, const Operand& ifClear) const {
-    return compute(portable::Select, ifSet.type, {condition, ifSet, ifClear});
-  }
   Operand negation(const Operand& flag) const { return binary(portable::Xor, flag, 1); }
-  Operand resize(const Operand& integer, Type type, bool isSigned = false) const;
-  // The same bits, as an integer or a float.
-  Operand reinterpret(const Operand& operand, Type type) const;
-  Operand offset(const Operand& address, uint64_t distance) const;
   // For a cast between a pointer and an integer, through which llvm.objectsize must not look.
   Operand withoutObject(const Operand& address) const {
     return !index.asksObjectSizes || address.isImmediate()
@@ -80,12 +60,11 @@ struct Emitter : Inserter {
   // Lays `sources` end to end, lowest first, and takes a value of `type` from the bit `start` on.
   Operand extractBits(std::span<const Operand> sources, unsigned start, Type type) const;
 
-  Operand stackSlot(uint64_t size, uint32_t alignment) const;
   // These touch exactly the bytes that LLVM's accesses do.
-  Operand loadPart(Type type, const Operand& address, uint16_t flags = 0) const;
-  void storePart(const Operand& address, const Operand& operand, uint16_t flags = 0) const;
-  Value load(const IrType* type, const Operand& address, uint16_t flags = 0) const;
-  void store(const Operand& address, Value value, uint16_t flags = 0) const;
+  Operand loadPart(Type type, const Operand& address, MemoryAccess access = {}) const;
+  void storePart(const Operand& address, const Operand& operand, MemoryAccess access = {}) const;
+  Value load(const IrType* type, const Operand& address, MemoryAccess access = {}) const;
+  void store(const Operand& address, Value value, MemoryAccess access = {}) const;
   // The address of a new copy in memory.
   Operand spill(Value value) const;
 

@@ -53,6 +53,8 @@ class GlobalReader {
     if (symbol.isDefined) return duplicate_;
     symbol.kind = kind;
     symbol.linkage = prefix.linkage;
+    symbol.isOdr = prefix.isOdr;
+    symbol.isDroppable = prefix.isDroppable;
     symbol.visibility = prefix.visibility;
     symbol.isThreadLocal = prefix.isThreadLocal;
     symbol.threadModel = prefix.threadModel;

@@ -89,26 +89,26 @@ Value BodyParser::readAlloca() {
 
 Value BodyParser::readLoad() {
   if (scanner_.acceptWord("atomic")) return readAtomicLoad();
-  const uint16_t flags = scanner_.acceptWord("volatile") ? Instruction::Volatile : 0;
+  const MemoryAccess access{.isVolatile = scanner_.acceptWord("volatile")};
   const IrType* type = readValueType();
   scanner_.expect(',');
   const Operand address = readPointer();
   readOptionalAlignment(type);
-  if (!type->isSimple() || flags != 0) return out_.load(type, address, flags);
+  if (!type->isSimple() || access.isVolatile) return out_.load(type, address, access);
   return out_.valueOf(type, out_.compute(Load, type->simple, {address}));
 }
 
 Value BodyParser::readStore() {
   if (scanner_.acceptWord("atomic")) return readAtomicStore();
-  const uint16_t flags = scanner_.acceptWord("volatile") ? Instruction::Volatile : 0;
+  const MemoryAccess access{.isVolatile = scanner_.acceptWord("volatile")};
   const IrType* type = readValueType();
-  const bool isPlain = type->isSimple() && flags == 0;
+  const bool isPlain = type->isSimple() && !access.isVolatile;
   const Operand simple = isPlain ? readSimple(type) : Operand();
   const Value value = isPlain ? Value() : readValue(type);
   scanner_.expect(',');
   const Operand address = readPointer();
   readOptionalAlignment(type);
-  isPlain ? void(out_.add(Store, {}, {address, simple})) : out_.store(address, value, flags);
+  isPlain ? void(out_.add(Store, {}, {address, simple})) : out_.store(address, value, access);
   return nothing();
 }
 

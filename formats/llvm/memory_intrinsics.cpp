@@ -17,7 +17,7 @@ constexpr uint64_t longestStraightFill = 64;
 class BlockWriter {
  public:
   BlockWriter(const Emitter& out, const BlockWrite& write)
-      : out_(out), write_(write), flags_(write.isVolatile ? Instruction::Volatile : 0) {}
+      : out_(out), write_(write), access_{.isVolatile = write.isVolatile} {}
 
   void run() {
     const bool fills = write_.kind == BlockWrite::Kind::Fill;
@@ -60,11 +60,11 @@ class BlockWriter {
       const Type type =
           integerType(8 * static_cast<unsigned>(std::bit_floor(std::min(size - done, widestAccess()))));
       pieces.emplace_back(done, pattern.isNone()
-                                    ? out_.loadPart(type, out_.offset(write_.source, done), flags_)
+                                    ? out_.loadPart(type, out_.offset(write_.source, done), access_)
                                     : out_.resize(pattern, type));
     }
     for (const auto& [offset, value] : pieces)
-      out_.storePart(out_.offset(write_.destination, offset), value, flags_);
+      out_.storePart(out_.offset(write_.destination, offset), value, access_);
   }
 
   // Advances `done` by whole values of the type, while they fit.
@@ -78,9 +78,9 @@ class BlockWriter {
     out_.add(JumpNotZero, {}, {fits, Operand::of(body), Operand::of(end)});
     out_.locals.continueIn(body);
     const Operand value = pattern.isNone()
-                              ? out_.loadPart(type, out_.binary(Add, write_.source, done), flags_)
+                              ? out_.loadPart(type, out_.binary(Add, write_.source, done), access_)
                               : out_.resize(pattern, type);
-    out_.storePart(out_.binary(Add, write_.destination, done), value, flags_);
+    out_.storePart(out_.binary(Add, write_.destination, done), value, access_);
     out_.add(Add, {done}, {done, word(bytesOf(type))});
     out_.add(Jump, {}, {Operand::of(test)});
     out_.locals.continueIn(end);
@@ -96,13 +96,13 @@ class BlockWriter {
     constexpr std::array names{"memcpy", "memmove", "memset"};  // by Kind
     if (write_.isVolatile) out_.add(Barrier, {}, {write_.destination, write_.source});
     callRoutine(out_, names.at(static_cast<size_t>(write_.kind)), pointer, arguments,
-                write_.isVolatile ? Instruction::NoBuiltin : 0);
+                {.isNoBuiltin = write_.isVolatile});
     if (write_.isVolatile) out_.add(Barrier, {}, {write_.destination, write_.source});
   }
 
   const Emitter& out_;
   const BlockWrite& write_;
-  const uint16_t flags_;
+  const MemoryAccess access_;
 };
 
 }  // namespace

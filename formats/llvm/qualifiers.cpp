@@ -23,6 +23,8 @@ bool notePrefixWord(std::string_view word, Prefix& prefix) {
     prefix.linkage = Linkage::Local;
   } else if (word == "weak" || word == "weak_odr" || word == "linkonce" || word == "linkonce_odr") {
     prefix.linkage = Linkage::Weak;
+    prefix.isOdr = word.ends_with("_odr");
+    prefix.isDroppable = word.starts_with("linkonce");
   } else if (word == "common") {
     prefix.linkage = Linkage::Common;
   } else if (word == "external" || word == "extern_weak" || word == "available_externally") {

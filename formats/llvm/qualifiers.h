@@ -10,6 +10,8 @@ struct Prefix {
   Visibility visibility = Visibility::Default;
   ThreadModel threadModel = ThreadModel::GeneralDynamic;  // the fastest that the global's linkage allows
   bool isExternal = false;                                // defined elsewhere, even if its contents are shown
+  bool isOdr = false;
+  bool isDroppable = false;
   bool isThreadLocal = false;
   bool isAppending = false;
   bool isExternallyInitialized = false;

@@ -110,7 +110,6 @@ Operand FunctionBuilder::convertAt(const Inserter& place, Operand value, Type wa
 
 void FunctionBuilder::addPhi(const Operand& result, const std::vector<Operand>& inputs) {
   const InstructionId phi = add(core::Phi, {result}, inputs);
-  function_[phi].extra = static_cast<uint32_t>(inputs.size());
   for (size_t i = 1; i < inputs.size(); i += 2) {
     if (needsConversion(inputs[i], result.type)) tables_.phiConversions.push_back({phi, i});
   }

@@ -190,8 +190,7 @@ class FunctionParser {
       builder_.deliver(temporary, receiver);
     }
     if (!namedCount) return;
-    function_[call].flags |= Instruction::Variadic;
-    function_[call].extra = *namedCount;
+    function_.setRecord(call, CallSite{.fixedCount = *namedCount});
   }
 
   // Gives the number of arguments before the "...", if there is one.

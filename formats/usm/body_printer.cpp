@@ -141,17 +141,17 @@ class BodyPrinter {
                           (instruction.opcode == core::Copy || function_.rowOf(id).has(trait::Conditional));
     if (instruction.opcode != core::Copy || isHinted) printWord("", function_.rowOf(id).name());
     if (core::isAssembly(instruction.opcode)) {
-      printWord("\"", function_.nameOf(NameId(instruction.extra)));
+      printWord("\"", function_.assemblyOf(id).text);
       output_ += '"';
     }
-    if ((instruction.flags & Instruction::Volatile) != 0) printWord("", "volatile");
-    if ((instruction.flags & Instruction::NoSignedWrap) != 0 && instruction.opcode <= portable::Mul)
+    if (function_.isVolatile(id)) printWord("", "volatile");
+    if ((instruction.flags & Instruction::NoSignedWrap) != 0 && portable::mayWrap(instruction.opcode))
       printWord("", "nsw");
     if (isHinted) printWord("", (instruction.flags & Instruction::Likely) != 0 ? "likely" : "unlikely");
     if ((instruction.flags & Instruction::Buffer) != 0) printWord("", "buffer");
-    if ((instruction.flags & Instruction::ReturnsTwice) != 0) printWord("", "returnstwice");
-    if ((instruction.flags & Instruction::NoBuiltin) != 0) printWord("", "nobuiltin");
+    if (function_.callSiteOf(id).returnsTwice) printWord("", "returnstwice");
     if (instruction.opcode != portable::Call) return;
+    if (function_.callSiteOf(id).isNoBuiltin) printWord("", "nobuiltin");
     const Signature* signature = portable::calleeSignature(function_, id);
     if (signature != nullptr && !portable::hasSignature(function_, id, *signature))
       printWord("", "unchecked");
@@ -160,8 +160,7 @@ class BodyPrinter {
   void printUses(InstructionId id) {
     const Instruction& instruction = function_[id];
     const OpcodeRow& row = function_.rowOf(id);
-    const bool isVariadic =
-        instruction.opcode == portable::Call && (instruction.flags & Instruction::Variadic) != 0;
+    const CallSite site = instruction.opcode == portable::Call ? function_.callSiteOf(id) : CallSite();
     const auto uses = function_.uses(id);
     if (row.has(trait::Text)) {
       std::string bytes;
@@ -179,7 +178,7 @@ class BodyPrinter {
       } else {
         printOperand(uses[i], role);
       }
-      if (isVariadic && i == instruction.extra) printWord("", "...");
+      if (i == site.fixedCount) printWord("", "...");
     }
   }
 

@@ -155,10 +155,17 @@ class FunctionReader {
     return opcode;
   }
 
-  void readModifier(Instruction& instruction, Written& written) {
+  // An instruction but for its operands, with whichever record it turns out to need.
+  struct Parsed : Instruction {
+    MemoryAccess access;
+    CallSite site;
+    InlineAssembly assembly;
+  };
+
+  void readModifier(Parsed& instruction, Written& written) {
     if (core::isAssembly(instruction.opcode)) {
       const Token text = lexer_.expect(Token::String, "the instruction's text, in quotes");
-      instruction.extra = function_.addName(text.text).index;
+      instruction.assembly.text = text.text;
       return;
     }
     if (!lexer_.at(Token::Word)) return;
@@ -168,9 +175,9 @@ class FunctionReader {
       if (!isMachineCode_ && opcode != portable::Load && opcode != portable::Store) {
         fail(location, "only a load or a store can be volatile");
       }
-      instruction.flags |= Instruction::Volatile;
+      instruction.access.isVolatile = true;
     }
-    if (!isMachineCode_ && opcode >= portable::Add && opcode <= portable::Mul && lexer_.acceptWord("nsw"))
+    if (!isMachineCode_ && portable::mayWrap(opcode) && lexer_.acceptWord("nsw"))
       instruction.flags |= Instruction::NoSignedWrap;
     if (opcode == core::Copy || function_.rowOf(opcode).has(trait::Conditional)) {
       if (lexer_.acceptWord("likely")) {
@@ -181,16 +188,13 @@ class FunctionReader {
     }
     if (opcode == portable::StackSlot && lexer_.acceptWord("buffer"))
       instruction.flags |= Instruction::Buffer;
-    if (function_.rowOf(opcode).has(trait::Call) && lexer_.acceptWord("returnstwice")) {
-      instruction.flags |= Instruction::ReturnsTwice;
-      function_.hasMarkedCall = true;
-    }
-    if (opcode == portable::Call && lexer_.acceptWord("nobuiltin"))
-      instruction.flags |= Instruction::NoBuiltin;
+    instruction.site.returnsTwice =
+        function_.rowOf(opcode).has(trait::Call) && lexer_.acceptWord("returnstwice");
+    instruction.site.isNoBuiltin = opcode == portable::Call && lexer_.acceptWord("nobuiltin");
     written.isUnchecked = opcode == portable::Call && lexer_.acceptWord("unchecked");
   }
 
-  void readUses(Instruction& instruction, Written& written) {
+  void readUses(Parsed& instruction, Written& written) {
     std::vector<Operand>& uses = tables_.uses;
     uses.clear();
     if (function_.rowOf(instruction.opcode).has(trait::Text)) {
@@ -204,9 +208,8 @@ class FunctionReader {
         written.addresses |= 1U << std::min(uses.size(), OpcodeRow::roleLimit);
         operands_.readAddress(uses);
       } else if (instruction.opcode == portable::Call && lexer_.atEllipsis()) {
-        if (uses.empty() || (instruction.flags & Instruction::Variadic) != 0) lexer_.unexpected("an operand");
-        instruction.flags |= Instruction::Variadic;
-        instruction.extra = static_cast<uint32_t>(uses.size() - 1);
+        if (uses.empty() || instruction.site.isVariadic()) lexer_.unexpected("an operand");
+        instruction.site.fixedCount = static_cast<uint32_t>(uses.size() - 1);
         lexer_.advance();
       } else {
         uses.push_back(operands_.readOperand());
@@ -224,7 +227,7 @@ class FunctionReader {
 
   void readInstruction() {
     if (!block_) startBlock({});
-    Instruction parsed{.location = lexer_.location()};
+    Parsed parsed{{.location = lexer_.location()}};
     Written written;
     readTargets();
     parsed.opcode = readOpcode();
@@ -240,7 +243,13 @@ class FunctionReader {
     const InstructionId id =
         function_.append(block_, parsed.opcode, tables_.defs, tables_.uses, parsed.location);
     function_[id].flags = parsed.flags;
-    function_[id].extra = parsed.extra;
+    if (core::isAssembly(parsed.opcode)) {
+      function_.setRecord(id, parsed.assembly);
+    } else if (parsed.site != CallSite()) {
+      function_.setRecord(id, parsed.site);
+    } else {
+      function_.setRecord(id, parsed.access);
+    }
     tables_.written.push(written);
     if (row.has(trait::Terminator)) block_ = {};
   }
@@ -266,7 +275,7 @@ class FunctionReader {
          instruction.opcode = opcodes_.nextOfSameName(instruction.opcode)) {
       const OpcodeRow& row = function_.rowOf(id);
       if (addressesOf(row) != tables_.written[id].addresses) continue;
-      if (instruction.opcode < core::Count || matchesRow(function_, id, row)) return;
+      if (core::owns(instruction.opcode) || matchesRow(function_, id, row)) return;
     }
     fail(instruction.location, "'{}' cannot take these operands on {}", name, function_.isa->name);
   }

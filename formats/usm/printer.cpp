@@ -16,6 +16,8 @@ void printLinkage(const Symbol& symbol, std::string& output) {
   if (symbol.linkage == Linkage::Local) output += symbol.isKept ? "local keep " : "local ";
   if (symbol.linkage == Linkage::Common) output += "common ";
   if (symbol.linkage == Linkage::Weak) output += "weak ";
+  if (symbol.isOdr) output += "odr ";
+  if (symbol.isDroppable && !symbol.isKept) output += "droppable ";
   if (symbol.visibility == Visibility::Hidden) output += "hidden ";
   if (symbol.visibility == Visibility::Protected) output += "protected ";
   if (symbol.isDirect) output += "direct ";

@@ -47,6 +47,8 @@ class TextBodyReader final : public BodyReader {
 struct Attributes {
   Location location;
   Linkage linkage = Linkage::Exported;
+  bool isOdr = false;
+  bool isDroppable = false;
   Visibility visibility = Visibility::Default;
   bool isDirect = false;
   bool isRetained = false;
@@ -152,6 +154,8 @@ class Indexer {
       attributes.linkage = Linkage::Common;
     } else if (lexer_.acceptWord("weak")) {
       attributes.linkage = Linkage::Weak;
+      attributes.isOdr = lexer_.acceptWord("odr");
+      attributes.isDroppable = lexer_.acceptWord("droppable");
     }
     readAddressing(attributes);
     attributes.isRetained = lexer_.acceptWord("retain");
@@ -289,6 +293,8 @@ class Indexer {
     Symbol& symbol = module_.symbols[id];
     symbol.kind = kind;
     symbol.linkage = attributes.linkage;
+    symbol.isOdr = attributes.isOdr;
+    symbol.isDroppable = attributes.isDroppable;
     symbol.visibility = attributes.visibility;
     symbol.isThreadLocal = attributes.isThreadLocal;
     symbol.isKept = attributes.isKept;

@@ -124,13 +124,14 @@ class Aapcs64 final : public CallingConvention {
       placeArgument(shape, shape.arguments[i], plan.arguments[i], plan);
   }
 
-  RegisterSaveArea allocateSaveArea(const Builder& builder, const CallPlan& /*parameters*/) const override {
+  RegisterSaveArea allocateSaveArea(const LoweringBuilder& builder,
+                                    const CallPlan& /*parameters*/) const override {
     return {{builder.allocate(uint64_t{argumentRegisterCount} * strides[0], 16),
              builder.allocate(uint64_t{argumentRegisterCount} * strides[1], 16)},
             strides};
   }
 
-  void startVariadicList(const Builder& builder, const Operand& list, const CallPlan& parameters,
+  void startVariadicList(const LoweringBuilder& builder, const Operand& list, const CallPlan& parameters,
                          const RegisterSaveArea& area) const override {
     builder.store(list, stackField, builder.offset(Operand::of(incomingSlot), parameters.stackSize));
     for (size_t bank = 0; bank < allocatableBankCount; bank++) {
@@ -141,7 +142,8 @@ class Aapcs64 final : public CallingConvention {
     }
   }
 
-  Operand nextVariadicArgument(const Builder& builder, const Operand& list, Type type) const override {
+  Operand nextVariadicArgument(const LoweringBuilder& builder, const Operand& list,
+                               Type type) const override {
     const size_t bank = bankIndexOf(type);
     const Operand offset = builder.load(Type::I32, list, offsetFields[bank]);
     const Operand stack = builder.load(Type::I64, list, stackField);

@@ -9,9 +9,12 @@ namespace {
 using namespace portable;
 
 // By comparison, from Eq. A NaN sets C and V, so of the float ones only Ne and Vs hold for it.
-constexpr std::array integerConditions{Cc::Eq, Cc::Ne, Cc::Lt, Cc::Le, Cc::Gt,
-                                       Cc::Ge, Cc::Cc, Cc::Ls, Cc::Hi, Cc::Cs};
-constexpr std::array floatConditions{Cc::Eq, Cc::Ne, Cc::Mi, Cc::Ls, Cc::Gt, Cc::Ge};
+constexpr ByOpcode<Cc> integerConditions{{Eq, Cc::Eq},  {Ne, Cc::Ne}, {Lt, Cc::Lt},  {Le, Cc::Le},
+                                         {Gt, Cc::Gt},  {Ge, Cc::Ge}, {ULt, Cc::Cc}, {ULe, Cc::Ls},
+                                         {UGt, Cc::Hi}, {UGe, Cc::Cs}};
+constexpr ByOpcode<uint8_t> shiftCodes{{Shl, 0}, {Shr, 1}, {Sar, 2}};
+constexpr ByOpcode<Cc> floatConditions{{Eq, Cc::Eq}, {Ne, Cc::Ne}, {Lt, Cc::Mi},      {Le, Cc::Ls},
+                                       {Gt, Cc::Gt}, {Ge, Cc::Ge}, {Ordered, Cc::Vc}, {Unordered, Cc::Vs}};
 
 constexpr unsigned nearOffsetBits = 21;    // of what is added to a symbol or slot
 constexpr int64_t debugTrapCode = 0xF000;  // by which debuggers know to step over it
@@ -65,11 +68,11 @@ class ArmSelector final : public Selector {
       emit(rowFor(Op::Cset, Size::W, Form::Plain, compare(conditionOf(node))), {node.result}, {});
     } else if (isConditionalJump(node.opcode)) {
       selectBranch(conditionOfJump(node), node[1], node[2]);
-    } else if (node.opcode <= Neg) {
+    } else if (isOperator(node.opcode)) {
       isFloat(node.result.type) ? selectFloatArithmetic(node) : selectIntegerArithmetic(node);
-    } else if (node.opcode <= Bitcast) {
+    } else if (isConversion(node.opcode)) {
       isExtension(node) ? selectExtension(node) : selectConversion(node);
-    } else if (node.opcode >= MulHigh && node.opcode <= Fma) {
+    } else if (isMathFunction(node.opcode)) {
       selectFunction(node, sizeOf(node.result.type));
     } else {
       selectOther(node);
@@ -118,7 +121,7 @@ class ArmSelector final : public Selector {
           inner[0].type == Type::I32 ? static_cast<unsigned>(Extension::Uxtw) + sign : 2 * sign + half;
       return {inner[0], Form::Extended, static_cast<uint8_t>(kind), shiftsLittle ? node[1].value : 0};
     }
-    if (isShifted) return {node[0], Form::Shifted, static_cast<uint8_t>(node.opcode - Shl), node[1].value};
+    if (isShifted) return {node[0], Form::Shifted, shiftCodes[node.opcode], node[1].value};
     return {value};
   }
 
@@ -236,9 +239,9 @@ class ArmSelector final : public Selector {
   }
 
   void selectFloatArithmetic(const Node& node) {
-    constexpr std::array operations{Op::Fadd, Op::Fsub, Op::Fmul, Op::Fdiv};
-    selectPlain(node.opcode == Neg ? Op::Fneg : operations[node.opcode - Add], node,
-                sizeOf(node.result.type));
+    static constexpr ByOpcode<Op> operations{
+        {Add, Op::Fadd}, {Sub, Op::Fsub}, {Mul, Op::Fmul}, {Div, Op::Fdiv}, {Neg, Op::Fneg}};
+    selectPlain(operations[node.opcode], node, sizeOf(node.result.type));
   }
 
   // The hardware rotates only to the right.
@@ -271,7 +274,7 @@ class ArmSelector final : public Selector {
 
   // The `and` whose result the condition tests for being zero, if any.
   Node testedMask(const Condition& condition) const {
-    if (condition.comparison > Ne || !isZero(condition.right)) return {};
+    if (!isEquality(condition.comparison) || !isZero(condition.right)) return {};
     const Node node = foldable(condition.left);
     return node.opcode == And && node.result.type == condition.left.type ? node : Node();
   }
@@ -288,8 +291,7 @@ class ArmSelector final : public Selector {
     const Size size = sizeOf(left.type);
     isZero(right) ? emit(rowFor(Op::Fcmp, size, Form::Immediate), {}, {use(left), right})
                   : emit(rowFor(Op::Fcmp, size), {}, {use(left), use(right)});
-    if (comparison >= Ordered) return comparison == Ordered ? Cc::Vc : Cc::Vs;
-    return floatConditions[comparison - Eq];
+    return floatConditions[comparison];
   }
 
   // Sets the flags, and gives the code under which the condition holds.
@@ -300,7 +302,7 @@ class ArmSelector final : public Selector {
     const Node mask = testedMask(condition);
     mask ? emitLogic(Op::Tst, size, {}, mask[0], mask[1])
          : emitSum(Op::Cmp, size, {}, condition.left, condition.right);
-    return integerConditions[condition.comparison - Eq];
+    return integerConditions[condition.comparison];
   }
 
   void selectBranch(const Condition& condition, const Operand& taken, const Operand& otherwise) {
@@ -314,7 +316,7 @@ class ArmSelector final : public Selector {
       const Node mask = testedMask(condition);
       const uint64_t bits = mask[1].isImmediate() ? zeroExtend(mask[1].value, bitsOf(left.type)) : 0;
       if (std::has_single_bit(bits)) return testBit(mask[0], std::countr_zero(bits), comparison == Ne);
-      if (comparison <= Ne && !mask) {
+      if (isEquality(comparison) && !mask) {
         emit(rowFor(Op::Cbz, sizeOf(left.type), Form::Plain, comparison == Ne), {},
              {use(left), taken, otherwise});
         return;
@@ -370,7 +372,7 @@ class ArmSelector final : public Selector {
     const Node node = definitionOf(value);
     if (isComparison(node.opcode)) return true;
     return node.result.type == value.type &&
-           (node.opcode == Load || (value.type == Type::I32 && node.opcode >= Add && node.opcode <= Neg));
+           (node.opcode == Load || (value.type == Type::I32 && isOperator(node.opcode)));
   }
 
   void selectExtension(const Node& node) {

@@ -17,8 +17,6 @@ bool isExactly(const Operand& operand, const Parameter& parameter) {
   return Parameter{operand.type, operand.passing()} == parameter;
 }
 
-bool isVariadic(const Instruction& call) { return (call.flags & Instruction::Variadic) != 0; }
-
 void applyParameters(const Function& function, InstructionId call, std::span<Operand> operands,
                      std::span<const Parameter> parameters, std::string_view noun) {
   for (size_t i = 0; i < parameters.size(); i++) {
@@ -68,7 +66,8 @@ const Signature* calleeSignature(const Function& function, InstructionId call) {
 }
 
 void applySignature(Function& function, InstructionId call, const Signature& signature) {
-  Instruction& instruction = function[call];
+  const Instruction& instruction = function[call];
+  CallSite site = function.callSiteOf(call);
   const std::string_view name = function.module().symbols[function.uses(call)[0].symbol()].name;
   const auto arguments = function.uses(call).subspan(1);
   const size_t fixedCount = signature.parameters.size();
@@ -80,20 +79,21 @@ void applySignature(Function& function, InstructionId call, const Signature& sig
     fail(instruction.location, "'@{}' has {} result{}, not {}", name, signature.results.size(),
          signature.results.size() == 1 ? "" : "s", instruction.defCount);
   }
-  if (isVariadic(instruction) && (!signature.isVariadic || instruction.extra != fixedCount)) {
+  if (site.isVariadic() && (!signature.isVariadic || site.fixedCount != fixedCount)) {
     fail(instruction.location, "the signature of '@{}' has no '...' in this place", name);
   }
   applyParameters(function, call, arguments, signature.parameters, "parameter");
   applyParameters(function, call, function.defs(call), signature.results, "result");
   if (!signature.isVariadic) return;
-  instruction.flags |= Instruction::Variadic;
-  instruction.extra = static_cast<uint32_t>(fixedCount);
+  site.fixedCount = static_cast<uint32_t>(fixedCount);
+  function.setRecord(call, site);
 }
 
 bool hasSignature(const Function& function, InstructionId call, const Signature& signature) {
   auto arguments = function.uses(call).subspan(1);
-  if (isVariadic(function[call])) arguments = arguments.first(function[call].extra);
-  return isVariadic(function[call]) == signature.isVariadic &&
+  const CallSite site = function.callSiteOf(call);
+  if (site.isVariadic()) arguments = arguments.first(site.fixedCount);
+  return site.isVariadic() == signature.isVariadic &&
          std::ranges::equal(arguments, signature.parameters, isExactly) &&
          std::ranges::equal(function.defs(call), signature.results, isExactly);
 }

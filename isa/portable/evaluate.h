@@ -15,13 +15,19 @@ std::optional<Operand> evaluate(Opcode opcode, Type result, std::span<const Oper
 constexpr bool isRounded(Opcode opcode, Type result, Type operand) {
   if (!isFloat(result)) return false;
   if (opcode == SToF || opcode == UToF) return bitsOf(operand) > (result == Type::F32 ? 24 : 53);
-  return (opcode >= Add && opcode <= Div) || opcode == FTrunc || opcode == Sqrt || opcode == Fma;
+  return mayWrap(opcode) || opcode == Div || opcode == FTrunc || opcode == Sqrt || opcode == Fma;
 }
 
 // The comparison of its value with zero that a conditional jump makes.
 constexpr Opcode comparisonOf(Opcode jump) {
-  constexpr std::array<Opcode, 6> comparisons{Eq, Ne, Gt, Le, Lt, Ge};
-  return comparisons[jump - JumpZero];
+  switch (jump) {
+    case JumpZero: return Eq;
+    case JumpNotZero: return Ne;
+    case JumpPositive: return Gt;
+    case JumpNotPositive: return Le;
+    case JumpNegative: return Lt;
+    default: return Ge;
+  }
 }
 
 // The block to which a terminator goes whenever it runs, if its operands decide that.

@@ -1,75 +1,148 @@
 #pragma once
 
+#include <array>
+#include <utility>
+
 #include "engine/ir/opcode.h"
 
 // The virtual ISA. docs/language.md gives each opcode's meaning. It is the first ISA of every Registry,
 // so its opcodes are constants.
 namespace usm::portable {
 
+// The traits that only portable opcodes have, beside those of any ISA. Code asks for a trait, and never
+// relies on the order of the opcodes.
+namespace traits {
+using namespace trait;
+enum : uint32_t {
+  // The result of these five kinds depends on their operands alone.
+  Operator = trait::FirstOfIsa,  // computes a value of its first operand's type, as C's operators do
+  Comparison = Operator << 1,
+  Conversion = Operator << 2,
+  MathFunction = Operator << 3,  // like an operator, but some hardware lacks it
+  Choice = Operator << 4,
+  // Kinds of operator.
+  MayWrap = Operator << 5,  // and so takes `nsw`
+  Division = Operator << 6,
+  Bitwise = Operator << 7,
+  Shift = Operator << 8,
+
+  Signed = Operator << 9,       // it takes integers as signed numbers, and that matters
+  OfIntegers = Operator << 10,  // its operands cannot be floats
+  OfFloats = Operator << 11,    // or cannot be integers
+  ToFloat = Operator << 12,     // of a conversion
+  OnF80 = Operator << 13,
+  UsesStackPointer = Operator << 14,
+};
+}  // namespace traits
+
 // X(enumerator, name, traits). I is any integer type, F any float type, T either; an address is an I64.
 // clang-format off
 #define USM_PORTABLE_OPCODES(X)                                                                            \
   /* T = T T. Div is signed for integers. */                                                               \
-  X(Add, "add", Commutative) X(Sub, "sub", 0) X(Mul, "mul", Commutative) X(Div, "div", 0)                  \
+  X(Add, "add", Operator | MayWrap | Commutative)                                                          \
+  X(Sub, "sub", Operator | MayWrap)                                                                        \
+  X(Mul, "mul", Operator | MayWrap | Commutative)                                                          \
+  X(Div, "div", Operator | Division | Signed)                                                              \
   /* I = I I */                                                                                            \
-  X(UDiv, "udiv", 0) X(Rem, "rem", 0) X(URem, "urem", 0)                                                   \
-  X(And, "and", Commutative) X(Or, "or", Commutative) X(Xor, "xor", Commutative)                           \
+  X(UDiv, "udiv", Operator | Division | OfIntegers)                                                        \
+  X(Rem, "rem", Operator | Division | Signed | OfIntegers)                                                 \
+  X(URem, "urem", Operator | Division | OfIntegers)                                                        \
+  X(And, "and", Operator | Bitwise | OfIntegers | Commutative)                                             \
+  X(Or, "or", Operator | Bitwise | OfIntegers | Commutative)                                               \
+  X(Xor, "xor", Operator | Bitwise | OfIntegers | Commutative)                                             \
   /* I = I count. The count has any integer type and is taken, unsigned, modulo the width. */              \
-  X(Shl, "shl", 0) X(Shr, "shr", 0) X(Sar, "sar", 0)                                                       \
+  X(Shl, "shl", Operator | Shift | OfIntegers)                                                             \
+  X(Shr, "shr", Operator | Shift | OfIntegers)                                                             \
+  X(Sar, "sar", Operator | Shift | Signed | OfIntegers)                                                    \
   /* T = T */                                                                                              \
-  X(Neg, "neg", 0)                                                                                         \
+  X(Neg, "neg", Operator)                                                                                  \
   /* any I = T T, giving 0 or 1. Signed for integers. With a NaN, only Ne holds. */                        \
-  X(Eq, "eq", Commutative) X(Ne, "ne", Commutative)                                                        \
-  X(Lt, "lt", 0) X(Le, "le", 0) X(Gt, "gt", 0) X(Ge, "ge", 0)                                              \
+  X(Eq, "eq", Comparison | Commutative)                                                                    \
+  X(Ne, "ne", Comparison | Commutative)                                                                    \
+  X(Lt, "lt", Comparison | Signed)                                                                         \
+  X(Le, "le", Comparison | Signed)                                                                         \
+  X(Gt, "gt", Comparison | Signed)                                                                         \
+  X(Ge, "ge", Comparison | Signed)                                                                         \
   /* any I = I I */                                                                                        \
-  X(ULt, "ult", 0) X(ULe, "ule", 0) X(UGt, "ugt", 0) X(UGe, "uge", 0)                                      \
+  X(ULt, "ult", Comparison | OfIntegers)                                                                   \
+  X(ULe, "ule", Comparison | OfIntegers)                                                                   \
+  X(UGt, "ugt", Comparison | OfIntegers)                                                                   \
+  X(UGe, "uge", Comparison | OfIntegers)                                                                   \
   /* any I = F F */                                                                                        \
-  X(Ordered, "ord", Commutative) X(Unordered, "unord", Commutative)                                        \
+  X(Ordered, "ord", Comparison | OfFloats | Commutative)                                                   \
+  X(Unordered, "unord", Comparison | OfFloats | Commutative)                                               \
   /* wider I = I, twice; narrower I = I; F64 = F32; F32 = F64 */                                           \
-  X(SExt, "sext", 0) X(ZExt, "zext", 0) X(Trunc, "trunc", 0) X(FExt, "fext", 0) X(FTrunc, "ftrunc", 0)     \
+  X(SExt, "sext", Conversion | Signed | OfIntegers)                                                        \
+  X(ZExt, "zext", Conversion | OfIntegers)                                                                 \
+  X(Trunc, "trunc", Conversion | OfIntegers)                                                               \
+  X(FExt, "fext", Conversion | OfFloats | ToFloat)                                                         \
+  X(FTrunc, "ftrunc", Conversion | OfFloats | ToFloat)                                                     \
   /* F = I, twice; I = F, twice; I = F or F = I of one width */                                            \
-  X(SToF, "stof", 0) X(UToF, "utof", 0) X(FToS, "ftos", 0) X(FToU, "ftou", 0) X(Bitcast, "bitcast", 0)     \
+  X(SToF, "stof", Conversion | Signed | OfIntegers | ToFloat)                                              \
+  X(UToF, "utof", Conversion | OfIntegers | ToFloat)                                                       \
+  X(FToS, "ftos", Conversion | Signed | OfFloats)                                                          \
+  X(FToU, "ftou", Conversion | OfFloats)                                                                   \
+  X(Bitcast, "bitcast", Conversion)                                                                        \
   /* T = (any I) T T: the first T if the condition is not zero */                                          \
-  X(Select, "select", 0)                                                                                   \
+  X(Select, "select", Choice)                                                                              \
   /* I = I I: the upper half of the signed, the unsigned product. I = I count, as for a shift. */          \
-  X(MulHigh, "mulh", Commutative) X(UMulHigh, "umulh", Commutative) X(Rotl, "rotl", 0)                     \
+  X(MulHigh, "mulh", MathFunction | Signed | OfIntegers | Commutative)                                     \
+  X(UMulHigh, "umulh", MathFunction | OfIntegers | Commutative)                                            \
+  X(Rotl, "rotl", MathFunction | OfIntegers)                                                               \
   /* I = I. Only whole bytes are swapped. Zero has as many leading and trailing zeros as bits. */          \
-  X(BSwap, "bswap", 0) X(Clz, "clz", 0) X(Ctz, "ctz", 0) X(Popcount, "popcount", 0)                        \
+  X(BSwap, "bswap", MathFunction | OfIntegers)                                                             \
+  X(Clz, "clz", MathFunction | OfIntegers)                                                                 \
+  X(Ctz, "ctz", MathFunction | OfIntegers)                                                                 \
+  X(Popcount, "popcount", MathFunction | OfIntegers)                                                       \
   /* F = F, twice; F = F F F, the product of the first two plus the third, rounded once */                 \
-  X(FAbs, "fabs", 0) X(Sqrt, "sqrt", 0) X(Fma, "fma", Commutative)                                         \
+  X(FAbs, "fabs", MathFunction | OfFloats)                                                                 \
+  X(Sqrt, "sqrt", MathFunction | OfFloats)                                                                 \
+  X(Fma, "fma", MathFunction | OfFloats | Commutative)                                                     \
   /* T = address; address T; destination source size, the size an immediate I64 */                         \
-  X(Load, "load", ReadsMemory) X(Store, "store", WritesMemory) X(Blit, "blit", ReadsMemory | WritesMemory) \
+  X(Load, "load", ReadsMemory)                                                                             \
+  X(Store, "store", WritesMemory)                                                                          \
+  X(Blit, "blit", ReadsMemory | WritesMemory)                                                              \
   /* address = size alignment, both I64. A slot, of immediate size, exists once per call of the function   \
      wherever it stands; an alloca takes more stack each time it runs. */                                  \
-  X(StackSlot, "slot", 0) X(Alloca, "alloca", 0)                                                           \
+  X(StackSlot, "slot", 0)                                                                                  \
+  X(Alloca, "alloca", UsesStackPointer)                                                                    \
   /* address = ; address, twice. Restoring frees what alloca has taken since the save. Probing moves the   \
      stack pointer down to the address, and touches each page on the way. */                               \
-  X(StackSave, "stacksave", ReadsMemory) X(StackProbe, "stackprobe", WritesMemory)                         \
-  X(StackRestore, "stackrestore", WritesMemory)                                                            \
-  /* I = address expected new: an atomic, sequentially consistent compare and swap of 8, 16, 32 or 64     \
+  X(StackSave, "stacksave", UsesStackPointer | ReadsMemory)                                                \
+  X(StackProbe, "stackprobe", UsesStackPointer | WritesMemory)                                             \
+  X(StackRestore, "stackrestore", UsesStackPointer | WritesMemory)                                         \
+  /* I = address expected new: an atomic, sequentially consistent compare and swap of 8, 16, 32 or 64      \
      bits, which gives the old value. A fence orders all accesses before it against all after it. */       \
-  X(CompareAndSwap, "cas", ReadsMemory | WritesMemory) X(Fence, "fence", ReadsMemory | WritesMemory)       \
+  X(CompareAndSwap, "cas", ReadsMemory | WritesMemory)                                                     \
+  X(Fence, "fence", ReadsMemory | WritesMemory)                                                            \
   /* T...: no code, but passes must treat it as a call of an unknown function with these arguments. */     \
   X(Barrier, "barrier", ReadsMemory | WritesMemory | Effect)                                               \
-  /* T = T, and no code. `hide` is also a barrier, and no pass knows its result. `freeze` ends what nsw     \
+  /* T = T, and no code. `hide` is also a barrier, and no pass knows its result. `freeze` ends what nsw    \
      and undef leave open: all readers of its result see one value. */                                     \
-  X(Hide, "hide", ReadsMemory | WritesMemory | Effect) X(Freeze, "freeze", 0)                              \
+  X(Hide, "hide", ReadsMemory | WritesMemory | Effect)                                                     \
+  X(Freeze, "freeze", 0)                                                                                   \
   /* address, of a slot. Its contents matter only from a start to the next end. */                         \
-  X(LifetimeStart, "lifetime.start", WritesMemory) X(LifetimeEnd, "lifetime.end", WritesMemory)            \
+  X(LifetimeStart, "lifetime.start", WritesMemory)                                                         \
+  X(LifetimeEnd, "lifetime.end", WritesMemory)                                                             \
   /* Questions that the optimiser answers. any I = T; I64 = address unknown dynamic, the last two          \
      immediate I64s; address = address size, which tells objectsize where an object ends. */               \
-  X(IsConstant, "isconstant", 0) X(ObjectSize, "objectsize", 0) X(Extent, "extent", 0)                     \
+  X(IsConstant, "isconstant", 0)                                                                           \
+  X(ObjectSize, "objectsize", 0)                                                                           \
+  X(Extent, "extent", 0)                                                                                   \
   /* address purpose locality, the last two immediate I64s */                                              \
   X(Prefetch, "prefetch", Effect)                                                                          \
   /* Stops for a debugger, which may let the program go on. */                                             \
   X(DebugTrap, "debugtrap", ReadsMemory | WritesMemory | Effect)                                           \
   /* On x87 numbers in memory. destination left right, all addresses */                                    \
-  X(F80Add, "f80.add", ReadsMemory | WritesMemory) X(F80Sub, "f80.sub", ReadsMemory | WritesMemory)        \
-  X(F80Mul, "f80.mul", ReadsMemory | WritesMemory) X(F80Div, "f80.div", ReadsMemory | WritesMemory)        \
+  X(F80Add, "f80.add", OnF80 | ReadsMemory | WritesMemory)                                                 \
+  X(F80Sub, "f80.sub", OnF80 | ReadsMemory | WritesMemory)                                                 \
+  X(F80Mul, "f80.mul", OnF80 | ReadsMemory | WritesMemory)                                                 \
+  X(F80Div, "f80.div", OnF80 | ReadsMemory | WritesMemory)                                                 \
   /* I32 = left right: 0 if greater, 1 if less, 2 if equal, 3 if unordered */                              \
-  X(F80Compare, "f80.cmp", ReadsMemory)                                                                    \
+  X(F80Compare, "f80.cmp", OnF80 | ReadsMemory)                                                            \
   /* destination (F or signed I64); (F or signed I64) = source, an integer rounded towards zero */         \
-  X(F80From, "f80.from", WritesMemory) X(F80To, "f80.to", ReadsMemory)                                     \
+  X(F80From, "f80.from", OnF80 | WritesMemory)                                                             \
+  X(F80To, "f80.to", OnF80 | ReadsMemory)                                                                  \
   /* address = thread-local symbol. No other instruction may name such a symbol. */                        \
   X(ThreadAddress, "tlsaddr", 0)                                                                           \
   /* address = */                                                                                          \
@@ -77,21 +150,26 @@ namespace usm::portable {
   /* results... = callee arguments... */                                                                   \
   X(Call, "call", trait::Call | Effect)                                                                    \
   /* list; T = list, where T is I32, I64 or F */                                                           \
-  X(VaStart, "vastart", WritesMemory) X(VaArg, "vaarg", ReadsMemory | WritesMemory)                        \
+  X(VaStart, "vastart", WritesMemory)                                                                      \
+  X(VaArg, "vaarg", ReadsMemory | WritesMemory)                                                            \
   /* any I */                                                                                              \
   X(Put, "put", Effect)                                                                                    \
   /* block */                                                                                              \
   X(Jump, "j", Terminator)                                                                                 \
   /* (any I) taken otherwise */                                                                            \
-  X(JumpZero, "jz", Terminator | Conditional) X(JumpNotZero, "jnz", Terminator | Conditional)              \
-  X(JumpPositive, "jp", Terminator | Conditional) X(JumpNotPositive, "jnp", Terminator | Conditional)      \
-  X(JumpNegative, "jn", Terminator | Conditional) X(JumpNotNegative, "jnn", Terminator | Conditional)      \
+  X(JumpZero, "jz", Terminator | Conditional)                                                              \
+  X(JumpNotZero, "jnz", Terminator | Conditional)                                                          \
+  X(JumpPositive, "jp", Signed | Terminator | Conditional)                                                 \
+  X(JumpNotPositive, "jnp", Signed | Terminator | Conditional)                                             \
+  X(JumpNegative, "jn", Signed | Terminator | Conditional)                                                 \
+  X(JumpNotNegative, "jnn", Signed | Terminator | Conditional)                                             \
   /* I default (immediate block)..., the immediates distinct */                                            \
   X(Switch, "switch", Terminator)                                                                          \
   /* results..., an aggregate by its address, with the type I64 */                                         \
   X(Ret, "ret", Terminator | Return)                                                                       \
   /* exits with status 0; stops with a signal */                                                           \
-  X(Term, "term", Terminator) X(Trap, "trap", Terminator)
+  X(Term, "term", Terminator)                                                                              \
+  X(Trap, "trap", Terminator)
 // clang-format on
 
 enum : Opcode {
@@ -102,30 +180,95 @@ enum : Opcode {
       End,
 };
 
-constexpr bool isComparison(Opcode opcode) { return opcode >= Eq && opcode <= Unordered; }
-constexpr bool isShift(Opcode opcode) { return opcode >= Shl && opcode <= Sar; }
-constexpr bool isConditionalJump(Opcode opcode) { return opcode >= JumpZero && opcode <= JumpNotNegative; }
+namespace traits {
+#define USM_TRAITS(enumerator, name, traits) table[portable::enumerator] = uint32_t{} | traits;
+inline constexpr auto byOpcode = [] {
+  std::array<uint32_t, End> table{};
+  USM_PORTABLE_OPCODES(USM_TRAITS)
+  return table;
+}();
+#undef USM_TRAITS
+}  // namespace traits
+
+constexpr bool owns(Opcode opcode) { return !core::owns(opcode) && opcode < End; }
+// False for an opcode that is not portable.
+constexpr bool has(Opcode opcode, uint32_t anyOf) {
+  return opcode < End && (traits::byOpcode[opcode] & anyOf) != 0;
+}
+
+constexpr bool isOperator(Opcode opcode) { return has(opcode, traits::Operator); }
+constexpr bool isComparison(Opcode opcode) { return has(opcode, traits::Comparison); }
+constexpr bool isConversion(Opcode opcode) { return has(opcode, traits::Conversion); }
+constexpr bool isMathFunction(Opcode opcode) { return has(opcode, traits::MathFunction); }
+constexpr bool mayWrap(Opcode opcode) { return has(opcode, traits::MayWrap); }
+constexpr bool isDivision(Opcode opcode) { return has(opcode, traits::Division); }
+constexpr bool isBitwise(Opcode opcode) { return has(opcode, traits::Bitwise); }
+constexpr bool isShift(Opcode opcode) { return has(opcode, traits::Shift); }
+constexpr bool isSignedOperation(Opcode opcode) { return has(opcode, traits::Signed); }
+constexpr bool takesIntegers(Opcode opcode) { return has(opcode, traits::OfIntegers); }
+constexpr bool takesFloats(Opcode opcode) { return has(opcode, traits::OfFloats); }
+constexpr bool isTerminator(Opcode opcode) { return has(opcode, traits::Terminator); }
+constexpr bool isConditionalJump(Opcode opcode) { return has(opcode, traits::Conditional); }
+constexpr bool isEquality(Opcode opcode) { return opcode == Eq || opcode == Ne; }
+constexpr bool isAddOrSub(Opcode opcode) { return opcode == Add || opcode == Sub; }
+constexpr bool isResize(Opcode opcode) { return opcode == SExt || opcode == ZExt || opcode == Trunc; }
+constexpr bool isAccess(Opcode opcode) { return opcode == Load || opcode == Store || opcode == Blit; }
 constexpr bool isLifetimeMarker(Opcode opcode) { return opcode == LifetimeStart || opcode == LifetimeEnd; }
 constexpr bool isQuery(Opcode opcode) {
   return opcode == IsConstant || opcode == ObjectSize || opcode == Extent;
 }
 // Those whose result depends on their operands alone.
-constexpr bool isArithmetic(Opcode opcode) { return opcode >= Add && opcode <= Fma; }
+constexpr bool isArithmetic(Opcode opcode) {
+  using namespace traits;
+  return has(opcode, Operator | Comparison | Conversion | MathFunction | Choice);
+}
+
+// A constant table with an entry for each of some portable opcodes.
+template <class T>
+class ByOpcode {
+ public:
+  constexpr ByOpcode(std::initializer_list<std::pair<Opcode, T>> entries) {
+    for (const auto& [opcode, entry] : entries) entries_.at(opcode) = entry;
+  }
+  constexpr const T& operator[](Opcode opcode) const { return entries_[opcode]; }
+
+ private:
+  std::array<T, End> entries_{};
+};
 
 // The operands of `prefetch`. A locality is from 0, for data that is used once, to the highest.
 enum class PrefetchPurpose : uint8_t { Read, Write, Execute };
 constexpr int64_t highestLocality = 3;
 
 // Of an integer comparison: the one that holds when it does not.
-constexpr Opcode negationOf(Opcode comparison) {
-  constexpr std::array<Opcode, 10> negations{Ne, Eq, Ge, Gt, Le, Lt, UGe, UGt, ULe, ULt};
-  return negations[comparison - Eq];
-}
+inline constexpr ByOpcode<Opcode> negations{{Eq, Ne}, {Ne, Eq},   {Lt, Ge},   {Le, Gt},   {Gt, Le},
+                                            {Ge, Lt}, {ULt, UGe}, {ULe, UGt}, {UGt, ULe}, {UGe, ULt}};
+constexpr Opcode negationOf(Opcode comparison) { return negations[comparison]; }
 
 // Of any comparison: the same, for operands that have changed places.
 constexpr Opcode mirrorOf(Opcode comparison) {
-  constexpr std::array<Opcode, 12> mirrors{Eq, Ne, Gt, Ge, Lt, Le, UGt, UGe, ULt, ULe, Ordered, Unordered};
-  return mirrors[comparison - Eq];
+  switch (comparison) {
+    case Lt: return Gt;
+    case Le: return Ge;
+    case Gt: return Lt;
+    case Ge: return Le;
+    case ULt: return UGt;
+    case ULe: return UGe;
+    case UGt: return ULt;
+    case UGe: return ULe;
+    default: return comparison;
+  }
+}
+
+// Of an integer comparison: the same, of unsigned numbers.
+constexpr Opcode withoutSign(Opcode comparison) {
+  switch (comparison) {
+    case Lt: return ULt;
+    case Le: return ULe;
+    case Gt: return UGt;
+    case Ge: return UGe;
+    default: return comparison;
+  }
 }
 
 }  // namespace usm::portable

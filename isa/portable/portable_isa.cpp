@@ -7,10 +7,7 @@
 namespace usm::portable {
 namespace {
 
-using trait::Commutative, trait::Conditional, trait::Effect, trait::ReadsMemory, trait::Return,
-    trait::Terminator, trait::WritesMemory;
-
-#define USM_ROW(enumerator, name, traits) OpcodeRow(name, traits),
+#define USM_ROW(enumerator, name, ...) OpcodeRow(name, portable::traits::byOpcode[enumerator]),
 constexpr std::array rows{USM_PORTABLE_OPCODES(USM_ROW)};
 #undef USM_ROW
 

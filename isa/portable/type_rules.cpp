@@ -23,19 +23,19 @@ class InstructionCheck {
     for (const Operand& def : defs_) checkOperand(def);
     for (const Operand& use : uses_) checkOperand(use);
     const Opcode opcode = instruction_.opcode;
-    if (opcode < core::Count) {
+    if (core::owns(opcode)) {
       for (const Operand& use : uses_) {
         if (!use.isBlock()) same(use, defs_[0].type);
       }
-    } else if (opcode >= SExt && opcode <= Bitcast) {
+    } else if (isConversion(opcode)) {
       checkConversion();
-    } else if (opcode >= MulHigh && opcode <= Fma) {
+    } else if (isMathFunction(opcode)) {
       checkFunction();
     } else if (isArithmetic(opcode)) {
       checkArithmetic();
-    } else if (opcode >= Jump && opcode < End) {
+    } else if (isTerminator(opcode)) {
       checkTerminator();
-    } else if (opcode >= F80Add && opcode <= F80To) {
+    } else if (has(opcode, traits::OnF80)) {
       checkF80();
     } else {
       checkEffect();
@@ -88,7 +88,7 @@ class InstructionCheck {
     require(!operand.isMachine() && !operand.isSlot() && !operand.isNone(), "is not a machine instruction");
     const bool isCall = instruction_.opcode == Call;
     const Opcode opcode = instruction_.opcode;
-    const bool onlyMoves = opcode < core::Count || isCall || opcode == Ret || opcode == Select ||
+    const bool onlyMoves = core::owns(opcode) || isCall || opcode == Ret || opcode == Select ||
                            opcode == Load || opcode == Store;
     expect(isInteger(operand.type) || isFloat(operand.type) || (isCall && isAggregate(operand.type)) ||
                (onlyMoves && isOfDialect(operand.type)),
@@ -118,17 +118,17 @@ class InstructionCheck {
       return;
     }
     counts(1, opcode == Neg ? 1 : 2);
-    if ((opcode >= UDiv && opcode <= Sar) || (opcode >= ULt && opcode <= UGe)) integer(uses_[0]);
-    if (opcode == Ordered || opcode == Unordered) floating(uses_[0]);
+    if (takesIntegers(opcode)) integer(uses_[0]);
+    if (takesFloats(opcode)) floating(uses_[0]);
     isComparison(opcode) ? integer(defs_[0]) : same(uses_[0], defs_[0].type);
     isShift(opcode) ? integer(uses_[1]) : same(uses_.back(), uses_[0].type);
   }
 
   void checkFunction() const {
     const Opcode opcode = instruction_.opcode;
-    counts(1, opcode == Fma ? 3 : opcode <= Rotl ? 2 : 1);
+    counts(1, opcode == Fma ? 3 : opcode == MulHigh || opcode == UMulHigh || opcode == Rotl ? 2 : 1);
     const Operand& result = defs_[0];
-    opcode >= FAbs ? floating(result) : integer(result);
+    takesFloats(opcode) ? floating(result) : integer(result);
     for (size_t i = 0; i < uses_.size(); i++)
       opcode == Rotl&& i == 1 ? integer(uses_[i]) : same(uses_[i], result.type);
     if (opcode == BSwap) expect(bitsOf(result.type) % 8 == 0, result, "whole bytes");
@@ -145,11 +145,11 @@ class InstructionCheck {
               "converts between an integer and a float of the same width");
       return;
     }
-    opcode >= FExt&& opcode <= UToF ? floating(to) : integer(to);
-    opcode <= Trunc || opcode == SToF || opcode == UToF ? integer(from) : floating(from);
+    has(opcode, traits::ToFloat) ? floating(to) : integer(to);
+    takesIntegers(opcode) ? integer(from) : floating(from);
     if (opcode == Trunc || opcode == FTrunc) {
       require(bitsOf(to.type) < bitsOf(from.type), "needs a target narrower than its operand");
-    } else if (opcode <= FExt) {
+    } else if (opcode == SExt || opcode == ZExt || opcode == FExt) {
       require(bitsOf(to.type) > bitsOf(from.type), "needs a target wider than its operand");
     }
   }

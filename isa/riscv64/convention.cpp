@@ -110,19 +110,21 @@ class Lp64d final : public CallingConvention {
   }
 
   // The size of the incoming slot tells the frame how much to leave free below it.
-  RegisterSaveArea allocateSaveArea(const Builder& builder, const CallPlan& parameters) const override {
+  RegisterSaveArea allocateSaveArea(const LoweringBuilder& builder,
+                                    const CallPlan& parameters) const override {
     builder.function->slots[incomingSlot].size = savedSize(parameters);
     return {{Operand::of(incomingSlot, -int64_t{registersPerBank} * wordSize)}, {wordSize}};
   }
 
-  void startVariadicList(const Builder& builder, const Operand& list, const CallPlan& parameters,
+  void startVariadicList(const LoweringBuilder& builder, const Operand& list, const CallPlan& parameters,
                          const RegisterSaveArea& /*area*/) const override {
     builder.store(
         list, 0,
         Operand::of(incomingSlot, static_cast<int64_t>(parameters.stackSize - savedSize(parameters))));
   }
 
-  Operand nextVariadicArgument(const Builder& builder, const Operand& list, Type /*type*/) const override {
+  Operand nextVariadicArgument(const LoweringBuilder& builder, const Operand& list,
+                               Type /*type*/) const override {
     const Operand address = builder.load(Type::I64, list);
     builder.store(list, 0, builder.offset(address, wordSize));
     return address;

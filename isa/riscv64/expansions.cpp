@@ -38,7 +38,8 @@ MachineRegister scratchOf(const Function& function) {
   fail(function.symbol().location, "reserving all of %t1, %t2, %t3 and %t6 is not supported");
 }
 
-Operand expand(const portable::Builder& builder, Opcode opcode, Type result, std::span<const Operand> uses) {
+Operand expand(const portable::LoweringBuilder& builder, Opcode opcode, Type result,
+               std::span<const Operand> uses) {
   return opcode == portable::Select && isFloat(result) ? builder.selectByBits(uses[0], uses[1], uses[2])
                                                        : Operand();
 }

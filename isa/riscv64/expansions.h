@@ -1,12 +1,13 @@
 #pragma once
 
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/selection/lowering_builder.h"
 #include "isa/riscv64/instructions.h"
 
 namespace usm::riscv64 {
 
 // For LoweringRules::expand.
-Operand expand(const portable::Builder& builder, Opcode opcode, Type result, std::span<const Operand> uses);
+Operand expand(const portable::LoweringBuilder& builder, Opcode opcode, Type result,
+               std::span<const Operand> uses);
 
 // What the function's instructions that stand for several may overwrite: `scratch`, unless that is reserved.
 MachineRegister scratchOf(const Function& function);

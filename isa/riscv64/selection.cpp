@@ -39,21 +39,15 @@ Op loadOf(Type type, bool isSigned) {
 
 // An integer comparison as the hardware has them: equal or less, perhaps negated, perhaps with its operands
 // swapped.
-struct Ordering {
+struct BranchChoice {
   Op branch;
   bool swaps;
 };
 // By opcode, from Eq on.
-constexpr std::array<Ordering, 10> orderings{{{Op::Beq, false},
-                                              {Op::Bne, false},
-                                              {Op::Blt, false},
-                                              {Op::Bge, true},
-                                              {Op::Blt, true},
-                                              {Op::Bge, false},
-                                              {Op::BltU, false},
-                                              {Op::BgeU, true},
-                                              {Op::BltU, true},
-                                              {Op::BgeU, false}}};
+constexpr ByOpcode<BranchChoice> branchesFor{
+    {Eq, {Op::Beq, false}},  {Ne, {Op::Bne, false}},  {Lt, {Op::Blt, false}},   {Le, {Op::Bge, true}},
+    {Gt, {Op::Blt, true}},   {Ge, {Op::Bge, false}},  {ULt, {Op::BltU, false}}, {ULe, {Op::BgeU, true}},
+    {UGt, {Op::BltU, true}}, {UGe, {Op::BgeU, false}}};
 
 class RiscvSelector final : public Selector {
  protected:
@@ -66,7 +60,7 @@ class RiscvSelector final : public Selector {
     } else if (constant.value == 0) {
       put(Op::Ld, target, {constant.withType(Type::I64).withDetail(modifier::Got), noIndex});
     } else {
-      binary(Op::Add, Op::AddI, target, constant.withValue(0).withType(Type::I64), integer64(constant.value));
+      binary(Op::Add, Op::AddI, target, constant.withValue(0).withType(Type::I64), word(constant.value));
     }
   }
 
@@ -75,9 +69,9 @@ class RiscvSelector final : public Selector {
       setIf(node.result, conditionOf(node));
     } else if (isConditionalJump(node.opcode)) {
       selectBranch(node);
-    } else if (node.opcode <= Neg || (node.opcode >= MulHigh && node.opcode <= Fma)) {
+    } else if (isOperator(node.opcode) || isMathFunction(node.opcode)) {
       isFloat(node.result.type) ? selectFloatArithmetic(node) : selectIntegerArithmetic(node);
-    } else if (node.opcode <= Bitcast) {
+    } else if (isConversion(node.opcode)) {
       selectConversion(node);
     } else {
       selectOther(node);
@@ -97,12 +91,12 @@ class RiscvSelector final : public Selector {
     return value.type == Type::I64 || extensions_.isExtended(value);
   }
   Operand readWhole(const Operand& value) {
-    return isWhole(value) ? read(value) : compute(Op::AddIW, {use(value), integer64(0)});
+    return isWhole(value) ? read(value) : compute(Op::AddIW, {use(value), word(0)});
   }
 
   void materializeNumber(const Operand& target, const Operand& constant) {
     const Type type = constant.type;
-    const Operand bits = integer64(type == Type::F32 ? signExtend(constant.value, 32) : constant.value);
+    const Operand bits = word(type == Type::F32 ? signExtend(constant.value, 32) : constant.value);
     if (lengthOf(bits.value) + (isFloat(type) ? 1 : 0) > longestConstant) {
       put(loadOf(type, true), target, {constant, noIndex});
     } else if (isFloat(type)) {
@@ -123,7 +117,7 @@ class RiscvSelector final : public Selector {
     put(op, target, {read(left), read(right)});
   }
   void binary(Op op, Op withImmediate, const Operand& target, const Operand& left, const Operand& right) {
-    isShortImmediate(right) ? put(withImmediate, target, {read(left), integer64(right.value)})
+    isShortImmediate(right) ? put(withImmediate, target, {read(left), word(right.value)})
                             : binary(op, target, left, right);
   }
   void subtract(const Operand& target, Type type, const Operand& left, const Operand& right) {
@@ -132,8 +126,8 @@ class RiscvSelector final : public Selector {
   }
   // The low `bits` of the value, extended and then shifted left.
   void extend(const Operand& target, const Operand& value, int64_t bits, bool isSigned, int64_t shift = 0) {
-    const Operand raised = compute(Op::SllI, {use(value), integer64(64 - bits)});
-    put(isSigned ? Op::SraI : Op::SrlI, target, {raised, integer64(64 - bits - shift)});
+    const Operand raised = compute(Op::SllI, {use(value), word(64 - bits)});
+    put(isSigned ? Op::SraI : Op::SrlI, target, {raised, word(64 - bits - shift)});
   }
 
   void selectShift(Op op, Op withImmediate, const Node& node) {
@@ -147,7 +141,7 @@ class RiscvSelector final : public Selector {
         hasOneUse(node[0])) {
       return extend(node.result, index[0], 32, false, count);
     }
-    put(sized(withImmediate, type), node.result, {read(node[0]), integer64(count)});
+    put(sized(withImmediate, type), node.result, {read(node[0]), word(count)});
   }
 
   void selectIntegerArithmetic(const Node& node) {
@@ -185,10 +179,11 @@ class RiscvSelector final : public Selector {
   }
 
   void selectFloatArithmetic(const Node& node) {
-    constexpr std::array operations{Op::FAddD, Op::FSubD, Op::FMulD, Op::FDivD};
+    static constexpr ByOpcode<Op> operations{
+        {Add, Op::FAddD}, {Sub, Op::FSubD}, {Mul, Op::FMulD}, {Div, Op::FDivD}};
     const Type type = node.result.type;
-    if (node.opcode <= Div)
-      return binary(sized(operations[node.opcode - Add], type), node.result, node[0], node[1]);
+    if (mayWrap(node.opcode) || node.opcode == Div)
+      return binary(sized(operations[node.opcode], type), node.result, node[0], node[1]);
     const Operand value = use(node[0]);
     switch (node.opcode) {
       case Neg: return put(sized(Op::FSgnjnD, type), node.result, {value, value});
@@ -222,13 +217,13 @@ class RiscvSelector final : public Selector {
     const auto& [comparison, left, right] = condition;
     const Operand difference = isZero(right) ? readWhole(left) : temporary(Type::I64);
     if (!isZero(right)) subtract(difference, left.type, left, right);
-    comparison == Eq ? put(Op::SltIU, target, {difference, integer64(1)})
+    comparison == Eq ? put(Op::SltIU, target, {difference, word(1)})
                      : put(Op::SltU, target, {zero, difference});
   }
 
   void setIfOrdered(const Operand& target, Condition condition) {
     auto& [comparison, left, right] = condition;
-    const auto [branch, swaps] = orderings[comparison - Eq];
+    const auto [branch, swaps] = branchesFor[comparison];
     const bool isSigned = branch <= Op::Bge;
     bool isNegated = branch == Op::Bge || branch == Op::BgeU;
     if (branch != Op::Blt && branch != Op::BltU && swaps && isShortImmediate(right) && right.value != -1) {
@@ -239,20 +234,21 @@ class RiscvSelector final : public Selector {
     }
     const Operand less = isNegated ? temporary(Type::I64) : target;
     if (isShortImmediate(right)) {
-      put(isSigned ? Op::SltI : Op::SltIU, less, {readWhole(left), integer64(right.value)});
+      put(isSigned ? Op::SltI : Op::SltIU, less, {readWhole(left), word(right.value)});
     } else {
       put(isSigned ? Op::Slt : Op::SltU, less, {readWhole(left), readWhole(right)});
     }
-    if (isNegated) put(Op::XorI, target, {less, integer64(1)});
+    if (isNegated) put(Op::XorI, target, {less, word(1)});
   }
 
   void setIf(const Operand& target, const Condition& condition) {
     if (isInteger(condition.left.type))
-      return condition.comparison <= Ne ? setIfEqual(target, condition) : setIfOrdered(target, condition);
+      return isEquality(condition.comparison) ? setIfEqual(target, condition)
+                                              : setIfOrdered(target, condition);
     if (!holdsForNan(condition.comparison)) return compareFloats(target, condition);
     const Operand opposite = temporary(Type::I64);
     compareFloats(opposite, condition);
-    put(Op::XorI, target, {opposite, integer64(1)});
+    put(Op::XorI, target, {opposite, word(1)});
   }
 
   void selectBranch(const Node& node) {
@@ -263,7 +259,7 @@ class RiscvSelector final : public Selector {
       emit(rowFor(holdsForNan(condition.comparison) ? Op::Beq : Op::Bne), {}, {bit, zero, node[1], node[2]});
       return;
     }
-    const auto [branch, swaps] = orderings[condition.comparison - Eq];
+    const auto [branch, swaps] = branchesFor[condition.comparison];
     const Operand left = readWhole(condition.left);
     const Operand right = readWhole(condition.right);
     emit(rowFor(branch), {}, {swaps ? right : left, swaps ? left : right, node[1], node[2]});
@@ -273,12 +269,12 @@ class RiscvSelector final : public Selector {
   // a value twice, which an undefined one does not bear.
   void selectWithoutBranch(const Node& node) {
     if (node[1].isUndefined() || node[2].isUndefined()) {
-      return put(Op::AddI, node.result, {read(node[node[1].isUndefined() ? 2 : 1]), integer64(0)});
+      return put(Op::AddI, node.result, {read(node[node[1].isUndefined() ? 2 : 1]), word(0)});
     }
     const Operand holds = temporary(Type::I64);
     setIf(holds, conditionOf(node[0], Ne));
     if (isZero(node[2])) return put(Op::And, node.result, {compute(Op::Sub, {zero, holds}), read(node[1])});
-    const Operand mask = compute(Op::AddI, {holds, integer64(-1)});
+    const Operand mask = compute(Op::AddI, {holds, word(-1)});
     if (isZero(node[1])) return put(Op::And, node.result, {mask, read(node[2])});
     const Operand ifSet = read(node[1]);
     const Operand difference = compute(Op::Xor, {read(node[2]), ifSet});
@@ -291,9 +287,9 @@ class RiscvSelector final : public Selector {
     if (const Node load = foldableLoad(node[0])) {
       put(loadOf(from, isSigned), node.result, {addressOf(load[0]), noIndex});
     } else if (isSigned && from == Type::I32) {
-      put(Op::AddIW, node.result, {use(node[0]), integer64(0)});
+      put(Op::AddIW, node.result, {use(node[0]), word(0)});
     } else if (!isSigned && from == Type::I8) {
-      put(Op::AndI, node.result, {use(node[0]), integer64(UINT8_MAX)});
+      put(Op::AndI, node.result, {use(node[0]), word(UINT8_MAX)});
     } else {
       extend(node.result, node[0], bitsOf(from), isSigned);
     }
@@ -332,15 +328,15 @@ class RiscvSelector final : public Selector {
            {address, isZero(node[1]) ? use(node[1]) : readWhole(node[1]), use(node[2])});
       return;
     }
-    const Operand shift = compute(Op::SllI, {address, integer64(3)});
-    const Operand mask = compute(Op::SllW, {use(integer64((1 << bitsOf(type)) - 1)), shift});
+    const Operand shift = compute(Op::SllI, {address, word(3)});
+    const Operand mask = compute(Op::SllW, {use(word((1 << bitsOf(type)) - 1)), shift});
     const auto inPlace = [&](const Operand& value) {
       return compute(Op::And, {compute(Op::SllW, {value, shift}), mask});
     };
     const Operand expected = read(node[1]);
     const Operand old = temporary(Type::I64);
     emit(rowFor(Op::CasMasked), {old, temporary(Type::I64)},
-         {compute(Op::AndI, {address, integer64(-4)}), inPlace(expected),
+         {compute(Op::AndI, {address, word(-4)}), inPlace(expected),
           inPlace(compute(Op::Xor, {expected, read(node[2])})), mask});
     put(Op::SrlW, node.result, {old, shift});
   }
@@ -368,7 +364,7 @@ class RiscvSelector final : public Selector {
       case CompareAndSwap: return selectCompareAndSwap(node);
       case Fence: emit(rowFor(Op::Fence), {}, {}); return;
       case ThreadAddress: return selectThreadAddress(node);
-      case ThreadPointer: return put(Op::AddI, node.result, {Operand::machine(Tp), integer64(0)});
+      case ThreadPointer: return put(Op::AddI, node.result, {Operand::machine(Tp), word(0)});
       case Prefetch:
         emit(rowFor(Op::PrefetchR + static_cast<size_t>(node[1].value)), {}, {use(node[0])});
         return;

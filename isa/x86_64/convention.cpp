@@ -154,12 +154,13 @@ class SystemV final : public CallingConvention {
       plan.hiddenArgument = Operand::immediate(Type::I32, plan.registersUsed[1]).withDetail(Rax);
   }
 
-  RegisterSaveArea allocateSaveArea(const Builder& builder, const CallPlan& /*parameters*/) const override {
+  RegisterSaveArea allocateSaveArea(const LoweringBuilder& builder,
+                                    const CallPlan& /*parameters*/) const override {
     const Operand area = builder.allocate(floatAreaEnd, floatStride);
     return {{area, builder.offset(area, integerAreaEnd)}, {integerStride, floatStride}};
   }
 
-  void startVariadicList(const Builder& builder, const Operand& list, const CallPlan& parameters,
+  void startVariadicList(const LoweringBuilder& builder, const Operand& list, const CallPlan& parameters,
                          const RegisterSaveArea& area) const override {
     const auto [integers, floats] = parameters.registersUsed;
     builder.store(list, integerOffsetField, Operand::immediate(Type::I32, int64_t{integers} * integerStride));
@@ -169,7 +170,8 @@ class SystemV final : public CallingConvention {
     builder.store(list, saveAreaField, area.base[0]);
   }
 
-  Operand nextVariadicArgument(const Builder& builder, const Operand& list, Type type) const override {
+  Operand nextVariadicArgument(const LoweringBuilder& builder, const Operand& list,
+                               Type type) const override {
     const bool inFloats = isFloat(type);
     const uint64_t offsetField = inFloats ? floatOffsetField : integerOffsetField;
     const Operand offset = builder.load(Type::I32, list, offsetField);

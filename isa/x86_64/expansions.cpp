@@ -8,7 +8,7 @@ using namespace portable;
 
 // A value with its top bit set is halved, keeping the lowest bit so that it rounds the same, and doubled
 // after.
-Operand unsignedToFloat(const Builder& builder, Type type, const Operand& value) {
+Operand unsignedToFloat(const LoweringBuilder& builder, Type type, const Operand& value) {
   const Operand isLarge = builder.binary(Lt, value, 0);
   const Operand half = builder.binary(Shr, value, 1);
   const Operand roundedHalf = builder.binary(Or, half, builder.binary(And, value, 1));
@@ -17,7 +17,7 @@ Operand unsignedToFloat(const Builder& builder, Type type, const Operand& value)
 }
 
 // From 2^63 on the hardware's signed conversion gives just the top bit, and the rest is the excess.
-Operand floatToUnsigned(const Builder& builder, const Operand& value) {
+Operand floatToUnsigned(const LoweringBuilder& builder, const Operand& value) {
   const int64_t limit =
       value.type == Type::F32 ? std::bit_cast<int32_t>(0x1p63F) : std::bit_cast<int64_t>(0x1p63);
   const Operand direct = builder.compute(FToS, Type::I64, {value});
@@ -27,7 +27,7 @@ Operand floatToUnsigned(const Builder& builder, const Operand& value) {
 
 }  // namespace
 
-Operand expand(const Builder& builder, Opcode opcode, Type result, std::span<const Operand> uses) {
+Operand expand(const LoweringBuilder& builder, Opcode opcode, Type result, std::span<const Operand> uses) {
   if (opcode == UToF) return unsignedToFloat(builder, result, uses[0]);
   if (opcode == FToU && result == Type::I64) return floatToUnsigned(builder, uses[0]);
   return {};

@@ -14,8 +14,9 @@ namespace {
 
 using namespace portable;
 
-constexpr std::array<Cc, 10> integerConditions{Cc::E,  Cc::NE, Cc::L,  Cc::LE, Cc::G,
-                                               Cc::GE, Cc::B,  Cc::BE, Cc::A,  Cc::AE};
+constexpr ByOpcode<Cc> integerConditions{{Eq, Cc::E},  {Ne, Cc::NE}, {Lt, Cc::L},  {Le, Cc::LE},
+                                         {Gt, Cc::G},  {Ge, Cc::GE}, {ULt, Cc::B}, {ULe, Cc::BE},
+                                         {UGt, Cc::A}, {UGe, Cc::AE}};
 
 Size wholeSizeOf(Type type) { return sizeOf(containerOf(type)); }
 bool isShortImmediate(const Operand& operand) {
@@ -77,7 +78,7 @@ class X86Selector final : public Selector {
       const bool isShort = fitsSigned(constant.value, 32);
       emit(lea, {target},
            {isShort ? start.withValue(constant.value) : start,
-            isShort ? noIndex : use(integer64(constant.value)).withValue(1)});
+            isShort ? noIndex : use(word(constant.value)).withValue(1)});
     } else if (isNear(constant)) {
       emit(lea, {target}, {constant, noIndex});
     } else {
@@ -89,13 +90,13 @@ class X86Selector final : public Selector {
     if (isComparison(node.opcode)) return selectComparison(node);
     if (isConditionalJump(node.opcode)) {
       emit(rowFor(Op::Jcc + compare(conditionOfJump(node))), {}, {node[1], node[2]});
-    } else if (node.opcode <= Neg) {
+    } else if (isOperator(node.opcode)) {
       isFloat(node.result.type) ? selectFloatArithmetic(node) : selectIntegerArithmetic(node);
-    } else if (node.opcode <= Bitcast) {
+    } else if (isConversion(node.opcode)) {
       selectConversion(node);
-    } else if (node.opcode >= MulHigh && node.opcode <= Sqrt) {
+    } else if (isMathFunction(node.opcode)) {
       selectFunction(node);
-    } else if (node.opcode >= F80Add && node.opcode <= F80To) {
+    } else if (has(node.opcode, traits::OnF80)) {
       selectF80(node);
     } else {
       selectOther(node);
@@ -332,7 +333,7 @@ class X86Selector final : public Selector {
     const Node mask = hasOneUse(left) ? localDefinitionOf(left) : Node();
     if (const Node narrow = mask.opcode == ZExt ? foldableLoad(mask[0]) : Node();
         narrow && narrow.result.type == Type::I8 && mask.result.type == left.type && right.isImmediate() &&
-        static_cast<uint64_t>(right.value) <= UINT8_MAX && (comparison <= Ne || comparison >= ULt)) {
+        static_cast<uint64_t>(right.value) <= UINT8_MAX && !isSignedOperation(comparison)) {
       emitWithImmediate(Op::Cmp, mask[0], Operand::constant(Type::I8, right.value));
     } else if (const Node load = right.isRegister() && !foldableLoad(right) ? foldableLoad(left) : Node()) {
       const Address address = addressOf(load[0]);
@@ -346,7 +347,7 @@ class X86Selector final : public Selector {
     } else {
       emitWithImmediate(Op::Cmp, left, right);
     }
-    return integerConditions[comparison - Eq];
+    return integerConditions[comparison];
   }
 
   // A NaN sets ZF, PF and CF, so "above" is false for it and "below" is not: less-than swaps its operands.
@@ -391,8 +392,8 @@ class X86Selector final : public Selector {
     if (isComparison(node.opcode)) return true;
     if (node.result.type != value.type) return false;
     if (node.opcode == core::Phi) return node.id.index < isCleanPhi_.size() && isCleanPhi_[node.id.index];
-    const bool isWhole = (node.opcode >= Add && node.opcode <= Neg) || node.opcode == SExt ||
-                         node.opcode == ZExt || (node.opcode >= Select && node.opcode <= BSwap);
+    const bool isWhole = isOperator(node.opcode) || node.opcode == SExt || node.opcode == ZExt ||
+                         node.opcode == Select || node.opcode == Rotl || node.opcode == BSwap;
     return node.opcode == Load || (value.type == Type::I32 && isWhole);
   }
 
@@ -443,9 +444,9 @@ class X86Selector final : public Selector {
   bool selectUpdate(const Node& store, const Address& address) {
     const Node change = hasOneUse(store[1]) ? localDefinitionOf(store[1]) : Node();
     const Type type = store[1].type;
-    const bool commutes = change.opcode == Add || (change.opcode >= And && change.opcode <= Xor);
+    const bool commutes = change.opcode == Add || isBitwise(change.opcode);
     if ((!commutes && change.opcode != Sub) || change.result.type != type || !isInteger(type) ||
-        (function()[store.id].flags & Instruction::Volatile) != 0)
+        function().isVolatile(store.id))
       return false;
     for (size_t i = 0; i < (commutes ? 2 : 1); i++) {
       const Node load = foldableLoad(change[i]);

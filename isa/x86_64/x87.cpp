@@ -64,7 +64,10 @@ void X87Writer::pop(const Operand& result) {
 
 void X87Writer::write(const Inserter& at, Opcode opcode, const Operand& value,
                       std::span<const Address> addresses) {
-  constexpr std::array operations{Op::X87Add, Op::X87Sub, Op::X87Mul, Op::X87Div};
+  static constexpr portable::ByOpcode<Op> operations{{portable::F80Add, Op::X87Add},
+                                                     {portable::F80Sub, Op::X87Sub},
+                                                     {portable::F80Mul, Op::X87Mul},
+                                                     {portable::F80Div, Op::X87Div}};
   at_ = at;
   switch (opcode) {
     case portable::F80From:
@@ -81,7 +84,7 @@ void X87Writer::write(const Inserter& at, Opcode opcode, const Operand& value,
     default:
       access(Op::X87Load, addresses[2]);
       access(Op::X87Load, addresses[1]);
-      emit(operations[opcode - portable::F80Add]);
+      emit(operations[opcode]);
       return access(Op::X87Store, addresses[0]);
   }
 }

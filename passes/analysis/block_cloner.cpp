@@ -38,18 +38,12 @@ void BlockCloner::start(Function& function) {
 BlockId BlockCloner::clone(BlockId block, BlockId neighbour) {
   Function& function = *function_;
   const BlockId copy = function.addBlock(function[block].name);
-  std::vector<Operand> operands;
   for (const InstructionId id : function.instructionsOf(block)) {
-    const Instruction original = function[id];
-    const auto all = function.isPhi(id) ? function.defs(id) : function.operands(id);
-    operands.assign(all.begin(), all.end());
-    const std::span<const Operand> defs(operands.data(), original.defCount);
     const InstructionId made =
-        function.append(copy, original.opcode, defs, std::span<const Operand>(operands).subspan(defs.size()),
-                        original.location);
-    function[made].flags = original.flags;
-    function[made].extra = function.isPhi(id) ? 0 : original.extra;
-    for (const Operand& def : defs) redefined_.push_back(def.reg());
+        function.isPhi(id) ? function.create(core::Phi, {function.defs(id)[0]}, {}, function[id].location)
+                           : function.clone(function, id);
+    function.insertBefore(copy, {}, made);
+    for (const Operand& def : function.defs(made)) redefined_.push_back(def.reg());
   }
   placed_.emplace_back(neighbour, copy);
   return copy;

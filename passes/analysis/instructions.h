@@ -12,16 +12,12 @@ namespace usm::passes {
 // refuse.
 constexpr bool isComputable(Type type) { return isFloat(type) || (type >= Type::I1 && type <= Type::I64); }
 
-inline bool isVolatile(const Instruction& instruction) {
-  return (instruction.flags & Instruction::Volatile) != 0;
-}
-
 // Whether it is arithmetic that is defined for any operands, and so may run where it would not have.
 inline bool isSpeculable(const Function& function, InstructionId id) {
   using namespace portable;
   const Opcode opcode = function[id].opcode;
   if (!isArithmetic(opcode) || opcode == FToS || opcode == FToU) return false;
-  if (opcode < Div || opcode > URem || isFloat(function.defs(id)[0].type)) return true;
+  if (!isDivision(opcode) || isFloat(function.defs(id)[0].type)) return true;
   const Operand& divisor = function.uses(id)[1];
   return divisor.isImmediate() && divisor.value != 0 &&
          (divisor.value != -1 || opcode == UDiv || opcode == URem);

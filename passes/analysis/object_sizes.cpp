@@ -134,8 +134,7 @@ Operand ObjectSizes::chooseLike(InstructionId id, std::span<const Object> object
   const Operand chosen = function_->addTemporary(Type::I64);
   const Inserter at{function_, definitions_.blockOf(function_->defs(id)[0].reg()), id,
                     (*function_)[id].location};
-  const InstructionId copy = at.add((*function_)[id].opcode, {chosen}, uses);
-  if (function_->isPhi(id)) (*function_)[copy].extra = (*function_)[copy].useCount;
+  at.add((*function_)[id].opcode, {chosen}, uses);
   return chosen;
 }
 

@@ -56,7 +56,7 @@ class Hoister {
 
   bool isInvariant(InstructionId id, bool isSureToRun) const {
     const Opcode opcode = (*function_)[id].opcode;
-    if ((!isArithmetic(opcode) && opcode != Load) || isVolatile((*function_)[id])) return false;
+    if ((!isArithmetic(opcode) && opcode != Load) || function_->isVolatile(id)) return false;
     for (const Operand& use : function_->uses(id)) {
       if (isInside(use) && invariantIn_[use.reg()] != loop_) return false;
     }
@@ -101,7 +101,7 @@ class Hoister {
       if (loops_->loopOf(block) != loop || (*frequencies_)[block] < 1.5F * (*frequencies_)[preheader_])
         continue;
       for (const InstructionId id : function_->instructionsOf(block)) {
-        if (block == sure && (function_->rowOf(id).has(trait::Effect) || isVolatile((*function_)[id])))
+        if (block == sure && (function_->rowOf(id).has(trait::Effect) || function_->isVolatile(id)))
           sure = {};
         if (block == sure && (*function_)[id].opcode == Jump) sure = function_->uses(id)[0].block();
         if (hoisted == mostHoisted || !isInvariant(id, block == sure)) continue;

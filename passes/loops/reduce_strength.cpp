@@ -3,7 +3,7 @@
 // 64 bits. Extensions go through `nsw` arithmetic to the leaves, so the new values are exact where the old
 // did not overflow.
 #include "engine/ir/replacements.h"
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/builder.h"
 #include "passes/analysis/instructions.h"
 #include "passes/loops/loop_shape.h"
 #include "passes/passes.h"
@@ -85,7 +85,7 @@ class StrengthReducer {
     const bool isExact =
         value.type == Type::I64 ||
         (value.type < Type::I64 && ((*function_)[id].flags & Instruction::NoSignedWrap) != 0);
-    if (!isExact || ((opcode < Add || opcode > Mul) && (opcode != Shl || !uses[1].isImmediate()))) return {};
+    if (!isExact || (!mayWrap(opcode) && (opcode != Shl || !uses[1].isImmediate()))) return {};
     const Form left = formOf(uses[0], depth + 1);
     const Form right = formOf(uses[1], depth + 1);
     const bool isFree = (opcode == Shl && uses[1].value <= 3) || (opcode == Add && depth == 0);
@@ -100,8 +100,7 @@ class StrengthReducer {
       return it.type == Type::I64 ? it : before_.compute(SExt, Type::I64, {it});
     };
     if (!id) return {widened(value), {}};
-    if (const Counter* counter = counterFor(value))
-      return {widened(counter->start), integer64(counter->step)};
+    if (const Counter* counter = counterFor(value)) return {widened(counter->start), word(counter->step)};
     const Opcode opcode = (*function_)[id].opcode;
     const auto [left, leftStep] = evolutionOf(Operand(function_->uses(id)[0]));
     if (opcode == SExt) return {left, leftStep};
@@ -111,8 +110,8 @@ class StrengthReducer {
     const auto orElse = [](const Operand& step, const Operand& other) {
       return step.isNone() ? other : step;
     };
-    if (opcode <= Sub)
-      return {start, before_.binary(opcode, orElse(leftStep, integer64(0)), orElse(rightStep, integer64(0)))};
+    if (isAddOrSub(opcode))
+      return {start, before_.binary(opcode, orElse(leftStep, word(0)), orElse(rightStep, word(0)))};
     return {start, before_.binary(opcode, orElse(leftStep, left), orElse(rightStep, right))};
   }
 
@@ -159,7 +158,7 @@ class StrengthReducer {
     const Builder atSum{
         {function_, definitions_.blockOf(counter.next.reg()), sum, (*function_)[sum].location}};
     const auto [value, next] =
-        addCounter(before_.extend(counter.start, Type::I64, true), integer64(counter.step), atSum);
+        addCounter(before_.resize(counter.start, Type::I64, true), word(counter.step), atSum);
     const Builder atTop{
         {function_, shape_->header, function_->firstAfterPhis(shape_->header), before_.location}};
     replacements_.add(counter.value.reg(), atTop.compute(Trunc, Type::I32, {value}));

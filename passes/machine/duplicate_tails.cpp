@@ -13,15 +13,8 @@ constexpr size_t fewestCases = 12;
 constexpr size_t mostCopiedCases = 100'000;  // in one function
 
 void appendCopy(Function& function, BlockId from, BlockId to) {
-  std::vector<Operand> operands;
-  for (const InstructionId id : function.instructionsOf(from)) {
-    operands.assign(function.operands(id).begin(), function.operands(id).end());
-    const Instruction original = function[id];
-    const std::span<const Operand> all(operands);
-    function[function.append(to, original.opcode, all.first(original.defCount),
-                             all.subspan(original.defCount), original.location)]
-        .flags = original.flags;
-  }
+  for (const InstructionId id : function.instructionsOf(from))
+    function.insertBefore(to, {}, function.clone(function, id));
 }
 
 }  // namespace

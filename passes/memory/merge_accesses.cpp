@@ -2,7 +2,7 @@
 // each byte of a value comes from, once for each register. A value whose bytes are those of one load or one
 // register, in either order, is then had directly; and so are neighbouring stores of one value's bytes, or of
 // constants.
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/builder.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"
 #include "passes/passes.h"
@@ -118,7 +118,7 @@ class AccessMerger {
 
   void visit(InstructionId id) {
     const Opcode opcode = (*function_)[id].opcode;
-    const bool isPlain = !isVolatile((*function_)[id]);
+    const bool isPlain = !function_->isVolatile(id);
     if (!isPlain || aliases_.writesMemory(id)) epoch_++;
     if (opcode == Store && isPlain) return visitStore(id);
     if (!isArithmetic(opcode)) run_.clear();

@@ -24,7 +24,7 @@ bool SlotCells::find(const Function& function, Opcode access, const PassContext&
   for (const BlockId block : function.layout()) {
     if (frequencies[block] < leastFrequency) continue;
     for (const InstructionId id : function.instructionsOf(block)) {
-      if (function[id].opcode != access || isVolatile(function[id])) continue;
+      if (function[id].opcode != access || function.isVolatile(id)) continue;
       const Place place = aliases_.placeOf(id);
       const Type type = function.operands(id)[access == Load ? 0 : 1].type;
       if (place.slot && place.base.reg() == place.slot && isComputable(type))
@@ -63,7 +63,7 @@ SlotCells::Effect SlotCells::effectOf(const Function& function, InstructionId id
       (opcode == Load ? effect.read : effect.written) |= bit;
     if (!isScalar && aliases_.mayWrite(id, cell.place)) effect.written |= bit;
     if (!isScalar && aliases_.mayRead(id, cell.place)) effect.read |= bit;
-    if (isVolatile(function[id]) || !place.covers(cell.place)) continue;
+    if (function.isVolatile(id) || !place.covers(cell.place)) continue;
     effect.covered |= bit;
     if (isScalar && operands[opcode == Load ? 0 : 1].type == cell.type) effect.named = bit;
   }

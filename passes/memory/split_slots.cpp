@@ -2,7 +2,7 @@
 // a register that is assigned many times, and the SSA engine does the rest. Any cut is right, since an access
 // is put together from, or taken apart into, whatever pieces it meets. The cuts only decide how often that
 // happens.
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/builder.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/bounded_ssa.h"
 #include "passes/analysis/instructions.h"
@@ -80,7 +80,7 @@ class SlotSplitter {
     for (const BlockId block : function_->layout()) {
       for (const InstructionId id : function_->instructionsOf(block)) {
         const Instruction& instruction = (*function_)[id];
-        if (instruction.opcode < Load || instruction.opcode > Blit) continue;
+        if (!isAccess(instruction.opcode)) continue;
         builder_ = {{function_, block, id, instruction.location}};
         visit(id);
       }
@@ -109,7 +109,7 @@ class SlotSplitter {
     if (instruction.opcode != Blit) {
       const Operand& value = operands[instruction.opcode == Load ? 0 : 1];
       note(aliases_.placeOf(id), value.isImmediate() ? Type::None : value.type,
-           !isVolatile(instruction) && isComputable(value.type));
+           !function_->isVolatile(id) && isComputable(value.type));
       return;
     }
     for (const size_t side : {0, 1}) {

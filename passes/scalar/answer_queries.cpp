@@ -1,7 +1,7 @@
 // Settles `objectsize` and `isconstant`, which _FORTIFY_SOURCE rests on, once inlining has brought all that
 // it can. Sizes come first, since the C library asks whether a comparison with one is constant. A checked
 // call that cannot fail then becomes the plain one.
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/builder.h"
 #include "passes/analysis/object_sizes.h"
 #include "passes/passes.h"
 
@@ -33,11 +33,11 @@ struct SizeQuery {
 
 Operand sizeFor(const SizeQuery& query) {
   const Builder& at = query.at;
-  if (!query.object) return query.bound ? integer64(*query.bound) : at.function->uses(at.before)[1];
+  if (!query.object) return query.bound ? word(*query.bound) : at.function->uses(at.before)[1];
   const Operand address = at.function->uses(at.before)[0];
   const Operand offset = at.binary(Sub, address, query.object->start);
   const Operand isOutside = at.binary(UGt, offset, query.object->size);
-  return at.select(isOutside, integer64(0), at.binary(Sub, query.object->size, offset));
+  return at.select(isOutside, word(0), at.binary(Sub, query.object->size, offset));
 }
 
 void answerSizes(Function& function, Workspace& workspace) {
@@ -58,7 +58,7 @@ void answerSizes(Function& function, Workspace& workspace) {
 // __memcpy_chk(destination, source, size, room), and the same for memmove and memset.
 void dropNeedlessCheck(Function& function, InstructionId call, const PassContext& context) {
   const auto uses = function.uses(call);
-  if (uses.size() != 5 || !uses[0].isSymbol() || uses[0].value != 0 || function[call].flags != 0) return;
+  if (uses.size() != 5 || !uses[0].isSymbol() || uses[0].value != 0 || !function.isPlainCall(call)) return;
   const Module& module = function.module();
   const Symbol& checked = module.symbols[uses[0].symbol()];
   if (checked.isDefined ||
@@ -66,7 +66,7 @@ void dropNeedlessCheck(Function& function, InstructionId call, const PassContext
     return;
   const Operand& size = uses[3];
   const Operand& room = uses[4];
-  const bool fits = size == room || room == integer64(-1) ||
+  const bool fits = size == room || room == word(-1) ||
                     (size.isImmediate() && room.isImmediate() &&
                      static_cast<uint64_t>(size.value) <= static_cast<uint64_t>(room.value));
   const SymbolId plain = module.find(checked.name.substr(2, checked.name.rfind('_') - 2));

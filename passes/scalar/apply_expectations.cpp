@@ -24,8 +24,7 @@ std::optional<bool> expectationOf(const Function& function, const Definitions& d
     const bool isAgainstZero =
         (made.opcode == Eq || made.opcode == Ne) && uses[1] == Operand::immediate(uses[1].type, 0);
     const bool flips = made.opcode == Xor && uses[1] == Operand::constant(Type::I1, 1);
-    if (!isAgainstZero && !flips && made.opcode != core::Copy && (made.opcode < SExt || made.opcode > Trunc))
-      break;
+    if (!isAgainstZero && !flips && made.opcode != core::Copy && !isResize(made.opcode)) break;
     isNegated ^= flips || made.opcode == Eq;
     value = uses[0];
   }

@@ -92,7 +92,7 @@ Operand ConstantPropagation::evaluate(const Node& node) {
 }
 
 void ConstantPropagation::transfer(const Node& node, Fact& /*fact*/) {
-  const bool computes = node.opcode <= core::Copy || isArithmetic(node.opcode);
+  const bool computes = node.opcode == core::Phi || node.opcode == core::Copy || isArithmetic(node.opcode);
   for (const Operand& def : node.defs) raise(def, computes ? evaluate(node) : def);
 }
 

@@ -37,8 +37,8 @@ class IfConverter {
     for (InstructionId id = function_[arm].first; id != function_[arm].last && work <= mostWork;
          id = function_[id].next) {
       const Opcode opcode = function_[id].opcode;
-      const bool isCheap = isSpeculable(function_, id) && (opcode < Div || opcode > URem) &&
-                           (isInteger(function_.defs(id)[0].type) || opcode <= Sub || opcode == Neg);
+      const bool isCheap = isSpeculable(function_, id) && !isDivision(opcode) &&
+                           (isInteger(function_.defs(id)[0].type) || isAddOrSub(opcode) || opcode == Neg);
       work += !isCheap ? mostWork + 1 : opcode == Trunc || opcode == ZExt ? 0 : opcode == Mul ? 2 : 1;
     }
     return work;

@@ -31,7 +31,7 @@ bool hasEffect(const Function& function, InstructionId id) {
   const OpcodeRow& row = function.rowOf(id);
   const auto defs = function.defs(id);
   return row.has(trait::Terminator | trait::WritesMemory | trait::Effect | trait::Call) ||
-         (function[id].flags & Instruction::Volatile) != 0 || defs.size() < row.defCount ||
+         function.isVolatile(id) || defs.size() < row.defCount ||
          std::any_of(
              defs.begin(), defs.end(), [&](const Operand& def) { return isSeenOutsideSsa(function, def); });
 }

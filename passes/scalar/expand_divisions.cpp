@@ -1,7 +1,7 @@
 // Division by a constant is a multiplication by its scaled reciprocal: Granlund and Montgomery, "Division by
 // Invariant Integers using Multiplication", figures 4.2 and 5.2. Up to 32 bits the whole product fits a
 // register.
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/builder.h"
 #include "passes/analysis/instructions.h"
 #include "passes/passes.h"
 
@@ -70,7 +70,7 @@ void expandDivisions(Function& function, PassContext& context) {
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       const Opcode opcode = function[id].opcode;
-      if (opcode < Div || opcode > URem || !function.uses(id)[1].isImmediate()) continue;
+      if (!isDivision(opcode) || !function.uses(id)[1].isImmediate()) continue;
       const Operand value = function.uses(id)[0];
       const Operand divisor = function.uses(id)[1];
       if (value.type != Type::I64 && (value.type < Type::I8 || value.type > Type::I32)) continue;

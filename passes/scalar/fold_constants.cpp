@@ -66,7 +66,9 @@ class ConstantFolder {
         return fold(*function_, opcode, type, uses);
       if (function_->rowOf(id).has(trait::Commutative)) std::swap(uses[0], uses[1]);
     }
-    if (opcode > Sar || !isInteger(type) || !isComputable(type) || !uses[1].isImmediate()) return {};
+    if (!isOperator(opcode) || opcode == Neg || !isInteger(type) || !isComputable(type) ||
+        !uses[1].isImmediate())
+      return {};
     return simplifyWithConstant((*function_)[id].opcode, uses[0], uses[1]);
   }
 
@@ -77,7 +79,7 @@ class ConstantFolder {
     }
     if (right.value == 0) {
       if (opcode == Mul || opcode == And) return right;
-      return opcode >= Div && opcode <= URem ? Operand() : left;
+      return isDivision(opcode) ? Operand() : left;
     }
     if (opcode == And && right.value == -1) return left;
     if (!std::has_single_bit(constant)) return {};

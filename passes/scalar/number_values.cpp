@@ -74,7 +74,7 @@ class ValueNumberer {
   void assume(const Operand& value, Opcode comparison, int depth = 0) {
     table_.conditions.assume(comparison, value, Operand::immediate(value.type, 0), block_);
     const Expression made = table_.definitionOf(value);
-    if (comparison > Ne) return;
+    if (!isEquality(comparison)) return;
     if (isComparison(made.opcode) && isInteger(made[0].type))
       table_.conditions.assume(comparison == Ne ? made.opcode : negationOf(made.opcode), made[0], made[1],
                                block_);
@@ -173,8 +173,8 @@ class ValueNumberer {
     std::optional<bool> holds =
         table_.decide(comparisonOf(opcode), uses[0], Operand::immediate(uses[0].type, 0));
     const Expression made = table_.definitionOf(uses[0]);
-    if (!holds && opcode <= JumpNotZero && isComparison(made.opcode) && isInteger(made[0].type) &&
-        isComputable(made[0].type))
+    if (!holds && (opcode == JumpZero || opcode == JumpNotZero) && isComparison(made.opcode) &&
+        isInteger(made[0].type) && isComputable(made[0].type))
       holds = table_.decide(opcode == JumpZero ? negationOf(made.opcode) : made.opcode, made[0], made[1]);
     return holds ? uses[*holds ? 1 : 2].block() : BlockId();
   }
@@ -212,14 +212,14 @@ class ValueNumberer {
 
   void visitLoad(InstructionId id) {
     const Operand result = function_->defs(id)[0];
-    if (isVolatile((*function_)[id]) || !isComputable(result.type)) return;
+    if (function_->isVolatile(id) || !isComputable(result.type)) return;
     const Place place = table_.aliases.placeOf(id);
     if (replace(id, readConstantMemory(function_->module(), place, result.type))) return;
     const MemoryStateId state = memory_.lastChangeOf(place);
     const Expression contents = contentsOf(place, result.type, state);
     Operand same = table_.find(contents);
     if (const InstructionId store = memory_.writeOf(state); same.isNone() && store) {
-      const bool isPlain = (*function_)[store].opcode == Store && !isVolatile((*function_)[store]);
+      const bool isPlain = (*function_)[store].opcode == Store && !function_->isVolatile(store);
       if (isPlain && table_.aliases.placeOf(store).covers(place))
         same = extract(function_->uses(store)[1], place.offset - table_.aliases.placeOf(store).offset,
                        result.type);
@@ -231,7 +231,7 @@ class ValueNumberer {
   void visitStore(InstructionId id) {
     const Operand value = function_->uses(id)[1];
     const InstructionId load = table_.definitions.of(value);
-    if (load && (*function_)[load].opcode == Load && !isVolatile((*function_)[id]) &&
+    if (load && (*function_)[load].opcode == Load && !function_->isVolatile(id) &&
         bitsOf(value.type) == 8 * bytesOf(value.type)) {
       const Place place = table_.aliases.placeOf(id);
       if (table_.aliases.placeOf(load).covers(place) &&
@@ -260,7 +260,7 @@ class ValueNumberer {
   // C's memcpy and memset, of a few bytes.
   bool expandLibraryCall(InstructionId id) {
     const Instruction call = (*function_)[id];
-    if (call.useCount != 4 || call.defCount > 1 || call.flags != 0) return false;
+    if (call.useCount != 4 || call.defCount > 1 || !function_->isPlainCall(id)) return false;
     std::array<Operand, 4> uses;
     std::ranges::transform(function_->uses(id), uses.begin(),
                            [](const Operand& it) { return it.withDetail(Operand::noDetail); });

@@ -58,8 +58,7 @@ class Sinker {
   BlockId destinationOf(BlockId block, InstructionId id, bool isBeforeWrite) const {
     const Opcode opcode = (*function_)[id].opcode;
     // The rounding mode counts as memory.
-    const bool isLoad =
-        (opcode == Load && !isVolatile((*function_)[id])) || readsRoundingMode(*function_, id);
+    const bool isLoad = (opcode == Load && !function_->isVolatile(id)) || readsRoundingMode(*function_, id);
     if (isLoad ? isBeforeWrite : !isArithmetic(opcode)) return block;
     const Value& value = values_[function_->defs(id)[0].reg()];
     if (!value.readIn || value.isSpread || (*frequencies_)[value.readIn] > 0.75F * (*frequencies_)[block])
@@ -96,7 +95,7 @@ class Sinker {
       previous = (*function_)[id].previous;
       ranks_[id] = rank++;
       isBeforeWrite |=
-          function_->rowOf(id).has(trait::WritesMemory | trait::Effect) || isVolatile((*function_)[id]);
+          function_->rowOf(id).has(trait::WritesMemory | trait::Effect) || function_->isVolatile(id);
       BlockId destination = destinationOf(block, id, isBeforeWrite);
       const InstructionId after = destination == block ? placeOfIncrement(block, id) : InstructionId();
       if ((destination != block || after) && context_->mayRewrite(*function_, id)) {

@@ -131,8 +131,12 @@ void Activation::compute(const Step& step) {
 
 void Activation::branch(const Step& step) {
   const int64_t value = read(step.uses[0]);
-  const bool holds[] = {value == 0, value != 0, value > 0, value <= 0, value < 0, value >= 0};
-  jump(step.uses[holds[step.opcode - JumpZero] ? 1 : 2]);
+  const Opcode opcode = step.opcode;
+  const bool holds = value == 0 ? opcode == JumpZero || opcode == JumpNotPositive || opcode == JumpNotNegative
+                     : value > 0
+                         ? opcode == JumpNotZero || opcode == JumpPositive || opcode == JumpNotNegative
+                         : opcode == JumpNotZero || opcode == JumpNotPositive || opcode == JumpNegative;
+  jump(step.uses[holds ? 1 : 2]);
 }
 
 void Activation::chooseCase(const Step& step) {

@@ -47,7 +47,7 @@ struct BitLowering {
   }
 
   Operand swapBytes(const Operand& value) const {
-    if (value.type <= Type::I16) return value.type == Type::I8 ? value : rotate(value, integer64(8));
+    if (value.type <= Type::I16) return value.type == Type::I8 ? value : rotate(value, word(8));
     const Operand swapped = swapWholeBytes(whole(value));
     return swapped.type == value.type ? swapped : builder.binary(Shr, swapped, spareBits(value));
   }
@@ -87,13 +87,13 @@ struct BitLowering {
     return bitsOf(containerOf(value.type)) - bitsOf(value.type);
   }
 
-  const Builder& builder;
+  const LoweringBuilder& builder;
   NativeOperations native;
 };
 
 }  // namespace
 
-Operand lowerBitOperation(const Builder& builder, NativeOperations native, Opcode opcode,
+Operand lowerBitOperation(const LoweringBuilder& builder, NativeOperations native, Opcode opcode,
                           const Operand& value, const Operand& second) {
   const BitLowering lowering{builder, native};
   switch (opcode) {

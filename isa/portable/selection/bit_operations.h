@@ -1,6 +1,6 @@
 #pragma once
 
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/selection/lowering_builder.h"
 
 namespace usm::portable {
 
@@ -14,7 +14,7 @@ struct NativeOperations {
 
 // Writes mulh, umulh, rotl, bswap, clz, ctz or popcount of any width in what the target has, and gives
 // the result, whose type may be wider. The count of a rotation is already reduced as for a shift.
-Operand lowerBitOperation(const Builder& builder, NativeOperations native, Opcode opcode,
+Operand lowerBitOperation(const LoweringBuilder& builder, NativeOperations native, Opcode opcode,
                           const Operand& value, const Operand& second);
 
 }  // namespace usm::portable

@@ -11,14 +11,10 @@ namespace {
 constexpr uint64_t longestInlineCopy = 128;
 constexpr uint64_t longestCopyWithoutLibrary = uint64_t{1} << 16;
 
-Operand plain(const Operand& operand) {
-  return operand.withType(registerTypeOf(operand.type)).withDetail(Operand::noDetail);
-}
-
-const TypeTable& typesOf(const Builder& builder) { return builder.function->module().types; }
+const TypeTable& typesOf(const LoweringBuilder& builder) { return builder.function->module().types; }
 
 // With room for a piece to be stored whole.
-Operand allocateFor(const Builder& builder, Type type) {
+Operand allocateFor(const LoweringBuilder& builder, Type type) {
   const Aggregate& aggregate = typesOf(builder)[type];
   return builder.allocate(alignUp(aggregate.size, 8), std::max(aggregate.alignment, 8U));
 }
@@ -26,21 +22,21 @@ Operand allocateFor(const Builder& builder, Type type) {
 bool isOnX87Stack(const Placement& placement) { return placement.storage[0].type == Type::F80; }
 
 // The first piece ends up on top. An undefined value has to be there too, for the caller will pop it.
-void pushOnX87Stack(const Builder& builder, Operand value, Type type, const Placement& placement) {
+void pushOnX87Stack(const LoweringBuilder& builder, Operand value, Type type, const Placement& placement) {
   if (value.isUndefined()) value = allocateFor(builder, type);
   for (size_t i = placement.pieceCount; i-- > 0;) {
     const InstructionId push = builder.add(F80To, {}, {builder.offset(value, placement.storage[i].offset)});
-    (*builder.function)[push].flags = Instruction::Volatile;
+    builder.function->setRecord(push, volatileAccess);
   }
 }
 
-Builder after(const Builder& builder, InstructionId id) {
+LoweringBuilder after(const LoweringBuilder& builder, InstructionId id) {
   return {{builder.function, builder.block, (*builder.function)[id].next, builder.location}};
 }
 
 }  // namespace
 
-void copyMemory(const Builder& builder, const CallingConvention& convention, const Operand& to,
+void copyMemory(const LoweringBuilder& builder, const CallingConvention& convention, const Operand& to,
                 const Operand& from, uint64_t size) {
   const Module& module = builder.function->module();
   if (size > (module.avoidsMemcpy ? longestCopyWithoutLibrary : longestInlineCopy)) {
@@ -53,9 +49,8 @@ void copyMemory(const Builder& builder, const CallingConvention& convention, con
       const auto in = [&](size_t i, const Operand& value) {
         return value.withDetail(plan.arguments[i].storage[0].reg);
       };
-      builder.add(
-          Call, {},
-          {Operand::of(memcpy), in(0, to), in(1, from), in(2, integer64(static_cast<int64_t>(size)))});
+      builder.add(Call, {},
+                  {Operand::of(memcpy), in(0, to), in(1, from), in(2, word(static_cast<int64_t>(size)))});
       return;
     }
     if (size > longestCopyWithoutLibrary) {
@@ -70,8 +65,8 @@ void copyMemory(const Builder& builder, const CallingConvention& convention, con
   }
 }
 
-void CallLowering::makePlan(const Builder& builder, CallShape shape, std::span<const Parameter> results,
-                            CallPlan& plan) {
+void CallLowering::makePlan(const LoweringBuilder& builder, CallShape shape,
+                            std::span<const Parameter> results, CallPlan& plan) {
   const Module& module = builder.function->module();
   if (results.size() == 1) shape.result = results[0];
   if (results.size() > 1) {
@@ -94,7 +89,7 @@ void CallLowering::makePlan(const Builder& builder, CallShape shape, std::span<c
   }
 }
 
-void CallLowering::sendScalar(const Builder& builder, Operand value, const Piece& piece) {
+void CallLowering::sendScalar(const LoweringBuilder& builder, Operand value, const Piece& piece) {
   if (isFloat(value.type) && isInteger(piece.type)) {
     value = builder.compute(Bitcast, integerType(bitsOf(value.type)), {value});
   } else if (isInteger(value.type) && value.type < piece.type) {
@@ -104,7 +99,8 @@ void CallLowering::sendScalar(const Builder& builder, Operand value, const Piece
   builder.store(Operand::of(outgoingSlot), piece.stackOffset, value.withType(containerOf(value.type)));
 }
 
-void CallLowering::send(const Builder& builder, const Operand& value, Type type, const Placement& placement) {
+void CallLowering::send(const LoweringBuilder& builder, const Operand& value, Type type,
+                        const Placement& placement) {
   const Piece& first = placement.storage[0];
   if (!isAggregate(type)) return sendScalar(builder, value, first);
   if (isOnX87Stack(placement)) return pushOnX87Stack(builder, value, type, placement);
@@ -127,7 +123,7 @@ void CallLowering::send(const Builder& builder, const Operand& value, Type type,
 }
 
 // `into` may be none, for a new register.
-Operand CallLowering::receivePiece(const Builder& builder, const Piece& piece, Operand into) {
+Operand CallLowering::receivePiece(const LoweringBuilder& builder, const Piece& piece, Operand into) {
   if (into.isNone()) into = builder.function->addTemporary(piece.type);
   if (piece.reg == noMachineRegister) {
     builder.add(Load, {into}, {Operand::of(incomingSlot, static_cast<int64_t>(piece.stackOffset))});
@@ -145,7 +141,7 @@ Operand CallLowering::receivePiece(const Builder& builder, const Piece& piece, O
   return into;
 }
 
-void CallLowering::receive(const Builder& builder, const Operand& target, Type type,
+void CallLowering::receive(const LoweringBuilder& builder, const Operand& target, Type type,
                            const Placement& placement) {
   const Piece& first = placement.storage[0];
   if (!isAggregate(type) || placement.mode == Placement::Mode::Indirect) {
@@ -167,7 +163,7 @@ void CallLowering::receive(const Builder& builder, const Operand& target, Type t
   }
 }
 
-void CallLowering::saveVariadicRegisters(const Builder& builder, const RegisterFile& file) {
+void CallLowering::saveVariadicRegisters(const LoweringBuilder& builder, const RegisterFile& file) {
   saveArea_ = convention_->allocateSaveArea(builder, own_);
   for (size_t bank = 0; bank < allocatableBankCount; bank++) {
     if (saveArea_.base[bank].isNone()) continue;
@@ -178,7 +174,7 @@ void CallLowering::saveVariadicRegisters(const Builder& builder, const RegisterF
   }
 }
 
-void CallLowering::lowerParameters(const Builder& builder, const CallingConvention& convention,
+void CallLowering::lowerParameters(const LoweringBuilder& builder, const CallingConvention& convention,
                                    const RegisterFile& file) {
   convention_ = &convention;
   Function& function = *builder.function;
@@ -204,12 +200,12 @@ void CallLowering::lowerParameters(const Builder& builder, const CallingConventi
   function.parameters.clear();
 }
 
-void CallLowering::lowerVaStart(const Builder& builder, const Operand& list) const {
+void CallLowering::lowerVaStart(const LoweringBuilder& builder, const Operand& list) const {
   convention_->startVariadicList(builder, list, own_, saveArea_);
 }
 
 // `room` is where an indirect result has been written.
-void CallLowering::receiveResults(const Builder& builder, Type type, const Operand& room) {
+void CallLowering::receiveResults(const LoweringBuilder& builder, Type type, const Operand& room) {
   const Operand target =
       results_.size() == 1 ? plain(results_[0]) : builder.function->addTemporary(Type::I64);
   room.isNone() ? receive(builder, target, type, call_.result) : builder.copy(target, room);
@@ -221,7 +217,7 @@ void CallLowering::receiveResults(const Builder& builder, Type type, const Opera
   }
 }
 
-void CallLowering::lowerCall(const Builder& builder, InstructionId call) {
+void CallLowering::lowerCall(const LoweringBuilder& builder, InstructionId call) {
   Function& function = *builder.function;
   const auto uses = function.uses(call);
   sent_.assign(1, uses[0]);
@@ -231,13 +227,14 @@ void CallLowering::lowerCall(const Builder& builder, InstructionId call) {
   resultTypes_.clear();
   for (const Operand& argument : arguments_) argumentTypes_.push_back({argument.type, argument.passing()});
   for (const Operand& result : results_) resultTypes_.push_back({result.type, result.passing()});
-  const bool isVariadic = (function[call].flags & Instruction::Variadic) != 0;
-  makePlan(builder, {argumentTypes_, isVariadic ? function[call].extra : arguments_.size(), isVariadic},
+  const CallSite site = function.callSiteOf(call);
+  makePlan(builder,
+           {argumentTypes_, site.isVariadic() ? site.fixedCount : arguments_.size(), site.isVariadic()},
            resultTypes_, call_);
 
   Slot& outgoing = function.slots[outgoingSlot];
   outgoing.size = std::max(outgoing.size, call_.stackSize);
-  const Builder afterCall = after(builder, call);
+  const LoweringBuilder afterCall = after(builder, call);
   if (call_.stackAlignment > FrameLayout::stackAlignment)
     afterCall.add(StackRestore, {}, {builder.alignStack(call_.stackAlignment)});
   Operand room;
@@ -259,7 +256,7 @@ void CallLowering::lowerCall(const Builder& builder, InstructionId call) {
   function.setOperands(call, received_, sent_);
 }
 
-void CallLowering::lowerReturn(const Builder& builder, InstructionId ret) {
+void CallLowering::lowerReturn(const LoweringBuilder& builder, InstructionId ret) {
   Function& function = *builder.function;
   results_.assign(function.uses(ret).begin(), function.uses(ret).end());
   sent_.clear();

@@ -10,19 +10,21 @@ namespace usm::portable {
 // with the machine register that it travels in as its detail; all else is loads and stores.
 class CallLowering {
  public:
-  void lowerParameters(const Builder& builder, const CallingConvention& convention, const RegisterFile& file);
-  void lowerCall(const Builder& builder, InstructionId call);
-  void lowerReturn(const Builder& builder, InstructionId ret);
-  void lowerVaStart(const Builder& builder, const Operand& list) const;
+  void lowerParameters(const LoweringBuilder& builder, const CallingConvention& convention,
+                       const RegisterFile& file);
+  void lowerCall(const LoweringBuilder& builder, InstructionId call);
+  void lowerReturn(const LoweringBuilder& builder, InstructionId ret);
+  void lowerVaStart(const LoweringBuilder& builder, const Operand& list) const;
 
  private:
-  void makePlan(const Builder& builder, CallShape shape, std::span<const Parameter> results, CallPlan& plan);
-  void sendScalar(const Builder& builder, Operand value, const Piece& piece);
-  void send(const Builder& builder, const Operand& value, Type type, const Placement& placement);
-  Operand receivePiece(const Builder& builder, const Piece& piece, Operand into);
-  void receive(const Builder& builder, const Operand& target, Type type, const Placement& placement);
-  void receiveResults(const Builder& builder, Type type, const Operand& room);
-  void saveVariadicRegisters(const Builder& builder, const RegisterFile& file);
+  void makePlan(const LoweringBuilder& builder, CallShape shape, std::span<const Parameter> results,
+                CallPlan& plan);
+  void sendScalar(const LoweringBuilder& builder, Operand value, const Piece& piece);
+  void send(const LoweringBuilder& builder, const Operand& value, Type type, const Placement& placement);
+  Operand receivePiece(const LoweringBuilder& builder, const Piece& piece, Operand into);
+  void receive(const LoweringBuilder& builder, const Operand& target, Type type, const Placement& placement);
+  void receiveResults(const LoweringBuilder& builder, Type type, const Operand& room);
+  void saveVariadicRegisters(const LoweringBuilder& builder, const RegisterFile& file);
 
   const CallingConvention* convention_ = nullptr;
   CallPlan own_;  // of the function being lowered
@@ -41,7 +43,7 @@ class CallLowering {
 };
 
 // By moves if it is short, and by memcpy if not.
-void copyMemory(const Builder& builder, const CallingConvention& convention, const Operand& to,
+void copyMemory(const LoweringBuilder& builder, const CallingConvention& convention, const Operand& to,
                 const Operand& from, uint64_t size);
 
 }  // namespace usm::portable

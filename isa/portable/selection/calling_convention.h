@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/ir/register_file.h"
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/selection/lowering_builder.h"
 
 namespace usm::portable {
 
@@ -78,11 +78,13 @@ class CallingConvention {
   // `plan` is empty but for one empty placement per argument.
   virtual void place(const CallShape& shape, CallPlan& plan) const = 0;
 
-  virtual RegisterSaveArea allocateSaveArea(const Builder& builder, const CallPlan& parameters) const = 0;
-  virtual void startVariadicList(const Builder& builder, const Operand& list, const CallPlan& parameters,
-                                 const RegisterSaveArea& area) const = 0;
+  virtual RegisterSaveArea allocateSaveArea(const LoweringBuilder& builder,
+                                            const CallPlan& parameters) const = 0;
+  virtual void startVariadicList(const LoweringBuilder& builder, const Operand& list,
+                                 const CallPlan& parameters, const RegisterSaveArea& area) const = 0;
   // Advances the list, and gives the address of the argument.
-  virtual Operand nextVariadicArgument(const Builder& builder, const Operand& list, Type type) const = 0;
+  virtual Operand nextVariadicArgument(const LoweringBuilder& builder, const Operand& list,
+                                       Type type) const = 0;
 };
 
 // An integer narrower than `unit` is widened if it asks to be, and a single bit always, as a C bool is.

@@ -29,7 +29,7 @@ class Lowering {
 
     guardedSlot_ = protectStack(function, rules.stackGuardOffset);
     InstructionId first = function[function.entry()].first;
-    builder_ = {{&function, function.entry(), first, location}};
+    builder_ = {{{&function, function.entry(), first, location}}};
     calls_.lowerParameters(builder_, *rules.convention, *rules.registers);
     if (function.symbol().options.stackAlignment != 0) builder_.alignStack(builder_.stackAlignment());
     for (const BlockId block : function.layout()) {
@@ -37,7 +37,7 @@ class Lowering {
       if (block != function.entry()) first = function[block].first;
       for (const InstructionId id : Function::InstructionCursor(function, first)) {
         if (!mayBeUnsupported && isFinal(function[id].opcode)) continue;
-        builder_ = {{&function, block, id, function[id].location}};
+        builder_ = {{{&function, block, id, function[id].location}}};
         for (const Operand& operand : mayBeUnsupported ? function.operands(id) : std::span<Operand>())
           requireSupported(operand.type, builder_.location);
         lower(id);
@@ -45,7 +45,7 @@ class Lowering {
     }
     // The last slot lies highest, so the canary also covers the room for aggregates that calls have added.
     if (guardedSlot_) {
-      builder_ = {{&function, function.entry(), guardedSlot_, location}};
+      builder_ = {{{&function, function.entry(), guardedSlot_, location}}};
       lowerSlot();
     }
     if (layout_.size() != function.layout().size()) function.editLayout().swap(layout_);
@@ -87,7 +87,7 @@ class Lowering {
   void lower(InstructionId id) {
     const Opcode opcode = (*function_)[id].opcode;
     if (isArithmetic(opcode)) return lowerArithmetic(opcode);
-    if (isConditionalJump(opcode)) return widenUse(0, opcode >= JumpPositive);
+    if (isConditionalJump(opcode)) return widenUse(0, isSignedOperation(opcode));
     switch (opcode) {
       case Store:
         if (const Operand value = use(1);
@@ -131,8 +131,8 @@ class Lowering {
 
   void lowerArithmetic(Opcode opcode) {
     if (isShift(opcode)) return lowerShift(opcode);
-    if (isComparison(opcode) || (opcode >= Div && opcode <= URem)) {
-      const bool isSigned = opcode == Div || opcode == Rem || (opcode >= Lt && opcode <= Ge);
+    if (isComparison(opcode) || isDivision(opcode)) {
+      const bool isSigned = isSignedOperation(opcode);
       widenUse(0, isSigned);
       widenUse(1, isSigned);
       if (opcode == Div || opcode == Rem) lowerSignedDivision(opcode);
@@ -140,14 +140,15 @@ class Lowering {
       const Type from = use(0).type;
       if (from != Type::I8 && from != Type::I16 && from != Type::I32)
         replaceBy(builder_.extend(use(0), def().type, opcode == SExt));
-    } else if (opcode >= MulHigh && opcode <= Popcount) {
+    } else if (isMathFunction(opcode) && takesIntegers(opcode)) {
       const Operand second = opcode == Rotl ? reducedCount() : function_->uses(builder_.before).back();
       replaceBy(lowerBitOperation(builder_, rules_->native, opcode, use(0), second));
     } else if (opcode == Fma && !rules_->native.fusesMultiplyAdd) {
       callRuntime(def().type == Type::F32 ? runtime::multiplyAddFloats : runtime::multiplyAddDoubles, {def()},
                   {use(0), use(1), use(2)});
       remove();
-    } else if (opcode >= SToF && opcode <= Select) {
+    } else if (opcode == Select ||
+               (isConversion(opcode) && opcode != Trunc && opcode != FExt && opcode != FTrunc)) {
       if (opcode == UToF && use(0).type != Type::I64) {
         setUse(0, builder_.extend(use(0), Type::I64, false));
         opcode = (*function_)[builder_.before].opcode = SToF;
@@ -216,7 +217,7 @@ class Lowering {
         builder_.binary(And, builder_.binary(Sub, top, padded), -int64_t{builder_.stackAlignment()});
     if (!use(0).isImmediate() || static_cast<uint64_t>(use(0).value) > FrameLayout::sizeLimit) {
       const Operand room = builder_.binary(Sub, top, static_cast<int64_t>(alignment));
-      bottom = builder_.select(builder_.binary(UGt, use(0), room), integer64(0), bottom);
+      bottom = builder_.select(builder_.binary(UGt, use(0), room), word(0), bottom);
     }
     builder_.add(StackProbe, {}, {bottom});
     const Operand address = builder_.compute(Alloca, Type::I64, {});
@@ -237,13 +238,12 @@ class Lowering {
   // The format is built on the stack, which spares the module a datum.
   void lowerPut() {
     const Operand format = builder_.allocate(8, 8);
-    builder_.store(format, 0, integer64('%' | 'l' << 8 | 'd' << 16 | '\n' << 24));
-    callRuntime(runtime::print, {}, {format, builder_.extend(use(0), Type::I64, true)},
-                Instruction::Variadic);
+    builder_.store(format, 0, word('%' | 'l' << 8 | 'd' << 16 | '\n' << 24));
+    callRuntime(runtime::print, {}, {format, builder_.extend(use(0), Type::I64, true)}, {.fixedCount = 1});
     remove();
   }
 
-  void callRuntime(std::string_view name, OperandList results, OperandList arguments, uint16_t flags = 0) {
+  void callRuntime(std::string_view name, OperandList results, OperandList arguments, CallSite site = {}) {
     const SymbolId callee = function_->module().find(name);
     if (function_->module().symbols[callee].isDefined) {
       fail(builder_.location, "'{}' needs the C library's {}, but this module defines that name",
@@ -252,15 +252,14 @@ class Lowering {
     std::vector<Operand> uses{Operand::of(callee)};
     uses.insert(uses.end(), arguments.begin(), arguments.end());
     const InstructionId call = builder_.add(Call, results, uses);
-    (*function_)[call].flags = flags;
-    (*function_)[call].extra = 1;
-    calls_.lowerCall({{function_, builder_.block, call, builder_.location}}, call);
+    function_->setRecord(call, site);
+    calls_.lowerCall({{{function_, builder_.block, call, builder_.location}}}, call);
   }
 
   Function* function_ = nullptr;
   const LoweringRules* rules_ = nullptr;
   bool runsInMemory_ = false;
-  Builder builder_;  // just before the instruction at hand
+  LoweringBuilder builder_;  // just before the instruction at hand
   CallLowering calls_;
   InstructionId guardedSlot_;
   std::vector<BlockId> layout_;

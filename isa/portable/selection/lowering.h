@@ -13,7 +13,7 @@ struct LoweringRules {
   const CallingConvention* convention = nullptr;
   // May write, in simpler ones, an instruction that the hardware lacks, and then returns the result.
   // Called for conversions and selects, once their operands have been widened.
-  Operand (*expand)(const Builder&, Opcode, Type result, std::span<const Operand> uses) = nullptr;
+  Operand (*expand)(const LoweringBuilder&, Opcode, Type result, std::span<const Operand> uses) = nullptr;
   NativeOperations native;
   // Where the C library keeps the stack protector's guard, from the thread pointer. None: in a global.
   std::optional<int32_t> stackGuardOffset;

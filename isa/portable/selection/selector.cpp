@@ -32,8 +32,8 @@ Node Selector::foldableLoad(const Operand& value) const {
   if (!hasOneUse(value)) return {};
   const InstructionId id = values_[value.reg()].definition;
   const Instruction& load = (*function_)[id];
-  const bool folds = load.opcode == Load && (load.flags & Instruction::Volatile) == 0 &&
-                     memoryEpochs_[id] == memoryEpoch_ && function_->defs(id)[0].type == value.type;
+  const bool folds = load.opcode == Load && !function_->isVolatile(id) && memoryEpochs_[id] == memoryEpoch_ &&
+                     function_->defs(id)[0].type == value.type;
   return folds ? nodeOf(id) : Node();
 }
 
@@ -107,7 +107,7 @@ void Selector::emitWithConvention(size_t row, const Node& node, OperandList lead
     if (!value.isUndefined()) uses_.push_back(use(value).withDetail(value.detail));
   }
   const InstructionId made = emit(row, defs_, uses_);
-  (*function_)[made].flags = (*function_)[node.id].flags & Instruction::ReturnsTwice;
+  function_->copyRecord(made, *function_, node.id);
 }
 
 void Selector::emitCall(size_t directRow, size_t indirectRow, const Node& node) {
@@ -174,8 +174,7 @@ bool Selector::masksComparison(InstructionId mask) const {
     }
     for (const Operand& def : function_->defs(id)) values_[def.reg()] = {id, block};
     memoryEpochs_[id] = memoryEpoch_;
-    if (function_->rowOf(id).has(changesMemory) || (instruction.flags & Instruction::Volatile) != 0)
-      memoryEpoch_++;
+    if (function_->rowOf(id).has(changesMemory) || function_->isVolatile(id)) memoryEpoch_++;
   }
 }
 
@@ -195,8 +194,7 @@ void Selector::preparePhi(InstructionId phi) {
 bool Selector::isNeeded(InstructionId id) const {
   const auto defs = function_->defs(id);
   if (defs.size() == 1 && values_[defs[0].reg()].isDemanded) return true;
-  return function_->rowOf(id).has(changesMemory | trait::Terminator) ||
-         ((*function_)[id].flags & Instruction::Volatile) != 0;
+  return function_->rowOf(id).has(changesMemory | trait::Terminator) || function_->isVolatile(id);
 }
 
 void Selector::selectInstruction(InstructionId id) {
@@ -233,7 +231,7 @@ void Selector::passOnHint(InstructionId jump) {
 void Selector::selectBlock(BlockId block) {
   for (InstructionId id = (*function_)[block].last; id;) {
     const Instruction instruction = (*function_)[id];
-    const bool isPortable = instruction.opcode >= core::Count && instruction.opcode < End;
+    const bool isPortable = portable::owns(instruction.opcode);
     if (isPortable && isNeeded(id)) {
       at_ = {function_, block, id, instruction.location};
       selectInstruction(id);

@@ -3,7 +3,7 @@
 // Narrower widths are only followed forwards, and not through phis.
 #include "isa/portable/selection/sign_extensions.h"
 
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/selection/lowering_builder.h"
 
 namespace usm::portable {
 

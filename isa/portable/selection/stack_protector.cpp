@@ -6,7 +6,7 @@
 
 #include "engine/code/runtime_symbols.h"
 #include "engine/frame/frame_layout.h"
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/selection/lowering_builder.h"
 
 namespace usm::portable {
 namespace {
@@ -20,15 +20,15 @@ class StackProtector {
     if (!survey()) return {};
     const BlockId entry = function_.entry();
     const InstructionId first = function_[entry].first;
-    const Builder opening{{&function_, entry, first, function_.symbol().location}};
+    const LoweringBuilder opening{{&function_, entry, first, function_.symbol().location}};
     const Operand canary = mergeSlots(opening);
-    function_[opening.add(Store, {}, {canary, readGuard(opening)})].flags = Instruction::Volatile;
+    function_.setRecord(opening.add(Store, {}, {canary, readGuard(opening)}), volatileAccess);
     for (const auto& [block, id] : slots_) function_.remove(block, id);
     if (returns_.empty()) return area_;
 
     const BlockId failure = function_.addBlock();
     for (const BlockId block : returns_) checkBeforeReturn(block, canary, failure);
-    const Builder stop{{&function_, failure, {}, function_.symbol().location}};
+    const LoweringBuilder stop{{&function_, failure, {}, function_.symbol().location}};
     stop.add(Call, {}, {Operand::of(function_.module().find(runtime::stackCheckFailure))});
     stop.add(Trap, {}, {});
     function_.editLayout().push_back(failure);
@@ -58,7 +58,7 @@ class StackProtector {
   }
 
   // Gives the canary's address. Distances count down from it.
-  Operand mergeSlots(const Builder& builder) {
+  Operand mergeSlots(const LoweringBuilder& builder) {
     const auto sizeOf = [&](const auto& slot) {
       return static_cast<uint64_t>(function_.uses(slot.id)[0].value);
     };
@@ -78,9 +78,9 @@ class StackProtector {
     // As a large slot, it lies above the spills.
     const uint64_t top = alignUp(std::max(distance, FrameLayout::smallSlotSize), alignment);
     const Operand area = function_.addTemporary(Type::I64);
-    area_ = builder.add(StackSlot, {area},
-                        {integer64(static_cast<int64_t>(top + sizeof(uint64_t))),
-                         integer64(static_cast<int64_t>(alignment))});
+    area_ = builder.add(
+        StackSlot, {area},
+        {word(static_cast<int64_t>(top + sizeof(uint64_t))), word(static_cast<int64_t>(alignment))});
     for (size_t i = 0; i < slots_.size(); i++) {
       const Operand address = function_.defs(slots_[i].id)[0];
       builder.copy(address, builder.offset(area, top - distances[i]));
@@ -88,13 +88,13 @@ class StackProtector {
     return builder.offset(area, top);
   }
 
-  Operand readVolatile(const Builder& builder, const Operand& address) {
+  Operand readVolatile(const LoweringBuilder& builder, const Operand& address) {
     const Operand value = function_.addTemporary(Type::I64);
-    function_[builder.add(Load, {value}, {address})].flags = Instruction::Volatile;
+    function_.setRecord(builder.add(Load, {value}, {address}), volatileAccess);
     return value;
   }
 
-  Operand readGuard(const Builder& builder) {
+  Operand readGuard(const LoweringBuilder& builder) {
     if (!threadOffset_)
       return readVolatile(builder, Operand::of(function_.module().find(runtime::stackGuard)));
     return readVolatile(builder,
@@ -107,7 +107,7 @@ class StackProtector {
     function_.remove(block, ret);
     function_.insertBefore(intact, {}, ret);
     function_.editLayout().push_back(intact);
-    const Builder builder{{&function_, block, {}, function_[ret].location}};
+    const LoweringBuilder builder{{{&function_, block, {}, function_[ret].location}}};
     const Operand found = readVolatile(builder, canary);
     const Operand differs = builder.binary(Ne, found, readGuard(builder));
     function_.hint(builder.add(JumpNotZero, {}, {differs, Operand::of(failure), Operand::of(intact)}), false);

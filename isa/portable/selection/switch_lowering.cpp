@@ -11,12 +11,12 @@ constexpr uint64_t tableEntriesPerCase = 8;
 
 }  // namespace
 
-Builder SwitchLowering::startBlock(BlockId block) {
+LoweringBuilder SwitchLowering::startBlock(BlockId block) {
   layout_.push_back(block);
   return {{function_, block, {}, location_}};
 }
 
-void SwitchLowering::compareEach(Builder builder, std::span<const Case> cases) {
+void SwitchLowering::compareEach(LoweringBuilder builder, std::span<const Case> cases) {
   if (cases.empty()) builder.add(Jump, {}, {Operand::of(otherwise_)});
   for (const Case& it : cases) {
     const bool isLast = &it == &cases.back();
@@ -27,7 +27,7 @@ void SwitchLowering::compareEach(Builder builder, std::span<const Case> cases) {
   }
 }
 
-void SwitchLowering::jumpThroughTable(const Builder& builder, std::span<const Case> cases) {
+void SwitchLowering::jumpThroughTable(const LoweringBuilder& builder, std::span<const Case> cases) {
   const int64_t lowest = cases.front().value;
   const int64_t highestIndex = cases.back().value - lowest;
   const Operand index = lowest == 0 ? value_ : builder.binary(Sub, value_, lowest);
@@ -35,14 +35,14 @@ void SwitchLowering::jumpThroughTable(const Builder& builder, std::span<const Ca
   builder.add(JumpNotZero, {},
               {builder.binary(UGt, index, highestIndex), Operand::of(otherwise_), Operand::of(inRange)});
 
-  const Builder table = startBlock(inRange);
+  const LoweringBuilder table = startBlock(inRange);
   std::vector<Operand> operands(static_cast<size_t>(highestIndex) + 2, Operand::of(otherwise_));
   operands[0] = table.extend(index, Type::I64, false);
   for (const Case& it : cases) operands[static_cast<size_t>(it.value - lowest) + 1] = Operand::of(it.target);
   table.add(Switch, {}, operands);
 }
 
-void SwitchLowering::search(const Builder& builder, std::span<const Case> cases) {
+void SwitchLowering::search(const LoweringBuilder& builder, std::span<const Case> cases) {
   if (cases.size() <= mostComparedInTurn) return compareEach(builder, cases);
   const uint64_t span =
       static_cast<uint64_t>(cases.back().value) - static_cast<uint64_t>(cases.front().value);
@@ -77,7 +77,7 @@ void SwitchLowering::lower(Function& function, BlockId block) {
   for (size_t i = 2; i < uses.size(); i += 2) cases.push_back({uses[i].value, reach(uses[i + 1])});
   std::sort(cases.begin(), cases.end(), [](const Case& a, const Case& b) { return a.value < b.value; });
 
-  const Builder builder{{&function, block, id, location_}};
+  const LoweringBuilder builder{{{&function, block, id, location_}}};
   value_ = builder.widen(value, true);
   search(builder, cases);
   function.remove(block, id);

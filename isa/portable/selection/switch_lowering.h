@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/graph/control_flow_edits.h"
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/selection/lowering_builder.h"
 
 namespace usm::portable {
 
@@ -23,10 +23,10 @@ class SwitchLowering {
     BlockId target;
   };
 
-  Builder startBlock(BlockId block);
-  void search(const Builder& builder, std::span<const Case> cases);
-  void compareEach(Builder builder, std::span<const Case> cases);
-  void jumpThroughTable(const Builder& builder, std::span<const Case> cases);
+  LoweringBuilder startBlock(BlockId block);
+  void search(const LoweringBuilder& builder, std::span<const Case> cases);
+  void compareEach(LoweringBuilder builder, std::span<const Case> cases);
+  void jumpThroughTable(const LoweringBuilder& builder, std::span<const Case> cases);
 
   std::vector<BlockId>& layout_;
   std::vector<ReroutedEdge>& rerouted_;

@@ -18,7 +18,7 @@ bool matchesSignature(const Function& caller, InstructionId call, const Signatur
   };
   const bool ignoresResult =
       caller.defs(call).empty() && signature.results.size() == 1 && !isAggregate(signature.results[0].type);
-  return (caller[call].flags & Instruction::Variadic) == 0 &&
+  return !caller.callSiteOf(call).isVariadic() &&
          std::ranges::equal(caller.uses(call).subspan(1), signature.parameters, isSame) &&
          (ignoresResult || std::ranges::equal(caller.defs(call), signature.results, isSame));
 }

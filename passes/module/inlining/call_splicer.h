@@ -9,9 +9,7 @@ namespace usm::passes {
 // Whether the call's operands are those that the callee's signature asks for.
 bool matchesSignature(const Function& caller, InstructionId call, const Signature& signature);
 
-constexpr bool movesStack(Opcode opcode) {
-  return opcode >= portable::Alloca && opcode <= portable::StackRestore;
-}
+constexpr bool movesStack(Opcode opcode) { return portable::has(opcode, portable::traits::UsesStackPointer); }
 
 // Puts bodies in the place of calls. Both functions are in SSA form, and the caller is so again after
 // `finish`.

@@ -53,7 +53,7 @@ struct Profile {
 
 bool isFree(const Function& function, InstructionId id) {
   const Opcode opcode = function[id].opcode;
-  return opcode < core::Count || opcode == Jump || opcode == Ret || opcode == Trunc || opcode == ZExt ||
+  return core::owns(opcode) || opcode == Jump || opcode == Ret || opcode == Trunc || opcode == ZExt ||
          opcode == StackSlot || isComparison(opcode) || opcode == Freeze || isLifetimeMarker(opcode) ||
          isQuery(opcode) ||
          (opcode == Add && function.uses(id)[1].isImmediate() && function.uses(id)[1].type == Type::I64);
@@ -61,7 +61,7 @@ bool isFree(const Function& function, InstructionId id) {
 
 MemoryUse memoryUseOf(const Function& function, InstructionId id, const Aliases& aliases) {
   const Instruction& instruction = function[id];
-  if (isVolatile(instruction)) return MemoryUse::Any;
+  if (function.isVolatile(id)) return MemoryUse::Any;
   if (isLifetimeMarker(instruction.opcode) && aliases.placeOf(function.uses(id)[0], 0).slot)
     return MemoryUse::None;
   if (instruction.opcode == Load || instruction.opcode == Store) {
@@ -75,7 +75,7 @@ MemoryUse memoryUseOf(const Function& function, InstructionId id, const Aliases&
 void measure(const Function& function, Workspace& workspace, Profile& profile) {
   const Symbol& symbol = function.symbol();
   profile = {.depth = profile.depth, .returnsTwice = function.mayReturnTwice()};
-  profile.canBeInlined = symbol.inlining != Inlining::Never && symbol.linkage != Linkage::Weak &&
+  profile.canBeInlined = symbol.inlining != Inlining::Never && !symbol.mayBeReplaced() &&
                          !symbol.signature.isVariadic && !symbol.returnsTwice && !profile.returnsTwice;
   profile.savings.resize(function.parameters.size());
   auto& aliases = workspace.scratch<Aliases>();
@@ -91,8 +91,8 @@ void measure(const Function& function, Workspace& workspace, Profile& profile) {
         profile.slotBytes += std::min<uint64_t>(function.uses(id)[0].value, UINT32_MAX);
       profile.canBeInlined &= !movesStack(opcode) || symbol.inlining == Inlining::Always;
       profile.memoryUse = std::max(profile.memoryUse, memoryUseOf(function, id, aliases));
-      const bool decides = isComparison(opcode) || function.rowOf(id).has(trait::Terminator) ||
-                           (opcode >= Div && opcode <= URem);
+      const bool decides =
+          isComparison(opcode) || function.rowOf(id).has(trait::Terminator) || isDivision(opcode);
       for (const Operand& use : function.uses(id)) {
         if (use.isRegister())
           useCounts[use.id] += opcode == Call ? (&use == function.uses(id).data() ? 20 : 0) : decides ? 8 : 1;
@@ -127,7 +127,7 @@ class Inliner {
       for (const size_t body : level) {
         budget_.giveBack(std::exchange(callers_[body], {}).share);
         Symbol& symbol = whole_.module.symbols[whole_.bodies[body].symbolId()];
-        if (symbol.linkage != Linkage::Weak) symbol.memoryUse = profiles_[body].memoryUse;
+        if (symbol.isExact()) symbol.memoryUse = profiles_[body].memoryUse;
       }
     }
   }

@@ -18,10 +18,10 @@ void forEachSymbol(const Function& function, Visit visit) {
   }
 }
 
-// The symbols whose addresses are known outside the module's code.
+// The symbols that are needed whatever the module's code does.
 IdVector<SymbolId, uint8_t> findExposed(const Module& module) {
   IdVector<SymbolId, uint8_t> isExposed;
-  for (const Symbol& symbol : module.symbols) isExposed.push(symbol.isVisibleOutside());
+  for (const Symbol& symbol : module.symbols) isExposed.push(!symbol.mayBeDropped());
   for (const Alias& alias : module.aliases) isExposed[alias.target] = 1;
   for (const Data& data : module.data) {
     for (const Data::Piece& piece : data.pieces) {
@@ -111,7 +111,7 @@ void describeData(Module& module, const std::vector<Function>& bodies) {
   for (uint32_t i = 0; i < module.data.size(); i++) {
     Symbol& symbol = module.symbols[module.data[i].symbol];
     // Code may walk from one object of a named section to the next.
-    if (symbol.linkage > Linkage::Exported || symbol.isThreadLocal || !symbol.section.empty()) continue;
+    if (!symbol.isExact() || symbol.isThreadLocal || !symbol.section.empty()) continue;
     symbol.dataIndex = i;
     symbol.isOnlyAccessedByName = isExposed[module.data[i].symbol] == 0;
   }

@@ -86,8 +86,8 @@ void ProgramAnalysis::noteEscape(SymbolId symbol) {
 bool ProgramAnalysis::fits(const Site& site, SymbolId callee) const {
   const Symbol& symbol = module_.symbols[callee];
   const Function& caller = *bodies_[site.caller].function;
-  return bodies_[callee].function != nullptr && symbol.linkage != Linkage::Weak &&
-         !symbol.signature.isVariadic && (caller[site.call].flags & Instruction::Variadic) == 0 &&
+  return bodies_[callee].function != nullptr && symbol.isExact() && !symbol.signature.isVariadic &&
+         !caller.callSiteOf(site.call).isVariadic() &&
          portable::fitsSignature(caller.defs(site.call), argumentsOf(caller, site.call), symbol.signature);
 }
 

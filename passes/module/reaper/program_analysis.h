@@ -67,7 +67,7 @@ class ProgramAnalysis final : AddressFlow::Client {
   }
   static bool hasEffect(const Function& function, InstructionId id) {
     return function.rowOf(id).has(trait::Terminator | trait::WritesMemory | trait::Effect | trait::Call) ||
-           (function[id].flags & Instruction::Volatile) != 0;
+           function.isVolatile(id);
   }
 
  private:

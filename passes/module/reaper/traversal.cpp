@@ -61,7 +61,8 @@ void ProgramAnalysis::Traversal::visit(InstructionId id) {
 
 bool ProgramAnalysis::Traversal::visitMove(InstructionId id) {
   const Opcode opcode = (*function_)[id].opcode;
-  if (opcode > core::Copy && opcode != Select && opcode != Add && opcode != Sub) return false;
+  if (opcode != core::Phi && opcode != core::Copy && opcode != Select && opcode != Add && opcode != Sub)
+    return false;
   const Operand& def = function_->defs(id)[0];
   if (!canHoldAddress(def.type)) return false;
   const NodeId result = valueOf(def);
@@ -96,8 +97,7 @@ NodeId ProgramAnalysis::Traversal::addStore(NodeId address, int32_t offset, uint
 bool ProgramAnalysis::Traversal::visitAccess(InstructionId id) {
   const Instruction& instruction = (*function_)[id];
   const bool readsField = function_->rowOf(id).has(trait::ReadsField);
-  if ((instruction.opcode != Load && instruction.opcode != Store && !readsField) ||
-      (instruction.flags & Instruction::Volatile) != 0)
+  if ((instruction.opcode != Load && instruction.opcode != Store && !readsField) || function_->isVolatile(id))
     return false;
   const auto uses = function_->uses(id);
   const Operand& moved = instruction.opcode == Store ? uses[1] : function_->defs(id)[0];
@@ -125,7 +125,7 @@ bool ProgramAnalysis::Traversal::visitBlockWrite(InstructionId id) {
   bool copies = instruction.opcode == Blit;
   if (!copies) {
     if (instruction.opcode != Call || instruction.defCount != 0 || uses.size() != 4 || !uses[0].isSymbol() ||
-        (instruction.flags & Instruction::NoBuiltin) != 0)
+        function_->callSiteOf(id).isNoBuiltin)
       return false;
     const Symbol& callee = analysis_.module_.symbols[uses[0].symbol()];
     copies = callee.name == "memcpy";
@@ -204,7 +204,7 @@ void ProgramAnalysis::Traversal::visitReturn(InstructionId id) {
 void ProgramAnalysis::Traversal::visitOther(InstructionId id) {
   const Opcode opcode = (*function_)[id].opcode;
   const bool onlyLooks = isComparison(opcode) || isLifetimeMarker(opcode) || opcode == Prefetch ||
-                         opcode == IsConstant || opcode == ObjectSize || (opcode >= Jump && opcode < End);
+                         opcode == IsConstant || opcode == ObjectSize || isTerminator(opcode);
   const auto defs = function_->defs(id);
   const NodeId user = hasEffect(*function_, id) ? own_
                       : defs.size() == 1        ? valueOf(defs[0])

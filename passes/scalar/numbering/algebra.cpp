@@ -61,7 +61,7 @@ class Algebra {
   }
 
   void orderOperands() {
-    const bool commutes = it_.opcode == Add || it_.opcode == Mul || (it_.opcode >= And && it_.opcode <= Xor);
+    const bool commutes = it_.opcode == Add || it_.opcode == Mul || isBitwise(it_.opcode);
     const auto rank = [](const Operand& it) {
       return std::pair(it.isImmediate() ? 2 : it.isSymbol() ? 1 : 0, it.id);
     };
@@ -216,7 +216,7 @@ class Algebra {
 
   Operand negate(const Expression& comparison) const {
     if (!isComparison(comparison.opcode)) return {};
-    if (isFloat(comparison[0].type) && comparison.opcode > Ne) return {};
+    if (isFloat(comparison[0].type) && !isEquality(comparison.opcode)) return {};
     return table_.make({negationOf(comparison.opcode), type_, comparison.operands});
   }
 
@@ -300,7 +300,7 @@ class Algebra {
   }
 
   Operand truncate() {
-    if (left_.opcode >= SExt && left_.opcode <= Trunc) return resize(left_[0], left_.opcode);
+    if (isResize(left_.opcode)) return resize(left_[0], left_.opcode);
     if (isComparison(left_.opcode)) return table_.make({left_.opcode, type_, left_.operands});
     const Operand simpler = underMask(zeroExtend(-1, width_));
     return simpler == a_ ? Operand() : make(Trunc, simpler);
@@ -310,7 +310,7 @@ class Algebra {
     if (const std::optional<bool> holds = table_.decide(it_.opcode, a_, b_)) return constant(*holds ? 1 : 0);
     if (b_.isImmediate() && bits_ == 0 && (it_.opcode == UGt || it_.opcode == ULe))
       it_.opcode = it_.opcode == UGt ? Ne : Eq;
-    const bool isEquality = it_.opcode <= Ne;
+    const bool isEquality = portable::isEquality(it_.opcode);
     if (isEquality && b_.isImmediate() && bits_ <= 1 && table_.possibleBits(a_) == 1) {
       if ((it_.opcode == Eq) == (bits_ == 1)) return resize(a_);
       if (const Operand negated = negate(left_); !negated.isNone()) return negated;
@@ -323,7 +323,7 @@ class Algebra {
           {Select, type_, {left_[0], make(it_.opcode, left_[1], b_), make(it_.opcode, left_[2], b_)}});
     }
     // Extending the sign keeps both orders, and extending with zeros the unsigned one.
-    if ((left_.opcode != SExt && (left_.opcode != ZExt || (it_.opcode >= Lt && it_.opcode <= Ge))) ||
+    if ((left_.opcode != SExt && (left_.opcode != ZExt || isSignedOperation(it_.opcode))) ||
         left_[0].type != Type::I32)
       return {};
     if (right_.opcode == left_.opcode && right_[0].type == Type::I32)

@@ -16,9 +16,18 @@ constexpr Outcomes outcomesOf(Opcode comparison) {
   constexpr Outcomes greater = 0b11000;
   constexpr Outcomes below = 0b01010;
   constexpr Outcomes above = 0b10100;
-  constexpr std::array<Outcomes, 10> all{equal, less | greater, less,  less | equal, greater, greater | equal,
-                                         below, below | equal,  above, above | equal};
-  return all[comparison - portable::Eq];
+  switch (comparison) {
+    case portable::Eq: return equal;
+    case portable::Lt: return less;
+    case portable::Le: return less | equal;
+    case portable::Gt: return greater;
+    case portable::Ge: return greater | equal;
+    case portable::ULt: return below;
+    case portable::ULe: return below | equal;
+    case portable::UGt: return above;
+    case portable::UGe: return above | equal;
+    default: return less | greater;
+  }
 }
 
 // Bounds of an integer, as a signed and as an unsigned number.

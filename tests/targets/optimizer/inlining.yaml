@@ -151,3 +151,47 @@
         ret %r
     }
   calls: [{function: f, arguments: [1000], result: 1}]
+
+- name: a weak function is inlined only if it is odr, and goes only if it is droppable
+  source: |
+    weak func $64 @replaceable $64 %x {
+        %x = add %x $64 #1
+        ret %x
+    }
+    weak odr func $64 @instantiated $64 %x {
+        %x = add %x $64 #20
+        ret %x
+    }
+    weak odr droppable func $64 @fromheader $64 %x {
+        %x = add %x $64 #300
+        ret %x
+    }
+    weak droppable func $64 @unused $64 %x {
+        ret %x
+    }
+    func $64 @f $64 %x {
+        %x = call @replaceable %x
+        %x = call @instantiated %x
+        %x = call @fromheader %x
+        ret %x
+    }
+  passes: optimize
+  ssa:
+    lines: ["weak odr func $64 @instantiated", "call @replaceable"]
+    absent: ["call @instantiated", fromheader, unused]
+  calls: [{function: f, arguments: [0], result: 321}]
+
+- name: the effects of an odr function are not relied on, since another copy may have kept more
+  source: |
+    weak odr noinline func $64 @get $64 %p {
+        ret $64 #0
+    }
+    func $64 @f $64 %p {
+        $64 %a = load %p
+        $64 %unused = call @get %p
+        $64 %b = load %p
+        %a = add %a %b
+        ret %a
+    }
+  passes: optimize
+  ssa: {lines: [load, "call @get", load]}

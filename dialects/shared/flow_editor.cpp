@@ -1,46 +1,19 @@
-#include "dialects/shared/builder.h"
+#include "dialects/shared/flow_editor.h"
 
 #include "engine/ssa/function_ssa_info.h"
 
 namespace usm::portable {
 
-Builder Builder::inNewBlock(Function& function, Location location, NameId name) {
-  const BlockId block = function.editLayout().emplace_back(function.addBlock(name));
-  return {{&function, block, {}, location}};
-}
-
-Builder Builder::inNewEntry(Function& function) {
-  const BlockId block = function.addBlock();
-  function.editLayout().insert(function.layout().begin(), block);
-  return {{&function, block, {}, function.symbol().location}};
-}
-
-std::vector<Operand> Builder::call(SymbolId callee, std::vector<Operand> arguments) const {
-  const Signature& signature = function->module().symbols[callee].signature;
-  const auto as = [](const Operand& value, const Parameter& role) {
-    return value.withType(role.type).withDetail(static_cast<uint8_t>(role.passing));
-  };
-  for (size_t i = 0; i < signature.parameters.size(); i++)
-    arguments[i] = as(arguments[i], signature.parameters[i]);
-  arguments.insert(arguments.begin(), Operand::of(callee));
-  std::vector<Operand> results;
-  for (const Parameter& result : signature.results)
-    results.push_back(as(function->addTemporary(registerTypeOf(result.type)), result));
-  add(Call, results, arguments);
-  for (Operand& result : results) result = plain(result);
-  return results;
-}
-
 Builder FlowEditor::onEdge(BlockId from, BlockId to) {
   const InstructionId last = function_[from].last;
-  if (function_[last].opcode == Jump) return Builder::before(function_, from, last);
+  if (function_[last].opcode == Jump) return Builder::justBefore(function_, from, last);
   const auto [entry, isNew] = onEdges_.try_emplace({from, to});
   if (isNew) {
     const Builder between = Builder::inNewBlock(function_, function_[last].location);
     between.jump(to);
     entry->second = between.block;
   }
-  return Builder::before(function_, entry->second, function_[entry->second].last);
+  return Builder::justBefore(function_, entry->second, function_[entry->second].last);
 }
 
 BlockId FlowEditor::cutAt(BlockId block, InstructionId id) {

@@ -1,4 +1,4 @@
-#include "isa/portable/selection/builder.h"
+#include "isa/portable/selection/lowering_builder.h"
 
 #include <algorithm>
 
@@ -6,21 +6,15 @@
 
 namespace usm::portable {
 
-Operand Builder::selectByBits(const Operand& condition, const Operand& ifSet,
-                              const Operand& otherwise) const {
+Operand LoweringBuilder::selectByBits(const Operand& condition, const Operand& ifSet,
+                                      const Operand& otherwise) const {
   const Type bits = integerType(bitsOf(ifSet.type));
   const Operand first = compute(Bitcast, bits, {ifSet});
   const Operand second = compute(Bitcast, bits, {otherwise});
   return compute(Bitcast, ifSet.type, {select(condition, first, second)});
 }
 
-Operand Builder::offset(const Operand& address, uint64_t distance) const {
-  if (distance == 0) return address;
-  if (address.isSlot()) return address.withValue(address.value + static_cast<int64_t>(distance));
-  return binary(Add, address, static_cast<int64_t>(distance));
-}
-
-Operand Builder::loadBytes(const Operand& address, uint64_t distance, uint32_t size) const {
+Operand LoweringBuilder::loadBytes(const Operand& address, uint64_t distance, uint32_t size) const {
   const uint32_t lowSize = std::bit_floor(size);
   const Operand low = extend(load(integerType(8 * lowSize), address, distance), Type::I64, false);
   if (lowSize == size) return low;
@@ -29,7 +23,7 @@ Operand Builder::loadBytes(const Operand& address, uint64_t distance, uint32_t s
 }
 
 // Targets extend only from 8, 16 and 32 bits.
-Operand Builder::extend(const Operand& value, Type type, bool isSigned) const {
+Operand LoweringBuilder::extend(const Operand& value, Type type, bool isSigned) const {
   if (value.type == type) return value;
   const unsigned bits = bitsOf(value.type);
   if (value.isImmediate()) {
@@ -44,12 +38,12 @@ Operand Builder::extend(const Operand& value, Type type, bool isSigned) const {
   return result.withType(type);
 }
 
-Operand Builder::alignAddress(const Operand& address, uint64_t alignment) const {
+Operand LoweringBuilder::alignAddress(const Operand& address, uint64_t alignment) const {
   return binary(And, offset(address, alignment - 1), -static_cast<int64_t>(alignment));
 }
 
 // Alignment beyond the stack's own is found within a larger slot, so slots never depend on a realigned frame.
-Operand Builder::allocate(uint64_t size, uint64_t alignment) const {
+Operand LoweringBuilder::allocate(uint64_t size, uint64_t alignment) const {
   const uint32_t natural = function->symbol().options.stackAlignment != 0 ? 8 : FrameLayout::stackAlignment;
   if (size > FrameLayout::sizeLimit)
     fail(location, "a frame may have at most {} bytes", FrameLayout::sizeLimit);
@@ -58,11 +52,11 @@ Operand Builder::allocate(uint64_t size, uint64_t alignment) const {
   return alignAddress(Operand::of(function->slots.push({size + alignment - natural, natural})), alignment);
 }
 
-uint32_t Builder::stackAlignment() const {
+uint32_t LoweringBuilder::stackAlignment() const {
   return std::max<uint32_t>(FrameLayout::stackAlignment, function->symbol().options.stackAlignment);
 }
 
-Operand Builder::alignStack(uint32_t alignment) const {
+Operand LoweringBuilder::alignStack(uint32_t alignment) const {
   const Operand old = compute(StackSave, Type::I64, {});
   add(StackProbe, {}, {binary(And, old, -int64_t{alignment})});
   return old;

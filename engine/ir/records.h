@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+// What some instructions have to say beyond their opcode and operands. An instruction has at most one record,
+// which never changes; one that has none has the default values.
+namespace usm {
+
+// As in C11. None is an access that is not atomic.
+enum class Ordering : uint8_t { None, Relaxed, Acquire, Release, AcquireRelease, Sequential };
+
+struct MemoryAccess {
+  Ordering ordering = Ordering::None;
+  bool isVolatile = false;
+  uint32_t alignment = 1;  // that the address is known to have
+
+  friend bool operator==(const MemoryAccess&, const MemoryAccess&) = default;
+};
+constexpr MemoryAccess volatileAccess{.isVolatile = true};
+
+struct CallSite {
+  static constexpr uint32_t allFixed = UINT32_MAX;
+
+  uint32_t fixedCount = allFixed;  // of a portable call: the arguments before the "..."
+  uint8_t convention = 0;          // an index into the target's conventions; 0 is that of C
+  bool returnsTwice = false;
+  bool isNoBuiltin = false;  // the callee's name says nothing of what it does
+
+  bool isVariadic() const { return fixedCount != allFixed; }
+  friend bool operator==(const CallSite&, const CallSite&) = default;
+};
+
+struct InlineAssembly {
+  std::string_view text;  // as it stands between USM's quotes; it has to outlive the module
+
+  friend bool operator==(const InlineAssembly&, const InlineAssembly&) = default;
+};
+
+// An instruction's reference to its record, in one of its function's tables. Only the function looks inside.
+class RecordId {
+ public:
+  explicit operator bool() const { return kind() != PhiCapacity; }
+
+ private:
+  friend class Function;
+  // A phi has no record, and keeps here the number of uses that it has room for.
+  enum Kind : uint32_t { PhiCapacity, Access, Call, Assembly };
+  static constexpr unsigned indexBits = 30;
+
+  Kind kind() const { return static_cast<Kind>(bits_ >> indexBits); }
+  uint32_t index() const { return bits_ & ((1U << indexBits) - 1); }
+  void set(Kind newKind, size_t newIndex) { bits_ = newKind << indexBits | static_cast<uint32_t>(newIndex); }
+
+  uint32_t bits_ = 0;
+};
+
+}  // namespace usm
