@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import assembly_check
+import build_time
 import dialect_loops
 import instruction_counts
 import jit_latency
@@ -48,6 +49,8 @@ def parse_arguments() -> argparse.Namespace:
                                  *dialect_loops.NAMES, "links"],
                         help="measure just this program or shape; may be repeated")
     parser.add_argument("--rounds", type=int, default=5, metavar="N", help="keep the best of N (default: 5)")
+    parser.add_argument("--build-against", metavar="COMMIT",
+                        help="instead, compare the time of a clean build of HEAD with that of COMMIT")
     arguments = parser.parse_args()
     for part in arguments.parts:
         if part not in PARTS:
@@ -61,6 +64,9 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
+    if arguments.build_against:
+        with tempfile.TemporaryDirectory(prefix="usm-bench-") as folder:
+            return 0 if build_time.report_build_time(arguments.build_against, Path(folder)) else 1
     if not arguments.binary and subprocess.run([ROOT / "scripts/build"]).returncode != 0:
         return 1
     binary = (arguments.binary or ROOT / "build/bin/usm-ssa").resolve()
