@@ -4,7 +4,7 @@
 
 #include "api/module.h"
 #include "engine/support/name_hash.h"
-#include "isa/portable/opcodes.h"
+#include "isa/portable/atomics.h"
 
 using namespace usm;
 using namespace usm::library;
@@ -40,6 +40,30 @@ const auto& spellings(const Function& body) {
     return both.release();
   }();
   return made->first;
+}
+
+// The words after the name of an atomic instruction combine in too many ways for the table.
+Spelling spellingOf(const Function& body, const std::string_view text) {
+  const auto& known = spellings(body);
+  if (const auto found = known.find(text); found != known.end()) return found->second;
+  std::string_view rest = text;
+  const auto nextWord = [&] { return rest.substr(0, rest.find(' ')); };
+  const auto acceptWord = [&](std::string_view word) {
+    if (nextWord() != word) return false;
+    rest.remove_prefix(std::min(rest.size(), word.size() + 1));
+    return true;
+  };
+  if (const auto found = known.find(nextWord());
+      found != known.end() && portable::isAtomic(found->second.opcode)) {
+    const Opcode opcode = found->second.opcode;
+    acceptWord(found->first);
+    const MemoryAccess access = portable::readAtomicModifiers(opcode, {}, acceptWord);
+    if (rest.empty()) return {opcode, 0, access};
+  }
+  fail({}, "unknown opcode '{}'{}", text,
+       text == "call"  ? ": use usm_call"
+       : text == "phi" ? ": assign a register instead"
+                       : "");
 }
 
 class Builder {
@@ -82,9 +106,10 @@ class Builder {
   }
 
   // What follows a jump or a return, with no block placed between them, is unreachable.
-  InstructionId add(Opcode opcode, OperandList defs, OperandList uses) {
+  InstructionId add(Opcode opcode, OperandList defs, OperandList uses, const MemoryAccess& access = {}) {
     if (!isOpen()) place(body.addBlock());
     const InstructionId id = body.append(function_.block, opcode, defs, uses, newLocation());
+    body.setRecord(id, access);
     body.isa->verify(body, id);
     return id;
   }
@@ -168,16 +193,7 @@ usm_status usm_place(usm_function* function, usm_value block) {
 usm_value usm_op(usm_function* function, const char* opcode, usm_type result, const usm_value* operands,
                  size_t count) {
   return build(__func__, function, [&](Builder it) {
-    const auto& known = spellings(it.body);
-    const auto found = known.find(textOf(opcode, "the opcode"));
-    if (found == known.end()) {
-      const std::string_view name = opcode;
-      fail({}, "unknown opcode '{}'{}", name,
-           name == "call"  ? ": use usm_call"
-           : name == "phi" ? ": assign a register instead"
-                           : "");
-    }
-    const auto [code, flags, access] = found->second;
+    const auto [code, flags, access] = spellingOf(it.body, textOf(opcode, "the opcode"));
     const bool takesBlocks = it.body.rowOf(code).has(trait::Terminator);
     std::vector<Operand>& uses = it.draft.operands;
     uses.clear();
@@ -190,9 +206,8 @@ usm_value usm_op(usm_function* function, const char* opcode, usm_type result, co
     const Operand target = result == USM_VOID ? Operand() : it.body.addTemporary(it.draft.scalarOf(result));
     if (flags == Instruction::NoSignedWrap && result != USM_VOID && !isInteger(target.type))
       fail({}, "'nsw' is only for integers");
-    const InstructionId id = it.add(code, std::span(&target, result == USM_VOID ? 0 : 1), uses);
+    const InstructionId id = it.add(code, std::span(&target, result == USM_VOID ? 0 : 1), uses, access);
     it.body[id].flags |= flags;
-    it.body.setRecord(id, access);
     return result == USM_VOID ? noResult : it.handleFor(target);
   });
 }

@@ -13,7 +13,8 @@ enum class Ordering : uint8_t { None, Relaxed, Acquire, Release, AcquireRelease,
 struct MemoryAccess {
   Ordering ordering = Ordering::None;
   bool isVolatile = false;
-  uint32_t alignment = 1;  // that the address is known to have
+  bool isSingleThread = false;  // the ordering holds only for this thread and its signal handlers
+  uint32_t alignment = 1;       // that the address is known to have
 
   friend bool operator==(const MemoryAccess&, const MemoryAccess&) = default;
 };

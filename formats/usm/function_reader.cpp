@@ -11,6 +11,7 @@
 #include "formats/usm/operand_reader.h"
 #include "formats/usm/signatures.h"
 #include "formats/usm/written_phis.h"
+#include "isa/portable/atomics.h"
 #include "isa/portable/call_signatures.h"
 #include "isa/portable/opcodes.h"
 
@@ -176,6 +177,10 @@ class FunctionReader {
         fail(location, "only a load or a store can be volatile");
       }
       instruction.access.isVolatile = true;
+    }
+    if (portable::isAtomic(opcode)) {
+      instruction.access = portable::readAtomicModifiers(
+          opcode, location, [&](std::string_view word) { return lexer_.acceptWord(word); });
     }
     if (!isMachineCode_ && portable::mayWrap(opcode) && lexer_.acceptWord("nsw"))
       instruction.flags |= Instruction::NoSignedWrap;

@@ -32,6 +32,9 @@ enum : uint32_t {
   ToFloat = Operator << 12,     // of a conversion
   OnF80 = Operator << 13,
   UsesStackPointer = Operator << 14,
+  Atomic = Operator << 15,  // has an ordering
+  // Other threads may see it, so passes treat it as they do a call of an unknown function.
+  AtomicEffect = Atomic | ReadsMemory | WritesMemory | Effect,
 };
 }  // namespace traits
 
@@ -111,10 +114,26 @@ enum : uint32_t {
   X(StackSave, "stacksave", UsesStackPointer | ReadsMemory)                                                \
   X(StackProbe, "stackprobe", UsesStackPointer | WritesMemory)                                             \
   X(StackRestore, "stackrestore", UsesStackPointer | WritesMemory)                                         \
-  /* I = address expected new: an atomic, sequentially consistent compare and swap of 8, 16, 32 or 64      \
-     bits, which gives the old value. A fence orders all accesses before it against all after it. */       \
-  X(CompareAndSwap, "cas", ReadsMemory | WritesMemory)                                                     \
-  X(Fence, "fence", ReadsMemory | WritesMemory)                                                            \
+  /* Atomics, with the ordering in their MemoryAccess. T has 8 to 64 bits, and the address is aligned to   \
+     its size. T = address; address T; T = address expected new, which compares bits and gives the old     \
+     value; no operands */                                                                                 \
+  X(AtomicLoad, "atomic.load", AtomicEffect)                                                               \
+  X(AtomicStore, "atomic.store", AtomicEffect)                                                             \
+  X(CompareAndSwap, "cas", AtomicEffect)                                                                   \
+  X(Fence, "fence", AtomicEffect)                                                                          \
+  /* T = address T: updates, which give the old value. Min and Max are signed, and prefer a number to a    \
+     NaN. */                                                                                               \
+  X(AtomicSwap, "atomic.swap", AtomicEffect)                                                               \
+  X(AtomicAdd, "atomic.add", AtomicEffect)                                                                 \
+  X(AtomicSub, "atomic.sub", AtomicEffect)                                                                 \
+  X(AtomicAnd, "atomic.and", AtomicEffect | OfIntegers)                                                    \
+  X(AtomicOr, "atomic.or", AtomicEffect | OfIntegers)                                                      \
+  X(AtomicXor, "atomic.xor", AtomicEffect | OfIntegers)                                                    \
+  X(AtomicNand, "atomic.nand", AtomicEffect | OfIntegers)                                                  \
+  X(AtomicMin, "atomic.min", AtomicEffect | Signed)                                                        \
+  X(AtomicMax, "atomic.max", AtomicEffect | Signed)                                                        \
+  X(AtomicUMin, "atomic.umin", AtomicEffect | OfIntegers)                                                  \
+  X(AtomicUMax, "atomic.umax", AtomicEffect | OfIntegers)                                                  \
   /* T...: no code, but passes must treat it as a call of an unknown function with these arguments. */     \
   X(Barrier, "barrier", ReadsMemory | WritesMemory | Effect)                                               \
   /* T = T, and no code. `hide` is also a barrier, and no pass knows its result. `freeze` ends what nsw    \
@@ -213,6 +232,11 @@ constexpr bool isEquality(Opcode opcode) { return opcode == Eq || opcode == Ne; 
 constexpr bool isAddOrSub(Opcode opcode) { return opcode == Add || opcode == Sub; }
 constexpr bool isResize(Opcode opcode) { return opcode == SExt || opcode == ZExt || opcode == Trunc; }
 constexpr bool isAccess(Opcode opcode) { return opcode == Load || opcode == Store || opcode == Blit; }
+constexpr bool isAtomic(Opcode opcode) { return has(opcode, traits::Atomic); }
+constexpr bool isAtomicUpdate(Opcode opcode) {
+  return isAtomic(opcode) && opcode != AtomicLoad && opcode != AtomicStore && opcode != CompareAndSwap &&
+         opcode != Fence;
+}
 constexpr bool isLifetimeMarker(Opcode opcode) { return opcode == LifetimeStart || opcode == LifetimeEnd; }
 constexpr bool isQuery(Opcode opcode) {
   return opcode == IsConstant || opcode == ObjectSize || opcode == Extent;

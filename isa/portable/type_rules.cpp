@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/plugin/dialect.h"
-#include "isa/portable/opcodes.h"
+#include "isa/portable/atomics.h"
 
 namespace usm::portable {
 namespace {
@@ -14,6 +14,7 @@ class InstructionCheck {
   InstructionCheck(const Function& function, InstructionId id, bool knowsTypes = true)
       : function_(function),
         knowsTypes_(knowsTypes),
+        id_(id),
         instruction_(function[id]),
         name_(instruction_.opcode == core::Copy ? "mov" : function.rowOf(id).name()),
         defs_(function.defs(id)),
@@ -37,6 +38,8 @@ class InstructionCheck {
       checkTerminator();
     } else if (has(opcode, traits::OnF80)) {
       checkF80();
+    } else if (isAtomic(opcode)) {
+      checkAtomic();
     } else {
       checkEffect();
     }
@@ -171,7 +174,6 @@ class InstructionCheck {
       case LifetimeEnd:
       case StackProbe:
       case StackRestore: counts(0, 1); return address(uses_[0]);
-      case CompareAndSwap: return checkCompareAndSwap();
       case Hide:
       case Freeze: counts(1, 1); return same(uses_[0], defs_[0].type);
       case IsConstant:
@@ -194,8 +196,7 @@ class InstructionCheck {
         address(uses_[0]);
         choice(uses_[1], 0, static_cast<int64_t>(PrefetchPurpose::Execute));
         return choice(uses_[2], 0, highestLocality);
-      case DebugTrap:
-      case Fence: return counts(0, 0);
+      case DebugTrap: return counts(0, 0);
       case Barrier:
         for (const Operand& use : uses_) require(!use.isBlock(), "takes no label");
         return counts(0, uses_.size());
@@ -227,14 +228,17 @@ class InstructionCheck {
     }
   }
 
-  void checkCompareAndSwap() const {
-    counts(1, 3);
-    const Type type = defs_[0].type;
-    expect(type == Type::I8 || type == Type::I16 || type == Type::I32 || type == Type::I64, defs_[0],
-           "$8, $16, $32 or $64");
+  void checkAtomic() const {
+    const Opcode opcode = instruction_.opcode;
+    verifyOrdering(function_, id_);
+    if (opcode == Fence) return counts(0, 0);
+    counts(opcode == AtomicStore ? 0 : 1, opcode == AtomicLoad ? 1 : opcode == CompareAndSwap ? 3 : 2);
+    const Operand& value = opcode == AtomicStore ? uses_[1] : defs_[0];
+    if (takesIntegers(opcode)) integer(value);
+    const unsigned bits = bitsOf(value.type);
+    expect(bits >= 8 && bits <= 64 && std::has_single_bit(bits), value, "$8, $16, $32 or $64, or a float,");
     address(uses_[0]);
-    same(uses_[1], type);
-    same(uses_[2], type);
+    for (const Operand& use : uses_.subspan(1)) same(use, value.type);
   }
 
   void checkF80() const {
@@ -315,6 +319,7 @@ class InstructionCheck {
 
   const Function& function_;
   const bool knowsTypes_;
+  const InstructionId id_;
   const Instruction& instruction_;
   std::string_view name_;
   std::span<const Operand> defs_;

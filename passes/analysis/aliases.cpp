@@ -4,12 +4,26 @@
 // reaches it.
 #include "passes/analysis/aliases.h"
 
+#include "isa/portable/atomics.h"
 #include "passes/analysis/instructions.h"
 #include "passes/analysis/rounding.h"
 
 namespace usm::passes {
 
 using namespace portable;
+
+namespace {
+
+// What an instruction that is no plain access may read or write. Through an atomic one that has an ordering,
+// that is whatever other threads can reach. A relaxed one orders nothing, and touches only its own place.
+bool mayTouch(const Aliases& aliases, const Function& function, InstructionId id, const Place& place) {
+  if (!isAtomic(function[id].opcode) || orderingOf(function, id) != Ordering::Relaxed)
+    return !aliases.isPrivate(place);
+  return aliases.mayOverlap(aliases.placeOf(function.uses(id)[0], bytesOf(accessedTypeOf(function, id))),
+                            place);
+}
+
+}  // namespace
 
 void Aliases::note(InstructionId id) {
   derive(id);
@@ -169,7 +183,7 @@ bool Aliases::mayWrite(InstructionId id, const Place& place) const {
     case Blit: return mayOverlap(placeOf(uses[0], static_cast<uint64_t>(uses[2].value)), place);
     case LifetimeStart:
     case LifetimeEnd: return mayOverlap(placeOfMarker(id), place);
-    default: return !isPrivate(place);
+    default: return mayTouch(*this, *function_, id, place);
   }
 }
 
@@ -183,7 +197,9 @@ bool Aliases::mayRead(InstructionId id, const Place& place) const {
     case Ret:
     case Term:
     case Trap: return !isPrivate(place);
-    default: return function_->rowOf(id).has(trait::ReadsMemory | trait::Effect) && !isPrivate(place);
+    default:
+      return function_->rowOf(id).has(trait::ReadsMemory | trait::Effect) &&
+             mayTouch(*this, *function_, id, place);
   }
 }
 

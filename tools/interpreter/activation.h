@@ -47,6 +47,9 @@ class Activation {
   void chooseCase(const Step& step);
   void perform(const Step& step);
 
+  // atomics.cpp
+  void performAtomic(const Step& step);
+
   // calls.cpp
   void call(const Step& step);
   void callRoutine(const Step& step, const Routine& routine);

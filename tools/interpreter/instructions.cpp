@@ -1,5 +1,4 @@
-// What each instruction does, apart from calls.
-#include <atomic>
+// What each instruction does, apart from calls and atomics.
 #include <cinttypes>
 #include <cmath>
 #include <csignal>
@@ -34,16 +33,6 @@ void store(uint8_t* address, Type type, int64_t value) {
   atSizeOf(type, [&](auto word) {
     word = static_cast<decltype(word)>(zeroExtend(value, bitsOf(type)));
     std::memcpy(address, &word, sizeof word);
-    return word;
-  });
-}
-
-int64_t compareAndSwap(uint8_t* address, Type type, int64_t expected, int64_t desired) {
-  return atSizeOf(type, [&](auto word) {
-    using Word = decltype(word);
-    word = static_cast<Word>(expected);
-    std::atomic_ref(*reinterpret_cast<Word*>(address))
-        .compare_exchange_strong(word, static_cast<Word>(desired));
     return word;
   });
 }
@@ -167,10 +156,6 @@ void Activation::perform(const Step& step) {
     case StackSave: give(numberOf(stack_.top)); break;
     case StackProbe:
     case StackRestore: stack_.top = addressIn(uses[0]); break;
-    case CompareAndSwap:
-      give(compareAndSwap(addressIn(uses[0]), step.defs[0].type, read(uses[1]), read(uses[2])));
-      break;
-    case Fence: std::atomic_thread_fence(std::memory_order_seq_cst); break;
     case LifetimeStart:
     case LifetimeEnd:
     case Prefetch:
@@ -197,7 +182,9 @@ void Activation::perform(const Step& step) {
     case Put: std::printf("%" PRId64 "\n", read(uses[0])); break;
     case Term: std::exit(0);
     case Trap: machine_.stop(step.location, "the program reached a trap or an unreachable instruction");
-    default: machine_.stop(step.location, "this instruction cannot be interpreted");
+    default:
+      if (isAtomic(step.opcode)) return performAtomic(step);
+      machine_.stop(step.location, "this instruction cannot be interpreted");
   }
 }
 

@@ -18,6 +18,7 @@ class Lowering {
     runsInMemory_ = context.runsInMemory;
     layout_.clear();
     rerouted_.clear();
+    atomics_.start(function, rules.atomics);
     const Location location = function.symbol().location;
     for (const Parameter& parameter : function.signature().parameters)
       requireSupported(parameter.type, location);
@@ -50,6 +51,12 @@ class Lowering {
     }
     if (layout_.size() != function.layout().size()) function.editLayout().swap(layout_);
     relabelPhis(function, rerouted_);
+    for (const BlockId loop : atomics_.addLoops()) {
+      for (const InstructionId id : function.instructionsOf(loop)) {
+        builder_ = {Builder::justBefore(function, loop, id)};
+        lower(id);
+      }
+    }
   }
 
  private:
@@ -100,11 +107,6 @@ class Lowering {
         return remove();
       case StackSlot: return id == guardedSlot_ ? void() : lowerSlot();
       case Alloca: return lowerAlloca();
-      case CompareAndSwap:
-        for (Operand& operand : function_->uses(id)) {
-          if (operand.isUndefined()) operand = Operand::immediate(operand.type, 0);
-        }
-        return;
       case ThreadAddress: return lowerThreadAddress();
       case LifetimeStart:
       case LifetimeEnd: return remove();
@@ -125,7 +127,7 @@ class Lowering {
         (*function_)[id].opcode = Trap;
         return;
       case Switch: return SwitchLowering(layout_, rerouted_).lower(*function_, builder_.block);
-      default: return;
+      default: return isAtomic(opcode) ? atomics_.lower(builder_) : void();
     }
   }
 
@@ -261,6 +263,7 @@ class Lowering {
   bool runsInMemory_ = false;
   LoweringBuilder builder_;  // just before the instruction at hand
   CallLowering calls_;
+  AtomicLowering atomics_;
   InstructionId guardedSlot_;
   std::vector<BlockId> layout_;
   std::vector<ReroutedEdge> rerouted_;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/pipeline/pass.h"
+#include "isa/portable/selection/atomic_lowering.h"
 #include "isa/portable/selection/bit_operations.h"
 #include "isa/portable/selection/calling_convention.h"
 
@@ -17,6 +18,7 @@ struct LoweringRules {
   NativeOperations native;
   // Where the C library keeps the stack protector's guard, from the thread pointer. None: in a global.
   std::optional<int32_t> stackGuardOffset;
+  NativeAtomics atomics;
 };
 
 // Reduces portable SSA to what a Selector has to match:
@@ -27,7 +29,8 @@ struct LoweringRules {
 // - a shift by a register may take the count modulo 32 or 64, and a constant count is in range;
 // - no popcount; mulh and umulh have 64 bits; rotl, bswap, clz and ctz are native and have 32 or 64;
 // - alloca has no operands and only gives the address of dynamicSlot;
-// - a load or store may move a V128, and no operand of cas is undefined;
+// - a load or store may move a V128;
+// - the atomic instructions are fence, cas and those that the target says it selects, all on integers;
 // - f80.to with no target leaves its number on the x87 stack, and f80.from with no value takes it from there.
 void lowerForSelection(Function& function, const LoweringRules& rules, PassContext& context);
 

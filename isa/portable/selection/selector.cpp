@@ -212,6 +212,12 @@ void Selector::selectInstruction(InstructionId id) {
         if (value.isRegister()) use(value);
       }
       return;
+    case Load:
+      select(node);
+      // It is volatile or atomic, and a pass over the machine code must not take it for dead.
+      if (!values_[node.result.reg()].isDemanded)
+        function_->setRecord((*function_)[id].previous, volatileAccess);
+      return;
     case Hide: return emitCopy(node.result, use(node[0]));
     case Alloca: return materialize(node.result, Operand::of(dynamicSlot));
     case StackSave: return emitCopy(node.result, Operand::machine(stackPointer_));
