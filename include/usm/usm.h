@@ -182,8 +182,9 @@ usm_value usm_block(usm_function* function, const char* name);
 usm_status usm_place(usm_function* function, usm_value block);
 
 /* Adds a portable instruction, and returns the register of its result. `opcode` is written as in USM text,
- * such as "add", "load volatile", "jnz" or "ret". A conditional jump must be given both of its blocks. If
- * `result` is USM_VOID, the return value is nonzero on success and has no other use. */
+ * such as "add", "load volatile", "jnz" or "ret". An atomic instruction takes its orderings in the same way,
+ * as in "atomic.add relaxed" or "cas acq_rel acquire". A conditional jump must be given both of its blocks.
+ * If `result` is USM_VOID, the return value is nonzero on success and has no other use. */
 usm_value usm_op(usm_function* function, const char* opcode, usm_type result, const usm_value* operands,
                  size_t count);
 /* Copies `value` into the register `target`. */

@@ -20,6 +20,7 @@ using UniqueContext = std::unique_ptr<usm_context, Free>;
 using UniqueModule = std::unique_ptr<usm_module, Free>;
 using UniqueCode = std::unique_ptr<usm_code, Free>;
 
+// As in op(function, "atomic.add relaxed", USM_I64, {address, step}).
 inline usm_value op(usm_function* function, const char* opcode, usm_type result,
                     std::initializer_list<usm_value> operands = {}) noexcept {
   return usm_op(function, opcode, result, operands.begin(), operands.size());
