@@ -35,6 +35,8 @@ enum class Type : uint16_t {
 
 constexpr Type integerType(unsigned bits) { return static_cast<Type>(bits); }
 constexpr bool isInteger(Type type) { return type <= Type::WidestInteger; }
+// An integer that takes more than one register.
+constexpr bool isWide(Type type) { return type > Type::I64 && isInteger(type); }
 constexpr bool isFloat(Type type) { return type == Type::F32 || type == Type::F64; }
 constexpr bool isOfDialect(Type type) { return type >= Type::FirstOfDialects && type < Type::FirstDeclared; }
 constexpr bool isAggregate(Type type) { return type >= Type::FirstDeclared && type != Type::None; }
@@ -48,6 +50,8 @@ constexpr unsigned bitsOf(Type type) {
 
 // The size and alignment of a scalar in memory: the next power of two.
 constexpr unsigned bytesOf(Type type) { return std::bit_ceil((bitsOf(type) + 7) / 8); }
+
+constexpr size_t wordCountOf(unsigned bits) { return (bits + 63) / 64; }
 
 // A register never holds an aggregate, only its address.
 constexpr Type registerTypeOf(Type type) { return isAggregate(type) ? Type::I64 : type; }

@@ -120,7 +120,36 @@ int64_t multiplyAndAdd(Type type, double x, double y, double z) {
   return bitsOfFloat(type, std::fma(static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)));
 }
 
+CheckedOutcome checkedOnConstants(Opcode opcode, const Operand& a, const Operand& b, bool carry) {
+  __extension__ using Exact = unsigned __int128;
+  const auto widened = [&](const Operand& it) {
+    return isSignedOperation(opcode) ? static_cast<Exact>(it.value) : Exact{unsignedOf(it)};
+  };
+  const Exact term = widened(b) + (carry ? 1 : 0);
+  const Opcode operation = uncheckedOf(opcode);
+  const Exact exact = operation == Add   ? widened(a) + term
+                      : operation == Sub ? widened(a) - term
+                                         : widened(a) * term;
+  const Operand value = Operand::constant(a.type, static_cast<int64_t>(exact));
+  return {value, widened(value) != exact};
+}
+
 }  // namespace
+
+std::optional<CheckedOutcome> evaluateChecked(Opcode opcode, std::span<const Operand> operands) {
+  if (takesCarry(opcode) && !operands[2].isImmediate()) return std::nullopt;
+  const bool carry = takesCarry(opcode) && operands[2].value != 0;
+  const bool swaps =
+      operands[0].isImmediate() && !operands[1].isImmediate() && has(opcode, traits::Commutative);
+  const Operand& a = operands[swaps ? 1 : 0];
+  const Operand& b = operands[swaps ? 0 : 1];
+  if (!b.isImmediate()) return std::nullopt;
+  if (a.isImmediate()) return checkedOnConstants(opcode, a, b, carry);
+  const bool multiplies = uncheckedOf(opcode) == Mul;
+  if (!carry && b.value == (multiplies ? 1 : 0)) return CheckedOutcome{a};
+  if (multiplies && b.value == 0) return CheckedOutcome{b};
+  return std::nullopt;
+}
 
 std::optional<Operand> evaluate(Opcode opcode, Type result, std::span<const Operand> operands) {
   const Operand& a = operands.front();
@@ -139,6 +168,7 @@ BlockId knownSuccessor(Opcode opcode, std::span<const Operand> operands) {
   if ((opcode != Switch && !isConditionalJump(opcode)) || !operands[0].isImmediate()) return {};
   if (opcode == Switch) {
     for (size_t i = 2; i < operands.size(); i += 2) {
+      if (!operands[i].isImmediate()) return {};
       if (operands[i].value == operands[0].value) return operands[i + 1].block();
     }
     return operands[1].block();

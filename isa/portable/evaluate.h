@@ -11,6 +11,14 @@ namespace usm::portable {
 // where the result is undefined: a division by zero or one that overflows, a float out of range.
 std::optional<Operand> evaluate(Opcode opcode, Type result, std::span<const Operand> operands);
 
+struct CheckedOutcome {
+  Operand value;
+  bool flag = false;
+};
+// The outcome of checked arithmetic on at most 64 bits, if its immediates decide it. They do if all operands
+// are immediates, or if one leaves the other as it is or makes the result zero.
+std::optional<CheckedOutcome> evaluateChecked(Opcode opcode, std::span<const Operand> operands);
+
 // Whether the result can depend on the rounding mode. `operand` is the type of the first.
 constexpr bool isRounded(Opcode opcode, Type result, Type operand) {
   if (!isFloat(result)) return false;

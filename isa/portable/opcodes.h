@@ -35,6 +35,7 @@ enum : uint32_t {
   Atomic = Operator << 15,  // has an ordering
   // Other threads may see it, so passes treat it as they do a call of an unknown function.
   AtomicEffect = Atomic | ReadsMemory | WritesMemory | Effect,
+  Checked = Operator << 16,  // two results, the wrapped value and a flag, that depend on its operands alone
 };
 }  // namespace traits
 
@@ -101,6 +102,20 @@ enum : uint32_t {
   X(FAbs, "fabs", MathFunction | OfFloats)                                                                 \
   X(Sqrt, "sqrt", MathFunction | OfFloats)                                                                 \
   X(Fma, "fma", MathFunction | OfFloats | Commutative)                                                     \
+  /* I (any I) = I I: the wrapped result, and 1 if the exact one does not fit, else 0. The last two also  \
+     take a carry, of any I, which counts as 1 unless it is zero. */                                       \
+  X(AddOverflow, "addo", Checked | Signed | OfIntegers | Commutative)                                      \
+  X(UAddOverflow, "uaddo", Checked | OfIntegers | Commutative)                                             \
+  X(SubOverflow, "subo", Checked | Signed | OfIntegers)                                                    \
+  X(USubOverflow, "usubo", Checked | OfIntegers)                                                           \
+  X(MulOverflow, "mulo", Checked | Signed | OfIntegers | Commutative)                                      \
+  X(UMulOverflow, "umulo", Checked | OfIntegers | Commutative)                                             \
+  X(AddCarry, "addc", Checked | OfIntegers | Commutative)                                                  \
+  X(SubBorrow, "subb", Checked | OfIntegers)                                                               \
+  /* wide I = I64...; I64... = wide I. One for each word, lowest first. Join drops the bits that the type  \
+     lacks, and Split fills them with zeros. Join makes the constants that no immediate holds. */          \
+  X(Join, "join", OfIntegers)                                                                              \
+  X(Split, "split", OfIntegers)                                                                            \
   /* T = address; address T; destination source size, the size an immediate I64 */                         \
   X(Load, "load", ReadsMemory)                                                                             \
   X(Store, "store", WritesMemory)                                                                          \
@@ -168,7 +183,7 @@ enum : uint32_t {
   X(ThreadPointer, "threadpointer", 0)                                                                     \
   /* results... = callee arguments... */                                                                   \
   X(Call, "call", trait::Call | Effect)                                                                    \
-  /* list; T = list, where T is I32, I64 or F */                                                           \
+  /* list; T = list, where T is I32, I64, wide or F */                                                     \
   X(VaStart, "vastart", WritesMemory)                                                                      \
   X(VaArg, "vaarg", ReadsMemory | WritesMemory)                                                            \
   /* any I */                                                                                              \
@@ -182,7 +197,7 @@ enum : uint32_t {
   X(JumpNotPositive, "jnp", Signed | Terminator | Conditional)                                             \
   X(JumpNegative, "jn", Signed | Terminator | Conditional)                                                 \
   X(JumpNotNegative, "jnn", Signed | Terminator | Conditional)                                             \
-  /* I default (immediate block)..., the immediates distinct */                                            \
+  /* I default (immediate block)..., the immediates distinct. A wide case may be a register. */            \
   X(Switch, "switch", Terminator)                                                                          \
   /* results..., an aggregate by its address, with the type I64 */                                         \
   X(Ret, "ret", Terminator | Return)                                                                       \
@@ -219,6 +234,8 @@ constexpr bool isOperator(Opcode opcode) { return has(opcode, traits::Operator);
 constexpr bool isComparison(Opcode opcode) { return has(opcode, traits::Comparison); }
 constexpr bool isConversion(Opcode opcode) { return has(opcode, traits::Conversion); }
 constexpr bool isMathFunction(Opcode opcode) { return has(opcode, traits::MathFunction); }
+constexpr bool isChecked(Opcode opcode) { return has(opcode, traits::Checked); }
+constexpr bool takesCarry(Opcode opcode) { return opcode == AddCarry || opcode == SubBorrow; }
 constexpr bool mayWrap(Opcode opcode) { return has(opcode, traits::MayWrap); }
 constexpr bool isDivision(Opcode opcode) { return has(opcode, traits::Division); }
 constexpr bool isBitwise(Opcode opcode) { return has(opcode, traits::Bitwise); }
@@ -241,7 +258,7 @@ constexpr bool isLifetimeMarker(Opcode opcode) { return opcode == LifetimeStart 
 constexpr bool isQuery(Opcode opcode) {
   return opcode == IsConstant || opcode == ObjectSize || opcode == Extent;
 }
-// Those whose result depends on their operands alone.
+// Those that have one result, which depends on their operands alone.
 constexpr bool isArithmetic(Opcode opcode) {
   using namespace traits;
   return has(opcode, Operator | Comparison | Conversion | MathFunction | Choice);
@@ -282,6 +299,17 @@ constexpr Opcode mirrorOf(Opcode comparison) {
     case UGe: return ULe;
     default: return comparison;
   }
+}
+
+// Add, Sub or Mul for checked arithmetic, and any other opcode itself.
+constexpr Opcode uncheckedOf(Opcode opcode) {
+  if (opcode == AddOverflow || opcode == UAddOverflow || opcode == AddCarry) return Add;
+  if (opcode == SubOverflow || opcode == USubOverflow || opcode == SubBorrow) return Sub;
+  return opcode == MulOverflow || opcode == UMulOverflow ? Opcode{Mul} : opcode;
+}
+// Of checked arithmetic: the same, for a carry of zero.
+constexpr Opcode withoutCarry(Opcode opcode) {
+  return opcode == AddCarry ? Opcode{UAddOverflow} : opcode == SubBorrow ? Opcode{USubOverflow} : opcode;
 }
 
 // Of an integer comparison: the same, of unsigned numbers.

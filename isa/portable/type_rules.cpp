@@ -34,6 +34,10 @@ class InstructionCheck {
       checkFunction();
     } else if (isArithmetic(opcode)) {
       checkArithmetic();
+    } else if (isChecked(opcode)) {
+      checkCheckedArithmetic();
+    } else if (opcode == Join || opcode == Split) {
+      checkWords();
     } else if (isTerminator(opcode)) {
       checkTerminator();
     } else if (has(opcode, traits::OnF80)) {
@@ -137,6 +141,26 @@ class InstructionCheck {
     if (opcode == BSwap) expect(bitsOf(result.type) % 8 == 0, result, "whole bytes");
   }
 
+  void checkCheckedArithmetic() const {
+    counts(2, takesCarry(instruction_.opcode) ? 3 : 2);
+    integer(defs_[0]);
+    integer(defs_[1]);
+    require(defs_[0].id != defs_[1].id, "needs two different targets");
+    same(uses_[0], defs_[0].type);
+    same(uses_[1], defs_[0].type);
+    integer(uses_.back());
+  }
+
+  void checkWords() const {
+    const bool joins = instruction_.opcode == Join;
+    const auto whole = joins ? defs_ : uses_;
+    require(whole.size() == 1, joins ? "has one target" : "has one operand");
+    expect(isWide(whole[0].type), whole[0], "an integer of more than 64 bits");
+    const size_t count = wordCountOf(bitsOf(whole[0].type));
+    if (knowsTypes_) joins ? counts(1, count) : counts(count, 1);
+    for (const Operand& each : joins ? uses_ : defs_) same(each, Type::I64);
+  }
+
   void checkConversion() const {
     counts(1, 1);
     const Opcode opcode = instruction_.opcode;
@@ -209,7 +233,8 @@ class InstructionCheck {
       case VaArg:
         counts(1, 1);
         address(uses_[0]);
-        return expect(bitsOf(defs_[0].type) == 32 || bitsOf(defs_[0].type) == 64, defs_[0], "32 or 64 bits");
+        return expect(bitsOf(defs_[0].type) == 32 || bitsOf(defs_[0].type) >= 64, defs_[0],
+                      "32 or 64 bits, or more");
       case Put: counts(0, 1); return integer(uses_[0]);
       default: return require(false, "is not a portable instruction");
     }
@@ -306,12 +331,13 @@ class InstructionCheck {
             "takes a value, a default label and pairs of a constant and a label");
     integer(uses_[0]);
     label(uses_[1]);
-    std::vector<int64_t> cases;
+    std::vector<std::pair<bool, int64_t>> cases;
     for (size_t i = 2; i < uses_.size(); i += 2) {
       same(uses_[i], uses_[0].type);
-      require(uses_[i].isImmediate(), "needs a constant for each case");
+      require(uses_[i].isImmediate() || isWide(uses_[i].type), "needs a constant for each case");
       label(uses_[i + 1]);
-      cases.push_back(uses_[i].value);
+      if (!uses_[i].isUndefined())
+        cases.emplace_back(uses_[i].isRegister(), uses_[i].isRegister() ? uses_[i].id : uses_[i].value);
     }
     std::sort(cases.begin(), cases.end());
     require(std::adjacent_find(cases.begin(), cases.end()) == cases.end(), "has the same case twice");
