@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/graph/dominator_tree.h"
-#include "engine/regalloc/register_state.h"
+#include "engine/regalloc/quick_state.h"
 
 namespace usm {
 

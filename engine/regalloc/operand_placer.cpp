@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "engine/regalloc/optimizing/tracker.h"
-#include "engine/regalloc/register_state.h"
+#include "engine/regalloc/optimizing/optimizing_state.h"
+#include "engine/regalloc/quick_state.h"
 
 namespace usm {
 namespace {

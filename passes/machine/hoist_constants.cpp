@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/regalloc/recomputation.h"
+#include "engine/regalloc/rematerialization.h"
 #include "passes/passes.h"
 
 namespace usm::passes {

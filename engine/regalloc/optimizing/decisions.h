@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/regalloc/move_emitter.h"
-#include "engine/regalloc/optimizing/home_planner.h"
+#include "engine/regalloc/optimizing/global_assignment.h"
 
 namespace usm::regalloc {
 

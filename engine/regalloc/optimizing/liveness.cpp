@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/regalloc/recomputation.h"
+#include "engine/regalloc/rematerialization.h"
 
 namespace usm::regalloc {
 

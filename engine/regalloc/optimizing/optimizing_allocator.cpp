@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "engine/regalloc/operand_placer.h"
+#include "engine/regalloc/optimizing/optimizing_state.h"
 #include "engine/regalloc/optimizing/resolver.h"
-#include "engine/regalloc/optimizing/tracker.h"
 
 namespace usm {
 namespace regalloc {

@@ -1,4 +1,4 @@
-#include "engine/regalloc/recomputation.h"
+#include "engine/regalloc/rematerialization.h"
 
 #include <algorithm>
 

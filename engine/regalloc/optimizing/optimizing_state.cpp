@@ -1,4 +1,4 @@
-#include "engine/regalloc/optimizing/tracker.h"
+#include "engine/regalloc/optimizing/optimizing_state.h"
 
 #include <algorithm>
 

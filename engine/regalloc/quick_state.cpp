@@ -1,4 +1,4 @@
-#include "engine/regalloc/register_state.h"
+#include "engine/regalloc/quick_state.h"
 
 namespace usm {
 

@@ -3,7 +3,7 @@
 // stack is cheaper. Costs are counted in loads, times the frequency of their block. A register that calls
 // overwrite may be a home too: the value then leaves it around each call, which is cheap where calls are
 // rare.
-#include "engine/regalloc/optimizing/home_planner.h"
+#include "engine/regalloc/optimizing/global_assignment.h"
 
 #include <algorithm>
 #include <numeric>
