@@ -45,7 +45,7 @@ std::vector<Pass> standardPasses() {
 
       {"select", "Turns portable instructions into the target's", selectInstructions, needsTarget, {"optimize"}},
       {"hoist-constants", "Builds a loop's constants before it", hoistConstants, needsTarget},
-      {"allocate", "Assigns machine registers and spill slots", assignRegisters, needsTarget, {"optimize"}},
+      {"allocate", "Assigns machine registers and spill slots", assignRegisters, needsTarget, {"optimize", "locations"}},
       {"frame", "Adds the prologue and epilogues", buildFrame, needsTarget, {"optimize"}},
       {"layout", "Orders blocks by frequency, and aligns loops", layOutBlocks, needsTarget},
       {"duplicate-tails", "Gives each case of an interpreter its own dispatch", duplicateTails, needsTarget},

@@ -14,6 +14,13 @@ void appendRegisters(std::vector<Operand>& operands, RegisterMask mask) {
   for (const MachineRegister reg : RegistersIn{mask}) operands.push_back(Operand::machine(reg));
 }
 
+void appendUnlessNamed(const Function& function, std::vector<Operand>& operands, MachineRegister reg) {
+  const auto names = [&](const Operand& it) {
+    return it == Operand::machine(reg) || (it.isRegister() && function.registers[it.reg()].home == reg);
+  };
+  if (std::ranges::none_of(operands, names)) operands.push_back(Operand::machine(reg));
+}
+
 }  // namespace
 
 MachineRegisterScheme::MachineRegisterScheme(Function& function)
@@ -23,7 +30,7 @@ MachineRegisterScheme::MachineRegisterScheme(Function& function)
 
 // Operands that name their register claim it; the others take those of their bank that are left, in order.
 void MachineRegisterScheme::followConvention(std::span<Operand> operands, const Convention& convention,
-                                             Location location) const {
+                                             const Convention::Registers& lists, Location location) const {
   RegisterMask claimed = 0;
   for (Operand& operand : operands) {
     const MachineRegister home = operand.isMachine()    ? operand.machineRegister()
@@ -31,7 +38,7 @@ void MachineRegisterScheme::followConvention(std::span<Operand> operands, const 
                                                         : noMachineRegister;
     if (home != noMachineRegister && operand.detail == Operand::noDetail) {
       if (home != linkRegister() &&
-          (maskOf(home) & (maskOf(convention[0]) | maskOf(convention[1]) | file_.hiddenArguments)) == 0) {
+          (maskOf(home) & (maskOf(lists[0]) | maskOf(lists[1]) | convention.hiddenArguments)) == 0) {
         fail(location, "the convention passes nothing in %{} here: move the value to a virtual register",
              file_.registers[home].name);
       }
@@ -42,7 +49,7 @@ void MachineRegisterScheme::followConvention(std::span<Operand> operands, const 
   for (Operand& operand : operands) {
     if (operand.detail != Operand::noDetail) continue;
     const Type type = operand.isRegister() ? function_.registers[operand.reg()].type : operand.type;
-    const auto registers = convention[isInteger(type) ? 0 : 1];
+    const auto registers = lists[isInteger(type) ? 0 : 1];
     const auto next =
         std::ranges::find_if(registers, [&](MachineRegister reg) { return (claimed & maskOf(reg)) == 0; });
     if (next == registers.end()) {
@@ -70,7 +77,7 @@ void MachineRegisterScheme::bindParameters() {
     fail(location,
          "virtual parameters need a signature of scalars, and cannot be mixed with machine ones or 'entry'");
   }
-  followConvention(parameters, file_.arguments, location);
+  followConvention(parameters, ownConvention(), ownConvention().arguments, location);
   Inserter{&function_, function_.entry(), first, location}.add(core::Entry, parameters, {});
   parameters.clear();
 }
@@ -95,35 +102,34 @@ void MachineRegisterScheme::addImplicitOperands(const OpcodeRow& row) {
 RegisterMask MachineRegisterScheme::resultRegisters() const {
   const auto& results = function_.signature().results;
   if (results.size() == 1 && (isFloat(results[0].type) || results[0].type <= Type::I64)) {
-    return maskOf(file_.results[static_cast<size_t>(bankOf(results[0].type))][0]);
+    return maskOf(ownConvention().results[static_cast<size_t>(bankOf(results[0].type))][0]);
   }
-  return maskOf(file_.results[0]) | maskOf(file_.results[1]);
+  return ownConvention().resultMask();
 }
 
-void MachineRegisterScheme::addConventionOperands(const OpcodeRow& row, Location location) {
+void MachineRegisterScheme::addConventionOperands(InstructionId id) {
+  const OpcodeRow& row = function_.rowOf(id);
+  const Location location = function_[id].location;
   const bool isCall = row.has(trait::Call);
+  const Convention& convention = isCall ? conventionOf(id) : ownConvention();
   const RegisterMask usable = ~reservedRegistersOf(function_, file_);
   if (uses_.size() > row.useCount) {
-    followConvention(std::span(uses_).subspan(row.useCount), isCall ? file_.arguments : file_.results,
-                     location);
+    followConvention(std::span(uses_).subspan(row.useCount), convention,
+                     isCall ? convention.arguments : convention.results, location);
   } else if (isCall) {
-    appendRegisters(
-        uses_, (maskOf(file_.arguments[0]) | maskOf(file_.arguments[1]) | file_.hiddenArguments) & usable);
+    appendRegisters(uses_, (convention.argumentMask() | convention.hiddenArguments) & usable);
   } else {
     appendRegisters(uses_, resultRegisters() & usable);
   }
-  if (const MachineRegister link = linkRegister(); !isCall && link != noMachineRegister) {
-    const auto isLink = [&](const Operand& use) {
-      return use == Operand::machine(link) ||
-             (use.isRegister() && function_.registers[use.reg()].home == link);
-    };
-    if (std::ranges::none_of(uses_, isLink)) uses_.push_back(Operand::machine(link));
-  }
+  if (const MachineRegister link = linkRegister(); !isCall && link != noMachineRegister)
+    appendUnlessNamed(function_, uses_, link);
   if (defs_.size() > row.defCount) {
-    followConvention(std::span(defs_).subspan(row.defCount), file_.results, location);
+    followConvention(std::span(defs_).subspan(row.defCount), convention, convention.results, location);
   } else if (isCall) {
-    appendRegisters(defs_, (maskOf(file_.results[0]) | maskOf(file_.results[1])) & usable);
+    appendRegisters(defs_, convention.resultMask() & usable);
   }
+  if (const MachineRegister link = linkWrittenByCalls(); isCall && link != noMachineRegister)
+    appendUnlessNamed(function_, defs_, link);
 }
 
 void MachineRegisterScheme::makeVariable(Operand& operand) {
@@ -133,7 +139,6 @@ void MachineRegisterScheme::makeVariable(Operand& operand) {
     if (!variables_[reg]) {
       variables_[reg] = function_.registers.push({function_.addName(info.name), info.type, reg});
       function_.entryValues.push_back(variables_[reg]);
-      if (!file_.survivesCalls(reg)) overwrittenByCalls_.push_back(variables_[reg]);
     }
     operand = function_.operandFor(variables_[reg]).withValue(operand.value);
   }
@@ -152,11 +157,19 @@ void MachineRegisterScheme::makeOperandsExplicit() {
         uses_.assign(function_.uses(id).begin(), function_.uses(id).end());
         addImplicitOperands(row);
         completeInstruction(row, defs_, uses_);
-        if (row.has(trait::Call | trait::Return)) addConventionOperands(row, function_[id].location);
+        if (row.has(trait::Call | trait::Return)) addConventionOperands(id);
         function_.setOperands(id, defs_, uses_);
       }
       for (Operand& operand : function_.operands(id)) makeVariable(operand);
     }
+  }
+}
+
+template <class Visit>
+void MachineRegisterScheme::forEachClobbered(InstructionId call, Visit visit) const {
+  const Convention& callee = conventionOf(call);
+  for (MachineRegister reg = 0; reg < variables_.size(); reg++) {
+    if (variables_[reg] && !file_.survives(reg, callee)) visit(variables_[reg]);
   }
 }
 
@@ -166,9 +179,8 @@ void MachineRegisterScheme::listAccesses(BlockId block, VariableAccesses& access
   }
   for (const InstructionId id : function_.instructionsOf(block)) {
     listUses(id, accesses);
-    if (function_.rowOf(id).has(trait::Call)) {
-      for (const RegisterId variable : overwrittenByCalls_) accesses.write(variable);
-    }
+    if (function_.rowOf(id).has(trait::Call))
+      forEachClobbered(id, [&](RegisterId variable) { accesses.write(variable); });
     listDefs(id, accesses);
   }
 }
@@ -179,9 +191,8 @@ void MachineRegisterScheme::renameBasicBlock(BlockId block, ReachingDefinitionsS
   }
   for (const InstructionId id : function_.instructionsOf(block)) {
     renameUses(id, definitions);
-    if (function_.rowOf(id).has(trait::Call)) {
-      for (const RegisterId variable : overwrittenByCalls_) definitions.setReachingDefinition(variable, {});
-    }
+    if (function_.rowOf(id).has(trait::Call))
+      forEachClobbered(id, [&](RegisterId variable) { definitions.setReachingDefinition(variable, {}); });
     // What a jump writes is scratch, and must not pass for an argument of a later call.
     const bool isJump = function_.rowOf(id).has(trait::Terminator) && function_[id].opcode != core::AsmJump;
     if (isJump) defs_.assign(function_.defs(id).begin(), function_.defs(id).end());

@@ -11,7 +11,7 @@ namespace usm {
 // writes out what instructions leave unsaid: implicit operands such as the flags, the old value under a
 // partial write, and the registers of parameters, calls and returns. Each definition of %rax then
 // becomes a version that lives in %rax; the plain name stays for the value on entry. A call leaves the
-// registers that it may overwrite undefined.
+// registers that its convention clobbers undefined.
 class MachineRegisterScheme : public RegisterScheme {
  public:
   explicit MachineRegisterScheme(Function& function);
@@ -27,22 +27,30 @@ class MachineRegisterScheme : public RegisterScheme {
   // For what the roles of a row cannot say. May append to or change the operands.
   virtual void completeInstruction(const OpcodeRow& /*row*/, std::vector<Operand>& /*defs*/,
                                    std::vector<Operand>& /*uses*/) {}
+  // Where a call leaves the address to return to, if its row cannot say so.
+  virtual MachineRegister linkWrittenByCalls() const { return noMachineRegister; }
   // Where a return finds its address, if not on the stack.
   virtual MachineRegister linkRegister() const { return noMachineRegister; }
 
  private:
-  using Convention = RegisterFile::PerBank<std::span<const MachineRegister>>;
+  const Convention& ownConvention() const { return file_.conventions[function_.signature().convention]; }
+  const Convention& conventionOf(InstructionId call) const {
+    return file_.conventions[function_.callSiteOf(call).convention];
+  }
+  template <class Visit>
+  void forEachClobbered(InstructionId call, Visit visit) const;
 
   void bindParameters();
   void addImplicitOperands(const OpcodeRow& row);
-  void followConvention(std::span<Operand> operands, const Convention& convention, Location location) const;
-  void addConventionOperands(const OpcodeRow& row, Location location);
+  void followConvention(std::span<Operand> operands, const Convention& convention,
+                        const Convention::Registers& lists, Location location) const;
+  void addConventionOperands(InstructionId id);
   RegisterMask resultRegisters() const;
   void makeVariable(Operand& operand);
 
   const RegisterFile& file_;
   std::vector<RegisterId> variables_;  // by machine register
-  std::vector<RegisterId> overwrittenByCalls_;
+
   std::vector<Operand> defs_;
   std::vector<Operand> uses_;
 };

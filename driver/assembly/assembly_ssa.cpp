@@ -58,7 +58,7 @@ class Lifter {
     variables_.emplace(listing_, *routine_);
     for (Variable variable = Variables::firstVirtual; variable < variables_->count(); variable++) {
       const auto& [name, bank] = (*variables_)[variable];
-      function_->addRegister(file_.registers[file_.results[static_cast<size_t>(bank)][0]].type,
+      function_->addRegister(file_.registers[file_.cConvention().results[static_cast<size_t>(bank)][0]].type,
                              function_->addName(name));
     }
   }

@@ -8,7 +8,6 @@
 namespace usm {
 namespace {
 
-constexpr float tripCount = 12;
 constexpr uint32_t deepestMultiplied = 8;  // which also bounds how often an exit is passed outwards
 constexpr float coldWeight = 1.0F / 2048;
 constexpr float leastFrequency = 1e-9F;

@@ -7,6 +7,9 @@ namespace usm {
 // A guess at how often each block runs per call of its function, for any ISA.
 class BlockFrequency {
  public:
+  // The iterations that a loop is taken to make each time it is entered.
+  static constexpr float tripCount = 12;
+
   void compute(const Function& function, const ControlFlowGraph& graph, const LoopForest& loops);
 
   float operator[](BlockId block) const { return nodes_[block].frequency; }

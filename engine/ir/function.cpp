@@ -15,6 +15,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   parameters.clear();
   entryValues.clear();
   slots.assign(fixedSlotCount);
+  valueLocations.clear();
   instructions_.clear();
   operands_.clear();
   blocks_.clear();
@@ -38,6 +39,7 @@ InstructionId Function::clone(const Function& from, InstructionId original) {
                                                  .useCount = source.useCount,
                                                  .location = source.location});
   copyRecord(copy, from, original);
+  if (&from == this) valueLocations.noteClone(copy, original);
   return copy;
 }
 

@@ -8,6 +8,7 @@
 
 #include "engine/ir/module.h"
 #include "engine/ir/records.h"
+#include "engine/ir/value_locations.h"
 
 namespace usm {
 
@@ -20,9 +21,9 @@ struct Instruction {
     // is nearly always, or hardly ever, other than zero.
     Likely = 1U << 2,
     Unlikely = 1U << 3,
-    Recomputed = 1U << 4,  // the allocator has added it to repeat a definition
-    OfFrame = 1U << 5,     // in finished code: it may belong to a prologue or an epilogue
-    Buffer = 1U << 6,      // of a slot: it holds an array, which a stack protector is to guard
+    Rematerialized = 1U << 4,  // the allocator has added it to repeat a definition
+    OfFrame = 1U << 5,         // in finished code: it may belong to a prologue or an epilogue
+    Buffer = 1U << 6,          // of a slot: it holds an array, which a stack protector is to guard
   };
 
   static constexpr uint16_t hints = Likely | Unlikely;
@@ -250,6 +251,7 @@ class Function {
   // Machine code in SSA form: the registers that stand for what machine registers hold on entry.
   std::vector<RegisterId> entryValues;
   IdVector<SlotId, Slot> slots;
+  ValueLocations valueLocations;
   bool isSsa = false;
   // Its reader has checked that each register is assigned once, above all of its uses.
   bool isReadAsSsa = false;

@@ -25,6 +25,7 @@ struct Signature {
   std::vector<Parameter> results;
   std::vector<Parameter> parameters;
   bool isVariadic = false;
+  uint8_t convention = 0;  // as CallSite::convention
 };
 
 // A weak symbol that is not defined has the address 0 if nothing else defines it.

@@ -40,24 +40,50 @@ struct MachineRegisterInfo {
   bool isConstant = false;  // a zero register: never renamed
 };
 
+// The registers of a calling convention. How values are classified and laid on the stack is the target's own
+// business, and is the same for all of its conventions.
+struct Convention {
+  // By bank, in the order in which they are taken.
+  using Registers = std::array<std::span<const MachineRegister>, allocatableBankCount>;
+
+  std::string_view name;
+  Registers arguments{};
+  Registers results{};
+  RegisterMask hiddenArguments = 0;  // what else a callee may read
+  RegisterMask preserved = 0;        // by a callee; never one that can hold a result
+  unsigned preservedFloatBits = 0;   // the low part that it keeps of those in the float bank
+
+  RegisterMask argumentMask() const { return maskOf(arguments[0]) | maskOf(arguments[1]); }
+  RegisterMask resultMask() const { return maskOf(results[0]) | maskOf(results[1]); }
+  // Within the type's bank, these are the registers in which all of such a value survives a call.
+  RegisterMask preservedFor(Type type) const {
+    return isInteger(type) || bitsOf(type) <= preservedFloatBits ? preserved : 0;
+  }
+};
+
 struct RegisterFile {
   template <class T>
   using PerBank = std::array<T, allocatableBankCount>;
 
   std::span<const MachineRegisterInfo> registers;
   PerBank<RegisterMask> allocatable{};  // with the frame pointer, which only a dynamic frame takes away
-  RegisterMask calleeSaved = 0;
+
   RegisterMask compact = 0;  // those with shorter encodings, if that varies
   MachineRegister stackPointer = noMachineRegister;
   MachineRegister framePointer = noMachineRegister;
-  // In the convention's order, for machine code that leaves the registers of a call unsaid.
-  PerBank<std::span<const MachineRegister>> arguments;
-  PerBank<std::span<const MachineRegister>> results;
-  RegisterMask hiddenArguments = 0;  // what else a callee may read
+  // By Signature::convention and CallSite::convention. The first is that of C on the target's system.
+  std::span<const Convention> conventions;
+  // Those of the first.
+  RegisterMask calleeSaved = conventions.empty() ? 0 : conventions[0].preserved;
+  Convention::Registers arguments = conventions.empty() ? Convention::Registers() : conventions[0].arguments;
+  Convention::Registers results = conventions.empty() ? Convention::Registers() : conventions[0].results;
+  RegisterMask hiddenArguments = conventions.empty() ? 0 : conventions[0].hiddenArguments;
 
+  const Convention& cConvention() const { return conventions[0]; }
   RegisterMask allAllocatable() const { return allocatable[0] | allocatable[1]; }
-  bool survivesCalls(MachineRegister reg) const {
-    return reg == stackPointer || (maskOf(reg) & calleeSaved) != 0;
+  // At least in part.
+  bool survives(MachineRegister reg, const Convention& callee) const {
+    return reg == stackPointer || (maskOf(reg) & callee.preserved) != 0;
   }
   Bank bankOf(MachineRegister reg) const { return usm::bankOf(registers[reg].type); }
 

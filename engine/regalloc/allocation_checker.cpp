@@ -94,9 +94,13 @@ class AllocationChecker {
   unsigned widthOf(RegisterId id) const {
     const Register& reg = original_.registers[id];
     if (isInteger(reg.type)) return integerBits;
-    // Machine code that names a callee-saved register may itself keep it across a call, and lose the rest.
-    const bool isSavedByName = (maskOf(reg.home) & file_.calleeSaved) != 0;
-    return isSavedByName ? std::min(bitsOf(reg.type), semantics_.floatBitsKeptByCalls) : bitsOf(reg.type);
+    // Machine code that names a register of which calls keep a part has asked for no more than that part.
+    unsigned bits = bitsOf(reg.type);
+    for (const Convention& convention : file_.conventions) {
+      if ((maskOf(reg.home) & convention.preserved) != 0)
+        bits = std::min(bits, convention.preservedFloatBits);
+    }
+    return bits;
   }
 
   static Value narrowed(const Value& value, unsigned bits) {
@@ -108,7 +112,7 @@ class AllocationChecker {
     if (use.isRegister() && !sources_[use.reg()].name.isNone()) return sources_[use.reg()];
     if (!use.isImmediate() && !isZeroRegister(use))
       return {{.id = use.id, .kind = use.kind}, use.isRegister() ? widthOf(use.reg()) : integerBits};
-    const bool clearsUpperHalf = semantics_.zeroExtendsNarrowImmediates && use.type <= Type::I32;
+    const bool clearsUpperHalf = semantics_.zeroExtendsNarrowImmediates && bitsOf(use.type) <= 32;
     return {Operand::immediate(Type::I64, clearsUpperHalf ? use.value & UINT32_MAX : use.value), integerBits};
   }
 
@@ -157,11 +161,12 @@ class AllocationChecker {
         .subspan(std::min<size_t>(allocated_[id].defCount, row.defCount));
   }
 
-  void crossCall() {
-    for (const MachineRegister reg : RegistersIn{file_.allAllocatable() & ~file_.calleeSaved}) satisfy(reg);
-    for (const MachineRegister reg : RegistersIn{file_.allocatable[1] & file_.calleeSaved}) {
+  void crossCall(InstructionId call) {
+    const Convention& callee = file_.conventions[original_.callSiteOf(call).convention];
+    for (const MachineRegister reg : RegistersIn{file_.allAllocatable() & ~callee.preserved}) satisfy(reg);
+    for (const MachineRegister reg : RegistersIn{file_.allocatable[1] & callee.preserved}) {
       for (const Demand& demand : take(reg)) {
-        if (demand.value.bits > semantics_.floatBitsKeptByCalls)
+        if (demand.value.bits > callee.preservedFloatBits)
           shape_.reject(demand.user, "on some path a call preserves only part of an operand");
         raise(reg, demand);
       }
@@ -186,12 +191,12 @@ class AllocationChecker {
     const auto defs = allocated_.defs(id);
     for (size_t i = 0; i < defs.size(); i++) satisfy(defs[i].id, valueOf(original_.defs(id)[i]).name);
     for (const OperandRole& role : implicitDefs(id)) satisfy(role.fixed, Operand::machine(role.fixed));
-    if (allocated_.rowOf(id).has(trait::Call)) crossCall();
+    if (allocated_.rowOf(id).has(trait::Call)) crossCall(id);
     if (raisesDemands) raiseDemandsOf(id);
   }
 
   // It has to be what defines each value that is demanded of it, and to read nothing that varies.
-  void crossRecomputed(InstructionId id) {
+  void crossRematerialized(InstructionId id) {
     const Operand& result = allocated_.defs(id)[0];
     const auto isSame = [&](const Operand& before, const Operand& after) {
       return after == (before.isUndefined() ? result : before);
@@ -201,7 +206,7 @@ class AllocationChecker {
       const InstructionId model = name.isRegister() ? definitions_[name.reg()] : InstructionId();
       if (!model || original_[model].opcode != allocated_[id].opcode || !shape_.isRepeatable(model) ||
           !std::ranges::equal(original_.uses(model), allocated_.uses(id), isSame))
-        shape_.reject(demand.user, "an operand is recomputed wrongly");
+        shape_.reject(demand.user, "an operand is rematerialised wrongly");
     }
   }
 
@@ -234,7 +239,7 @@ class AllocationChecker {
     for (const OperandRole& role : implicitDefs(id)) satisfy(role.fixed);
     const auto defs = allocated_.defs(id);
     for (size_t i = 1; i < defs.size(); i++) satisfy(defs[i].id);
-    if ((allocated_[id].flags & Instruction::Recomputed) != 0) return crossRecomputed(id);
+    if ((allocated_[id].flags & Instruction::Rematerialized) != 0) return crossRematerialized(id);
     if (const DecodedMove move = semantics_.decode(allocated_, id)) return crossMove(id, move);
     if (allocated_.rowOf(id).has(trait::WritesMemory | trait::Effect | trait::Call))
       shape_.reject(id, "the original has no such effect");

@@ -1,22 +1,18 @@
 #include "engine/regalloc/allocator.h"
 
+#include <optional>
+
 #include "engine/frame/reserved_registers.h"
+#include "engine/plugin/target.h"
 #include "engine/regalloc/optimizing/optimizing_allocator.h"
 #include "engine/regalloc/quick_allocator.h"
-#include "engine/regalloc/rewriter.h"
 
 namespace usm {
+namespace {
 
-void runAllocator(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
-                  PassContext& context) {
-  if (function.asksForFrame()) {
-    const RegisterFile usable =
-        function.symbol().options.needsFrame() ? withoutReserved(function, file) : file;
-    if (!context.optimizes() || !allocateByPlan(function, usable, emitter, context.workspace))
-      allocateQuickly(function, usable, emitter, context.workspace);
-    return;
-  }
-  // Code whose frame has been built is past all of this. The encoder still has to know what is reserved.
+// Code whose frame has been written needs only its copies expanded. The encoder still has to know what is
+// reserved.
+void expandCopies(Function& function, const RegisterFile& file, const MoveBuilder& builder) {
   FunctionOptions options = function.symbol().options;
   const bool reserves = !std::exchange(options.reservedRegisters, {}).empty();
   if (!function.isAllocated && options.needsFrame())
@@ -25,9 +21,22 @@ void runAllocator(Function& function, const RegisterFile& file, const MoveEmitte
     for (const InstructionId id : function.instructionsOf(block)) {
       for (const Operand& def : reserves ? function.defs(id) : std::span<Operand>())
         requireUnreserved(function, file, maskOf(def.machineRegister()), "an instruction");
-      if (function[id].opcode == core::Copy) expandCopy(function, block, id, emitter);
+      if (function[id].opcode == core::Copy) builder.expandCopy(function, block, id);
     }
   }
+}
+
+}  // namespace
+
+void runAllocator(Function& function, const MoveEmitter& emitter, PassContext& context,
+                  RegisterMask withheld) {
+  AllocationTask task{&function, function.isa->target->registerFile(), &emitter, &context.workspace};
+  if (!function.asksForFrame()) return expandCopies(function, task.file, {&emitter});
+  for (RegisterMask& bank : task.file.allocatable) bank &= ~withheld;
+  if (function.symbol().options.needsFrame()) task.file = withoutReserved(function, task.file);
+  std::optional<Function> original;
+  if (valueOf(context.options, "locations") == "yes") task.original = &original.emplace(function);
+  if (!context.optimizes() || !allocateWell(task)) allocateQuickly(task);
 }
 
 }  // namespace usm

@@ -5,15 +5,18 @@
 namespace usm {
 namespace {
 
-// Registers of each bank that a loop's own temporaries get, before and after values it does not use.
+// The registers of each bank that stay free at the top of a loop: an instruction's two operands and its
+// result.
 constexpr int temporariesInLoop = 3;
-constexpr int roomForIdleValues = 6;
+// A value that the loop does not use keeps its register only if twice as many stay free, so that the loop is
+// unlikely to evict it.
+constexpr int roomBeforeUnusedValues = 2 * temporariesInLoop;
 // A phi in a slot costs a store as well as its loads.
 constexpr uint32_t phiBonus = 2;
 
 }  // namespace
 
-void BlockEntryPlanner::reset(AllocatorContext& context) {
+void BlockEntryPlanner::reset(QuickContext& context) {
   context_ = &context;
   tallies_.assign(context.function->registers.size());
 }
@@ -48,12 +51,13 @@ BlockId BlockEntryPlanner::richestEarlierPredecessor() const {
 void BlockEntryPlanner::noteArrivals(BlockId predecessor) {
   const Function& function = *context_->function;
   const Allocation& allocation = context_->allocation;
-  for (const auto [value, reg] : allocation[allocation.blocks[predecessor].exit])
+  for (const auto [value, reg, isSpilled] : allocation[allocation.blocks[predecessor].exit])
     tallyOf(value).arrivesIn = reg;
   // A phi may be the input of another, but only on a backward edge, which this is not.
   for (InstructionId phi = function[block_].first; function.isPhi(phi); phi = function[phi].next) {
     const RegisterId result = function.defs(phi)[0].reg();
     context_->allocation.values[result].definition = phi;
+    context_->allocation.values[result].block = block_;
     if (!context_->state.outlives(result)) continue;
     phis_.push_back(result);
     const auto uses = function.uses(phi);
@@ -73,7 +77,7 @@ void BlockEntryPlanner::enterJoin(BlockId predecessor) {
   for (const BlockId other : predecessors) {
     for (const auto occupant : allocation[allocation.blocks[other].exit]) tallyOf(occupant.value).count++;
   }
-  for (const auto [value, reg] : allocation[allocation.blocks[predecessor].exit]) {
+  for (const auto [value, reg, isSpilled] : allocation[allocation.blocks[predecessor].exit]) {
     if (!isLiveIn(value)) continue;
     const size_t count = tallyOf(value).count;
     if (count == predecessors.size() ||
@@ -85,7 +89,7 @@ void BlockEntryPlanner::enterJoin(BlockId predecessor) {
 }
 
 void BlockEntryPlanner::placeJoinPhis() {
-  RegisterState& state = context_->state;
+  QuickState& state = context_->state;
   for (const RegisterId phi : phis_) {
     const MachineRegister reg = tallyOf(phi).arrivesIn;
     if ((maskOf(reg) & ~state.occupied()) != 0) state.occupy(reg, phi);
@@ -128,23 +132,24 @@ void BlockEntryPlanner::countLoopUses(LoopId loop) {
 // The most used values get registers. First they are counted off, so that those which can stay where
 // they arrive are placed before the others take that register.
 void BlockEntryPlanner::placeLoopValues(bool hasCalls) {
-  RegisterState& state = context_->state;
-  const RegisterMask calleeSaved = context_->file->calleeSaved;
+  QuickState& state = context_->state;
+
   RegisterFile::PerBank<int> taken{};
-  RegisterFile::PerBank<int> takenSaved{};
+  RegisterFile::PerBank<int> takenPreserved{};
   std::array<std::pair<RegisterId, RegisterMask>, 64> chosen;
   size_t chosenCount = 0;
   for (const RegisterId value : wanted_) {
     const auto bank = static_cast<size_t>(bankOf(context_->function->registers[value].type));
     RegisterMask candidates = state.bankOf(value);
+    const RegisterMask preserved = state.preservedByCalls(value);
     if (taken[bank] + temporariesInLoop >= std::popcount(candidates)) continue;
     if (hasCalls && context_->intervals[value].crossesCall) {
-      const bool fitsSaved = takenSaved[bank] < std::popcount(candidates & calleeSaved);
-      if (!fitsSaved && context_->intervals[value].block != block_) continue;
-      candidates &= fitsSaved ? calleeSaved : ~calleeSaved;
-      takenSaved[bank]++;
+      const bool fitsPreserved = takenPreserved[bank] < std::popcount(candidates & preserved);
+      if (!fitsPreserved && context_->intervals[value].block != block_) continue;
+      candidates &= fitsPreserved ? preserved : ~preserved;
+      takenPreserved[bank]++;
     } else if (hasCalls) {
-      candidates &= ~calleeSaved;
+      candidates &= ~preserved;
     }
     taken[bank]++;
     chosen[chosenCount++] = {value, candidates};
@@ -170,11 +175,12 @@ void BlockEntryPlanner::enterLoop(LoopId loop, BlockId predecessor) {
   placeLoopValues(hasCalls);
   if (hasCalls || !order[loop].isInnermost) return;
   // A value that the loop would push out would be reloaded on every backward edge.
-  RegisterState& state = context_->state;
-  for (const auto [value, reg] : context_->allocation[context_->allocation.blocks[predecessor].exit]) {
+  QuickState& state = context_->state;
+  for (const auto [value, reg, isSpilled] :
+       context_->allocation[context_->allocation.blocks[predecessor].exit]) {
     const RegisterMask free = state.bankOf(value) & ~state.occupied();
     if (isLiveIn(value) && state.registersOf(value) == 0 && (free & maskOf(reg)) != 0 &&
-        std::popcount(free) > roomForIdleValues) {
+        std::popcount(free) > roomBeforeUnusedValues) {
       state.occupy(reg, value);
     }
   }
@@ -182,18 +188,20 @@ void BlockEntryPlanner::enterLoop(LoopId loop, BlockId predecessor) {
 
 void BlockEntryPlanner::enter(BlockId block) {
   block_ = block;
-  RegisterState& state = context_->state;
+  QuickState& state = context_->state;
   Allocation& allocation = context_->allocation;
   state.startBlock(block);
   const auto predecessors = context_->graph->predecessors(block);
   if (predecessors.empty()) return;
   if (predecessors.size() == 1 && !context_->function->hasPhis(block)) {
-    for (const auto [value, reg] : allocation[allocation.blocks[predecessors[0]].exit]) {
+    allocation.blocks[block].entry = allocation.blocks[predecessors[0]].exit;
+    for (const auto [value, reg, isSpilled] : allocation[allocation.blocks[block].entry]) {
       if (state.outlives(value)) state.occupy(reg, value);
     }
     return;
   }
 
+  allocation.joins.push_back(block);
   phis_.clear();
   const BlockId predecessor = richestEarlierPredecessor();
   noteArrivals(predecessor);
@@ -213,13 +221,12 @@ void BlockEntryPlanner::enter(BlockId block) {
       state.noteDefinition(phi, result.firstRegister);
     }
   }
-  Allocation::Snapshot& entry = allocation.blocks[block].entry;
-  entry.first = static_cast<uint32_t>(allocation.occupants.size());
+  const size_t first = allocation.occupants.size();
   for (const MachineRegister reg : RegistersIn{state.occupied()}) {
-    if (context_->intervals[state.occupantOf(reg)].block == block) continue;
-    allocation.occupants.push_back({state.occupantOf(reg), reg});
-    entry.count++;
+    const RegisterId value = state.occupantOf(reg);
+    if (context_->intervals[value].block != block) allocation.occupants.push_back({value, reg, false});
   }
+  allocation.blocks[block].entry = allocation.occupantsSince(first);
 }
 
 }  // namespace usm

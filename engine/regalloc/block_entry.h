@@ -8,14 +8,14 @@
 namespace usm {
 
 // What the parts of the quick allocator work on.
-struct AllocatorContext {
+struct QuickContext {
   Function* function = nullptr;
-  const RegisterFile* file = nullptr;
+
   const ControlFlowGraph* graph = nullptr;
   const DominatorTree* dominators = nullptr;
   BlockOrder order;
   LiveIntervals intervals;
-  RegisterState state;
+  QuickState state;
   Allocation allocation;
 };
 
@@ -23,7 +23,7 @@ struct AllocatorContext {
 // moves on the edges bring it about; a good one needs few.
 class BlockEntryPlanner {
  public:
-  void reset(AllocatorContext& context);
+  void reset(QuickContext& context);
   void enter(BlockId block);
 
  private:
@@ -44,7 +44,7 @@ class BlockEntryPlanner {
   void enterLoop(LoopId loop, BlockId predecessor);
   void placeLoopValues(bool hasCalls);
 
-  AllocatorContext* context_ = nullptr;
+  QuickContext* context_ = nullptr;
   BlockId block_;
   IdVector<RegisterId, Tally> tallies_;
   std::vector<RegisterId> phis_;

@@ -13,10 +13,10 @@ void LiveIntervals::compute(const Function& function, const BlockOrder& order, c
   shortcuts_.assign(order.loopCount());
   position_ = static_cast<Position>(function.instructionCount() + 2 * function.blockCount() + 1);
   nextCall_ = never;
+  calls_ = {};
   movesStackPointer_ = false;
   collectPhiInputs(function);
-  for (size_t rank = order.blocks().size(); rank-- > 0;)
-    scanBlock(function, order.blocks()[rank], file.stackPointer);
+  for (size_t rank = order.blocks().size(); rank-- > 0;) scanBlock(function, order.blocks()[rank], file);
 }
 
 void LiveIntervals::collectPhiInputs(const Function& function) {
@@ -27,7 +27,7 @@ void LiveIntervals::collectPhiInputs(const Function& function) {
       const auto uses = function.uses(phi);
       for (uint32_t i = 1; i < uses.size(); i += 2) {
         if (uses[i].isUndefined()) continue;
-        phiInputs_.add(uses[i - 1].block(), {phi, i, block});
+        phiInputs_.add(uses[i - 1].block(), &uses[i]);
         if (uses[i].isRegister() && uses[i].reg() != result) values_[uses[i].reg()].fedPhi = result;
       }
     }
@@ -74,9 +74,9 @@ void LiveIntervals::noteDefinition(RegisterId id, BlockId block) {
 }
 
 [[gnu::flatten]] void LiveIntervals::scanBlock(const Function& function, BlockId block,
-                                               MachineRegister stackPointer) {
+                                               const RegisterFile& file) {
   blocks_[block].end = --position_;
-  for (const PhiInput input : phiInputs_[block]) noteUse(function.uses(input.phi)[input.useIndex], block);
+  for (const Operand* input : phiInputs_[block]) noteUse(*input, block);
 
   InstructionId id = function[block].last;
   for (; id && !function.isPhi(id); id = function[id].previous) {
@@ -86,12 +86,15 @@ void LiveIntervals::noteDefinition(RegisterId id, BlockId block) {
     for (const Operand& def : defs) {
       if (def.isRegister()) {
         noteDefinition(def.reg(), block);
-      } else if (def.machineRegister() == stackPointer) {
+      } else if (def.machineRegister() == file.stackPointer) {
         movesStackPointer_ = true;
       }
     }
     const OpcodeRow& row = function.rowOf(id);
-    if (row.has(trait::Call)) nextCall_ = position_;
+    if (row.has(trait::Call)) {
+      nextCall_ = position_;
+      calls_.addCall(function, id, file);
+    }
     // A value that is overwritten in place should start where its successor wants to be.
     if (const uint8_t tied = row.def(0).tiedUse; tied != OperandRole::untied && tied < uses.size() &&
                                                  uses[tied].isRegister() && defs[0].isRegister()) {

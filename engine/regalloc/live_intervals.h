@@ -1,9 +1,8 @@
 #pragma once
 
-#include <vector>
-
 #include "engine/graph/block_order.h"
-#include "engine/ir/register_file.h"
+#include "engine/regalloc/allocation.h"
+#include "engine/regalloc/call_clobbers.h"
 #include "engine/support/list_pool.h"
 
 namespace usm {
@@ -13,11 +12,6 @@ namespace usm {
 // at which the value is live, and some at which it is not.
 class LiveIntervals {
  public:
-  // Each block has one for its start, where its phis are defined, one per other instruction, and one
-  // for its end, where the phis of its successors read their inputs.
-  using Position = uint32_t;
-  static constexpr Position never = UINT32_MAX;
-
   struct Value {
     Position start = 0;
     Position end = 0;
@@ -33,18 +27,12 @@ class LiveIntervals {
     Position end = 0;
     Position nextCall = never;  // the first at or after `start`
   };
-  struct PhiInput {
-    InstructionId phi;
-    uint32_t useIndex;
-    BlockId block;  // the phi's
-  };
 
   void compute(const Function& function, const BlockOrder& order, const RegisterFile& file);
 
   const Value& operator[](RegisterId value) const { return values_[value]; }
   const BlockRange& operator[](BlockId block) const { return blocks_[block]; }
-  // Those of one successor are adjacent.
-  auto phiInputsFrom(BlockId predecessor) const { return phiInputs_[predecessor]; }
+  const CommonConvention& calls() const { return calls_; }
   bool movesStackPointer() const { return movesStackPointer_; }
 
   // The first use after `position`, which must never decrease from one call to the next.
@@ -65,7 +53,7 @@ class LiveIntervals {
   };
 
   void collectPhiInputs(const Function& function);
-  void scanBlock(const Function& function, BlockId block, MachineRegister stackPointer);
+  void scanBlock(const Function& function, BlockId block, const RegisterFile& file);
   void noteUse(const Operand& use, BlockId block);
   void noteDefinition(RegisterId id, BlockId block);
   LoopId outermostLoopAfter(LoopId loop, uint32_t rank);
@@ -74,7 +62,8 @@ class LiveIntervals {
   IdVector<RegisterId, Value> values_;
   IdVector<BlockId, BlockRange> blocks_;
   FlatArray<Use> uses_;
-  ListPool<BlockId, PhiInput> phiInputs_;
+  ListPool<BlockId, const Operand*> phiInputs_;  // by predecessor
+  CommonConvention calls_;
   IdVector<LoopId, LoopId> shortcuts_;
   Position position_ = 0;
   Position nextCall_ = never;

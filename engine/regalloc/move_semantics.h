@@ -17,21 +17,26 @@ struct DecodedMove {
   explicit operator bool() const { return !to.isNone() && !from.isNone(); }
 };
 
-// What the allocation checker has to know of a target. It describes the hardware and the convention, and
-// must not call the MoveEmitter or its helpers, whose mistakes it is there to find.
+// What the allocation checker has to know of a target. It describes the hardware, and must not call the
+// MoveEmitter or its helpers, whose mistakes it is there to find.
 struct MoveSemantics {
   // Of a machine instruction whose registers have been allocated.
   DecodedMove (*decode)(const Function&, InstructionId) = nullptr;
   // Whether a move of an immediate of up to 32 bits clears the register's upper half. If not, the register
   // gets the number as it is written.
   bool zeroExtendsNarrowImmediates = false;
-  // How much of a callee-saved float register a callee preserves.
-  unsigned floatBitsKeptByCalls = 64;
 };
 
-// The slot at whose start an address points, or nothing.
-constexpr Operand slotAt(const Operand& base, const Operand& index) {
-  return base.isSlot() && base.value == 0 && index.isNone() ? base : Operand();
+// A load or store of so many bits, which has one register besides its address. It is a move only if the
+// address is the start of a slot.
+inline DecodedMove slotMove(const Function& function, InstructionId id, unsigned bits) {
+  const OpcodeRow& row = function.rowOf(id);
+  const auto uses = function.uses(id);
+  const size_t base = row.use(0).accepts == OperandRole::Accepts::Base ? 0 : 1;
+  if (!uses[base].isSlot() || uses[base].value != 0 || !uses[base + 1].isNone()) return {};
+  if (!row.has(trait::WritesMemory)) return {function.defs(id)[0], uses[base], bits};
+  const Operand& stored = uses[base == 0 ? 2 : 0];
+  return stored.isMachine() ? DecodedMove{uses[base], stored, bits} : DecodedMove();
 }
 
 constexpr DecodedMove constantMove(const Operand& to, uint64_t value, uint64_t keptBits = 0) {

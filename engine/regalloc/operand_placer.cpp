@@ -55,17 +55,17 @@ bool OperandPlacer<State>::isAwaited(RegisterId value) const {
 
 // Gives the register's value a second one, if it is still needed, has none and one is free.
 template <class State>
-void OperandPlacer<State>::vacate(MachineRegister reg) {
+void OperandPlacer<State>::copyOutOf(MachineRegister reg) {
   const RegisterId value = state_.occupantOf(reg);
   const bool isNeeded = isAwaited(value) || (state_.outlives(value) && !row_->has(trait::Call));
   if (!isNeeded || (state_.registersOf(value) & ~maskOf(reg) & ~(fixedDefs_ & ~inputs_)) != 0) return;
-  const MachineRegister refuge =
+  const MachineRegister spare =
       state_.pickFree(value, state_.bankOf(value) & ~(fixedUses_ | fixedDefs_ | inputs_));
-  if (refuge != noMachineRegister) state_.bring(value, refuge);
+  if (spare != noMachineRegister) state_.copyInto(spare, value);
 }
 
 template <class State>
-void OperandPlacer<State>::settleUse(Operand& use, MachineRegister reg) {
+void OperandPlacer<State>::assignUse(Operand& use, MachineRegister reg) {
   state_.noteUse(use.reg());
   inputs_ |= maskOf(reg);
   use = Operand::machine(reg).withValue(use.value);
@@ -90,12 +90,12 @@ void OperandPlacer<State>::placeFixedUses() {
             isWaiting = true;
             continue;
           }
-          vacate(reg);
+          copyOutOf(reg);
           state_.release(maskOf(reg));
         }
-        state_.bring(use.reg(), reg);
+        state_.copyInto(reg, use.reg());
       }
-      settleUse(use, reg);
+      assignUse(use, reg);
       placedOne = true;
     }
     isCycle = !placedOne;
@@ -113,12 +113,12 @@ void OperandPlacer<State>::placeTiedUse(Operand& def, Operand& use) {
   } else {
     for (const Operand& other : uses_) holders |= other.isRegister() ? state_.registersOf(other.reg()) : 0;
     reg = state_.take(def.reg(), reserved | holders, function_[id_].location);
-    if (use.isRegister()) state_.bring(use.reg(), reg);
+    if (use.isRegister()) state_.copyInto(reg, use.reg());
   }
   def.detail = reg;
   fixedDefs_ |= maskOf(reg);
   if (use.isRegister()) {
-    settleUse(use, reg);
+    assignUse(use, reg);
   } else {
     use.detail = reg;
     inputs_ |= maskOf(reg);
@@ -128,12 +128,12 @@ void OperandPlacer<State>::placeTiedUse(Operand& def, Operand& use) {
 template <class State>
 void OperandPlacer<State>::placeUse(Operand& use) {
   const RegisterMask holders = state_.registersOf(use.reg()) & ~earlyDefs_;
-  if (holders != 0) return settleUse(use, lowestOf(holders));
+  if (holders != 0) return assignUse(use, lowestOf(holders));
   RegisterMask excluded = inputs_ | fixedDefs_;
   for (const Operand& other : uses_) excluded |= other.isRegister() ? state_.registersOf(other.reg()) : 0;
   const MachineRegister reg = state_.take(use.reg(), excluded, function_[id_].location);
-  state_.bring(use.reg(), reg);
-  settleUse(use, reg);
+  state_.copyInto(reg, use.reg());
+  assignUse(use, reg);
 }
 
 template <class State>
@@ -144,9 +144,9 @@ void OperandPlacer<State>::releaseInputs(bool isConstrained) {
     }
     return state_.release(fixedDefs_);
   }
-  if (row_->has(trait::Call)) state_.release(~state_.file().calleeSaved);
+  if (row_->has(trait::Call)) state_.release(state_.clobberedBy(*callee_));
   state_.release(fixedDefs_);
-  // Leaves each survivor one register: not the one that it was only brought to for this instruction.
+  // Leaves each survivor one register: not the one that it was only copied to for this instruction.
   for (const MachineRegister reg : RegistersIn{state_.occupied()}) {
     const RegisterId value = state_.occupantOf(reg);
     const RegisterMask others = state_.registersOf(value) & ~maskOf(reg);
@@ -207,9 +207,12 @@ template <class State>
   uses_ = function_.uses(id);
   const bool isConstrained = collectConstraints();
   if (isConstrained) {
-    if (row_->has(trait::Call)) state_.shelterFromCall(fixedUses_ | fixedDefs_);
+    if (row_->has(trait::Call)) {
+      callee_ = &state_.file().conventions[function_.callSiteOf(id).convention];
+      state_.preserveAcrossCall(*callee_, fixedUses_ | fixedDefs_);
+    }
     placeFixedUses();
-    for (const MachineRegister reg : RegistersIn{fixedDefs_ & state_.occupied()}) vacate(reg);
+    for (const MachineRegister reg : RegistersIn{fixedDefs_ & state_.occupied()}) copyOutOf(reg);
   } else if (row_->has(trait::Commutative) && uses_[0].isRegister() && uses_[1].isRegister() &&
              state_.prefersSwap(defs_.empty() ? Operand() : defs_[0], uses_[0].reg(), uses_[1].reg())) {
     std::swap(uses_[0], uses_[1]);
@@ -229,7 +232,7 @@ template <class State>
   if (hasUndefinedUses_) placeUndefinedUses();
 }
 
-template class OperandPlacer<RegisterState>;
-template class OperandPlacer<regalloc::Tracker>;
+template class OperandPlacer<QuickState>;
+template class OperandPlacer<regalloc::OptimizingState>;
 
 }  // namespace usm

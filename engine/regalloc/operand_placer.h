@@ -18,12 +18,12 @@ class OperandPlacer {
 
  private:
   bool collectConstraints();
-  void vacate(MachineRegister reg);
+  void copyOutOf(MachineRegister reg);
   bool isAwaited(RegisterId value) const;
   void placeFixedUses();
   void placeTiedUse(Operand& def, Operand& use);
   void placeUse(Operand& use);
-  void settleUse(Operand& use, MachineRegister reg);
+  void assignUse(Operand& use, MachineRegister reg);
   void releaseInputs(bool isConstrained);
   void placeDefs();
   void placeUndefinedUses();
@@ -33,6 +33,7 @@ class OperandPlacer {
 
   InstructionId id_;
   const OpcodeRow* row_ = nullptr;
+  const Convention* callee_ = nullptr;  // if it is a call
   std::span<Operand> defs_;
   std::span<Operand> uses_;
   RegisterMask fixedUses_ = 0;

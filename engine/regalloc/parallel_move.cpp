@@ -7,7 +7,7 @@
 namespace usm {
 namespace {
 
-constexpr size_t registerPlaceCount = 256;
+constexpr size_t registerPlaceCount = size_t{noMachineRegister} + 1;
 
 RegisterMask registerIn(const Operand& operand) {
   return operand.isMachine() ? maskOf(operand.machineRegister()) : 0;
@@ -17,12 +17,11 @@ bool isPlace(const Operand& operand) { return operand.isMachine() || operand.isS
 
 }  // namespace
 
-void ParallelMove::reset(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
-                         RegisterMask scratchCandidates, const Recomputer* recomputer) {
-  recomputer_ = recomputer;
+void ParallelMove::reset(Function& function, const RegisterFile& file, const MoveBuilder& builder,
+                         RegisterMask scratchCandidates) {
   function_ = &function;
   file_ = &file;
-  emitter_ = &emitter;
+  builder_ = &builder;
   scratchCandidates_ = scratchCandidates;
   cycleSlot_ = borrowSlot_ = {};
   clear();
@@ -54,22 +53,17 @@ SlotId ParallelMove::spareSlot(SlotId& slot) {
 }
 
 void ParallelMove::transfer(const Inserter& at, const Operand& to, const Operand& from) {
-  if (to.isMachine()) {
-    if (from.isImmediate()) return emitter_->loadInteger(at, to.machineRegister(), from);
-    if (from.isRegister()) return recomputer_->recompute(at, to.machineRegister(), from.reg());
-    if (from.isSlot()) return emitter_->load(at, from.type, to.machineRegister(), from.slot());
-    return emitter_->move(at, to.machineRegister(), from.machineRegister());
-  }
-  if (from.isMachine()) return emitter_->store(at, to.type, to.slot(), from.machineRegister());
+  if (to.isMachine() || from.isMachine()) return builder_->add(at, to, from);
 
   const RegisterMask free = freeRegisters(to.type);
-  const MachineRegister scratch = lowestOf(
-      free != 0 ? free : file_->allocatable[static_cast<size_t>(bankOf(to.type))] & scratchCandidates_);
-  const Type whole = file_->registers[scratch].type;
-  if (free == 0) emitter_->store(at, whole, spareSlot(borrowSlot_), scratch);
-  transfer(at, Operand::machine(scratch), from);
-  emitter_->store(at, to.type, to.slot(), scratch);
-  if (free == 0) emitter_->load(at, whole, scratch, borrowSlot_);
+  const Operand scratch = Operand::machine(lowestOf(
+      free != 0 ? free : file_->allocatable[static_cast<size_t>(bankOf(to.type))] & scratchCandidates_));
+  const Operand lent =
+      free == 0 ? Operand::of(spareSlot(borrowSlot_)).withType(file_->registers[scratch.id].type) : Operand();
+  if (free == 0) builder_->add(at, lent, scratch);
+  builder_->add(at, scratch, from);
+  builder_->add(at, to, scratch);
+  if (free == 0) builder_->add(at, scratch, lent);
 }
 
 void ParallelMove::emitChain(const Inserter& at, uint32_t index) {

@@ -3,27 +3,19 @@
 #include <vector>
 
 #include "engine/ir/register_file.h"
-#include "engine/regalloc/move_emitter.h"
+#include "engine/regalloc/move_builder.h"
 
 namespace usm {
 
 // Orders moves that have to happen all at once, as those of a block's phis do.
 class ParallelMove {
  public:
-  class Recomputer {
-   public:
-    virtual void recompute(const Inserter& at, MachineRegister to, RegisterId value) const = 0;
-
-   protected:
-    ~Recomputer() = default;
-  };
-
   // Once per function, when all slots that can take part exist.
-  void reset(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
-             RegisterMask scratchCandidates, const Recomputer* recomputer = nullptr);
+  void reset(Function& function, const RegisterFile& file, const MoveBuilder& builder,
+             RegisterMask scratchCandidates);
 
   // `to` is a machine register or a slot, and differs from move to move; `from` may also be an integer
-  // immediate, or a virtual register for the recomputer. Their types are those of the values. A move onto
+  // immediate, or a virtual register to rematerialise. Their types are those of the values. A move onto
   // itself protects its register.
   void add(const Operand& to, const Operand& from);
   void protect(RegisterMask registers) { busy_ |= registers; }
@@ -53,8 +45,7 @@ class ParallelMove {
 
   Function* function_ = nullptr;
   const RegisterFile* file_ = nullptr;
-  const MoveEmitter* emitter_ = nullptr;
-  const Recomputer* recomputer_ = nullptr;
+  const MoveBuilder* builder_ = nullptr;
   RegisterMask scratchCandidates_ = 0;
   RegisterMask busy_ = 0;
   std::vector<Move> moves_;

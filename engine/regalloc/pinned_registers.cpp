@@ -20,9 +20,8 @@ bool needsAllocator(const Function& function, InstructionId id) {
   return function[id].opcode == core::Entry ||
          std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) {
            if (!operand.isRegister()) return operand.isSlot();
-           const MachineRegister home = function.registers[operand.reg()].home;
-           return home == noMachineRegister ||
-                  (operand.detail != Operand::noDetail && operand.detail != home);
+           const MachineRegister pin = function.registers[operand.reg()].home;
+           return pin == noMachineRegister || (operand.detail != Operand::noDetail && operand.detail != pin);
          });
 }
 
@@ -53,8 +52,8 @@ class Unpinner {
 
   MachineRegister pinOf(const Operand& operand) const {
     if (!operand.isRegister()) return noMachineRegister;
-    const MachineRegister home = function_.registers[operand.reg()].home;
-    return pinsAll_ || (maskOf(home) & file_.allAllocatable()) == 0 ? home : noMachineRegister;
+    const MachineRegister pin = function_.registers[operand.reg()].home;
+    return pinsAll_ || (maskOf(pin) & file_.allAllocatable()) == 0 ? pin : noMachineRegister;
   }
 
   void check(InstructionId id, const Operand& use, MachineRegister pin, const Contents& contents) const {
@@ -63,12 +62,19 @@ class Unpinner {
          file_.registers[pin].name);
   }
 
+  void clobber(const CallSite& call, Contents& contents) const {
+    for (MachineRegister reg = 0; reg < contents.size(); reg++) {
+      if (!file_.survives(reg, file_.conventions[call.convention])) contents[reg] = {};
+    }
+  }
+
   void walk(BlockId block, Contents& contents, bool checksUses) const {
     for (const InstructionId id : function_.instructionsOf(block)) {
       for (const Operand& use : function_.uses(id)) {
         const MachineRegister pin = pinOf(use);
         if (checksUses && pin != noMachineRegister && !function_.isPhi(id)) check(id, use, pin, contents);
       }
+      if (function_.rowOf(id).has(trait::Call)) clobber(function_.callSiteOf(id), contents);
       for (const Operand& def : function_.defs(id)) {
         if (const MachineRegister pin = pinOf(def); pin != noMachineRegister) contents[pin] = def.reg();
       }
@@ -151,12 +157,12 @@ void defineEntryValues(Function& function, const RegisterFile& file) {
   std::vector<Operand> defs(function.defs(entry).begin(), function.defs(entry).end());
   const Inserter afterEntry{&function, block, function[entry].next, function[entry].location};
   for (const RegisterId value : function.entryValues) {
-    const MachineRegister home = function.registers[value].home;
-    if (!isRead[value.index] || (maskOf(home) & file.allAllocatable()) == 0) continue;
+    const MachineRegister pin = function.registers[value].home;
+    if (!isRead[value.index] || (maskOf(pin) & file.allAllocatable()) == 0) continue;
     const auto twin =
-        std::find_if(defs.begin(), defs.end(), [&](const Operand& def) { return def.detail == home; });
+        std::find_if(defs.begin(), defs.end(), [&](const Operand& def) { return def.detail == pin; });
     if (twin == defs.end()) {
-      defs.push_back(function.operandFor(value).withDetail(home));
+      defs.push_back(function.operandFor(value).withDetail(pin));
     } else {
       afterEntry.add(core::Copy, {function.operandFor(value)}, {twin->withDetail(Operand::noDetail)});
     }
@@ -178,8 +184,8 @@ bool isFinishedCode(const Function& function) {
 void releasePinnedRegisters(Function& function, const RegisterFile& file, Workspace& workspace) {
   const bool pinsAll =
       !anyInstruction(function, [&](InstructionId id) { return needsAllocator(function, id); });
-  const auto hasHome = [](const Register& reg) { return reg.home != noMachineRegister; };
-  if (pinsAll || std::any_of(function.registers.begin(), function.registers.end(), hasHome)) {
+  const auto isVersion = [](const Register& reg) { return reg.home != noMachineRegister; };
+  if (pinsAll || std::any_of(function.registers.begin(), function.registers.end(), isVersion)) {
     Unpinner(function, file, pinsAll).run(workspace.controlFlow(function));
   }
   if (!pinsAll && (!function.entryValues.empty() || !function.asksForFrame())) {

@@ -3,30 +3,29 @@
 // needed sooner takes it. Each block starts from what one predecessor left, or, at the top of a loop,
 // from the values that the loop uses most. Moves on the edges then make the other predecessors agree.
 //
-// Invariant: a live value is in a register that RegisterState knows of, or else in its slot.
+// Invariant: a live value is in a register that QuickState knows of, or else in its slot.
 #include "engine/regalloc/quick_allocator.h"
 
+#include "engine/regalloc/block_entry.h"
 #include "engine/regalloc/operand_placer.h"
-#include "engine/regalloc/rewriter.h"
 
 namespace usm {
 namespace {
 
 class QuickAllocator {
  public:
-  void run(Function& function, const RegisterFile& file, const MoveEmitter& emitter, Workspace& workspace) {
+  void run(const AllocationTask& task) {
+    Function& function = *task.function;
+    const RegisterFile& file = task.file;
+    Workspace& workspace = *task.workspace;
     context_.function = &function;
-    context_.file = &file;
+
     context_.graph = &workspace.controlFlow(function);
     context_.dominators = &workspace.dominators(function);
     context_.order.compute(function, *context_.graph);
     context_.intervals.compute(function, context_.order, file);
     context_.state.reset(function, file, context_.order, context_.intervals, context_.allocation);
-    Allocation& allocation = context_.allocation;
-    allocation.values.assign(function.registers.size());
-    allocation.blocks.assign(function.blockCount());
-    allocation.occupants.clear();
-    allocation.edits.clear();
+    context_.allocation.reset(function);
     planner_.reset(context_);
 
     OperandPlacer placer(function, context_.state);
@@ -38,29 +37,35 @@ class QuickAllocator {
       }
       recordExit(block);
     }
-    rewriter_.run(context_, emitter);
+    const auto liveSpanOf = [&](RegisterId value) {
+      return LiveSpan{context_.intervals[value].start, context_.intervals[value].end};
+    };
+    rewriter_.run({.task = task,
+                   .allocation = context_.allocation,
+                   .graph = *context_.graph,
+                   .layout = context_.order.blocks(),
+                   .frequencies = nullptr,
+                   .scratchCandidates = context_.state.usableWithoutSaving(),
+                   .liveSpanOf = liveSpanOf});
   }
 
  private:
   void recordExit(BlockId block) {
     if (context_.graph->successors(block).empty()) return;
-    auto& occupants = context_.allocation.occupants;
-    const auto first = static_cast<uint32_t>(occupants.size());
+    Allocation& allocation = context_.allocation;
+    const size_t first = allocation.occupants.size();
     for (const MachineRegister reg : RegistersIn{context_.state.occupied()})
-      occupants.push_back({context_.state.occupantOf(reg), reg});
-    context_.allocation.blocks[block].exit = {first, static_cast<uint32_t>(occupants.size()) - first};
+      allocation.occupants.push_back({context_.state.occupantOf(reg), reg, false});
+    allocation.blocks[block].exit = allocation.occupantsSince(first);
   }
 
-  AllocatorContext context_;
+  QuickContext context_;
   BlockEntryPlanner planner_;
   AllocationRewriter rewriter_;
 };
 
 }  // namespace
 
-void allocateQuickly(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
-                     Workspace& workspace) {
-  workspace.scratch<QuickAllocator>().run(function, file, emitter, workspace);
-}
+void allocateQuickly(const AllocationTask& task) { task.workspace->scratch<QuickAllocator>().run(task); }
 
 }  // namespace usm

@@ -1,13 +1,10 @@
 #pragma once
 
-#include "engine/ir/register_file.h"
-#include "engine/pipeline/workspace.h"
-#include "engine/regalloc/move_emitter.h"
+#include "engine/regalloc/rewriter.h"
 
 namespace usm {
 
 // Takes a machine function in SSA form to machine registers and slots.
-void allocateQuickly(Function& function, const RegisterFile& file, const MoveEmitter& emitter,
-                     Workspace& workspace);
+void allocateQuickly(const AllocationTask& task);
 
 }  // namespace usm

@@ -2,23 +2,23 @@
 
 namespace usm {
 
-void RegisterState::reset(const Function& function, const RegisterFile& file, const BlockOrder& order,
-                          LiveIntervals& intervals, Allocation& allocation) {
+void QuickState::reset(const Function& function, const RegisterFile& file, const BlockOrder& order,
+                       LiveIntervals& intervals, Allocation& allocation) {
   RegisterContents::reset(
       function, file,
-      file.allAllocatable() & ~(intervals.movesStackPointer() ? maskOf(file.framePointer) : 0));
-  allocation_ = &allocation;
+      file.allAllocatable() & ~(intervals.movesStackPointer() ? maskOf(file.framePointer) : 0),
+      intervals.calls(), allocation);
   order_ = &order;
   intervals_ = &intervals;
   values_.assign(function.registers.size());
 }
 
-void RegisterState::startBlock(BlockId block) {
+void QuickState::startBlock(BlockId block) {
   release(occupied());
   block_ = block;
   position_ = (*intervals_)[block].start;
   blockEnd_ = (*intervals_)[block].end;
-  loopStart_ = LiveIntervals::never;
+  loopStart_ = never;
   loopEnd_ = 0;
   if (const LoopId loop = order_->innermostLoopOf(block)) {
     loopStart_ = (*intervals_)[order_->blocks()[(*order_)[loop].first]].start;
@@ -26,80 +26,67 @@ void RegisterState::startBlock(BlockId block) {
   }
 }
 
-void RegisterState::noteDefinition(RegisterId value, MachineRegister reg) {
+void QuickState::noteDefinition(RegisterId value, MachineRegister reg) {
   values_[value].preferred = reg;
   const RegisterId phi = (*intervals_)[value].fedPhi;
   if (phi && values_[phi].preferred == noMachineRegister) values_[phi].preferred = reg;
 }
 
-void RegisterState::bring(RegisterId value, MachineRegister reg) {
-  if (const RegisterMask holders = registersOf(value); holders != 0) {
-    allocation_->edits.push_back({block_, instruction_, {}, reg, lowestOf(holders)});
-  } else {
-    allocation_->edits.push_back({block_, instruction_, value, reg, noMachineRegister});
-    allocation_->values[value].needsSlot = true;
-  }
-  occupy(reg, value);
-}
-
-void RegisterState::shelterFromCall(RegisterMask excluded) {
-  const RegisterMask calleeSaved = file_->calleeSaved;
+void QuickState::preserveAcrossCall(const Convention& callee, RegisterMask excluded) {
   // Saving one more register costs as much as a spill and one reload.
   const bool isInLoop = static_cast<bool>(order_->innermostLoopOf(block_));
-  for (const MachineRegister reg : RegistersIn{occupied() & ~calleeSaved}) {
+  for (const MachineRegister reg : RegistersIn{clobberedBy(callee)}) {
     const RegisterId value = occupantOf(reg);
     if (!outlives(value) || allocation_->values[value].needsSlot) continue;
-    const bool paysForSaving = isInLoop || intervals_->hasSeveralUsesAfter(value, position_);
-    const RegisterMask shelters =
-        calleeSaved & ~excluded & (paysForSaving ? calleeSaved : usableWithoutSaving());
-    if (const MachineRegister shelter = pickFree(value, bankOf(value) & shelters);
-        shelter != noMachineRegister)
-      bring(value, shelter);
+    RegisterMask candidates = bankOf(value) & preservedFor(callee, function_->registers[value]) & ~excluded;
+    if (!isInLoop && !intervals_->hasSeveralUsesAfter(value, position_)) candidates &= usableWithoutSaving();
+    if (const MachineRegister safe = pickFree(value, candidates); safe != noMachineRegister)
+      copyInto(safe, value);
   }
 }
 
-MachineRegister RegisterState::pickFree(RegisterId value, RegisterMask candidates) const {
+MachineRegister QuickState::pickFree(RegisterId value, RegisterMask candidates) const {
   candidates &= ~occupied();
   if (candidates == 0) return noMachineRegister;
   const auto narrow = [&](RegisterMask wanted) {
     if ((candidates & wanted) != 0) candidates &= wanted;
   };
   const LiveIntervals::Value& interval = (*intervals_)[value];
-  if (interval.crossesCall) narrow(file_->calleeSaved);
+  if (interval.crossesCall) narrow(preservedByCalls(value));
   narrow(maskOf(values_[value].preferred));
   if (interval.fedPhi) {
     narrow(maskOf(values_[interval.fedPhi].preferred));
-    if ((*intervals_)[interval.fedPhi].crossesCall) narrow(file_->calleeSaved);
+    if ((*intervals_)[interval.fedPhi].crossesCall) narrow(preservedByCalls(value));
   }
   narrow(maskOf(interval.hint));
-  narrow(~file_->calleeSaved);
-  narrow(everUsed_ | ~file_->calleeSaved);
+  narrow(~calleeSaved_);
+  narrow(everUsed_ | ~calleeSaved_);
   // Instructions and conventions tend to claim the low registers, so lasting values keep clear of them.
-  if (interval.end > blockEnd_ && (candidates & file_->calleeSaved) == 0) {
+  if (interval.end > blockEnd_ && (candidates & calleeSaved_) == 0) {
     return static_cast<MachineRegister>(std::bit_width(candidates) - 1);
   }
   narrow(file_->compact);
   return lowestOf(candidates);
 }
 
-bool RegisterState::isUsedInCurrentLoop(RegisterId value) {
+bool QuickState::isUsedInCurrentLoop(RegisterId value) {
   return intervals_->nextUseAfter(value, position_) <= loopEnd_ ||
          (values_[value].lastUse >= loopStart_ && (*intervals_)[value].start < loopStart_);
 }
 
-uint64_t RegisterState::distanceToNextUse(RegisterId value) {
+uint64_t QuickState::distanceToNextUse(RegisterId value) {
   const Position next = intervals_->nextUseAfter(value, position_ - 1);
   if (next <= loopEnd_) return next - position_;
   // The next iteration uses it again.
   if (isUsedInCurrentLoop(value)) return (loopEnd_ - position_) + (values_[value].lastUse - loopStart_);
-  return uint64_t{LiveIntervals::never} + next;
+  return uint64_t{never} + next;
 }
 
-MachineRegister RegisterState::take(RegisterId value, RegisterMask excluded, Location location) {
+MachineRegister QuickState::take(RegisterId value, RegisterMask excluded, Location location) {
   const RegisterMask candidates = bankOf(value) & ~excluded;
   MachineRegister best = pickFree(value, candidates);
   if (best != noMachineRegister) return best;
-  best = idlestOf(candidates, location, [&](RegisterId it) { return distanceToNextUse(it); });
+  best = chooseEviction(candidates, location, [&](RegisterId it) { return distanceToNextUse(it); });
   release(maskOf(best));
   return best;
 }

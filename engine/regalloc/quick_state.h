@@ -1,16 +1,15 @@
 #pragma once
 
-#include "engine/regalloc/allocation.h"
+#include "engine/regalloc/live_intervals.h"
 #include "engine/regalloc/register_contents.h"
 
 namespace usm {
 
-// Which value is in which register at the point that the quick allocator has reached, and the policy
-// for choosing and freeing registers.
-class RegisterState : public RegisterContents {
+// The quick allocator's policy for choosing and freeing registers. It is the state of an OperandPlacer.
+//
+// It records no spills: a value that is ever reloaded is spilled at its definition, so evicting one is free.
+class QuickState : public RegisterContents {
  public:
-  using Position = LiveIntervals::Position;
-
   void reset(const Function& function, const RegisterFile& file, const BlockOrder& order,
              LiveIntervals& intervals, Allocation& allocation);
   void startBlock(BlockId block);
@@ -18,7 +17,6 @@ class RegisterState : public RegisterContents {
     instruction_ = id;
     position_++;
   }
-  Position position() const { return position_; }
 
   bool outlives(RegisterId value) const { return (*intervals_)[value].end > position_; }
   void noteUse(RegisterId value) { values_[value].lastUse = position_; }
@@ -26,14 +24,16 @@ class RegisterState : public RegisterContents {
   void noteDefinition(RegisterId value, MachineRegister reg);
 
   void finishUses() {}
-  void bring(RegisterId value, MachineRegister reg);
+
   void define(RegisterId value, MachineRegister reg) {
     occupy(reg, value);
     noteDefinition(value, reg);
-    allocation_->values[value].definition = instruction_;
-    allocation_->values[value].firstRegister = reg;
+    Allocation::Value& decided = allocation_->values[value];
+    decided.definition = instruction_;
+    decided.block = block_;
+    decided.firstRegister = reg;
   }
-  void shelterFromCall(RegisterMask excluded);
+  void preserveAcrossCall(const Convention& callee, RegisterMask excluded);
   bool prefersSwap(const Operand& /*def*/, RegisterId first, RegisterId second) const {
     return outlives(first) && !outlives(second);
   }
@@ -54,13 +54,10 @@ class RegisterState : public RegisterContents {
 
   uint64_t distanceToNextUse(RegisterId value);
 
-  Allocation* allocation_ = nullptr;
   const BlockOrder* order_ = nullptr;
   LiveIntervals* intervals_ = nullptr;
   IdVector<RegisterId, Value> values_;
-  BlockId block_;
-  InstructionId instruction_;
-  Position position_ = 0;
+
   Position blockEnd_ = 0;
   Position loopStart_ = 0;  // of the innermost loop; an empty range outside loops
   Position loopEnd_ = 0;

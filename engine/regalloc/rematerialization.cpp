@@ -1,6 +1,7 @@
 #include "engine/regalloc/rematerialization.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "engine/plugin/target.h"
 
@@ -29,8 +30,24 @@ bool isPureComputation(const Function& function, InstructionId id) {
   });
 }
 
-bool isRecomputable(const Function& function, InstructionId id) {
+bool isRematerializable(const Function& function, InstructionId id) {
   return std::ranges::none_of(function.uses(id), &Operand::isRegister) && isPureComputation(function, id);
+}
+
+void rematerialize(const Inserter& at, MachineRegister to, InstructionId definition,
+                   const MoveEmitter& emitter) {
+  Function& function = *at.function;
+  if (function[definition].opcode == core::Copy)
+    return emitter.loadInteger(at, to, Operand(function.uses(definition)[0]));
+  const RegisterFile& file = function.isa->target->registerFile();
+  std::vector<Operand> uses(function.uses(definition).begin(), function.uses(definition).end());
+  // An undefined use, as in `xor` of a register with itself, reads the target.
+  for (Operand& use : uses) {
+    if (use.isUndefined() || (use.isMachine() && !file.registers[use.id].isConstant))
+      use = Operand::machine(to);
+  }
+  const InstructionId repeat = at.add(function[definition].opcode, {Operand::machine(to)}, uses);
+  function[repeat].flags = Instruction::Rematerialized;
 }
 
 }  // namespace usm

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ir/function.h"
+#include "engine/regalloc/move_emitter.h"
 
 namespace usm {
 
@@ -8,6 +8,9 @@ namespace usm {
 // changes nothing else, not even the flags. It may read a literal or a linker's table.
 bool isPureComputation(const Function& function, InstructionId id);
 // The same, with no register among the operands: it can be repeated anywhere.
-bool isRecomputable(const Function& function, InstructionId id);
+bool isRematerializable(const Function& function, InstructionId id);
+// Repeats such a definition, which may have been removed or been given its own registers.
+void rematerialize(const Inserter& at, MachineRegister to, InstructionId definition,
+                   const MoveEmitter& emitter);
 
 }  // namespace usm

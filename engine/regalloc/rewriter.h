@@ -1,48 +1,93 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "engine/regalloc/block_entry.h"
+#include "engine/graph/block_frequency.h"
+#include "engine/graph/control_flow_edits.h"
 #include "engine/regalloc/parallel_move.h"
 #include "engine/regalloc/spill_slots.h"
+#include "engine/support/list_pool.h"
 
 namespace usm {
 
-// Carries out an Allocation: adds the spills, reloads and moves, and takes the function out of SSA form.
-class AllocationRewriter {
- public:
-  void run(AllocatorContext& context, const MoveEmitter& emitter);
-
- private:
-  struct Input {
-    RegisterId phi;
-    Operand value;
-  };
-
-  template <class Visit>
-  void forEachEdge(Visit visit);
-  template <class Visit>
-  void forEachTransfer(BlockId successor, Visit visit);
-  void insertSpills();
-  void insertEdits();
-  void resolveEdge(BlockId predecessor, BlockId successor);
-  void finishBlock(BlockId block);
-  void layOutBlocks();
-
-  AllocatorContext* context_ = nullptr;
-  const MoveEmitter* emitter_ = nullptr;
-  SpillSlotPacker packer_;
-  ParallelMove moves_;
-  IdVector<RegisterId, MachineRegister> registerAtExit_;  // of the predecessor at hand
-  ListPool<BlockId, Input> inputs_;                       // likewise, by successor
-  IdVector<BlockId, BlockId> detours_;                    // likewise
-  ListPool<BlockId, BlockId> placedBefore_;
-  ListPool<BlockId, BlockId> placedAfter_;
-  std::vector<BlockId> placedLast_;
-  std::vector<BlockId> beforeJoins_;
+// What an allocator is given.
+struct AllocationTask {
+  Function* function = nullptr;
+  RegisterFile file;  // without the registers that this function must leave alone
+  const MoveEmitter* emitter = nullptr;
+  Workspace* workspace = nullptr;
+  // If the locations of the values are wanted: a copy of the function as it is before allocation.
+  const Function* original = nullptr;
 };
 
-// Replaces a move between machine registers, or of an integer, by the target's instructions.
-void expandCopy(Function& function, BlockId block, InstructionId copy, const MoveEmitter& emitter);
+// The back half of both allocators. It carries out an Allocation, and takes the function out of SSA form.
+class AllocationRewriter {
+ public:
+  struct Input {
+    const AllocationTask& task;
+    Allocation& allocation;
+    const ControlFlowGraph& graph;
+    std::span<const BlockId> layout;  // the order that the blocks are to have
+    // Without them every value is spilled at its definition, and the layout is taken to be final.
+    const BlockFrequency* frequencies;
+    RegisterMask scratchCandidates;  // the registers that can be written without saving one more
+    LiveSpanOf liveSpanOf;
+  };
+
+  void run(const Input& input);
+
+ private:
+  // One value's move on an edge. noMachineRegister stands for the slot.
+  struct EdgeMove {
+    Operand source;
+    RegisterId value;
+    MachineRegister to;
+    MachineRegister from;
+  };
+  struct Edge {
+    BlockId from;
+    BlockId to;
+    uint32_t firstMove = 0;
+    uint32_t moveCount = 0;
+    RegisterMask kept = 0;  // whose values stay where they are
+  };
+  struct PhiInput {
+    RegisterId phi;
+    const Operand* value;
+  };
+  // Of the edge at hand.
+  struct AtExit {
+    MachineRegister reg = noMachineRegister;
+    bool isSpilled = false;
+  };
+
+  void findEdgesInto(BlockId join);
+  void findMovesOn(Edge edge);
+  void require(Edge& edge, RegisterId value, MachineRegister to, const Operand& source);
+  void insertSpillsAtDefinitions();
+  void insertEdits();
+  void foldReloads();
+  void resolve(const Edge& edge);
+  void finishBlocks();
+  void placeSplitEdges();
+  Operand placeOf(RegisterId value, MachineRegister reg) const;
+  Operand sourceOf(RegisterId value, MachineRegister reg) const;
+
+  const Input* input_ = nullptr;
+  Function* function_ = nullptr;
+  Allocation* allocation_ = nullptr;
+  MoveBuilder builder_;
+  SpillSlotAssigner slots_;
+  ParallelMove parallelMove_;
+  FlatArray<Edge> edges_;  // those with moves
+  FlatArray<EdgeMove> edgeMoves_;
+  IdVector<RegisterId, AtExit> atExit_;
+  IdVector<RegisterId, BlockId> expectedInSlotBy_;  // the latest join that expects it there
+  ListPool<BlockId, PhiInput> phiInputs_;           // of the join at hand, by predecessor
+  std::vector<RetargetedEdge> splitEdges_;
+  IdVector<BlockId, uint32_t> ranks_;
+  std::vector<BlockId> layout_;
+};
 
 }  // namespace usm

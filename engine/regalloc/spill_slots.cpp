@@ -1,93 +1,81 @@
 #include "engine/regalloc/spill_slots.h"
 
 #include <algorithm>
+#include <array>
+
+#include "engine/regalloc/move_emitter.h"
 
 namespace usm {
 
-SlotId SlotRecycler::take(Function& function, Type type, uint32_t start, uint32_t end) {
-  auto& heap = slotsByEnd_[type == Type::V128 ? 1 : 0];
-  if (!heap.empty() && heap.front().first < start) {
-    std::pop_heap(heap.begin(), heap.end(), std::greater());
-    heap.back().first = end;
-  } else {
-    heap.emplace_back(end, function.slots.push(spillSlotFor(type)));
-  }
-  const SlotId slot = heap.back().second;
-  std::push_heap(heap.begin(), heap.end(), std::greater());
-  return slot;
-}
-
-RegisterId SpillSlotPacker::rootOf(RegisterId value) {
-  while (webs_[value].parent != value) value = webs_[value].parent = webs_[webs_[value].parent].parent;
-  return value;
-}
-
-void SpillSlotPacker::mergeIfApart(const Function& function, RegisterId phi, RegisterId input) {
-  if (!input ||
-      (function.registers[phi].type == Type::V128) != (function.registers[input].type == Type::V128))
-    return;
-  const RegisterId root = rootOf(phi);
-  Web& web = webs_[root];
-  Web& other = webs_[rootOf(input)];
-  if (web.start <= other.end && other.start <= web.end) return;
-  other.parent = root;
-  web.start = std::min(web.start, other.start);
-  web.end = std::max(web.end, other.end);
+void SpillSlotAssigner::mergeIfApart(WebId phi, WebId input) {
+  if (!input || webs_[phi].shape.size != webs_[input].shape.size) return;
+  LiveSpan& span = webs_[sets_.find(phi)].span;
+  const LiveSpan other = webs_[sets_.find(input)].span;
+  if (span.start <= other.end && other.start <= span.end) return;
+  span = {std::min(span.start, other.start), std::max(span.end, other.end)};
+  sets_.unite(phi, input);
 }
 
 // The earliest input is the value that most paths leave unchanged, and the latest is the one that a
 // loop carries round.
-void SpillSlotPacker::mergeWithInputs(const Function& function, const LiveIntervals& intervals,
-                                      const Allocation& allocation, RegisterId phi) {
-  RegisterId earliest;
-  RegisterId latest;
+void SpillSlotAssigner::mergeWithInputs(const Function& function, const Allocation& allocation,
+                                        RegisterId phi) {
+  WebId earliest;
+  WebId latest;
   for (const Operand& input : function.uses(allocation.values[phi].definition)) {
     if (!input.isRegister() || !allocation.values[input.reg()].needsSlot) continue;
-    const auto start = intervals[input.reg()].start;
-    if (!earliest || start < intervals[earliest].start) earliest = input.reg();
-    if (!latest || start > intervals[latest].start) latest = input.reg();
+    const WebId web = webOfBundle_[allocation.bundleOf(input.reg())];
+    if (!earliest || webs_[web].ownStart < webs_[earliest].ownStart) earliest = web;
+    if (!latest || webs_[web].ownStart > webs_[latest].ownStart) latest = web;
   }
-  mergeIfApart(function, phi, earliest);
-  mergeIfApart(function, phi, latest);
+  for (const WebId input : {earliest, latest}) mergeIfApart(webOfBundle_[allocation.bundleOf(phi)], input);
 }
 
-void SpillSlotPacker::packWebs(Function& function, Allocation& allocation) {
-  roots_.clear();
-  std::copy_if(spilled_.begin(), spilled_.end(), std::back_inserter(roots_),
-               [&](RegisterId value) { return rootOf(value) == value; });
-  std::sort(roots_.begin(), roots_.end(), [&](RegisterId a, RegisterId b) {
-    return std::pair(webs_[a].start, a) < std::pair(webs_[b].start, b);
-  });
-  SlotRecycler recycler;
-  for (const RegisterId root : roots_)
-    allocation.values[root].slot =
-        recycler.take(function, function.registers[root].type, webs_[root].start, webs_[root].end);
-  for (const RegisterId value : spilled_)
-    allocation.values[value].slot = allocation.values[rootOf(value)].slot;
+// A linear scan: each web takes the slot of its size that has been free the longest, if there is one.
+void SpillSlotAssigner::packWebs(Function& function) {
+  representatives_.clear();
+  for (WebId id(0); id.index < webs_.size(); id.index++) {
+    if (sets_.find(id) == id) representatives_.push_back(id);
+  }
+  std::ranges::sort(representatives_, {}, [&](WebId id) { return std::pair(webs_[id].span.start, id); });
+  std::array<std::vector<std::pair<Position, SlotId>>, 2> heaps;  // by the end of the latest user's span
+  for (const WebId id : representatives_) {
+    Web& web = webs_[id];
+    auto& heap = heaps[web.shape.size == spillSlotFor(Type::I64).size ? 0 : 1];
+    if (!heap.empty() && heap.front().first < web.span.start) {
+      std::ranges::pop_heap(heap, std::greater());
+      heap.back().first = web.span.end;
+    } else {
+      heap.emplace_back(web.span.end, function.slots.push(web.shape));
+    }
+    web.slot = heap.back().second;
+    std::ranges::push_heap(heap, std::greater());
+  }
 }
 
-void SpillSlotPacker::assignSlots(Function& function, const LiveIntervals& intervals,
-                                  Allocation& allocation) {
+void SpillSlotAssigner::assign(Function& function, Allocation& allocation, const LiveSpanOf& liveSpanOf) {
   spilled_.clear();
   for (RegisterId value(0); value.index < allocation.values.size(); value.index++) {
     if (allocation.values[value].needsSlot) spilled_.push_back(value);
   }
   if (spilled_.empty()) return;
-  // A second return from setjmp reads slots after their intervals have ended.
-  if (function.mayReturnTwice()) {
-    for (const RegisterId value : spilled_) {
-      allocation.values[value].slot = function.slots.push(spillSlotFor(function.registers[value].type));
-    }
-    return;
-  }
-  webs_.resize(allocation.values.size());
-  for (const RegisterId value : spilled_)
-    webs_[value] = {value, intervals[value].start, intervals[value].end};
+  // A second return from setjmp reads slots after their values' spans have ended.
+  const bool sharesSlots = !function.mayReturnTwice();
+  webs_.clear();
+  webOfBundle_.assign(allocation.values.size());
   for (const RegisterId value : spilled_) {
-    if (function.isPhi(allocation.values[value].definition))
-      mergeWithInputs(function, intervals, allocation, value);
+    const RegisterId bundle = allocation.bundleOf(value);
+    if (webOfBundle_[bundle]) continue;
+    const LiveSpan span = sharesSlots ? liveSpanOf(bundle) : LiveSpan{0, never};
+    webOfBundle_[bundle] = webs_.push({span, span.start, spillSlotFor(function.registers[value].type), {}});
   }
-  packWebs(function, allocation);
+  sets_.reset(webs_.size());
+  for (const RegisterId value : spilled_) {
+    if (function.isPhi(allocation.values[value].definition)) mergeWithInputs(function, allocation, value);
+  }
+  packWebs(function);
+  for (const RegisterId value : spilled_)
+    allocation.values[value].slot = webs_[sets_.find(webOfBundle_[allocation.bundleOf(value)])].slot;
 }
 
 }  // namespace usm

@@ -1,43 +1,47 @@
 #pragma once
 
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "engine/regalloc/allocation.h"
+#include "engine/support/union_find.h"
 
 namespace usm {
 
-// Hands out slots for spans of positions, which come in the order of their starts.
-class SlotRecycler {
- public:
-  SlotId take(Function& function, Type type, uint32_t start, uint32_t end);
-
- private:
-  std::array<std::vector<std::pair<uint32_t, SlotId>>, 2> slotsByEnd_;  // heaps, one per size
+// From the first position at which some value of a bundle is live to the last.
+struct LiveSpan {
+  Position start = never;
+  Position end = 0;
 };
+using LiveSpanOf = std::function<LiveSpan(RegisterId bundle)>;
 
-// Gives a slot to each value that needs one. Values whose intervals do not meet share slots, and a phi
-// shares with its inputs where it can, which spares a copy from memory to memory.
-class SpillSlotPacker {
+// Gives a slot to each value that needs one. Bundles whose spans do not meet share slots, and a phi shares
+// with its inputs where it can, which spares a copy from memory to memory.
+class SpillSlotAssigner {
  public:
-  void assignSlots(Function& function, const LiveIntervals& intervals, Allocation& allocation);
+  void assign(Function& function, Allocation& allocation, const LiveSpanOf& liveSpanOf);
+  std::span<const RegisterId> spilledValues() const { return spilled_; }
 
  private:
-  // A set of values with one slot, as a union-find tree. The root has the range that covers them all.
+  using WebId = Id<struct SpillWebTag>;
+  // A set of bundles with one slot. It starts as one bundle.
   struct Web {
-    RegisterId parent;
-    LiveIntervals::Position start;
-    LiveIntervals::Position end;
+    LiveSpan span;      // of the whole set, if this web represents it
+    Position ownStart;  // of the one bundle
+    Slot shape;
+    SlotId slot;
   };
 
-  RegisterId rootOf(RegisterId value);
-  void mergeIfApart(const Function& function, RegisterId phi, RegisterId input);
-  void mergeWithInputs(const Function& function, const LiveIntervals& intervals, const Allocation& allocation,
-                       RegisterId phi);
-  void packWebs(Function& function, Allocation& allocation);
+  void mergeIfApart(WebId phi, WebId input);
+  void mergeWithInputs(const Function& function, const Allocation& allocation, RegisterId phi);
+  void packWebs(Function& function);
 
-  IdVector<RegisterId, Web> webs_;
   std::vector<RegisterId> spilled_;
-  std::vector<RegisterId> roots_;
+  IdVector<RegisterId, WebId> webOfBundle_;
+  IdVector<WebId, Web> webs_;
+  UnionFind<WebId> sets_;
+  std::vector<WebId> representatives_;
 };
 
 }  // namespace usm

@@ -1,5 +1,7 @@
 #include "formats/usm/body_printer.h"
 
+#include <map>
+
 #include "engine/plugin/target.h"
 #include "formats/usm/literals.h"
 #include "formats/usm/local_names.h"
@@ -22,7 +24,8 @@ class BodyPrinter {
         module_(function.module()),
         target_(function.isa->target),
         names_(function),
-        output_(output) {}
+        output_(output),
+        cursor_(function.valueLocations) {}
 
   void run() {
     printSignature(module_, function_.symbol(), parameterNames(), output_);
@@ -32,7 +35,11 @@ class BodyPrinter {
     for (size_t i = 0; i < layout.size(); i++) {
       nextBlock_ = i + 1 < layout.size() ? layout[i + 1] : BlockId();
       ((output_ += '.') += names_.blocks[layout[i]]) += '\n';
-      for (const InstructionId id : function_.instructionsOf(layout[i])) printInstruction(id);
+      shownLocations_.clear();
+      for (const InstructionId id : function_.instructionsOf(layout[i])) {
+        if (!function_.valueLocations.isEmpty()) printLocationsBefore(id);
+        printInstruction(id);
+      }
     }
     output_ += "}\n";
   }
@@ -182,6 +189,38 @@ class BodyPrinter {
     }
   }
 
+  void printLocation(const ValueLocations::Range& range) {
+    if (range.kind == ValueLocations::Kind::Register) return printWord("%", nameOf(range.place));
+    if (range.kind == ValueLocations::Kind::Constant) {
+      printWord("", "constant");
+      printOpcode(range.definition);
+      return printUses(range.definition);
+    }
+    printWord("[", "");
+    printOperand(range.place, {.accepts = OperandRole::Accepts::Base});
+    printWord("]", "");
+  }
+
+  // A comment for each value whose places differ from those last shown in this block.
+  void printLocationsBefore(InstructionId id) {
+    if (function_.valueLocations.siteOf(id).point == ValueLocations::noPoint) return;
+    std::map<RegisterId, std::string> now;
+    for (const ValueLocations::Range* range : cursor_.before(id)) {
+      const size_t start = output_.size();
+      printLocation(*range);
+      now[range->value] += output_.substr(start);
+      output_.resize(start);
+    }
+    for (const auto& [value, places] : shownLocations_) {
+      if (!now.contains(value)) output_ += fmt::format("    ; %{}: nowhere\n", names_.registers[value]);
+    }
+    for (const auto& [value, places] : now) {
+      if (shownLocations_[value] != places)
+        output_ += fmt::format("    ; %{}:{}\n", names_.registers[value], places);
+    }
+    shownLocations_ = std::move(now);
+  }
+
   void printInstruction(InstructionId id) {
     output_ += "   ";
     const OpcodeRow& row = function_.rowOf(id);
@@ -200,6 +239,8 @@ class BodyPrinter {
   const LocalNames names_;
   std::string& output_;
   BlockId nextBlock_;
+  ValueLocations::Cursor cursor_;
+  std::map<RegisterId, std::string> shownLocations_;
 };
 
 }  // namespace

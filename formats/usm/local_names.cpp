@@ -91,6 +91,7 @@ std::vector<RegisterId> occurringRegisters(const Function& function,
     }
   };
   mark(function.parameters, isAssigned);
+  for (const RegisterId value : function.valueLocations.values) isAssigned[value] = 1;
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       mark(function.defs(id), isAssigned);

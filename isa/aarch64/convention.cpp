@@ -82,20 +82,20 @@ Placement classify(const CallShape& shape, const Parameter& value) {
 size_t bankIndexOf(Type type) { return isInteger(type) ? 0 : 1; }
 
 // All of the pieces get registers, or none does and the bank is closed (C.3, C.13).
-bool assignRegisters(Placement& placement, uint32_t& used) {
-  if (used + placement.pieceCount > argumentRegisterCount) {
-    used = argumentRegisterCount;
+bool assignRegisters(Placement& placement, const Convention::Registers& registers, uint32_t& used) {
+  const std::span<const MachineRegister> bank = registers[bankIndexOf(placement.storage[0].type)];
+  if (used + placement.pieceCount > bank.size()) {
+    used = static_cast<uint32_t>(bank.size());
     return false;
   }
-  for (Piece& piece : std::span(placement.storage).first(placement.pieceCount))
-    piece.reg = registerFile().arguments[bankIndexOf(piece.type)][used++];
+  for (Piece& piece : std::span(placement.storage).first(placement.pieceCount)) piece.reg = bank[used++];
   return true;
 }
 
 Placement placeResult(const CallShape& shape) {
   Placement placement = classify(shape, shape.result);
   uint32_t used = 0;
-  assignRegisters(placement, used);
+  assignRegisters(placement, shape.registers->results, used);
   if (placement.mode == Placement::Mode::Indirect) placement.storage[0].reg = ResultAddress;
   return placement;
 }
@@ -110,7 +110,7 @@ void placeArgument(const CallShape& shape, const Parameter& argument, Placement&
   const size_t bank = bankIndexOf(placement.storage[0].type);
   uint32_t& used = plan.registersUsed[bank];
   if (bank == 0 && alignment == 16) used += used % 2;  // C.10
-  if (assignRegisters(placement, used)) return;
+  if (assignRegisters(placement, shape.registers->arguments, used)) return;
   if (isWhole) placement.mode = Placement::Mode::OnStack;
   placement.storage[0].stackOffset =
       plan.takeStack(isWhole ? shape.types->sizeOf(argument.type) : 8, alignment);

@@ -27,9 +27,9 @@ DecodedMove decode(const Function& function, InstructionId id) {
     case Op::Mov: return {defs[0], uses[0], bits};
     case Op::Fmov: return isPlain ? DecodedMove{defs[0], uses[0], bits} : DecodedMove();
     case Op::Load:
-    case Op::LoadFloat: return {defs[0], slotAt(uses[0], uses[1]), bits};
+    case Op::LoadFloat:
     case Op::Store:
-    case Op::StoreFloat: return {slotAt(uses[1], uses[2]), uses[0], bits};
+    case Op::StoreFloat: return slotMove(function, id, bits);
     case Op::Movz:
     case Op::Movn:
     case Op::Movk: return decodeWideMove(encoding, defs[0], uses);
@@ -42,8 +42,6 @@ DecodedMove decode(const Function& function, InstructionId id) {
 
 }  // namespace
 
-// AAPCS64 has a callee save %d8 to %d15, which are the low halves of %v8 to %v15.
-const MoveSemantics moveSemantics{
-    .decode = decode, .zeroExtendsNarrowImmediates = true, .floatBitsKeptByCalls = 64};
+const MoveSemantics moveSemantics{.decode = decode, .zeroExtendsNarrowImmediates = true};
 
 }  // namespace usm::aarch64

@@ -30,15 +30,21 @@ constexpr std::array<MachineRegister, 8> integerArguments{0, 1, 2, 3, 4, 5, 6, 7
 constexpr std::array<MachineRegister, 8> floatArguments{V0,     V0 + 1, V0 + 2, V0 + 3,
                                                         V0 + 4, V0 + 5, V0 + 6, V0 + 7};
 
-constexpr RegisterFile file{
-    .registers = registers,
-    .allocatable = {range(X0, 15) | maskOf(X17) | range(19, FramePointer), floatRegisters},
-    .calleeSaved = range(19, FramePointer) | range(V0 + 8, V0 + 15),
-    .stackPointer = Sp,
-    .framePointer = FramePointer,
+constexpr std::array conventions{Convention{
+    .name = "c",
     .arguments = {integerArguments, floatArguments},
     .results = {std::span(integerArguments).first(2), std::span(floatArguments).first(4)},
     .hiddenArguments = maskOf(ResultAddress) | maskOf(Environment),
+    .preserved = range(19, FramePointer) | range(V0 + 8, V0 + 15),
+    .preservedFloatBits = 64,  // %d8 to %d15, the low halves
+}};
+
+constexpr RegisterFile file{
+    .registers = registers,
+    .allocatable = {range(X0, 15) | maskOf(X17) | range(19, FramePointer), floatRegisters},
+    .stackPointer = Sp,
+    .framePointer = FramePointer,
+    .conventions = conventions,
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include <algorithm>
+
 
 #include "engine/plugin/target_parts.h"
 #include "isa/aarch64/emit.h"
@@ -26,17 +26,7 @@ class ArmScheme final : public MachineRegisterScheme {
 
  protected:
   MachineRegister linkRegister() const override { return Link; }
-  void completeInstruction(const OpcodeRow& row, std::vector<Operand>& defs,
-                           std::vector<Operand>& /*uses*/) override {
-    if (!row.has(trait::Call)) return;
-    if (defs.empty()) {
-      for (const auto bank : registerFile().results) {
-        for (const MachineRegister reg : bank) defs.push_back(Operand::machine(reg));
-      }
-    }
-    if (std::ranges::none_of(defs, [&](const Operand& def) { return placeOf(function_, def) == Link; }))
-      defs.push_back(link);
-  }
+  MachineRegister linkWrittenByCalls() const override { return Link; }
 };
 
 }  // namespace

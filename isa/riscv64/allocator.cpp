@@ -13,12 +13,9 @@ class RiscvMoves final : public MoveEmitter {
     emitAt(at, to < F0 ? Op::AddI : Op::FSgnjD, {Operand::machine(to)},
            {source, to < F0 ? Operand::immediate(Type::I64, 0) : source});
   }
-  void load(const Inserter& at, Type /*type*/, MachineRegister to, SlotId from) const override {
-    loadRegister(at, to, Operand::of(from));
-  }
-  void store(const Inserter& at, Type /*type*/, SlotId to, MachineRegister from) const override {
-    storeRegister(at, Operand::of(to), from);
-  }
+  // A single-precision value comes back boxed as it was.
+  size_t reloadRow(Type type) const override { return rowFor(isInteger(type) ? Op::Ld : Op::Fld); }
+  size_t spillRow(Type type) const override { return rowFor(isInteger(type) ? Op::Sd : Op::Fsd); }
   void loadInteger(const Inserter& at, MachineRegister to, const Operand& immediate) const override {
     emitAt(at, Op::Li, {Operand::machine(to)}, {Operand::immediate(Type::I64, immediate.value)});
   }
@@ -27,9 +24,7 @@ class RiscvMoves final : public MoveEmitter {
 }  // namespace
 
 void allocateRegisters(Function& function, PassContext& context) {
-  RegisterFile file = registerFile();
-  file.allocatable[0] &= ~maskOf(scratchOf(function));
-  runAllocator(function, file, RiscvMoves(), context);
+  runAllocator(function, RiscvMoves(), context, maskOf(scratchOf(function)));
 }
 
 }  // namespace usm::riscv64

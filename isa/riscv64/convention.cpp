@@ -38,7 +38,8 @@ bool addFields(const TypeTable& types, Type type, uint64_t offset, Placement& fi
 
 // For a float, or a record of one float, two floats, or a float and an integer, if there are registers for
 // all.
-bool placeWithFloats(const CallShape& shape, Type type, Placement& placement, CallPlan& plan) {
+bool placeWithFloats(const CallShape& shape, const Convention::Registers& registers, Type type,
+                     Placement& placement, CallPlan& plan) {
   Placement fields;
   if (isFloat(type)) {
     fields.add({type});
@@ -48,8 +49,8 @@ bool placeWithFloats(const CallShape& shape, Type type, Placement& placement, Ca
   auto used = plan.registersUsed;
   for (Piece& piece : std::span(fields.storage).first(fields.pieceCount)) {
     const size_t bank = isFloat(piece.type) ? 1 : 0;
-    if (used[bank] == registersPerBank) return false;
-    piece.reg = registerFile().arguments[bank][used[bank]++];
+    if (used[bank] >= registers[bank].size()) return false;
+    piece.reg = registers[bank][used[bank]++];
   }
   if (used[1] == plan.registersUsed[1]) return false;
   plan.registersUsed = used;
@@ -57,9 +58,10 @@ bool placeWithFloats(const CallShape& shape, Type type, Placement& placement, Ca
   return true;
 }
 
-Piece inNextWord(Piece piece, CallPlan& plan, uint32_t stackAlignment = wordSize) {
-  if (uint32_t& used = plan.registersUsed[0]; used < registersPerBank) {
-    piece.reg = registerFile().arguments[0][used++];
+Piece inNextWord(Piece piece, const Convention::Registers& registers, CallPlan& plan,
+                 uint32_t stackAlignment = wordSize) {
+  if (uint32_t& used = plan.registersUsed[0]; used < registers[0].size()) {
+    piece.reg = registers[0][used++];
   } else {
     piece.stackOffset = plan.takeStack(wordSize, stackAlignment);
   }
@@ -74,25 +76,25 @@ Piece integerPiece(const Parameter& scalar) {
   return scalarPiece(scalar, Type::I64);
 }
 
-void placeValue(const CallShape& shape, const Parameter& value, bool isNamed, Placement& placement,
-                CallPlan& plan) {
+void placeValue(const CallShape& shape, const Convention::Registers& registers, const Parameter& value,
+                bool isNamed, Placement& placement, CallPlan& plan) {
   if (value.passing == Passing::Environment)
     return placement.add({.type = Type::I64, .reg = T5, .isSigned = true});
-  if (isNamed && placeWithFloats(shape, value.type, placement, plan)) return;
-  if (!isAggregate(value.type)) return placement.add(inNextWord(integerPiece(value), plan));
+  if (isNamed && placeWithFloats(shape, registers, value.type, placement, plan)) return;
+  if (!isAggregate(value.type)) return placement.add(inNextWord(integerPiece(value), registers, plan));
 
   const Aggregate& aggregate = (*shape.types)[value.type];
   refuseF80(shape, value.type, targetName);
   if (aggregate.size > largestInRegisters) {
     placement.mode = Placement::Mode::Indirect;
-    return placement.add(inNextWord({Type::I64}, plan));
+    return placement.add(inNextWord({Type::I64}, registers, plan));
   }
   const uint32_t alignment = std::max(aggregate.alignment, wordSize);
   if (!isNamed && alignment > wordSize && aggregate.size != 0)
     plan.registersUsed[0] += plan.registersUsed[0] % 2;
   for (uint32_t offset = 0; offset < aggregate.size; offset += wordSize) {
     const auto size = static_cast<uint8_t>(std::min<uint64_t>(aggregate.size - offset, wordSize));
-    placement.add(inNextWord({.type = Type::I64, .size = size, .offset = offset}, plan,
+    placement.add(inNextWord({.type = Type::I64, .size = size, .offset = offset}, registers, plan,
                              offset == 0 ? alignment : wordSize));
   }
 }
@@ -102,11 +104,15 @@ class Lp64d final : public CallingConvention {
  public:
   void place(const CallShape& shape, CallPlan& plan) const override {
     if (shape.result.type != Type::None) {
-      placeValue(shape, shape.result, true, plan.result, plan);
-      if (plan.result.mode != Placement::Mode::Indirect) plan.registersUsed = {};
+      placeValue(shape, shape.registers->results, shape.result, true, plan.result, plan);
+      plan.registersUsed = {};
+      // The address of the room for the result is the first argument.
+      if (plan.result.mode == Placement::Mode::Indirect)
+        plan.result.storage[0] = inNextWord({Type::I64}, shape.registers->arguments, plan);
     }
     for (size_t i = 0; i < shape.arguments.size(); i++)
-      placeValue(shape, shape.arguments[i], i < shape.fixedCount, plan.arguments[i], plan);
+      placeValue(shape, shape.registers->arguments, shape.arguments[i], i < shape.fixedCount,
+                 plan.arguments[i], plan);
   }
 
   // The size of the incoming slot tells the frame how much to leave free below it.

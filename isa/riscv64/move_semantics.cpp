@@ -14,8 +14,7 @@ DecodedMove decode(const Function& function, InstructionId id) {
   const Encoding encoding = Encoding::of(function.rowOf(id));
   const auto defs = function.defs(id);
   const auto uses = function.uses(id);
-  if (isLoad(encoding.op)) return {defs[0], slotAt(uses[0], uses[1]), accessBits(encoding)};
-  if (isStore(encoding.op)) return {slotAt(uses[1], uses[2]), uses[0], accessBits(encoding)};
+  if (isLoad(encoding.op) || isStore(encoding.op)) return slotMove(function, id, accessBits(encoding));
   if (defs.empty()) return {};
   switch (encoding.op) {
     case Op::Li: return constantMove(defs[0], static_cast<uint64_t>(uses[0].value));

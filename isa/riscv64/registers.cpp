@@ -33,16 +33,22 @@ constexpr RegisterMask savedInBank = 0x0FFC'0300;  // 8, 9 and 18 to 27
 constexpr RegisterMask ofThePlatform = maskOf(Gp) | maskOf(Tp);
 constexpr RegisterMask reserved = maskOf(Zero) | maskOf(Ra) | maskOf(Sp) | ofThePlatform | maskOf(scratch);
 
-constexpr RegisterFile file{
-    .registers = registers,
-    .allocatable = {wholeBank & ~reserved, wholeBank << F0},
-    .calleeSaved = savedInBank | savedInBank << F0 | ofThePlatform,
-    .compact = compactRegisters,
-    .stackPointer = Sp,
-    .framePointer = S0,
+constexpr std::array conventions{Convention{
+    .name = "c",
     .arguments = {integerArguments, floatArguments},
     .results = {std::span(integerArguments).first(2), std::span(floatArguments).first(2)},
     .hiddenArguments = maskOf(T5),
+    .preserved = savedInBank | savedInBank << F0 | ofThePlatform,
+    .preservedFloatBits = 64,
+}};
+
+constexpr RegisterFile file{
+    .registers = registers,
+    .allocatable = {wholeBank & ~reserved, wholeBank << F0},
+    .compact = compactRegisters,
+    .stackPointer = Sp,
+    .framePointer = S0,
+    .conventions = conventions,
 };
 
 }  // namespace

@@ -16,14 +16,8 @@ class X86Moves final : public MoveEmitter {
     emitAt(at, rowFor(to < Xmm0 ? Op::Mov : Op::MovAps, Size::Q, Shape::RR), {Operand::machine(to)},
            {Operand::machine(from)});
   }
-  void load(const Inserter& at, Type type, MachineRegister to, SlotId from) const override {
-    emitAt(at, rowFor(spillOp(type), Size::Q, Shape::RM), {Operand::machine(to)},
-           {Operand::of(from), noIndex});
-  }
-  void store(const Inserter& at, Type type, SlotId to, MachineRegister from) const override {
-    emitAt(at, rowFor(spillOp(type), Size::Q, Shape::MR), {},
-           {Operand::of(to), noIndex, Operand::machine(from)});
-  }
+  size_t reloadRow(Type type) const override { return rowFor(spillOp(type), Size::Q, Shape::RM); }
+  size_t spillRow(Type type) const override { return rowFor(spillOp(type), Size::Q, Shape::MR); }
   void loadInteger(const Inserter& at, MachineRegister to, const Operand& immediate) const override {
     const IntegerMove move(immediate);
     emitAt(at, move.row, {Operand::machine(to)}, {move.immediate});
@@ -38,7 +32,7 @@ class X86Moves final : public MoveEmitter {
 }  // namespace
 
 void allocateRegisters(Function& function, PassContext& context) {
-  runAllocator(function, registerFile(), X86Moves(), context);
+  runAllocator(function, X86Moves(), context);
 }
 
 }  // namespace usm::x86_64

@@ -84,8 +84,7 @@ bool placeOnX87Stack(const CallShape& shape, Placement& result) {
 }
 
 // All of the pieces get registers, or none does.
-bool assignRegisters(Placement& placement,
-                     const RegisterFile::PerBank<std::span<const MachineRegister>>& registers,
+bool assignRegisters(Placement& placement, const Convention::Registers& registers,
                      RegisterFile::PerBank<uint32_t>& used) {
   auto wanted = used;
   for (const Piece& piece : placement.pieces()) wanted[isInteger(piece.type) ? 0 : 1]++;
@@ -98,8 +97,7 @@ bool assignRegisters(Placement& placement,
 }
 
 // What classify and assignRegisters come to for most values. False if no register is left.
-bool placeScalar(const Parameter& scalar,
-                 const RegisterFile::PerBank<std::span<const MachineRegister>>& registers,
+bool placeScalar(const Parameter& scalar, const Convention::Registers& registers,
                  RegisterFile::PerBank<uint32_t>& used, Placement& placement) {
   const size_t bank = isInteger(scalar.type) ? 0 : 1;
   if (used[bank] == registers[bank].size()) return false;
@@ -110,16 +108,17 @@ bool placeScalar(const Parameter& scalar,
 
 void placeResult(const CallShape& shape, CallPlan& plan) {
   RegisterFile::PerBank<uint32_t> used{};
-  if (!isAggregate(shape.result.type) && placeScalar(shape.result, registerFile().results, used, plan.result))
+  if (!isAggregate(shape.result.type) &&
+      placeScalar(shape.result, shape.registers->results, used, plan.result))
     return;
   if (placeOnX87Stack(shape, plan.result)) return;
   if (const auto pieces = classify(shape, shape.result)) {
     plan.result = *pieces;
-    assignRegisters(plan.result, registerFile().results, used);
+    assignRegisters(plan.result, shape.registers->results, used);
     return;
   }
   plan.result.mode = Placement::Mode::Indirect;
-  plan.result.add({Type::I64, registerFile().arguments[0][plan.registersUsed[0]++]});
+  plan.result.add({Type::I64, shape.registers->arguments[0][plan.registersUsed[0]++]});
   plan.resultAddressReturnedIn = Rax;
 }
 
@@ -129,11 +128,11 @@ void placeArgument(const CallShape& shape, const Parameter& argument, Placement&
   }
   if (argument.passing == Passing::ResultAddress) plan.resultAddressReturnedIn = Rax;
   if (!isAggregate(argument.type) &&
-      placeScalar(argument, registerFile().arguments, plan.registersUsed, placement))
+      placeScalar(argument, shape.registers->arguments, plan.registersUsed, placement))
     return;
   if (const auto pieces = classify(shape, argument)) {
     placement = *pieces;
-    if (assignRegisters(placement, registerFile().arguments, plan.registersUsed)) return;
+    if (assignRegisters(placement, shape.registers->arguments, plan.registersUsed)) return;
   }
   if (isAggregate(argument.type)) placement.mode = Placement::Mode::OnStack;
   placement.storage[0].stackOffset = plan.takeStack(shape.types->sizeOf(argument.type),

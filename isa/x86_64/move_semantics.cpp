@@ -26,9 +26,7 @@ DecodedMove decode(const Function& function, InstructionId id) {
       return !isStore && bits >= 32 && uses[0] == uses[1] ? constantMove(defs[0], 0) : DecodedMove();
     default: return {};
   }
-  if (isStore)
-    return uses[2].isMachine() ? DecodedMove{slotAt(uses[0], uses[1]), uses[2], bits} : DecodedMove();
-  if (row.has(trait::ReadsMemory)) return {defs[0], slotAt(uses[0], uses[1]), bits};
+  if (row.has(trait::ReadsMemory | trait::WritesMemory)) return slotMove(function, id, bits);
   if (!uses[0].isImmediate()) return {defs[0], uses[0], bits};
   // Only movabs has room for more than 32 bits. A write of 32 clears the rest, and a narrower one keeps it.
   const int64_t immediate = encoding.op == Op::MovAbs ? uses[0].value : signExtend(uses[0].value, 32);

@@ -21,15 +21,20 @@ constexpr std::array floatArguments{xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(
 constexpr std::array<MachineRegister, 2> integerResults{Rax, Rdx};
 constexpr std::array floatResults{xmm(0), xmm(1)};
 
-constexpr RegisterFile file{
-    .registers = registers,
-    .allocatable = {0xFFFF & ~maskOf(Rsp), RegisterMask{0xFFFF} << Xmm0},
-    .calleeSaved = maskOf(calleeSaved),
-    .stackPointer = Rsp,
-    .framePointer = Rbp,
+constexpr std::array conventions{Convention{
+    .name = "c",
     .arguments = {integerArguments, floatArguments},
     .results = {integerResults, floatResults},
     .hiddenArguments = maskOf(Rax),
+    .preserved = maskOf(calleeSaved),
+}};
+
+constexpr RegisterFile file{
+    .registers = registers,
+    .allocatable = {0xFFFF & ~maskOf(Rsp), RegisterMask{0xFFFF} << Xmm0},
+    .stackPointer = Rsp,
+    .framePointer = Rbp,
+    .conventions = conventions,
 };
 
 }  // namespace

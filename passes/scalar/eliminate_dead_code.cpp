@@ -24,7 +24,9 @@ struct Liveness {
 bool isSeenOutsideSsa(const Function& function, const Operand& def) {
   if (def.isMachine()) return true;
   const MachineRegister home = function.registers[def.reg()].home;
-  return home != noMachineRegister && function.isa->target->registerFile().survivesCalls(home);
+  if (home == noMachineRegister) return false;
+  const RegisterFile& file = function.isa->target->registerFile();
+  return file.survives(home, file.conventions[function.signature().convention]);
 }
 
 bool hasEffect(const Function& function, InstructionId id) {

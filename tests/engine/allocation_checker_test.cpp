@@ -285,7 +285,7 @@ TEST_P(AllocationChecker, FindsAConstantWithAWrongBit) {
       return true;
     });
     EXPECT_THAT(verdicts, areAllFound(16));
-    EXPECT_THAT(verdicts, Each(AnyOf(HasSubstr("wrong value"), HasSubstr("recomputed wrongly"))));
+    EXPECT_THAT(verdicts, Each(AnyOf(HasSubstr("wrong value"), HasSubstr("rematerialised wrongly"))));
   }
 }
 
@@ -336,11 +336,11 @@ class AllocationCheckerOnRepeats : public testing::TestWithParam<std::string> {
 
 TEST_P(AllocationCheckerOnRepeats, FindsADefinitionRepeatedWithAnotherOperand) {
   const auto verdicts = code.plantEach([](Function& function, BlockId, InstructionId id) {
-    if ((function[id].flags & Instruction::Recomputed) == 0) return false;
+    if ((function[id].flags & Instruction::Rematerialized) == 0) return false;
     function.uses(id)[0].value += 8;
     return true;
   });
-  EXPECT_THAT(verdicts, areAllFound(11, "recomputed wrongly"));
+  EXPECT_THAT(verdicts, areAllFound(11, "rematerialised wrongly"));
 }
 
 TEST_P(AllocationCheckerOnRepeats, FindsARepeatedLoadOfAVariable) {
@@ -349,10 +349,10 @@ TEST_P(AllocationCheckerOnRepeats, FindsARepeatedLoadOfAVariable) {
     const std::vector operands(function.operands(id).begin(), function.operands(id).end());
     const InstructionId repeat = Inserter{&function, block, function[id].next}.add(
         function[id].opcode, {operands[0]}, std::span(operands).subspan(1));
-    function[repeat].flags = Instruction::Recomputed;
+    function[repeat].flags = Instruction::Rematerialized;
     return true;
   });
-  EXPECT_THAT(verdicts, areAllFound(1, "recomputed wrongly"));
+  EXPECT_THAT(verdicts, areAllFound(1, "rematerialised wrongly"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Targets, AllocationCheckerOnRepeats, testing::ValuesIn(builtTargets()),

@@ -55,6 +55,7 @@ void Bundles::merge(RegisterId a, RegisterId b) {
 }
 
 void Bundles::compute(const Function& function, Liveness& liveness, const BlockFrequency& frequencies) {
+  // It keeps coalescing linear when a large bundle is tried against many others.
   constexpr size_t checksPerSegment = 16;
   liveness_ = &liveness;
   budget_ = checksPerSegment * liveness.segments.size();

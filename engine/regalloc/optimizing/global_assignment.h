@@ -4,17 +4,16 @@
 
 namespace usm::regalloc {
 
-// Gives the segments of global values their homes. No two segments that overlap get the same one.
-class HomePlanner {
+// Assigns registers to the segments of global values. No two segments that overlap get the same one.
+class GlobalAssignment {
  public:
-  void plan(const Function& function, const RegisterFile& file, Liveness& liveness, const Bundles& bundles,
-            Workspace& workspace);
+  void compute(const Function& function, const RegisterFile& file, Liveness& liveness, const Bundles& bundles,
+               Workspace& workspace);
 
-  // At its start, and at its end.
-  RegisterMask homesAtStart(BlockId block) const { return blocks_[block].atStart; }
-  RegisterMask homesAtEnd(BlockId block) const { return blocks_[block].atEnd; }
-  // The segments with a home that cover only part of the block.
-  auto partsIn(BlockId block) const { return parts_[block]; }
+  RegisterMask assignedAtStart(BlockId block) const { return blocks_[block].atStart; }
+  RegisterMask assignedAtEnd(BlockId block) const { return blocks_[block].atEnd; }
+  // The segments with a register that cover only part of the block.
+  auto partialSegmentsIn(BlockId block) const { return partialSegments_[block]; }
   RegisterMask used() const { return used_; }
 
  private:
@@ -24,47 +23,52 @@ class HomePlanner {
     SegmentId segment;
     friend auto operator<=>(const Entry&, const Entry&) = default;
   };
-  // A bundle's segments in the blocks of one loop, without the loops inside it.
-  struct Piece {
+  // A live range: a bundle's segments in the blocks of one loop, without the loops inside it.
+  struct Range {
     std::span<const Entry> entries;
     float gain = 0;
-    float costOfCalls = 0;  // if a call may overwrite its register
-    MachineRegister home = noMachineRegister;
-    float costOfEdges = 0;  // if it is not where the pieces around it are
+    float costOfCalls = 0;  // if calls clobber its register
+    MachineRegister assigned = noMachineRegister;
+    float entryCount = 0;  // how often its loop is entered
+
+    // If it is not where the range around it is.
+    float costOfEdges() const;
   };
   struct BundleState {
     std::span<const Entry> entries;
     float costOfCalls = 0;
-    MachineRegister favourite = noMachineRegister;
+    MachineRegister preferred = noMachineRegister;
   };
   struct BlockState {
     RegisterMask atStart = 0;
     RegisterMask atEnd = 0;
-    RegisterMask wished = 0;  // by bundles whose piece here has yet to choose
+    RegisterMask hinted = 0;  // by bundles whose range here has yet to choose
   };
   using Costs = std::array<float, 64>;
 
-  void findPieces(const Bundles& bundles, const LoopForest& loops);
+  void splitBundles(const Bundles& bundles, const LoopForest& loops);
+  RegisterMask preservedFor(const Range& range) const;
   RegisterMask takenIn(const Liveness::Segment& segment) const;
-  float crowdingOf(const Piece& piece, size_t bank) const;
-  void addCosts(Costs& costs, const Piece& piece, RegisterMask free);
-  void place(Piece& piece);
-  void settle(const Piece& piece);
-  Piece* pieceAround(const Piece& piece, const LoopForest& loops);
-  void dropRestlessHomes(const LoopForest& loops);
-  void alignLoop(std::span<Piece* const> pieces, const LoopForest& loops);
+  float pressureCostOf(const Range& range, size_t bank) const;
+  void addCosts(Costs& costs, const Range& range, RegisterMask free);
+  void place(Range& range);
+  void commit(const Range& range);
+  Range* rangeAround(const Range& range, const LoopForest& loops);
+  void unassignUnprofitable(const LoopForest& loops);
+  void recolorLoop(std::span<Range* const> ranges, const LoopForest& loops);
 
   const Function* function_ = nullptr;
   const RegisterFile* file_ = nullptr;
   Liveness* liveness_ = nullptr;
   const BlockFrequency* frequencies_ = nullptr;
   std::vector<Entry> entries_;
-  std::vector<Piece> pieces_;  // by bundle and loop
-  std::vector<Piece*> ranked_;
+  std::vector<Range> ranges_;  // by bundle and loop
+  std::vector<Range*> ranked_;
   IdVector<RegisterId, BundleState> bundles_;
-  ListPool<RegisterId, const Liveness::Demand*> demands_;  // by bundle
+  ListPool<RegisterId, const Liveness::FixedOperand*> fixedOperands_;  // by bundle
   IdVector<BlockId, BlockState> blocks_;
-  ListPool<BlockId, SegmentId> parts_;
+  ListPool<BlockId, SegmentId> partialSegments_;
+  RegisterMask calleeSaved_ = 0;
   RegisterMask used_ = 0;
 };
 

@@ -8,22 +8,26 @@
 
 namespace usm::regalloc {
 
-void Liveness::number(const Function& function, std::span<const BlockId> order) {
+void Liveness::number(const Function& function, const RegisterFile& file, std::span<const BlockId> order) {
   callsBefore_.clear();
-  uint32_t calls = 0;
+  calls = {};
+  uint32_t callCount = 0;
   for (const BlockId block : order) {
     blocks[block].start = static_cast<Position>(callsBefore_.size());
-    callsBefore_.push_back(calls);
+    callsBefore_.push_back(callCount);
     for (const InstructionId id : function.instructionsOf(block)) {
       const auto uses = function.uses(id);
       for (size_t i = 0; function.isPhi(id) && i < uses.size(); i += 2) {
         if (uses[i + 1].isRegister()) readAtEnd_.add(uses[i].block(), uses[i + 1].reg());
       }
-      if (!function.isPhi(id))
-        callsBefore_.push_back(std::exchange(calls, calls + (function.rowOf(id).has(trait::Call) ? 1 : 0)));
+      if (function.isPhi(id)) continue;
+      callsBefore_.push_back(callCount);
+      if (!function.rowOf(id).has(trait::Call)) continue;
+      callCount++;
+      calls.addCall(function, id, file);
     }
     blocks[block].end = static_cast<Position>(callsBefore_.size());
-    callsBefore_.push_back(calls);
+    callsBefore_.push_back(callCount);
   }
 }
 
@@ -44,8 +48,8 @@ void Liveness::scan(const Function& function, BlockId block, MachineRegister sta
       movesStackPointer |= def.isMachine() && def.machineRegister() == stackPointer;
       if (!def.isRegister()) continue;
       values[def.reg()].definition = id;
-      values[def.reg()].isRecomputable = isRecomputable(function, id);
-      births_[def.reg()] = {def.reg(), block, position, position};
+      values[def.reg()].isRematerializable = isRematerializable(function, id);
+      definitions_[def.reg()] = {def.reg(), block, position, position};
     }
     if (function.isPhi(id)) continue;
     for (const Operand& use : function.uses(id)) {
@@ -53,7 +57,7 @@ void Liveness::scan(const Function& function, BlockId block, MachineRegister sta
     }
     for (const Operand& operand : function.operands(id)) {
       if (!operand.isRegister() || operand.detail == Operand::noDetail) continue;
-      demands.push_back({operand.reg(), operand.detail, block});
+      fixedOperands.push_back({operand.reg(), operand.detail, block});
       if (!isConvention) facts.fixed |= maskOf(operand.detail);
     }
   }
@@ -71,7 +75,7 @@ Liveness::Segment& Liveness::segmentIn(RegisterId value, BlockId block) {
 
 void Liveness::trace(RegisterId id, const ControlFlowGraph& graph) {
   Value& value = values[id];
-  value.first = newestIn_[births_[id].block] = segments.push(births_[id]);
+  value.first = newestIn_[definitions_[id].block] = segments.push(definitions_[id]);
   for (uint32_t at = value.nextUse; at != 0; at = uses_[at].next) {
     Segment& segment = segmentIn(id, uses_[at].block);
     segment.to = uses_[at].position;
@@ -119,19 +123,20 @@ void Liveness::findFrameless(const Function& function, const ControlFlowGraph& g
 }
 
 bool Liveness::compute(const Function& function, const RegisterFile& file, Workspace& workspace) {
-  constexpr size_t spareSegments = 500'000;  // besides one for each position
+  // Besides one for each position. It keeps the time linear, and the segments' memory near ten megabytes.
+  constexpr size_t spareSegments = 500'000;
   const auto order = workspace.loops(function).order();
   values.assign(function.registers.size());
-  births_.resize(function.registers.size());
+  definitions_.resize(function.registers.size());
   blocks.assign(function.blockCount());
   segments.clear();
-  demands.clear();
+  fixedOperands.clear();
   movesStackPointer = false;
   uses_.assign(1, {never, 0, {}, false});
   readAtEnd_.reset(function.blockCount());
   liveIn_.reset(function.blockCount());
   newestIn_.assign(function.blockCount());
-  number(function, order);
+  number(function, file, order);
   for (auto at = order.rbegin(); at != order.rend(); ++at) scan(function, *at, file.stackPointer);
   const ControlFlowGraph& graph = workspace.controlFlow(function);
   for (RegisterId id(0); id.index < values.size(); id.index++) {

@@ -1,19 +1,16 @@
 #pragma once
 
-#include "engine/ir/register_file.h"
 #include "engine/pipeline/workspace.h"
+#include "engine/regalloc/allocation.h"
+#include "engine/regalloc/call_clobbers.h"
 #include "engine/support/list_pool.h"
 
 namespace usm::regalloc {
 
-// Counts through the blocks in the order of the loop forest. Each has one for its start, where its phis are
-// defined, one for each other instruction, and one for its end, where the phis of its successors read.
-using Position = uint32_t;
-constexpr Position never = UINT32_MAX;
-
 using SegmentId = Id<struct SegmentTag>;
 
-// Exact liveness of machine SSA: for each value, the part of each block in which it is live.
+// Exact liveness of machine SSA: for each value, the part of each block in which it is live. Positions
+// follow the order of the loop forest.
 class Liveness {
  public:
   struct Segment {
@@ -21,8 +18,8 @@ class Liveness {
     BlockId block;
     Position from = 0;
     Position to = 0;
-    uint16_t useCount = 0;                     // that gain from finding it in a register
-    MachineRegister home = noMachineRegister;  // where the plan wants it
+    uint16_t useCount = 0;                         // that gain from finding it in a register
+    MachineRegister assigned = noMachineRegister;  // by the GlobalAssignment
   };
   struct Value {
     InstructionId definition;
@@ -30,18 +27,18 @@ class Liveness {
     uint32_t segmentCount = 0;
     uint32_t nextUse = 0;
     bool isGlobal = false;  // live at the start or the end of a block
-    bool isRecomputable = false;
+    bool isRematerializable = false;
   };
   struct BlockFacts {
     Position start = 0;
     Position end = 0;
     RegisterMask fixed = 0;                           // that instructions other than calls insist on
     RegisterFile::PerBank<uint32_t> localPressure{};  // the most values that are not global, live at once
-    bool isFrameless =
-        false;  // there is a return that is reached with no call, and so is the end of this block
+    // Some path from the entry through this block to a return makes no call, and no path to it does.
+    bool isFrameless = false;
   };
   // A register that an operand has to be in.
-  struct Demand {
+  struct FixedOperand {
     RegisterId value;
     MachineRegister reg;
     BlockId block;
@@ -69,7 +66,8 @@ class Liveness {
   IdVector<RegisterId, Value> values;
   IdVector<SegmentId, Segment> segments;
   IdVector<BlockId, BlockFacts> blocks;
-  std::vector<Demand> demands;
+  std::vector<FixedOperand> fixedOperands;
+  CommonConvention calls;
   bool movesStackPointer = false;
 
  private:
@@ -80,7 +78,7 @@ class Liveness {
     bool gains;
   };
 
-  void number(const Function& function, std::span<const BlockId> order);
+  void number(const Function& function, const RegisterFile& file, std::span<const BlockId> order);
   void scan(const Function& function, BlockId block, MachineRegister stackPointer);
   void noteUse(RegisterId value, Position position, BlockId block, bool gains);
   Segment& segmentIn(RegisterId value, BlockId block);
@@ -90,7 +88,7 @@ class Liveness {
 
   std::vector<Use> uses_;
   std::vector<uint32_t> callsBefore_;
-  IdVector<RegisterId, Segment> births_;
+  IdVector<RegisterId, Segment> definitions_;
   ListPool<BlockId, RegisterId> readAtEnd_;
   ListPool<BlockId, SegmentId> liveIn_;
   IdVector<BlockId, SegmentId> newestIn_;

@@ -4,6 +4,7 @@
 
 #include "engine/code/runtime_symbols.h"
 #include "engine/frame/frame_layout.h"
+#include "engine/plugin/target.h"
 
 namespace usm::portable {
 namespace {
@@ -12,6 +13,18 @@ constexpr uint64_t longestInlineCopy = 128;
 constexpr uint64_t longestCopyWithoutLibrary = uint64_t{1} << 16;
 
 const TypeTable& typesOf(const LoweringBuilder& builder) { return builder.function->module().types; }
+
+CallShape withConvention(const LoweringBuilder& builder, uint8_t index, CallShape shape) {
+  const Isa& isa = *builder.function->isa;
+  const std::span<const Convention> conventions = isa.target->registerFile().conventions;
+  if (index >= conventions.size()) fail(builder.location, "{} has no convention {}", isa.name, index);
+  shape.registers = &conventions[index];
+  // A va_list knows only where C puts the arguments.
+  if (index != 0 && shape.isVariadic)
+    fail(builder.location, "a variadic function with the convention '{}' is not supported",
+         shape.registers->name);
+  return shape;
+}
 
 // With room for a piece to be stored whole.
 Operand allocateFor(const LoweringBuilder& builder, Type type) {
@@ -45,7 +58,8 @@ void copyMemory(const LoweringBuilder& builder, const CallingConvention& convent
     if (!module.symbols[memcpy].isDefined) {
       const std::array<Parameter, 3> parameters{{{Type::I64}, {Type::I64}, {Type::I64}}};
       CallPlan plan{.arguments = std::vector<Placement>(parameters.size())};
-      convention.place({.arguments = parameters, .fixedCount = parameters.size()}, plan);
+      convention.place(withConvention(builder, 0, {.arguments = parameters, .fixedCount = parameters.size()}),
+                       plan);
       const auto in = [&](size_t i, const Operand& value) {
         return value.withDetail(plan.arguments[i].storage[0].reg);
       };
@@ -167,8 +181,8 @@ void CallLowering::saveVariadicRegisters(const LoweringBuilder& builder, const R
   saveArea_ = convention_->allocateSaveArea(builder, own_);
   for (size_t bank = 0; bank < allocatableBankCount; bank++) {
     if (saveArea_.base[bank].isNone()) continue;
-    for (size_t i = own_.registersUsed[bank]; i < file.arguments[bank].size(); i++) {
-      const Piece piece{bank == 0 ? Type::I64 : Type::V128, file.arguments[bank][i]};
+    for (size_t i = own_.registersUsed[bank]; i < file.cConvention().arguments[bank].size(); i++) {
+      const Piece piece{bank == 0 ? Type::I64 : Type::V128, file.cConvention().arguments[bank][i]};
       builder.store(saveArea_.base[bank], i * saveArea_.stride[bank], receivePiece(builder, piece, {}));
     }
   }
@@ -182,7 +196,9 @@ void CallLowering::lowerParameters(const LoweringBuilder& builder, const Calling
   // C's start-up code takes a status from main, and 0 is what one without a result gives.
   static constexpr std::array<Parameter, 1> status{{{Type::I32}}};
   const bool returnsZero = signature.results.empty() && function.symbol().name == "main";
-  makePlan(builder, {signature.parameters, signature.parameters.size(), signature.isVariadic},
+  makePlan(builder,
+           withConvention(builder, signature.convention,
+                          {signature.parameters, signature.parameters.size(), signature.isVariadic}),
            returnsZero ? std::span<const Parameter>(status) : signature.results, own_);
   ownResult_ = plannedResult_;
 
@@ -229,7 +245,9 @@ void CallLowering::lowerCall(const LoweringBuilder& builder, InstructionId call)
   for (const Operand& result : results_) resultTypes_.push_back({result.type, result.passing()});
   const CallSite site = function.callSiteOf(call);
   makePlan(builder,
-           {argumentTypes_, site.isVariadic() ? site.fixedCount : arguments_.size(), site.isVariadic()},
+           withConvention(
+               builder, site.convention,
+               {argumentTypes_, site.isVariadic() ? site.fixedCount : arguments_.size(), site.isVariadic()}),
            resultTypes_, call_);
 
   Slot& outgoing = function.slots[outgoingSlot];

@@ -45,6 +45,7 @@ struct CallShape {
   Parameter result;  // of no type if there is none
   const TypeTable* types = nullptr;
   Location location;
+  const Convention* registers = nullptr;
 };
 
 struct CallPlan {
@@ -53,7 +54,7 @@ struct CallPlan {
   MachineRegister resultAddressReturnedIn = noMachineRegister;  // for an indirect result, or `sret`
   uint64_t stackSize = 0;
   uint32_t stackAlignment = 0;
-  RegisterFile::PerBank<uint32_t> registersUsed{};  // of RegisterFile::arguments
+  RegisterFile::PerBank<uint32_t> registersUsed{};  // of Convention::arguments
   Operand hiddenArgument;  // a constant that the caller passes in the register named by its detail
 
   uint64_t takeStack(uint64_t size, uint32_t alignment) {
