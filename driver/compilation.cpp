@@ -1,5 +1,7 @@
 #include "driver/compilation.h"
 
+#include <mutex>
+
 #include "driver/module_stages.h"
 #include "engine/code/code_buffer.h"
 #include "formats/usm/printer.h"
@@ -33,8 +35,13 @@ Compilation::Compilation(const Source& source, Product product, const Options& o
 ByteChain Compilation::printText() {
   ByteChain functions;
   const Isa* isa = job.module.isa;
-  auto print = [](size_t, const Function& function, Workspace&, FunctionOutput& output) {
+  std::set<SymbolId> routines;
+  std::mutex routinesMutex;
+  auto print = [&](size_t, const Function& function, Workspace&, FunctionOutput& output) {
     text::printFunction(function, output.text);
+    std::set<SymbolId> own = text::routinesNamedBy(function);
+    const std::lock_guard lock(routinesMutex);
+    routines.merge(own);
   };
   auto collect = [&](size_t index, const FunctionOutput& output) {
     if (std::exchange(isa, output.isa) != output.isa && index != 0) {
@@ -47,6 +54,7 @@ ByteChain Compilation::printText() {
 
   std::string head;
   text::printModuleHead(job.module, *isa, head);
+  for (const SymbolId routine : routines) text::printRoutine(job.module, routine, head);
   ByteChain whole;
   whole.adopt(std::move(head));
   whole.adopt(std::move(functions));

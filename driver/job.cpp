@@ -285,11 +285,16 @@ void Job::watchPasses() {
   const auto watchedCount = std::ranges::count_if(pipeline.steps(), &Pipeline::Step::isWatched);
   if (watchedCount == 0 || !options.report) return;
   // With the head, what is shown of a single stage reads back as a module.
-  pipeline.observer = [this, needsHead = watchedCount == 1](const Function& function,
-                                                            const Pipeline::Step* step) mutable {
+  pipeline.observer = [this, readsBack = watchedCount == 1, isFirst = true, declared = std::set<SymbolId>()](
+                          const Function& function, const Pipeline::Step* step) mutable {
     if (step == nullptr) return;
     std::string shown;
-    if (std::exchange(needsHead, false)) text::printModuleHead(module, *function.isa, shown);
+    if (readsBack) {
+      if (std::exchange(isFirst, false)) text::printModuleHead(module, *function.isa, shown);
+      for (const SymbolId routine : text::routinesNamedBy(function)) {
+        if (declared.insert(routine).second) text::printRoutine(module, routine, shown);
+      }
+    }
     shown += fmt::format("\n; after {}", step->pass->name);
     text::printFunction(function, shown);
     options.report(shown);

@@ -57,6 +57,12 @@ SymbolId calleeFor(const Module& module, std::string_view name, Location locatio
   return id;
 }
 
+std::vector<std::string_view> namesOf(Group group) {
+  std::vector<std::string_view> names;
+  forEachName(group, Precision::Double, [&](std::string_view name) { names.push_back(name); });
+  return names;
+}
+
 bool isInTable(std::string_view name) {
   return !name.empty() && std::ranges::any_of(rows, [&](const Row& row) {
     return std::ranges::count(row.family.names, name) != 0;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string_view>
+#include <vector>
 
 #include "engine/ir/module.h"
 
@@ -57,8 +58,6 @@ struct Family {
   USM_LIBGCC(F, fromUnsigned128, WideIntegers, "__floatunti", "")                                           \
   USM_LIBGCC(F, toSigned128, WideIntegers, "__fix", "ti")                                                   \
   USM_LIBGCC(F, toUnsigned128, WideIntegers, "__fixuns", "ti")                                              \
-  /* These scale a float that is converted to or from a still wider integer. */                             \
-  USM_LIBM(F, ldexp, WideIntegers, "ldexp") USM_LIBM(F, frexp, WideIntegers, "frexp")                       \
   /* On floats of 128 bits. A comparison gives an int that compares with 0 in the same way. */              \
   X(addQuads, FloatArithmetic, "__addtf3") X(subtractQuads, FloatArithmetic, "__subtf3")                    \
   X(multiplyQuads, FloatArithmetic, "__multf3") X(divideQuads, FloatArithmetic, "__divtf3")                 \
@@ -72,6 +71,8 @@ struct Family {
   F(toSigned64, FloatArithmetic, "", "", "", "__fixtfdi")                                                   \
   F(toUnsigned64, FloatArithmetic, "", "", "__fixunsxfdi", "__fixunstfdi")                                  \
   USM_LIBM(F, fmod, FloatArithmetic, "fmod")                                                                \
+  /* These scale a long float that is converted to or from an integer of more than 128 bits. */             \
+  USM_LIBM(F, ldexp, FloatArithmetic, "ldexp") USM_LIBM(F, frexp, FloatArithmetic, "frexp")                 \
   /* Mathematics. */                                                                                        \
   X(roundingMode, OnRequest, "fegetround") USM_LIBGCC(F, integerPower, OnRequest, "__powi", "2")            \
   USM_MATH(F, sqrt) USM_MATH(F, fma) USM_MATH(F, pow) USM_MATH(F, fmin) USM_MATH(F, fmax)                   \
@@ -89,9 +90,6 @@ USM_RUNTIME_SYMBOLS(USM_ROUTINE, USM_FAMILY)
 #undef USM_ROUTINE
 #undef USM_FAMILY
 
-constexpr std::array names{copyMemory,        print, exit, multiplyAddDoubles, multiplyAddFloats,
-                           threadLocalAddress};
-
 // Declares what selection may call for this module. Where the module defines such a routine itself, as a C
 // library or libgcc does, the definition is kept, since no pass over the module can see those calls.
 void declare(Module& module);
@@ -102,6 +100,8 @@ void declare(Module& module, Group group, Precision widest);
 // fails if the module uses the name for data.
 SymbolId calleeFor(const Module& module, std::string_view name, Location location);
 
+// With the members of its families for float and double.
+std::vector<std::string_view> namesOf(Group group);
 bool isInTable(std::string_view name);
 
 }  // namespace usm::runtime

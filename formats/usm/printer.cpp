@@ -12,6 +12,11 @@ namespace {
 
 constexpr size_t bytesPerLine = 64;
 
+// Whether it is a library routine that the input does not name.
+bool isImplicit(const Symbol& symbol) {
+  return !symbol.isDefined && symbol.location.offset == Location::unknown;
+}
+
 void printLinkage(const Symbol& symbol, std::string& output) {
   if (symbol.linkage == Linkage::Local) output += symbol.isKept ? "local keep " : "local ";
   if (symbol.linkage == Linkage::Common) output += "common ";
@@ -102,19 +107,32 @@ void printAlias(const Module& module, const Alias& alias, std::string& output) {
 }  // namespace
 
 void printModuleHead(const Module& module, const Isa& isa, std::string& output) {
-  const bool isMachineCode = isa.target != nullptr;
   if (isa.firstOpcode != core::Count) output += fmt::format("isa {}\n", isa.name);
   if (!module.targetName.empty()) output += fmt::format("target {}\n", module.targetName);
   for (const Dialect* dialect : module.dialects) output += fmt::format("use {}\n", dialect->name);
   printTypeDefinitions(module.types, output);
   for (const Symbol& symbol : module.symbols) {
-    // Only selected code calls the runtime's functions, which have no location unless the input names them.
-    if (!symbol.isDefined && (isMachineCode || symbol.location.offset != Location::unknown)) {
-      printDeclaration(module, symbol, output);
-    }
+    if (!symbol.isDefined && !isImplicit(symbol)) printDeclaration(module, symbol, output);
   }
   for (const Data& data : module.data) printData(module, data, output);
   for (const Alias& alias : module.aliases) printAlias(module, alias, output);
+}
+
+std::set<SymbolId> routinesNamedBy(const Function& function) {
+  std::set<SymbolId> routines;
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      for (const Operand& use : function.uses(id)) {
+        if (use.isSymbol() && isImplicit(function.module().symbols[use.symbol()]))
+          routines.insert(use.symbol());
+      }
+    }
+  }
+  return routines;
+}
+
+void printRoutine(const Module& module, SymbolId routine, std::string& output) {
+  printDeclaration(module, module.symbols[routine], output);
 }
 
 void printFunction(const Function& function, std::string& output) {

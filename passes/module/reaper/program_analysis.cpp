@@ -30,7 +30,7 @@ ProgramAnalysis::ProgramAnalysis(const Module& module, const std::vector<Functio
     expose(alias.symbol);
     expose(alias.target);
   }
-  for (const std::string_view name : runtime::names) {
+  for (const std::string_view name : runtime::namesOf(runtime::Group::Basic)) {
     if (const SymbolId symbol = module.find(name)) expose(symbol);
   }
   // Nothing flows while a datum waits, or a load might find no field where an address is about to be.
