@@ -8,6 +8,7 @@
 #include "formats/usm/machine_names.h"
 #include "formats/usm/signatures.h"
 #include "formats/usm/type_printer.h"
+#include "isa/portable/atomics.h"
 #include "isa/portable/call_signatures.h"
 #include "isa/portable/opcodes.h"
 
@@ -142,6 +143,12 @@ class BodyPrinter {
     printWord("]", "");
   }
 
+  void printOrdering(InstructionId atomic) {
+    if (function_.accessOf(atomic).isSingleThread) printWord("", portable::singleThreadWord);
+    const Ordering ordering = portable::orderingOf(function_, atomic);
+    if (ordering != Ordering::Sequential) printWord("", portable::wordFor(ordering));
+  }
+
   void printOpcode(InstructionId id) {
     const Instruction& instruction = function_[id];
     const bool isHinted = (instruction.flags & Instruction::hints) != 0 &&
@@ -152,6 +159,7 @@ class BodyPrinter {
       output_ += '"';
     }
     if (function_.isVolatile(id)) printWord("", "volatile");
+    if (portable::isAtomic(instruction.opcode)) printOrdering(id);
     if ((instruction.flags & Instruction::NoSignedWrap) != 0 && portable::mayWrap(instruction.opcode))
       printWord("", "nsw");
     if (isHinted) printWord("", (instruction.flags & Instruction::Likely) != 0 ? "likely" : "unlikely");
