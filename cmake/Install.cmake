@@ -12,11 +12,10 @@ set_target_properties(${plugins} PROPERTIES INSTALL_RPATH "$ORIGIN/..")
 set_target_properties(usm-ssa usm-qbe usm ${plugins} PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
-set(plugin_targets usm_plugin_interface usm_core usm_fmt ${core_layers})
-list(TRANSFORM plugin_targets APPEND _headers FOR 3 -1)
-install(TARGETS usm-ssa usm-qbe)
+install(TARGETS usm-ssa usm-qbe usm_core)
 install(TARGETS usm EXPORT usmTargets)
-install(TARGETS ${plugin_targets} EXPORT usmPluginTargets)
+install(TARGETS usm_plugin_interface usm_fmt EXPORT usmPluginTargets)
+install(FILES "${usm_core_stub}" TYPE LIB)
 install(TARGETS ${plugins} DESTINATION "${CMAKE_INSTALL_LIBDIR}/usm")
 get_property(name_files GLOBAL PROPERTY USM_TARGET_NAME_FILES)
 install(FILES ${name_files} DESTINATION "${CMAKE_INSTALL_LIBDIR}/usm")
@@ -30,16 +29,25 @@ install(FILES docs/usm-ssa.1 docs/usm-qbe.1 DESTINATION "${CMAKE_INSTALL_MANDIR}
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN *.1 EXCLUDE PATTERN __pycache__ EXCLUDE)
 
+# For those who write a target.
+set(data_folder "${CMAKE_INSTALL_DATADIR}/usm-ssa")
+install(DIRECTORY tests/targets/ DESTINATION "${data_folder}/conformance")
+install(DIRECTORY cmake/starter DESTINATION "${data_folder}")
+install(SCRIPT cmake/InstallStarter.cmake)
+install(CODE "usm_install_starter([[${PROJECT_SOURCE_DIR}]] riscv64 [[${data_folder}/starter/src]])")
+
 # find_package(usm) finds the installed tree, and the build folder too.
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/usm")
 foreach(targets usmTargets usmPluginTargets)
   install(EXPORT ${targets} NAMESPACE usm:: DESTINATION "${package_folder}")
   export(EXPORT ${targets} NAMESPACE usm:: FILE "${PROJECT_BINARY_DIR}/${targets}.cmake")
 endforeach()
-configure_file(cmake/usmConfig.cmake usmConfig.cmake COPYONLY)
+foreach(file usmConfig usmTarget usmUnity)
+  configure_file(cmake/${file}.cmake ${file}.cmake COPYONLY)
+  install(FILES cmake/${file}.cmake DESTINATION "${package_folder}")
+endforeach()
 write_basic_package_version_file(usmConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES "${PROJECT_BINARY_DIR}/usmConfig.cmake" "${PROJECT_BINARY_DIR}/usmConfigVersion.cmake"
-  DESTINATION "${package_folder}")
+install(FILES "${PROJECT_BINARY_DIR}/usmConfigVersion.cmake" DESTINATION "${package_folder}")
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_LIBDIR}"
   OUTPUT_VARIABLE lib_to_include)
@@ -56,7 +64,7 @@ if(PROJECT_IS_TOP_LEVEL)
     "Compiles USM text, QBE IL and LLVM IR for x86_64, aarch64 and riscv64, as a tool or as a C library.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "binutils, libboost1.81-dev, libfmt-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "binutils, cmake, g++, qemu-user, libboost1.81-dev, libfmt-dev")
   set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${PROJECT_SOURCE_DIR}/cmake/debian/triggers")
   include(CPack)
 endif()

@@ -12,8 +12,7 @@ function(usm_layer name folder)
   file(MAKE_DIRECTORY "${view}/${parent}")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${view}/${folder}" SYMBOLIC)
   add_library(${name}_headers INTERFACE)
-  target_include_directories(${name}_headers INTERFACE "$<BUILD_INTERFACE:${view}>"
-    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/usm/plugin>")
+  target_include_directories(${name}_headers INTERFACE "${view}")
   list(TRANSFORM layer_USES APPEND _headers)
   target_link_libraries(${name}_headers INTERFACE ${layer_USES} usm_fmt Boost::headers)
 
@@ -32,9 +31,10 @@ function(usm_layer name folder)
 endfunction()
 
 # A plugin is loaded at run time from lib/usm. Nothing links against it.
+# It sees no more of the core than a plugin of another project does.
 function(usm_plugin folder)
   cmake_path(GET folder FILENAME name)
-  usm_layer(usm_${name} ${folder} KIND MODULE LIBRARIES usm_core ${ARGN})
+  usm_layer(usm_${name} ${folder} KIND MODULE LIBRARIES usm_plugin_interface)
   set_target_properties(usm_${name} PROPERTIES
     PREFIX "" OUTPUT_NAME usm-${name} CXX_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/usm")

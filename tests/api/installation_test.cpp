@@ -32,7 +32,7 @@ class Embedding : public ToolFixture {
                        "found/tiny $examples/tutorial/numbers.tiny"),
               numbers);
     EXPECT_EQ(outputOf("! grep -rIlF -e '" + buildPath("") + "' -e '" + sourcePath("") +
-                       "' $prefix && ! readelf -d $prefix/bin/* $prefix/lib/*.so $prefix/lib/usm/* | grep "
+                       "' $prefix && ! readelf -d $prefix/bin/* $prefix/lib/*.so $prefix/lib/usm/*.so | grep "
                        "'RUNPATH.*[[:]/'"),
               "");
   }
@@ -96,6 +96,9 @@ TEST_F(Embedding, TheDebianPackageHoldsEverything) {
   EXPECT_THAT(shell("dpkg-deb --field usm-ssa_*.deb Depends").output, HasSubstr("libc6"));
   ASSERT_SUCCEEDS(shell("dpkg-deb --extract usm-ssa_*.deb contents"));
   expectWorks("contents/usr");
+  for (const char* file : {"share/usm-ssa/starter/CMakeLists.txt", "share/usm-ssa/starter/src/plugin.cpp",
+                           "share/usm-ssa/conformance/llvm/values.yaml", "lib/libusm-core.stub"})
+    EXPECT_TRUE(exists(std::string("contents/usr/") + file)) << file;
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "engine/plugin/plugin.h"
 #include "engine/plugin/registry.h"
 #include "tests/support/files.h"
@@ -59,6 +61,55 @@ TEST(InterfaceVersion, IsAHashOfEveryInstalledHeader) {
   const std::string edited = folder + "isa/portable/opcodes.h";
   prefix.write(edited, readFile(prefix.pathOf(edited)) + "\n");
   EXPECT_NE(hashAgain(), installed);
+}
+
+std::set<std::string> matchesIn(const std::string& text, const std::string& before, char after) {
+  std::set<std::string> found;
+  for (size_t at = 0; (at = text.find(before, at)) != text.npos;) {
+    at += before.size();
+    found.insert(text.substr(at, text.find(after, at) - at));
+  }
+  return found;
+}
+
+TEST(PluginInterface, TheListedHeadersAreInstalledAndIncludeOnlyEachOther) {
+  const TemporaryFolder prefix;
+  ASSERT_SUCCEEDS(runProcess({"cmake", "--install", buildPath(""), "--prefix", prefix.path()}));
+  const std::string folder = prefix.pathOf("include/usm/plugin/");
+  std::set<std::string> listed = matchesIn(readFile(sourcePath("docs/plugin-headers.md")), "\n| `", '`');
+  listed.insert("usm_interface_version.h");
+  EXPECT_THAT(filesBelow(folder, ".h"), testing::UnorderedElementsAreArray(listed));
+  for (const std::string& header : listed) {
+    for (const std::string& included : matchesIn(readFile(folder + header), "#include \"", '"'))
+      EXPECT_TRUE(listed.contains(included)) << header << " includes " << included;
+  }
+}
+
+TEST(PluginInterface, TheRestOfTheCoreNeitherCompilesNorLinks) {
+  const TemporaryFolder project;
+  project.write("CMakeLists.txt", R"(
+    cmake_minimum_required(VERSION 3.25)
+    project(uses LANGUAGES CXX)
+    find_package(usm REQUIRED COMPONENTS core)
+    foreach(name listed unlisted header)
+      add_library(${name} MODULE ${name}.cpp)
+      target_link_libraries(${name} PRIVATE usm::core)
+    endforeach())");
+  const std::string user =
+      "namespace usm {{ class {0} {{ public: ~{0}(); }}; }} void f(usm::{0}* it) {{ it->~{0}(); }}";
+  project.write("listed.cpp", fmt::format(fmt::runtime(user), "Registry"));
+  project.write("unlisted.cpp", fmt::format(fmt::runtime(user), "DefaultFloatEnvironment"));
+  project.write("header.cpp", "#include \"engine/support/float_environment.h\"");
+  ASSERT_SUCCEEDS(runProcess({"cmake", "-G", "Ninja", "-S", project.path(), "-B", project.pathOf("build"),
+                              "-Dusm_DIR=" + buildPath("")}));
+  const auto build = [&](const std::string& name) {
+    return runProcess({"env", "LC_ALL=C", "cmake", "--build", project.pathOf("build"), "--target", name});
+  };
+  ASSERT_SUCCEEDS(build("listed"));
+  EXPECT_THAT(runProcess({"nm", "-DC", buildPath("lib/libusm-core.so")}).output,
+              HasSubstr("~DefaultFloatEnvironment()@@USM_PRIVATE"));
+  EXPECT_THAT(build("unlisted").output, HasSubstr("undefined reference to `usm::DefaultFloatEnvironment::"));
+  EXPECT_THAT(build("header").output, HasSubstr("float_environment.h is not for plugins"));
 }
 
 class PluginLoading : public testing::Test {

@@ -1,0 +1,16 @@
+# Part of the installation script. It copies the target in the folder `isa/${original}` of `root` to `destination`,
+# with its own headers named relative to that and its code in the namespace usm::starter.
+function(usm_install_starter root original destination)
+  cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+  file(GLOB_RECURSE files RELATIVE "${root}/isa/${original}" "${root}/isa/${original}/*.h" "${root}/isa/${original}/*.cpp")
+  foreach(file IN LISTS files)
+    file(READ "${root}/isa/${original}/${file}" text)
+    string(REPLACE "#include \"isa/${original}/" "#include \"" text "${text}")
+    string(REPLACE "usm::${original}" "usm::starter" text "${text}")
+    string(REPLACE "${original}::" "starter::" text "${text}")
+    file(WRITE "$ENV{DESTDIR}${destination}/${file}" "${text}")
+    file(CHMOD "$ENV{DESTDIR}${destination}/${file}" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+    list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${destination}/${file}")
+  endforeach()
+  set(CMAKE_INSTALL_MANIFEST_FILES "${CMAKE_INSTALL_MANIFEST_FILES}" PARENT_SCOPE)
+endfunction()
