@@ -10,7 +10,7 @@
 #include "driver/targets.h"
 #include "driver/workbench.h"
 #include "engine/code/runtime_symbols.h"
-#include "formats/llvm/reader.h"
+#include "formats/llvm/text/reader.h"
 #include "formats/qbe/reader.h"
 #include "formats/usm/printer.h"
 #include "formats/usm/reader.h"

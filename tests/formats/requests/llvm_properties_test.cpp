@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "driver/driver.h"
-#include "formats/llvm/property_table.h"
+#include "formats/llvm/translate/property_table.h"
 #include "tests/support/files.h"
 #include "tests/support/paths.h"
 

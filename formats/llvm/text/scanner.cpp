@@ -1,0 +1,134 @@
+#include "formats/llvm/text/scanner.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace usm::llvm {
+
+std::string unescape(std::string_view text) {
+  std::string bytes;
+  bytes.reserve(text.size());
+  for (size_t i = 0; i < text.size(); i++) {
+    auto byte = static_cast<uint8_t>(text[i]);
+    if (byte == '\\' && i + 1 < text.size()) {
+      const char* digits = &text[i + 1];
+      uint8_t coded = 0;
+      if (*digits == '\\') {
+        i++;
+      } else if (i + 2 < text.size() && std::from_chars(digits, digits + 2, coded, 16).ptr == digits + 2) {
+        byte = coded;
+        i += 2;
+      }
+    }
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+Name Scanner::readSpelledName() {
+  if (*at_ == '"') {
+    const std::string_view text = readString();
+    return {.text = text, .isPlain = !text.empty() && std::ranges::all_of(text, isNameCharacter)};
+  }
+  const char* end = findFirst(at_, endsName<Chunk>);
+  const bool isPlain = *end != '-';
+  while (*end == '-') end = findFirst(end + 1, endsName<Chunk>);
+  if (end == at_) failExpecting("a name");
+  const std::string_view text(at_, end);
+  skip(text);
+  return {.text = text, .isPlain = isPlain};
+}
+
+Bits128 Scanner::readInteger() {
+  const Location start = location();
+  const bool isNegative = *at_ == '-';
+  const char* next = isNegative ? at_ + 1 : at_;
+  if (!isDigit(*next)) failExpecting("an integer");
+  constexpr Bits128 largest = ~Bits128{0};
+  uint64_t head = 0;
+  while (isDigit(*next) && head < UINT64_MAX / 10) head = 10 * head + static_cast<unsigned>(*next++ - '0');
+  Bits128 value = head;
+  for (; isDigit(*next); next++) {
+    const auto digit = static_cast<unsigned>(*next - '0');
+    if (value >= largest / 10 && (value > largest / 10 || digit > largest % 10)) {
+      fail(start, "the integer has more than 128 bits");
+    }
+    value = 10 * value + digit;
+  }
+  if (isNameCharacter(*next)) failExpecting("an integer");
+  at_ = afterBlanks(next);
+  return isNegative ? -value : value;
+}
+
+std::vector<uint64_t> Scanner::readWords(size_t count) {
+  const bool isNegative = *at_ == '-';
+  const char* next = isNegative ? at_ + 1 : at_;
+  if (!isDigit(*next)) failExpecting("an integer");
+  std::vector<uint64_t> words(count);
+  const auto multiplyAndAdd = [&](unsigned factor, Bits128 carry) {
+    for (uint64_t& word : words) {
+      carry += Bits128{word} * factor;
+      word = static_cast<uint64_t>(carry);
+      carry >>= 64;
+    }
+    return carry != 0;
+  };
+  for (; isDigit(*next); next++) {
+    if (multiplyAndAdd(10, static_cast<unsigned>(*next - '0')))
+      fail(location(), "the integer has more than {} bits", 64 * count);
+  }
+  if (isNameCharacter(*next)) failExpecting("an integer");
+  at_ = afterBlanks(next);
+  if (isNegative) {
+    for (uint64_t& word : words) word = ~word;
+    multiplyAndAdd(1, 1);
+  }
+  return words;
+}
+
+uint64_t Scanner::readCount(std::string_view description, uint64_t limit) {
+  const Location start = location();
+  if (!isDigit(*at_)) failExpecting(description);
+  const Bits128 value = readInteger();
+  if (value > limit) fail(start, "{} may be at most {} here", description, limit);
+  return static_cast<uint64_t>(value);
+}
+
+uint64_t Scanner::readPowerOfTwo(uint64_t limit) {
+  const Location start = location();
+  const uint64_t alignment = readCount("an alignment", limit);
+  if (!std::has_single_bit(alignment)) fail(start, "an alignment must be a power of two");
+  return alignment;
+}
+
+uint32_t Scanner::readAlignment() { return static_cast<uint32_t>(readPowerOfTwo(TypeTable::alignmentLimit)); }
+
+uint32_t Scanner::readPromisedAlignment() {
+  constexpr uint64_t largest = uint64_t{1} << 32;
+  return static_cast<uint32_t>(std::min(readPowerOfTwo(largest), largest / 2));
+}
+
+std::string_view Scanner::readString() {
+  if (*at_ != '"') failExpecting("a string");
+  const char* end = findFirst(at_ + 1, [](Chunk c) { return (c == '"') | (c == '\n') | (c == 0); });
+  if (*end != '"') fail(location(), "the string does not end on its line");
+  const std::string_view text(at_ + 1, end);
+  at_ = afterBlanks(end + 1);
+  return text;
+}
+
+void Scanner::skipParentheses() {
+  if (!accept('(')) return;
+  for (size_t depth = 1; depth != 0;) {
+    if (atLineEnd()) failExpecting(')');
+    if (*at_ == '"') {
+      readString();
+      continue;
+    }
+    if (*at_ == '(') depth++;
+    if (*at_ == ')') depth--;
+    accept(*at_);
+  }
+}
+
+}  // namespace usm::llvm

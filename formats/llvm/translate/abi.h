@@ -1,0 +1,33 @@
+#pragma once
+
+#include "formats/llvm/text/module_index.h"
+
+// How an LLVM value crosses a call. The front end has already turned C's types into a few shapes that
+// LLVM passes as C would, and each of those has a portable type that the targets pass in the same way.
+namespace usm::llvm {
+
+struct Transport {
+  enum class Mode : uint8_t {
+    Direct,  // its one part, which for byval is an address
+    Memory,  // as an aggregate with the same bytes
+    Words,   // as one scalar for each register that it takes
+  };
+  // The lanes of a vector make one word; any other part is one by itself.
+  struct Word {
+    Parameter parameter;
+    uint8_t partCount = 1;
+  };
+  static constexpr size_t mostWords = 4;
+
+  std::span<const Word> words() const { return {storage.data(), wordCount}; }
+
+  Mode mode = Mode::Direct;
+  uint8_t wordCount = 0;  // 0 for void, and 1 unless the mode is Words
+  std::array<Word, mostWords> storage;
+};
+
+// `position` counts the arguments before this one.
+Transport argumentTransport(const ModuleIndex& index, const Passed& argument, size_t position);
+Transport resultTransport(const ModuleIndex& index, const Passed& result);
+
+}  // namespace usm::llvm
