@@ -4,7 +4,7 @@
 
 #include "driver/job.h"
 #include "driver/statistics.h"
-#include "engine/code/object_format.h"
+#include "engine/code/machine_code.h"
 
 namespace usm {
 

@@ -1,66 +1,104 @@
 #include "object/object_file.h"
 
-#include <elf.h>
-
 #include <algorithm>
 
+#include "object/elf/sections.h"
+
 namespace usm {
+namespace {
+
+// Pads the section, and gives the offset of what comes next.
+uint64_t alignContents(ObjectFile::Contents& section, uint64_t alignment, uint8_t padding) {
+  const uint64_t gap = alignUp(section.bytes.size(), alignment) - section.bytes.size();
+  if (padding == 0) {
+    section.bytes.appendZeros(gap);
+  } else {
+    section.bytes.append(std::string(gap, static_cast<char>(padding)));
+  }
+  section.alignment = std::max(section.alignment, alignment);
+  return section.bytes.size();
+}
+
+void addMapping(std::vector<ObjectFile::Mapping>& mappings, ObjectFile::Mapping mapping) {
+  if (!mappings.empty() && mappings.back().offset == mapping.offset) mappings.pop_back();
+  if (mappings.empty() || mappings.back().isData != mapping.isData) mappings.push_back(mapping);
+}
+
+}  // namespace
 
 ObjectFile::ObjectFile(const Module& owner, const ObjectFormat& targetFormat)
-    : module(owner), format(targetFormat), plan(owner) {
+    : module(owner), format(targetFormat), plan(owner, elf::sectionNaming) {
   contents.resize(plan.sections.size());
   extents.assign(module.symbols.size());
 }
 
 ObjectFile::Contents& ObjectFile::place(SymbolId symbol, uint64_t size, uint32_t alignment, uint8_t padding) {
   Contents& section = contents[plan.sectionOf[symbol]];
-  const uint64_t offset = alignUp(section.bytes.size(), alignment);
+  const uint64_t offset = alignContents(section, alignment, padding);
   if (size > sectionSizeLimit - offset) {
     fail(module.symbols[symbol].location, "'{}' takes its section past the limit of {} bytes",
          module.symbols[symbol].name, sectionSizeLimit);
   }
-  if (padding == 0) {
-    section.bytes.appendZeros(offset - section.bytes.size());
-  } else {
-    section.bytes.append(std::string(offset - section.bytes.size(), static_cast<char>(padding)));
-  }
-  section.alignment = std::max<uint64_t>(section.alignment, alignment);
   extents[symbol] = {offset, size};
   return section;
 }
 
-void ObjectFile::map(Contents& section, Mapping mapping) const {
-  if (!format.hasMappingSymbols) return;
-  std::vector<Mapping>& mappings = section.mappings;
-  if (!mappings.empty() && mappings.back().offset == mapping.offset) mappings.pop_back();
-  if (mappings.empty() || mappings.back().isData != mapping.isData) mappings.push_back(mapping);
+Fixup ObjectFile::fixupToCode(uint64_t offset, FixupKind kind, SymbolId function,
+                              uint64_t offsetInFunction) const {
+  return {offset, kind, Fixup::To::Section, plan.sectionOf[function].index,
+          static_cast<int64_t>(extents[function].offset + offsetInFunction)};
+}
+
+void ObjectFile::putAddress(Table& table, FixupKind kind, SymbolId function, uint32_t offset) const {
+  table.fixups.push_back(fixupToCode(table.bytes.size(), kind, function, offset));
+  table.bytes.append(kind == fixup::Address64 ? 8 : 4, '\0');
+}
+
+PoolId ObjectFile::addToPool(const PoolEntry& entry, SymbolId function) {
+  if (!entry.isJumpTable()) {
+    const auto [known, isNew] = constants_.try_emplace(entry, pool.size());
+    if (!isNew) return known->second;
+  }
+  Section wanted = plan.sectionFor(entry, function);
+  const uint32_t alignment = std::max(entry.alignment, wanted.mergeSize);
+  SectionId& id = poolSections_[wanted.name];
+  if (!id) {
+    id = plan.sections.push(std::move(wanted));
+    contents.resize(plan.sections.size());
+  }
+  Contents& section = contents[id];
+  const uint64_t start = alignContents(section, alignment, 0);
+  section.bytes.append(entry.bytes);
+  // An offset counts from its own field, and an entry from the start of the table.
+  uint64_t size = 0;
+  for (const uint32_t target : entry.targets) {
+    section.fixups.push_back(fixupToCode(start + size, fixup::Offset32, function, target + size));
+    size += PoolEntry::jumpSize;
+  }
+  section.bytes.appendZeros(size);
+  return pool.push({id, start});
 }
 
 void ObjectFile::addFunction(SymbolId symbol, const MachineCode& code) {
-  const uint32_t alignment = std::max(format.functionAlignment, module.symbols[symbol].alignment);
-  Contents& section = place(symbol, code.bytes.size(), alignment, format.codePadding);
-  section.bytes.append({reinterpret_cast<const char*>(code.bytes.data()), code.bytes.size()});
-  map(section, {extents[symbol].offset, false});
-  for (const auto& [offset, isData] : code.mappings) {
-    if (offset < code.bytes.size()) map(section, {extents[symbol].offset + offset, isData});
-  }
-  for (Relocation relocation : code.relocations) {
-    relocation.offset += extents[symbol].offset;
-    section.relocations.push_back(relocation);
-  }
-}
+  place(symbol, code.bytes.size(), std::max(format.functionAlignment, module.symbols[symbol].alignment),
+        format.codePadding);
+  std::vector<PoolId> poolIds;
+  for (const PoolEntry& entry : code.pool) poolIds.push_back(addToPool(entry, symbol));
 
-void ObjectFile::putAddress(Table& table, uint32_t relocation, size_t size, SymbolId function,
-                            uint32_t offset) const {
-  table.relocations.push_back(
-      {table.bytes.size(), relocation, plan.sectionOf[function], {}, extents[function].offset + offset});
-  table.bytes.append(size, '\0');
+  Contents& section = contents[plan.sectionOf[symbol]];
+  section.bytes.append({reinterpret_cast<const char*>(code.bytes.data()), code.bytes.size()});
+  addMapping(section.mappings, {extents[symbol].offset, false});
+  for (Fixup it : code.fixups) {
+    it.offset += extents[symbol].offset;
+    if (it.to == Fixup::To::Pool) it.index = poolIds[it.index].index;
+    section.fixups.push_back(it);
+  }
 }
 
 void ObjectFile::addVariable(const Data& data) {
   Contents& section = place(data.symbol, data.size, data.alignment, 0);
-  if ((plan.sections[plan.sectionOf[data.symbol]].flags & SHF_EXECINSTR) != 0)
-    map(section, {extents[data.symbol].offset, true});
+  if (plan.sections[plan.sectionOf[data.symbol]].isExecutable())
+    addMapping(section.mappings, {extents[data.symbol].offset, true});
   for (const Data::Piece& piece : data.pieces) {
     if (piece.kind == Data::Piece::Kind::Bytes) {
       section.bytes.append(
@@ -68,8 +106,9 @@ void ObjectFile::addVariable(const Data& data) {
       continue;
     }
     if (piece.kind == Data::Piece::Kind::Address) {
-      const uint32_t type = piece.size == 8 ? format.address64Relocation : format.address32Relocation;
-      section.relocations.push_back({section.bytes.size(), type, piece.symbol, piece.offset});
+      const FixupKind kind = piece.size == 8 ? fixup::Address64 : fixup::Address32;
+      section.fixups.push_back(
+          {section.bytes.size(), kind, Fixup::To::Symbol, piece.symbol.index, piece.offset});
     }
     section.bytes.appendZeros(piece.size);
   }

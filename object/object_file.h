@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <map>
 
+#include "engine/code/machine_code.h"
 #include "engine/code/object_format.h"
 #include "object/byte_chain.h"
 #include "object/section_plan.h"
@@ -13,53 +15,60 @@ class ObjectFile {
  public:
   static constexpr uint64_t sectionSizeLimit = uint64_t{1} << 46;
 
+  // From this offset on, an executable section holds data, or instructions again.
+  struct Mapping {
+    uint64_t offset = 0;
+    bool isData = false;
+  };
   struct Contents {
     ByteChain bytes;
-    std::vector<Relocation> relocations;  // by rising offset
-    std::vector<Mapping> mappings;        // likewise, and only if the format has symbols for them
+    std::vector<Fixup> fixups;      // by rising offset
+    std::vector<Mapping> mappings;  // likewise
     uint64_t alignment = 1;
   };
   struct Extent {
-    uint64_t offset = 0;  // in its section; as in ELF, a common symbol has its alignment here
+    uint64_t offset = 0;  // in its section; for a common symbol, its alignment
     uint64_t size = 0;
+  };
+  struct Place {
+    SectionId section;
+    uint64_t offset = 0;
   };
 
   // Sections about the code. Only the first is loaded, and an empty one is left out.
   enum TableId : uint8_t { UnwindTable, AbbreviationTable, InfoTable, RangeTable, LineTable, TableCount };
-  static constexpr std::array<std::string_view, TableCount> tableNames{
-      ".eh_frame", ".debug_abbrev", ".debug_info", ".debug_ranges", ".debug_line"};
   struct Table {
-    // It counts from a section, since another object's definition may take a symbol's place.
-    struct Reference {
-      uint64_t offset;
-      uint32_t type;
-      SectionId section;  // none: `table` is meant
-      TableId table{};
-      uint64_t addend = 0;
-    };
     std::string bytes;
-    std::vector<Reference> relocations;
+    std::vector<Fixup> fixups;  // to sections and tables
   };
 
   ObjectFile(const Module& owner, const ObjectFormat& targetFormat);
 
+  // Also adds the function's pool, and to the plan any section that this needs.
   void addFunction(SymbolId symbol, const MachineCode& code);
   // Adds all of the module's data and aliases, after the last function.
   void addData();
-  // Appends `size` bytes that stand for a place in a function.
-  void putAddress(Table& table, uint32_t relocation, size_t size, SymbolId function, uint32_t offset) const;
+  // A fixup to a place in a function. It counts from the section, since another object's definition may
+  // replace the symbol.
+  Fixup fixupToCode(uint64_t offset, FixupKind kind, SymbolId function, uint64_t offsetInFunction) const;
+  // Appends such a field, of a kind that every target has.
+  void putAddress(Table& table, FixupKind kind, SymbolId function, uint32_t offset) const;
 
   const Module& module;
   const ObjectFormat& format;
-  const SectionPlan plan;
+  SectionPlan plan;
   IdVector<SectionId, Contents> contents;
   IdVector<SymbolId, Extent> extents;
+  IdVector<PoolId, Place> pool;
   std::array<Table, TableCount> tables;
 
  private:
   Contents& place(SymbolId symbol, uint64_t size, uint32_t alignment, uint8_t padding);
-  void map(Contents& section, Mapping mapping) const;
+  PoolId addToPool(const PoolEntry& entry, SymbolId function);
   void addVariable(const Data& data);
+
+  std::map<std::string, SectionId> poolSections_;
+  std::map<PoolEntry, PoolId> constants_;
 };
 
 }  // namespace usm

@@ -33,6 +33,11 @@ void AssemblyText::symbol(SymbolId id) {
   }
 }
 
+void AssemblyText::symbol(SymbolId id, int64_t offset) {
+  symbol(id);
+  if (offset != 0) format("{:+}", offset);
+}
+
 void AssemblyText::string(std::string_view bytes) {
   *this << '"';
   for (const char c : bytes) {

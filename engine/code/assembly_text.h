@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "engine/code/annotator.h"
+#include "engine/code/constant_pool.h"
 
 namespace usm {
 
@@ -32,14 +33,21 @@ class AssemblyText final : public Annotator {
 
   // Quoted where it has to be. Fails for a name that the assembler cannot take.
   void symbol(SymbolId id);
-  // A label private to the function. Block n has label n; the numbers above the blocks' are free.
-  void label(uint32_t number) { format("{}{}", labelPrefix_, number); }
+  // The same, followed by any offset.
+  void symbol(SymbolId id, int64_t offset);
+  // Labels that are private to the function.
+  std::string labelOf(BlockId block) const { return fmt::format("{}{}", labelPrefix_, block.index); }
+  std::string labelOf(PoolId entry) const { return fmt::format("{}c{}", labelPrefix_, entry.index); }
+  void defineLabel(BlockId block) { format("{}{}:\n", labelPrefix_, block.index); }
+  // A line that ends with the block's label, such as a jump.
+  void lineTo(std::string_view start, BlockId block) { format("{}{}{}\n", start, labelPrefix_, block.index); }
   // Quoted, with escapes.
   void string(std::string_view bytes);
 
   // Puts a label here for debug information to refer to, and gives its number. They count from 0.
   uint32_t markPoint();
   std::vector<SourceNote> inlinedCalls;  // with such numbers as their offsets
+  ConstantPool pool;
 
  private:
   void note(FrameNote note) override;

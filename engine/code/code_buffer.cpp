@@ -19,36 +19,22 @@ void CodeBuffer::reset(size_t labelCount) {
   labels_.assign(labelCount, {});
   gaps_.clear();
   references_.clear();
-  relocations_.clear();
+  fixups_.clear();
   frameNotes_.clear();
   sourceNotes_.clear();
-  mappings_.clear();
-}
-
-CodeBuffer::Label CodeBuffer::addLabel() {
-  labels_.emplace_back();
-  return static_cast<Label>(labels_.size() - 1);
+  pool.clear();
 }
 
 void CodeBuffer::bind(Label label) { labels_[label] = here(); }
 
-void CodeBuffer::align(uint32_t alignment, uint8_t padding) {
-  gaps_.push_back({here().offset, alignment, nullptr, 0, alignment - 1, padding});
-}
-
-void CodeBuffer::alignWithCode(uint32_t alignment, void (*write)(uint8_t* place, uint32_t size)) {
-  align(alignment, 0);
-  gaps_.back().writePadding = write;
+void CodeBuffer::align(uint32_t alignment, void (*write)(uint8_t* place, uint32_t size)) {
+  gaps_.push_back({here().offset, alignment, nullptr, 0, alignment - 1, 0, write});
 }
 
 void CodeBuffer::refer(Label label, std::span<const ReferenceForm> forms, uint64_t payload) {
   references_.push_back(here().gapsBefore);
   gaps_.push_back({here().offset, label, forms.data(), static_cast<uint32_t>(forms.size() - 1),
                    forms.back().size, payload});
-}
-
-void CodeBuffer::relocate(uint32_t type, SymbolId symbol, int64_t addend) {
-  relocations_.add({0, type, symbol, addend}, here());
 }
 
 size_t CodeBuffer::chosenForm(size_t reference) const { return gaps_[references_[reference]].form; }
@@ -103,10 +89,8 @@ void CodeBuffer::finish(MachineCode& code, Location location) {
     const Gap& gap = gaps_[i];
     place = std::copy(bytes_.data() + copied, bytes_.data() + gap.offset, place);
     copied = gap.offset;
-    if (gap.writePadding != nullptr) {
+    if (gap.forms == nullptr) {
       gap.writePadding(place, gap.size);
-    } else if (gap.forms == nullptr) {
-      std::fill_n(place, gap.size, static_cast<uint8_t>(gap.payload));
     } else {
       const int64_t distance = distanceOf(i);
       if (!reaches(gap.forms[gap.form], distance))
@@ -117,10 +101,13 @@ void CodeBuffer::finish(MachineCode& code, Location location) {
   }
   std::copy(bytes_.data() + copied, bytes_.data() + size_, place);
 
-  settle(relocations_, code.relocations);
+  settle(fixups_, code.fixups);
   settle(frameNotes_, code.frameNotes);
   settle(sourceNotes_, code.sourceNotes);
-  settle(mappings_, code.mappings);
+  code.pool = pool.entries();
+  for (PoolEntry& entry : code.pool) {
+    for (uint32_t& target : entry.targets) target = static_cast<uint32_t>(addressOf(labels_[target]));
+  }
 }
 
 }  // namespace usm

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/code/annotator.h"
-#include "engine/code/object_format.h"
+#include "engine/code/machine_code.h"
 #include "engine/support/error.h"
 
 namespace usm {
@@ -20,12 +20,12 @@ struct ReferenceForm {
   void (*write)(uint8_t* place, int64_t distance, uint64_t payload);
 };
 
-// Collects one function's bytes, and owns its labels, the references to them and its relocations.
+// Collects one function's bytes, and owns its labels, the references to them, its fixups and its pool.
 class CodeBuffer final : public Annotator {
  public:
   using Label = uint32_t;
 
-  // Labels below `labelCount` exist from the start: one per block.
+  // There is one label for each block.
   void reset(size_t labelCount);
 
   void byte(uint8_t value) { *extend(1) = value; }
@@ -43,22 +43,29 @@ class CodeBuffer final : public Annotator {
   }
   void commit(const uint8_t* end) { size_ = static_cast<size_t>(end - bytes_.data()); }
 
-  Label addLabel();
   void bind(Label label);
-  // Pads to a multiple of `alignment`, a power of two that divides the function's own.
-  void align(uint32_t alignment, uint8_t padding);
-  // The same with instructions that do nothing: `write` gives exactly that many bytes of them.
-  void alignWithCode(uint32_t alignment, void (*write)(uint8_t* place, uint32_t size));
+  // Pads to a multiple of `alignment`, a power of two that divides the function's own. `write` gives exactly
+  // `size` bytes of instructions that do nothing.
+  void align(uint32_t alignment, void (*write)(uint8_t* place, uint32_t size));
   // Leaves room for the shortest of `forms` that reaches the label. They are listed shortest first.
   void refer(Label label, std::span<const ReferenceForm> forms, uint64_t payload);
-  // For the bytes that come next.
-  void relocate(uint32_t type, SymbolId symbol, int64_t addend);
-  void map(bool isData) { mappings_.add({.isData = isData}, here()); }
+  // These are for the bytes that come next.
+  void addFixup(FixupKind kind, SymbolId symbol, int64_t addend = 0) {
+    fixups_.add({0, kind, Fixup::To::Symbol, symbol.index, addend}, here());
+  }
+  void addFixup(FixupKind kind, PoolId entry, int64_t addend = 0) {
+    fixups_.add({0, kind, Fixup::To::Pool, entry.index, addend}, here());
+  }
+  void addSecondFixup(FixupKind kind, int64_t distanceToFirst) {
+    fixups_.add({0, kind, Fixup::To::FirstOfPair, 0, distanceToFirst}, here());
+  }
 
   // Fails at `location` if a label is beyond the reach of every form.
   void finish(MachineCode& code, Location location);
   // After finish: the index in its `forms` that the nth call of refer came to use.
   size_t chosenForm(size_t reference) const;
+
+  ConstantPool pool;
 
  private:
   // A place in the fixed bytes, and how many gaps come before it.
@@ -117,10 +124,9 @@ class CodeBuffer final : public Annotator {
   std::vector<Gap> gaps_;
   std::vector<uint32_t> references_;  // indices into gaps_
   std::vector<int64_t> gapBytesBefore_;
-  Placed<Relocation> relocations_;
+  Placed<Fixup> fixups_;
   Placed<FrameNote> frameNotes_;
   Placed<SourceNote> sourceNotes_;
-  Placed<Mapping> mappings_;
 };
 
 }  // namespace usm

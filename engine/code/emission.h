@@ -1,8 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <vector>
+#include <utility>
 
 #include "engine/code/annotator.h"
 
@@ -75,45 +74,6 @@ class ChosenForms {
  private:
   const CodeBuffer* code_;
   size_t count_ = 0;
-};
-
-// The labels of a function's jump tables, by their contents.
-class JumpTablePool {
- public:
-  // The second is true for a new table, which the caller then writes.
-  template <class NewLabel>
-  std::pair<uint32_t, bool> labelFor(std::span<const Operand> entries, NewLabel newLabel) {
-    std::vector<uint32_t> blocks;
-    for (const Operand& entry : entries) blocks.push_back(entry.id);
-    const auto [table, isNew] = labels_.try_emplace(std::move(blocks));
-    if (isNew) table->second = newLabel();
-    return {table->second, isNew};
-  }
-
- private:
-  std::map<std::vector<uint32_t>, uint32_t> labels_;
-};
-
-// The constants that a function reads from memory. They follow its code, eight aligned bytes each.
-class LiteralPool {
- public:
-  struct Literal {
-    uint64_t bits;
-    uint32_t label;
-  };
-
-  // `newLabel` is called for a constant that is not here yet.
-  template <class NewLabel>
-  uint32_t labelFor(int64_t bits, NewLabel newLabel) {
-    const auto [entry, isNew] = labels_.try_emplace(bits);
-    if (isNew) literals_.push_back({static_cast<uint64_t>(bits), entry->second = newLabel()});
-    return entry->second;
-  }
-  const std::vector<Literal>& literals() const { return literals_; }
-
- private:
-  std::map<int64_t, uint32_t> labels_;
-  std::vector<Literal> literals_;
 };
 
 }  // namespace usm

@@ -5,65 +5,51 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/code/notes.h"
+#include "engine/code/fixup.h"
+#include "engine/ir/type.h"
+#include "engine/support/bytes.h"
 
 namespace usm {
 
-struct Relocation {
-  uint64_t offset = 0;
-  uint32_t type = 0;  // the psABI's number
-  SymbolId symbol;    // none: the second of a pair, which names the first by its distance, `addend`
-  int64_t addend = 0;
-};
-
-// From here on, an executable section holds data, or instructions again.
-struct Mapping {
-  uint64_t offset = 0;
-  bool isData = false;
-};
-
-// One function, encoded.
-struct MachineCode {
-  std::vector<uint8_t> bytes;
-  std::vector<Relocation> relocations;
-  std::vector<FrameNote> frameNotes;
-  std::vector<SourceNote> sourceNotes;
-  std::vector<Mapping> mappings;
-};
-
-// What the ELF writer, the assembly writer and the in-memory loader need to know about a target.
-class ObjectFormat {
- public:
-  // How a relocation reaches its symbol.
-  enum class Reach : uint8_t {
-    Direct,
-    Call,         // through a stub if the symbol is far away
-    AddressSlot,  // through a word that holds the address: the GOT
-    ThreadLocal,  // not for the in-memory loader
+// What the writers of objects and assembly, and the in-memory loader, need to know about a target.
+struct ObjectFormat {
+  struct Elf {
+    uint16_t machine = 0;
+    uint32_t flags = 0;
+    // $x and $d, by which linkers tell instructions from data when they work around an erratum.
+    bool hasMappingSymbols = false;
   };
 
-  virtual ~ObjectFormat() = default;
-
-  uint16_t elfMachine = 0;
-  uint32_t elfFlags = 0;
+  std::span<const FixupRow> fixups;  // by FixupKind
   uint32_t functionAlignment = 16;
   uint8_t codePadding = 0;
-  uint32_t address64Relocation = 0;  // for addresses in data
-  uint32_t address32Relocation = 0;
-  uint32_t offset32Relocation = 0;  // from the place itself, for unwind tables
-  uint32_t stubSize = 0;
   std::string_view assemblyPreamble;
-  bool hasMappingSymbols =
-      false;  // $x and $d, by which linkers find the instructions that need an erratum's repair
+  Elf elf;
 
-  virtual Reach reachOf(uint32_t relocationType) const = 0;
-  // Patches the bytes at `place`, which is also where they will run. `destination` is the symbol, its
-  // stub or its slot, plus the addend. False if it is out of range. The first of a pair patches both.
-  virtual bool relocate(uint32_t relocationType, uint8_t* place, uint64_t destination) const = 0;
+  // For the in-memory loader.
+  uint32_t stubSize = 0;
   // Writes stubSize bytes that jump to any address and change no argument register.
-  virtual void writeStub(uint8_t* place, uint64_t destination) const = 0;
+  void (*writeStub)(uint8_t* place, uint64_t destination) = nullptr;
   // Code that sets the fourth integer argument register, changes no other, and runs on into a stub.
-  virtual std::vector<uint8_t> codeToSetFourthArgument(uint64_t value) const = 0;
+  std::vector<uint8_t> (*codeToSetFourthArgument)(uint64_t value) = nullptr;
 };
+
+inline int64_t distanceFrom(const uint8_t* place, uint64_t destination) {
+  return static_cast<int64_t>(destination - reinterpret_cast<uintptr_t>(place));
+}
+
+// FixupRow::apply for the kinds that every target has.
+inline bool applyAddress64(uint8_t* place, uint64_t destination) {
+  write(place, destination);
+  return true;
+}
+inline bool applyAddress32(uint8_t* place, uint64_t destination) {
+  write(place, static_cast<uint32_t>(destination));
+  return destination <= UINT32_MAX;
+}
+inline bool applyOffset32(uint8_t* place, uint64_t destination) {
+  write(place, static_cast<int32_t>(distanceFrom(place, destination)));
+  return fitsSigned(distanceFrom(place, destination), 32);
+}
 
 }  // namespace usm

@@ -31,8 +31,6 @@ struct Target {
   size_t jumpRow = 0;                   // as Isa::jumpRow
   // The words that may follow a symbol in machine code, as in `@x :got`, by Operand::detail.
   std::span<const std::string_view> symbolModifiers;
-  // Jumps through tables with the same blocks use one table, so such a jump is cheap to copy.
-  bool sharesJumpTables = false;
 
   // From the build: the target that this one is a copy of, whose own tests hold for it too. May be empty.
   std::string_view original;

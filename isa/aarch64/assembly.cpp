@@ -3,7 +3,7 @@
 #include "engine/code/emission.h"
 #include "engine/frame/frame_layout.h"
 #include "engine/plugin/target_parts.h"
-#include "isa/aarch64/instructions.h"
+#include "isa/aarch64/emit.h"
 
 namespace usm::aarch64 {
 namespace {
@@ -16,18 +16,12 @@ std::string_view lastWordOf(const OpcodeRow& row) { return row.name().substr(row
 class AssemblyPrinter {
  public:
   AssemblyPrinter(const Function& function, AssemblyText& text, Workspace& workspace)
-      : function_(function),
-        text_(text),
-        forms_(function, workspace),
-        nextLabel_(static_cast<uint32_t>(function.blockCount())) {}
+      : function_(function), text_(text), forms_(function, workspace) {}
 
-  void startBlock(BlockId block) {
-    text_.label(block.index);
-    text_ << ":\n";
-  }
+  void startBlock(BlockId block) { text_.defineLabel(block); }
   void jump(BlockId block) {
     forms_.next();
-    jumpTo(block);
+    text_.lineTo("\tb ", block);
   }
 
   // The assembler lengthens no branch, so a far one is spelled out as the encoder writes it.
@@ -38,9 +32,7 @@ class AssemblyPrinter {
     if (taken == nullptr) return;
     if (forms_.next() == 0) {
       print(id, *taken);
-      (text_ << separator_).label(block.index);
-      text_ << '\n';
-      return;
+      return text_.lineTo(separator_, block);
     }
     if (skip != nullptr) {
       print(id, *skip);
@@ -48,7 +40,7 @@ class AssemblyPrinter {
     } else {
       text_ << "\tnop\n";
     }
-    jumpTo(block);
+    text_.lineTo("\tb ", block);
   }
 
   void instruction(InstructionId id) {
@@ -60,6 +52,8 @@ class AssemblyPrinter {
     if (op == Op::Probe) return probe(uses[0]);
     if (op == Op::ThreadCall) return threadCall(uses[0].symbol());
     if (op == Op::ThreadLocal) return threadLocal(function_.defs(id)[0], uses[0].symbol());
+    if (loadsFromPool(function_, id, Encoding::of(row)))
+      return loadFromPool(Encoding::of(row).size, function_.defs(id)[0], uses[0].value);
     if (op == Op::ThreadPointer) {
       text_.format("\tmrs {}, tpidr_el0", nameOf(function_.defs(id)[0]));
     } else if (op == Op::Dmb || op == Op::Bti) {
@@ -77,11 +71,6 @@ class AssemblyPrinter {
 
  private:
   static std::string_view nameOf(const Operand& reg) { return registerFile().registers[reg.id].name; }
-
-  void jumpTo(BlockId block) {
-    (text_ << "\tb ").label(block.index);
-    text_ << '\n';
-  }
 
   void print(InstructionId id, const OpcodeRow& row) {
     text_ << '\t' << mnemonicOf(row);
@@ -147,8 +136,7 @@ class AssemblyPrinter {
 
   void symbol(const Operand& operand, uint8_t format) {
     if (operand.detail != Operand::noDetail) text_ << ':' << modifier::names[operand.detail] << ':';
-    text_.symbol(operand.symbol());
-    if (operand.value != 0) text_.format("{:+}", operand.value);
+    text_.symbol(operand.symbol(), operand.value);
     if (format >= field::GotOffset) text_ << ']';
   }
 
@@ -185,24 +173,23 @@ class AssemblyPrinter {
     text_ << '\n';
   }
 
+  void loadFromPool(Size size, const Operand& target, int64_t bits) {
+    text_.format("\tadrp x16, {0}\n\tldr {1}{2}, [x16, :lo12:{0}]\n",
+                 text_.labelOf(text_.pool.addNumber(bits, widthOf(size) / 8)), size == Size::W ? 's' : 'd',
+                 target.id - V0);
+  }
+
   void jumpTable(std::span<const Operand> defs, std::span<const Operand> uses) {
-    const uint32_t table = nextLabel_++;
-    text_.format("\tadr {0}, .+16\n\tldrsw {1}, [{0}, {2}, lsl #2]\n\tadd {0}, {0}, {1}\n\tbr {0}\n",
-                 nameOf(defs[0]), nameOf(defs[1]), nameOf(uses[0]));
-    text_.label(table);
-    text_ << ":\n";
-    for (const Operand& entry : uses.subspan(1)) {
-      forms_.next();
-      (text_ << "\t.word ").label(entry.id);
-      (text_ << '-').label(table);
-      text_ << '\n';
-    }
+    text_.format(
+        "\tadrp {0}, {3}\n\tadd {0}, {0}, :lo12:{3}\n\tldrsw {1}, [{0}, {2}, lsl #2]\n\tadd {0}, {0}, {1}\n"
+        "\tbr {0}\n",
+        nameOf(defs[0]), nameOf(defs[1]), nameOf(uses[0]),
+        text_.labelOf(text_.pool.addJumpTable(uses.subspan(1))));
   }
 
   const Function& function_;
   AssemblyText& text_;
   ChosenForms forms_;
-  uint32_t nextLabel_;
   std::string_view separator_;
 };
 

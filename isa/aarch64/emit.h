@@ -14,6 +14,11 @@ inline void emitAt(const Inserter& at, size_t row, OperandList defs, OperandList
   at.add(at.function->isa->opcodeOf(row), defs, uses);
 }
 
+// Such a load stands for two instructions, of which the first puts the constant's page in Scratch.
+inline bool loadsFromPool(const Function& function, InstructionId id, const Encoding& encoding) {
+  return encoding.op == Op::LoadFloat && function.uses(id)[0].isImmediate();
+}
+
 // The machine register that an operand names or has to be in, if any.
 inline MachineRegister placeOf(const Function& function, const Operand& operand) {
   if (operand.isMachine()) return operand.machineRegister();

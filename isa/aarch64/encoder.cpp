@@ -1,7 +1,5 @@
 // An instruction is its row's bits and those of each operand. One function gives the latter, or nothing,
 // so what canEncode accepts is just what can be encoded.
-#include <elf.h>
-
 #include <algorithm>
 
 #include "engine/code/code_buffer.h"
@@ -10,6 +8,7 @@
 #include "engine/plugin/target_parts.h"
 #include "engine/support/bytes.h"
 #include "isa/aarch64/emit.h"
+#include "isa/aarch64/relocations.h"
 
 namespace usm::aarch64 {
 namespace {
@@ -88,20 +87,21 @@ Bits immediateField(const Operand* at, uint8_t format, Size size) {
   }
 }
 
-// Zero if the instruction cannot take the symbol so.
-uint32_t relocationFor(const Operand& symbol, uint8_t format) {
+// None if the instruction cannot take the symbol so.
+std::optional<FixupKind> fixupFor(const Operand& symbol, uint8_t format) {
   const auto is = [&](uint8_t wantedFormat, uint8_t detail) {
     return format == wantedFormat && symbol.detail == detail;
   };
-  if (!fitsSigned(symbol.value, 32)) return 0;
-  if (is(field::Page, Operand::noDetail)) return R_AARCH64_ADR_PREL_PG_HI21;
-  if (is(field::PageOffset, modifier::Low12)) return R_AARCH64_ADD_ABS_LO12_NC;
-  if (symbol.value != 0) return 0;
-  if (is(field::Callee, Operand::noDetail)) return R_AARCH64_CALL26;
-  if (is(field::Page, modifier::Got)) return R_AARCH64_ADR_GOT_PAGE;
-  if (is(field::GotOffset, modifier::GotLow12)) return R_AARCH64_LD64_GOT_LO12_NC;
-  if (is(field::Page, modifier::ThreadGot)) return R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21;
-  return is(field::ThreadGotOffset, modifier::ThreadGotLow12) ? R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC : 0;
+  if (!fitsSigned(symbol.value, 32)) return {};
+  if (is(field::Page, Operand::noDetail)) return fixup::Page;
+  if (is(field::PageOffset, modifier::Low12)) return fixup::PageOffset;
+  if (symbol.value != 0) return {};
+  if (is(field::Callee, Operand::noDetail)) return fixup::Call;
+  if (is(field::Page, modifier::Got)) return fixup::GotPage;
+  if (is(field::GotOffset, modifier::GotLow12)) return fixup::GotPageOffset;
+  if (is(field::Page, modifier::ThreadGot)) return fixup::ThreadGotPage;
+  if (is(field::ThreadGotOffset, modifier::ThreadGotLow12)) return fixup::ThreadGotPageOffset;
+  return {};
 }
 
 Bits bitsOf(const Function& function, const Operand* at, uint8_t format, Size size) {
@@ -123,7 +123,8 @@ Bits bitsOf(const Function& function, const Operand* at, uint8_t format, Size si
     default: break;
   }
   if (format <= field::Sum) return addressField(function, at, format, size);
-  return format < field::Callee ? immediateField(at, format, size) : when(relocationFor(*at, format) != 0, 0);
+  return format < field::Callee ? immediateField(at, format, size)
+                                : when(fixupFor(*at, format).has_value(), 0);
 }
 
 // Without the distance to any label.
@@ -161,11 +162,6 @@ constexpr ReferenceForm farForm{8, jumpForm.lowest + 4, jumpForm.highest,
 constexpr std::array jumpForms{jumpForm};
 constexpr std::array branchForms{nearForm<19, 5>, farForm};
 constexpr std::array bitTestForms{nearForm<14, 5>, farForm};
-// The payload is added to the distance.
-constexpr std::array tableForms{
-    ReferenceForm{4, INT32_MIN / 2, INT32_MAX / 2, [](uint8_t* at, int64_t distance, uint64_t bias) {
-                    write<uint32_t>(at, static_cast<uint64_t>(distance) + bias);
-                  }}};
 
 uint32_t bitsOfRow(size_t row) { return Encoding::of(rows()[row]).bits; }
 
@@ -197,11 +193,14 @@ class Encoder {
     if (Encoding::of(row).op == Op::ThreadCall) return threadCall(uses[0].symbol());
     if (Encoding::of(row).op == Op::ThreadLocal)
       return threadLocal(function_.defs(id)[0].id, uses[0].symbol());
+    if (loadsFromPool(function_, id, Encoding::of(row)))
+      return loadFromPool(Encoding::of(row), function_.defs(id)[0].id, uses[0].value);
+    const uint32_t bits = checkedWordOf(id, row);
     for (size_t i = 0; i < std::min<size_t>(uses.size(), row.useCount); i++) {
       if (uses[i].isSymbol())
-        code_.relocate(relocationFor(uses[i], row.use(i).format), uses[i].symbol(), uses[i].value);
+        code_.addFixup(*fixupFor(uses[i], row.use(i).format), uses[i].symbol(), uses[i].value);
     }
-    word(checkedWordOf(id, row));
+    word(bits);
   }
 
  private:
@@ -234,37 +233,45 @@ class Encoder {
       word(bits);
   }
 
-  void relocatedWord(uint32_t bits, uint32_t relocation, SymbolId symbol) {
-    code_.relocate(relocation, symbol, 0);
+  template <class SymbolOrPoolId>
+  void wordTo(uint32_t bits, FixupKind kind, SymbolOrPoolId target) {
+    code_.addFixup(kind, target);
     word(bits);
+  }
+
+  // adrp x16, constant; ldr target, [x16, :lo12:constant]
+  void loadFromPool(const Encoding& load, uint32_t target, int64_t bits) {
+    const PoolId constant = code_.pool.addNumber(bits, widthOf(load.size) / 8);
+    wordTo(bitsOfRow(rowFor(Op::Adrp)) | Scratch, fixup::Page, constant);
+    wordTo(load.bits | *displacement(0, field::Address, load.size) | Scratch << 5 | (target & 31),
+           load.size == Size::W ? fixup::PageOffsetOf4Bytes : fixup::PageOffsetOf8Bytes, constant);
   }
 
   // Through the variable's descriptor, to its offset in %x0: adrp x0; ldr x30, [x0]; add x0, x0; blr x30
   void threadCall(SymbolId variable) {
-    relocatedWord(0x90000000, R_AARCH64_TLSDESC_ADR_PAGE21, variable);
-    relocatedWord(0xF9400000 | Link, R_AARCH64_TLSDESC_LD64_LO12, variable);
-    relocatedWord(0x91000000, R_AARCH64_TLSDESC_ADD_LO12, variable);
-    relocatedWord(0xD63F0000 | Link << 5, R_AARCH64_TLSDESC_CALL, variable);
+    wordTo(0x90000000, fixup::DescriptorPage, variable);
+    wordTo(0xF9400000 | Link, fixup::DescriptorLoad, variable);
+    wordTo(0x91000000, fixup::DescriptorAdd, variable);
+    wordTo(0xD63F0000 | Link << 5, fixup::DescriptorCall, variable);
   }
 
   // The thread pointer, plus both halves of an offset of 24 bits.
   void threadLocal(uint32_t target, SymbolId variable) {
     word(bitsOfRow(rowFor(Op::ThreadPointer)) | target);
-    relocatedWord(0x91400000 | target << 5 | target, R_AARCH64_TLSLE_ADD_TPREL_HI12, variable);
-    relocatedWord(0x91000000 | target << 5 | target, R_AARCH64_TLSLE_ADD_TPREL_LO12_NC, variable);
+    wordTo(0x91400000 | target << 5 | target, fixup::ThreadOffsetHigh, variable);
+    wordTo(0x91000000 | target << 5 | target, fixup::ThreadOffsetLow, variable);
   }
 
-  // The table comes right after: adr start, .+16; ldrsw entry, [start, index, lsl 2]; add; br
+  // adrp start, table; add start, start, :lo12:table; ldrsw entry, [start, index, lsl 2]; add; br
   void jumpTable(std::span<const Operand> defs, std::span<const Operand> uses) {
     const uint32_t start = defs[0].id;
     const uint32_t entry = defs[1].id;
-    word(0x10000080 | start);
+    const PoolId table = code_.pool.addJumpTable(uses.subspan(1));
+    wordTo(bitsOfRow(rowFor(Op::Adrp)) | start, fixup::Page, table);
+    wordTo(0x91000000 | start << 5 | start, fixup::PageOffset, table);
     word(0xB8A07800 | uses[0].id << 16 | start << 5 | entry);
     word(0x8B000000 | entry << 16 | start << 5 | start);
     word(0xD61F0000 | start << 5);
-    code_.map(true);
-    for (size_t i = 1; i < uses.size(); i++) code_.refer(uses[i].id, tableForms, 4 * (i - 1));
-    code_.map(false);
   }
 
   const Function& function_;
@@ -377,6 +384,10 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
   if (encoding.op == Op::Probe && (!isSp(function.defs(id)[0]) || placeOf(function, uses[0]) == Zero))
     return false;
   if (encoding.op == Op::ThreadLocal && placeOf(function, function.defs(id)[0]) == Zero) return false;
+  if (loadsFromPool(function, id, encoding)) {
+    const bool isScalar = encoding.size == Size::W || encoding.size == Size::X;
+    return isScalar && row.use(0).format == field::Address && uses[1].isNone();
+  }
   return wordOf(function, id, row) && hasDistinctRegisters(function, id, row);
 }
 

@@ -76,10 +76,15 @@ class SaveArea {
   int64_t size_ = 0;
 };
 
-void refuseProbes(const Function& function) {
-  for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
-    if (function[id].opcode == function.isa->opcodeOf(rowFor(Op::Probe)))
-      fail(function[id].location, "'stackprobe' needs %x16, which the function writes");
+void refuseUsersOfScratch(const Function& function) {
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      const Encoding encoding = Encoding::of(function.rowOf(id));
+      if (encoding.op == Op::Probe)
+        fail(function[id].location, "'stackprobe' needs %x16, which the function writes");
+      if (loadsFromPool(function, id, encoding))
+        fail(function[id].location, "a constant in memory needs %x16, which the function writes");
+    }
   }
 }
 
@@ -125,7 +130,7 @@ void buildFrame(Function& function, PassContext& context) {
   frame.compute(function, registerFile(), context, largestUnprobed);
   requireUnreserved(function, registerFile(), maskOf(Scratch), "the frame");
   if (frame.hasCalls) requireUnreserved(function, registerFile(), maskOf(Link), "a call");
-  if (frame.isDynamic && (frame.writtenRegisters & maskOf(Scratch)) != 0) refuseProbes(function);
+  if ((frame.writtenRegisters & maskOf(Scratch)) != 0) refuseUsersOfScratch(function);
   const FunctionOptions& options = function.symbol().options;
   const bool savesLink =
       frame.hasCalls || frame.keepsFramePointer || (frame.writtenRegisters & maskOf(Link)) != 0;

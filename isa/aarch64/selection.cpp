@@ -91,12 +91,21 @@ class ArmSelector final : public Selector {
     return isZero(value) && isInteger(value.type) ? Operand::machine(Zero) : use(value);
   }
 
-  // An integer stays a move, which the allocator spells out. So no constant lies in memory.
+  // A load from the pool is two instructions. Building a float takes one for each of these, and a move.
+  static int nonzeroHalvesOf(int64_t bits) {
+    int count = 0;
+    for (unsigned shift = 0; shift < 64; shift += 16) count += (bits >> shift & 0xFFFF) != 0 ? 1 : 0;
+    return count;
+  }
+
+  // An integer stays a move, which the allocator spells out.
   void materializeNumber(const Operand& target, const Operand& constant) {
     if (!isFloat(constant.type)) return emitCopy(target, constant);
     const Size size = sizeOf(constant.type);
     if (floatImmediate(constant.value, size)) {
       emit(rowFor(Op::Fmov, size, Form::Immediate), {target}, {constant});
+    } else if (nonzeroHalvesOf(constant.value) > 2) {
+      emit(rowFor(Op::LoadFloat, size), {target}, {constant, noIndex});
     } else {
       emit(rowFor(Op::FmovFromInteger, size), {target},
            {useOrZero(Operand::constant(integerType(widthOf(size)), constant.value))});

@@ -12,25 +12,9 @@ std::string_view nameOf(MachineRegister reg) { return registerFile().registers[r
 class AssemblyPrinter {
  public:
   AssemblyPrinter(const Function& function, AssemblyText& text, Workspace& workspace)
-      : function_(function),
-        text_(text),
-        expander_(function),
-        forms_(function, workspace),
-        nextLabel_(static_cast<uint32_t>(function.blockCount())) {}
+      : function_(function), text_(text), expander_(function, text.pool), forms_(function, workspace) {}
 
-  void run() {
-    emitBlocks(function_, *this, text_);
-    text_ << "\t.balign 8, 0\n";
-    for (const LiteralPool::Literal& literal : pool_.literals()) {
-      text_.label(literal.label);
-      text_.format(":\n\t.quad {:#x}\n", literal.bits);
-    }
-  }
-
-  void startBlock(BlockId block) {
-    text_.label(block.index);
-    text_ << ":\n";
-  }
+  void startBlock(BlockId block) { text_.defineLabel(block); }
   void jump(BlockId block) {
     constexpr std::array forms{JumpForm::Compressed, JumpForm::Jal, JumpForm::Far};
     jumpTo(block, forms[forms_.next()]);
@@ -45,32 +29,24 @@ class AssemblyPrinter {
       text_ << (form == JumpForm::Jal ? ", .+8\n" : ", .+12\n");
       return jumpTo(block, form);
     }
-    text_ << ", ";
-    text_.label(block.index);
-    text_ << '\n';
+    text_.lineTo(", ", block);
   }
 
   void instruction(InstructionId id) {
     if (Encoding::of(function_.rowOf(id)).op == Op::Probe) text_.beginProbe();
     const Sequence& sequence = expander_.expand(id);
-    const Operand& target = sequence.target;
-    const auto words = sequence.words();
-    const uint32_t table = target.isBlock() ? nextLabel_++ : 0;
-    if (!target.isNone()) pair(words[0], words[1], target, table);
-    for (const Word& word : words.subspan(target.isNone() ? 0 : 2)) {
+    if (sequence.startsWithPair()) pair(sequence);
+    for (const Word& word : sequence.words().subspan(sequence.startsWithPair() ? 2 : 0)) {
       if (!printByUsualName(word)) print(word);
       if (isBranch(word.op)) text_.format(", .{:+}", word.immediate);
       text_ << '\n';
     }
-    if (target.isBlock()) jumpTable(table, function_.uses(id).subspan(1));
   }
 
  private:
   void jumpTo(BlockId block, JumpForm form) {
-    text_ << (form == JumpForm::Compressed ? "\tj " : (form == JumpForm::Jal ? "\tjal zero, " : "\tjump "));
-    text_.label(block.index);
-    if (form == JumpForm::Far) text_ << ", " << nameOf(scratch);
-    text_ << '\n';
+    if (form == JumpForm::Far) return text_.format("\tjump {}, {}\n", text_.labelOf(block), nameOf(scratch));
+    text_.lineTo(form == JumpForm::Compressed ? "\tj " : "\tjal zero, ", block);
   }
 
   bool printByUsualName(const Word& word) {
@@ -116,7 +92,10 @@ class AssemblyPrinter {
     if (truncates) text_ << ", rtz";
   }
 
-  void pair(const Word& first, const Word& second, const Operand& target, uint32_t table) {
+  void pair(const Sequence& sequence) {
+    const Word& first = sequence.words()[0];
+    const Word& second = sequence.words()[1];
+    const Operand& target = sequence.target;
     if (second.op == Op::Jalr) {
       text_ << "\tcall ";
       text_.symbol(target.symbol());
@@ -126,14 +105,12 @@ class AssemblyPrinter {
     if (first.op == Op::Lui) return localThreadOffset(second, target.symbol());
     constexpr std::array<std::string_view, 3> modified{"got_pcrel_hi", "tls_ie_pcrel_hi", "tls_gd_pcrel_hi"};
     const std::string_view part =
-        target.isSymbol() && target.detail != Operand::noDetail ? modified.at(target.detail) : "pcrel_hi";
+        target.detail != Operand::noDetail ? modified.at(target.detail) : "pcrel_hi";
     text_.format("1:\tauipc {}, %{}(", nameOf(first.rd), part);
-    if (target.isSymbol()) {
-      text_.symbol(target.symbol());
-      if (target.value != 0) text_.format("{:+}", target.value);
+    if (sequence.pooled) {
+      text_ << text_.labelOf(sequence.pooled);
     } else {
-      forms_.next();
-      text_.label(target.isBlock() ? table : pool_.labelFor(target.value, [&] { return nextLabel_++; }));
+      text_.symbol(target.symbol(), target.value);
     }
     text_ << ")\n";
     print(second, "%pcrel_lo(1b)");
@@ -148,30 +125,17 @@ class AssemblyPrinter {
     text_ << ")\n";
   }
 
-  void jumpTable(uint32_t table, std::span<const Operand> entries) {
-    text_ << "\t.balign 4, 0\n";
-    text_.label(table);
-    text_ << ":\n";
-    for (const Operand& entry : entries) {
-      forms_.next();
-      text_ << "\t.long ";
-      text_.label(entry.id);
-      text_ << "-.\n";
-    }
-  }
-
   const Function& function_;
   AssemblyText& text_;
   Expander expander_;
   ChosenForms forms_;
-  uint32_t nextLabel_;
-  LiteralPool pool_;
 };
 
 }  // namespace
 
 void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace) {
-  AssemblyPrinter(function, text, workspace).run();
+  AssemblyPrinter printer(function, text, workspace);
+  emitBlocks(function, printer, text);
 }
 
 }  // namespace usm::riscv64

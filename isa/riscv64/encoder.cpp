@@ -1,7 +1,5 @@
 // The RISC-V Instruction Set Manual, volume 1: "Base Instruction Formats" and the chapter on the "C"
 // extension. An instruction is compressed wherever the GNU assembler compresses it.
-#include <elf.h>
-
 #include <optional>
 
 #include "engine/code/code_buffer.h"
@@ -146,16 +144,9 @@ void writeJal(uint8_t* place, int64_t to, uint64_t /*payload*/) {
   write<uint32_t>(place, 0x6F | slice(to, 20, 20, 31) | slice(to, 10, 1, 21) | slice(to, 11, 11, 20) |
                              slice(to, 19, 12, 12));
 }
-// The payload is an auipc and the instruction after it.
-void writePair(uint8_t* place, int64_t to, uint64_t words) {
-  write<uint64_t>(place, words);
-  setDistanceOfPair(place, to);
-}
-uint64_t encodePair(const Word& first, const Word& second) {
-  return encodeWord(first) | uint64_t{encodeWord(second)} << 32;
-}
 void writeFarJump(uint8_t* place, int64_t to, uint64_t /*payload*/) {
-  writePair(place, to, encodePair({Op::Auipc, scratch}, {Op::Jalr, Zero, scratch}));
+  write(place, std::array{encodeWord({Op::Auipc, scratch}), encodeWord({Op::Jalr, Zero, scratch})});
+  setDistanceOfPair(place, to);
 }
 
 // A branch's payload is its `uncompressed` form with no distance.
@@ -187,24 +178,11 @@ constexpr ReferenceForm branchOver() {
 // By JumpForm.
 constexpr std::array branchForms{reaching(2, 9, writeCompressedBranch), reaching(4, 13, writeBranch),
                                  branchOver<1>(), branchOver<2>()};
-constexpr std::array pairForms{reaching(8, 31, writePair)};
-constexpr std::array entryForms{reaching(
-    4, 32, [](uint8_t* place, int64_t to, uint64_t) { write<uint32_t>(place, static_cast<uint64_t>(to)); })};
 
 class Encoder {
  public:
   Encoder(const Function& function, CodeBuffer& code)
-      : function_(function), code_(code), expander_(function) {}
-
-  void run() {
-    emitBlocks(function_, *this, code_);
-    // Even with no constants to follow, or the assembler would fill out the section in its own way.
-    code_.align(8, 0);
-    for (const LiteralPool::Literal& literal : pool_.literals()) {
-      code_.bind(literal.label);
-      code_.integer(literal.bits, 8);
-    }
-  }
+      : function_(function), code_(code), expander_(function, code.pool) {}
 
   void startBlock(BlockId block) { code_.bind(block.index); }
   void jump(BlockId block) { code_.refer(block.index, possible(jumpForms), 0); }
@@ -217,23 +195,11 @@ class Encoder {
   void instruction(InstructionId id) {
     if (Encoding::of(function_.rowOf(id)).op == Op::Probe) code_.beginProbe();
     const Sequence& sequence = expander_.expand(id);
-    const Operand& target = sequence.target;
-    const auto words = sequence.words();
-    const CodeBuffer::Label table = target.isBlock() ? code_.addLabel() : 0;
-    if (target.isSymbol()) {
-      pairToSymbol(words[0], words[1], target);
-    } else if (!target.isNone()) {
-      code_.refer(target.isBlock() ? table : pool_.labelFor(target.value, [&] { return code_.addLabel(); }),
-                  pairForms, encodePair(words[0], words[1]));
-    }
-    for (const Word& word : words.subspan(target.isNone() ? 0 : 2)) {
+    if (sequence.startsWithPair()) pair(sequence);
+    for (const Word& word : sequence.words().subspan(sequence.startsWithPair() ? 2 : 0)) {
       const Compressed half = compress(word);
       half ? code_.integer(*half, 2) : code_.integer(encodeWord(word), 4);
     }
-    if (!target.isBlock()) return;
-    code_.align(4, 0);
-    code_.bind(table);
-    for (const Operand& entry : function_.uses(id).subspan(1)) code_.refer(entry.id, entryForms, 0);
   }
 
  private:
@@ -242,18 +208,24 @@ class Encoder {
     return forms.first(forms.size() - (expander_.isScratchFree() ? 0 : 1));
   }
 
-  void pairToSymbol(const Word& first, const Word& second, const Operand& symbol) {
-    const bool isCall = second.op == Op::Jalr;
-    uint32_t type = isCall ? R_RISCV_CALL_PLT : R_RISCV_PCREL_HI20;
-    constexpr std::array<uint32_t, 4> modified{R_RISCV_GOT_HI20, R_RISCV_TLS_GOT_HI20, R_RISCV_TLS_GD_HI20,
-                                               R_RISCV_TPREL_HI20};
-    if (symbol.detail != Operand::noDetail) type = modified.at(symbol.detail);
-    code_.relocate(type, symbol.symbol(), symbol.value);
-    code_.integer(encodeWord(first), 4);
-    if (type == R_RISCV_TPREL_HI20) {
-      code_.relocate(R_RISCV_TPREL_LO12_I, symbol.symbol(), 0);
-    } else if (!isCall) {
-      code_.relocate(isStore(second.op) ? R_RISCV_PCREL_LO12_S : R_RISCV_PCREL_LO12_I, {}, -4);
+  static FixupKind highFixupFor(const Operand& symbol, const Word& second) {
+    constexpr std::array<FixupKind, 4> byModifier{fixup::GotHigh, fixup::ThreadGotHigh,
+                                                  fixup::ThreadIndexHigh, fixup::ThreadOffsetHigh};
+    if (symbol.detail != Operand::noDetail) return byModifier.at(symbol.detail);
+    return second.op == Op::Jalr ? fixup::Call : fixup::High;
+  }
+
+  void pair(const Sequence& sequence) {
+    const Operand& symbol = sequence.target;
+    const Word& second = sequence.words()[1];
+    const FixupKind high = highFixupFor(symbol, second);
+    sequence.pooled ? code_.addFixup(high, sequence.pooled)
+                    : code_.addFixup(high, symbol.symbol(), symbol.value);
+    code_.integer(encodeWord(sequence.words()[0]), 4);
+    if (high == fixup::ThreadOffsetHigh) {
+      code_.addFixup(fixup::ThreadOffsetLow, symbol.symbol());
+    } else if (high != fixup::Call) {
+      code_.addSecondFixup(isStore(second.op) ? fixup::LowOfStore : fixup::Low, -4);
     }
     code_.integer(encodeWord(second), 4);
   }
@@ -261,7 +233,6 @@ class Encoder {
   const Function& function_;
   CodeBuffer& code_;
   Expander expander_;
-  LiteralPool pool_;
 };
 
 MachineRegister homeOf(const Function& function, const Operand& operand) {
@@ -325,6 +296,9 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
   return true;
 }
 
-void encode(const Function& function, CodeBuffer& code) { Encoder(function, code).run(); }
+void encode(const Function& function, CodeBuffer& code) {
+  Encoder encoder(function, code);
+  emitBlocks(function, encoder, code);
+}
 
 }  // namespace usm::riscv64

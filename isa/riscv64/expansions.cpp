@@ -76,7 +76,8 @@ void Sequence::addConstant(MachineRegister rd, int64_t value) {
   for (const Word& word : shifted.words()) add(word);
 }
 
-Expander::Expander(const Function& function) : function_(function), temporary_(scratchOf(function)) {
+Expander::Expander(const Function& function, ConstantPool& pool)
+    : function_(function), pool_(pool), temporary_(scratchOf(function)) {
   if (function.module().isa == function.isa && names(function, temporary_)) temporary_ = noMachineRegister;
 }
 
@@ -124,9 +125,12 @@ void Expander::addAccess(InstructionId id, Word access, const Operand& base) {
   const bool targetServes =
       access.rd != Zero && access.rd != Sp && access.rd < F0 && (!base.isMachine() || base.id != access.rd);
   const MachineRegister temporary = access.rs1 = targetServes ? access.rd : takeScratch(id);
-  if (!base.isMachine()) {
+  if (base.isImmediate()) {
+    sequence_.pooled = pool_.addNumber(base.value, access.op == Op::Ld || access.op == Op::Fld ? 8 : 4);
+    sequence_.add({Op::Auipc, temporary});
+  } else if (base.isSymbol()) {
     sequence_.target = base;
-    const bool isAbsolute = base.isSymbol() && base.detail == modifier::LocalThreadOffset;
+    const bool isAbsolute = base.detail == modifier::LocalThreadOffset;
     sequence_.add({isAbsolute ? Op::Lui : Op::Auipc, temporary});
   } else if (access.op == Op::AddI) {
     sequence_.addConstant(temporary, base.value);
@@ -139,18 +143,17 @@ void Expander::addAccess(InstructionId id, Word access, const Operand& base) {
   sequence_.add(access);
 }
 
-// Each entry is the distance from itself to its block.
-void Expander::addJumpTable(const Word& operands) {
-  const MachineRegister entry = operands.rd;
-  const MachineRegister other = operands.rs2;
-  sequence_.target = Operand::of(BlockId());
-  sequence_.add({Op::Auipc, entry});
-  sequence_.add({Op::AddI, entry, entry});
-  sequence_.add(withImmediate(Op::SllI, other, operands.rs1, 2));
-  sequence_.add({Op::Add, entry, entry, other});
-  sequence_.add({Op::Lw, other, entry});
-  sequence_.add({Op::Add, entry, entry, other});
-  sequence_.add({Op::Jalr, Zero, entry});
+void Expander::addJumpTable(InstructionId id, const Word& operands) {
+  const MachineRegister start = operands.rd;
+  const MachineRegister entry = operands.rs2;
+  sequence_.pooled = pool_.addJumpTable(function_.uses(id).subspan(1));
+  sequence_.add({Op::Auipc, start});
+  sequence_.add({Op::AddI, start, start});
+  sequence_.add(withImmediate(Op::SllI, entry, operands.rs1, 2));
+  sequence_.add({Op::Add, entry, entry, start});
+  sequence_.add({Op::Lw, entry, entry});
+  sequence_.add({Op::Add, start, start, entry});
+  sequence_.add({Op::Jalr, Zero, start});
 }
 
 // The targets differ from the operands and %zero comes first, so no word is compressed and the distances
@@ -193,7 +196,7 @@ const Sequence& Expander::expand(InstructionId id) {
   switch (word.op) {
     case Op::Li: sequence_.addConstant(word.rd, uses[0].value); break;
     case Op::Lea: addAccess(id, {Op::AddI, word.rd}, uses[0]); break;
-    case Op::JumpTable: addJumpTable(word); break;
+    case Op::JumpTable: addJumpTable(id, word); break;
     case Op::CasD:
     case Op::CasW:
     case Op::CasMasked: addCasLoop(id, word.op); break;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/code/constant_pool.h"
 #include "isa/portable/selection/lowering_builder.h"
 #include "isa/riscv64/instructions.h"
 
@@ -18,14 +19,17 @@ class Sequence {
   void clear() {
     count_ = 0;
     target = {};
+    pooled = {};
   }
   void add(const Word& word) { words_[count_++] = word; }
   void addConstant(MachineRegister rd, int64_t value);
   std::span<const Word> words() const { return {words_.data(), count_}; }
 
-  // If there is one, the first word is an auipc, and with the second it reaches this symbol, constant in
-  // memory or, for a block, the table of a `jumptable`. For a local thread offset it is a lui.
+  // If there is either, the first word is an auipc, and with the second it reaches this symbol or entry of
+  // the pool. For a local thread offset it is a lui.
   Operand target;
+  PoolId pooled;
+  bool startsWithPair() const { return pooled || !target.isNone(); }
 
  private:
   void addBySteps(MachineRegister rd, int64_t value);
@@ -37,7 +41,7 @@ class Sequence {
 // Turns finished code into what the encoder encodes and the printer prints.
 class Expander {
  public:
-  explicit Expander(const Function& function);
+  Expander(const Function& function, ConstantPool& pool);
 
   // Of anything but a jump or branch. It lasts until the next call.
   const Sequence& expand(InstructionId id);
@@ -50,11 +54,12 @@ class Expander {
   Word wordOf(InstructionId id) const;
   MachineRegister takeScratch(InstructionId id) const;
   void addAccess(InstructionId id, Word access, const Operand& base);
-  void addJumpTable(const Word& operands);
+  void addJumpTable(InstructionId id, const Word& operands);
   void addProbe(InstructionId id, MachineRegister limit);
   void addCasLoop(InstructionId id, Op op);
 
   const Function& function_;
+  ConstantPool& pool_;
   MachineRegister temporary_;  // none if the function uses it itself
   Sequence sequence_;
 };

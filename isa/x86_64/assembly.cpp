@@ -4,7 +4,7 @@
 #include "engine/code/runtime_symbols.h"
 #include "engine/frame/frame_layout.h"
 #include "engine/plugin/target_parts.h"
-#include "isa/x86_64/instructions.h"
+#include "isa/x86_64/emit.h"
 
 namespace usm::x86_64 {
 namespace {
@@ -22,27 +22,16 @@ std::string_view nameOf(const Operand& reg) { return registerFile().registers[re
 
 class AssemblyPrinter {
  public:
-  AssemblyPrinter(const Function& function, AssemblyText& text)
-      : function_(function), text_(text), nextLabel_(static_cast<uint32_t>(function.blockCount())) {}
-
-  void run() {
-    emitBlocks(function_, *this, text_);
-    if (!pool_.literals().empty()) text_ << "\t.balign 8, 0xcc\n";
-    for (const LiteralPool::Literal& literal : pool_.literals()) {
-      text_.label(literal.label);
-      text_.format(":\n\t.quad {:#x}\n", literal.bits);
-    }
-  }
+  AssemblyPrinter(const Function& function, AssemblyText& text) : function_(function), text_(text) {}
 
   void startBlock(BlockId block) {
     if (function_[block].isAligned) text_ << "\t.balign 16\n";
-    text_.label(block.index);
-    text_ << ":\n";
+    text_.defineLabel(block);
   }
-  void jump(BlockId block) { jumpTo("jmp", block); }
+  void jump(BlockId block) { text_.lineTo("\tjmp ", block); }
   void branch(InstructionId id, bool isNegated, BlockId block) {
     const auto cc = static_cast<Cc>(Encoding::of(function_.rowOf(id)).opcode ^ (isNegated ? 1 : 0));
-    jumpTo(rows()[rowFor(Op::Jcc + cc)].name(), block);
+    (text_ << '\t' << rows()[rowFor(Op::Jcc + cc)].name()).lineTo(" ", block);
   }
 
   void instruction(InstructionId id) {
@@ -57,18 +46,12 @@ class AssemblyPrinter {
     const bool loadsThreadPointer = op == Op::LoadThreadPointer;
     text_ << (op == Op::LockCmpXchg ? "\tlock " : "\t") << mnemonicOf(row);
     separator_ = loadsThreadPointer ? ", " : (op == Op::Call && uses[0].isMachine() ? " *" : " ");
-    for (size_t i = std::min<size_t>(uses.size(), row.useCount); i-- > 0;) operand(&uses[i], row.use(i));
-    if (!defs.empty() && row.defCount != 0) operand(defs.data(), row.def(0));
+    for (size_t i = std::min<size_t>(uses.size(), row.useCount); i-- > 0;) operand(&uses[i], row.use(i), row);
+    if (!defs.empty() && row.defCount != 0) operand(defs.data(), row.def(0), row);
     text_ << '\n';
   }
 
  private:
-  void jumpTo(std::string_view mnemonic, BlockId block) {
-    text_ << '\t' << mnemonic << ' ';
-    text_.label(block.index);
-    text_ << '\n';
-  }
-
   void reg(const Operand& operand, unsigned bits = 64) {
     const std::string_view name = registerFile().registers[operand.id].name;
     text_ << '%';
@@ -83,15 +66,14 @@ class AssemblyPrinter {
     }
   }
 
-  void address(const Operand& base, const Operand& index) {
+  void address(const Operand& base, const Operand& index, const OpcodeRow& row) {
     if (base.isImmediate()) {
-      text_.label(pool_.labelFor(base.value, [&] { return nextLabel_++; }));
-      text_ << "(%rip)";
+      text_ << text_.labelOf(text_.pool.addNumber(base.value, pooledSizeOf(base, Encoding::of(row))))
+            << "(%rip)";
       return;
     }
     if (base.isSymbol()) {
-      text_.symbol(base.symbol());
-      if (base.value != 0) text_.format("{:+}", base.value);
+      text_.symbol(base.symbol(), base.value);
       if (base.detail != Operand::noDetail)
         text_ << (base.detail == modifier::Got ? "@GOTPCREL" : "@gottpoff");
       text_ << "(%rip)";
@@ -110,11 +92,11 @@ class AssemblyPrinter {
   }
 
   // An address is two operands.
-  void operand(const Operand* at, const OperandRole& role) {
+  void operand(const Operand* at, const OperandRole& role, const OpcodeRow& row) {
     if (role.format == field::Hidden) return;
     text_ << std::exchange(separator_, ", ");
     if (role.accepts == OperandRole::Accepts::Base) {
-      address(at[0], at[1]);
+      address(at[0], at[1], row);
     } else if (at->isImmediate()) {
       text_.format("${}", signExtend(at->value, role.bits));
     } else if (at->isSymbol()) {
@@ -145,36 +127,21 @@ class AssemblyPrinter {
   }
 
   void jumpTable(const Operand& start, const Operand& target, std::span<const Operand> uses) {
-    const auto [table, isNew] = tables_.labelFor(uses.subspan(1), [&] { return nextLabel_++; });
-    text_ << "\tleaq ";
-    text_.label(table);
-    text_.format("(%rip), %{0}\n\tmovslq (%{0},%{1},4), %{2}\n\taddq %{0}, %{2}\n\tjmp *%{2}\n",
-                 nameOf(start), nameOf(uses[0]), nameOf(target));
-    if (!isNew) return;
-    text_ << "\t.balign 4, 0xcc\n";
-    text_.label(table);
-    text_ << ":\n";
-    for (const Operand& entry : uses.subspan(1)) {
-      text_ << "\t.long ";
-      text_.label(entry.id);
-      text_ << '-';
-      text_.label(table);
-      text_ << '\n';
-    }
+    text_.format("\tleaq {3}(%rip), %{0}\n\tmovslq (%{0},%{1},4), %{2}\n\taddq %{0}, %{2}\n\tjmp *%{2}\n",
+                 nameOf(start), nameOf(uses[0]), nameOf(target),
+                 text_.labelOf(text_.pool.addJumpTable(uses.subspan(1))));
   }
 
   const Function& function_;
   AssemblyText& text_;
-  uint32_t nextLabel_;
   std::string_view separator_;
-  LiteralPool pool_;
-  JumpTablePool tables_;
 };
 
 }  // namespace
 
 void printAssembly(const Function& function, AssemblyText& text, Workspace& /*workspace*/) {
-  AssemblyPrinter(function, text).run();
+  AssemblyPrinter printer(function, text);
+  emitBlocks(function, printer, text);
 }
 
 }  // namespace usm::x86_64

@@ -17,6 +17,12 @@ inline void emitAt(const Inserter& at, size_t row, OperandList defs, OperandList
   at.add(at.function->isa->opcodeOf(row), defs, uses);
 }
 
+// The bytes that the pool keeps of a constant in memory. Only the scalar single-precision rows are sure to
+// read no more than four.
+constexpr uint32_t pooledSizeOf(const Operand& constant, const Encoding& reader) {
+  return constant.type == Type::F32 && reader.prefix == 0xF3 && !reader.isWide ? 4 : 8;
+}
+
 // The shortest move of an integer into a register. It is never `xor`, which would change the flags.
 struct IntegerMove {
   size_t row;

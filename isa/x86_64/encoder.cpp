@@ -1,5 +1,3 @@
-#include <elf.h>
-
 #include <algorithm>
 
 #include "engine/code/code_buffer.h"
@@ -8,14 +6,14 @@
 #include "engine/frame/frame_layout.h"
 #include "engine/plugin/target_parts.h"
 #include "engine/support/bytes.h"
-#include "isa/x86_64/instructions.h"
+#include "isa/x86_64/emit.h"
+#include "isa/x86_64/relocations.h"
 
 namespace usm::x86_64 {
 namespace {
 
 using Accepts = OperandRole::Accepts;
 
-constexpr uint8_t int3 = 0xCC;
 constexpr uint64_t unconditional = 16;  // in place of a condition code
 
 constexpr int64_t farthest = INT32_MAX - 16;
@@ -35,11 +33,6 @@ constexpr std::array branchForms{
                                place[1] = static_cast<uint8_t>(0x80 + cc);
                                write<int32_t>(place + 2, distance - 6);
                              }}};
-// The payload is added to the distance.
-constexpr std::array offsetForms{
-    ReferenceForm{4, -farthest, farthest, [](uint8_t* place, int64_t distance, uint64_t bias) {
-                    write<int32_t>(place, distance + static_cast<int64_t>(bias));
-                  }}};
 
 // Intel's recommended sequences: `nop` with an address of the right length, or with none.
 void writeNops(uint8_t* place, uint32_t size) {
@@ -131,17 +124,8 @@ class Encoder {
  public:
   Encoder(const Function& function, CodeBuffer& code) : function_(function), code_(code) {}
 
-  void run() {
-    emitBlocks(function_, *this, code_);
-    if (!pool_.literals().empty()) code_.align(8, int3);
-    for (const LiteralPool::Literal& literal : pool_.literals()) {
-      code_.bind(literal.label);
-      code_.integer(literal.bits, 8);
-    }
-  }
-
   void startBlock(BlockId block) {
-    if (function_[block].isAligned) code_.alignWithCode(16, writeNops);
+    if (function_[block].isAligned) code_.align(16, writeNops);
     code_.bind(block.index);
   }
   void jump(BlockId block) { code_.refer(block.index, jumpForms, unconditional); }
@@ -160,7 +144,7 @@ class Encoder {
     if (encoding.op == Op::Call && uses[0].isSymbol()) {
       code_.byte(encoding.opcode);
       const bool isLocal = function_.module().symbols[uses[0].symbol()].bindsLocally();
-      return symbolOffset(isLocal ? R_X86_64_PC32 : R_X86_64_PLT32, uses[0], 0);
+      return offsetTo(isLocal ? fixup::LocalCall : fixup::Call, uses[0].symbol());
     }
     Fields fields{.reg = encoding.digit};
     if (encoding.op == Op::LoadThreadPointer) fields = {.rm = addressZero.data(), .isMemory = true};
@@ -208,31 +192,30 @@ class Encoder {
     code_.commit(bytes.end);
   }
 
-  // The hardware counts from the end of the instruction, `trailing` bytes after this field.
-  void symbolOffset(uint32_t relocation, const Operand& symbol, unsigned trailing) {
-    code_.relocate(relocation, symbol.symbol(), symbol.value - 4 - trailing);
+  // The hardware counts from the end of the instruction, which is taken to be that of this field.
+  template <class SymbolOrPoolId>
+  void offsetTo(FixupKind kind, SymbolOrPoolId target, int64_t addend = 0) {
+    code_.addFixup(kind, target, addend - 4);
     code_.integer(0, 4);
   }
-  void labelOffset(CodeBuffer::Label label, unsigned trailing) {
-    code_.refer(label, offsetForms, -uint64_t{4 + trailing});
-  }
 
-  // The psABI's X kinds mark the loads and arithmetic that a linker may rewrite to do without the GOT.
-  static uint32_t relocationFor(const Encoding& encoding, const Fields& fields) {
-    if (fields.rm->detail == modifier::ThreadOffset) return R_X86_64_GOTTPOFF;
-    if (fields.rm->detail != modifier::Got) return R_X86_64_PC32;
+  // Linkers can rewrite only the loads and arithmetic that the psABI lists.
+  static FixupKind fixupFor(const Encoding& encoding, const Fields& fields) {
+    if (fields.rm->detail == modifier::ThreadOffset) return fixup::ThreadOffsetInGot;
+    if (fields.rm->detail != modifier::Got) return fixup::Offset32;
     const bool isRewritable =
         !encoding.isEscaped && encoding.prefix == 0 &&
         (encoding.opcode == 0x8B || encoding.opcode == 0x85 || (encoding.opcode & 0xC7) == 0x03);
-    if (!isRewritable) return R_X86_64_GOTPCREL;
-    return encoding.isWide || fields.reg >= 8 ? R_X86_64_REX_GOTPCRELX : R_X86_64_GOTPCRELX;
+    if (!isRewritable) return fixup::Got;
+    return encoding.isWide || fields.reg >= 8 ? fixup::RelaxableGotWithRex : fixup::RelaxableGot;
   }
 
   void addressFromCode(Encoding encoding, Fields fields) {
     const Operand& base = fields.rm[0];
     code_.byte(triple(0, fields.reg, Rbp));
-    if (base.isSymbol()) return symbolOffset(relocationFor(encoding, fields), base, fields.immediateSize);
-    labelOffset(pool_.labelFor(base.value, [&] { return code_.addLabel(); }), fields.immediateSize);
+    const int64_t trailing = fields.immediateSize;
+    if (base.isSymbol()) return offsetTo(fixupFor(encoding, fields), base.symbol(), base.value - trailing);
+    offsetTo(fixup::Offset32, code_.pool.addNumber(base.value, pooledSizeOf(base, encoding)), -trailing);
   }
 
   // The rows that stand for several instructions, or whose bytes fit no pattern.
@@ -274,9 +257,9 @@ class Encoder {
   // Linkers know these very bytes, from "ELF Handling For Thread-Local Storage", section 4.1.6.
   void threadCall(const Operand& variable) {
     code_.integer(0x3D8D4866, 4);
-    symbolOffset(R_X86_64_TLSGD, variable, 0);
+    offsetTo(fixup::ThreadIndex, variable.symbol());
     code_.integer(0xE8486666, 4);
-    symbolOffset(R_X86_64_PLT32, Operand::of(function_.module().find(runtime::threadLocalLookup)), 0);
+    offsetTo(fixup::Call, function_.module().find(runtime::threadLocalLookup));
   }
 
   // mov %fs:0, target; lea variable@tpoff(target), target
@@ -287,31 +270,24 @@ class Encoder {
     code_.integer(number >= 8 ? 0x8D4D : 0x8D48, 2);
     code_.byte(triple(2, number, number));
     if ((number & 7) == Rsp) code_.byte(triple(0, Rsp, Rsp));
-    code_.relocate(R_X86_64_TPOFF32, variable.symbol(), 0);
+    code_.addFixup(fixup::ThreadOffset, variable.symbol());
     code_.integer(0, 4);
   }
 
   // lea table(%rip), start; movslq (start,index,4), target; add start, target; jmp *target
   void jumpTable(const Operand& start, const Operand& target, std::span<const Operand> uses) {
-    const auto [table, isNew] = tables_.labelFor(uses.subspan(1), [&] { return code_.addLabel(); });
     code_.byte(static_cast<uint8_t>(0x48 | numberOf(start) >> 3 << 2));
     code_.byte(0x8D);
     code_.byte(triple(0, numberOf(start), Rbp));
-    labelOffset(table, 0);
-    const std::array entry{start, uses[0].withValue(4)};
+    offsetTo(fixup::Offset32, code_.pool.addJumpTable(uses.subspan(1)));
+    const std::array entry{start, uses[0].withValue(PoolEntry::jumpSize)};
     encode({.opcode = 0x63, .isWide = true}, {.reg = numberOf(target), .rm = entry.data(), .isMemory = true});
     encode({.opcode = 0x01, .isWide = true}, {.reg = numberOf(start), .rm = &target});
     encode({.opcode = 0xFF}, {.reg = 4, .rm = &target});
-    if (!isNew) return;
-    code_.align(4, int3);
-    code_.bind(table);
-    for (size_t i = 1; i < uses.size(); i++) code_.refer(uses[i].id, offsetForms, 4 * (i - 1));
   }
 
   const Function& function_;
   CodeBuffer& code_;
-  LiteralPool pool_;
-  JumpTablePool tables_;
 };
 
 bool isStackPointer(const Function& function, const Operand& operand) {
@@ -363,6 +339,9 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
   return true;
 }
 
-void encode(const Function& function, CodeBuffer& code) { Encoder(function, code).run(); }
+void encode(const Function& function, CodeBuffer& code) {
+  Encoder encoder(function, code);
+  emitBlocks(function, encoder, code);
+}
 
 }  // namespace usm::x86_64

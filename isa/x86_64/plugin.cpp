@@ -28,7 +28,6 @@ Target describeTarget() {
       .platforms = platforms,
       .jumpRow = rowFor(Op::Jmp),
       .symbolModifiers = modifierNames,
-      .sharesJumpTables = true,
   };
 }
 

@@ -1,70 +1,55 @@
 // The System V AMD64 psABI, section 4.4.
+#include "isa/x86_64/relocations.h"
+
 #include <elf.h>
 
-#include <cstring>
+#include <array>
 
 #include "engine/plugin/target_parts.h"
-#include "engine/support/bytes.h"
 
 namespace usm::x86_64 {
 namespace {
 
-class X86Format final : public ObjectFormat {
- public:
-  X86Format() {
-    elfMachine = EM_X86_64;
-    codePadding = 0xCC;
-    address64Relocation = R_X86_64_64;
-    address32Relocation = R_X86_64_32;
-    offset32Relocation = R_X86_64_PC32;
-    stubSize = 16;
-  }
+constexpr auto fixups = [] {
+  using enum FixupRow::Reach;
+  std::array<FixupRow, fixup::Count> table{};
+  table[fixup::Address64] = {R_X86_64_64, Direct, applyAddress64};
+  table[fixup::Address32] = {R_X86_64_32, Direct, applyAddress32};
+  table[fixup::Offset32] = {R_X86_64_PC32, Direct, applyOffset32};
+  table[fixup::LocalCall] = {R_X86_64_PC32, Direct, applyOffset32};
+  table[fixup::Call] = {R_X86_64_PLT32, Call, applyOffset32};
+  table[fixup::Got] = {R_X86_64_GOTPCREL, AddressSlot, applyOffset32};
+  table[fixup::RelaxableGot] = {R_X86_64_GOTPCRELX, AddressSlot, applyOffset32};
+  table[fixup::RelaxableGotWithRex] = {R_X86_64_REX_GOTPCRELX, AddressSlot, applyOffset32};
+  table[fixup::ThreadIndex] = {R_X86_64_TLSGD, ThreadLocal};
+  table[fixup::ThreadOffsetInGot] = {R_X86_64_GOTTPOFF, ThreadLocal};
+  table[fixup::ThreadOffset] = {R_X86_64_TPOFF32, ThreadLocal};
+  return table;
+}();
 
-  Reach reachOf(uint32_t type) const override {
-    switch (type) {
-      case R_X86_64_PLT32: return Reach::Call;
-      case R_X86_64_GOTPCREL:
-      case R_X86_64_GOTPCRELX:
-      case R_X86_64_REX_GOTPCRELX: return Reach::AddressSlot;
-      case R_X86_64_TLSGD:
-      case R_X86_64_TPOFF32:
-      case R_X86_64_GOTTPOFF: return Reach::ThreadLocal;
-      default: return Reach::Direct;
-    }
-  }
+// jmp *2(%rip); ud2; the address
+void writeStub(uint8_t* place, uint64_t destination) {
+  write(place, std::array<uint8_t, 8>{0xFF, 0x25, 2, 0, 0, 0, 0x0F, 0x0B});
+  write(place + 8, destination);
+}
 
-  bool relocate(uint32_t type, uint8_t* place, uint64_t destination) const override {
-    if (type == R_X86_64_64) {
-      write(place, destination);
-      return true;
-    }
-    if (type == R_X86_64_32) {
-      write(place, static_cast<uint32_t>(destination));
-      return destination <= UINT32_MAX;
-    }
-    const auto distance = static_cast<int64_t>(destination - reinterpret_cast<uintptr_t>(place));
-    write(place, static_cast<int32_t>(distance));
-    return fitsSigned(distance, 32);
-  }
-
-  // jmp *2(%rip); ud2; the address
-  void writeStub(uint8_t* place, uint64_t destination) const override {
-    write(place, std::array<uint8_t, 8>{0xFF, 0x25, 2, 0, 0, 0, 0x0F, 0x0B});
-    write(place + 8, destination);
-  }
-
-  // movabs $value, %rcx
-  std::vector<uint8_t> codeToSetFourthArgument(uint64_t value) const override {
-    std::vector<uint8_t> code{0x48, 0xB9, 0, 0, 0, 0, 0, 0, 0, 0};
-    write(&code[2], value);
-    return code;
-  }
-};
+// movabs $value, %rcx
+std::vector<uint8_t> codeToSetFourthArgument(uint64_t value) {
+  std::vector<uint8_t> code{0x48, 0xB9, 0, 0, 0, 0, 0, 0, 0, 0};
+  write(&code[2], value);
+  return code;
+}
 
 }  // namespace
 
 const ObjectFormat& objectFormat() {
-  static const X86Format format;
+  static constexpr ObjectFormat format{.fixups = fixups,
+                                       .functionAlignment = 16,
+                                       .codePadding = 0xCC,  // int3
+                                       .elf = {.machine = EM_X86_64},
+                                       .stubSize = 16,
+                                       .writeStub = writeStub,
+                                       .codeToSetFourthArgument = codeToSetFourthArgument};
   return format;
 }
 

@@ -152,10 +152,10 @@ class ObjectSink final : public DwarfSink {
   void begin(TableId table) override { table_ = &object_.tables[table]; }
   void putBytes(std::string_view bytes) override { table_->bytes += bytes; }
   void putAddress(size_t function, uint32_t offset) override {
-    object_.putAddress(*table_, object_.format.address64Relocation, 8, functions_[function].symbol, offset);
+    object_.putAddress(*table_, fixup::Address64, functions_[function].symbol, offset);
   }
   void putStartOf(TableId table) override {
-    table_->relocations.push_back({table_->bytes.size(), object_.format.address32Relocation, {}, table});
+    table_->fixups.push_back({table_->bytes.size(), fixup::Address32, Fixup::To::Table, table});
     putInteger(table_->bytes, 0, 4);
   }
 

@@ -1,10 +1,10 @@
 #include "object/elf/assembly_writer.h"
 
-#include <elf.h>
-
 #include <algorithm>
+#include <cstring>
 
 #include "object/dwarf/debug_info.h"
+#include "object/elf/sections.h"
 
 namespace usm {
 namespace {
@@ -35,27 +35,16 @@ void refuseAssemblersName(const Module& module, std::string_view name) {
   }
 }
 
-std::string_view typeNameOf(const Section& section) {
-  switch (section.type) {
-    case SHT_NOBITS: return "nobits";
-    case SHT_NOTE: return "note";
-    case SHT_PREINIT_ARRAY: return "preinit_array";
-    case SHT_INIT_ARRAY: return "init_array";
-    case SHT_FINI_ARRAY: return "fini_array";
-    default: return "progbits";
-  }
-}
-
 void enterSection(AssemblyText& text, const Section& section) {
-  if ((section.name == ".text" || section.name == ".data") && (section.flags & SHF_GNU_RETAIN) == 0) {
+  if ((section.name == ".text" || section.name == ".data") && !section.isRetained) {
     text << '\t' << section.name << '\n';
     return;
   }
-  auto letter = [&](uint64_t flag, std::string_view name) { return (section.flags & flag) != 0 ? name : ""; };
   text << "\t.section ";
   text.string(section.name);
-  text.format(",\"a{}{}{}{}\",%{}\n", letter(SHF_WRITE, "w"), letter(SHF_EXECINSTR, "x"),
-              letter(SHF_TLS, "T"), letter(SHF_GNU_RETAIN, "R"), typeNameOf(section));
+  text.format(",\"{}\",%{}", elf::flagsOf(section).letters, elf::typeOf(section).name);
+  if (section.mergeSize != 0) text.format(",{}", section.mergeSize);
+  text << '\n';
 }
 
 void writeDirective(AssemblyText& text, std::string_view directive, SymbolId id) {
@@ -81,12 +70,22 @@ void writeBytes(AssemblyText& text, std::string_view bytes) {
   }
 }
 
+// In the widest units that fit, since it is usually a number.
+void writeConstant(AssemblyText& text, std::string_view bytes) {
+  for (const auto& [size, directive] : {std::pair(8U, ".quad"), {4U, ".long"}, {1U, ".byte"}}) {
+    for (; bytes.size() >= size; bytes.remove_prefix(size)) {
+      uint64_t unit = 0;
+      std::memcpy(&unit, bytes.data(), size);
+      text.format("\t{} {:#x}\n", directive, unit);
+    }
+  }
+}
+
 void writePiece(AssemblyText& text, const Data& data, const Data::Piece& piece) {
   switch (piece.kind) {
     case Data::Piece::Kind::Zeros: text.format("\t.zero {}\n", piece.size); break;
     case Data::Piece::Kind::Address:
-      writeDirective(text, piece.size == 8 ? ".8byte" : ".4byte", piece.symbol);
-      if (piece.offset != 0) text.format("{:+}", piece.offset);
+      (text << (piece.size == 8 ? "\t.8byte " : "\t.4byte ")).symbol(piece.symbol, piece.offset);
       text << '\n';
       break;
     case Data::Piece::Kind::Bytes:
@@ -99,7 +98,7 @@ class DwarfText final : public DwarfSink {
   DwarfText(AssemblyText& text, std::string_view labelPrefix) : text_(text), labelPrefix_(labelPrefix) {}
 
   void begin(TableId table) override {
-    text_.format("\n\t.section {},\"\",%progbits\n{}t{}:\n", ObjectFile::tableNames[table], labelPrefix_,
+    text_.format("\n\t.section {},\"\",%progbits\n{}t{}:\n", elf::tableNames[table], labelPrefix_,
                  int{table});
   }
   void putBytes(std::string_view bytes) override { writeBytes(text_, bytes); }
@@ -116,11 +115,14 @@ class DwarfText final : public DwarfSink {
 }  // namespace
 
 AssemblyWriter::AssemblyWriter(const Module& module, const Target& target)
-    : module_(module), target_(target), plan_(module), labelPrefix_(chooseLabelPrefix(module)) {
+    : module_(module),
+      target_(target),
+      plan_(module, elf::sectionNaming),
+      labelPrefix_(chooseLabelPrefix(module)) {
   for (const std::string_view name : {".text", ".data", ".bss", ".note.GNU-stack", "_GLOBAL_OFFSET_TABLE_"}) {
     refuseAssemblersName(module, name);
   }
-  for (const std::string_view name : ObjectFile::tableNames) refuseAssemblersName(module, name);
+  for (const std::string_view name : elf::tableNames) refuseAssemblersName(module, name);
   for (const Section& section : plan_.sections) refuseAssemblersName(module, section.name);
 }
 
@@ -163,7 +165,22 @@ DescribedFunction AssemblyWriter::writeFunction(size_t index, const Function& fu
   text << ", .-";
   text.symbol(id);
   text << '\n';
+  writePool(text, id);
   return {id, end, std::move(text.inlinedCalls)};
+}
+
+// Each function has its own copy of a constant, and the linker merges them.
+void AssemblyWriter::writePool(AssemblyText& text, SymbolId function) const {
+  std::string current;
+  for (size_t index = 0; const PoolEntry& entry : text.pool.entries()) {
+    const Section section = plan_.sectionFor(entry, function);
+    if (std::exchange(current, section.name) != section.name) enterSection(text, section);
+    const std::string label = text.labelOf(PoolId(index++));
+    text.format("\t.balign {}\n{}:\n", std::max(entry.alignment, section.mergeSize), label);
+    writeConstant(text, entry.bytes);
+    for (const uint32_t block : entry.targets)
+      text.format("\t.long {}-{}\n", text.labelOf(BlockId(block)), label);
+  }
 }
 
 void AssemblyWriter::writeVariable(AssemblyText& text, const Data& data) const {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "object/elf/sections.h"
 #include "object/jit/image.h"
 
 namespace usm {
@@ -51,8 +52,12 @@ class ElfWriter {
     sectionSymbolCount_ = headers_.size() - 1;
     addSection(".note.GNU-stack", {.sh_type = SHT_PROGBITS, .sh_addralign = 1}, {});
     const uint32_t symbolTable = addSymbolTable();
-    for (size_t i = 0; i < plan_.sections.size(); i++) addRelocations(SectionId(i), symbolTable);
-    for (size_t i = 0; i < ObjectFile::TableCount; i++) addRelocationsOfTable(i, symbolTable);
+    for (size_t i = 0; i < plan_.sections.size(); i++) {
+      const SectionId id(i);
+      addRelocations(object_.contents[id].fixups, plan_.sections[id].name, indexOf(id), symbolTable);
+    }
+    for (size_t i = 0; i < ObjectFile::TableCount; i++)
+      addRelocations(object_.tables[i].fixups, elf::tableNames[i], tableIndices_[i], symbolTable);
     addSectionNames();
 
     align(alignof(Elf64_Shdr));
@@ -71,7 +76,7 @@ class ElfWriter {
   void checkSectionCount() const {
     size_t count = 5 + 2 * ObjectFile::TableCount;  // 5: the null section, the stack note, symbols and names
     for (size_t i = 0; i < plan_.sections.size(); i++) {
-      count += object_.contents[SectionId(i)].relocations.empty() ? 1 : 2;
+      count += object_.contents[SectionId(i)].fixups.empty() ? 1 : 2;
       if (count >= SHN_LORESERVE) {
         fail(plan_.sections[SectionId(i)].location,
              "too many sections: an object holds fewer than {}, counting those for relocations",
@@ -99,11 +104,11 @@ class ElfWriter {
     const Section& section = plan_.sections[id];
     ObjectFile::Contents& contents = object_.contents[id];
     addSection(section.name,
-               {.sh_type = section.type,
-                .sh_flags = section.flags,
+               {.sh_type = elf::typeOf(section).number,
+                .sh_flags = elf::flagsOf(section).bits,
                 .sh_addr = image_ != nullptr ? image_->sectionAddresses[id] : 0,
                 .sh_addralign = contents.alignment,
-                .sh_entsize = section.holdsFunctionAddresses() ? sizeof(Elf64_Addr) : 0},
+                .sh_entsize = elf::entrySizeOf(section)},
                std::move(contents.bytes));
   }
 
@@ -117,7 +122,7 @@ class ElfWriter {
       header.sh_addr = image_ != nullptr ? reinterpret_cast<uintptr_t>(image_->unwindTable()) : 0;
       header.sh_addralign = 4;
     }
-    addTable(ObjectFile::tableNames[id], header, std::move(bytes));
+    addTable(elf::tableNames[id], header, std::move(bytes));
   }
 
   // As with the GNU assembler, such a name stays out of the symbol table if it can.
@@ -126,10 +131,10 @@ class ElfWriter {
   }
 
   // A slot or a thread-local offset belongs to a symbol; an address can be counted from the section's.
-  bool goesThroughSection(const Relocation& relocation) const {
-    if (!isPrivateLabel(module_.symbols[relocation.symbol])) return false;
-    const ObjectFormat::Reach reach = object_.format.reachOf(relocation.type);
-    return reach == ObjectFormat::Reach::Direct || reach == ObjectFormat::Reach::Call;
+  bool goesThroughSection(const Fixup& it) const {
+    if (!isPrivateLabel(module_.symbols[it.symbol()])) return false;
+    const FixupRow::Reach reach = object_.format.fixups[it.kind].reach;
+    return reach == FixupRow::Reach::Direct || reach == FixupRow::Reach::Call;
   }
 
   Elf64_Sym entryFor(SymbolId id, std::string& names) const {
@@ -154,9 +159,8 @@ class ElfWriter {
     IdVector<SymbolId, uint8_t> isListed;
     for (const Symbol& symbol : module_.symbols) isListed.push(symbol.isDefined && !isPrivateLabel(symbol));
     for (const ObjectFile::Contents& contents : object_.contents) {
-      for (const Relocation& relocation : contents.relocations) {
-        if (relocation.symbol && isListed[relocation.symbol] == 0)
-          isListed[relocation.symbol] = !goesThroughSection(relocation);
+      for (const Fixup& it : contents.fixups) {
+        if (it.symbol() && isListed[it.symbol()] == 0) isListed[it.symbol()] = !goesThroughSection(it);
       }
     }
     return isListed;
@@ -167,19 +171,31 @@ class ElfWriter {
   void addPlaceSymbols(std::string& table, std::string& names) const {
     uint32_t name = 0;
     for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
-      for (const Relocation& relocation : object_.contents[id].relocations) {
-        if (relocation.symbol) continue;
+      for (const Fixup& it : object_.contents[id].fixups) {
+        if (it.to != Fixup::To::FirstOfPair) continue;
         if (name == 0) name = addString(names, ".Lpair");
-        table += bytesOfRecord(
-            Elf64_Sym{.st_name = name,
-                      .st_shndx = indexOf(id),
-                      .st_value = relocation.offset + static_cast<uint64_t>(relocation.addend)});
+        table += bytesOfRecord(Elf64_Sym{.st_name = name,
+                                         .st_shndx = indexOf(id),
+                                         .st_value = it.offset + static_cast<uint64_t>(it.addend)});
       }
     }
   }
 
+  // A linker that merges constants has to know which one a relocation means, and the section's symbol with an
+  // addend cannot tell it.
+  void addConstantSymbols(std::string& table, std::string& names) {
+    uint32_t name = 0;
+    for (const auto& [section, offset] : object_.pool) {
+      const bool isMerged = plan_.sections[section].mergeSize != 0;
+      constantSymbols_.push(isMerged ? static_cast<uint32_t>(table.size() / sizeof(Elf64_Sym)) : 0);
+      if (!isMerged) continue;
+      if (name == 0) name = addString(names, ".Lconstant");
+      table += bytesOfRecord(Elf64_Sym{.st_name = name, .st_shndx = indexOf(section), .st_value = offset});
+    }
+  }
+
   void addMappingSymbols(std::string& table, std::string& names) const {
-    if (!object_.format.hasMappingSymbols) return;
+    if (!object_.format.elf.hasMappingSymbols) return;
     const uint32_t code = addString(names, "$x");
     const uint32_t data = addString(names, "$d");
     for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
@@ -209,6 +225,7 @@ class ElfWriter {
     };
     addSymbols(true);
     addMappingSymbols(table, names);
+    addConstantSymbols(table, names);
     nextPlaceSymbol_ = count();
     addPlaceSymbols(table, names);
     const uint32_t firstGlobal = count();
@@ -226,39 +243,33 @@ class ElfWriter {
     return index;
   }
 
-  Elf64_Rela entryFor(const Relocation& relocation) {
-    if (!relocation.symbol) return {relocation.offset, ELF64_R_INFO(nextPlaceSymbol_++, relocation.type), 0};
-    uint64_t symbol = symbolIndices_[relocation.symbol];
-    auto addend = static_cast<uint64_t>(relocation.addend);
-    if (goesThroughSection(relocation)) {
-      symbol = indexOf(plan_.sectionOf[relocation.symbol]);
-      addend += object_.extents[relocation.symbol].offset;
+  Elf64_Rela relocationFor(const Fixup& it) {
+    const auto against = [&](uint64_t symbol, uint64_t offset = 0) {
+      return Elf64_Rela{it.offset, ELF64_R_INFO(symbol, object_.format.fixups[it.kind].elfType),
+                        static_cast<int64_t>(offset + static_cast<uint64_t>(it.addend))};
+    };
+    switch (it.to) {
+      case Fixup::To::Symbol: break;
+      case Fixup::To::Section: return against(indexOf(SectionId(it.index)));
+      case Fixup::To::Table: return against(tableIndices_[it.index]);
+      // The symbol is at the distance that the addend gives, so the two cancel.
+      case Fixup::To::FirstOfPair: return against(nextPlaceSymbol_++, -static_cast<uint64_t>(it.addend));
+      case Fixup::To::Pool: {
+        const PoolId id(it.index);
+        if (constantSymbols_[id] != 0) return against(constantSymbols_[id]);
+        return against(indexOf(object_.pool[id].section), object_.pool[id].offset);
+      }
     }
-    return {relocation.offset, ELF64_R_INFO(symbol, relocation.type), static_cast<int64_t>(addend)};
+    if (!goesThroughSection(it)) return against(symbolIndices_[it.symbol()]);
+    return against(indexOf(plan_.sectionOf[it.symbol()]), object_.extents[it.symbol()].offset);
   }
 
-  void addRelocations(SectionId id, uint32_t symbolTable) {
-    const std::vector<Relocation>& relocations = object_.contents[id].relocations;
-    if (relocations.empty()) return;
+  void addRelocations(const std::vector<Fixup>& fixups, std::string_view name, uint16_t section,
+                      uint32_t symbolTable) {
+    if (fixups.empty()) return;
     std::string table;
-    table.reserve(relocations.size() * sizeof(Elf64_Rela));
-    for (const Relocation& relocation : relocations) table += bytesOfRecord(entryFor(relocation));
-    addRelocationSection(plan_.sections[id].name, indexOf(id), symbolTable, std::move(table));
-  }
-
-  void addRelocationsOfTable(size_t id, uint32_t symbolTable) {
-    std::string table;
-    for (const ObjectFile::Table::Reference& it : object_.tables[id].relocations) {
-      const uint64_t symbol = it.section ? indexOf(it.section) : tableIndices_[it.table];
-      table += bytesOfRecord(
-          Elf64_Rela{it.offset, ELF64_R_INFO(symbol, it.type), static_cast<int64_t>(it.addend)});
-    }
-    if (!table.empty())
-      addRelocationSection(ObjectFile::tableNames[id], tableIndices_[id], symbolTable, std::move(table));
-  }
-
-  void addRelocationSection(std::string_view name, uint16_t section, uint32_t symbolTable,
-                            std::string table) {
+    table.reserve(fixups.size() * sizeof(Elf64_Rela));
+    for (const Fixup& it : fixups) table += bytesOfRecord(relocationFor(it));
     addTable(std::string(".rela").append(name),
              {.sh_type = SHT_RELA,
               .sh_flags = SHF_INFO_LINK,
@@ -278,15 +289,14 @@ class ElfWriter {
 
   Elf64_Ehdr fileHeader() const {
     // The flag is in the range that each system defines for itself.
-    const bool retains = std::ranges::any_of(
-        plan_.sections, [](const Section& it) { return (it.flags & SHF_GNU_RETAIN) != 0; });
+    const bool retains = std::ranges::any_of(plan_.sections, &Section::isRetained);
     const uint8_t system = retains ? ELFOSABI_GNU : ELFOSABI_NONE;
     return {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT, system},
             .e_type = ET_REL,
-            .e_machine = object_.format.elfMachine,
+            .e_machine = object_.format.elf.machine,
             .e_version = EV_CURRENT,
             .e_shoff = position(),
-            .e_flags = object_.format.elfFlags,
+            .e_flags = object_.format.elf.flags,
             .e_ehsize = sizeof(Elf64_Ehdr),
             .e_shentsize = sizeof(Elf64_Shdr),
             .e_shnum = static_cast<uint16_t>(headers_.size()),
@@ -301,6 +311,7 @@ class ElfWriter {
   std::vector<Elf64_Shdr> headers_;
   std::string sectionNames_ = std::string(1, '\0');
   IdVector<SymbolId, uint32_t> symbolIndices_;
+  IdVector<PoolId, uint32_t> constantSymbols_;  // 0 for an entry that needs none
   std::array<uint16_t, ObjectFile::TableCount> tableIndices_{};
   size_t sectionSymbolCount_ = 0;
   uint64_t nextPlaceSymbol_ = 0;

@@ -1,11 +1,9 @@
 #include "object/jit/image_linker.h"
 
-#include <elf.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cstring>
 
 #include "object/jit/host_symbols.h"
@@ -14,26 +12,19 @@
 namespace usm {
 namespace {
 
-using Reach = ObjectFormat::Reach;
+using Reach = FixupRow::Reach;
 using Descriptor = ThreadLocalStorage::Descriptor;
 
 uint64_t asNumber(const void* address) { return reinterpret_cast<uintptr_t>(address); }
 
-// As linkers sort them: .init_array.N by rising N, and then .init_array.
-uint64_t priorityOf(const Section& section) {
-  const std::string_view suffix = section.name.substr(section.name.rfind('.') + 1);
-  uint64_t priority = UINT64_MAX;
-  std::from_chars(suffix.data(), suffix.data() + suffix.size(), priority);
-  return priority;
-}
+constexpr uint64_t stubAlignment = 16;  // a stub holds an address, and should lie in one cache line
 
 void checkLoadable(const Section& section) {
-  if ((section.flags & SHF_WRITE) != 0 && (section.flags & SHF_EXECINSTR) != 0) {
+  if (section.isWritable() && section.isExecutable()) {
     fail(section.location, "the section '{}' is writable and executable, which code in memory never is",
          section.name);
   }
-  if (section.belongsTo(".ctors") || section.belongsTo(".dtors") || section.name == ".init" ||
-      section.name == ".fini") {
+  if (section.needsLinker) {
     fail(section.location, "the section '{}' is not supported in memory: use .init_array or .fini_array",
          section.name);
   }
@@ -50,10 +41,7 @@ Image::Linker::Linker(Image& image, const ObjectFile& object, const Resolver& re
   links_.assign(object.module.symbols.size());
   image_.definitions_.assign(object.module.symbols.size());
   sectionOffsets_.assign(plan_.sections.size());
-  for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
-    checkLoadable(plan_.sections[id]);
-    sectionsByName_[plan_.sections[id].name] = id;
-  }
+  for (const Section& section : plan_.sections) checkLoadable(section);
 }
 
 // Those that are defined or referred to.
@@ -65,11 +53,12 @@ void Image::Linker::forEachSymbol(Visit visit) {
   }
 }
 
-Image::Linker::Segment Image::Linker::segmentOf(const Section& section) {
-  if ((section.flags & SHF_EXECINSTR) != 0) return Code;
+Image::Linker::Part Image::Linker::partOf(const Section& section) {
+  if (section.isExecutable()) return Part::Code;
+  if (section.isOfPool()) return Part::Pool;
   const bool isConstant =
-      (section.flags & SHF_WRITE) == 0 || (section.flags & SHF_TLS) != 0 || section.belongsTo(".data.rel.ro");
-  return isConstant ? Constants : Variables;
+      !section.isWritable() || section.isThreadLocal() || section.kind == SectionKind::RelocatedReadOnly;
+  return isConstant ? Part::Constants : Part::Variables;
 }
 
 const Symbol& Image::Linker::symbolAround(SectionId section, uint64_t offset) const {
@@ -82,15 +71,15 @@ const Symbol& Image::Linker::symbolAround(SectionId section, uint64_t offset) co
 
 void Image::Linker::findNeeds() {
   for (SectionId section(0); section.index < plan_.sections.size(); section.index++) {
-    for (const Relocation& relocation : object_.contents[section].relocations) {
-      if (!relocation.symbol) continue;
-      const Reach reach = object_.format.reachOf(relocation.type);
+    for (const Fixup& it : object_.contents[section].fixups) {
+      if (!it.symbol()) continue;
+      const Reach reach = object_.format.fixups[it.kind].reach;
       if (reach == Reach::ThreadLocal) {
-        const Symbol& user = symbolAround(section, relocation.offset);
+        const Symbol& user = symbolAround(section, it.offset);
         fail(user.location, "'{}' reaches '{}' from the thread pointer, which works only in an object file",
-             user.name, object_.module.symbols[relocation.symbol].name);
+             user.name, object_.module.symbols[it.symbol()].name);
       }
-      Link& link = links_[relocation.symbol];
+      Link& link = links_[it.symbol()];
       link.isReferenced = true;
       link.isCalled = link.isCalled || reach == Reach::Call;
       link.needsSlot = link.needsSlot || reach == Reach::AddressSlot;
@@ -118,42 +107,59 @@ uint64_t Image::Linker::reserve(uint64_t size, uint64_t alignment) {
   return offset;
 }
 
-void Image::Linker::reserveSections(Segment segment, bool areZeros) {
-  for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
-    const Section& section = plan_.sections[id];
-    if (segmentOf(section) != segment || (section.type == SHT_NOBITS) != areZeros) continue;
-    // Each thread gets its zeros elsewhere.
-    if (areZeros && (section.flags & SHF_TLS) != 0) continue;
-    sectionOffsets_[id] = reserve(object_.contents[id].bytes.size(), object_.contents[id].alignment);
+void Image::Linker::reserveSections(Part part) {
+  for (const bool areZeros : {false, true}) {
+    for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
+      const Section& section = plan_.sections[id];
+      if (partOf(section) != part || section.holdsOnlyZeros() != areZeros) continue;
+      // Each thread gets its zeros elsewhere.
+      if (areZeros && section.isThreadLocal()) continue;
+      sectionOffsets_[id] = reserve(object_.contents[id].bytes.size(), object_.contents[id].alignment);
+    }
   }
+}
+
+bool Image::Linker::poolJoinsCode() {
+  uint64_t end = size_;
+  for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
+    const Part part = partOf(plan_.sections[id]);
+    if (part == Part::Constants) return false;
+    if (part == Part::Pool)
+      end = alignUp(end, object_.contents[id].alignment) + object_.contents[id].bytes.size();
+  }
+  bool isAlone = true;
+  forEachSymbol([&](SymbolId, const Symbol& symbol, const Link& link) {
+    isAlone = isAlone && !link.needsSlot && !symbol.isThreadLocal;
+  });
+  return isAlone && end <= MemoryPages::pageSize();
 }
 
 void Image::Linker::layOut() {
   const ObjectFormat& format = object_.format;
-  reserveSections(Code, false);
-  reserveSections(Code, true);
+  reserveSections(Part::Code);
   forEachSymbol([&](SymbolId, const Symbol& symbol, Link& link) {
     if (symbol.isDefined) return;
-    if (link.isCalled) link.stub = reserve(format.stubSize, format.functionAlignment);
+    if (link.isCalled) link.stub = reserve(format.stubSize, stubAlignment);
     if (!symbol.isThreadLocal && findHandleTakingFunction(symbol.name) != nullptr) {
-      link.home = reserve(handleSetter_.size() + format.stubSize, format.functionAlignment);
+      link.home = reserve(handleSetter_.size() + format.stubSize, stubAlignment);
     }
   });
   // Here it needs no page of its own, and so a small function needs one page in all.
   if (const size_t size = object_.tables[ObjectFile::UnwindTable].bytes.size())
     unwindTable_ = reserve(size + 4, 8);
+  const bool sharesPage = object_.pool.size() != 0 && poolJoinsCode();
+  if (sharesPage) reserveSections(Part::Pool);
 
-  segmentStarts_[Constants] = reserve(0, MemoryPages::pageSize());
+  constantsStart_ = reserve(0, MemoryPages::pageSize());
+  if (!sharesPage) reserveSections(Part::Pool);
   forEachSymbol([&](SymbolId, const Symbol& symbol, Link& link) {
     if (link.needsSlot) link.slot = reserve(sizeof(void*), alignof(void*));
     if (symbol.isThreadLocal) link.home = reserve(sizeof(Descriptor), alignof(Descriptor));
   });
-  reserveSections(Constants, false);
-  reserveSections(Constants, true);
+  reserveSections(Part::Constants);
 
-  segmentStarts_[Variables] = reserve(0, MemoryPages::pageSize());
-  reserveSections(Variables, false);
-  reserveSections(Variables, true);
+  variablesStart_ = reserve(0, MemoryPages::pageSize());
+  reserveSections(Part::Variables);
   forEachSymbol([&](SymbolId id, const Symbol& symbol, Link& link) {
     if (symbol.isDefined && !plan_.sectionOf[id] && !symbol.isThreadLocal) {
       link.home = reserve(object_.extents[id].size, object_.extents[id].offset);
@@ -164,7 +170,7 @@ void Image::Linker::layOut() {
 void Image::Linker::copySections() {
   for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
     image_.sectionAddresses.push(asNumber(startOf(id)));
-    if (plan_.sections[id].type == SHT_NOBITS) continue;
+    if (plan_.sections[id].holdsOnlyZeros()) continue;
     uint8_t* place = startOf(id);
     for (const ByteChain::Piece& piece : object_.contents[id].bytes.pieces()) {
       std::memcpy(place, piece.bytes.data(), piece.bytes.size());
@@ -183,7 +189,7 @@ void Image::Linker::setUpThreadLocals() {
     if (!section) return storage.add(extent.size, extent.offset);
     if (offsets[section] == UINT64_MAX) {
       const ObjectFile::Contents& contents = object_.contents[section];
-      const uint64_t initialSize = plan_.sections[section].type == SHT_NOBITS ? 0 : contents.bytes.size();
+      const uint64_t initialSize = plan_.sections[section].holdsOnlyZeros() ? 0 : contents.bytes.size();
       offsets[section] =
           storage.add(contents.bytes.size(), contents.alignment, startOf(section), initialSize);
     }
@@ -201,9 +207,8 @@ void Image::Linker::setUpThreadLocals() {
 uint8_t* Image::Linker::findSectionBound(std::string_view name) const {
   const bool isEnd = name.starts_with("__stop_");
   if (!isEnd && !name.starts_with("__start_")) return nullptr;
-  const auto found = sectionsByName_.find(name.substr(name.find('_', 2) + 1));
-  if (found == sectionsByName_.end()) return nullptr;
-  return startOf(found->second) + (isEnd ? object_.contents[found->second].bytes.size() : 0);
+  const SectionId section = plan_.find(name.substr(name.find('_', 2) + 1));
+  return section ? startOf(section) + (isEnd ? object_.contents[section].bytes.size() : 0) : nullptr;
 }
 
 uint8_t* Image::Linker::findExternal(SymbolId id) const {
@@ -241,17 +246,32 @@ void Image::Linker::resolve(SymbolId id, const Symbol& symbol, const Link& link)
   if (link.slot != 0) std::memcpy(at(link.slot), &address, sizeof address);
 }
 
-void Image::Linker::relocate(SectionId section, const Relocation& relocation) {
-  const Link& link = links_[relocation.symbol];
-  const Reach reach = object_.format.reachOf(relocation.type);
-  const void* destination = image_.definitions_[relocation.symbol].address;
-  if (reach == Reach::AddressSlot) destination = at(link.slot);
-  if (reach == Reach::Call && link.stub != 0) destination = at(link.stub);
-  if (!object_.format.relocate(relocation.type, startOf(section) + relocation.offset,
-                               asNumber(destination) + static_cast<uint64_t>(relocation.addend))) {
-    const Symbol& user = symbolAround(section, relocation.offset);
+const void* Image::Linker::destinationOf(const Fixup& it) const {
+  if (it.to == Fixup::To::Section) return startOf(SectionId(it.index));
+  if (it.to == Fixup::To::Pool) {
+    const auto [section, offset] = object_.pool[PoolId(it.index)];
+    return startOf(section) + offset;
+  }
+  const Link& link = links_[it.symbol()];
+  const Reach reach = object_.format.fixups[it.kind].reach;
+  if (reach == Reach::AddressSlot) return at(link.slot);
+  return reach == Reach::Call && link.stub != 0 ? at(link.stub) : image_.definitions_[it.symbol()].address;
+}
+
+// `start` is that of the fixup's section. Returns false if the destination is out of range.
+bool Image::Linker::apply(const Fixup& it, uint8_t* start) const {
+  return it.to == Fixup::To::FirstOfPair ||
+         object_.format.fixups[it.kind].apply(start + it.offset,
+                                              asNumber(destinationOf(it)) + static_cast<uint64_t>(it.addend));
+}
+
+void Image::Linker::applyFixups(SectionId section) const {
+  for (const Fixup& it : object_.contents[section].fixups) {
+    if (apply(it, startOf(section))) continue;
+    if (!it.symbol()) fail(plan_.sections[section].location, "the code is too large to reach its constants");
+    const Symbol& user = symbolAround(section, it.offset);
     fail(user.location, "in memory, the address of '{}' is out of range for its use in '{}'",
-         object_.module.symbols[relocation.symbol].name, user.name);
+         object_.module.symbols[it.symbol()].name, user.name);
   }
 }
 
@@ -259,19 +279,17 @@ void Image::Linker::copyUnwindTable() {
   if (unwindTable_ == 0) return;
   const ObjectFile::Table& table = object_.tables[ObjectFile::UnwindTable];
   std::memcpy(at(unwindTable_), table.bytes.data(), table.bytes.size());
-  for (const ObjectFile::Table::Reference& it : table.relocations) {
-    if (!object_.format.relocate(it.type, at(unwindTable_ + it.offset),
-                                 asNumber(startOf(it.section)) + it.addend))
-      fail({}, "the code is too large for its unwind table");
+  for (const Fixup& it : table.fixups) {
+    if (!apply(it, at(unwindTable_))) fail({}, "the code is too large for its unwind table");
   }
   image_.unwindTable_ = at(unwindTable_);
 }
 
 template <class FunctionPointer>
-void Image::Linker::collect(uint32_t sectionType, std::vector<FunctionPointer>& functions) const {
+void Image::Linker::collect(SectionKind kind, std::vector<FunctionPointer>& functions) const {
   std::vector<std::pair<uint64_t, SectionId>> arrays;
   for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
-    if (plan_.sections[id].type == sectionType) arrays.emplace_back(priorityOf(plan_.sections[id]), id);
+    if (plan_.sections[id].kind == kind) arrays.emplace_back(plan_.sections[id].priority, id);
   }
   std::sort(arrays.begin(), arrays.end());
   for (const auto& [priority, id] : arrays) {
@@ -282,10 +300,8 @@ void Image::Linker::collect(uint32_t sectionType, std::vector<FunctionPointer>& 
   }
 }
 
-void Image::Linker::protect(Segment segment, int protection) const {
-  const uint64_t start = segmentStarts_[segment];
-  const uint64_t size = segmentStarts_[segment + 1] - start;
-  if (size != 0 && mprotect(at(start), size, protection) != 0) {
+void Image::Linker::protect(uint64_t start, uint64_t end, int protection) const {
+  if (start != end && mprotect(at(start), end - start, protection) != 0) {
     fail({}, "cannot protect the program's memory: {}", std::strerror(errno));
   }
 }
@@ -298,20 +314,15 @@ void Image::Linker::link() {
   copySections();
   setUpThreadLocals();
   forEachSymbol([&](SymbolId id, const Symbol& symbol, const Link& link) { resolve(id, symbol, link); });
-  for (SectionId id(0); id.index < plan_.sections.size(); id.index++) {
-    for (const Relocation& relocation : object_.contents[id].relocations) {
-      if (relocation.symbol) relocate(id, relocation);
-    }
-  }
+  for (SectionId id(0); id.index < plan_.sections.size(); id.index++) applyFixups(id);
   copyUnwindTable();
-  collect(SHT_PREINIT_ARRAY, image_.constructors_);
-  collect(SHT_INIT_ARRAY, image_.constructors_);
-  collect(SHT_FINI_ARRAY, image_.destructors_);
+  collect(SectionKind::EarlyConstructors, image_.constructors_);
+  collect(SectionKind::Constructors, image_.constructors_);
+  collect(SectionKind::Destructors, image_.destructors_);
 
-  __builtin___clear_cache(reinterpret_cast<char*>(at(0)),
-                          reinterpret_cast<char*>(at(segmentStarts_[Constants])));
-  protect(Code, PROT_READ | PROT_EXEC);
-  protect(Constants, PROT_READ);
+  __builtin___clear_cache(reinterpret_cast<char*>(at(0)), reinterpret_cast<char*>(at(constantsStart_)));
+  protect(0, constantsStart_, PROT_READ | PROT_EXEC);
+  protect(constantsStart_, variablesStart_, PROT_READ);
   // Made now, while a lack of memory can still be reported.
   if (image_.threadLocals_ && image_.threadLocals_->copyOfThisThread() == nullptr) throw std::bad_alloc();
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-#include <map>
+#include <vector>
 
 #include "object/jit/image.h"
 
@@ -10,17 +9,21 @@ namespace usm {
 // Fills an Image. It is one mapping of three segments, each on pages of its own:
 //
 //   code       executable sections, a stub for each external function that is called, and the unwind table
-//   constants  read-only sections, address slots, thread-local descriptors and initial values
+//   constants  the constant pool, address slots, thread-local descriptors and initial values, and read-only
+//              sections
 //   variables  writable sections, and last, so that their size puts nothing else out of reach, the zeros
 //
 // Code reaches the rest of the process through stubs and slots, which hold whole addresses.
+//
+// A second page, and the call that protects it, would slow the compilation of a small function. So
+// if the pool is all that is constant, and it fits on the first page after the code, it goes there.
 class Image::Linker {
  public:
   Linker(Image& image, const ObjectFile& object, const Resolver& resolver);
   void link();
 
  private:
-  enum Segment { Code, Constants, Variables, SegmentCount };
+  enum class Part : uint8_t { Code, Pool, Constants, Variables };
   // Offsets in the mapping, where 0 is none; offset 0 is never given out.
   struct Link {
     bool isReferenced = false;
@@ -32,7 +35,7 @@ class Image::Linker {
     uint64_t home = 0;  // of a descriptor, a common symbol or a stub that passes the handle
   };
 
-  static Segment segmentOf(const Section& section);
+  static Part partOf(const Section& section);
   template <class Visit>
   void forEachSymbol(Visit visit);
   uint8_t* at(uint64_t offset) const { return image_.pages_.start() + offset; }
@@ -42,18 +45,21 @@ class Image::Linker {
   void findNeeds();
   void askResolver();
   uint64_t reserve(uint64_t size, uint64_t alignment);
-  void reserveSections(Segment segment, bool areZeros);
+  void reserveSections(Part part);
+  bool poolJoinsCode();
   void layOut();
   void copySections();
   void setUpThreadLocals();
   uint8_t* findSectionBound(std::string_view name) const;
   uint8_t* findExternal(SymbolId id) const;
   void resolve(SymbolId id, const Symbol& symbol, const Link& link);
-  void relocate(SectionId section, const Relocation& relocation);
+  const void* destinationOf(const Fixup& it) const;
+  bool apply(const Fixup& it, uint8_t* start) const;
+  void applyFixups(SectionId section) const;
   void copyUnwindTable();
   template <class FunctionPointer>
-  void collect(uint32_t sectionType, std::vector<FunctionPointer>& functions) const;
-  void protect(Segment segment, int protection) const;
+  void collect(SectionKind kind, std::vector<FunctionPointer>& functions) const;
+  void protect(uint64_t start, uint64_t end, int protection) const;
 
   Image& image_;
   const ObjectFile& object_;
@@ -62,8 +68,8 @@ class Image::Linker {
   const std::vector<uint8_t> handleSetter_;
   IdVector<SymbolId, Link> links_;
   IdVector<SectionId, uint64_t> sectionOffsets_;
-  std::map<std::string_view, SectionId> sectionsByName_;
-  std::array<uint64_t, SegmentCount> segmentStarts_{};
+  uint64_t constantsStart_ = 0;
+  uint64_t variablesStart_ = 0;
   uint64_t unwindTable_ = 0;
   uint64_t size_ = 1;
   uint64_t alignment_ = 1;

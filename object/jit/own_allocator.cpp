@@ -58,12 +58,12 @@ void checkOwnAllocator(const ObjectFile& program) {
   const auto allocator = std::ranges::find_if(symbols, replacesAllocator);
   if (allocator == symbols.end()) return;
   for (const ObjectFile::Contents& contents : program.contents) {
-    for (const Relocation& relocation : contents.relocations) {
-      if (!relocation.symbol || !mayPassBlocks(symbols[relocation.symbol])) continue;
+    for (const Fixup& it : contents.fixups) {
+      if (!it.symbol() || !mayPassBlocks(symbols[it.symbol()])) continue;
       fail(allocator->location,
            "a program that has its own '{}' and uses '{}' is not supported in memory, where libraries keep "
            "their own allocator: link its object instead",
-           allocator->name, symbols[relocation.symbol].name);
+           allocator->name, symbols[it.symbol()].name);
     }
   }
 }

@@ -25,7 +25,7 @@ void appendToOwnFile(const std::string& path, std::string_view text) {
   check(S_ISREG(status.st_mode), "it is not a regular file");
   check(status.st_uid == geteuid(), "another user owns it");
   check(status.st_nlink == 1, "it is a hard link");
-  check(write(file.number(), text.data(), text.size()) == std::ssize(text));
+  check(::write(file.number(), text.data(), text.size()) == std::ssize(text));
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ void appendCopy(Function& function, BlockId from, BlockId to) {
 
 void duplicateTails(Function& function, PassContext& context) {
   buildFrame(function, context);
-  if (!function.isa->target->sharesJumpTables || function.module().isa->target != nullptr) return;
+  if (function.module().isa->target != nullptr) return;
   const ControlFlowGraph& graph = context.workspace.controlFlow(function);
   const BlockFrequency& frequencies = context.workspace.frequencies(function);
   const Opcode jump = function.isa->opcodeOf(function.isa->jumpRow);

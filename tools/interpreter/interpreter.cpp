@@ -71,7 +71,7 @@ class Linker {
     for (const Operand& operand : routine.operands) {
       if (!operand.isSymbol() || module_.symbols[operand.symbol()].isDefined) continue;
       if (std::exchange(isNamed_[operand.symbol()], 1) != 0) continue;
-      code.relocations.push_back({code.bytes.size(), object.format.address64Relocation, operand.symbol()});
+      code.fixups.push_back({code.bytes.size(), fixup::Address64, Fixup::To::Symbol, operand.id});
       code.bytes.resize(code.bytes.size() + sizeof(void*));
     }
   }

@@ -44,6 +44,15 @@ class ElfFile {
     return all;
   }
 
+  std::map<std::string, std::string> constants() const {
+    std::map<std::string, std::string> all;
+    for (const Elf64_Shdr& section : sections_) {
+      const std::string name = nameAt(header_.e_shstrndx, section.sh_name);
+      if (name.starts_with(".rodata")) all[name] = bytes_.substr(section.sh_offset, section.sh_size);
+    }
+    return all;
+  }
+
  private:
   template <class Record>
   std::vector<Record> records(size_t offset, size_t size) const {
@@ -81,6 +90,10 @@ class ElfFile {
 
 std::map<std::string, ElfFunction> readElfFunctions(const std::string& path) {
   return ElfFile(path).functions();
+}
+
+std::map<std::string, std::string> readElfConstants(const std::string& path) {
+  return ElfFile(path).constants();
 }
 
 }  // namespace usm::test

@@ -16,5 +16,7 @@ struct ElfFunction {
 
 // The functions of a well-formed ELF64 object or executable, by name.
 std::map<std::string, ElfFunction> readElfFunctions(const std::string& path);
+// The bytes of its sections whose names start with .rodata, by name.
+std::map<std::string, std::string> readElfConstants(const std::string& path);
 
 }  // namespace usm::test

@@ -178,11 +178,12 @@ class Encoding : public testing::TestWithParam<std::string> {
   }
 
   std::map<std::string, ElfFunction> functionsOf(const std::string& object) const {
-    runCompiler(
-        {"-static", "-nostdlib", "-T",
-         folder_.write("script", "SECTIONS { .text : { *(.text) } /DISCARD/ : { *(.text.unlinked) } }"),
-         "-Wl,--no-relax,--build-id=none", object, "-o", "linked"});
-    std::map<std::string, ElfFunction> functions = readElfFunctions(folder_.pathOf("linked"));
+    runCompiler({"-static", "-nostdlib", "-T",
+                 folder_.write("script",
+                               "SECTIONS { .text : { *(.text) } .rodata 0x8000000 : { *(.rodata.*) } "
+                               "/DISCARD/ : { *(.text.unlinked) } }"),
+                 "-Wl,--no-relax,--build-id=none", object, "-o", object + ".linked"});
+    std::map<std::string, ElfFunction> functions = readElfFunctions(folder_.pathOf(object + ".linked"));
     functions.merge(readElfFunctions(folder_.pathOf(object)));
     return functions;
   }
@@ -192,6 +193,9 @@ class Encoding : public testing::TestWithParam<std::string> {
     runCompiler({"-c", "-Wa,--fatal-warnings", "theirs.s", "-o", "theirs.o"});
     const auto ours = functionsOf("ours.o");
     const auto theirs = functionsOf("theirs.o");
+    EXPECT_TRUE(readElfConstants(folder_.pathOf("ours.o.linked")) ==
+                readElfConstants(folder_.pathOf("theirs.o.linked")))
+        << "the constants or jump tables differ";
     std::vector<Mismatch> mismatches;
     for (size_t i = 0; i < groups.size(); i++) {
       const std::string name = fmt::format("group{}", i);

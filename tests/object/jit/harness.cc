@@ -31,6 +31,7 @@ int protectAndRecord(void* start, size_t size, int protection) {
 #include "engine/ir/module.cpp"
 #include "engine/support/error.cpp"
 #include "object/byte_chain.cpp"
+#include "object/elf/sections.cpp"
 #include "object/jit/host_symbols.cpp"
 #include "object/jit/image.cpp"
 #include "object/jit/image_linker.cpp"
@@ -80,7 +81,7 @@ void exercise(const usm::ObjectFile& object) {
               areFarApart(code, dlsym(RTLD_DEFAULT, "puts")));
   std::printf("flushed: %d\n", isAllCodeFlushed());
   image.start(0, nullptr);
-  for (const char* name : {"libc", "far", "pointers", "pages", "count", "count"}) show(name);
+  for (const char* name : {"libc", "far", "pointers", "pages", "pooled", "count", "count"}) show(name);
   std::thread([&] { show("count"); }).join();
   show("count");
 }

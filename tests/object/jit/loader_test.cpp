@@ -85,6 +85,22 @@ PAGES
   ret %sum
 }
 
+; Through a jump table, to a constant in memory.
+func $64 @pooled {
+  $64 %which = load @cells
+  switch %which .out $64 #1 .a $64 #2 .b $64 #3 .a $64 #4 .b $64 #5 .c $64 #6 .a $64 #7 .b
+.a
+  ret $64 #1
+.b
+  ret $64 #2
+.c
+  $f64 %x = stof %which
+  %x = mul %x $f64 #1234567.89012345
+  %which = ftos %x
+.out
+  ret %which
+}
+
 thread var @ownCount $64 #100
 local thread var @calls $64
 func $64 @count {
@@ -112,6 +128,7 @@ libc: 9
 far: 1056
 pointers: 1084
 pages: 136
+pooled: 6172839
 count: 141
 count: 152
 count: 141

@@ -33,15 +33,18 @@ class Transfer {
 
   void object(ObjectFile& file) {
     plainList(file.extents);
+    plainList(file.pool);
+    // The pool has added sections to those of the module.
+    list(file.plan.sections, [&](Section& section) { plain(section.kind); });
     list(file.contents, [&](ObjectFile::Contents& contents) {
       std::string bytes = contents.bytes.str();
       plainList(bytes);
       if (isReading_) contents.bytes.adopt(bytes);
-      plainList(contents.relocations);
+      plainList(contents.fixups);
       plain(contents.alignment);
     });
     plainList(file.tables[ObjectFile::UnwindTable].bytes);
-    plainList(file.tables[ObjectFile::UnwindTable].relocations);
+    plainList(file.tables[ObjectFile::UnwindTable].fixups);
   }
 
  private:

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/code/fixup.h"
+
+namespace usm::x86_64::fixup {
+
+using namespace usm::fixup;
+
+// Offset32 serves for an address that counts from %rip.
+enum : FixupKind {
+  LocalCall = FirstOfTarget,
+  Call,
+  Got,
+  // The linker may rewrite the instruction to do without the GOT.
+  RelaxableGot,
+  RelaxableGotWithRex,
+  ThreadIndex,
+  ThreadOffsetInGot,
+  ThreadOffset,
+  Count,
+};
+
+}  // namespace usm::x86_64::fixup

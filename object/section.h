@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "engine/support/error.h"
+#include "engine/support/ids.h"
+
+// Sections, in terms that belong to no object format.
+namespace usm {
+
+using SectionId = Id<struct SectionTag>;
+
+enum class SectionKind : uint8_t {
+  Text,
+  ReadOnly,
+  RelocatedReadOnly,  // read-only once the loader has written the addresses in it
+  Data,
+  Zeros,
+  ThreadData,
+  ThreadZeros,
+  // Arrays of the addresses of functions.
+  EarlyConstructors,
+  Constructors,
+  Destructors,
+  Note,
+  // The constant pool, which has no symbols.
+  Constants,
+  JumpTables,
+  Other,  // the input has named it, and only its access says what it is for
+};
+
+// What may be done with a section besides reading it.
+using SectionAccess = uint8_t;
+namespace section_access {
+enum : SectionAccess { Write = 1, Execute = 2, ThreadLocal = 4 };
+}
+
+constexpr SectionAccess usualAccessOf(SectionKind kind) {
+  using namespace section_access;
+  switch (kind) {
+    case SectionKind::Text: return Execute;
+    case SectionKind::ThreadData:
+    case SectionKind::ThreadZeros: return Write | ThreadLocal;
+    case SectionKind::RelocatedReadOnly:
+    case SectionKind::Data:
+    case SectionKind::Zeros:
+    case SectionKind::EarlyConstructors:
+    case SectionKind::Constructors:
+    case SectionKind::Destructors: return Write;
+    default: return 0;
+  }
+}
+
+struct Section {
+  std::string name;
+  SectionKind kind = SectionKind::Other;
+  SectionAccess access = 0;  // the input may ask for more than is usual for the kind
+  bool isAccessFixed = false;
+  bool isRetained = false;
+  bool needsLinker = false;  // its name has a meaning that the in-memory loader does not carry out
+  // If not 0, it holds constants of this size, and the linker may merge equal ones.
+  uint32_t mergeSize = 0;
+  uint64_t priority = UINT64_MAX;  // of constructors and destructors: the lowest comes first
+  Location location;               // of its first symbol
+
+  bool isWritable() const { return (access & section_access::Write) != 0; }
+  bool isExecutable() const { return (access & section_access::Execute) != 0; }
+  bool isThreadLocal() const { return (access & section_access::ThreadLocal) != 0; }
+  bool holdsOnlyZeros() const { return kind == SectionKind::Zeros || kind == SectionKind::ThreadZeros; }
+  bool isOfPool() const { return kind == SectionKind::Constants || kind == SectionKind::JumpTables; }
+};
+
+// How one object format names sections.
+struct SectionNaming {
+  // For a definition that names no section. The kind is one of Text to ThreadZeros.
+  std::string_view (*usualName)(SectionKind kind, bool isRetained);
+  std::string (*nameForConstants)(uint32_t mergeSize);
+  std::string (*nameForJumpTables)(const Section& code);
+  // What the name alone says of a section. Fails for a name that the format keeps for itself.
+  Section (*describe)(std::string_view name, Location location);
+};
+
+}  // namespace usm
