@@ -18,12 +18,16 @@ endforeach()
 
 # Only engine/plugin/plugin.h includes the interface version, so a change of it rebuilds one file of each plugin.
 set(usm_version_header "${PROJECT_BINARY_DIR}/layers/usm_engine/usm_interface_version.h")
+set(view "${PROJECT_BINARY_DIR}/layers/usm_plugin")
+# A copy, because the build tool would not see that a link leads to a file that it is about to make.
+set(version_header_copy "${view}/usm_interface_version.h")
 set(version_script "${PROJECT_BINARY_DIR}/core_symbols.map")
 set(scripts "${CMAKE_CURRENT_LIST_DIR}")
-add_custom_command(OUTPUT "${usm_version_header}" "${version_script}"
+add_custom_command(OUTPUT "${usm_version_header}" "${version_header_copy}" "${version_script}"
   DEPENDS ${header_paths} "${scripts}/HashHeaders.cmake" "${scripts}/ListSymbols.cmake"
   COMMAND ${CMAKE_COMMAND} "-DHEADERS=${usm_plugin_headers}" "-DOUTPUT=${usm_version_header}"
     -P "${scripts}/HashHeaders.cmake"
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different "${usm_version_header}" "${version_header_copy}"
   COMMAND ${CMAKE_COMMAND} "-DHEADERS=${usm_plugin_headers}" "-DOUTPUT=${version_script}"
     -P "${scripts}/ListSymbols.cmake"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMENT "Reading the plugins' headers" VERBATIM)
@@ -39,7 +43,6 @@ add_custom_command(TARGET usm_core POST_BUILD BYPRODUCTS "${usm_core_stub}"
     "-DCC=${CMAKE_C_COMPILER}" "-DFOLDER=${PROJECT_BINARY_DIR}/stub" -P "${scripts}/MakeStub.cmake" VERBATIM)
 
 # A plugin's include directory has a link to each listed header. In place of each other header, it has an error.
-set(view "${PROJECT_BINARY_DIR}/layers/usm_plugin")
 list(TRANSFORM core_folders APPEND /*.h OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE core_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${patterns})
 foreach(header IN LISTS core_headers)
@@ -52,7 +55,6 @@ foreach(header IN LISTS core_headers)
     file(WRITE "${view}/${header}" "#error ${header} is not for plugins: docs/plugin-headers.md does not list it\n")
   endif()
 endforeach()
-file(CREATE_LINK "${usm_version_header}" "${view}/usm_interface_version.h" SYMBOLIC)
 
 # usm::core: what every plugin builds against, ours included.
 add_library(usm_plugin_interface INTERFACE)

@@ -9,6 +9,8 @@ if(TARGET Boost::headers AND TARGET fmt::fmt)
   include("${CMAKE_CURRENT_LIST_DIR}/usmPluginTargets.cmake")
   include("${CMAKE_CURRENT_LIST_DIR}/usmTarget.cmake")
   include("${CMAKE_CURRENT_LIST_DIR}/usmUnity.cmake")
+  # g++ and clang mangle one of {fmt}'s templates differently, so the plugin cannot count on finding the core's copy.
+  set_property(TARGET usm::core PROPERTY INTERFACE_COMPILE_DEFINITIONS FMT_HEADER_ONLY)
   # Using what the core does not offer is an error of the link. But clang leaves a sanitizer's functions undefined.
   if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
     set_property(TARGET usm::core PROPERTY INTERFACE_LINK_OPTIONS LINKER:--no-undefined)
