@@ -51,7 +51,6 @@ struct PassContext {
   bool optimizes() const { return valueOf(options, "optimize") == "yes"; }
 
   Workspace& workspace;
-  const Isa* targetIsa = nullptr;
   const TargetMachine* machine = nullptr;  // set if any pass of the pipeline needs a target
   bool runsInMemory = false;               // the code is for the in-memory loader, not for a linker
   bool verifies = false;                   // a pass that can check its own work should

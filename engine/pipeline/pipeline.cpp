@@ -177,13 +177,8 @@ bool Pipeline::needsTarget() const {
 }
 
 PassContext Pipeline::contextFor(size_t step, Workspace& workspace) const {
-  return {workspace,
-          machine ? &machine->isa() : nullptr,
-          machine ? &*machine : nullptr,
-          runsInMemory,
-          verifies,
-          steps_[step].options,
-          steps_[step].pass->name,
+  return {workspace, machine ? &*machine : nullptr, runsInMemory,
+          verifies,  steps_[step].options,          steps_[step].pass->name,
           fuel};
 }
 

@@ -22,8 +22,6 @@ std::unique_ptr<SsaConstructionScheme> newScheme(Function& function);
 void selectInstructions(Function& function, PassContext& context);
 // allocator.cpp
 void allocateRegisters(Function& function, PassContext& context);
-// move_semantics.cpp
-extern const MoveSemantics moveSemantics;
 // frame.cpp
 void buildFrame(Function& function, PassContext& context);
 // encoder.cpp
@@ -31,11 +29,16 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
 void encode(const Function& function, CodeBuffer& code);
 // assembly.cpp
 void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace);
-// unwinding.cpp
-extern const Unwinding unwinding;
 // relocations.cpp
 const ObjectFormat& objectFormat();
+
+// A target may leave these out. Target says what it then lacks.
+
+// move_semantics.cpp
+[[gnu::weak, gnu::visibility("hidden")]] extern const MoveSemantics moveSemantics;
+// unwinding.cpp
+[[gnu::weak, gnu::visibility("hidden")]] extern const Unwinding unwinding;
 // asm/syntax.cpp
-const assembly::Syntax& assemblySyntax();
+[[gnu::weak, gnu::visibility("hidden")]] const assembly::Syntax& assemblySyntax();
 
 }  // namespace usm::USM_TARGET_NAMESPACE

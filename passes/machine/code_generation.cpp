@@ -43,7 +43,7 @@ void selectInstructions(Function& function, PassContext& context) {
          function.isa->name);
   }
   requireSsa(function, context);
-  function.isa = context.targetIsa;
+  function.isa = &context.machine->isa();
   function.isa->target->select(function, context);
 }
 
