@@ -43,6 +43,10 @@ struct Allocation {
     RegisterId value;
     Opcode opcode;
   };
+  struct Site {
+    BlockId block;
+    InstructionId instruction;
+  };
   struct Occupant {
     RegisterId value;
     MachineRegister reg;
@@ -65,6 +69,7 @@ struct Allocation {
     occupants.clear();
     edits.clear();
     foldedReloads.clear();
+    copies.clear();
     joins.clear();
   }
   std::span<const Occupant> operator[](Snapshot snapshot) const {
@@ -80,6 +85,7 @@ struct Allocation {
   FlatArray<Occupant> occupants;
   FlatArray<Edit> edits;
   FlatArray<FoldedReload> foldedReloads;
+  FlatArray<Site> copies;  // the instructions core::Copy, those of one block in their order
   // The blocks with phis or several predecessors. Any other starts as its predecessor ends.
   FlatArray<BlockId> joins;
 };

@@ -205,6 +205,7 @@ template <class State>
   row_ = &function_.rowOf(id);
   defs_ = function_.defs(id);
   uses_ = function_.uses(id);
+  if (function_[id].opcode == core::Copy) state_.noteCopy();
   const bool isConstrained = collectConstraints();
   if (isConstrained) {
     if (row_->has(trait::Call)) {

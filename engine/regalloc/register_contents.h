@@ -57,6 +57,8 @@ class RegisterContents {
     occupy(reg, value);
   }
 
+  void noteCopy() { allocation_->copies.push_back({block_, instruction_}); }
+
  protected:
   void reset(const Function& function, const RegisterFile& file, RegisterMask allocatable,
              const CommonConvention& calls, Allocation& allocation) {

@@ -61,7 +61,7 @@ void AllocationRewriter::findMovesOn(Edge edge) {
   if (edge.moveCount != 0) edges_.push_back(edge);
 }
 
-void AllocationRewriter::findEdgesInto(BlockId join) {
+[[gnu::flatten]] void AllocationRewriter::findEdgesInto(BlockId join) {
   const Function& function = *function_;
   const Allocation& allocation = *allocation_;
   const Allocation::Boundaries& boundaries = allocation.blocks[join];
@@ -71,6 +71,7 @@ void AllocationRewriter::findEdgesInto(BlockId join) {
       expectedInSlotBy_[it.value] = join;
   }
   for (InstructionId phi = function[join].first; function.isPhi(phi); phi = function[phi].next) {
+    phis_.push_back({join, phi});
     const RegisterId result = function.defs(phi)[0].reg();
     const Allocation::Value& value = allocation.values[result];
     if (value.firstRegister == noMachineRegister && !value.needsSlot) continue;
@@ -158,14 +159,10 @@ void AllocationRewriter::resolve(const Edge& edge) {
   splitEdges_.push_back({edge.from, edge.to, middle});
 }
 
-void AllocationRewriter::finishBlocks() {
+void AllocationRewriter::removePhisAndCopies() {
   Function& function = *function_;
-  for (const BlockId block : input_->layout) {
-    for (const InstructionId id : function.instructionsOf(block)) {
-      if (function.isPhi(id)) function.remove(block, id);
-      if (function[id].opcode == core::Copy) builder_.expandCopy(function, block, id);
-    }
-  }
+  for (const auto [block, phi] : phis_) function.remove(block, phi);
+  for (const auto [block, copy] : allocation_->copies) builder_.expandCopy(function, block, copy);
 }
 
 // The block of a split edge follows its predecessor. If the layout is final, one that leads far ahead goes to
@@ -201,6 +198,7 @@ void AllocationRewriter::run(const Input& input) {
   function_ = &function;
   allocation_ = &input.allocation;
   builder_ = {task.emitter, allocation_, task.original != nullptr ? &log : nullptr};
+  phis_.clear();
   edges_.clear();
   edgeMoves_.clear();
   splitEdges_.clear();
@@ -215,7 +213,7 @@ void AllocationRewriter::run(const Input& input) {
   foldReloads();
   parallelMove_.reset(function, task.file, builder_, input.scratchCandidates);
   for (const Edge& edge : edges_) resolve(edge);
-  finishBlocks();
+  removePhisAndCopies();
   placeSplitEdges();
   function.editLayout().swap(layout_);
   if (task.original != nullptr) locateValues(*task.original, function, *allocation_, log);

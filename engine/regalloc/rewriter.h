@@ -69,7 +69,7 @@ class AllocationRewriter {
   void insertEdits();
   void foldReloads();
   void resolve(const Edge& edge);
-  void finishBlocks();
+  void removePhisAndCopies();
   void placeSplitEdges();
   Operand placeOf(RegisterId value, MachineRegister reg) const;
   Operand sourceOf(RegisterId value, MachineRegister reg) const;
@@ -80,6 +80,7 @@ class AllocationRewriter {
   MoveBuilder builder_;
   SpillSlotAssigner slots_;
   ParallelMove parallelMove_;
+  FlatArray<Allocation::Site> phis_;
   FlatArray<Edge> edges_;  // those with moves
   FlatArray<EdgeMove> edgeMoves_;
   IdVector<RegisterId, AtExit> atExit_;

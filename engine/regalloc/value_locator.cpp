@@ -104,8 +104,7 @@ class ValueLocator {
   // A range that is closed at the point where it was opened is empty, and is dropped with its block's end.
   void close(uint32_t index) {
     Range& range = ranges_[index];
-    if (range.last != stillOpen) return;
-    range.last = point_ - 1;
+    if (range.last == stillOpen) range.last = point_ - 1;
   }
   void overwrite(const Operand& place) {
     for (const uint32_t index : byPlace_[idOf(place)]) close(index);
@@ -202,9 +201,10 @@ class ValueLocator {
 
   // An epilogue will come before it, which restores registers and frees the slots.
   void keepOnlyResults(InstructionId ret) {
-    const auto uses = allocated_.uses(ret);
-    for (uint32_t index = firstRange_; index < ranges_.size(); index++) {
-      if (std::ranges::find(uses, ranges_[index].place) == uses.end()) close(index);
+    for (uint32_t index = firstRange_; index < ranges_.size(); index++) close(index);
+    const auto uses = original_.uses(ret);
+    for (size_t i = 0; i < uses.size(); i++) {
+      if (uses[i].isRegister()) open(uses[i].reg(), allocated_.uses(ret)[i]);
     }
   }
 

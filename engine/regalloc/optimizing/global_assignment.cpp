@@ -15,8 +15,8 @@ namespace {
 constexpr float costOfSpill = 1.5F;  // a load, and a store about every other time
 constexpr float costOfMove = 0.4F;   // it takes an instruction, but waits for no memory
 constexpr float costOfRematerializing = costOfMove;
-constexpr float costOfSaving =
-    1.2F;  // one more callee-saved register, whose store and load nothing waits for
+// Of one more callee-saved register: a store and a load that nothing waits for.
+constexpr float costOfSaving = 1.2F;
 // A block's first use of a spilled value costs a load. Later ones mostly find the value still in a register.
 constexpr float gainPerLaterUse = 0.25F;
 // A definition spares a store. A phi in a slot often shares it with an input, and then has none to spare.
