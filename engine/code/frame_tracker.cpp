@@ -12,7 +12,7 @@ bool FrameTracker::analyse(const Function& function) {
   unwinding_ = function.isa->target->unwinding;
   stackPointer_ = file.stackPointer;
   framePointer_ = file.framePointer;
-  preserved_ = file.calleeSaved | maskOf(unwinding_->link);
+  preserved_ = file.conventions[function.signature().convention].preserved | maskOf(unwinding_->link);
   if (follow()) return true;
   // Written code may point the frame pointer into its frame on some paths only.
   framePointer_ = noMachineRegister;

@@ -3,12 +3,26 @@
 #include <algorithm>
 
 #include "engine/frame/reserved_registers.h"
+#include "engine/plugin/target.h"
 
 namespace usm {
 namespace {
 
+const Convention& conventionAt(const Function& function, uint8_t index) {
+  return function.isa->target->registerFile().conventions[index];
+}
+const Convention& ownConvention(const Function& function) {
+  return conventionAt(function, function.signature().convention);
+}
+
+// The registers of which a call keeps less than the caller's own convention would.
+RegisterMask lostByCall(const Convention& own, const Convention& callee, const RegisterFile& file) {
+  const bool keepsLessOfFloats = callee.preservedFloatBits < own.preservedFloatBits;
+  return ~callee.preserved | (keepsLessOfFloats ? file.allocatable[1] : 0);
+}
+
 bool needsFrame(const Function& function, BlockId block, const RegisterFile& file) {
-  const RegisterMask scratch = file.allAllocatable() & ~file.calleeSaved;
+  const RegisterMask scratch = file.allAllocatable() & ~ownConvention(function).preserved;
   for (const InstructionId id : function.instructionsOf(block)) {
     const auto isOfFrame = [&](const Operand& use) {
       return use.isSlot() || (use.isMachine() && use.id == file.stackPointer);
@@ -25,9 +39,10 @@ bool needsFrame(const Function& function, BlockId block, const RegisterFile& fil
 }
 
 MachineRegister freeOnEntry(const Function& function, InstructionId entry, const RegisterFile& file) {
-  RegisterMask free = file.allocatable[0] & ~file.calleeSaved & ~reservedRegistersOf(function, file);
+  const Convention& own = ownConvention(function);
+  RegisterMask free = file.allocatable[0] & ~own.preserved & ~reservedRegistersOf(function, file);
   for (const Operand& def : function.defs(entry)) free &= ~maskOf(def.machineRegister());
-  free &= ~maskOf(file.arguments[0]) & ~file.hiddenArguments;
+  free &= ~own.argumentMask() & ~own.hiddenArguments;
   if (free == 0)
     fail(function.symbol().location, "a large frame with no register to probe it is not supported");
   return lowestOf(free);
@@ -72,6 +87,8 @@ void FrameLayout::shrinkWrap(Function& function, const RegisterFile& file, Works
 }
 
 void FrameLayout::scan(const Function& function, const RegisterFile& file) {
+  const Convention& own = ownConvention(function);
+  RegisterMask lostByCalls = 0;
   writtenRegisters = 0;
   hasCalls = false;
   returns.clear();
@@ -79,7 +96,10 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       const OpcodeRow& row = function.rowOf(id);
-      hasCalls |= row.has(trait::Call);
+      if (row.has(trait::Call)) {
+        hasCalls = true;
+        lostByCalls |= lostByCall(own, conventionAt(function, function.callSiteOf(id).convention), file);
+      }
       if (row.has(trait::Return)) returns.push_back({block, id});
       for (const Operand& def : function.defs(id)) writtenRegisters |= maskOf(def.machineRegister());
       for (const Operand& use : function.uses(id)) {
@@ -89,9 +109,18 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
   }
   isDynamic = (writtenRegisters & maskOf(file.stackPointer)) != 0;
   keepsFramePointer = applies(function.symbol().options.keepsFramePointer);
-  savedRegisters = (writtenRegisters & file.calleeSaved & file.allAllocatable()) |
+  savedRegisters = ((writtenRegisters | lostByCalls) & own.preserved & file.allAllocatable()) |
                    (hasFramePointer() ? maskOf(file.framePointer) : 0);
   requireUnreserved(function, file, savedRegisters, "the frame");
+  const Location location = function.symbol().location;
+  if (hasFramePointer() && (lostByCalls & maskOf(file.framePointer)) != 0)
+    fail(location,
+         "a call whose convention clobbers the frame pointer is not supported in a function that has one");
+  // A target's prologue saves as much of a float register as C does.
+  if ((savedRegisters & file.allocatable[1]) != 0 &&
+      own.preservedFloatBits > file.cConvention().preservedFloatBits)
+    fail(location, "saving {} bits of float registers, for the convention '{}', is not supported",
+         own.preservedFloatBits, own.name);
 }
 
 // Small slots go first because short displacements are cheaper on every target.
@@ -138,16 +167,19 @@ void FrameLayout::compute(Function& function, const RegisterFile& file, const Pa
 
 void FrameLayout::resolveSlots(Function& function, const RegisterFile& file, uint64_t incomingOffset,
                                uint64_t framePointerOffset) const {
-  for (const Site& site : slotUsers) {
-    for (Operand& use : function.uses(site.id)) {
-      if (!use.isSlot()) continue;
-      uint64_t offset = static_cast<uint64_t>(use.value) +
-                        (use.slot() == incomingSlot ? incomingOffset : offsets_[use.slot()]);
-      const bool isFromFramePointer = isDynamic && use.slot() != outgoingSlot && use.slot() != dynamicSlot;
-      if (isFromFramePointer) offset -= framePointerOffset;
-      use = Operand::machine(isFromFramePointer ? file.framePointer : file.stackPointer)
-                .withValue(static_cast<int64_t>(offset));
-    }
+  const auto resolve = [&](Operand& use) {
+    if (!use.isSlot()) return;
+    uint64_t offset = static_cast<uint64_t>(use.value) +
+                      (use.slot() == incomingSlot ? incomingOffset : offsets_[use.slot()]);
+    const bool isFromFramePointer = isDynamic && use.slot() != outgoingSlot && use.slot() != dynamicSlot;
+    if (isFromFramePointer) offset -= framePointerOffset;
+    use = Operand::machine(isFromFramePointer ? file.framePointer : file.stackPointer)
+              .withValue(static_cast<int64_t>(offset));
+  };
+  for (const Site& site : slotUsers) std::ranges::for_each(function.uses(site.id), resolve);
+  for (ValueLocations::Range& range : function.valueLocations.ranges) {
+    resolve(range.place);
+    if (range.definition) std::ranges::for_each(function.uses(range.definition), resolve);
   }
   function.slots.assign(fixedSlotCount);
 }

@@ -71,7 +71,7 @@ class SaveArea {
     int64_t offset;
   };
 
-  std::array<Group, 10> groups_{};  // six of %x19 to %x30 and four of %v8 to %v15
+  std::array<Group, 32> groups_{};  // pairs, for a convention that preserves nearly every register
   size_t count_ = 0;
   int64_t size_ = 0;
 };
