@@ -1,5 +1,7 @@
 #include "driver/driver.h"
 
+#include <fmt/format.h>
+
 #include "driver/assembly/assembly_job.h"
 #include "driver/compilation.h"
 #include "driver/errors.h"

@@ -1,4 +1,5 @@
 // A stand-in for `qbe`, with its flags and its names for targets.
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
