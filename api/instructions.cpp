@@ -136,6 +136,27 @@ Operand passedAs(const Operand& value, const Parameter& parameter) {
   return value.withType(parameter.type).withDetail(static_cast<uint8_t>(parameter.passing));
 }
 
+InstructionId addOperation(Builder& it, const char* opcode, std::span<const usm_type> types,
+                           std::span<const usm_value> operands) {
+  const auto [code, flags, access] = spellingOf(it.body, textOf(opcode, "the opcode"));
+  const bool takesBlocks = it.body.rowOf(code).has(trait::Terminator);
+  std::vector<Operand>& all = it.draft.operands;
+  all.clear();
+  for (const usm_value handle : operands)
+    all.push_back(takesBlocks ? it.operandOf(handle) : it.valueOf(handle));
+  if (code == core::Copy && (types.size() != 1 || operands.size() != 1))
+    fail({}, "'mov' has a result and one operand");
+  if (portable::isConditionalJump(code) && operands.size() != 3)
+    fail({}, "'{}' takes a value and two blocks", opcode);
+  for (const usm_type type : types) all.push_back(it.body.addTemporary(it.draft.scalarOf(type)));
+  if (flags == Instruction::NoSignedWrap && !types.empty() && !isInteger(all.back().type))
+    fail({}, "'nsw' is only for integers");
+  const std::span<const Operand> both = all;
+  const InstructionId id = it.add(code, both.last(types.size()), both.first(operands.size()), access);
+  it.body[id].flags |= flags;
+  return id;
+}
+
 }  // namespace
 
 usm_value usm_register(usm_function* function, usm_type type, const char* name) {
@@ -157,6 +178,24 @@ usm_value usm_int(usm_function* function, usm_type type, int64_t value) {
     const Type scalar = it.draft.scalarOf(type);
     if (!isInteger(scalar)) fail({}, "the type is a float's: use usm_float");
     return it.handleFor(Operand::constant(scalar, value));
+  });
+}
+
+usm_value usm_int_words(usm_function* function, usm_type type, const uint64_t* words, size_t count) {
+  return build(__func__, function, [&](Builder it) {
+    const Type scalar = it.draft.scalarOf(type);
+    if (!isInteger(scalar)) fail({}, "the type is a float's: use usm_float");
+    std::vector<Operand>& parts = it.draft.operands;
+    parts.clear();
+    for (const uint64_t each : spanOf(words, count, "words"))
+      parts.push_back(Operand::immediate(Type::I64, static_cast<int64_t>(each)));
+    parts.resize(wordCountOf(bitsOf(scalar)), Operand::immediate(Type::I64, 0));
+    if (!isWide(scalar)) return it.handleFor(Operand::constant(scalar, parts[0].value));
+    // At the start of the function, so that it may be used in any block, as other constants may.
+    const Operand constant = it.body.addTemporary(scalar);
+    Inserter{&it.body, it.body.entry(), it.body[it.body.entry()].first, it.newLocation()}.add(
+        portable::Join, {constant}, parts);
+    return it.handleFor(constant);
   });
 }
 
@@ -193,23 +232,24 @@ usm_status usm_place(usm_function* function, usm_value block) {
 usm_value usm_op(usm_function* function, const char* opcode, usm_type result, const usm_value* operands,
                  size_t count) {
   return build(__func__, function, [&](Builder it) {
-    const auto [code, flags, access] = spellingOf(it.body, textOf(opcode, "the opcode"));
-    const bool takesBlocks = it.body.rowOf(code).has(trait::Terminator);
-    std::vector<Operand>& uses = it.draft.operands;
-    uses.clear();
-    for (const usm_value handle : spanOf(operands, count, "operands"))
-      uses.push_back(takesBlocks ? it.operandOf(handle) : it.valueOf(handle));
-    if (code == core::Copy && (result == USM_VOID || count != 1))
-      fail({}, "'mov' has a result and one operand");
-    if (portable::isConditionalJump(code) && count != 3)
-      fail({}, "'{}' takes a value and two blocks", opcode);
-    const Operand target = result == USM_VOID ? Operand() : it.body.addTemporary(it.draft.scalarOf(result));
-    if (flags == Instruction::NoSignedWrap && result != USM_VOID && !isInteger(target.type))
-      fail({}, "'nsw' is only for integers");
-    const InstructionId id = it.add(code, std::span(&target, result == USM_VOID ? 0 : 1), uses, access);
-    it.body[id].flags |= flags;
-    return result == USM_VOID ? noResult : it.handleFor(target);
+    const InstructionId id = addOperation(it, opcode, {&result, result == USM_VOID ? 0U : 1U},
+                                          spanOf(operands, count, "operands"));
+    return result == USM_VOID ? noResult : it.handleFor(it.body.defs(id)[0]);
   });
+}
+
+usm_status usm_op_results(usm_function* function, const char* opcode, const usm_type* types,
+                          size_t resultCount, const usm_value* operands, size_t count, usm_value* results) {
+  // `results` may be among the operands, so it is written last.
+  const usm_status status = carryOut(__func__, function, [&](Builder it) {
+    spanOf(results, resultCount, "results");
+    const InstructionId id =
+        addOperation(it, opcode, spanOf(types, resultCount, "types"), spanOf(operands, count, "operands"));
+    for (size_t i = 0; i < resultCount; i++) results[i] = it.handleFor(it.body.defs(id)[i]);
+  });
+  if (status != USM_OK && results != nullptr && resultCount <= countLimit)
+    std::fill_n(results, resultCount, 0);
+  return status;
 }
 
 usm_status usm_assign(usm_function* function, usm_value target, usm_value value) {

@@ -13,6 +13,7 @@ namespace usm::library {
 namespace {
 
 constexpr usm_type passingMask = 0x70000;
+constexpr usm_type widestBareInteger = 256;  // USM_F32 is the number of a slightly wider one
 
 // Portable opcodes are the same in every registry. It is never freed, since a module may be at any time.
 const Registry& portableOnly() {
@@ -183,7 +184,9 @@ usm_type ModuleDraft::addType(Aggregate aggregate) {
 
 Type ModuleDraft::scalarOf(usm_type type) const {
   if (type == USM_POINTER) return Type::I64;
-  if (type >= 1 && type <= 64) return integerType(static_cast<unsigned>(type));
+  if (type >= 1 && type <= widestBareInteger) return integerType(static_cast<unsigned>(type));
+  if (const usm_type bits = type - USM_INT(0); bits >= 1 && bits <= bitsOf(Type::WidestInteger))
+    return integerType(static_cast<unsigned>(bits));
   if (type == USM_F32) return Type::F32;
   if (type == USM_F64) return Type::F64;
   if (type >> 32 == serial_) fail({}, "a register cannot hold a struct or an array: use its address");

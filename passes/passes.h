@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/pipeline/pass.h"
+#include "isa/portable/wide/legalizer.h"
 
 // Each is in the file of its name, and summarised in standard_passes.cpp.
 namespace usm::passes {
@@ -49,9 +50,16 @@ inline void requireSsa(Function& function, PassContext& context) {
   if (!function.isSsa) buildSsa(function, context);
 }
 
-// What an optimisation begins with. False if it does not apply.
+inline void legalize(Function& function, PassContext& context) {
+  if (!isPortable(function)) return;
+  requireSsa(function, context);
+  portable::legalizeWideIntegers(function, context);
+}
+
+// What an optimisation begins with, so that it meets no arithmetic on wide integers but what legalizer.h
+// lists. False if it does not apply.
 inline bool prepareToOptimize(Function& function, PassContext& context) {
-  if (isPortable(function)) requireSsa(function, context);
+  legalize(function, context);
   return isPortable(function);
 }
 

@@ -14,6 +14,7 @@ std::vector<Pass> standardPasses() {
   return {
       {"ssa", "Builds pruned SSA with the scheme of the function's ISA", buildSsa},
       {"promote", "Turns stack slots whose address does not escape into registers", promoteSlots},
+      {"legalize", "Turns arithmetic on more than 64 bits into arithmetic on words", legalize},
       {"fold", "Propagates moves and constants", foldConstants},
       {"dce", "Removes instructions whose results are never needed", eliminateDeadCode},
       {.name = "simplify-cfg", .summary = "Removes decided branches and needless blocks",
@@ -54,13 +55,13 @@ std::vector<Pass> standardPasses() {
 
 constexpr std::array<Phase, 6> standardPhases{{
     {"codegen", "From portable or machine code to finished code", "select,allocate,frame"},
-    {"O0", "Quick compilation", "simplify-cfg,promote,fold,codegen"},
+    {"O0", "Quick compilation", "simplify-cfg,promote,legalize,fold,codegen"},
     {"always-inline", "What comes before O0 if the input is only right once it is inlined",
      "simplify-cfg,promote,inline(only=always),answer-queries"},
     {"simplify", "What makes a function smaller; the inliner runs it on each",
      "number,split-slots,number(if=rewritten),dce,clean-cfg"},
     {"optimize", "All optimisation of portable code",
-     "simplify-cfg,recover-switches,promote,expect,reaper,inline(each=simplify),answer-queries,"
+     "simplify-cfg,recover-switches,promote,legalize,expect,reaper,inline(each=simplify),answer-queries,"
      "rotate-loops,thread-jumps,number(if=rewritten),if-convert,unroll,split-slots,"
      "propagate(if=hot),dead-stores(if=hot),"
      "merge-accesses,hoist,reduce-strength,expand-division,number(if=rewritten),"

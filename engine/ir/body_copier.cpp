@@ -18,6 +18,7 @@ Operand BodyCopier::copyOf(Operand operand) {
 [[gnu::flatten]] void BodyCopier::copyBlocks(const Function& from, Function& to) {
   from_ = &from;
   to_ = &to;
+  to.mayHaveWideIntegers |= from.mayHaveWideIntegers;
   registers_.assign(from.registers.size());
   blocks_.assign(from.blockCount());
   for (const Operand& parameter : from.parameters) copyOf(parameter);
@@ -42,6 +43,7 @@ void BodyCopier::compact(const Function& from, Function& to) {
   to.slots = from.slots;
   to.isSsa = from.isSsa;
   to.isRewritten = from.isRewritten;
+  to.mayHaveWideIntegers = from.mayHaveWideIntegers;
   to.isAllocated = from.isAllocated;
 }
 

@@ -11,6 +11,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   isa = owner.isa;
   isSsa = isReadAsSsa = isAllocated = hasCallThatReturnsTwice_ = false;
   isRewritten = true;
+  mayHaveWideIntegers = owner.mayHaveWideIntegers;
   registers.clear();
   parameters.clear();
   entryValues.clear();

@@ -256,7 +256,10 @@ class Function {
   // Its reader has checked that each register is assigned once, above all of its uses.
   bool isReadAsSsa = false;
   mutable bool isRewritten = true;  // by an optimisation, since its values were last numbered
-  bool isAllocated = false;         // no virtual register, phi or move is left
+  // It starts as the module's. A reader may clear it, and must then set it if any operand has more than 64
+  // bits.
+  bool mayHaveWideIntegers = true;
+  bool isAllocated = false;  // no virtual register, phi or move is left
 
  private:
   friend struct Inserter;

@@ -126,11 +126,8 @@ bool matchesRow(const Function& function, InstructionId id, const OpcodeRow& row
 }
 
 void verifyMachineSignature(const Function& function) {
-  for (const auto* const list : {&function.signature().parameters, &function.signature().results}) {
-    for (const Parameter& it : *list) {
-      if (isInteger(it.type) && bitsOf(it.type) > 64)
-        refuseType(function, it.type, function.symbol().location);
-    }
+  for (const Operand& named : function.parameters) {
+    if (isWide(named.type)) refuseType(function, named.type, function.symbol().location);
   }
 }
 

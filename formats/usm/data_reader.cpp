@@ -122,11 +122,13 @@ class DataReader {
     if (type == Type::F80 || type == Type::F128) {
       fail(number.location, "{} has no constants: write its bits as integers", module_.types.nameOf(type));
     }
-    const int64_t value = portableValue(number, type);
+    const std::vector<int64_t> words = isWide(type) ? wideValue(number, type) : std::vector<int64_t>();
+    int64_t value = words.empty() ? portableValue(number, type) : 0;
     noteBytes(position, bytesOf(type), number.location);
     for (unsigned bit = 0; bit < 8 * bytesOf(type); bit += 8) {
       const unsigned bitsLeft = bitsOf(type) - std::min(bit, bitsOf(type));
-      bytes_ += static_cast<char>((value >> std::min(bit, 63U)) & ((1 << std::min(bitsLeft, 8U)) - 1));
+      if (bit / 64 < words.size()) value = words[bit / 64];
+      bytes_ += static_cast<char>((value >> bit % 64) & ((1 << std::min(bitsLeft, 8U)) - 1));
     }
   }
 

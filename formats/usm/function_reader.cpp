@@ -81,6 +81,7 @@ class FunctionReader {
     // Machine instructions touch registers that they do not name, so there the verifier refuses a late phi.
     if (hasLatePhi_ && !isMachineCode_) hoistPhis(function_);
     if (hasPhi_ && hasUnlabelledBlock_) nameUnlabelledPredecessors(function_);
+    operands_.defineWideLiterals();
   }
 
  private:

@@ -35,19 +35,27 @@ unsigned takeBase(std::string_view& text) {
   return letter == 'x' ? 16 : letter == 'b' ? 2 : 8;
 }
 
+// Of a number without its sign.
+template <class Visit>
+void forEachDigit(std::string_view text, const Token& token, Visit visit) {
+  const unsigned base = takeBase(text);
+  bool followsDigit = false;
+  for (const char c : text) {
+    if (c == '_' && std::exchange(followsDigit, false)) continue;
+    followsDigit = digitValue(c) < base;
+    if (!followsDigit) break;
+    visit(base, digitValue(c));
+  }
+  if (!followsDigit) fail(token.location, "'{}' is not an integer", spelling(token));
+}
+
 // Numbers have any length, so this keeps the low bits where from_chars would give up.
 struct Integer {
   Integer(std::string_view text, const Token& token) : isNegative(takeSign(text)) {
-    const unsigned base = takeBase(text);
-    bool followsDigit = false;
-    for (const char c : text) {
-      if (c == '_' && std::exchange(followsDigit, false)) continue;
-      followsDigit = digitValue(c) < base;
-      if (!followsDigit) break;
+    forEachDigit(text, token, [&](unsigned base, unsigned digit) {
       isHuge |= __builtin_mul_overflow(magnitude, base, &magnitude);
-      isHuge |= __builtin_add_overflow(magnitude, digitValue(c), &magnitude);
-    }
-    if (!followsDigit) fail(token.location, "'{}' is not an integer", spelling(token));
+      isHuge |= __builtin_add_overflow(magnitude, digit, &magnitude);
+    });
   }
 
   int64_t wrapped() const { return static_cast<int64_t>(isNegative ? 0 - magnitude : magnitude); }
@@ -129,11 +137,25 @@ char takeEscape(std::string_view& text, Location location) {
 
 int64_t portableValue(const Token& number, Type type) {
   if (isFloat(type)) return floatValue(number, type);
-  const Integer integer(number.text, number);
-  if (bitsOf(type) > 64 && !integer.fitsSigned()) {
-    fail(number.location, "a constant of a type wider than 64 bits must fit in 64 bits, signed");
-  }
-  return Operand::constant(type, integer.wrapped()).value;
+  return Operand::constant(type, Integer(number.text, number).wrapped()).value;
+}
+
+// The digits of a negative number are subtracted.
+std::vector<int64_t> wideValue(const Token& number, Type type) {
+  __extension__ using TwoWords = __int128;
+  std::vector<int64_t> words(wordCountOf(bitsOf(type)));
+  std::string_view text = number.text;
+  const int sign = takeSign(text) ? -1 : 1;
+  forEachDigit(text, number, [&](unsigned base, unsigned digit) {
+    TwoWords carried = TwoWords{sign} * digit;
+    for (int64_t& each : words) {
+      carried += TwoWords{static_cast<uint64_t>(each)} * base;
+      each = static_cast<int64_t>(carried);
+      carried >>= 64;
+    }
+  });
+  words.back() = signExtend(words.back(), (bitsOf(type) - 1) % 64 + 1);
+  return words;
 }
 
 int64_t machineValue(const Token& number, Type type) {

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/ir/module.h"
 #include "formats/usm/lexer.h"
@@ -9,9 +10,12 @@
 // Numbers, strings and the names of globals, in both directions.
 namespace usm::text {
 
-// The Operand::value of a number of a scalar type: wrapped in portable code, as written in machine code.
+// The Operand::value of a number of a scalar type that is not wide: wrapped in portable code, as written in
+// machine code.
 int64_t portableValue(const Token& number, Type type);
 int64_t machineValue(const Token& number, Type type);
+// The words of a wide integer, lowest first: wrapped to the type, with the last one sign-extended.
+std::vector<int64_t> wideValue(const Token& number, Type type);
 void printValue(int64_t value, Type type, std::string& output);
 
 // A number that is not negative, such as a size.

@@ -6,6 +6,7 @@
 #include "formats/usm/literals.h"
 #include "formats/usm/machine_names.h"
 #include "formats/usm/signatures.h"
+#include "isa/portable/builder.h"
 
 namespace usm::text {
 
@@ -19,6 +20,7 @@ OperandReader::OperandReader(Lexer& lexer, const TypeReader& types, Function& fu
   clearForReuse(scope.labelIndex);
   scope.firstMention.clear();
   scope.labels.clear();
+  scope.wideLiterals.clear();
 }
 
 const Target& OperandReader::requireMachineCode() const {
@@ -64,6 +66,7 @@ Operand OperandReader::readTypedValue() {
   if (lexer_.at(Token::Number)) {
     const Token number = lexer_.take();
     if (isOfDialect(type) || type == Type::None) fail(number.location, "a number cannot have this type");
+    if (isWide(type) && file_ == nullptr) return wideLiteral(number, type);
     return Operand::immediate(type,
                               file_ != nullptr ? machineValue(number, type) : portableValue(number, type));
   }
@@ -75,6 +78,31 @@ Operand OperandReader::readTypedValue() {
          function_.module().types.nameOf(type));
   }
   return readGlobal().withType(type);
+}
+
+// Equal literals share a register, so that the cases of a switch can be told apart.
+Operand OperandReader::wideLiteral(const Token& number, Type type) {
+  std::vector<int64_t> words = wideValue(number, type);
+  if (std::all_of(words.begin() + 1, words.end(), [&](int64_t upper) { return upper == words[0] >> 63; }))
+    return Operand::immediate(type, words[0]);
+  RegisterId& reg = scope_.wideLiterals[{type, std::move(words)}];
+  if (!reg) {
+    reg = function_.addRegister(type);
+    scope_.firstMention.push(number.location);
+  }
+  return Operand::of(reg, type);
+}
+
+// The entry dominates every use, that of a phi included.
+void OperandReader::defineWideLiterals() {
+  std::vector<Operand> words;
+  for (const auto& [literal, reg] : scope_.wideLiterals) {
+    words.resize(literal.second.size());
+    std::ranges::transform(literal.second, words.begin(), portable::word);
+    const Inserter at{&function_, function_.entry(), function_.firstAfterPhis(function_.entry()),
+                      scope_.firstMention[reg]};
+    at.add(portable::Join, {function_.operandFor(reg)}, words);
+  }
 }
 
 Operand OperandReader::readGlobal() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "engine/ir/function.h"
@@ -19,6 +20,7 @@ struct LocalScope {
   IdVector<RegisterId, Location> firstMention;
   NameMap<uint32_t> labelIndex;
   std::vector<Label> labels;
+  std::map<std::pair<Type, std::vector<int64_t>>, RegisterId> wideLiterals;  // that no immediate holds
 };
 
 // Reads operands. A register's type and a label's block may be written further down, so an operand is
@@ -43,6 +45,7 @@ class OperandReader {
   // Once the whole body has been read.
   void addOuterBlocks(Opcode opcode);  // for the labels that a nested function does not define
   void checkNames() const;
+  void defineWideLiterals();  // once the phis of the entry are at its top
   void resolve(Operand& operand, bool keepsAggregates) const {
     if (operand.isBlock()) {
       operand.id = scope_.labels[operand.id].block.index;
@@ -57,6 +60,7 @@ class OperandReader {
   Passing readPortablePassing();
   Operand readValue();
   Operand readTypedValue();
+  Operand wideLiteral(const Token& number, Type type);
   Operand readGlobal();
   Operand readPlace(Operand operand);
   Operand readBase();

@@ -103,14 +103,17 @@ void usm_code_free(usm_code* code);
 
 /* ---- Building: types ---- */
 
-/* The type of an integer is its number of bits, which may be any from 1 to 64. */
+/* The type of an integer is its number of bits, which may be any from 1 to 256. USM_INT(bits) is the type
+ * of an integer of any width up to 16383, where the bare number could be one of the constants below. */
 typedef uint64_t usm_type;
+#define USM_INT(bits) ((usm_type)0x8000 + (bits))
 enum {
   USM_I1 = 1,
   USM_I8 = 8,
   USM_I16 = 16,
   USM_I32 = 32,
   USM_I64 = 64,
+  USM_I128 = 128,
   USM_F32 = 0x120,
   USM_F64 = 0x140,
   USM_VOID = 0x200, /* the result type of an instruction that has no result */
@@ -169,9 +172,12 @@ typedef uint64_t usm_value;
 usm_value usm_register(usm_function* function, usm_type type, const char* name);
 /* Returns the register of a parameter, counting from 0. */
 usm_value usm_parameter(usm_function* function, size_t index);
-/* These make a constant. An integer wraps to the width of its type. */
+/* These make a constant. An integer wraps to the width of its type, or is sign-extended to it. */
 usm_value usm_int(usm_function* function, usm_type type, int64_t value);
 usm_value usm_float(usm_function* function, usm_type type, double value);
+/* Makes an integer constant of any width from its words, lowest first. It wraps to the width of its type, or
+ * is zero-extended to it. */
+usm_value usm_int_words(usm_function* function, usm_type type, const uint64_t* words, size_t count);
 /* Returns the address of a function or data, which may be defined later or outside the module. */
 usm_value usm_global(usm_function* function, const char* name);
 
@@ -187,6 +193,10 @@ usm_status usm_place(usm_function* function, usm_value block);
  * If `result` is USM_VOID, the return value is nonzero on success and has no other use. */
 usm_value usm_op(usm_function* function, const char* opcode, usm_type result, const usm_value* operands,
                  size_t count);
+/* The same for an instruction with any number of results, such as "addo" or "split". `types` has the type of
+ * each result, and `results` receives a register for each. */
+usm_status usm_op_results(usm_function* function, const char* opcode, const usm_type* types,
+                          size_t result_count, const usm_value* operands, size_t count, usm_value* results);
 /* Copies `value` into the register `target`. */
 usm_status usm_assign(usm_function* function, usm_value target, usm_value value);
 /* Adds a call. `callee` may be any address. Unless `results` is NULL, it receives one register for each

@@ -145,15 +145,21 @@ class Aapcs64 final : public CallingConvention {
   Operand nextVariadicArgument(const LoweringBuilder& builder, const Operand& list,
                                Type type) const override {
     const size_t bank = bankIndexOf(type);
-    const Operand offset = builder.load(Type::I32, list, offsetFields[bank]);
+    const auto words = static_cast<uint32_t>(wordCountOf(bitsOf(type)));
+    if (words > 2) return builder.load(Type::I64, nextVariadicArgument(builder, list, Type::I64));
+    Operand offset = builder.load(Type::I32, list, offsetFields[bank]);
     const Operand stack = builder.load(Type::I64, list, stackField);
+    const Operand onStack = words == 2 ? builder.alignAddress(stack, 16) : stack;
+    if (words == 2) offset = builder.binary(And, builder.binary(Add, offset, 15), -16);
     const Operand saved = builder.binary(Add, builder.load(Type::I64, list, topFields[bank]),
                                          builder.extend(offset, Type::I64, true));
     const Operand isSaved = builder.binary(Lt, offset, 0);
-    builder.store(list, offsetFields[bank],
-                  builder.select(isSaved, builder.binary(Add, offset, strides[bank]), offset));
-    builder.store(list, stackField, builder.select(isSaved, stack, builder.offset(stack, 8)));
-    return builder.select(isSaved, saved, stack);
+    builder.store(
+        list, offsetFields[bank],
+        builder.select(isSaved, builder.binary(Add, offset, int64_t{strides[bank]} * words), offset));
+    builder.store(list, stackField,
+                  builder.select(isSaved, stack, builder.offset(onStack, uint64_t{8} * words)));
+    return builder.select(isSaved, saved, onStack);
   }
 };
 

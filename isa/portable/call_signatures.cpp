@@ -51,6 +51,16 @@ void checkParameter(const Parameter& parameter, bool isFirst, bool hasResults, L
   if (passing != Passing::Plain && !isInteger(type)) fail(location, "only an integer can be extended");
 }
 
+Parameter asPassed(const Parameter& parameter, TypeTable& types, Location location) {
+  if (!isWide(parameter.type)) return parameter;
+  const size_t count = wordCountOf(bitsOf(parameter.type));
+  return {types.add({.kind = Aggregate::Kind::Array,
+                     .fields = {{Type::I64}},
+                     .count = count,
+                     .alignment = count == 2 ? 16U : 8U},
+                    location)};
+}
+
 const Signature* calleeSignature(const Function& function, InstructionId call) {
   const auto uses = function.uses(call);
   if (uses.empty() || !uses[0].isSymbol() || uses[0].value != 0) return nullptr;

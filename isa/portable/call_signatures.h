@@ -28,4 +28,8 @@ inline void requireCallable(const Function& function, const Operand& callee, Loc
     fail(location, "'{}' is declared as a function that must not be called", symbol->name);
 }
 
+// What a calling convention is asked to place. A wide integer travels as a record of its words, which is
+// aligned as __int128 is if there are two.
+Parameter asPassed(const Parameter& parameter, TypeTable& types, Location location);
+
 }  // namespace usm::portable

@@ -130,9 +130,13 @@ class Lp64d final : public CallingConvention {
   }
 
   Operand nextVariadicArgument(const LoweringBuilder& builder, const Operand& list,
-                               Type /*type*/) const override {
-    const Operand address = builder.load(Type::I64, list);
-    builder.store(list, 0, builder.offset(address, wordSize));
+                               Type type) const override {
+    const uint64_t size = wordSize * wordCountOf(bitsOf(type));
+    if (size > largestInRegisters)
+      return builder.load(Type::I64, nextVariadicArgument(builder, list, Type::I64));
+    Operand address = builder.load(Type::I64, list);
+    if (size > wordSize) address = builder.alignAddress(address, size);
+    builder.store(list, 0, builder.offset(address, size));
     return address;
   }
 

@@ -175,14 +175,21 @@ class SystemV final : public CallingConvention {
     const uint64_t offsetField = inFloats ? floatOffsetField : integerOffsetField;
     const Operand offset = builder.load(Type::I32, list, offsetField);
     const Operand overflow = builder.load(Type::I64, list, overflowAreaField);
+    const size_t words = wordCountOf(bitsOf(type));
+    const Operand onStack = words == 2 ? builder.alignAddress(overflow, 16) : overflow;
+    if (words > 2) {
+      builder.store(list, overflowAreaField, builder.offset(onStack, 8 * words));
+      return onStack;
+    }
+    const auto size = static_cast<uint32_t>(inFloats ? floatStride : integerStride * words);
     const Operand saved = builder.binary(Add, builder.load(Type::I64, list, saveAreaField),
                                          builder.extend(offset, Type::I64, false));
-    const Operand isSaved = builder.binary(ULt, offset, inFloats ? floatAreaEnd : integerAreaEnd);
-    builder.store(
-        list, offsetField,
-        builder.select(isSaved, builder.binary(Add, offset, inFloats ? floatStride : integerStride), offset));
-    builder.store(list, overflowAreaField, builder.select(isSaved, overflow, builder.offset(overflow, 8)));
-    return builder.select(isSaved, saved, overflow);
+    const Operand isSaved =
+        builder.binary(ULt, offset, inFloats ? floatAreaEnd : integerAreaEnd + integerStride - size);
+    builder.store(list, offsetField, builder.select(isSaved, builder.binary(Add, offset, size), offset));
+    builder.store(list, overflowAreaField,
+                  builder.select(isSaved, overflow, builder.offset(onStack, 8 * words)));
+    return builder.select(isSaved, saved, onStack);
   }
 };
 

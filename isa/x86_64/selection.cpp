@@ -18,6 +18,11 @@ constexpr ByOpcode<Cc> integerConditions{{Eq, Cc::E},  {Ne, Cc::NE}, {Lt, Cc::L}
                                          {Gt, Cc::G},  {Ge, Cc::GE}, {ULt, Cc::B}, {ULe, Cc::BE},
                                          {UGt, Cc::A}, {UGe, Cc::AE}};
 
+Cc conditionFor(const FlagTest& test) {
+  const bool overflows = isSignedOperation(test.arithmetic) || test.arithmetic == UMulOverflow;
+  return overflows ? (test.isNegated ? Cc::NO : Cc::O) : (test.isNegated ? Cc::AE : Cc::B);
+}
+
 Size wholeSizeOf(Type type) { return sizeOf(containerOf(type)); }
 bool isShortImmediate(const Operand& operand) {
   return operand.isImmediate() && isInteger(operand.type) && fitsSigned(operand.value, 32);
@@ -99,8 +104,17 @@ class X86Selector final : public Selector {
     } else if (has(node.opcode, traits::OnF80)) {
       selectF80(node);
     } else {
-      selectOther(node);
+      isChecked(node.opcode) ? selectWithFlag(node) : selectOther(node);
     }
+  }
+
+  void emitFlagToRegister(Opcode arithmetic, const Operand& target) override {
+    emit(rowFor(Op::MovZxB, Size::L, Shape::RR), {target}, {setByte(conditionFor({arithmetic}))});
+  }
+
+  // Negation borrows unless the value is zero.
+  void emitCarryFromRegister(Opcode /*arithmetic*/, const Operand& carry) override {
+    emit(rowFor(Op::Neg, sizeOf(carry.type)), {temporary(carry.type)}, {carry});
   }
 
  private:
@@ -268,6 +282,41 @@ class X86Selector final : public Selector {
     }
   }
 
+  void selectWithFlag(const Node& node) {
+    static constexpr ByOpcode<Op> operations{
+        {AddOverflow, Op::Add},  {UAddOverflow, Op::Add}, {AddCarry, Op::Adc},    {SubOverflow, Op::Sub},
+        {USubOverflow, Op::Sub}, {SubBorrow, Op::Sbb},    {MulOverflow, Op::IMul}};
+    const Type type = node[0].type;
+    if (node.opcode == UMulOverflow) return emitWholeProduct(Op::MulWide, node, node.result, {});
+    const bool swaps =
+        has(node.opcode, traits::Commutative) && !node[1].isImmediate() && foldableLoad(node[0]);
+    const Operand first = use(node[swaps ? 1 : 0]);
+    const Operand& second = node[swaps ? 0 : 1];
+    const Source source = isShortImmediate(second) ? Source{Shape::RI, second} : inRegisterOrMemory(second);
+    if (operations[node.opcode] == Op::Sub && node.result.isNone())
+      return emitWith(Op::Cmp, sizeOf(type), {}, first, source);
+    emitWith(operations[node.opcode], sizeOf(type), {node.result.isNone() ? temporary(type) : node.result},
+             first, source);
+  }
+
+  // Either half may be none.
+  void emitWholeProduct(Op op, const Node& node, const Operand& lower, const Operand& upper) {
+    const Type type = node[0].type;
+    const Operand factor = use(node[0]);
+    const auto in = [&](const Operand& half, MachineRegister reg) {
+      return (half.isNone() ? temporary(type) : half).withDetail(reg);
+    };
+    emit(rowFor(op, sizeOf(type)), {in(lower, Rax), in(upper, Rdx)}, {use(node[1]), factor.withDetail(Rax)});
+  }
+
+  void selectUpperProduct(Node node) {
+    const Operand lower = function()[node.id].defCount == 2 ? function().defs(node.id)[1] : Operand();
+    if (isDemanded(node.result))
+      return emitWholeProduct(node.opcode == MulHigh ? Op::IMulWide : Op::MulWide, node, lower, node.result);
+    node.result = lower;
+    selectMultiplication(node);
+  }
+
   void selectFloatArithmetic(const Node& node) {
     switch (node.opcode) {
       case Add: return selectTwoAddress(Op::FloatAdd, node);
@@ -300,6 +349,7 @@ class X86Selector final : public Selector {
   void selectFunction(const Node& node) {
     const Type type = node.result.type;
     if (node.opcode == Rotl) return selectShift(Op::Rol, node);
+    if (node.opcode == MulHigh || node.opcode == UMulHigh) return selectUpperProduct(node);
     if (node.opcode == Clz || node.opcode == Ctz) return selectZeroCount(node);
     const Operand value = use(node[0]);
     switch (node.opcode) {
@@ -309,10 +359,7 @@ class X86Selector final : public Selector {
         emit(rowFor(Op::AndPs, Size::Q, Shape::RR), {node.result},
              {value, use(Operand::immediate(type, type == Type::F32 ? INT32_MAX : INT64_MAX))});
         return;
-      default:
-        emit(rowFor(node.opcode == MulHigh ? Op::IMulWide : Op::MulWide),
-             {temporary(type).withDetail(Rax), node.result.withDetail(Rdx)},
-             {use(node[1]), value.withDetail(Rax)});
+      default: refuse(node);
     }
   }
 
@@ -367,6 +414,7 @@ class X86Selector final : public Selector {
 
   // Sets the flags, and gives the code under which the condition holds.
   Cc compare(const Condition& condition) {
+    if (const auto test = flagTestOf(condition)) return conditionFor(*test);
     return isFloat(condition.left.type) ? compareFloats(condition) : compareIntegers(condition);
   }
 
@@ -389,7 +437,7 @@ class X86Selector final : public Selector {
   // A load or a 32-bit operation clears the rest of its register, and a comparison all but one bit.
   bool isZeroExtended(const Operand& value) const {
     const Node node = definitionOf(value);
-    if (isComparison(node.opcode)) return true;
+    if (isComparison(node.opcode) || (isChecked(node.opcode) && isFlag(value))) return true;
     if (node.result.type != value.type) return false;
     if (node.opcode == core::Phi) return node.id.index < isCleanPhi_.size() && isCleanPhi_[node.id.index];
     const bool isWhole = isOperator(node.opcode) || node.opcode == SExt || node.opcode == ZExt ||
@@ -573,7 +621,12 @@ class X86Selector final : public Selector {
 
 void selectInstructions(Function& function, PassContext& context) {
   constexpr int32_t stackGuardOffset = 40;  // in the thread control block of glibc and of musl
-  constexpr NativeOperations native{.rotates = true, .swapsBytes = true, .countsZeros = true};
+  constexpr NativeOperations native{.rotates = true,
+                                    .swapsBytes = true,
+                                    .countsZeros = true,
+                                    .checkedSums = 8 | 16 | 32 | 64,
+                                    .checkedProducts = 32 | 64,
+                                    .multipliesWhole = true};
   context.workspace.scratch<X86Selector>().run(
       function, {&registerFile(), &callingConvention(), expand, native, stackGuardOffset}, context);
 }

@@ -8,14 +8,14 @@
 // What the optimisations all ask about a portable instruction.
 namespace usm::passes {
 
-// The types whose constants an operand holds whole. Wider integers are left alone, for the selector to
-// refuse.
+// The types whose constants an operand holds whole. Wider integers are left to the legaliser.
 constexpr bool isComputable(Type type) { return isFloat(type) || (type >= Type::I1 && type <= Type::I64); }
 
 // Whether it is arithmetic that is defined for any operands, and so may run where it would not have.
 inline bool isSpeculable(const Function& function, InstructionId id) {
   using namespace portable;
   const Opcode opcode = function[id].opcode;
+  if (isChecked(opcode)) return true;
   if (!isArithmetic(opcode) || opcode == FToS || opcode == FToU) return false;
   if (!isDivision(opcode) || isFloat(function.defs(id)[0].type)) return true;
   const Operand& divisor = function.uses(id)[1];

@@ -56,7 +56,8 @@ class Hoister {
 
   bool isInvariant(InstructionId id, bool isSureToRun) const {
     const Opcode opcode = (*function_)[id].opcode;
-    if ((!isArithmetic(opcode) && opcode != Load) || function_->isVolatile(id)) return false;
+    if ((!isArithmetic(opcode) && !isChecked(opcode) && opcode != Load) || function_->isVolatile(id))
+      return false;
     for (const Operand& use : function_->uses(id)) {
       if (isInside(use) && invariantIn_[use.reg()] != loop_) return false;
     }

@@ -39,7 +39,10 @@ class IfConverter {
       const Opcode opcode = function_[id].opcode;
       const bool isCheap = isSpeculable(function_, id) && !isDivision(opcode) &&
                            (isInteger(function_.defs(id)[0].type) || isAddOrSub(opcode) || opcode == Neg);
-      work += !isCheap ? mostWork + 1 : opcode == Trunc || opcode == ZExt ? 0 : opcode == Mul ? 2 : 1;
+      work += !isCheap                            ? mostWork + 1
+              : opcode == Trunc || opcode == ZExt ? 0
+              : uncheckedOf(opcode) == Mul        ? 2
+                                                  : 1;
     }
     return work;
   }

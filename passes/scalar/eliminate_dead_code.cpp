@@ -12,8 +12,10 @@ namespace {
 struct Liveness {
   IdVector<RegisterId, InstructionId> definition;
   IdVector<InstructionId, uint8_t> isLive;
+  IdVector<RegisterId, uint8_t> isRead;
   std::vector<InstructionId> toVisit;
   std::vector<InstructionId> markers;
+  std::vector<InstructionId> checks;  // the live checked arithmetic
 
   void mark(InstructionId id) {
     if (id && std::exchange(isLive[id], 1) == 0) toVisit.push_back(id);
@@ -38,6 +40,15 @@ bool hasEffect(const Function& function, InstructionId id) {
              defs.begin(), defs.end(), [&](const Operand& def) { return isSeenOutsideSsa(function, def); });
 }
 
+// An operation that takes a carry has no plain form.
+void dropFlag(Function& function, InstructionId id) {
+  if (portable::takesCarry(function[id].opcode)) return;
+  const auto operands = function.operands(id);
+  function[id].opcode = portable::uncheckedOf(function[id].opcode);
+  function.setOperands(id, {operands[0]}, {operands[2], operands[3]});
+  function.isRewritten = true;
+}
+
 }  // namespace
 
 void eliminateDeadCode(Function& function, PassContext& context) {
@@ -46,6 +57,8 @@ void eliminateDeadCode(Function& function, PassContext& context) {
   liveness.definition.assign(function.registers.size());
   liveness.isLive.assign(function.instructionCount());
   liveness.markers.clear();
+  liveness.checks.clear();
+  liveness.isRead.assign(function.registers.size());
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       for (const Operand& def : function.defs(id)) {
@@ -70,8 +83,13 @@ void eliminateDeadCode(Function& function, PassContext& context) {
     const InstructionId id = liveness.toVisit.back();
     liveness.toVisit.pop_back();
     for (const Operand& use : function.uses(id)) {
-      if (use.isRegister()) liveness.mark(liveness.definition[use.reg()]);
+      if (use.isRegister() && std::exchange(liveness.isRead[use.reg()], 1) == 0)
+        liveness.mark(liveness.definition[use.reg()]);
     }
+    if (portable::isChecked(function[id].opcode)) liveness.checks.push_back(id);
+  }
+  for (const InstructionId id : liveness.checks) {
+    if (liveness.isRead[function.defs(id)[1].reg()] == 0) dropFlag(function, id);
   }
   for (const InstructionId marker : liveness.markers) {
     if (const InstructionId slot = slotOf(marker)) liveness.isLive[marker] = liveness.isLive[slot];

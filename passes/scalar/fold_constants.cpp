@@ -50,10 +50,21 @@ class ConstantFolder {
       same = simplify(id, function_->defs(id)[0].type, uses);
     } else if (opcode == Freeze || opcode == IsConstant) {
       same = resultOnConstant(*function_, id);
+    } else if (isChecked(opcode)) {
+      same = foldChecked(id);
     }
     if (same.isNone()) return;
     replacements_[function_->defs(id)[0].reg()] = same;
     function_->remove(block, id);
+  }
+
+  // The value, or none. With a value, the flag is replaced too.
+  Operand foldChecked(InstructionId id) {
+    const auto defs = function_->defs(id);
+    const auto known = evaluateChecked((*function_)[id].opcode, function_->uses(id));
+    if (!known) return {};
+    replacements_[defs[1].reg()] = Operand::constant(defs[1].type, known->flag ? 1 : 0);
+    return known->value;
   }
 
   // An operand with the instruction's value, or none.
@@ -102,8 +113,7 @@ class ConstantFolder {
 }  // namespace
 
 void foldConstants(Function& function, PassContext& context) {
-  if (!isPortable(function)) return;
-  requireSsa(function, context);
+  if (!prepareToOptimize(function, context)) return;
   if (context.workspace.scratch<ConstantFolder>().run(function, context.workspace)) {
     simplifyControlFlow(function, context);
   }

@@ -114,6 +114,7 @@ class ValueNumberer {
     }
     table_.moveTo(block_, id);
     if (isArithmetic(opcode)) return visitArithmetic(id);
+    if (isChecked(opcode)) return visitChecked(id);
     if (isConditionalJump(opcode) || opcode == Switch) return visitBranch(id);
     if (opcode == Call && expandLibraryCall(id)) return;
     switch ((*function_)[id].opcode) {
@@ -163,6 +164,15 @@ class ValueNumberer {
     std::copy_n(expression.operands.begin(), (*function_)[id].useCount, function_->uses(id).begin());
     table_.aliases.note(id);
     table_.add(expression, function_->defs(id)[0]);
+  }
+
+  void visitChecked(InstructionId id) {
+    if (const auto same = simplifyChecked(*function_, id, table_, *context_)) {
+      for (const size_t i : {0, 1}) replacements_.add(function_->defs(id)[i].reg(), (*same)[i]);
+      return function_->remove(block_, id);
+    }
+    table_.add(table_.expressionOf(id), function_->defs(id)[0]);
+    table_.setPossibleBits(function_->defs(id)[1], 1);
   }
 
   BlockId decideBranch(InstructionId id) {

@@ -133,8 +133,10 @@ class SwitchRecoverer {
 }  // namespace
 
 void recoverSwitches(Function& function, PassContext& context) {
-  if (prepareToOptimize(function, context))
-    context.workspace.scratch<SwitchRecoverer>().run(function, context);
+  // It comes before slots are promoted, which is best done while wide integers are whole.
+  if (!isPortable(function)) return;
+  requireSsa(function, context);
+  context.workspace.scratch<SwitchRecoverer>().run(function, context);
 }
 
 }  // namespace usm::passes

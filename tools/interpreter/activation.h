@@ -25,6 +25,7 @@ class Activation {
 
  private:
   struct JumpBuffer;
+  class WideStep;
 
   explicit Activation(Machine& machine) : machine_(machine), stack_(machine.stackOfThisThread()) {}
 
@@ -43,12 +44,16 @@ class Activation {
   // instructions.cpp. `run` returns at the `ret` of the outermost frame, which it leaves in place.
   const Step& run();
   void compute(const Step& step);
+  void computeChecked(const Step& step);
   void branch(const Step& step);
   void chooseCase(const Step& step);
   void perform(const Step& step);
 
   // atomics.cpp
   void performAtomic(const Step& step);
+
+  // wide_instructions.cpp
+  void performWide(const Step& step);
 
   // calls.cpp
   void call(const Step& step);

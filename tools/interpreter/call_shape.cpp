@@ -50,7 +50,7 @@ Classes classify(std::vector<Member> members, uint64_t size, const TypeTable& ty
     classes.isQuadruple = classes.isQuadruple || type == Type::F128;
     ffi_type*& word = classes.words[offset / 8];
     if (isInteger(type)) word = &ffi_type_uint64;
-    if (type == integerType(128)) classes.words[1] = &ffi_type_uint64;
+    if (isWide(type)) classes.words[1] = &ffi_type_uint64;
     if (isFloat(type) && word == nullptr) word = &ffi_type_double;
   }
   if (hasLongDouble && std::ranges::count(classes.words, &ffi_type_uint64) != 2)
@@ -90,6 +90,13 @@ uint8_t* VariadicList::take(Type type) {
   if (!isFloat(type) && integerOffset < integersEnd)
     return registers + std::exchange(integerOffset, integerOffset + 8);
   return std::exchange(overflow, overflow + 8);
+}
+
+uint8_t* VariadicList::takeWords(size_t count) {
+  if (count == 2 && integerOffset + 16 <= integersEnd)
+    return registers + std::exchange(integerOffset, integerOffset + 16);
+  if (count == 2) overflow += reinterpret_cast<uintptr_t>(overflow) % 16;
+  return std::exchange(overflow, overflow + 8 * count);
 }
 
 CallShape::CallShape(const Signature& signature, const TypeTable& types) : isVariadic(signature.isVariadic) {

@@ -23,6 +23,8 @@ struct VariadicList {
 
   // The place of the next scalar argument.
   uint8_t* take(Type type);
+  // The place of a wide integer.
+  uint8_t* takeWords(size_t count);
 };
 
 // The signature of a function or of a call, and the same as libffi has to see it. libffi knows neither

@@ -96,6 +96,7 @@ const Step& Activation::run() {
       case JumpNotNegative: branch(step); break;
       case Switch: chooseCase(step); break;
       case Call: call(step); break;
+      case Step::wide: performWide(step); break;
       case Ret:
         if (frame_->caller == nullptr) return step;
         returnToCaller(step);
@@ -116,6 +117,15 @@ void Activation::compute(const Step& step) {
   machine_.stop(step.location, values[1].value == 0
                                    ? "division by zero"
                                    : "the division of the most negative value by -1 overflows");
+}
+
+void Activation::computeChecked(const Step& step) {
+  Operand values[3];
+  for (uint32_t i = 0; i < step.useCount; i++)
+    values[i] = Operand::immediate(step.uses[i].type, read(step.uses[i]));
+  const CheckedOutcome outcome = evaluateChecked(step.opcode, {values, step.useCount}).value();
+  write(step.defs[0], outcome.value.value);
+  write(step.defs[1], outcome.flag ? 1 : 0);
 }
 
 void Activation::branch(const Step& step) {
@@ -146,6 +156,7 @@ void Activation::chooseCase(const Step& step) {
 }
 
 void Activation::perform(const Step& step) {
+  if (isChecked(step.opcode)) return computeChecked(step);
   const Operand* const uses = step.uses;
   auto give = [&](int64_t value) { write(step.defs[0], value); };
   auto size = [&](size_t i) { return static_cast<uint64_t>(read(uses[i])); };

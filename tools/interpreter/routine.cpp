@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "isa/portable/opcodes.h"
+#include "isa/portable/call_signatures.h"
 
 namespace usm::interpreter {
 namespace {
@@ -14,7 +14,8 @@ class Translator {
 
   Routine translate() {
     routine_.location = function_.symbol().location;
-    routine_.frameSize = sizeof(Frame) + sizeof(int64_t) * (function_.registers.size() + findEdgeCopies());
+    routine_.frameSize = sizeof(Frame) + sizeof(int64_t) * (function_.registers.size() + spareCount());
+    wordOffsets_.assign(function_.registers.size());
     addParameters();
     blockStarts_.assign(function_.blockCount());
     for (const BlockId block : function_.layout()) {
@@ -57,6 +58,15 @@ class Translator {
     return most;
   }
 
+  // Spare registers hold the values of an edge's copies, and the addresses of wide integers in a call.
+  size_t spareCount() {
+    size_t most = findEdgeCopies();
+    for (InstructionId id(0); id.index < function_.instructionCount(); id.index++)
+      most = std::max<size_t>(most, std::ranges::count_if(function_.operands(id), isWide, &Operand::type));
+    return most;
+  }
+  Operand spare(size_t i) const { return Operand::of(RegisterId(function_.registers.size() + i), Type::I64); }
+
   // A frame that is too large for the stack is an error only when it is needed.
   int64_t reserve(uint64_t size, uint64_t alignment) {
     const uint64_t offset = alignUp(routine_.frameSize, alignment);
@@ -70,18 +80,30 @@ class Translator {
     return reserve(alignUp(types_.sizeOf(aggregate), 8), std::max(types_.alignmentOf(aggregate), 8U));
   }
 
-  void checkWidth(Type type, Location location) const {
-    if (bitsOf(type) > 64)
-      fail(location, "{} cannot be interpreted: the limit is 64 bits", types_.nameOf(type));
+  // New room for a wide integer, or a spare register for any other value.
+  Operand temporaryFor(Type type, size_t spareIndex) {
+    if (!isWide(type)) return spare(spareIndex);
+    return spare(spareIndex).withType(type).withValue(reserve(8 * wordCountOf(bitsOf(type)), 16));
+  }
+
+  int64_t wordsOf(const Operand& wide) {
+    int64_t& offset = wordOffsets_[wide.reg()];
+    if (offset == 0) offset = temporaryFor(wide.type, 0).value;
+    return offset;
+  }
+
+  Parameter asPassed(const Parameter& parameter) const {
+    return portable::asPassed(parameter, function_.module().types, routine_.location);
   }
 
   void addParameters() {
-    const Signature& signature = function_.signature();
-    for (const Parameter& result : signature.results) checkWidth(result.type, routine_.location);
+    Signature signature = function_.signature();
+    for (Parameter& result : signature.results) result = asPassed(result);
     for (size_t i = 0; i < signature.parameters.size(); i++) {
       const auto [type, passing] = signature.parameters[i];
-      checkWidth(type, routine_.location);
-      const Operand parameter = function_.parameters[i].withValue(isAggregate(type) ? reserveFor(type) : 0);
+      signature.parameters[i] = asPassed(signature.parameters[i]);
+      Operand parameter = function_.parameters[i];
+      parameter.value = isWide(type) ? wordsOf(parameter) : isAggregate(type) ? reserveFor(type) : 0;
       (passing == Passing::Environment ? routine_.environment : routine_.parameters.emplace_back()) =
           parameter;
     }
@@ -91,19 +113,50 @@ class Translator {
   // The operands that it returns last until the next step is added.
   std::span<Operand> addStep(Opcode opcode, OperandList defs, OperandList uses, Location location) {
     routine_.steps.push_back(
-        {opcode, static_cast<uint32_t>(defs.size()), static_cast<uint32_t>(uses.size()), location});
+        {opcode, opcode, static_cast<uint32_t>(defs.size()), static_cast<uint32_t>(uses.size()), location});
     std::vector<Operand>& all = routine_.operands;
     all.insert(all.end(), defs.begin(), defs.end());
     all.insert(all.end(), uses.begin(), uses.end());
     const std::span<Operand> added = std::span(all).last(defs.size() + uses.size());
-    for (const Operand& operand : added) checkWidth(operand.type, location);
+    for (Operand& operand : added) {
+      if (!isWide(operand.type)) continue;
+      routine_.steps.back().opcode = Step::wide;
+      if (operand.isRegister() && operand.value == 0) operand.value = wordsOf(operand);
+    }
     return added;
+  }
+
+  // Of a call or a return. A result arrives in its register's own words, and any other value goes from a
+  // copy, which is extended as its passing asks.
+  std::vector<Operand> withWideIntegersInMemory(InstructionId id) {
+    const Instruction& instruction = function_[id];
+    std::vector<Operand> operands(function_.operands(id).begin(), function_.operands(id).end());
+    for (size_t i = 0, count = 0; i < operands.size(); i++) {
+      const Operand value = operands[i];
+      if (!isWide(value.type)) continue;
+      const bool returns = instruction.opcode == portable::Ret;
+      const Operand address = spare(count++);
+      operands[i] = returns ? address : address.withType(asPassed({value.type}).type);
+      if (i < instruction.defCount) {
+        operands[i].value = wordsOf(value);
+        continue;
+      }
+      const Passing passing = returns ? function_.signature().results[i].passing : value.passing();
+      const Operand copy = temporaryFor(value.type, 0).withDetail(static_cast<uint8_t>(passing));
+      addStep(core::Copy, {copy}, {value}, instruction.location);
+      addStep(portable::StackSlot, {address.withValue(copy.value)}, {}, instruction.location);
+    }
+    return operands;
   }
 
   void addInstruction(BlockId block, InstructionId id) {
     const Opcode opcode = function_[id].opcode;
+    std::span<const Operand> given = function_.operands(id);
+    std::vector<Operand> passed;
+    if (opcode == portable::Call || opcode == portable::Ret) given = passed = withWideIntegersInMemory(id);
+    const size_t defCount = function_[id].defCount;
     const std::span<Operand> operands =
-        addStep(opcode, function_.defs(id), function_.uses(id), function_[id].location);
+        addStep(opcode, given.first(defCount), given.subspan(defCount), function_[id].location);
     for (Operand& operand : operands) {
       if (operand.isBlock()) operand.value = block.index;
     }
@@ -112,14 +165,14 @@ class Translator {
           reserve(static_cast<uint64_t>(operands[1].value), static_cast<uint64_t>(operands[2].value));
     }
     if (opcode == portable::Call) describeCall(operands, function_[id].defCount);
-    if (opcode == portable::Switch) sortCases(operands.subspan(2));
+    if (routine_.steps.back().opcode == portable::Switch) sortCases(operands.subspan(2));
   }
 
   void describeCall(std::span<Operand> operands, size_t resultCount) {
     Signature signature;
     for (Operand& result : operands.first(resultCount)) {
       signature.results.push_back({result.type, result.passing()});
-      if (isAggregate(result.type)) result.value = reserveFor(result.type);
+      if (isAggregate(result.type) && result.value == 0) result.value = reserveFor(result.type);
     }
     for (const Operand& argument : operands.subspan(resultCount + 1))
       signature.parameters.push_back({argument.type, argument.passing()});
@@ -139,14 +192,12 @@ class Translator {
   // All of the values are read, into spare registers, before any target is written.
   void addEdge(Edge& edge, uint32_t successor) {
     edge.start = nextStep();
-    auto spare = [&](size_t i) {
-      return Operand::of(RegisterId(static_cast<uint32_t>(function_.registers.size() + i)), Type::I64);
-    };
-    const std::vector<Copy>& copies = edge.copies;
-    for (size_t i = 1; i < copies.size(); i++)
-      addStep(core::Copy, {spare(i)}, {copies[i].value}, copies[i].location);
-    for (size_t i = 0; i < copies.size(); i++)
-      addStep(core::Copy, {copies[i].target}, {i == 0 ? copies[i].value : spare(i)}, copies[i].location);
+    std::vector<Copy>& copies = edge.copies;
+    for (size_t i = 1; i < copies.size(); i++) {
+      const Operand held = temporaryFor(copies[i].value.type, i);
+      addStep(core::Copy, {held}, {std::exchange(copies[i].value, held)}, copies[i].location);
+    }
+    for (const Copy& copy : copies) addStep(core::Copy, {copy.target}, {copy.value}, copy.location);
     addStep(portable::Jump, {}, {Operand::of(BlockId(successor)).withValue(BlockId().index)}, {});
   }
 
@@ -170,6 +221,7 @@ class Translator {
   CallShapes& shapes_;
   Routine routine_;
   IdVector<BlockId, uint32_t> blockStarts_;
+  IdVector<RegisterId, int64_t> wordOffsets_;            // of wide registers; 0 until one is named
   std::map<std::pair<uint32_t, uint32_t>, Edge> edges_;  // by predecessor and successor
 };
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/ir/function.h"
+#include "isa/portable/opcodes.h"
 #include "tools/interpreter/call_shape.h"
 
 namespace usm::interpreter {
@@ -14,9 +15,15 @@ struct Routine;
 //   a block's `id` is the index of a step;
 //   a symbol becomes an immediate once it has an address, unless it is thread-local;
 //   the `value` of a slot's result, or of an aggregate that a call returns, is its offset in the frame;
-//   a switch's cases are sorted.
+//   the `value` of a wide register is the offset of its words in the frame;
+//   a wide argument or result is an aggregate;
+//   a narrow switch's cases are sorted.
 struct Step {
+  // Stands for `wideOpcode`, if an operand has more than 64 bits.
+  static constexpr Opcode wide = portable::End;
+
   Opcode opcode = 0;
+  Opcode wideOpcode = 0;
   uint32_t defCount = 0;
   uint32_t useCount = 0;
   Location location;
@@ -59,7 +66,7 @@ class CallShapes {
   std::map<std::vector<uint32_t>, CallShape> shapes_;
 };
 
-// Fails for machine code, and for a value of more than 64 bits.
+// Fails for machine code.
 Routine translate(const Function& function, CallShapes& shapes);
 
 }  // namespace usm::interpreter

@@ -10,6 +10,11 @@ struct NativeOperations {
   bool swapsBytes = false;
   bool countsZeros = false;
   bool fusesMultiplyAdd = false;
+  // The widths, as in `32 | 64`, at which it has a flag in its condition codes for checked additions and
+  // subtractions, with a carry too, and for checked multiplications. Selector says how it selects those.
+  uint8_t checkedSums = 0;
+  uint8_t checkedProducts = 0;
+  bool multipliesWhole = false;  // mulh and umulh may have a second result, the lower half
 };
 
 // Writes mulh, umulh, rotl, bswap, clz, ctz or popcount of any width in what the target has, and gives

@@ -5,6 +5,7 @@
 #include "engine/code/runtime_symbols.h"
 #include "engine/frame/frame_layout.h"
 #include "engine/plugin/target.h"
+#include "isa/portable/call_signatures.h"
 
 namespace usm::portable {
 namespace {
@@ -30,6 +31,11 @@ CallShape withConvention(const LoweringBuilder& builder, uint8_t index, CallShap
 Operand allocateFor(const LoweringBuilder& builder, Type type) {
   const Aggregate& aggregate = typesOf(builder)[type];
   return builder.allocate(alignUp(aggregate.size, 8), std::max(aggregate.alignment, 8U));
+}
+
+// The psABIs of aarch64 and riscv64 make a _BitInt of pairs of words, and a callee may touch all of those.
+Operand allocateWords(const LoweringBuilder& builder, Type wide) {
+  return builder.allocate(alignUp(8 * wordCountOf(bitsOf(wide)), 16), 16);
 }
 
 bool isOnX87Stack(const Placement& placement) { return placement.storage[0].type == Type::F80; }
@@ -82,10 +88,18 @@ void copyMemory(const LoweringBuilder& builder, const CallingConvention& convent
 void CallLowering::makePlan(const LoweringBuilder& builder, CallShape shape,
                             std::span<const Parameter> results, CallPlan& plan) {
   const Module& module = builder.function->module();
-  if (results.size() == 1) shape.result = results[0];
+  const auto passed = [&](const Parameter& it) {
+    return isWide(it.type) ? asPassed(it, module.types, builder.location) : it;
+  };
+  if (std::ranges::any_of(shape.arguments, isWide, &Parameter::type)) {
+    passedTypes_.resize(shape.arguments.size());
+    std::ranges::transform(shape.arguments, passedTypes_.begin(), passed);
+    shape.arguments = passedTypes_;
+  }
+  if (results.size() == 1) shape.result = passed(results[0]);
   if (results.size() > 1) {
     Aggregate record;
-    for (const Parameter& result : results) record.fields.push_back({result.type});
+    for (const Parameter& result : results) record.fields.push_back({passed(result).type});
     shape.result = {module.types.add(std::move(record), builder.location)};
   }
   if (!results.empty() && !shape.arguments.empty() && shape.arguments[0].passing == Passing::ResultAddress) {
@@ -136,6 +150,21 @@ void CallLowering::send(const LoweringBuilder& builder, const Operand& value, Ty
   if (isIndirect) sendScalar(builder, copy, first);
 }
 
+void CallLowering::sendWide(const LoweringBuilder& builder, const Operand& value, Passing passing,
+                            const Placement& placement) {
+  const Piece& first = placement.storage[0];
+  if (placement.mode == Placement::Mode::Pieces) {
+    for (const Piece& piece : placement.pieces())
+      sendScalar(builder, wide_.extendedWordOf(builder, value, piece.offset / 8, passing), piece);
+    return;
+  }
+  const bool isIndirect = placement.mode == Placement::Mode::Indirect;
+  const Operand copy = isIndirect ? allocateWords(builder, value.type)
+                                  : Operand::of(outgoingSlot, static_cast<int64_t>(first.stackOffset));
+  wide_.store(builder, copy, value, passing);
+  if (isIndirect) sendScalar(builder, copy, first);
+}
+
 // `into` may be none, for a new register.
 Operand CallLowering::receivePiece(const LoweringBuilder& builder, const Piece& piece, Operand into) {
   if (into.isNone()) into = builder.function->addTemporary(piece.type);
@@ -155,8 +184,23 @@ Operand CallLowering::receivePiece(const LoweringBuilder& builder, const Piece& 
   return into;
 }
 
+void CallLowering::receiveWide(const LoweringBuilder& builder, const Operand& target,
+                               const Placement& placement) {
+  const Piece& first = placement.storage[0];
+  if (placement.mode == Placement::Mode::Pieces) {
+    for (const Piece& piece : placement.pieces())
+      receivePiece(builder, piece, wide_.wordOf(*builder.function, target, piece.offset / 8));
+    return;
+  }
+  wide_.load(builder, target,
+             placement.mode == Placement::Mode::Indirect
+                 ? receivePiece(builder, first, {})
+                 : Operand::of(incomingSlot, static_cast<int64_t>(first.stackOffset)));
+}
+
 void CallLowering::receive(const LoweringBuilder& builder, const Operand& target, Type type,
                            const Placement& placement) {
+  if (isWide(target.type)) return receiveWide(builder, target, placement);
   const Piece& first = placement.storage[0];
   if (!isAggregate(type) || placement.mode == Placement::Mode::Indirect) {
     receivePiece(builder, first, target);
@@ -202,6 +246,7 @@ void CallLowering::lowerParameters(const LoweringBuilder& builder, const Calling
            returnsZero ? std::span<const Parameter>(status) : signature.results, own_);
   ownResult_ = plannedResult_;
 
+  wide_.start();
   const InstructionId entry = builder.add(core::Entry, {}, {});
   received_.clear();
   if (own_.result.mode == Placement::Mode::Indirect)
@@ -220,14 +265,25 @@ void CallLowering::lowerVaStart(const LoweringBuilder& builder, const Operand& l
   convention_->startVariadicList(builder, list, own_, saveArea_);
 }
 
+void CallLowering::lowerVaArg(const LoweringBuilder& builder, const Operand& target, const Operand& list) {
+  const Operand address = convention_->nextVariadicArgument(builder, list, target.type);
+  isWide(target.type) ? wide_.load(builder, target, address)
+                      : builder.copy(target, builder.load(target.type, address));
+}
+
 // `room` is where an indirect result has been written.
 void CallLowering::receiveResults(const LoweringBuilder& builder, Type type, const Operand& room) {
   const Operand target =
       results_.size() == 1 ? plain(results_[0]) : builder.function->addTemporary(Type::I64);
+  if (isWide(target.type) && !room.isNone()) return wide_.load(builder, target, room);
   room.isNone() ? receive(builder, target, type, call_.result) : builder.copy(target, room);
   if (results_.size() == 1) return;
   const auto& fields = typesOf(builder)[type].fields;
   for (size_t i = 0; i < fields.size(); i++) {
+    if (isWide(results_[i].type)) {
+      wide_.load(builder, results_[i], builder.offset(target, fields[i].offset));
+      continue;
+    }
     builder.add(isAggregate(fields[i].type) ? Opcode{core::Copy} : Opcode{Load}, {plain(results_[i])},
                 {builder.offset(target, fields[i].offset)});
   }
@@ -257,11 +313,15 @@ void CallLowering::lowerCall(const LoweringBuilder& builder, InstructionId call)
     afterCall.add(StackRestore, {}, {builder.alignStack(call_.stackAlignment)});
   Operand room;
   if (call_.result.mode == Placement::Mode::Indirect) {
-    room = allocateFor(builder, plannedResult_);
+    const bool isOneWide = results_.size() == 1 && isWide(results_[0].type);
+    room = isOneWide ? allocateWords(builder, results_[0].type) : allocateFor(builder, plannedResult_);
     sendScalar(builder, room, call_.result.storage[0]);
   }
-  for (size_t i = 0; i < arguments_.size(); i++)
-    send(builder, plain(arguments_[i]), arguments_[i].type, call_.arguments[i]);
+  for (size_t i = 0; i < arguments_.size(); i++) {
+    const Operand& argument = arguments_[i];
+    isWide(argument.type) ? sendWide(builder, argument, argument.passing(), call_.arguments[i])
+                          : send(builder, plain(argument), argument.type, call_.arguments[i]);
+  }
   if (const Operand& hidden = call_.hiddenArgument; !hidden.isNone()) {
     if (std::ranges::count(sent_, hidden.detail, &Operand::detail) != 0) {
       fail(builder.location, "on {} a variadic call cannot pass both an environment and floats",
@@ -286,7 +346,10 @@ void CallLowering::lowerReturn(const LoweringBuilder& builder, InstructionId ret
     const auto& fields = typesOf(builder)[ownResult_].fields;
     for (size_t i = 0; i < fields.size(); i++) {
       const Type type = fields[i].type;
-      if (!isAggregate(type)) {
+      if (isWide(results_[i].type)) {
+        wide_.store(builder, builder.offset(value, fields[i].offset), results_[i],
+                    function.signature().results[i].passing);
+      } else if (!isAggregate(type)) {
         builder.store(
             value, fields[i].offset,
             isFloat(type) ? results_[i] : builder.extend(results_[i], integerType(8 * bytesOf(type)), false));
@@ -296,7 +359,11 @@ void CallLowering::lowerReturn(const LoweringBuilder& builder, InstructionId ret
       }
     }
   }
-  if (isIndirect) {
+  if (isWide(value.type)) {
+    const Passing passing = function.signature().results[0].passing;
+    isIndirect ? wide_.store(builder, ownResultAddress_, value, passing)
+               : sendWide(builder, value, passing, own_.result);
+  } else if (isIndirect) {
     if (!value.isUndefined())
       copyMemory(builder, *convention_, ownResultAddress_, value, typesOf(builder).sizeOf(ownResult_));
   } else if (ownResult_ != Type::None) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "isa/portable/selection/calling_convention.h"
+#include "isa/portable/selection/wide_registers.h"
 
 namespace usm::portable {
 
@@ -15,12 +16,17 @@ class CallLowering {
   void lowerCall(const LoweringBuilder& builder, InstructionId call);
   void lowerReturn(const LoweringBuilder& builder, InstructionId ret);
   void lowerVaStart(const LoweringBuilder& builder, const Operand& list) const;
+  void lowerVaArg(const LoweringBuilder& builder, const Operand& target, const Operand& list);
+  void lowerJoinOrSplit(const LoweringBuilder& builder) { wide_.lower(builder); }
 
  private:
   void makePlan(const LoweringBuilder& builder, CallShape shape, std::span<const Parameter> results,
                 CallPlan& plan);
   void sendScalar(const LoweringBuilder& builder, Operand value, const Piece& piece);
   void send(const LoweringBuilder& builder, const Operand& value, Type type, const Placement& placement);
+  void sendWide(const LoweringBuilder& builder, const Operand& value, Passing passing,
+                const Placement& placement);
+  void receiveWide(const LoweringBuilder& builder, const Operand& target, const Placement& placement);
   Operand receivePiece(const LoweringBuilder& builder, const Piece& piece, Operand into);
   void receive(const LoweringBuilder& builder, const Operand& target, Type type, const Placement& placement);
   void receiveResults(const LoweringBuilder& builder, Type type, const Operand& room);
@@ -32,6 +38,8 @@ class CallLowering {
   Operand ownResultAddress_;
   RegisterSaveArea saveArea_;
 
+  WideRegisters wide_;
+  std::vector<Parameter> passedTypes_;
   CallPlan call_;
   Type plannedResult_ = Type::None;
   std::vector<Parameter> argumentTypes_;

@@ -83,7 +83,8 @@ class CallingConvention {
                                             const CallPlan& parameters) const = 0;
   virtual void startVariadicList(const LoweringBuilder& builder, const Operand& list,
                                  const CallPlan& parameters, const RegisterSaveArea& area) const = 0;
-  // Advances the list, and gives the address of the argument.
+  // Advances the list, and gives the address of the argument. A wide integer has been passed as `asPassed`
+  // says.
   virtual Operand nextVariadicArgument(const LoweringBuilder& builder, const Operand& list,
                                        Type type) const = 0;
 };

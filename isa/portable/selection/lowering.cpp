@@ -4,8 +4,10 @@
 #include "engine/frame/frame_layout.h"
 #include "isa/portable/call_signatures.h"
 #include "isa/portable/selection/call_lowering.h"
+#include "isa/portable/selection/checked_lowering.h"
 #include "isa/portable/selection/stack_protector.h"
 #include "isa/portable/selection/switch_lowering.h"
+#include "isa/portable/wide/legalizer.h"
 
 namespace usm::portable {
 namespace {
@@ -20,13 +22,8 @@ class Lowering {
     rerouted_.clear();
     atomics_.start(function, rules.atomics);
     const Location location = function.symbol().location;
-    for (const Parameter& parameter : function.signature().parameters)
-      requireSupported(parameter.type, location);
-    for (const Parameter& result : function.signature().results) requireSupported(result.type, location);
-    bool mayBeUnsupported = false;
-    if (function.module().mayHaveWideIntegers || context.verifies) {
-      for (const Operand& operand : function.allOperands()) mayBeUnsupported |= isUnsupported(operand.type);
-    }
+    lowerWideIntegers(function, context);
+    checks_.start();
 
     guardedSlot_ = protectStack(function, rules.stackGuardOffset);
     InstructionId first = function[function.entry()].first;
@@ -37,10 +34,8 @@ class Lowering {
       layout_.push_back(block);
       if (block != function.entry()) first = function[block].first;
       for (const InstructionId id : Function::InstructionCursor(function, first)) {
-        if (!mayBeUnsupported && isFinal(function[id].opcode)) continue;
+        if (isFinal(function[id].opcode)) continue;
         builder_ = {{{&function, block, id, function[id].location}}};
-        for (const Operand& operand : mayBeUnsupported ? function.operands(id) : std::span<Operand>())
-          requireSupported(operand.type, builder_.location);
         lower(id);
       }
     }
@@ -59,8 +54,9 @@ class Lowering {
     }
   }
 
+  bool leavesCheckedArithmetic() const { return checks_.leavesAny(); }
+
  private:
-  static bool isUnsupported(Type type) { return isInteger(type) && (type > Type::I64 || type < Type::I1); }
   // The commonest of those that `lower` would leave as they are.
   static bool isFinal(Opcode opcode) {
     static constexpr auto table = [] {
@@ -71,11 +67,6 @@ class Lowering {
       return isLeft;
     }();
     return opcode < End && table[opcode];
-  }
-  static void requireSupported(Type type, Location location) {
-    if (isUnsupported(type)) {
-      fail(location, "cannot compile ${}: integers have 1 to 64 bits", bitsOf(type));
-    }
   }
 
   Operand use(size_t i) const { return function_->uses(builder_.before)[i]; }
@@ -95,6 +86,7 @@ class Lowering {
     const Opcode opcode = (*function_)[id].opcode;
     if (isArithmetic(opcode)) return lowerArithmetic(opcode);
     if (isConditionalJump(opcode)) return widenUse(0, isSignedOperation(opcode));
+    if (isChecked(opcode)) return checks_.lower(builder_, rules_->native);
     switch (opcode) {
       case Store:
         if (const Operand value = use(1);
@@ -118,9 +110,9 @@ class Lowering {
         return calls_.lowerCall(builder_, id);
       case Ret: return calls_.lowerReturn(builder_, id);
       case VaStart: calls_.lowerVaStart(builder_, use(0)); return remove();
-      case VaArg:
-        return replaceBy(builder_.load(
-            def().type, rules_->convention->nextVariadicArgument(builder_, use(0), def().type)));
+      case VaArg: calls_.lowerVaArg(builder_, def(), use(0)); return remove();
+      case Join:
+      case Split: return calls_.lowerJoinOrSplit(builder_);
       case Put: return lowerPut();
       case Term:
         callRuntime(runtime::exit, {}, {Operand::immediate(Type::I32, 0)});
@@ -143,6 +135,8 @@ class Lowering {
       if (from != Type::I8 && from != Type::I16 && from != Type::I32)
         replaceBy(builder_.extend(use(0), def().type, opcode == SExt));
     } else if (isMathFunction(opcode) && takesIntegers(opcode)) {
+      const bool isUpperWord = (opcode == MulHigh || opcode == UMulHigh) && def().type == Type::I64;
+      if (isUpperWord && rules_->native.multipliesWhole && pairProductHalves(builder_)) return;
       const Operand second = opcode == Rotl ? reducedCount() : function_->uses(builder_.before).back();
       replaceBy(lowerBitOperation(builder_, rules_->native, opcode, use(0), second));
     } else if (opcode == Fma && !rules_->native.fusesMultiplyAdd) {
@@ -263,6 +257,7 @@ class Lowering {
   bool runsInMemory_ = false;
   LoweringBuilder builder_;  // just before the instruction at hand
   CallLowering calls_;
+  CheckedLowering checks_;
   AtomicLowering atomics_;
   InstructionId guardedSlot_;
   std::vector<BlockId> layout_;
@@ -271,8 +266,10 @@ class Lowering {
 
 }  // namespace
 
-void lowerForSelection(Function& function, const LoweringRules& rules, PassContext& context) {
-  context.workspace.scratch<Lowering>().run(function, rules, context);
+bool lowerForSelection(Function& function, const LoweringRules& rules, PassContext& context) {
+  auto& lowering = context.workspace.scratch<Lowering>();
+  lowering.run(function, rules, context);
+  return lowering.leavesCheckedArithmetic();
 }
 
 }  // namespace usm::portable

@@ -24,6 +24,7 @@ struct LoweringRules {
 // Reduces portable SSA to what a Selector has to match:
 // - no slot, blit, put, term, vastart, vaarg, lifetime marker or query; switches, calls and returns as their
 //   lowerings describe;
+// - no integer has more than 64 bits; checked arithmetic is native, and its carry has 32 or 64 bits;
 // - an operation whose result depends on the high bits of its operands has them 32 or 64 bits wide;
 // - extensions are from 8, 16 or 32 bits, and utof from 64; what is stored fills its bytes;
 // - a shift by a register may take the count modulo 32 or 64, and a constant count is in range;
@@ -32,6 +33,7 @@ struct LoweringRules {
 // - a load or store may move a V128;
 // - the atomic instructions are fence, cas and those that the target says it selects, all on integers;
 // - f80.to with no target leaves its number on the x87 stack, and f80.from with no value takes it from there.
-void lowerForSelection(Function& function, const LoweringRules& rules, PassContext& context);
+// True if checked arithmetic is left.
+bool lowerForSelection(Function& function, const LoweringRules& rules, PassContext& context);
 
 }  // namespace usm::portable

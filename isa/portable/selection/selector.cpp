@@ -134,12 +134,12 @@ void Selector::resolve(Operand& use) {
   if (use.isRegister()) values_[use.reg()].useCount++;
 }
 
-// A comparison clears the rest of its register on every target.
+// A comparison clears the rest of its register on every target, and so does a flag.
 bool Selector::masksComparison(InstructionId mask) const {
   const auto uses = function_->uses(mask);
   if (!uses[0].isRegister() || !uses[1].isImmediate() || (uses[1].value & 1) == 0) return false;
   const InstructionId made = values_[uses[0].reg()].definition;
-  return made && isComparison((*function_)[made].opcode);
+  return made && (isComparison((*function_)[made].opcode) || isFlag(uses[0]));
 }
 
 [[gnu::flatten]] void Selector::surveyBlock(BlockId block) {
@@ -193,7 +193,9 @@ void Selector::preparePhi(InstructionId phi) {
 
 bool Selector::isNeeded(InstructionId id) const {
   const auto defs = function_->defs(id);
-  if (defs.size() == 1 && values_[defs[0].reg()].isDemanded) return true;
+  for (const Operand& def : defs) {
+    if (values_[def.reg()].isDemanded || values_[def.reg()].isTested) return true;
+  }
   return function_->rowOf(id).has(changesMemory | trait::Terminator) || function_->isVolatile(id);
 }
 
@@ -222,7 +224,7 @@ void Selector::selectInstruction(InstructionId id) {
     case Alloca: return materialize(node.result, Operand::of(dynamicSlot));
     case StackSave: return emitCopy(node.result, Operand::machine(stackPointer_));
     case StackRestore: return emitCopy(Operand::machine(stackPointer_), use(node[0]));
-    default: return select(node);
+    default: return hasCheckedArithmetic_ && isChecked(node.opcode) ? selectChecked(id) : select(node);
   }
 }
 
@@ -253,7 +255,7 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   firstOpcode_ = function.isa->firstOpcode;
   stackPointer_ = rules.registers->stackPointer;
   optimizes_ = context.optimizes();
-  lowerForSelection(function, rules, context);
+  hasCheckedArithmetic_ = lowerForSelection(function, rules, context);
   prepare(function);
 
   graph_ = &context.workspace.controlFlow(function);
@@ -261,6 +263,7 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   blocks_.assign(order.begin(), order.end());
   values_.assign(function.registers.size());
   memoryEpochs_.resize(function.instructionCount());
+  if (hasCheckedArithmetic_) marks_.reset(function.registers.size());
   aliases_.clear();
   phis_.clear();
   for (const BlockId block : blocks_) surveyBlock(block);

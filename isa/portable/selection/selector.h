@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
+#include "engine/support/list_pool.h"
 #include "isa/portable/selection/lowering.h"
 
 namespace usm::portable {
@@ -23,6 +25,12 @@ struct Condition {
   Opcode comparison;
   Operand left;
   Operand right;
+};
+
+// A condition that the condition codes hold: the flag of checked arithmetic, or its opposite.
+struct FlagTest {
+  Opcode arithmetic;
+  bool isNegated = false;
 };
 
 // A value as a register or constant, plus a constant.
@@ -52,6 +60,20 @@ class Selector {
   virtual void select(const Node& node) = 0;
   // Defines `target` as an immediate, symbol or slot address, without changing the flags.
   virtual void materialize(const Operand& target, const Operand& constant) = 0;
+
+  // For a target with native checked arithmetic. `select` gets such a node with no result if only its flag is
+  // wanted. It leaves the flag in the condition codes, and finds any carry there. It must not change those
+  // but by the one instruction. The next two move a flag out of them as 0 or 1, and a carry into them.
+  virtual void emitFlagToRegister(Opcode /*arithmetic*/, const Operand& /*target*/) {}
+  virtual void emitCarryFromRegister(Opcode /*arithmetic*/, const Operand& /*carry*/) {}
+  // If it gives a test, what is emitted next finds that in the condition codes.
+  std::optional<FlagTest> flagTestOf(const Condition& condition) {
+    return hasCheckedArithmetic_ ? findFlagTest(condition) : std::nullopt;
+  }
+  // Whether it is the second result of checked arithmetic, which fills its whole register.
+  bool isFlag(const Operand& value) const;
+  // Whether a selected instruction reads it.
+  bool isDemanded(const Operand& result) const { return values_[result.reg()].isDemanded; }
 
   // A register that holds the value. An undefined one stays undefined.
   Operand use(const Operand& value) {
@@ -119,6 +141,11 @@ class Selector {
     uint32_t useCount = 0;
     uint32_t alias = noAlias;  // into aliases_
     bool isDemanded = false;
+    bool isTested = false;  // a flag that is read from the condition codes
+  };
+  struct TestedFlag {
+    RegisterId flag;
+    bool isNegated;
   };
   static constexpr uint32_t noAlias = UINT32_MAX;
 
@@ -134,9 +161,19 @@ class Selector {
   void selectBlock(BlockId block);
   void selectInstruction(InstructionId id);
 
+  // checked_selection.cpp
+  std::optional<TestedFlag> flagBehind(Operand value) const;
+  bool requestInConditionCodes(RegisterId flag);
+  std::optional<FlagTest> findFlagTest(const Condition& condition);
+  void repeatForFlag(InstructionId checked);
+  void supplyCarry(const Node& node);
+  void selectChecked(InstructionId id);
+
   Function* function_ = nullptr;
   const ControlFlowGraph* graph_ = nullptr;
   bool optimizes_ = false;
+  bool hasCheckedArithmetic_ = false;
+  ListPool<RegisterId, InstructionId> marks_;  // above the readers of each tested flag
   Opcode firstOpcode_ = 0;
   MachineRegister stackPointer_ = noMachineRegister;
   Inserter at_;

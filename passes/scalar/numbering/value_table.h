@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/ir/definitions.h"
+#include "engine/pipeline/pass.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"
 #include "passes/scalar/numbering/conditions.h"
@@ -88,6 +89,11 @@ class ValueTable {
 // In algebra.cpp. Gives a simpler equal value, or else none, and may then have changed the expression to its
 // usual form.
 Operand simplify(Expression& expression, ValueTable& table);
+
+// In checked.cpp. Gives values that equal the two results of the checked arithmetic at hand, or else none.
+// It adds no instruction before it has asked `mayRewrite`, and may then also change this one.
+std::optional<std::array<Operand, 2>> simplifyChecked(Function& function, InstructionId id, ValueTable& table,
+                                                      const PassContext& context);
 
 // What to test in place of `value` being other than zero.
 struct Test {

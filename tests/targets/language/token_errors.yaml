@@ -60,10 +60,10 @@
         ret
     }
   error: {line: 2, column: 17, text: "expected a register, found '#1'"}
-- name: a wide constant beyond 64 bits
+- name: a wide constant with a wrong digit
   source: |
-    var @x $128 #0x8000000000000000
-  error: {line: 1, column: 13, text: 'must fit in 64 bits, signed'}
+    var @x $128 #0x80000000000000000g
+  error: {line: 1, column: 13, text: is not an integer}
 - name: a hexadecimal float
   source: |
     var @x $f64 #0x10
