@@ -9,6 +9,14 @@
 
 namespace usm::interpreter {
 
+// Interpreted code calls the C library of this process, so this file is about the host and not about a
+// target.
+#if defined(__x86_64__) && !defined(_WIN32)
+constexpr bool knowsHostConvention = true;
+#else
+constexpr bool knowsHostConvention = false;
+#endif
+
 // The System V x86-64 va_list.
 struct VariadicList {
   static constexpr uint32_t integerCount = 6;

@@ -10,6 +10,7 @@
 #include "engine/plugin/target.h"
 #include "isa/portable/opcodes.h"
 #include "tools/interpreter/activation.h"
+#include "tools/interpreter/call_shape.h"
 
 namespace usm {
 namespace interpreter {
@@ -136,6 +137,6 @@ Result<Program> interpret(const Source& source, const Options& options, FaultHan
   return catchErrors(source, [&] { return interpreter::prepare(source, options, std::move(onFault)); });
 }
 
-bool canInterpretOnHost() { return hostTarget() == "x86_64"; }
+bool canInterpretOnHost() { return interpreter::knowsHostConvention; }
 
 }  // namespace usm
