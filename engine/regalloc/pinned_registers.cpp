@@ -184,8 +184,8 @@ bool isFinishedCode(const Function& function) {
 void releasePinnedRegisters(Function& function, const RegisterFile& file, Workspace& workspace) {
   const bool pinsAll =
       !anyInstruction(function, [&](InstructionId id) { return needsAllocator(function, id); });
-  const auto isVersion = [](const Register& reg) { return reg.home != noMachineRegister; };
-  if (pinsAll || std::any_of(function.registers.begin(), function.registers.end(), isVersion)) {
+  const auto isPinned = [](const Register& reg) { return reg.home != noMachineRegister; };
+  if (pinsAll || std::any_of(function.registers.begin(), function.registers.end(), isPinned)) {
     Unpinner(function, file, pinsAll).run(workspace.controlFlow(function));
   }
   if (!pinsAll && (!function.entryValues.empty() || !function.asksForFrame())) {

@@ -27,7 +27,7 @@ constexpr float gainOfPhi = 0.5F;
 constexpr float shareOfGainOnEdges = 1.0F / 64;
 // A register that another bundle hopes for may or may not be missed, so taking it costs half of its moves.
 constexpr float chanceOfConflict = 0.5F;
-// Another range of the bundle escapes its calls by a move into its loop and one out, so they cost no more.
+// Calls in the bundle's other ranges cost at most two moves: into a preserved register, and back.
 constexpr float movesToEscapeCalls = 2;
 // Calls that cost less than this share of a range's moves on edges are too rare to stop a recolouring.
 constexpr float negligibleShareOfCalls = 1.0F / 8;
@@ -158,8 +158,8 @@ GlobalAssignment::Range* GlobalAssignment::rangeAround(const Range& range, const
   return found != ranges_.end() && keyOf(*found) == key ? &*found : nullptr;
 }
 
-// A register that has to be reloaded after each inner loop may cost more than it gains. Inner loops come
-// first.
+// A value that keeps a register only between inner loops is reloaded after each, which may cost more than the
+// register gains. The ranges of inner loops come first.
 void GlobalAssignment::unassignUnprofitable(const LoopForest& loops) {
   for (Range& range : ranges_) {
     if (range.gain < 0 || (range.gain == 0 && range.entries[0].loop)) range.assigned = noMachineRegister;

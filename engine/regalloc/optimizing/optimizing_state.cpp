@@ -12,7 +12,7 @@ constexpr float frequencyWorthSaving = 0.7F;
 constexpr float frequencyOfLoops = 2;
 // A spill at a definition that is this many times rarer than the block costs next to nothing here.
 constexpr float muchRarer = 2;
-// Evicting a value that needs no spill costs a reload alone, so its next use counts as half as far again.
+// Evicting a value that needs no spill costs a reload alone, so its next use counts as further away.
 constexpr uint64_t distanceFactorIfFree = 3;
 constexpr uint64_t distanceFactorIfSpilled = 2;
 // How many instructions with fixed operands a choice looks ahead at, which keeps it in constant time.
@@ -30,7 +30,8 @@ void OptimizingState::reset(Context& context) {
   values_.assign(context.function->registers.size());
 }
 
-// Backwards: a value that is overwritten in place would like to be where its successor is wanted.
+// Collects the block's hints. It goes backwards, so that a use that is tied to a result inherits the
+// result's.
 void OptimizingState::surveyBlock() {
   const Function& function = *context_->function;
   fixedAhead_.clear();
@@ -84,7 +85,7 @@ Allocation::Snapshot OptimizingState::takeSnapshot() {
   return allocation_->occupantsSince(first);
 }
 
-// Before the frame is needed, a callee-saved register would make it so.
+// A block that needs no frame ignores an assignment to a callee-saved register, which would force one.
 MachineRegister OptimizingState::assignmentOf(RegisterId value) const {
   const MachineRegister assigned = segmentOf(value).assigned;
   return context_->liveness.blocks[block_].isFrameless && (maskOf(assigned) & calleeSaved_) != 0
@@ -179,7 +180,7 @@ void OptimizingState::preserveAcrossCall(const Convention& callee, RegisterMask 
   }
 }
 
-// By fixed operands, and by the assignments of values that are yet to be defined.
+// The registers that will be needed before `end`, by fixed operands or by values that are yet to be defined.
 RegisterMask OptimizingState::reservedBefore(Position end) const {
   RegisterMask reserved = 0;
   for (size_t i = 1; i <= std::min(fixedAhead_.size(), fixedUsesAhead) &&

@@ -11,7 +11,7 @@ class OptimizingState : public RegisterContents {
  public:
   void reset(Context& context);
   void startBlock(BlockId block);
-  // For the block's start.
+  // Says that a value starts the block in this register, or in none.
   void admit(RegisterId value, MachineRegister reg, bool isSpilled);
   Allocation::Snapshot takeSnapshot();
   // Also lets a use read a slot, if that is better than loading it.
@@ -29,7 +29,6 @@ class OptimizingState : public RegisterContents {
   void noteUse(RegisterId /*value*/) {}
   void finishUses() { isReading_ = false; }
   void release(RegisterMask registers);
-
   void define(RegisterId value, MachineRegister reg);
   void preserveAcrossCall(const Convention& callee, RegisterMask excluded);
   MachineRegister pickFree(RegisterId value, RegisterMask candidates) const;
@@ -40,8 +39,8 @@ class OptimizingState : public RegisterContents {
  private:
   struct Value {
     SegmentId segment;                           // in the block at hand
-    MachineRegister hint = noMachineRegister;    // for the sake of a later instruction
-    MachineRegister latest = noMachineRegister;  // of the bundle that it leads
+    MachineRegister hint = noMachineRegister;    // where a later instruction wants it
+    MachineRegister latest = noMachineRegister;  // where the bundle that it leads was last defined
     bool isSpilled = false;
   };
   struct FixedUse {
@@ -57,9 +56,8 @@ class OptimizingState : public RegisterContents {
 
   Context* context_ = nullptr;
   IdVector<RegisterId, Value> values_;
-
-  bool isReading_ = false;
-  std::vector<FixedUse> fixedAhead_;  // of fixed operands that lie ahead in the block, the nearest last
+  bool isReading_ = false;  // the instruction's uses are being placed, so those that end here are still live
+  std::vector<FixedUse> fixedAhead_;  // in the rest of the block, the nearest last
 };
 
 }  // namespace usm::regalloc
