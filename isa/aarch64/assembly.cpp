@@ -3,7 +3,7 @@
 #include "engine/code/emission.h"
 #include "engine/frame/frame_layout.h"
 #include "engine/plugin/target_parts.h"
-#include "isa/aarch64/emit.h"
+#include "isa/aarch64/atomics.h"
 
 namespace usm::aarch64 {
 namespace {
@@ -48,7 +48,7 @@ class AssemblyPrinter {
     const Op op = Encoding::of(row).op;
     const auto uses = function_.uses(id);
     if (op == Op::JumpTable) return jumpTable(function_.defs(id), uses);
-    if (op == Op::CasLoop) return casLoop(Encoding::of(row).size, function_.defs(id), uses);
+    if (isExclusiveLoop(op)) return printExclusiveLoop(function_, id, text_);
     if (op == Op::Probe) return probe(uses[0]);
     if (op == Op::ThreadCall) return threadCall(uses[0].symbol());
     if (op == Op::ThreadLocal) return threadLocal(function_.defs(id)[0], uses[0].symbol());
@@ -91,8 +91,9 @@ class AssemblyPrinter {
     if (role.accepts == OperandRole::Accepts::Base) return address(at[0], at[1], role.format, row);
     if (at->isImmediate()) return immediate(at->value, role, row);
     if (at->isSymbol()) return symbol(*at, role.format);
-    if (role.format == field::OpenAddress) {
-      text_ << '[' << nameOf(*at) << (Encoding::of(row).form == Form::PostIndexed ? "]" : "");
+    if (role.format == field::OpenAddress || role.format == field::Pointer) {
+      const bool isWhole = role.format == field::Pointer || Encoding::of(row).form == Form::PostIndexed;
+      text_ << '[' << nameOf(*at) << (isWhole ? "]" : "");
     } else if (role.bits == 128 && Encoding::of(row).op == Op::Mov) {
       text_ << nameOf(*at) << ".16b";
     } else if (role.bank == Bank::Float) {
@@ -138,15 +139,6 @@ class AssemblyPrinter {
     if (operand.detail != Operand::noDetail) text_ << ':' << modifier::names[operand.detail] << ':';
     text_.symbol(operand.symbol(), operand.value);
     if (format >= field::GotOffset) text_ << ']';
-  }
-
-  void casLoop(Size size, std::span<const Operand> defs, std::span<const Operand> uses) {
-    const std::string_view suffix = size == Size::B ? "b" : (size == Size::H ? "h" : "");
-    text_.format(
-        "\tldaxr{0} {2}{3}, [x{5}]\n\tcmp {2}{3}, {2}{6}{1}{0}\n\tb.ne .+12\n"
-        "\tstlxr{0} w{4}, {2}{7}, [x{5}]\n\tcbnz w{4}, .-16\n",
-        suffix, suffix.empty() ? "" : ", uxt", size == Size::X ? 'x' : 'w', defs[0].id, defs[1].id,
-        uses[0].id, uses[1].id, uses[2].id);
   }
 
   void probe(const Operand& limit) {

@@ -7,7 +7,7 @@
 #include "engine/frame/frame_layout.h"
 #include "engine/plugin/target_parts.h"
 #include "engine/support/bytes.h"
-#include "isa/aarch64/emit.h"
+#include "isa/aarch64/atomics.h"
 #include "isa/aarch64/relocations.h"
 
 namespace usm::aarch64 {
@@ -118,6 +118,7 @@ Bits bitsOf(const Function& function, const Operand* at, uint8_t format, Size si
     case field::RnAndRm: return reg(Sp, 5) ? Bits(*reg(Sp, 5) | *reg(Sp, 16)) : Bits();
     case field::RdOrSp: return reg(Zero, 0);
     case field::RnOrSp:
+    case field::Pointer:
     case field::OpenAddress: return reg(Zero, 5);
     case field::Variable: return when(namesThreadLocal(function, *at), 0);
     default: break;
@@ -188,7 +189,7 @@ class Encoder {
     const OpcodeRow& row = function_.rowOf(id);
     const auto uses = function_.uses(id);
     if (Encoding::of(row).op == Op::JumpTable) return jumpTable(function_.defs(id), uses);
-    if (Encoding::of(row).op == Op::CasLoop) return casLoop(Encoding::of(row).size, function_.defs(id), uses);
+    if (isExclusiveLoop(Encoding::of(row).op)) return encodeExclusiveLoop(function_, id, code_);
     if (Encoding::of(row).op == Op::Probe) return probe(uses[0].id);
     if (Encoding::of(row).op == Op::ThreadCall) return threadCall(uses[0].symbol());
     if (Encoding::of(row).op == Op::ThreadLocal)
@@ -210,17 +211,6 @@ class Encoder {
     const Bits bits = wordOf(function_, id, row);
     if (!bits) fail(function_[id].location, "'{}' cannot take these operands on {}", row.name(), targetName);
     return *bits;
-  }
-
-  // ldaxr old, [address]; cmp old, expected; b.ne .+12; stlxr failed, new, [address]; cbnz failed, .-16
-  void casLoop(Size size, std::span<const Operand> defs, std::span<const Operand> uses) {
-    constexpr std::array<uint32_t, 4> comparisons{0x6B20001F, 0x6B20201F, 0x6B00001F, 0xEB00001F};
-    const uint32_t access = static_cast<uint32_t>(size) << 30 | uses[0].id << 5;
-    word(0x085FFC00 | access | defs[0].id);
-    word(comparisons[static_cast<size_t>(size)] | uses[1].id << 16 | defs[0].id << 5);
-    word(0x54000061);
-    word(0x0800FC00 | access | defs[1].id << 16 | uses[2].id);
-    word(0x35FFFF80 | defs[1].id);
   }
 
   // A signal may come at any time, so sp never passes the limit. See the printer for the text.
@@ -313,8 +303,9 @@ bool hasDistinctRegisters(const Function& function, InstructionId id, const Opco
        placeOf(function, uses[0]) == Zero)) {
     return false;
   }
-  if (encoding.op == Op::CasLoop && (isAmong(defs[0], uses) || isAmong(defs[1], uses) ||
-                                     isAmong(Operand::machine(Zero), function.operands(id)))) {
+  if (isExclusiveLoop(encoding.op) &&
+      (std::ranges::any_of(defs, [&](const Operand& def) { return isAmong(def, uses); }) ||
+       isAmong(Operand::machine(Zero), function.operands(id)))) {
     return false;
   }
   for (size_t i = 1; i < std::min<size_t>(defs.size(), row.defCount); i++) {

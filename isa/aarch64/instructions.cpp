@@ -48,7 +48,7 @@ constexpr Role xnOrSp = gpr(Size::X, field::RnOrSp);
 constexpr Role openAddress = gpr(Size::X, field::OpenAddress);
 
 struct Table {
-  static constexpr size_t rowLimit = 668;
+  static constexpr size_t rowLimit = 865;
   static constexpr size_t sizeCount = 5;
   static constexpr auto formCount = static_cast<size_t>(Form::Count);
   using Roles = std::initializer_list<Role>;
@@ -397,15 +397,40 @@ constexpr void addControl(Table& table) {
   table.named(Op::Nop, "nop", Size::X, trait::Effect).add(0xD503201F, {}, {});
 }
 
-// The loop is one row, because a spill between its exclusive accesses could make the store fail for ever.
+// A loop is one row, because a spill between its exclusive accesses could make the store fail for ever.
 constexpr void addAtomics(Table& table) {
-  constexpr std::array<std::string_view, 4> names{"casloop.b", "casloop.h", "casloop.w", "casloop"};
-  for (size_t size = 0; size < names.size(); size++) {
-    table.named(Op::CasLoop, names[size], static_cast<Size>(size), ReadsMemory | WritesMemory)
-        .settingFlags()
-        .add(0, {xd.early(), xd.early()}, {xn, xm, xm});
+  using PerSize = std::array<std::string_view, 4>;
+  constexpr PerSize mnemonicEnds{"b", "h", ".w", ""};
+  constexpr PerSize widths{".b", ".h", ".w", ""};
+  constexpr std::array<std::string_view, 12> loops{"cas", "swap", "add",  "sub",  "and",  "orr",
+                                                   "eor", "nand", "smin", "smax", "umin", "umax"};
+  constexpr std::array<std::string_view, 4> orderings{"", ".acq", ".rel", ".rlx"};
+  constexpr uint32_t traits = ReadsMemory | WritesMemory;
+  constexpr Role pointer = gpr(Size::X, field::Pointer);
+  constexpr Role target = xd.early();
+  for (uint32_t i = 0; i < widths.size(); i++) {
+    const auto size = static_cast<Size>(i);
+    const Role value = gpr(size == Size::X ? size : Size::W, field::Rd);
+    table.named(Op::Ldar, "ldar", size, traits)
+        .with(mnemonicEnds[i], i << 30)
+        .add(0x08DFFC00, {value}, {pointer});
+    table.named(Op::Stlr, "stlr", size, traits)
+        .with(mnemonicEnds[i], i << 30)
+        .add(0x089FFC00, {}, {value, pointer});
+    for (unsigned each = 0; each < loops.size(); each++) {
+      const Op op = nth(Op::CasLoop, each);
+      table.named(op, loops[each], size, traits)
+          .with("loop", 0)
+          .with(widths[i], 0)
+          .settingFlags(op == Op::CasLoop || op >= Op::SminLoop)
+          .addEach(orderings, 0, Form::Plain, 0,
+                   {target, target, computesInLoop(op) ? target : Role{.bits = 0}},
+                   op == Op::CasLoop ? Table::Roles{xn, xm, xm} : Table::Roles{xn, xm});
+    }
   }
-  table.named(Op::Dmb, "dmb.ish", Size::X, ReadsMemory | WritesMemory).add(0xD5033BBF, {}, {});
+  table.named(Op::Dmb, "dmb", Size::X, traits)
+      .add(Form::Plain, 0xD5033BBF, {}, {}, ".ish", 0)
+      .add(Form::Plain, 0xD50339BF, {}, {}, ".ishld", 1);
 }
 
 constexpr void addSystem(Table& table) {

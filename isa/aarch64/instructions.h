@@ -19,7 +19,9 @@ enum class Op : uint8_t {
   LoadPair, StorePair, LoadFloatPair, StoreFloatPair,
   Fmul, Fdiv, Fadd, Fsub, Fmov, Fabs, Fneg, Fsqrt, Fmadd, Fcvt, Fcmp, Fcsel, FmovToInteger, FmovFromInteger,
   Scvtf32, Scvtf64, Ucvtf32, Ucvtf64, Fcvtzs32, Fcvtzs64, Fcvtzu32, Fcvtzu64,
-  B, BCond, Cbz, Tbz, JumpTable, Call, Ret, RetResults, Udf, Nop, CasLoop, Dmb,
+  B, BCond, Cbz, Tbz, JumpTable, Call, Ret, RetResults, Udf, Nop,
+  Ldar, Stlr, Dmb, CasLoop, SwapLoop,
+  AddLoop, SubLoop, AndLoop, OrrLoop, EorLoop, NandLoop, SminLoop, SmaxLoop, UminLoop, UmaxLoop,
   Brk, Prfm, Bti, Sign, Authenticate, Probe, ThreadCall, ThreadLocal, Count,
 };
 // The hardware's condition codes; the lowest bit negates, except that the last two always hold.
@@ -44,6 +46,15 @@ enum class Shift : uint8_t { Lsl, Lsr, Asr, Ror };
 enum class Extension : uint8_t { Uxtb, Uxth, Sxtb, Sxth, Uxtw, Sxtw };
 enum class Indexing : uint8_t { Whole, Uxtw, Sxtw };
 enum class Landing : uint8_t { Call, Jump };  // of Op::Bti. Sign and Authenticate have keys A and B
+enum class Fenced : uint8_t { All, Loads };   // of Op::Dmb: the earlier accesses that it waits for
+// The variant of an exclusive loop is a sum of these.
+namespace exclusive {
+enum : uint8_t { NoRelease = 1, NoAcquire = 2 };
+}
+
+constexpr bool isExclusiveLoop(Op op) { return op >= Op::CasLoop && op <= Op::UmaxLoop; }
+// Such a loop has a third target, for the new value.
+constexpr bool computesInLoop(Op op) { return op >= Op::AddLoop && op <= Op::UmaxLoop; }
 
 constexpr Cc operator!(Cc cc) { return static_cast<Cc>(static_cast<unsigned>(cc) ^ 1); }
 constexpr Size sizeOf(Type type) { return static_cast<Size>(std::countr_zero(bytesOf(type))); }
@@ -62,6 +73,7 @@ enum : uint8_t {
   RdOrSp,
   RnOrSp,
   OpenAddress,  // RnOrSp, as the base of an address that the next operand completes
+  Pointer,      // RnOrSp, as a whole address
   // The bases of addresses.
   Address,
   ExtendedAddress,

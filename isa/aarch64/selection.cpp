@@ -1,4 +1,5 @@
 #include "engine/plugin/target_parts.h"
+#include "isa/aarch64/atomics.h"
 #include "isa/aarch64/convention.h"
 #include "isa/aarch64/emit.h"
 #include "isa/portable/selection/selector.h"
@@ -380,8 +381,8 @@ class ArmSelector final : public Selector {
   bool isZeroExtended(const Operand& value) const {
     const Node node = definitionOf(value);
     if (isComparison(node.opcode)) return true;
-    return node.result.type == value.type &&
-           (node.opcode == Load || (value.type == Type::I32 && isOperator(node.opcode)));
+    return node.result.type == value.type && (node.opcode == Load || isAtomic(node.opcode) ||
+                                              (value.type == Type::I32 && isOperator(node.opcode)));
   }
 
   void selectExtension(const Node& node) {
@@ -452,16 +453,19 @@ class ArmSelector final : public Selector {
          {number(kind), folds ? use(sum.base).withValue(sum.offset) : use(node[0]), noIndex});
   }
 
+  void selectAtomic(const Node& node) {
+    std::array<Operand, 3> uses;
+    const size_t count = function()[node.id].useCount;
+    for (size_t i = 0; i < count; i++)
+      uses[i] = node.opcode == AtomicStore && i == 1 ? useOrZero(node[i]) : use(node[i]);
+    writeAtomic(inserter(), std::span(uses).first(count));
+  }
+
   void selectOther(const Node& node) {
     switch (node.opcode) {
       case Select: return selectChoice(node);
       case Load: return emitLoad(isInteger(node.result.type) ? Op::Load : Op::LoadFloat, node.result, node);
       case Store: return selectStore(node);
-      case CompareAndSwap:
-        emit(rowFor(Op::CasLoop, sizeOf(node.result.type)), {node.result, temporary(Type::I32)},
-             {use(node[0]), use(node[1]), use(node[2])});
-        return;
-      case Fence: emit(rowFor(Op::Dmb), {}, {}); return;
       case ThreadAddress: return selectThreadAddress(node);
       case ThreadPointer: emit(rowFor(Op::ThreadPointer), {node.result}, {}); return;
       case Prefetch: return selectPrefetch(node);
@@ -471,7 +475,7 @@ class ArmSelector final : public Selector {
       case Ret: return emitReturn(rowFor(Op::Ret), node, {Operand::machine(Link)});
       case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);
       case Trap: emit(rowFor(Op::Udf), {}, {number(0)}); return;
-      default: refuse(node);
+      default: isAtomic(node.opcode) ? selectAtomic(node) : refuse(node);
     }
   }
 };
@@ -482,7 +486,7 @@ void selectInstructions(Function& function, PassContext& context) {
   constexpr NativeOperations native{
       .rotates = true, .swapsBytes = true, .countsZeros = true, .fusesMultiplyAdd = true};
   context.workspace.scratch<ArmSelector>().run(
-      function, {&registerFile(), &callingConvention(), nullptr, native}, context);
+      function, {&registerFile(), &callingConvention(), nullptr, native, {}, {atomicSupportFor}}, context);
 }
 
 }  // namespace usm::aarch64

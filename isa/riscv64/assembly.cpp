@@ -62,6 +62,10 @@ class AssemblyPrinter {
       text_.format("\t{} {}, {}", word.op == Op::AddI ? "mv" : "sext.w", rd, rs1);
     } else if (word.op == Op::FSgnjD && word.rs1 == word.rs2) {
       text_.format("\tfmv.d {}, {}", rd, rs1);
+    } else if (const std::string_view name = rowOf(word).name();
+               word.op == Op::Fence && name.starts_with("fence.r")) {
+      const std::string_view sets = name.substr(name.find('.') + 1);
+      text_.format("\tfence {}, {}", sets.substr(0, sets.find('.')), sets.substr(sets.find('.') + 1));
     } else {
       return false;
     }
@@ -70,7 +74,7 @@ class AssemblyPrinter {
 
   // `immediate`, if given, is printed in place of the word's.
   void print(const Word& word, std::string_view immediate = {}) {
-    const OpcodeRow& row = rows()[rowFor(word.op)];
+    const OpcodeRow& row = rowOf(word);
     const bool truncates = Encoding::of(row).truncates;
     text_ << '\t' << row.name().substr(0, truncates ? row.name().rfind('.') : row.name().size());
     const std::array registers{word.rd, word.rs1, word.rs2, word.rs3};

@@ -261,12 +261,13 @@ bool canEncodeJumpTable(const Function& function, InstructionId id) {
   return entry == noMachineRegister || (entry != other && entry != homeOf(function, function.uses(id)[0]));
 }
 
-bool canEncodeCasLoop(const Function& function, InstructionId id) {
+bool canEncodeReservationLoop(const Function& function, InstructionId id) {
   const auto operands = function.operands(id);
   for (size_t i = 0; i < operands.size(); i++) {
     const MachineRegister home = homeOf(function, operands[i]);
     if (home == Zero) return false;
-    for (size_t def = 0; def < std::min<size_t>(i, 2) && home != noMachineRegister; def++) {
+    for (size_t def = 0; def < std::min<size_t>(i, function[id].defCount) && home != noMachineRegister;
+         def++) {
       if (home == homeOf(function, operands[def])) return false;
     }
   }
@@ -279,7 +280,7 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
   const Op op = Encoding::of(row).op;
   const auto uses = function.uses(id);
   if (op == Op::JumpTable) return canEncodeJumpTable(function, id);
-  if (op >= Op::CasD && op <= Op::CasMasked) return canEncodeCasLoop(function, id);
+  if (isReservationLoop(op)) return canEncodeReservationLoop(function, id);
   if (op == Op::Probe) {
     const MachineRegister limit = homeOf(function, uses[0]);
     return homeOf(function, function.defs(id)[0]) == Sp && limit != Sp && limit != Zero;

@@ -3,6 +3,7 @@
 
 #include "engine/frame/frame_layout.h"
 #include "engine/frame/reserved_registers.h"
+#include "isa/riscv64/atomics.h"
 
 namespace usm::riscv64 {
 namespace {
@@ -156,21 +157,6 @@ void Expander::addJumpTable(InstructionId id, const Word& operands) {
   sequence_.add({Op::Jalr, Zero, start});
 }
 
-// The targets differ from the operands and %zero comes first, so no word is compressed and the distances
-// hold.
-void Expander::addCasLoop(InstructionId id, Op op) {
-  const MachineRegister old = function_.defs(id)[0].machineRegister();
-  const MachineRegister other = function_.defs(id)[1].machineRegister();
-  const auto use = [&](size_t i) { return function_.uses(id)[i].machineRegister(); };
-  const bool isMasked = op == Op::CasMasked;
-  sequence_.add({op == Op::CasD ? Op::LrD : Op::LrW, old, use(0)});
-  if (isMasked) sequence_.add({Op::And, other, old, use(3)});
-  sequence_.add({Op::Bne, Zero, isMasked ? other : old, use(1), isMasked ? 16 : 12});
-  if (isMasked) sequence_.add({Op::Xor, other, old, use(2)});
-  sequence_.add({op == Op::CasD ? Op::ScD : Op::ScW, other, use(0), isMasked ? other : use(2)});
-  sequence_.add({Op::Bne, Zero, Zero, other, isMasked ? -20 : -12});
-}
-
 // A signal may come at any time, so sp never passes the limit. No word of the loop can be compressed, so the
 // distances hold. In a prologue the scratch register holds nothing yet.
 void Expander::addProbe(InstructionId id, MachineRegister limit) {
@@ -199,7 +185,9 @@ const Sequence& Expander::expand(InstructionId id) {
     case Op::JumpTable: addJumpTable(id, word); break;
     case Op::CasD:
     case Op::CasW:
-    case Op::CasMasked: addCasLoop(id, word.op); break;
+    case Op::CasMasked:
+    case Op::SwapMasked:
+    case Op::AddMasked: addReservationLoop(function_, id, sequence_); break;
     case Op::Probe: addProbe(id, word.rs1); break;
     case Op::Ret: sequence_.add({Op::Jalr, Zero, Ra}); break;
     case Op::Jalr: sequence_.add({Op::Jalr, Ra, word.rs1}); break;

@@ -56,7 +56,6 @@ class Expander {
   void addAccess(InstructionId id, Word access, const Operand& base);
   void addJumpTable(InstructionId id, const Word& operands);
   void addProbe(InstructionId id, MachineRegister limit);
-  void addCasLoop(InstructionId id, Op op);
 
   const Function& function_;
   ConstantPool& pool_;

@@ -55,14 +55,24 @@ struct Table {
   using Roles = std::initializer_list<Role>;
   using Name = std::initializer_list<std::string_view>;
 
-  std::array<OpcodeRow, 172> rows;
+  std::array<OpcodeRow, 282> rows;
   size_t count = rowFor(Op::Other);
+  std::array<std::array<uint16_t, 6>, rowFor(Op::Other)> byOrdering{};  // by Op, and then by Ordering
 
   constexpr void add(Op op, Name name, uint32_t traits, Roles defs, Roles uses, Encoding encoding = {}) {
     const size_t row = op >= Op::Other ? count++ : rowFor(op);
     if (encoding.op == Op::Other) encoding.op = static_cast<Op>(row);
     rows.at(row) = OpcodeRow("", traits, defs, uses, std::bit_cast<uint64_t>(encoding));
     for (const std::string_view part : name) rows[row].appendToName(part);
+  }
+  // A form of the atomic `op` that serves these orderings. The first form that is added is the row of `op`.
+  constexpr void addOrdered(Op op, Name name, Roles defs, Roles uses, Encoding encoding,
+                            std::initializer_list<Ordering> orderings) {
+    const bool isFirst = rows[rowFor(op)].name().empty();
+    for (const Ordering each : orderings)
+      byOrdering[rowFor(op)][static_cast<size_t>(each)] = static_cast<uint16_t>(isFirst ? rowFor(op) : count);
+    encoding.op = op;
+    add(isFirst ? op : Op::Other, name, trait::ReadsMemory | trait::WritesMemory, defs, uses, encoding);
   }
   constexpr void addBinary(Op op, std::string_view name, uint32_t funct3, uint32_t funct7 = 0) {
     add(op, {name}, 0, {rd}, {rs1, rs2}, {code(major::Register, funct3, funct7)});
@@ -147,23 +157,71 @@ constexpr void addMemory(Table& table) {
               {code(major::StoreFloat, i)});
   }
   table.add(Op::Lea, {"lea"}, 0, {rd}, {base, index});
-  table.add(Op::Fence, {"fence"}, trait::ReadsMemory | trait::WritesMemory, {}, {}, {0x0FF0'000F});
+}
+
+// The immediate has the mode, then the earlier accesses, then the later ones: input, output, reads, writes.
+constexpr void addFences(Table& table) {
+  const auto add = [&](std::string_view suffix, int16_t immediate, Ordering ordering) {
+    table.addOrdered(Op::Fence, {"fence", suffix}, {}, {}, {.bits = 0x0F, .immediate = immediate},
+                     {ordering});
+  };
+  add("", 0x0FF, Ordering::None);
+  add(".r.rw", 0x023, Ordering::Acquire);
+  add(".rw.w", 0x031, Ordering::Release);
+  add(".tso", 0x833, Ordering::AcquireRelease);
+  add(".rw.rw", 0x033, Ordering::Sequential);
+}
+
+constexpr void addAtomicPair(Table& table, Op wide, std::string_view name, uint32_t funct5,
+                             Table::Roles uses) {
+  using enum Ordering;
+  for (uint32_t isNarrow = 0; isNarrow < 2; isNarrow++) {
+    const auto add = [&](std::string_view suffix, int16_t bits, std::initializer_list<Ordering> orderings) {
+      table.addOrdered(wide + isNarrow, {name, isNarrow != 0 ? ".w" : ".d", suffix}, {rd}, uses,
+                       {.bits = code(major::Atomic, 3 - isNarrow, funct5 << 2), .immediate = bits},
+                       orderings);
+    };
+    add("", 0, {Relaxed});
+    add(".aq", acquireBit, {Acquire});
+    add(".rl", releaseBit, {Release});
+    add(".aqrl", acquireBit | releaseBit, {AcquireRelease, Sequential});
+  }
 }
 
 // A loop is one row, because a spill between lr and sc could make the store fail for ever.
+constexpr void addReservationLoops(Table& table, Op op, std::string_view name, std::string_view width,
+                                   Table::Roles defs, Table::Roles uses) {
+  const auto add = [&](std::string_view suffix, Ordering ordering) {
+    // A name has no room for both the long word and an ordering.
+    const bool isShortened = !suffix.empty() && width == ".masked";
+    table.addOrdered(op, {name, isShortened ? ".m" : width, suffix}, defs, uses,
+                     {.immediate = static_cast<int16_t>(ordering)}, {ordering});
+  };
+  add("", Ordering::Sequential);
+  add(".rlx", Ordering::Relaxed);
+  add(".aq", Ordering::Acquire);
+  add(".rl", Ordering::Release);
+  add(".aqrl", Ordering::AcquireRelease);
+}
+
 constexpr void addAtomics(Table& table) {
-  constexpr uint32_t traits = trait::ReadsMemory | trait::WritesMemory;
   constexpr Role pointer = gpr(field::Pointer);
   constexpr Role any;
-  for (uint32_t isNarrow = 0; isNarrow < 2; isNarrow++) {
-    const std::string_view width = isNarrow != 0 ? ".w" : ".d";
-    table.add(Op::LrD + isNarrow, {"lr", width, ".aqrl"}, traits, {rd}, {pointer},
-              {code(major::Atomic, 3 - isNarrow, 0x0B)});
-    table.add(Op::ScD + isNarrow, {"sc", width, ".rl"}, traits, {rd}, {rs2, pointer},
-              {code(major::Atomic, 3 - isNarrow, 0x0D)});
-    table.add(Op::CasD + isNarrow, {"casloop", width}, traits, {any.early(), any.early()}, {any, any, any});
-  }
-  table.add(Op::CasMasked, {"casloop.masked"}, traits, {any.early(), any.early()}, {any, any, any, any});
+  constexpr Role target = any.early();
+  addFences(table);
+  addAtomicPair(table, Op::LrD, "lr", 0x02, {pointer});
+  addAtomicPair(table, Op::ScD, "sc", 0x03, {rs2, pointer});
+  constexpr std::array<std::string_view, 9> names{"amoswap", "amoadd", "amoand",  "amoor",  "amoxor",
+                                                  "amomin",  "amomax", "amominu", "amomaxu"};
+  constexpr std::array<uint32_t, 9> codes{0x01, 0x00, 0x0C, 0x08, 0x04, 0x10, 0x14, 0x18, 0x1C};
+  for (size_t i = 0; i < names.size(); i++)
+    addAtomicPair(table, Op::AmoSwapD + 2 * i, names[i], codes[i], {rs2, pointer});
+  addReservationLoops(table, Op::CasD, "casloop", ".d", {target, target}, {any, any, any});
+  addReservationLoops(table, Op::CasW, "casloop", ".w", {target, target}, {any, any, any});
+  addReservationLoops(table, Op::CasMasked, "casloop", ".masked", {target, target}, {any, any, any, any});
+  addReservationLoops(table, Op::SwapMasked, "swaploop", ".masked", {target, target, target},
+                      {any, any, any});
+  addReservationLoops(table, Op::AddMasked, "addloop", ".masked", {target, target, target}, {any, any, any});
 }
 
 constexpr void addControl(Table& table) {
@@ -247,17 +305,31 @@ constexpr Table table = [] {
   Table all;
   addIntegers(all);
   addMemory(all);
-  addAtomics(all);
   addControl(all);
   for (const Type type : {Type::F64, Type::F32}) {
     addFloats(all, type);
     addConversions(all, type);
   }
+  addAtomics(all);  // last, since the number of any row that is no special case has to fit an Op
   return all;
 }();
 
 }  // namespace forms
 
 std::span<const OpcodeRow> rows() { return {forms::table.rows.data(), forms::table.count}; }
+
+size_t rowFor(Op op, Ordering ordering) {
+  return forms::table.byOrdering[rowFor(op)][static_cast<size_t>(ordering)];
+}
+
+const OpcodeRow& rowOf(const Word& word) {
+  if (isOrdered(word.op)) {
+    for (const size_t row : forms::table.byOrdering[rowFor(word.op)]) {
+      const Encoding encoding = Encoding::of(rows()[row]);
+      if (encoding.op == word.op && encoding.immediate == word.immediate) return rows()[row];
+    }
+  }
+  return rows()[rowFor(word.op)];
+}
 
 }  // namespace usm::riscv64

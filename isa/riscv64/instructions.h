@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "engine/ir/records.h"
 #include "isa/riscv64/registers.h"
 
 namespace usm::riscv64 {
@@ -14,14 +15,17 @@ enum class Op : uint8_t {
   Div, DivW, DivU, DivUW, Rem, RemW, RemU, RemUW, And, Or, Xor, Slt, SltU,
   AddI, AddIW, SllI, SllIW, SrlI, SrlIW, SraI, SraIW, AndI, OrI, XorI, SltI, SltIU, Lui, Auipc,
   Lb, Lh, Lw, Ld, Lbu, Lhu, Lwu, Fld, Flw, Sb, Sh, Sw, Sd, Fsd, Fsw,
-  Beq, Bne, Blt, Bge, BltU, BgeU, Jalr, EBreak, Unimp, Fence, LrD, LrW, ScD, ScW,
+  Beq, Bne, Blt, Bge, BltU, BgeU, Jalr, EBreak, Unimp,
+  Fence, LrD, LrW, ScD, ScW, AmoSwapD, AmoSwapW, AmoAddD, AmoAddW, AmoAndD, AmoAndW, AmoOrD, AmoOrW,
+  AmoXorD, AmoXorW, AmoMinD, AmoMinW, AmoMaxD, AmoMaxW, AmoMinUD, AmoMinUW, AmoMaxUD, AmoMaxUW,
   FAddD, FAddS, FSubD, FSubS, FMulD, FMulS, FDivD, FDivS, FSgnjD, FSgnjS, FSgnjnD, FSgnjnS,
   FSgnjxD, FSgnjxS, FSqrtD, FSqrtS, FMAddD, FMAddS,
   FEqD, FEqS, FLtD, FLtS, FLeD, FLeS, FCvtDS, FCvtSD, FMvDX, FMvWX, FMvXD, FMvXW,
   FCvtDL, FCvtSL, FCvtDW, FCvtSW, FCvtDLU, FCvtSLU,
   TruncLD, TruncLS, TruncWD, TruncWS, TruncLUD, TruncLUS, TruncWUD, TruncWUS,
   // These have no encoding of their own.
-  Li, Lea, J, JumpTable, Call, Ret, CasD, CasW, CasMasked, Probe, PrefetchR, PrefetchW, PrefetchI,
+  CasD, CasW, CasMasked, SwapMasked, AddMasked,
+  Li, Lea, J, JumpTable, Call, Ret, Probe, PrefetchR, PrefetchW, PrefetchI,
   Other,
 };
 // clang-format on
@@ -33,9 +37,15 @@ constexpr Op sized(Op wide, Type type) { return wide + (bitsOf(type) <= 32 ? 1 :
 constexpr bool isLoad(Op op) { return op >= Op::Lb && op <= Op::Flw; }
 constexpr bool isStore(Op op) { return op >= Op::Sb && op <= Op::Fsw; }
 constexpr bool isBranch(Op op) { return op >= Op::Beq && op <= Op::BgeU; }
+constexpr bool isOrdered(Op op) { return op >= Op::Fence && op <= Op::AmoMaxUW; }
+constexpr bool isReservationLoop(Op op) { return op >= Op::CasD && op <= Op::AddMasked; }
 constexpr Op negated(Op branch) { return Op::Beq + ((rowFor(branch) - rowFor(Op::Beq)) ^ 1); }
 
 constexpr bool fitsImmediate(int64_t value) { return fitsSigned(value, 12); }
+
+// In the immediate of an atomic instruction's Word.
+constexpr int16_t acquireBit = 1 << 6;
+constexpr int16_t releaseBit = 1 << 5;
 
 // OperandRole::format: where the operand goes in the encoding.
 namespace field {
@@ -63,7 +73,7 @@ struct Encoding {
   uint32_t bits = 0;       // with every operand zero
   Op op = Op::Other;       // the row itself, or the one of which it is a special case
   bool truncates = false;  // its rounding mode is "towards zero"
-  int16_t immediate = 0;   // that the special case implies
+  int16_t immediate = 0;   // that the special case implies; of a reservation loop, its Ordering
 
   static constexpr Encoding of(const OpcodeRow& row) { return std::bit_cast<Encoding>(row.encoding); }
 };
@@ -79,5 +89,9 @@ struct Word {
 };
 
 std::span<const OpcodeRow> rows();
+// Of a fence, an atomic memory operation or a reservation loop.
+size_t rowFor(Op op, Ordering ordering);
+// The row that names the word: that of its Op, or the special case with its ordering.
+const OpcodeRow& rowOf(const Word& word);
 
 }  // namespace usm::riscv64

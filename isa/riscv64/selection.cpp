@@ -4,6 +4,7 @@
 #include "engine/plugin/target_parts.h"
 #include "isa/portable/selection/selector.h"
 #include "isa/portable/selection/sign_extensions.h"
+#include "isa/riscv64/atomics.h"
 #include "isa/riscv64/convention.h"
 #include "isa/riscv64/emit.h"
 #include "isa/riscv64/expansions.h"
@@ -319,26 +320,15 @@ class RiscvSelector final : public Selector {
     emit(rowFor(op), {}, {read(value), addressOf(node[0]), noIndex});
   }
 
-  // Less than a word is swapped within its word, by flipping the bits in which the two values differ.
-  void selectCompareAndSwap(const Node& node) {
-    const Type type = node.result.type;
-    const Operand address = use(node[0]);
-    if (type >= Type::I32) {
-      emit(rowFor(sized(Op::CasD, type)), {node.result, temporary(Type::I64)},
-           {address, isZero(node[1]) ? use(node[1]) : readWhole(node[1]), use(node[2])});
-      return;
+  // No operand of a loop may be %zero, and a cas compares whole registers.
+  void selectAtomic(const Node& node) {
+    std::array<Operand, 3> uses;
+    const size_t count = function()[node.id].useCount;
+    for (size_t i = 0; i < count; i++) {
+      const bool isCompared = node.opcode == CompareAndSwap && i == 1 && node[i].type == Type::I32;
+      uses[i] = isCompared && !isZero(node[i]) ? readWhole(node[i]) : use(node[i]);
     }
-    const Operand shift = compute(Op::SllI, {address, word(3)});
-    const Operand mask = compute(Op::SllW, {use(word((1 << bitsOf(type)) - 1)), shift});
-    const auto inPlace = [&](const Operand& value) {
-      return compute(Op::And, {compute(Op::SllW, {value, shift}), mask});
-    };
-    const Operand expected = read(node[1]);
-    const Operand old = temporary(Type::I64);
-    emit(rowFor(Op::CasMasked), {old, temporary(Type::I64)},
-         {compute(Op::AndI, {address, word(-4)}), inPlace(expected),
-          inPlace(compute(Op::Xor, {expected, read(node[2])})), mask});
-    put(Op::SrlW, node.result, {old, shift});
+    writeAtomic(inserter(), std::span(uses).first(count));
   }
 
   void selectThreadAddress(const Node& node) {
@@ -361,8 +351,6 @@ class RiscvSelector final : public Selector {
         return put(loadOf(node.result.type, node.result.type > Type::I16), node.result,
                    {addressOf(node[0]), noIndex});
       case Store: return selectStore(node);
-      case CompareAndSwap: return selectCompareAndSwap(node);
-      case Fence: emit(rowFor(Op::Fence), {}, {}); return;
       case ThreadAddress: return selectThreadAddress(node);
       case ThreadPointer: return put(Op::AddI, node.result, {Operand::machine(Tp), word(0)});
       case Prefetch:
@@ -374,7 +362,7 @@ class RiscvSelector final : public Selector {
       case Ret: return emitReturn(rowFor(Op::Ret), node);
       case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);
       case Trap: emit(rowFor(Op::Unimp), {}, {}); return;
-      default: refuse(node);
+      default: isAtomic(node.opcode) ? selectAtomic(node) : refuse(node);
     }
   }
 
@@ -385,7 +373,9 @@ class RiscvSelector final : public Selector {
 
 void selectInstructions(Function& function, PassContext& context) {
   context.workspace.scratch<RiscvSelector>().run(
-      function, {&registerFile(), &callingConvention(), expand, {.fusesMultiplyAdd = true}}, context);
+      function,
+      {&registerFile(), &callingConvention(), expand, {.fusesMultiplyAdd = true}, {}, {atomicSupportFor}},
+      context);
 }
 
 }  // namespace usm::riscv64

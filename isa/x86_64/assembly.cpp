@@ -13,8 +13,7 @@ std::string_view mnemonicOf(const OpcodeRow& row) {
   switch (Encoding::of(row).op) {
     case Op::LoadThreadPointer: return "movq %fs:0";
     case Op::X87Pop: return "fstp %st(0)";
-    case Op::LockCmpXchg: return row.name().substr(row.name().find('.') + 1);
-    default: return row.name();
+    default: return row.name().substr(row.name().find('.') + 1);  // without any "lock."
   }
 }
 
@@ -44,7 +43,7 @@ class AssemblyPrinter {
     if (op == Op::ThreadCall) return threadCall(uses[0]);
     if (op == Op::ThreadLocal) return threadLocal(defs[0], uses[0]);
     const bool loadsThreadPointer = op == Op::LoadThreadPointer;
-    text_ << (op == Op::LockCmpXchg ? "\tlock " : "\t") << mnemonicOf(row);
+    text_ << (hasLockPrefix(op) ? "\tlock " : "\t") << mnemonicOf(row);
     separator_ = loadsThreadPointer ? ", " : (op == Op::Call && uses[0].isMachine() ? " *" : " ");
     for (size_t i = std::min<size_t>(uses.size(), row.useCount); i-- > 0;) operand(&uses[i], row.use(i), row);
     if (!defs.empty() && row.defCount != 0) operand(defs.data(), row.def(0), row);

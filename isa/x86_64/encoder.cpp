@@ -175,7 +175,7 @@ class Encoder {
     const unsigned rex = (encoding.isWide ? 8 : 0) | (fields.reg >> 3 << 2) | (index >> 3 << 1) | rm >> 3;
     Bytes bytes{code_.reserve(Bytes::most)};
     bytes.addIf(encoding.prefix != 0, encoding.prefix);
-    bytes.addIf(encoding.op == Op::LockCmpXchg, 0xF0);
+    bytes.addIf(hasLockPrefix(encoding.op), 0xF0);
     bytes.addIf((rex != 0) | fields.needsRex, 0x40 | rex);
     bytes.addIf(encoding.isEscaped, 0x0F);
     bytes.addIf(true, encoding.opcode + (fields.isInOpcode ? rm & 7 : 0));

@@ -334,9 +334,27 @@ constexpr void addVectors(Table& table) {
 constexpr void addAtomics(Table& table) {
   constexpr uint32_t traits = ReadsMemory | WritesMemory;
   for (const Size size : allSizes) {
+    const Role reg = gpr(size, field::Reg);
+    const unsigned w = widthBit(size);
     table.sized(Op::LockCmpXchg, "lock.cmpxchg", size)
-        .add(Shape::MR, traits, {fixed(Rax), flags}, {base, index, gpr(size, field::Reg), fixed(Rax)},
-             escaped(0xB0 + widthBit(size)));
+        .add(Shape::MR, traits, {fixed(Rax), flags}, {base, index, reg, fixed(Rax)}, escaped(0xB0 + w));
+    table.sized(Op::LockXAdd, "lock.xadd", size)
+        .add(Shape::MR, traits, {old.tiedTo(2), flags}, {base, index, reg}, escaped(0xC0 + w));
+    // With an address it is locked without the prefix.
+    table.sized(Op::Xchg, "xchg", size)
+        .add(Shape::MR, traits, {old.tiedTo(2)}, {base, index, reg}, plain(0x86 + w));
+    const auto addLocked = [&](Op op, std::string_view name, unsigned digit) {
+      Encoding withImmediate = plain(0x80 + w, digit);
+      withImmediate.shortOpcode = size == Size::B ? 0 : 0x83;
+      table.sized(op, name, size)
+          .add(Shape::MR, traits, {flags}, {base, index, reg}, plain(8 * digit + w))
+          .add(Shape::MI, traits, {flags}, {base, index, immediate(size)}, withImmediate);
+    };
+    addLocked(Op::LockAdd, "lock.add", 0);
+    addLocked(Op::LockOr, "lock.or", 1);
+    addLocked(Op::LockAnd, "lock.and", 4);
+    addLocked(Op::LockSub, "lock.sub", 5);
+    addLocked(Op::LockXor, "lock.xor", 6);
   }
   table.named(Op::MFence, "mfence")
       .add(Shape::None, traits, {}, {}, {.opcode = 0xAE, .digit = 6, .isEscaped = true});

@@ -17,7 +17,7 @@ enum class Op : uint8_t {
   MovFloat, MovAps, MovUps, MovToXmm, MovFromXmm, XorPs, AndPs,
   FloatAdd, FloatSub, FloatMul, FloatDiv, FloatMin, FloatMax, FloatSqrt, FloatCompare, FloatResize,
   Int32ToFloat, Int64ToFloat, FloatToInt32, FloatToInt64,
-  LockCmpXchg, MFence,
+  LockCmpXchg, LockXAdd, LockAdd, LockOr, LockAnd, LockSub, LockXor, Xchg, MFence,
   X87Load, X87Store, X87LoadFloat, X87StoreFloat, X87LoadInteger, X87StoreInteger, X87LoadControl, X87StoreControl,
   X87Add, X87Sub, X87Mul, X87Div, X87Compare, X87Pop,
   // Sixteen of each, by Cc.
@@ -35,6 +35,7 @@ enum class Shape : uint8_t { RR, RI, RM, MR, MI, None };
 constexpr Op operator+(Op family, Cc cc) {
   return static_cast<Op>(static_cast<unsigned>(family) + static_cast<unsigned>(cc));
 }
+constexpr bool hasLockPrefix(Op op) { return op >= Op::LockCmpXchg && op <= Op::LockXor; }
 constexpr Size sizeOf(Type type) { return static_cast<Size>(std::countr_zero(bytesOf(type))); }
 
 // OperandRole::format: where the operand goes in the encoding.

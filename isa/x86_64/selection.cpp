@@ -3,7 +3,9 @@
 
 #include "engine/frame/reserved_registers.h"
 #include "engine/plugin/target_parts.h"
+#include "isa/portable/atomics.h"
 #include "isa/portable/selection/selector.h"
+#include "isa/x86_64/atomics.h"
 #include "isa/x86_64/convention.h"
 #include "isa/x86_64/emit.h"
 #include "isa/x86_64/expansions.h"
@@ -587,6 +589,17 @@ class X86Selector final : public Selector {
     emit(rowFor(Op::Prefetch, static_cast<Size>(node[2].value)), {}, {address.base, address.index});
   }
 
+  void selectAtomic(const Node& node) {
+    AtomicOperation atomic{node.opcode, orderingOf(function(), node.id), node[1].type};
+    if (node.opcode != Fence) {
+      if (node.result.isRegister() && isDemanded(node.result)) atomic.result = node.result;
+      atomic.address = addressOf(node[0]);
+      atomic.value = atomic.takesImmediate() && isShortImmediate(node[1]) ? node[1] : use(node[1]);
+      if (node.opcode == CompareAndSwap) atomic.replacement = use(node[2]);
+    }
+    writeAtomic(inserter(), atomic);
+  }
+
   void selectOther(const Node& node) {
     switch (node.opcode) {
       case Select: {
@@ -596,13 +609,6 @@ class X86Selector final : public Selector {
       }
       case Load: return selectLoad(node);
       case Store: return selectStore(node);
-      case CompareAndSwap: {
-        const Address address = addressOf(node[0]);
-        emit(rowFor(Op::LockCmpXchg, sizeOf(node.result.type), Shape::MR), {node.result.withDetail(Rax)},
-             {address.base, address.index, use(node[2]), use(node[1]).withDetail(Rax)});
-        return;
-      }
-      case Fence: emit(rowFor(Op::MFence), {}, {}); return;
       case ThreadAddress: return selectThreadAddress(node);
       case ThreadPointer: emit(rowFor(Op::LoadThreadPointer), {node.result}, {}); return;
       case Prefetch: return selectPrefetch(node);
@@ -612,7 +618,7 @@ class X86Selector final : public Selector {
       case Ret: return emitReturn(rowFor(Op::Ret), node);
       case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);
       case Trap: emit(rowFor(Op::Ud2), {}, {}); return;
-      default: refuse(node);
+      default: isAtomic(node.opcode) ? selectAtomic(node) : refuse(node);
     }
   }
 };
@@ -628,7 +634,8 @@ void selectInstructions(Function& function, PassContext& context) {
                                     .checkedProducts = 32 | 64,
                                     .multipliesWhole = true};
   context.workspace.scratch<X86Selector>().run(
-      function, {&registerFile(), &callingConvention(), expand, native, stackGuardOffset}, context);
+      function, {&registerFile(), &callingConvention(), expand, native, stackGuardOffset, {atomicSupportFor}},
+      context);
 }
 
 }  // namespace usm::x86_64

@@ -51,6 +51,23 @@ TEST_P(Builder, OnRiscv64AFloatTakesAFloatRegisterBesideAnIntegerButNotBesideAPo
   }
 }
 
+TEST_P(Builder, AtomicsTakeTheirOrderingsInTheirNames) {
+  usm_function* const f = define("take", {USM_I32}, {USM_POINTER});
+  const usm_value cell = usm_parameter(f, 0);
+  op(f, "atomic.store singlethread release", USM_VOID, {cell, usm_int(f, USM_I32, 5)});
+  const usm_value five = op(f, "atomic.add relaxed", USM_I32, {cell, usm_int(f, USM_I32, 2)});
+  op(f, "fence acquire", USM_VOID);
+  op(f, "ret", USM_VOID,
+     {op(f, "cas release acquire", USM_I32, {cell, op(f, "atomic.load", USM_I32, {cell}), five})});
+  const UniqueCode code = compile();
+  ASSERT_TRUE(code) << error();
+  int32_t value = 0;
+  EXPECT_EQ(lookup<int32_t(int32_t*)>(code.get(), "take")(&value), 7);
+  EXPECT_EQ(value, 5);
+  EXPECT_THAT(usm_emit(module.get(), USM_TEXT, nullptr),
+              testing::ContainsRegex("store singlethread release.*add relaxed.*fence acquire.*cas acq_rel"));
+}
+
 TEST_P(Builder, RegistersAreFreelyReassigned) {
   defineSum();
   const UniqueCode code = compile();

@@ -39,6 +39,17 @@ TEST_F(Misuse, OfInstructions) {
                 [&](auto*, usm_value x) { op(define("g", {}, {}), "neg", USM_I32, {x}); });
 }
 
+TEST_F(Misuse, OfOrderings) {
+  const auto expectRefusalOf = [&](const char* opcode, const std::string& message) {
+    expectRefusal(message, [&](auto* f, usm_value) { op(f, opcode, USM_I32, {usm_global(f, "cell")}); });
+  };
+  expectRefusalOf("atomic.load release", "'atomic.load' cannot be 'release'");
+  expectRefusalOf("cas acq_rel acq_rel", "its second ordering cannot be 'acq_rel'");
+  expectRefusalOf("atomic.load consume", "unknown opcode 'atomic.load consume'");
+  expectRefusalOf("atomic.load acquire acquire", "unknown opcode");
+  expectRefusalOf("load acquire", "unknown opcode");
+}
+
 TEST_F(Misuse, OfBlocksAndGlobals) {
   expectRefusal("'nowhere', which is never placed",
                 [](auto* f, usm_value) { op(f, "j", USM_VOID, {usm_block(f, "nowhere")}); });

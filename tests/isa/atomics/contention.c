@@ -1,0 +1,125 @@
+// Threads that run contention.usm race with threads that do the same with gcc's atomics. Narrow cells share
+// their words, so an update that is wrong about its neighbours loses theirs.
+#include <assert.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { Rounds = 50001, Threads = 4, Letters = 20 };
+
+_Alignas(4) _Atomic uint8_t counts8[4];
+_Alignas(4) _Atomic uint16_t counts16[2];
+_Alignas(4) _Atomic uint8_t tokens8[4];
+_Atomic uint8_t flips8, lock;
+_Atomic uint16_t bits16, highest16;
+_Atomic uint32_t count32, tokens32, stamp;
+_Atomic uint64_t count64, flips64;
+_Atomic float total32;
+_Atomic double total64;
+_Atomic uint32_t wants[17];
+uint64_t guarded, letter;
+
+uint32_t our_round(uint32_t round, uint32_t token);
+uint32_t our_claim(void);
+uint32_t our_claim_with_fence(void);
+uint64_t our_receipt(void);
+
+// A compound assignment to an atomic float would call into libatomic for its exception flags.
+#define ADD_FLOAT(type, cell, step)                                                \
+  for (type old = cell; !atomic_compare_exchange_weak(&cell, &old, old + step);) { \
+  }
+
+static uint32_t their_round(uint32_t round, uint32_t token, uint16_t bit) {
+  counts8[0] += 1;
+  counts8[1] += 3;
+  counts8[2] -= 1;
+  counts16[0] += 5;
+  counts16[1] += 1;
+  count32 -= round;
+  count64 += 0x100000001;
+  flips8 ^= round;
+  flips64 ^= -1;
+  assert((atomic_fetch_or(&bits16, bit) & bit) == 0);
+  assert((atomic_fetch_and(&bits16, ~bit) & bit) != 0);
+  ADD_FLOAT(float, total32, 1)
+  ADD_FLOAT(double, total64, -0.5)
+  tokens8[2] += 1;
+  token = atomic_exchange(&tokens32, atomic_exchange(&tokens8[3], token));
+  while (atomic_exchange_explicit(&lock, 1, memory_order_acquire)) sched_yield();
+  guarded++;
+  atomic_store_explicit(&lock, 0, memory_order_release);
+  return token;
+}
+
+static void* count(void* index) {
+  uint32_t token = 1 << (uintptr_t)index;
+  for (uint32_t round = 0; round < Rounds; round++)
+    token = index == 0 ? our_round(round, token) : their_round(round, token, 1 << (uintptr_t)index);
+  return (void*)(uintptr_t)token;
+}
+
+static void race_to_count(void) {
+  pthread_t threads[Threads];
+  for (uintptr_t i = 0; i < Threads; i++) pthread_create(&threads[i], NULL, count, (void*)i);
+  uintptr_t tokens = 0;
+  for (int i = 0; i < Threads; i++) {
+    void* token;
+    pthread_join(threads[i], &token);
+    tokens += (uintptr_t)token;
+  }
+  const uint64_t all = Threads * Rounds, theirs = all - Rounds;
+  assert(counts8[0] == (uint8_t)theirs && counts8[1] == (uint8_t)(3 * all) && counts8[2] == (uint8_t)-all);
+  assert(counts8[3] == 0 && counts16[0] == (uint16_t)(5 * all) && counts16[1] == (uint16_t)all);
+  assert(count32 == (uint32_t)-(all * (Rounds - 1) / 2) && count64 == all * 0x100000001);
+  assert(flips8 == 0 && flips64 == 0 && bits16 == 0 && highest16 == Rounds - 1);
+  assert(total32 == all && total64 == all * -0.5 && guarded == all);
+  assert(tokens + tokens8[3] + tokens32 == (1 << Threads) - 1 && tokens8[2] == (uint8_t)theirs);
+}
+
+// Dekker's rule: of two threads that each set a flag and then read the other's, at most one finds it clear.
+static uint32_t their_claim(void) {
+  wants[16] = 1;
+  return wants[0];
+}
+
+static _Atomic int inside;
+
+static void* claim(void* way) {
+  uint32_t (*const try_to_enter)(void) = (uint32_t (*)(void))way;
+  for (int round = 0; round < 10 * Rounds; round++) {
+    if (try_to_enter() == 0) {
+      assert(inside++ == 0);
+      inside--;
+    }
+    atomic_store_explicit(&wants[try_to_enter == their_claim ? 16 : 0], 0, memory_order_release);
+  }
+  return NULL;
+}
+
+static void race_to_claim(uint32_t (*ours)(void)) {
+  pthread_t other;
+  pthread_create(&other, NULL, claim, (void*)their_claim);
+  claim((void*)ours);
+  pthread_join(other, NULL);
+}
+
+static void* send_letters(void* unused) {
+  for (int i = 1; i <= Letters; i++) {
+    while (atomic_load_explicit(&stamp, memory_order_acquire) == 0) sched_yield();
+    letter += i;
+    atomic_store_explicit(&stamp, 0, memory_order_release);
+  }
+  return unused;
+}
+
+int main(int argc, char** argv) {
+  race_to_count();
+  race_to_claim(our_claim_with_fence);
+  if (argc > 1 && strcmp(argv[1], "native") == 0) race_to_claim(our_claim);
+  pthread_t sender;
+  pthread_create(&sender, NULL, send_letters, NULL);
+  for (uint64_t i = 1; i <= Letters; i++) assert(our_receipt() == i);
+  pthread_join(sender, NULL);
+}
