@@ -53,8 +53,7 @@ ByteChain Compilation::printText() {
   stream({print, collect});
 
   std::string head;
-  text::printModuleHead(job.module, *isa, head);
-  for (const SymbolId routine : routines) text::printRoutine(job.module, routine, head);
+  text::printModuleHead(job.module, *isa, head, routines);
   ByteChain whole;
   whole.adopt(std::move(head));
   whole.adopt(std::move(functions));

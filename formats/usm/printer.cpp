@@ -106,7 +106,8 @@ void printAlias(const Module& module, const Alias& alias, std::string& output) {
 
 }  // namespace
 
-void printModuleHead(const Module& module, const Isa& isa, std::string& output) {
+void printModuleHead(const Module& module, const Isa& isa, std::string& output,
+                     const std::set<SymbolId>& routines) {
   if (isa.firstOpcode != core::Count) output += fmt::format("isa {}\n", isa.name);
   if (!module.targetName.empty()) output += fmt::format("target {}\n", module.targetName);
   for (const Dialect* dialect : module.dialects) output += fmt::format("use {}\n", dialect->name);
@@ -114,6 +115,7 @@ void printModuleHead(const Module& module, const Isa& isa, std::string& output) 
   for (const Symbol& symbol : module.symbols) {
     if (!symbol.isDefined && !isImplicit(symbol)) printDeclaration(module, symbol, output);
   }
+  for (const SymbolId routine : routines) printRoutine(module, routine, output);
   for (const Data& data : module.data) printData(module, data, output);
   for (const Alias& alias : module.aliases) printAlias(module, alias, output);
 }
