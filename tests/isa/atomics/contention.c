@@ -84,24 +84,35 @@ static uint32_t their_claim(void) {
   return wants[0];
 }
 
-static _Atomic int inside;
+static _Atomic int inside, has_ended;
 
-static void* claim(void* way) {
-  uint32_t (*const try_to_enter)(void) = (uint32_t (*)(void))way;
-  for (int round = 0; round < 10 * Rounds; round++) {
-    if (try_to_enter() == 0) {
-      assert(inside++ == 0);
-      inside--;
-    }
-    atomic_store_explicit(&wants[try_to_enter == their_claim ? 16 : 0], 0, memory_order_release);
+// Gives whether the other thread stood in the way.
+static int try_to_enter(uint32_t (*claim)(void), _Atomic uint32_t* flag) {
+  const int is_taken = claim();
+  if (!is_taken) {
+    assert(inside++ == 0);
+    inside--;
   }
-  return NULL;
+  atomic_store_explicit(flag, 0, memory_order_release);
+  return is_taken;
 }
 
+static void* keep_claiming(void* unused) {
+  while (!has_ended) try_to_enter(their_claim, &wants[16]);
+  return unused;
+}
+
+// A change of outcome shows that both threads are running. With one core that is rare, so there is a limit.
 static void race_to_claim(uint32_t (*ours)(void)) {
   pthread_t other;
-  pthread_create(&other, NULL, claim, (void*)their_claim);
-  claim((void*)ours);
+  has_ended = 0;
+  pthread_create(&other, NULL, keep_claiming, NULL);
+  for (int round = 0, changes = 0, last = 0; round < 100 * Rounds && changes < Rounds; round++) {
+    const int outcome = try_to_enter(ours, &wants[0]);
+    changes += outcome != last;
+    last = outcome;
+  }
+  has_ended = 1;
   pthread_join(other, NULL);
 }
 
