@@ -20,6 +20,26 @@ constexpr ByOpcode<Cc> floatConditions{{Eq, Cc::Eq}, {Ne, Cc::Ne}, {Lt, Cc::Mi},
 constexpr unsigned nearOffsetBits = 21;    // of what is added to a symbol or slot
 constexpr int64_t debugTrapCode = 0xF000;  // by which debuggers know to step over it
 
+// A subtraction clears the carry flag if it borrows.
+Cc conditionFor(const FlagTest& test) {
+  const Cc ifSet = isSignedOperation(test.arithmetic)    ? Cc::Vs
+                   : uncheckedOf(test.arithmetic) == Add ? Cc::Cs
+                                                         : Cc::Cc;
+  return test.isNegated ? !ifSet : ifSet;
+}
+
+// Adding a negated constant other than zero gives the same result and the same flags as subtracting it.
+Op oppositeOf(Op sum) {
+  switch (sum) {
+    case Op::Add: return Op::Sub;
+    case Op::Sub: return Op::Add;
+    case Op::Adds: return Op::Subs;
+    case Op::Subs: return Op::Adds;
+    case Op::Cmp: return Op::Cmn;
+    default: return Op::Cmp;
+  }
+}
+
 Size wholeSizeOf(Type type) { return sizeOf(containerOf(type)); }
 bool isZero(const Operand& operand) { return operand.isImmediate() && operand.value == 0; }
 int64_t negated(int64_t value) { return static_cast<int64_t>(-static_cast<uint64_t>(value)); }
@@ -76,8 +96,18 @@ class ArmSelector final : public Selector {
     } else if (isMathFunction(node.opcode)) {
       selectFunction(node, sizeOf(node.result.type));
     } else {
-      selectOther(node);
+      isChecked(node.opcode) ? selectWithFlag(node) : selectOther(node);
     }
+  }
+
+  void emitFlagToRegister(Opcode arithmetic, const Operand& target) override {
+    emit(rowFor(Op::Cset, Size::W, Form::Plain, conditionFor({arithmetic})), {target}, {});
+  }
+
+  void emitCarryFromRegister(Opcode arithmetic, const Operand& carry) override {
+    const Size size = sizeOf(carry.type);
+    arithmetic == AddCarry ? emit(rowFor(Op::Cmp, size, Form::Immediate), {}, {carry, number(1)})
+                           : emit(rowFor(Op::Cmp, size), {}, {Operand::machine(Zero), carry});
   }
 
  private:
@@ -151,13 +181,12 @@ class ArmSelector final : public Selector {
                               : emitWith(op, size, defs, right, other);
   }
 
-  // Add, Sub or Cmp.
+  // Add, Sub, or one of the four that set the flags.
   void emitSum(Op op, Size size, OperandList defs, const Operand& left, const Operand& right) {
     if (right.isImmediate() && arithmeticImmediate(right.value)) {
       emit(rowFor(op, size, Form::Immediate), defs, {use(left), number(right.value)});
     } else if (right.isImmediate() && arithmeticImmediate(negated(right.value))) {
-      const Op opposite = op == Op::Cmp ? Op::Cmn : (op == Op::Add ? Op::Sub : Op::Add);
-      emit(rowFor(opposite, size, Form::Immediate), defs, {use(left), number(-right.value)});
+      emit(rowFor(oppositeOf(op), size, Form::Immediate), defs, {use(left), number(-right.value)});
     } else if (op == Op::Add) {
       emitCommutative(op, size, defs, left, right);
     } else {
@@ -248,6 +277,20 @@ class ArmSelector final : public Selector {
     }
   }
 
+  void selectWithFlag(const Node& node) {
+    const Size size = sizeOf(node[0].type);
+    const bool adds = uncheckedOf(node.opcode) == Add;
+    if (takesCarry(node.opcode)) {
+      emit(rowFor(adds ? Op::Adcs : Op::Sbcs, size),
+           {node.result.isNone() ? Operand::machine(Zero) : node.result},
+           {useOrZero(node[0]), useOrZero(node[1])});
+    } else if (node.result.isNone()) {
+      emitSum(adds ? Op::Cmn : Op::Cmp, size, {}, node[0], node[1]);
+    } else {
+      emitSum(adds ? Op::Adds : Op::Subs, size, {node.result}, node[0], node[1]);
+    }
+  }
+
   void selectFloatArithmetic(const Node& node) {
     static constexpr ByOpcode<Op> operations{
         {Add, Op::Fadd}, {Sub, Op::Fsub}, {Mul, Op::Fmul}, {Div, Op::Fdiv}, {Neg, Op::Fneg}};
@@ -306,6 +349,7 @@ class ArmSelector final : public Selector {
 
   // Sets the flags, and gives the code under which the condition holds.
   Cc compare(const Condition& condition) {
+    if (const auto test = flagTestOf(condition)) return conditionFor(*test);
     if (isFloat(condition.left.type)) return compareFloats(condition);
     if (const auto denied = deniedFloatCondition(condition)) return !compareFloats(*denied);
     const Size size = sizeOf(condition.left.type);
@@ -321,6 +365,10 @@ class ArmSelector final : public Selector {
       emit(rowFor(Op::Tbz, Size::X, Form::Plain, jumpsIfSet), {},
            {use(value), number(bit), taken, otherwise});
     };
+    if (const auto test = flagTestOf(condition)) {
+      emit(rowFor(Op::BCond, Size::X, Form::Plain, conditionFor(*test)), {}, {taken, otherwise});
+      return;
+    }
     if (isInteger(left.type) && isZero(right) && !deniedFloatCondition(condition)) {
       if (comparison == Lt || comparison == Ge) return testBit(left, bitsOf(left.type) - 1, comparison == Lt);
       const Node mask = testedMask(condition);
@@ -380,7 +428,7 @@ class ArmSelector final : public Selector {
   // A load or a 32-bit operation clears the rest of its register, and a comparison all but one bit.
   bool isZeroExtended(const Operand& value) const {
     const Node node = definitionOf(value);
-    if (isComparison(node.opcode)) return true;
+    if (isComparison(node.opcode) || (isChecked(node.opcode) && isFlag(value))) return true;
     return node.result.type == value.type && (node.opcode == Load || isAtomic(node.opcode) ||
                                               (value.type == Type::I32 && isOperator(node.opcode)));
   }
@@ -483,8 +531,11 @@ class ArmSelector final : public Selector {
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
-  constexpr NativeOperations native{
-      .rotates = true, .swapsBytes = true, .countsZeros = true, .fusesMultiplyAdd = true};
+  constexpr NativeOperations native{.rotates = true,
+                                    .swapsBytes = true,
+                                    .countsZeros = true,
+                                    .fusesMultiplyAdd = true,
+                                    .checkedSums = 32 | 64};
   context.workspace.scratch<ArmSelector>().run(
       function, {&registerFile(), &callingConvention(), nullptr, native, {}, {atomicSupportFor}}, context);
 }
