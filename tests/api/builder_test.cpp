@@ -165,6 +165,38 @@ TEST_P(Builder, SwitchesSlotsAndNarrowIntegers) {
   EXPECT_EQ(lookup<int(int)>(code.get(), "pick")(6), -1);
 }
 
+TEST_P(Builder, CheckedArithmeticGivesAValueAndAFlag) {
+  usm_function* const f = define("saturate", {USM_I32}, {USM_I32, USM_I32});
+  const Checked product = checked(f, "mulo", USM_I32, {usm_parameter(f, 0), usm_parameter(f, 1)});
+  op(f, "ret", USM_VOID, {op(f, "select", USM_I32, {product.flag, usm_int(f, USM_I32, -1), product.value})});
+  const UniqueCode code = compile();
+  ASSERT_TRUE(code) << error();
+  EXPECT_EQ(lookup<int(int, int)>(code.get(), "saturate")(46340, 46340), 46340 * 46340);
+  EXPECT_EQ(lookup<int(int, int)>(code.get(), "saturate")(46341, 46341), -1);
+}
+
+// 512 is also the number of USM_VOID. The constant is made in one block and read in another.
+TEST_P(Builder, WideIntegersAndTheirConstants) {
+  __extension__ using Pair = unsigned __int128;
+  usm_function* const f = define("scale", {USM_I128}, {USM_I128});
+  const usm_value rest = usm_block(f, nullptr);
+  op(f, "j", USM_VOID, {rest});
+  usm_place(f, usm_block(f, nullptr));
+  const usm_value factor = integer(f, USM_INT(512), {0, 0, 0, 3});
+  usm_place(f, rest);
+  const usm_value product =
+      op(f, "mul", USM_INT(512), {op(f, "zext", USM_INT(512), {usm_parameter(f, 0)}), factor});
+  const Types types(8, USM_I64);
+  std::vector<usm_value> words(types.size());
+  usm_op_results(f, "split", types.data(), types.size(), &product, 1, words.data());
+  const usm_value tripled = op(f, "join", USM_I128, {words[3], words[4]});
+  op(f, "ret", USM_VOID, {op(f, "udiv", USM_I128, {tripled, integer(f, USM_I128, {uint64_t{1} << 63 | 1})})});
+  const UniqueCode code = compile();
+  ASSERT_TRUE(code) << error();
+  const Pair x = Pair{0x1234'5678'9ABC} << 64 | 99;
+  EXPECT_TRUE(lookup<Pair(Pair)>(code.get(), "scale")(x) == 3 * x / (Pair{1} << 63 | 1));
+}
+
 TEST_P(Builder, EachThreadHasItsOwnData) {
   const int32_t start = 40;
   usm_data_append(usm_data_new(module.get(), "counter", 4, USM_THREAD), &start, sizeof start);

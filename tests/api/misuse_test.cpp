@@ -33,7 +33,11 @@ TEST_F(Misuse, OfInstructions) {
   expectRefusal("has no result to use",
                 [](auto* f, usm_value x) { usm_assign(f, x, op(f, "fence", USM_VOID)); });
   expectRefusal("no parameter 1", [](auto* f, usm_value) { usm_parameter(f, 1); });
-  expectRefusal("is not a type", [](auto* f, usm_value) { usm_register(f, 65, nullptr); });
+  expectRefusal("is not a type", [](auto* f, usm_value) { usm_register(f, USM_INT(16384), nullptr); });
+  expectRefusal("takes 2 targets", [](auto* f, usm_value x) { op(f, "addo", USM_I32, {x, x}); });
+  expectRefusal("words is NULL", [](auto* f, usm_value) { usm_int_words(f, USM_I128, nullptr, 2); });
+  expectRefusal("usm_op_results in 'f': type mismatch",
+                [](auto* f, usm_value x) { EXPECT_EQ(checked(f, "addo", USM_I64, {x, x}).flag, 0U); });
   expectRefusal("operands is NULL", [](auto* f, usm_value) { usm_op(f, "neg", USM_I32, nullptr, 1); });
   expectRefusal("not a value of this function",
                 [&](auto*, usm_value x) { op(define("g", {}, {}), "neg", USM_I32, {x}); });

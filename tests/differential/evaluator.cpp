@@ -9,6 +9,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "tests/differential/exact_integers.h"
+
 namespace usm::test::model {
 namespace {
 
@@ -195,7 +197,8 @@ class Evaluator {
     for (size_t i = 0; i < targets.size(); i++) registers[targets[i].number] = values.at(i).number;
   }
 
-  static size_t destination(const Statement& jump, const std::vector<Value>& in) {
+  size_t destination(const Statement& jump, std::vector<Value> in) const {
+    if (!in.empty() && in[0].type.isWide()) in = exact_.narrowedForJump(in);
     if (jump.opcode != "j" && jump.opcode != "switch") {
       return jump.labels[calculate(jump.opcode, i1, in)->number != 0 ? 0 : 1];
     }
@@ -213,6 +216,13 @@ class Evaluator {
   std::vector<Value> execute(size_t routine, const Statement& statement, const std::vector<Value>& in) {
     const std::string& opcode = statement.opcode;
     if (opcode == "call") return call(in[0].number, {in.begin() + 1, in.end()});
+    if (opcode == "store" && in[1].type.isWide()) {
+      exact_.store(in[1], bytesAt(in[0], in[1].type.bytes()));
+      return {};
+    }
+    if (const Scalar type = opcode == "load" ? statement.targets[0].type : i64; type.isWide())
+      return {exact_.load(type, bytesAt(in[0], type.bytes()))};
+    if (ExactIntegers::handles(statement)) return exact_.execute(statement, in);
     if (!statement.targets.empty()) return {produce(opcode, statement.targets[0].type, in)};
     if (opcode == "put") {
       printed.push_back({signedOf(in[0]), routine, &statement});
@@ -238,6 +248,7 @@ class Evaluator {
   }
 
   const Program& program_;
+  ExactIntegers exact_;
   std::string memory_ = std::string(memorySize, '\0');
 };
 

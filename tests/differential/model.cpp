@@ -76,11 +76,33 @@ Value Builder::compute(const std::string& opcode, Scalar type, std::vector<Value
   return target;
 }
 
+std::pair<Value, Value> Builder::computeChecked(const std::string& opcode, Scalar flagType,
+                                                std::vector<Value> operands) {
+  const Value value = newRegister(operands[0].type);
+  const Value flag = newRegister(flagType);
+  add({opcode, {value, flag}, std::move(operands)});
+  return {value, flag};
+}
+
+Value Builder::integerOf(Scalar type, const std::vector<uint64_t>& words) {
+  if (!type.isWide()) return constant(type, words[0]);
+  std::vector<Value> parts(type.words());
+  for (size_t i = 0; i < parts.size(); i++) parts[i] = constant(i64, i < words.size() ? words[i] : 0);
+  return compute("join", type, parts);
+}
+
 Value Builder::withoutNan(Value value) {
   return compute("select", value.type, {compute("ord", i8, {value, value}), value, constant(value.type, 0)});
 }
 
 void Builder::show(Value value) {
+  if (value.type.isWide()) {
+    std::vector<Value> words(value.type.words());
+    for (Value& word : words) word = newRegister(i64);
+    add({"split", words, {value}});
+    for (const Value word : words) show(word);
+    return;
+  }
   if (value.type.isFloat) {
     show(compute("unord", i8, {value, value}));
     value = compute("bitcast", {value.type.bits}, {withoutNan(value)});
@@ -128,6 +150,36 @@ std::vector<Value> boundaryValues(Scalar type) {
   std::ranges::sort(values, {}, &Value::number);
   values.erase(std::ranges::unique(values, {}, &Value::number).begin(), values.end());
   return values;
+}
+
+std::vector<std::vector<uint64_t>> boundaryWords(Scalar type) {
+  constexpr uint64_t ones = ~uint64_t{0};
+  const auto filled = [&](uint64_t first, uint64_t others, uint64_t flippedAtTop = 0) {
+    std::vector<uint64_t> words(type.words(), others);
+    words[0] = first;
+    words.back() ^= flippedAtTop;
+    return words;
+  };
+  const uint64_t sign = uint64_t{1} << (type.bits - 1) % 64;
+  Random random(type.bits);
+  std::vector<uint64_t> noise(type.words());
+  for (uint64_t& word : noise) word = random.bits();
+  std::vector<uint64_t> halfNoise = noise;
+  std::fill(halfNoise.begin() + (type.words() + 1) / 2, halfNoise.end(), 0);
+  // The last is just above a tie for a float, by a bit that a careless conversion drops.
+  return {filled(0, 0),
+          filled(1, 0),
+          filled(64, 0),
+          filled(1'000'000'007, 0),
+          filled(ones, 0),
+          filled(ones, ones),
+          filled(ones - 9, ones),
+          filled(0, ones),
+          filled(0, 0, sign),
+          filled(ones, ones, sign),
+          noise,
+          halfNoise,
+          filled(1, 0, sign >> 1 | sign >> 25)};
 }
 
 }  // namespace usm::test::model

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -14,8 +15,11 @@ struct Scalar {
   unsigned bits = 64;
   bool isFloat = false;
 
-  uint64_t mask() const { return ~uint64_t{0} >> (64 - bits); }
-  unsigned bytes() const { return bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8; }
+  uint64_t mask() const { return bits >= 64 ? ~uint64_t{0} : ~uint64_t{0} >> (64 - bits); }
+  unsigned bytes() const { return std::bit_ceil((bits + 7) / 8); }
+  // A value of such a type is always in a register.
+  bool isWide() const { return bits > 64; }
+  unsigned words() const { return (bits + 63) / 64; }
   friend bool operator==(Scalar, Scalar) = default;
 };
 constexpr Scalar i1{1}, i8{8}, i16{16}, i32{32}, i64{64}, f32{32, true}, f64{64, true};
@@ -65,6 +69,11 @@ class Builder {
 
   void add(Statement statement) { routine.blocks[block].push_back(std::move(statement)); }
   Value compute(const std::string& opcode, Scalar type, std::vector<Value> operands);
+  // Gives the value and the flag.
+  std::pair<Value, Value> computeChecked(const std::string& opcode, Scalar flagType,
+                                         std::vector<Value> operands);
+  // Of any width, from its words, lowest first.
+  Value integerOf(Scalar type, const std::vector<uint64_t>& words);
   // The same float, or zero for a NaN: the bits of a computed NaN are unspecified.
   Value withoutNan(Value value);
   // Prints all that is specified of the value.
@@ -80,6 +89,8 @@ class Builder {
 
 // Where the behaviour of an operation or of its encoding changes.
 std::vector<Value> boundaryValues(Scalar type);
+// The same for an integer of any width, as words.
+std::vector<std::vector<uint64_t>> boundaryWords(Scalar type);
 
 Program randomProgram(Random& random);
 

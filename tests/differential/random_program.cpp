@@ -33,8 +33,9 @@ class RoutineWriter : Builder {
     for (const Value variable : variables_) {
       if (!random_.oneIn(6)) show(variable);
     }
+    for (const Value variable : wideVariables_) show(variable);
     std::vector<Value> results(random_.pick({0, 1, 1, 1, 2, 2, 3, 4}));
-    for (Value& result : results) result = expression(anyType(), 1);
+    for (Value& result : results) result = expression(passedType(), 1);
     return finish(program_, results);
   }
 
@@ -57,12 +58,19 @@ class RoutineWriter : Builder {
     return random_.oneIn(4) ? oddType_ : random_.pick({i1, i8, i16, i32, i32, i64, i64});
   }
   Scalar anyType() { return random_.below(8) < floatEighths_ ? floatType() : integerType(); }
+  Scalar passedType() { return usesWide_ && random_.oneIn(4) ? wideType() : anyType(); }
+  Scalar passedIntegerType() { return usesWide_ && random_.oneIn(4) ? wideType() : integerType(); }
+  Scalar wideType() { return random_.oneIn(2) ? Scalar{128} : oddWideType_; }
   Scalar memoryType() { return random_.oneIn(4) ? floatType() : integerType(); }
 
   void declareVariables() {
     for (unsigned count = random_.pick({0, 1, 2, 3, 7, 20}); count > 0; count--) {
-      variables_.push_back(newParameter(anyType()));
+      const Value parameter = newParameter(passedType());
+      (parameter.type.isWide() ? wideVariables_ : variables_).push_back(parameter);
     }
+    for (unsigned count = usesWide_ ? 3 : 0; count > 0; count--)
+      wideVariables_.push_back(
+          compute("load", wideType(), {offsetFrom(memoryAddress, random_.below(bufferSize))}));
     for (unsigned count = random_.pick({4, 10, 24, 48}); count > 0; count--) {
       variables_.push_back(
           compute("load", anyType(), {offsetFrom(memoryAddress, random_.below(bufferSize))}));
@@ -102,8 +110,10 @@ class RoutineWriter : Builder {
 
   Value leaf(Scalar type) {
     std::vector<Value> candidates;
-    std::ranges::copy_if(variables_, std::back_inserter(candidates), [&](Value v) { return v.type == type; });
+    std::ranges::copy_if(type.isWide() ? wideVariables_ : variables_, std::back_inserter(candidates),
+                         [&](Value v) { return v.type == type; });
     if (!candidates.empty() && !random_.oneIn(4)) return random_.pick(candidates);
+    if (type.isWide()) return integerOf(type, random_.pick(boundaryWords(type)));
     if (random_.oneIn(2)) return random_.pick(boundaryValues(type));
     const int64_t number = static_cast<int64_t>(random_.bits()) >> random_.below(64);
     return type.isFloat ? floatConstant(type, static_cast<double>(number % 4096) / 8)
@@ -122,7 +132,7 @@ class RoutineWriter : Builder {
     }
     if (to.isFloat) return compute(random_.pick({"stof", "utof"}), to, {value});
     const bool isSigned = random_.oneIn(2);
-    const double limit = std::exp2(to.bits - isSigned);
+    const double limit = std::exp2(std::min(to.bits - isSigned, from == f32 ? 127U : 1023U));
     value = replaceUnless("lt", value, floatConstant(from, limit), constant(from, 0));
     value = replaceUnless("ge", value, floatConstant(from, isSigned ? -limit : 0), constant(from, 0));
     return compute(isSigned ? "ftos" : "ftou", to, {value});
@@ -134,7 +144,7 @@ class RoutineWriter : Builder {
   }
 
   Value comparison(Scalar type, unsigned depth) {
-    const Scalar compared = anyType();
+    const Scalar compared = passedType();
     const char* opcode = random_.pick({"eq", "ne", "lt", "le", "gt", "ge"});
     if (random_.oneIn(3)) {
       opcode = compared.isFloat ? random_.pick({"ord", "unord"}) : random_.pick({"ult", "ule", "ugt", "uge"});
@@ -143,19 +153,33 @@ class RoutineWriter : Builder {
   }
 
   Value condition(unsigned depth) {
-    const Value value =
-        random_.oneIn(3) ? expression(integerType(), depth) : comparison(integerType(), depth);
+    const Value value = random_.oneIn(5)   ? checked(passedIntegerType(), depth, false)
+                        : random_.oneIn(3) ? expression(passedIntegerType(), depth)
+                                           : comparison(integerType(), depth);
     if (random_.oneIn(5)) statement();
     return value;
+  }
+
+  // Gives the value or the flag. The other is often read too, which comes between this one and its reader.
+  Value checked(Scalar type, unsigned depth, bool givesValue) {
+    const std::string opcode =
+        random_.pick({"addo", "uaddo", "subo", "usubo", "mulo", "umulo", "addc", "subb"});
+    std::vector<Value> operands{expression(type, depth), expression(type, depth)};
+    if (!opcode.ends_with('o'))
+      operands.push_back(depth > 0 && !random_.oneIn(3) ? checked(type, depth - 1, false)
+                                                        : leaf(integerType()));
+    const auto [value, flag] = computeChecked(opcode, integerType(), operands);
+    if (random_.oneIn(3)) assignSomewhere(givesValue ? flag : value);
+    return givesValue ? value : flag;
   }
 
   Value division(Scalar type, unsigned depth) {
     const Value dividend = expression(type, depth);
     Value divisor = expression(type, depth);
-    const Value safe = constant(type, 3);
+    const Value safe = integerOf(type, {3});
     if (divisor.kind != Value::Kind::Constant) {
-      divisor = replaceUnless("ne", replaceUnless("ne", divisor, constant(type, 0), safe), constant(type, -1),
-                              safe);
+      const Value minusOne = integerOf(type, std::vector<uint64_t>(type.words(), ~uint64_t{0}));
+      divisor = replaceUnless("ne", replaceUnless("ne", divisor, integerOf(type, {0}), safe), minusOne, safe);
     } else if (divisor.number == 0 || divisor.number == type.mask()) {
       divisor = safe;
     }
@@ -174,8 +198,9 @@ class RoutineWriter : Builder {
 
   Value operation(Scalar type, unsigned depth) {
     if (random_.oneIn(12)) return function(type, depth);
+    if (!type.isFloat && random_.oneIn(12)) return checked(type, depth, true);
     switch (random_.below(type.isFloat ? 7 : 12)) {
-      case 0: return convert(expression(anyType(), depth), type);
+      case 0: return convert(expression(passedType(), depth), type);
       case 1:
         return compute("select", type, {condition(depth), expression(type, depth), expression(type, depth)});
       case 2: return convert(compute("load", memoryType(), {randomAddress(depth)}), type);
@@ -184,7 +209,7 @@ class RoutineWriter : Builder {
       case 8: return type.bits > 2 ? division(type, depth) : leaf(type);
       case 9:
         return compute(random_.pick({"shl", "shr", "sar", "rotl"}), type,
-                       {expression(type, depth), expression(integerType(), depth)});
+                       {expression(type, depth), expression(passedIntegerType(), depth)});
       default:
         return compute(type.isFloat ? random_.pick({"add", "sub", "mul", "div"})
                                     : random_.pick({"add", "add", "sub", "mul", "and", "or", "xor"}),
@@ -218,7 +243,8 @@ class RoutineWriter : Builder {
 
   // Mixing in the old value keeps variables from all becoming zero.
   void assignSomewhere(Value value) {
-    const Value variable = random_.pick(variables_);
+    const Value variable =
+        random_.pick(value.type.isWide() && !wideVariables_.empty() ? wideVariables_ : variables_);
     value = convert(value, variable.type);
     add(random_.oneIn(3) ? Statement{"mov", {variable}, {value}}
                          : Statement{random_.pick({"add", "sub"}), {variable}, {variable, value}});
@@ -249,7 +275,7 @@ class RoutineWriter : Builder {
     } else if (choice < 6) {
       store();
     } else {
-      assignSomewhere(expression(anyType(), 3));
+      assignSomewhere(expression(passedType(), 3));
     }
   }
 
@@ -293,8 +319,8 @@ class RoutineWriter : Builder {
   // Rotates variables of one type, by another distance on each edge.
   void addPhis(size_t node) {
     if (random_.oneIn(2)) return;
-    std::vector<Value> ring = variables_;
-    const Scalar type = random_.pick(variables_).type;
+    std::vector<Value> ring = usesWide_ && random_.oneIn(3) ? wideVariables_ : variables_;
+    const Scalar type = random_.pick(ring).type;
     std::erase_if(ring, [&](Value variable) { return variable.type != type; });
     std::vector<Statement> phis;
     for (const Value variable : ring) phis.push_back({"phi", {variable}});
@@ -304,7 +330,8 @@ class RoutineWriter : Builder {
       const size_t distance = random_.below(ring.size());
       for (size_t i = 0; i < ring.size(); i++) {
         phis[i].labels.push_back(from);
-        phis[i].operands.push_back(random_.oneIn(8) ? leaf(type) : ring[(i + distance) % ring.size()]);
+        phis[i].operands.push_back(!type.isWide() && random_.oneIn(8) ? leaf(type)
+                                                                      : ring[(i + distance) % ring.size()]);
       }
     }
     routine.blocks[node].insert(routine.blocks[node].begin(), phis.begin(), phis.end());
@@ -314,7 +341,10 @@ class RoutineWriter : Builder {
   Program& program_;
   const Scalar oddType_{random_.between(2, 63)};
   const unsigned floatEighths_ = random_.pick({0, 0, 2, 6});
+  const bool usesWide_ = random_.oneIn(4);
+  const Scalar oddWideType_{random_.between(65, 256)};
   std::vector<Value> variables_;
+  std::vector<Value> wideVariables_;
   std::vector<std::pair<Value, Scalar>> cells_;  // slots whose addresses do not escape
   std::vector<Value> buffers_{memoryAddress};
   Value fuel_;
