@@ -15,8 +15,8 @@ namespace usm::portable {
 namespace {
 
 // A short line of input becomes thousands of instructions at the greatest widths. This many take about
-// 200 MiB to compile. Operations on two words are not counted, as they grow by no more than others do.
-constexpr size_t mostAddedOperands = 3'000'000;
+// 300 MiB to compile. Operations on two words are not counted, as they grow by no more than others do.
+constexpr size_t mostAddedOperands = 1'000'000;
 
 constexpr Type noBits = integerType(0);
 
