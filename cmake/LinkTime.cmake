@@ -18,16 +18,15 @@ function(usm_optimize_across_files)
   endforeach()
 endfunction()
 
-# Adds the objects of the layers that follow to a library.
-function(usm_add_layers library)
-  foreach(layer IN LISTS ARGN)
-    set(objects $<TARGET_OBJECTS:${layer}>)
-    if(USM_LINK_TIME_OPTIMIZATION)
-      usm_optimize_across_files(${layer})
-      add_custom_command(OUTPUT ${layer}.o DEPENDS ${layer} ${objects} COMMAND_EXPAND_LISTS
-        COMMAND ${CMAKE_CXX_COMPILER} -r ${usm_link_time_flags} -flinker-output=nolto-rel -fPIC ${objects} -o ${layer}.o)
-      set(objects "${CMAKE_CURRENT_BINARY_DIR}/${layer}.o")
-    endif()
-    target_sources(${library} PRIVATE ${objects})
-  endforeach()
+# Adds the objects of the layers that follow to a library. They are optimised together.
+function(usm_add_layers library first)
+  set(layers ${first} ${ARGN})
+  list(TRANSFORM layers REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
+  if(USM_LINK_TIME_OPTIMIZATION)
+    usm_optimize_across_files(${layers})
+    add_custom_command(OUTPUT ${first}.o DEPENDS ${layers} ${objects} COMMAND_EXPAND_LISTS
+      COMMAND ${CMAKE_CXX_COMPILER} -r ${usm_link_time_flags} -flinker-output=nolto-rel -fPIC ${objects} -o ${first}.o)
+    set(objects "${CMAKE_CURRENT_BINARY_DIR}/${first}.o")
+  endif()
+  target_sources(${library} PRIVATE ${objects})
 endfunction()

@@ -69,6 +69,20 @@ std::shared_ptr<Registry> registryFor(const Options& options) {
   return options.workbench->registry;
 }
 
+// A target that the options name may have any name, if it is for the triple's architecture.
+TargetMachine machineFor(const llvm::Triple& triple, Registry& registry, const Options& options) {
+  const bool followsTriple = options.target.empty() && !triple.text.empty();
+  const Isa& isa = followsTriple
+                       ? registry.requireIsa(triple.architecture(), triple.location)
+                       : requireTarget(registry, options.target.empty() ? hostTarget() : options.target);
+  if (isa.target == nullptr) fail(triple.location, "'{}' is not a hardware target", isa.name);
+  const TargetMachine machine(isa);
+  triple.checkSystem(machine);
+  if (!triple.text.empty() && triple.architecture() != isa.target->architecture)
+    refuseCall("the input is for {}, but the target is {}", triple.architecture(), isa.name);
+  return machine;
+}
+
 std::unique_ptr<SourceMap> mapOwnLines(const Source& source) {
   auto table = std::make_unique<PlaceTable>();
   for (const Source::Part& part : source.parts()) {
@@ -157,7 +171,8 @@ void Job::index(const Source& source) {
     return;
   }
   if (language == "llvm") {
-    reader = llvm::indexModule(module, options.target.empty() ? hostTarget() : options.target);
+    reader = llvm::indexModule(
+        module, [&](const llvm::Triple& triple) { return machineFor(triple, *registry, options); });
     return;
   }
   if (language == "qbe") {

@@ -26,6 +26,10 @@ enum class Group : uint8_t {
 // double, whatever its format is.
 enum class Precision : uint8_t { Single, Double, Extended, Quadruple };
 
+constexpr Precision precisionOf(Type portableFloat) {
+  return portableFloat == Type::F32 ? Precision::Single : Precision::Double;
+}
+
 // One operation on each float type. A name is empty if no routine is needed.
 struct Family {
   std::array<std::string_view, 4> names;
@@ -45,7 +49,7 @@ struct Family {
 #define USM_RUNTIME_SYMBOLS(X, F)                                                                           \
   X(copyMemory, Basic, "memcpy") X(moveMemory, OnRequest, "memmove") X(fillMemory, OnRequest, "memset")     \
   X(print, Basic, "printf") X(exit, Basic, "exit")                                                          \
-  X(multiplyAddDoubles, Basic, "fma") X(multiplyAddFloats, Basic, "fmaf")                                   \
+  USM_LIBM(F, fma, Basic, "fma")                                                                            \
   /* Supplied by the in-memory loader: given what a thread-local symbol resolves to there, it returns the   \
      address of the calling thread's copy. */                                                               \
   X(threadLocalAddress, Basic, "__usm_thread_local_address")                                                \
@@ -75,7 +79,7 @@ struct Family {
   USM_LIBM(F, ldexp, FloatArithmetic, "ldexp") USM_LIBM(F, frexp, FloatArithmetic, "frexp")                 \
   /* Mathematics. */                                                                                        \
   X(roundingMode, OnRequest, "fegetround") USM_LIBGCC(F, integerPower, OnRequest, "__powi", "2")            \
-  USM_MATH(F, sqrt) USM_MATH(F, fma) USM_MATH(F, pow) USM_MATH(F, fmin) USM_MATH(F, fmax)                   \
+  USM_MATH(F, sqrt) USM_MATH(F, pow) USM_MATH(F, fmin) USM_MATH(F, fmax)                                    \
   USM_MATH(F, sin) USM_MATH(F, cos) USM_MATH(F, tan) USM_MATH(F, asin) USM_MATH(F, acos) USM_MATH(F, atan)  \
   USM_MATH(F, sinh) USM_MATH(F, cosh) USM_MATH(F, tanh)                                                     \
   USM_MATH(F, exp) USM_MATH(F, exp2) USM_MATH(F, exp10) USM_MATH(F, log) USM_MATH(F, log2) USM_MATH(F, log10) \

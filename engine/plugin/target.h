@@ -13,6 +13,7 @@ namespace usm {
 
 class AssemblyText;
 class CodeBuffer;
+struct LlvmFacts;
 struct MoveSemantics;
 struct Unwinding;
 namespace assembly {
@@ -56,6 +57,8 @@ struct Target {
   const MoveSemantics* moveSemantics = nullptr;
   // Optional: for unwind tables.
   const Unwinding* unwinding = nullptr;
+  // Optional: for translating LLVM IR.
+  const LlvmFacts* llvmFacts = nullptr;
   // Optional: for reading GNU assembly.
   const assembly::Syntax& (*assemblySyntax)() = nullptr;
 };

@@ -38,6 +38,8 @@ const ObjectFormat& objectFormat();
 [[gnu::weak, gnu::visibility("hidden")]] extern const MoveSemantics moveSemantics;
 // unwinding.cpp
 [[gnu::weak, gnu::visibility("hidden")]] extern const Unwinding unwinding;
+// llvm_facts.cpp
+[[gnu::weak, gnu::visibility("hidden")]] extern const LlvmFacts llvmFacts;
 // asm/syntax.cpp
 [[gnu::weak, gnu::visibility("hidden")]] const assembly::Syntax& assemblySyntax();
 

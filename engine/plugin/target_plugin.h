@@ -22,6 +22,7 @@ inline Target wholeTarget() {
   target.printAssembly = printAssembly;
   target.moveSemantics = &moveSemantics;
   target.unwinding = &unwinding;
+  target.llvmFacts = &llvmFacts;
   target.assemblySyntax = assemblySyntax;
   return target;
 }

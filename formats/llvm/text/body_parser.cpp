@@ -4,45 +4,33 @@
 
 namespace usm::llvm {
 
-using namespace portable;
-
 BodyParser::BodyParser(const ModuleIndex& index, const FunctionDefinition& definition, Function& function,
-                       BodyTables& tables)
+                       Workspace& workspace)
     : index_(index),
       body_(index.bodies[definition.symbol]),
       types_(index.types),
-      function_(function),
-      tables_(tables),
-      locals_(tables.locals),
-      scanner_(index.module.source, definition.sourceOffset),
-      out_{{&function, function.addBlock(), {}, function.symbol().location},
-           index,
-           types_,
-           tables.parts,
-           tables.operands,
-           tables.locals} {
-  tables.parts.clear();
-  tables.slots.clear();
-  locals_.reset(out_, body_.end - definition.sourceOffset);
+      store_(index.context.types),
+      tables_(workspace.scratch<Tables>()),
+      names_(tables_.names),
+      scanner_(index.source, definition.sourceOffset),
+      out_(index.context, definition.symbol, names_, function, workspace),
+      locals_(out_.locals()) {
+  names_.reset(index.source, body_.end - definition.sourceOffset, locals_);
   const auto numbers = index.blocksInData.find(definition.symbol.index);
   if (numbers != index.blocksInData.end()) blockNumbers_ = numbers->second;
 }
 
-void BodyParser::run(Workspace& workspace) {
-  receiveParameters();
+void BodyParser::run() {
+  for (const Name& name : body_.parameterNames) {
+    const bool isNamed = name.text.data() != nullptr;
+    names_.define(name, out_.nextParameter(),
+                  isNamed ? scanner_.locationOf(name.text.data() - 1) : out_.location());
+  }
   scanner_.skipSpace();
   do {
     readBlock();
-    isInEntry_ = false;
   } while (scanner_.location().offset < body_.end);
-  if (hasStrayMarker_) removeLifetimeMarkers();
-  locals_.finish(workspace);
-}
-
-void BodyParser::receiveParameters() {
-  for (size_t i = 0; i < body_.parameters.size(); i++) {
-    locals_.define(body_.parameterNames[i], receiveParameter(out_, body_.parameters[i]));
-  }
+  out_.finish();
 }
 
 // Gives no name, and stays put, if no label stands here.
@@ -56,85 +44,87 @@ Name BodyParser::readLabel() {
 }
 
 void BodyParser::readBlock() {
-  out_.location = scanner_.location();
-  locals_.beginBlock(readLabel());
+  const Location start = scanner_.location();
+  const Name label = readLabel();
+  out_.beginBlock(names_.claim(label, start), blockNameFor(label), start);
   scanner_.skipSpace();
-  isAmongPhis_ = !isInEntry_;
   for (hasTerminated_ = false; !hasTerminated_; scanner_.endLine()) {
     if (scanner_.peek() == '#' && scanner_.accept('#')) {
       if (!scanner_.peekWord().starts_with("dbg_")) scanner_.failExpecting("a debug record");
       scanner_.skipLine();
       continue;
     }
-    out_.location = scanner_.location();
+    const Location location = scanner_.location();
     Name name;
     if (scanner_.peek() == '%') {
       name = scanner_.readName('%');
       scanner_.expect('=');
     }
-    const Value result = readInstruction(name);
+    const char* const mnemonic = scanner_.position();
+    const Value result = readInstruction(name, location);
     if (result.type == nullptr) continue;  // a phi, which has bound its name
-    isAmongPhis_ = false;
     if (!result.type->isVoid()) {
-      locals_.define(name, result);
+      names_.define(name, result, location);
     } else if (name.text.data() != nullptr) {
-      fail(out_.location, "this '{}' has no result to name", mnemonic_);
+      scanner_.moveTo(mnemonic);
+      fail(location, "this '{}' has no result to name", scanner_.peekWord());
     }
   }
 }
 
-[[gnu::always_inline]] inline Value BodyParser::readInstruction(const Name& name) {
-  mnemonic_ = scanner_.readWord();
-  switch (keyOf(mnemonic_)) {
+[[gnu::always_inline]] inline Value BodyParser::readInstruction(const Name& name, Location location) {
+  const std::string_view mnemonic = scanner_.readWord();
+  out_.beginInstruction(mnemonic, location);
+  switch (keyOf(mnemonic)) {
     case key("load"): return readLoad();
     case key("store"): return readStore();
     case key("alloca"): return readAlloca();
     case key("br"): return readBranch();
     case key("switch"): return readSwitch();
     case key("ret"): return readReturn();
-    case key("phi"): return readPhi(name);
+    case key("phi"): return readPhi(name, location);
     case key("tail"):
     case key("notail"): scanner_.expectWord("call"); return readCall();
     case key("call"): return readCall();
-    case key("add"): return readIntegerBinary(Add);
-    case key("sub"): return readIntegerBinary(Sub);
-    case key("mul"): return readIntegerBinary(Mul);
-    case key("sdiv"): return readIntegerBinary(Div);
-    case key("udiv"): return readIntegerBinary(UDiv);
-    case key("srem"): return readIntegerBinary(Rem);
-    case key("urem"): return readIntegerBinary(URem);
-    case key("and"): return readIntegerBinary(And);
-    case key("or"): return readIntegerBinary(Or);
-    case key("xor"): return readIntegerBinary(Xor);
-    case key("shl"): return readIntegerBinary(Shl);
-    case key("lshr"): return readIntegerBinary(Shr);
-    case key("ashr"): return readIntegerBinary(Sar);
-    case key("fadd"): return readFloatBinary(Add);
-    case key("fsub"): return readFloatBinary(Sub);
-    case key("fmul"): return readFloatBinary(Mul);
-    case key("fdiv"): return readFloatBinary(Div);
-    case key("frem"): return readFloatBinary(Rem);
-    case key("fneg"): return readNegation();
+    case key("add"): return readIntegerBinary(IntegerOperation::Add);
+    case key("sub"): return readIntegerBinary(IntegerOperation::Sub);
+    case key("mul"): return readIntegerBinary(IntegerOperation::Mul);
+    case key("sdiv"): return readIntegerBinary(IntegerOperation::SDiv);
+    case key("udiv"): return readIntegerBinary(IntegerOperation::UDiv);
+    case key("srem"): return readIntegerBinary(IntegerOperation::SRem);
+    case key("urem"): return readIntegerBinary(IntegerOperation::URem);
+    case key("and"): return readIntegerBinary(IntegerOperation::And);
+    case key("or"): return readIntegerBinary(IntegerOperation::Or);
+    case key("xor"): return readIntegerBinary(IntegerOperation::Xor);
+    case key("shl"): return readIntegerBinary(IntegerOperation::Shl);
+    case key("lshr"): return readIntegerBinary(IntegerOperation::LShr);
+    case key("ashr"): return readIntegerBinary(IntegerOperation::AShr);
+    case key("fadd"): return readFloatBinary(FloatOperation::Add);
+    case key("fsub"): return readFloatBinary(FloatOperation::Sub);
+    case key("fmul"): return readFloatBinary(FloatOperation::Mul);
+    case key("fdiv"): return readFloatBinary(FloatOperation::Div);
+    case key("frem"): return readFloatBinary(FloatOperation::Rem);
+    case key("fneg"): skipFlags(scanner_); return out_.negate(readTypedValue());
     case key("icmp"): return readIntegerComparison();
     case key("fcmp"): return readFloatComparison();
-    case key("trunc"): return readCast(Trunc);
-    case key("zext"): return readCast(ZExt);
-    case key("sext"): return readCast(SExt);
-    case key("fpext"): return readCast(FExt);
-    case key("fptrunc"): return readCast(FTrunc);
-    case key("sitofp"): return readCast(SToF);
-    case key("uitofp"): return readCast(UToF);
-    case key("fptosi"): return readCast(FToS);
-    case key("fptoui"): return readCast(FToU);
-    case key("ptrtoint"): return readPointerCast(false);
-    case key("inttoptr"): return readPointerCast(true);
-    case key("bitcast"): return readBitcast();
+    case key("trunc"): return readConversion(Conversion::Trunc);
+    case key("zext"): return readConversion(Conversion::ZExt);
+    case key("sext"): return readConversion(Conversion::SExt);
+    case key("fpext"): return readConversion(Conversion::FpExt);
+    case key("fptrunc"): return readConversion(Conversion::FpTrunc);
+    case key("sitofp"): return readConversion(Conversion::SiToFp);
+    case key("uitofp"): return readConversion(Conversion::UiToFp);
+    case key("fptosi"): return readConversion(Conversion::FpToSi);
+    case key("fptoui"): return readConversion(Conversion::FpToUi);
+    case key("ptrtoint"): return readCast(&FunctionTranslator::pointerToInteger);
+    case key("inttoptr"): return readCast(&FunctionTranslator::integerToPointer);
+    case key("bitcast"): return readCast(&FunctionTranslator::bitcast);
     case key("select"): return readSelect();
-    case key("freeze"): return readFreeze();
+    case key("freeze"): return out_.freeze(readTypedValue());
     case key("fence"): return readFence();
     case key("cmpxchg"): return readCompareExchange();
     case key("va_arg"): return readVariadicArgument();
-    default: return mnemonic_ == "getelementptr" ? readElementAddress() : readRareInstruction(mnemonic_);
+    default: return mnemonic == "getelementptr" ? readElementAddress() : readRareInstruction(mnemonic);
   }
 }
 
@@ -144,12 +134,12 @@ Value BodyParser::readRareInstruction(std::string_view mnemonic) {
   if (mnemonic == "extractelement") return readExtractElement();
   if (mnemonic == "insertelement") return readInsertElement();
   if (mnemonic == "shufflevector") return readShuffle();
-  if (mnemonic == "atomicrmw") return readModifyAtomically();
+  if (mnemonic == "atomicrmw") return readAtomicUpdate();
   if (mnemonic == "indirectbr") return readIndirectBranch();
   if (mnemonic == "unreachable") {
-    out_.add(Trap, {}, {});
+    out_.unreachable();
     hasTerminated_ = true;
-    return nothing();
+    return out_.nothing();
   }
   scanner_.moveTo(mnemonic.data());
   for (const char* other : {"invoke", "landingpad", "resume", "catchswitch", "catchpad", "catchret",
@@ -160,13 +150,6 @@ Value BodyParser::readRareInstruction(std::string_view mnemonic) {
   scanner_.failExpecting(endsBlock ? "a terminator, such as 'br' or 'ret'" : "an instruction");
 }
 
-void BodyParser::checkValueType(const IrType* type) const {
-  require(type->isSized(), "a type with a size", type);
-  if (type->partCount > IrType::partLimit) {
-    fail(out_.location, "a value may consist of at most {} scalars", IrType::partLimit);
-  }
-}
-
 Value BodyParser::readValueOf(const IrType* type) {
   const Location location = scanner_.location();
   const IrType* found = types_.read(scanner_);
@@ -174,13 +157,8 @@ Value BodyParser::readValueOf(const IrType* type) {
   return readValue(type);
 }
 
-void BodyParser::failNeeding(std::string_view wanted, const IrType* found) const {
-  fail(out_.location, "type mismatch: '{}' needs {}, not {}", mnemonic_, wanted, found->spelling());
-}
-
 void ModuleIndex::read(const FunctionDefinition& definition, Function& function, Workspace& workspace) const {
-  function.reset(module, definition.symbol);
-  BodyParser(*this, definition, function, workspace.scratch<BodyTables>()).run(workspace);
+  BodyParser(*this, definition, function, workspace).run();
 }
 
 }  // namespace usm::llvm

@@ -1,14 +1,14 @@
+// Calls of functions, of intrinsics and of inline assembly.
+
 #include "formats/llvm/text/body_parser.h"
 #include "formats/llvm/translate/intrinsics.h"
 
 namespace usm::llvm {
 
-using namespace portable;
-
 // Gives the number of fixed parameters if the function's type is written out and is variadic.
-std::optional<size_t> BodyParser::readParameterTypes() {
-  if (!scanner_.accept('(')) return {};
-  for (size_t count = 0; !scanner_.accept(')'); count++) {
+uint32_t BodyParser::readParameterTypes() {
+  if (!scanner_.accept('(')) return CallSite::allFixed;
+  for (uint32_t count = 0; !scanner_.accept(')'); count++) {
     if (count != 0) scanner_.expect(',');
     if (scanner_.acceptWord("...")) {
       scanner_.expect(')');
@@ -16,135 +16,105 @@ std::optional<size_t> BodyParser::readParameterTypes() {
     }
     types_.read(scanner_);
   }
-  return {};
+  return CallSite::allFixed;
 }
 
-// From just after the opening parenthesis or an argument.
+// From just after the opening parenthesis or an argument. It reads the call's attributes too.
 void BodyParser::readArguments() {
   std::vector<Argument>& arguments = tables_.arguments;
   while (!scanner_.accept(')')) {
     if (!arguments.empty()) scanner_.expect(',');
     const Passed passed = readArgumentType(scanner_, types_);
-    checkValueType(passed.type);
+    if (!passed.type->isScalar()) out_.checkValueType(passed.type);
     arguments.push_back({passed, readValue(passed.type)});
   }
-  readCallAttributes();
-}
-
-void BodyParser::readCallAttributes() {
   if (std::exchange(hasCallAttributes_, false)) callAttributes_ = {};
   while (!scanner_.atLineEnd() && scanner_.peek() != ',') {
     if (scanner_.peek() == '[') fail(scanner_.location(), "an operand bundle is not supported");
-    hasCallAttributes_ = true;
-    readAttribute(scanner_, index_, false, callAttributes_);
+    readAttributes(scanner_, index_, [&](const Attribute& attribute) {
+      hasCallAttributes_ = true;
+      callAttributes_.add(index_.context, attribute, false);
+    });
   }
 }
 
-// Carries over what the attributes of the last call and of its callee say. `global` is null if it is
-// indirect.
-Value BodyParser::describeCall(InstructionId call, const Global* global, Value result) {
-  const Attributes& own = callAttributes_;
-  CallSite site = function_.callSiteOf(call);
-  site.returnsTwice = own.returnsTwice;
-  if (own.mustNotBeCalled && (global == nullptr || !index_.module.symbols[global->symbol].mustNotBeCalled))
-    fail(out_.location, "the attribute 'dontcall-error' is not supported on a call alone");
-  if (own.skipsBranchCheck && global == nullptr && index_.usualOptions.marksBranchTargets)
-    fail(out_.location, "the attribute 'nocf_check' is not supported on an indirect call");
-  const bool isNoBuiltin =
-      own.isNoBuiltin || body_.callsNoBuiltins || (global != nullptr && global->isNoBuiltin);
-  site.isNoBuiltin = isNoBuiltin && !own.isBuiltin;
-  function_.setRecord(call, site);
-
-  const auto& allocation = own.allocation || global == nullptr ? own.allocation : global->allocation;
-  if (!allocation || !index_.asksObjectSizes || !result.type->isPointer()) return result;
-  const auto argument = [&](uint32_t i) {
-    if (i >= tables_.arguments.size() || !tables_.arguments[i].value.type->isInteger())
-      fail(out_.location, "'allocsize' must name integer arguments");
-    return integers_.resize(out_.lane(tables_.arguments[i].value), 64).low;
-  };
-  Operand size = argument(allocation->size);
-  if (allocation->count) size = out_.binary(Mul, size, argument(*allocation->count));
-  return out_.valueOf(result.type, out_.compute(Extent, Type::I64, {out_.part(result), size}));
+// Every local variable has two of these, so their usual spelling has a short way.
+bool BodyParser::acceptLifetimeMarker() {
+  const char* const start = scanner_.position();
+  if (!scanner_.acceptText("void @llvm.lifetime.")) return false;
+  if (index_.context.module.mayBeOptimized) {
+    const bool starts = scanner_.acceptText("start.p0(i64 ");
+    int64_t size = 0;
+    if (!(starts || scanner_.acceptText("end.p0(i64 ")) || !scanner_.acceptSmallNumber(size) ||
+        !scanner_.acceptText(", ptr %")) {
+      scanner_.moveTo(start);
+      return false;
+    }
+    out_.markLifetime(starts ? portable::LifetimeStart : portable::LifetimeEnd,
+                      readLocal(&store_.pointer).operand);
+  }
+  scanner_.skipLine();
+  return true;
 }
 
 Value BodyParser::readCall() {
-  // Every local variable has two of these.
-  if (std::string_view(scanner_.position(), 20) == "void @llvm.lifetime.") {
-    if (!index_.module.mayBeOptimized) {
-      scanner_.skipLine();
-      return nothing();
-    }
-    if (scanner_.acceptText("void @llvm.lifetime.start.p0(")) return readLifetimeMarker(LifetimeStart);
-    if (scanner_.acceptText("void @llvm.lifetime.end.p0(")) return readLifetimeMarker(LifetimeEnd);
-  }
-  mnemonic_ = "call";
+  if (acceptLifetimeMarker()) return out_.nothing();
+  IrCall call{.attributes = &callAttributes_};
   // Most calls go straight on to one of these types.
   const std::string_view opening(scanner_.position(), 4);
-  const bool isPlain = opening == "void" || opening == "i32 " || opening == "i64 " || opening == "ptr ";
-  if (!isPlain) skipFlags(scanner_);
-  const bool isInternal = !isPlain && readCallingConvention(scanner_);
-  const Passed result = readResultType(scanner_, types_);
-  const std::optional<size_t> fixedCount = readParameterTypes();
+  if (opening != "void" && opening != "i32 " && opening != "i64 " && opening != "ptr ") {
+    skipFlags(scanner_);
+    call.convention = readCallingConvention(scanner_);
+  }
+  call.result = readResultType(scanner_, types_);
+  call.fixedCount = readParameterTypes();
   tables_.arguments.clear();
-  const Location location = scanner_.location();
-  if (scanner_.acceptWord("asm")) return readInlineAssembly(result.type);
-  Operand callee;
-  const Global* global = nullptr;
-  if (scanner_.peek() == '@') {
-    const std::string_view name = scanner_.readName('@').text;
-    global = &index_.global(name, location);
-    if (global->intrinsic != nullptr) return readIntrinsicCall(*global->intrinsic, result.type);
-    if (!global->symbol) fail(location, "the intrinsic '{}' is not supported", name);
-    // In its own body, the name means the library's function.
-    const bool callsCopy = global->localCopy && global->localCopy != function_.symbolId();
-    callee = callsCopy ? Operand::of(global->localCopy) : constants_.addressOf(*global, name, location);
-  } else {
-    callee = out_.part(readValue(&types_.pointer));
+  call.calleeLocation = scanner_.location();
+  if (scanner_.acceptWord("asm")) return readInlineAssembly(call.result.type);
+  const Global* global = scanner_.peek() == '@' ? &index_.readGlobal(scanner_) : nullptr;
+  if (global != nullptr) {
+    if (const Intrinsic* intrinsic = FunctionTranslator::intrinsicOf(*global, call.calleeLocation))
+      return readIntrinsicCall(*intrinsic, call.result.type);
   }
-  if (isInternal && !(callee.isSymbol() && index_.module.symbols[callee.symbol()].bindsLocally())) {
-    fail(location, "'fastcc' and 'coldcc' are supported only for internal functions, called by name");
-  }
+  const Operand address = global == nullptr ? readValue(&store_.pointer).operand : Operand();
   scanner_.expect('(');
   readArguments();
-  for (Argument& argument : tables_.arguments) argument.passed.isPrivate = isInternal;
-  if (fixedCount > tables_.arguments.size())
-    fail(location, "the call needs at least {} arguments", *fixedCount);
-  const EmittedCall call = emitCall(out_, callee, result, tables_.arguments, fixedCount);
-  return describeCall(call.id, global, call.result);
+  call.arguments = tables_.arguments;
+  return global != nullptr ? out_.call(*global, call) : out_.call(address, call);
 }
 
 Value BodyParser::readIntrinsicCall(const Intrinsic& intrinsic, const IrType* result) {
   scanner_.expect('(');
-  if (const Opcode marker = markerOf(intrinsic); marker != End && index_.module.mayBeOptimized)
-    return readLifetimeMarker(marker);
-  if (isIgnored(intrinsic)) {
+  if (isIgnored(index_.context, intrinsic)) {
     scanner_.skipLine();
-    return nothing();
+    return out_.nothing();
   }
   if (readsRelativeTable(intrinsic)) {
     const Passed passed = readArgumentType(scanner_, types_);
-    const Global* table =
-        scanner_.peek() == '@' ? &index_.global(scanner_.readName('@').text, passed.location) : nullptr;
-    if (table == nullptr || !table->isRelativeTable) {
-      fail(passed.location, "llvm.load.relative is supported only on a table that LLVM has made of a switch");
-    }
-    tables_.arguments.push_back({passed, out_.valueOf({&types_.pointer, Operand::of(table->symbol)})});
+    const Global* table = scanner_.peek() == '@' ? &index_.readGlobal(scanner_) : nullptr;
+    tables_.arguments.push_back({passed, out_.relativeTable(table, passed.location)});
   }
   readArguments();
-  const Value value = emitIntrinsic(out_, intrinsic, result, tables_.arguments);
-  const InstructionId last = function_[out_.block].last;
-  if (last && function_[last].opcode == Trap) locals_.continueIn(function_.addBlock());
-  return value;
+  return out_.call(intrinsic, result, tables_.arguments);
+}
+
+Value BodyParser::readInlineAssembly(const IrType* result) {
+  while (scanner_.acceptWord("sideeffect") || scanner_.acceptWord("alignstack") ||
+         scanner_.acceptWord("inteldialect")) {
+  }
+  refuseFlag(scanner_);
+  const std::string text = unescape(scanner_.readString());
+  scanner_.expect(',');
+  const std::string_view constraints = scanner_.readString();
+  scanner_.expect('(');
+  readArguments();
+  return out_.inlineAssembly(text, constraints, result, tables_.arguments);
 }
 
 Value BodyParser::readVariadicArgument() {
   const Operand list = readPointer();
   scanner_.expect(',');
-  const IrType* type = readValueType();
-  if (!type->isScalar() || (type->bits != 64 && type != types_.integer(32))) {
-    fail(out_.location, "'va_arg' of the type {} is not supported", type->spelling());
-  }
-  return out_.valueOf({type, out_.compute(VaArg, type->parts[0].type, {list})});
+  return out_.variadicArgument(list, readValueType());
 }
 
 }  // namespace usm::llvm

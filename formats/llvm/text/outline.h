@@ -1,9 +1,11 @@
 #pragma once
 
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
-#include "formats/llvm/text/module_index.h"
+#include "formats/llvm/text/scanner.h"
+#include "formats/llvm/translate/target_checks.h"
 
 namespace usm::llvm {
 
@@ -11,26 +13,25 @@ namespace usm::llvm {
 // have been found.
 struct Outline {
   struct Item {
-    std::string_view name;
-    Location location;             // of the name
-    uint32_t start = 0;            // after the '=', or after "define" or "declare"
-    uint32_t bodyEnd = 0;          // 0 unless it is a function with a body
-    bool mayCallRoutines = false;  // for arithmetic that no target has
+    Name name;
+    Location location;        // of the name
+    uint32_t start = 0;       // after the '=' and any "type", or after "define" or "declare"
+    uint32_t bodyEnd = 0;     // 0 unless it is a function with a body
+    bool isFunction = false;  // and not a variable or an alias
   };
 
-  std::vector<Item> variables;  // and aliases
-  std::vector<Item> functions;
+  std::vector<Item> types;
+  std::vector<Item> globals;
   std::vector<Item> namedMetadata;
   std::vector<std::pair<uint32_t, uint32_t>> attributeGroups;  // numbers, and where their attributes start
   // The nodes that open as a module flag does: by number, where the first "i32" ends.
   std::unordered_map<uint32_t, uint32_t> flagNodes;
   std::unordered_set<std::string_view> comdatsOfOne;  // that are nodeduplicate
-  std::string_view triple;
-  Location tripleLocation{0};
-  Location foreignLayout;  // of a data layout other than the three targets'
+  Triple triple;
+  std::string_view dataLayout;
+  Location dataLayoutLocation;
 };
 
-// Also enters the names of types and globals into the index.
-Outline readOutline(ModuleIndex& index);
+Outline readOutline(std::string_view source);
 
 }  // namespace usm::llvm

@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "engine/support/text_cursor.h"
+#include "formats/llvm/translate/types.h"
 
 namespace usm::llvm {
-
-__extension__ using Bits128 = unsigned __int128;
 
 // What follows a sigil, or stands before a label's colon.
 struct Name {

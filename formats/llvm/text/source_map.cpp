@@ -140,7 +140,7 @@ class MetadataMap final : public SourceMap {
 }  // namespace
 
 std::unique_ptr<SourceMap> ModuleIndex::readSourceMap() const {
-  auto map = std::make_unique<MetadataMap>(module.source);
+  auto map = std::make_unique<MetadataMap>(source);
   if (!map->readFiles()) return nullptr;
   return map;
 }

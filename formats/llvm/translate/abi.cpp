@@ -7,24 +7,34 @@ namespace {
 
 using Mode = Transport::Mode;
 
+// LLVM widens an integer of 65 to 127 bits to this, and passes it as C passes an __int128.
+constexpr Type twoWords = integerType(128);
+
 Transport single(Mode mode, Parameter parameter, uint8_t partCount = 1) {
   return {mode, 1, {{{parameter, partCount}}}};
 }
 
-[[noreturn]] void refuse(const ModuleIndex& index, const Passed& passed, std::string_view role) {
+[[noreturn]] void refuse(const ModuleContext& context, const Passed& passed, std::string_view role) {
   fail(passed.location, "{} of the type {} is not supported on {}", role, passed.type->spelling(),
-       index.module.targetName);
+       context.module.targetName);
 }
 
-Transport direct(const ModuleIndex& index, const Passed& passed) {
+bool isLongFloat(const IrType* type) { return type->isFloat() && type->isWide(); }
+
+bool existsHere(const ModuleContext& context, const IrType* type) {
+  return type != &context.types.float80 || context.facts.longDouble == Type::F80;
+}
+
+// For a scalar that is no long float.
+Transport direct(const ModuleContext& context, const Passed& passed) {
+  const IrType* type = passed.type;
   const bool isExtended = passed.passing == Passing::SignExtend || passed.passing == Passing::ZeroExtend;
-  if (isExtended && !passed.type->isInteger()) fail(passed.location, "only an integer can be extended");
-  // The psABI extends the sign of an unsigned int too, so the portable ISA has no other way to say this.
-  if (index.architecture == Architecture::RiscV64 && passed.passing == Passing::ZeroExtend &&
-      passed.type->bits == 32)
-    return single(Mode::Words, {Type::I64});
-  const bool isWhole = isExtended && passed.type->bits == 64;
-  return single(Mode::Direct, {passed.type->parts[0].type, isWhole ? Passing::Plain : passed.passing});
+  if (isExtended && !type->isInteger()) fail(passed.location, "only an integer can be extended");
+  if (type->isWide()) return single(Mode::Direct, {type->isLong() ? type->portable() : twoWords});
+  if (passed.passing == Passing::ZeroExtend && type->bits == 32 && context.facts.signExtendsUnsignedInts)
+    return single(Mode::Direct, {Type::I64});
+  const bool isWhole = isExtended && type->bits == 64;
+  return single(Mode::Direct, {type->portable(), isWhole ? Passing::Plain : passed.passing});
 }
 
 // The scalars and vectors in a type that has few enough parts.
@@ -34,32 +44,23 @@ void listLeaves(const IrType* type, std::vector<const IrType*>& leaves) {
   for (uint64_t i = 0; i < type->count; i++) listLeaves(type->member(i).type, leaves);
 }
 
-// Whether it travels as a double does. On x86_64 a vector of one lane travels as that lane.
-bool fillsDouble(const ModuleIndex& index, const IrType* type) {
-  return type->isVector() && type->bits == 64 &&
-         (index.architecture == Architecture::AArch64 ||
-          (index.architecture == Architecture::X86_64 && type->count > 1));
+bool travelsAsDouble(const ModuleContext& context, const IrType* type) {
+  const unsigned least = context.facts.leastLanesOfDouble;
+  return type->isVector() && type->bits == 64 && least != 0 && type->count >= least;
 }
 
-bool isNativeHere(const ModuleIndex& index, const IrType* type) {
-  return type != &index.types.float80 || index.architecture == Architecture::X86_64;
-}
-
-Transport inMemory(const ModuleIndex& index, const Passed& passed, const IrType* leaf, size_t count) {
+Transport inMemory(const ModuleContext& context, const Passed& passed, const IrType* leaf, size_t count) {
   Aggregate record{.alignment = leaf->alignment};
   if (passed.stackAlignment >= 16 && passed.type->size % 16 == 0) record.alignment = 16;
-  if (leaf->isFloat() && leaf->isWide()) {
-    record.fields.assign(count, {leaf->bits == 80 ? Type::F80 : Type::F128});
-  } else {
-    record.fields.assign(count * leaf->partCount, {leaf->parts[0].type});
-  }
-  return single(Mode::Memory, {index.module.types.add(std::move(record), passed.location)});
+  record.fields.assign(count, {!isLongFloat(leaf) ? leaf->portable()
+                               : leaf->bits == 80 ? Type::F80
+                                                  : Type::F128});
+  return single(Mode::Memory, {context.module.types.add(std::move(record), passed.location)});
 }
 
-Transport byValue(const ModuleIndex& index, const Passed& argument) {
-  if (index.architecture != Architecture::X86_64) {
-    fail(argument.location, "'byval' is not supported on {}", index.module.targetName);
-  }
+Transport byValue(const ModuleContext& context, const Passed& argument) {
+  if (!context.facts.passesByValAsOpaque)
+    fail(argument.location, "'byval' is not supported on {}", context.module.targetName);
   // Its size is not rounded up to its alignment, so no byte past its end is read.
   const uint32_t alignment = argument.alignment != 0 ? argument.alignment : argument.byValue->alignment;
   if (alignment > TypeTable::alignmentLimit)
@@ -67,29 +68,29 @@ Transport byValue(const ModuleIndex& index, const Passed& argument) {
   const bool isPlain = alignment <= 8;
   const Aggregate opaque{
       .kind = Aggregate::Kind::Opaque, .size = argument.byValue->size, .alignment = isPlain ? 1 : alignment};
-  return single(Mode::Direct, {index.module.types.add(opaque, argument.location)});
+  return single(Mode::Direct, {context.module.types.add(opaque, argument.location)});
 }
 
-// LLVM gives each member of a result the next register of its bank. A C struct of whole words does too.
-Transport inWords(const ModuleIndex& index, const Passed& result, std::span<const IrType* const> leaves) {
-  const bool isArm = index.architecture == Architecture::AArch64;
-  const bool widensFloats = index.architecture == Architecture::X86_64;
+// LLVM gives each member of a result the next register of its bank. A C struct of whole words does too. A
+// pointer counts as an integer here, even where a C struct would tell them apart.
+Transport inWords(const ModuleContext& context, const Passed& result, std::span<const IrType* const> leaves) {
+  const LlvmFacts::Results& rules = context.facts.results;
   Transport transport{Mode::Words};
-  auto add = [&](Type type, uint8_t partCount) {
-    const Type first = transport.wordCount == 0 ? type : transport.storage[0].parameter.type;
-    const size_t limit = isArm && isFloat(type) ? Transport::mostWords : 2;
-    if (transport.wordCount >= limit || (isArm && type != first)) refuse(index, result, "a result");
-    transport.storage[transport.wordCount++] = {{type}, partCount};
+  const auto add = [&](Type type, uint8_t partCount) {
+    const bool isMixed = transport.wordCount != 0 && type != transport.storage[0].parameter.type;
+    const size_t limit = isFloat(type) && !isMixed ? rules.mostFloats : rules.mostMembers;
+    if (transport.wordCount >= limit || (isMixed && !rules.mayMixTypes)) refuse(context, result, "a result");
+    transport.storage.at(transport.wordCount++) = {{type}, partCount};
   };
   for (const IrType* leaf : leaves) {
-    if (fillsDouble(index, leaf)) {
+    if (travelsAsDouble(context, leaf)) {
       add(Type::F64, static_cast<uint8_t>(leaf->count));
-    } else if (leaf->isVector() || (leaf->isFloat() && leaf->isWide())) {
-      refuse(index, result, "a result");
+    } else if (leaf->isVector() || leaf->isWide()) {
+      refuse(context, result, "a result");
     } else if (leaf->isFloat()) {
-      add(widensFloats ? Type::F64 : leaf->parts[0].type, 1);
+      add(rules.packsFloats ? Type::F64 : leaf->portable(), 1);
     } else {
-      for (uint64_t i = 0; i < leaf->partCount; i++) add(Type::I64, 1);
+      add(Type::I64, 1);
     }
   }
   return transport;
@@ -97,51 +98,50 @@ Transport inWords(const ModuleIndex& index, const Passed& result, std::span<cons
 
 }  // namespace
 
-Transport argumentTransport(const ModuleIndex& index, const Passed& argument, size_t position) {
+Transport argumentTransport(const ModuleContext& context, const Passed& argument, size_t position,
+                            IrConvention convention) {
   const IrType* type = argument.type;
   const bool isResultAddress = argument.passing == Passing::ResultAddress;
-  if ((argument.byValue != nullptr || isResultAddress) && !type->isPointer()) {
+  if ((argument.byValue != nullptr || isResultAddress) && !type->isPointer())
     fail(argument.location, "only a pointer can be 'byval' or 'sret'");
-  }
   if (isResultAddress && position != 0)
     fail(argument.location, "'sret' is supported only on the first argument");
-  if (argument.byValue != nullptr) return byValue(index, argument);
-  if (type->isScalar() && !type->isWide()) return direct(index, argument);
-  if (type->isLong() && !argument.isPrivate) refuse(index, argument, "an argument");
-  if (type->isScalar() && isNativeHere(index, type)) return inMemory(index, argument, type, 1);
-  if (fillsDouble(index, type)) return single(Mode::Words, {Type::F64}, static_cast<uint8_t>(type->count));
-  if (type->kind == IrType::Kind::Array && type->count != 0 && index.architecture != Architecture::X86_64) {
+  if (argument.byValue != nullptr) return byValue(context, argument);
+  if (!existsHere(context, type) || (type->isLong() && convention != IrConvention::Private))
+    refuse(context, argument, "an argument");
+  if (type->isScalar())
+    return isLongFloat(type) ? inMemory(context, argument, type, 1) : direct(context, argument);
+  if (travelsAsDouble(context, type))
+    return single(Mode::Words, {Type::F64}, static_cast<uint8_t>(type->count));
+  if (type->kind == IrType::Kind::Array && type->count != 0) {
     const IrType* element = type->element;
-    const bool isHomogeneous = element->isFloat() && isNativeHere(index, element) &&
-                               index.architecture == Architecture::AArch64 &&
-                               type->count <= Transport::mostWords;
-    const bool isWords =
-        element->isScalar() && !element->isFloat() && element->bits == 64 && type->count <= 2;
-    if (isHomogeneous || isWords) return inMemory(index, argument, element, type->count);
+    const bool fits =
+        element->isFloat()
+            ? existsHere(context, element) && type->count <= context.facts.longestFloatArray
+            : element->isScalar() && element->bits == 64 && type->count <= context.facts.longestWordArray;
+    if (fits) return inMemory(context, argument, element, type->count);
   }
-  refuse(index, argument, "an argument");
+  refuse(context, argument, "an argument");
 }
 
-Transport resultTransport(const ModuleIndex& index, const Passed& result) {
+Transport resultTransport(const ModuleContext& context, const Passed& result) {
   const IrType* type = result.type;
-  if (result.byValue != nullptr || result.passing == Passing::ResultAddress) {
+  if (result.byValue != nullptr || result.passing == Passing::ResultAddress)
     fail(result.location, "a result cannot be 'byval' or 'sret'");
-  }
   if (type->isVoid()) return {};
-  if (type->isScalar() && !type->isWide()) return direct(index, result);
-  if (type->partCount > 2 * Transport::mostWords) refuse(index, result, "a result");
+  if (type->isScalar() && !isLongFloat(type) && !type->isLong()) return direct(context, result);
+  if (type->partCount > 2 * Transport::mostWords) refuse(context, result, "a result");
   std::vector<const IrType*> leaves;
   listLeaves(type, leaves);
   const IrType* first = leaves.empty() ? type : leaves[0];
-  const size_t mostElsewhere = first == &index.types.float80 ? 2 : 1;  // two make a complex number
-  const size_t mostLongFloats =
-      index.architecture == Architecture::AArch64 ? Transport::mostWords : mostElsewhere;
+  if (leaves.size() == 1 && first->isInteger() && first->isWide() && !first->isLong())
+    return single(Mode::Direct, {twoWords});
+  // Two x87 numbers make a complex one.
+  const size_t mostLongFloats = first == &context.types.float80 ? 2 : context.facts.results.mostQuads;
   const bool isUniform = static_cast<size_t>(std::ranges::count(leaves, first)) == leaves.size();
-  if (first->isFloat() && first->isWide() && isNativeHere(index, first) && isUniform &&
-      leaves.size() <= mostLongFloats) {
-    return inMemory(index, result, first, leaves.size());
-  }
-  return inWords(index, result, leaves);
+  if (isLongFloat(first) && existsHere(context, first) && isUniform && leaves.size() <= mostLongFloats)
+    return inMemory(context, result, first, leaves.size());
+  return inWords(context, result, leaves);
 }
 
 }  // namespace usm::llvm

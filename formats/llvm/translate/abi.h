@@ -1,14 +1,15 @@
 #pragma once
 
-#include "formats/llvm/text/module_index.h"
+#include "formats/llvm/translate/module_context.h"
 
 // How an LLVM value crosses a call. The front end has already turned C's types into a few shapes that
-// LLVM passes as C would, and each of those has a portable type that the targets pass in the same way.
+// LLVM passes as C would, and each of those has a portable type that the target passes in the same way.
+// The target's LlvmFacts say which shapes those are.
 namespace usm::llvm {
 
 struct Transport {
   enum class Mode : uint8_t {
-    Direct,  // its one part, which for byval is an address
+    Direct,  // its one part, extended to the parameter's type. For byval that is an address
     Memory,  // as an aggregate with the same bytes
     Words,   // as one scalar for each register that it takes
   };
@@ -17,7 +18,7 @@ struct Transport {
     Parameter parameter;
     uint8_t partCount = 1;
   };
-  static constexpr size_t mostWords = 4;
+  static constexpr size_t mostWords = LlvmFacts::mostRegistersOfValue;
 
   std::span<const Word> words() const { return {storage.data(), wordCount}; }
 
@@ -27,7 +28,8 @@ struct Transport {
 };
 
 // `position` counts the arguments before this one.
-Transport argumentTransport(const ModuleIndex& index, const Passed& argument, size_t position);
-Transport resultTransport(const ModuleIndex& index, const Passed& result);
+Transport argumentTransport(const ModuleContext& context, const Passed& argument, size_t position,
+                            IrConvention convention);
+Transport resultTransport(const ModuleContext& context, const Passed& result);
 
 }  // namespace usm::llvm

@@ -1,169 +1,102 @@
-// Atomic accesses are volatile ones between fences, and every change is a compare and swap. x86_64 orders
-// all accesses by itself, but for a store and a later load. On aarch64, libgcc swaps 16 bytes.
+// Each atomic instruction is one portable instruction with the same ordering. The portable ISA has none of
+// 128 bits, so those are built on the one routine that a target may name for them.
 
-#include "formats/llvm/text/body_parser.h"
+#include "isa/portable/atomics.h"
+
+#include "formats/llvm/translate/function_translator.h"
 
 namespace usm::llvm {
 
 using namespace portable;
 
-BodyParser::Ordering BodyParser::readOrdering() {
-  Ordering ordering;
-  if (scanner_.acceptWord("syncscope")) {
-    scanner_.expect('(');
-    ordering.isWithinThread = scanner_.readString() == "singlethread";
-    scanner_.expect(')');
-  }
-  const std::string_view name = scanner_.peekWord();
-  ordering.isSequential = name == "seq_cst";
-  ordering.acquires = ordering.isSequential || name == "acq_rel" || name == "acquire";
-  ordering.releases = ordering.isSequential || name == "acq_rel" || name == "release";
-  if (!ordering.acquires && !ordering.releases && name != "monotonic" && name != "unordered")
-    scanner_.failExpecting("an ordering such as 'seq_cst'");
-  scanner_.skip(name);
-  return ordering;
+void FunctionTranslator::checkAtomic(const IrType* type, const MemoryAccess& access) const {
+  const bool isPair = type == types_.integer(128) && !context_.facts.pairSwapRoutine.empty();
+  if (!type->isScalar() || (type->isWide() && !isPair) || type->bits != 8 * type->size)
+    fail(out_.location, "an atomic '{}' of the type {} is not supported", name_, type->spelling());
+  if (access.alignment < type->size)
+    fail(out_.location, "an atomic '{}' that is not aligned to its size is not supported", name_);
 }
 
-// Where the hardware keeps the order by itself, passes still have to.
-void BodyParser::separate(Ordering ordering, bool evenOnX86) {
-  const bool comesFree =
-      ordering.isWithinThread || (index_.architecture == Architecture::X86_64 && !evenOnX86);
-  out_.add(comesFree ? Barrier : Fence, {}, {});
+// A portable atomic is always aligned, and no pass removes or merges one, so `volatile` adds nothing.
+void FunctionTranslator::addAtomic(Opcode opcode, OperandList defs, OperandList uses,
+                                   const MemoryAccess& access) const {
+  const InstructionId id = out_.add(opcode, defs, uses);
+  function_.setRecord(id, MemoryAccess{.ordering = access.ordering, .isSingleThread = access.isSingleThread});
+  verifyOrdering(function_, id);
 }
 
-void BodyParser::readAtomicAlignment(const IrType* type) {
-  const bool isPair = type == types_.integer(128) && index_.architecture == Architecture::AArch64;
-  if (!type->isScalar() || (type->isWide() && !isPair) || type->bits != 8 * type->size) {
-    fail(out_.location, "an atomic '{}' of the type {} is not supported", mnemonic_, type->spelling());
-  }
-  if (readOptionalAlignment(type) < type->size) {
-    fail(out_.location, "an atomic '{}' that is not aligned to its size is not supported", mnemonic_);
-  }
-}
-
-Number BodyParser::compareAndSwap(const Operand& address, const Number& expected,
-                                  const Number& desired) const {
-  if (!expected.type->isWide())
-    return {expected.type,
-            out_.compute(CompareAndSwap, desired.low.type, {address, expected.low, desired.low})};
-  return callRoutine(out_, "__aarch64_cas16_acq_rel", expected.type,
-                     std::array{expected, desired, Number{&types_.pointer, address}});
-}
-
-Value BodyParser::readAtomicLoad() {
-  scanner_.acceptWord("volatile");
-  const IrType* type = readValueType();
-  scanner_.expect(',');
-  const Operand address = readPointer();
-  const Ordering ordering = readOrdering();
-  readAtomicAlignment(type);
-  if (type->isWide()) return out_.valueOf(compareAndSwap(address, numberOf(type, 0), numberOf(type, 0)));
-  if (ordering.isSequential) separate(ordering);
-  const Value value = out_.load(type, address, volatileAccess);
-  if (ordering.acquires) separate(ordering);
-  return value;
-}
-
-Value BodyParser::readAtomicStore() {
-  scanner_.acceptWord("volatile");
-  const Value value = readTypedValue();
-  scanner_.expect(',');
-  const Operand address = readPointer();
-  const Ordering ordering = readOrdering();
-  readAtomicAlignment(value.type);
-  if (value.type->isWide()) {
-    modifyInLoop("xchg", address, value);
-    return nothing();
-  }
-  if (ordering.releases) separate(ordering);
-  out_.store(address, value, volatileAccess);
-  if (ordering.isSequential) separate(ordering, true);
-  return nothing();
-}
-
-Value BodyParser::readFence() {
-  const Ordering ordering = readOrdering();
-  separate(ordering, ordering.isSequential);
-  return nothing();
-}
-
-Value BodyParser::readCompareExchange() {
-  scanner_.acceptWord("weak");
-  scanner_.acceptWord("volatile");
-  const Operand address = readPointer();
-  scanner_.expect(',');
-  const Value expected = readTypedValue();
-  require(expected.type->isInteger() || expected.type->isPointer(), "an integer or a pointer", expected.type);
-  scanner_.expect(',');
-  const Number desired = out_.lane(readValueOf(expected.type));
-  readOrdering();
-  readOrdering();
-  readAtomicAlignment(expected.type);
-  const Number old = compareAndSwap(address, out_.lane(expected), desired);
-  const Operand hasSwapped = integers_.compare(Eq, old, out_.lane(expected));
-  const Value first = out_.valueOf(old);
-  out_.parts.push_back(hasSwapped);
-  return {types_.pairOf(expected.type, types_.integer(1), out_.location), first.firstPart};
-}
-
-Number BodyParser::modify(std::string_view operation, const Number& old, const Number& operand) const {
-  if (operation == "xchg") return operand;
-  const bool takesFloats = operation.starts_with('f');
-  require(takesFloats ? old.type->isFloat() : old.type->isInteger(), takesFloats ? "a float" : "an integer",
-          old.type);
-  auto apply = [&](Opcode opcode) { return integers_.binary(opcode, old, operand); };
-  auto keepIf = [&](Opcode comparison) {
-    return integers_.select(integers_.compare(comparison, old, operand), old, operand);
-  };
-  auto unlessNan = [&](const Number& chosen) {
-    return integers_.select(out_.binary(Unordered, operand.low, operand.low), old, chosen);
-  };
-  switch (keyOf(operation)) {
-    case key("add"):
-    case key("fadd"): return apply(Add);
-    case key("sub"):
-    case key("fsub"): return apply(Sub);
-    case key("and"): return apply(And);
-    case key("or"): return apply(Or);
-    case key("xor"): return apply(Xor);
-    case key("nand"): return integers_.binary(Xor, apply(And), ~Bits128{0});
-    case key("max"): return keepIf(Gt);
-    case key("min"): return keepIf(Lt);
-    case key("umax"): return keepIf(UGt);
-    case key("umin"): return keepIf(ULt);
-    case key("fmax"): return unlessNan(keepIf(Gt));
-    case key("fmin"): return unlessNan(keepIf(Lt));
-    default: fail(scanner_.locationOf(operation.data()), "'atomicrmw {}' is not supported", operation);
-  }
-}
-
-Value BodyParser::readModifyAtomically() {
-  scanner_.acceptWord("volatile");
-  const std::string_view operation = scanner_.readWord();
-  const Operand address = readPointer();
-  scanner_.expect(',');
-  const Value operand = readTypedValue();
-  readOrdering();
-  readAtomicAlignment(operand.type);
-  return modifyInLoop(operation, address, operand);
+Operand FunctionTranslator::swapPair(const Operand& address, const Operand& expected,
+                                     const Operand& desired) const {
+  const IrType* pair = types_.integer(128);
+  const std::array arguments{Value{pair, expected}, Value{pair, desired}, Value{&types_.pointer, address}};
+  return callRoutine(out_, context_.facts.pairSwapRoutine, pair, arguments).operand;
 }
 
 // The first read is only a guess, so it need not be atomic.
-Value BodyParser::modifyInLoop(std::string_view operation, const Operand& address, Value operand) {
-  const IrType* bits = types_.integer(operand.type->bits);
-  const auto as = [&](const IrType* type, const Number& number) {
-    return Number{type, out_.reinterpret(number.low, type->parts[0].type), number.high};
-  };
+Operand FunctionTranslator::updatePair(Opcode update, const Operand& address, const Operand& operand) const {
   const BlockId retry = function_.addBlock();
   const BlockId done = function_.addBlock();
-  out_.add(Jump, {}, {Operand::of(retry)});
-  locals_.continueIn(retry);
-  const Number seen = out_.lane(out_.load(bits, address, volatileAccess));
-  const Number old = as(operand.type, seen);
-  const Number found = compareAndSwap(address, seen, as(bits, modify(operation, old, out_.lane(operand))));
-  out_.add(JumpNotZero, {}, {integers_.compare(Ne, found, seen), Operand::of(retry), Operand::of(done)});
-  locals_.continueIn(done);
-  return out_.valueOf(old);
+  out_.jump(retry);
+  locals().continueIn(retry);
+  const Operand seen = out_.loadPart(operand.type, address, volatileAccess);
+  const Operand found = swapPair(address, seen, updatedValue(out_, update, seen, operand));
+  branch(out_.binary(Ne, found, seen), retry, done);
+  locals().continueIn(done);
+  return seen;
+}
+
+Value FunctionTranslator::atomicLoad(const IrType* type, const Operand& address, const MemoryAccess& access) {
+  checkAtomic(type, access);
+  const Operand zero = Operand::immediate(type->portable(), 0);
+  if (type->isWide()) return {type, swapPair(address, zero, zero)};
+  const Operand result = out_.temporary(type->portable());
+  addAtomic(AtomicLoad, {result}, {address}, access);
+  return {type, result};
+}
+
+void FunctionTranslator::atomicStore(const Value& value, const Operand& address, const MemoryAccess& access) {
+  checkAtomic(value.type, access);
+  if (value.type->isWide()) {
+    updatePair(AtomicSwap, address, value.operand);
+  } else {
+    addAtomic(AtomicStore, {}, {address, value.operand}, access);
+  }
+}
+
+void FunctionTranslator::fence(const MemoryAccess& access) { addAtomic(Fence, {}, {}, access); }
+
+Value FunctionTranslator::compareExchange(const Operand& address, const Value& expected, const Value& desired,
+                                          MemoryAccess access, Ordering onFailure) {
+  const IrType* type = expected.type;
+  require(type->isInteger() || type->isPointer(), "an integer or a pointer", type);
+  checkAtomic(type, access);
+  access.ordering = orderingOfCas(access.ordering, onFailure, out_.location);
+  const Operand old = type->isWide() ? swapPair(address, expected.operand, desired.operand)
+                                     : out_.temporary(type->portable());
+  if (!type->isWide()) addAtomic(CompareAndSwap, {old}, {address, expected.operand, desired.operand}, access);
+  const std::array pair{old, out_.binary(Eq, old, expected.operand)};
+  return out_.valueOf(types_.structOf({{type}, {types_.integer(1)}}, false, out_.location),
+                      [&](size_t i) { return pair[i]; });
+}
+
+Value FunctionTranslator::atomicUpdate(AtomicOperation operation, const Operand& address,
+                                       const Value& operand, const MemoryAccess& access) {
+  // By AtomicOperation.
+  static constexpr Opcode opcodes[] = {AtomicSwap, AtomicAdd, AtomicSub, AtomicAnd, AtomicNand,
+                                       AtomicOr,   AtomicXor, AtomicMax, AtomicMin, AtomicUMax,
+                                       AtomicUMin, AtomicAdd, AtomicSub, AtomicMax, AtomicMin};
+  const Opcode opcode = opcodes[static_cast<size_t>(operation)];
+  const IrType* type = operand.type;
+  checkAtomic(type, access);
+  if (operation >= AtomicOperation::FAdd) {
+    require(type->isFloat(), "a float", type);
+  } else if (operation != AtomicOperation::Exchange) {
+    require(type->isInteger(), "an integer", type);
+  }
+  if (type->isWide()) return {type, updatePair(opcode, address, operand.operand)};
+  const Operand old = out_.temporary(type->portable());
+  addAtomic(opcode, {old}, {address, operand.operand}, access);
+  return {type, old};
 }
 
 }  // namespace usm::llvm

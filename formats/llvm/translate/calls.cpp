@@ -1,24 +1,29 @@
 #include "formats/llvm/translate/calls.h"
 
+#include "engine/code/runtime_symbols.h"
 #include "formats/llvm/translate/abi.h"
 
 namespace usm::llvm {
 namespace {
-
-using Mode = Transport::Mode;
 
 Operand inRole(const Operand& operand, const Parameter& parameter) {
   return operand.withType(parameter.type).withDetail(static_cast<uint8_t>(parameter.passing));
 }
 
 // Appends the operands that carry the value.
-void send(const Emitter& out, Value value, const Transport& transport, bool isArgument) {
-  size_t next = value.firstPart;
+void send(const Emitter& out, const Value& value, Passing passing, const Transport& transport,
+          bool isArgument) {
+  size_t next = 0;
   for (const auto& [parameter, partCount] : transport.words()) {
-    Operand operand = out.parts[next];
-    if (transport.mode == Mode::Memory) operand = out.spill(value);
-    if (transport.mode == Mode::Words)
-      operand = out.extractBits({&out.parts[next], partCount}, 0, parameter.type);
+    Operand operand;
+    if (transport.mode == Transport::Mode::Memory) {
+      operand = out.spill(value);
+    } else if (transport.mode == Transport::Mode::Words) {
+      operand = out.extractBits(out.partsOf(value).subspan(next, partCount), 0, parameter.type);
+    } else {
+      operand =
+          out.resize(out.part(value, 0), registerTypeOf(parameter.type), passing == Passing::SignExtend);
+    }
     out.operands.push_back(isArgument ? inRole(operand, parameter) : operand);
     next += partCount;
   }
@@ -26,68 +31,67 @@ void send(const Emitter& out, Value value, const Transport& transport, bool isAr
 
 Value receive(const Emitter& out, const IrType* type, const Transport& transport,
               std::span<const Operand> registers) {
-  if (transport.mode == Mode::Memory) return out.load(type, registers[0]);
-  const Value value = out.startValue(type);
-  size_t next = 0;
-  for (size_t i = 0; i < transport.wordCount; i++) {
-    for (unsigned lane = 0; lane < transport.storage[i].partCount; lane++) {
-      const Type part = type->parts[next++].type;
-      out.parts.push_back(out.extractBits(registers.subspan(i, 1), bitsOf(part) * lane, part));
+  if (transport.mode == Transport::Mode::Memory) return out.load(type, registers[0]);
+  if (type->isScalar() && type->portable() == registers[0].type) return {type, registers[0]};
+  size_t current = 0;
+  unsigned lane = 0;
+  return out.valueOf(type, [&](size_t i) {
+    if (lane == transport.storage[current].partCount) {
+      current++;
+      lane = 0;
     }
-  }
-  return value;
+    const Type part = type->parts()[i].type;
+    return out.extractBits(registers.subspan(current, 1), bitsOf(part) * lane++, part);
+  });
 }
 
 }  // namespace
 
-EmittedCall emitCall(const Emitter& out, const Operand& callee, const Passed& result,
-                     std::span<const Argument> arguments, std::optional<size_t> fixedCount) {
+Value emitCall(const Emitter& out, const Operand& callee, const Passed& result,
+               std::span<const Argument> arguments, const CallSite& site, IrConvention convention) {
   out.operands.assign(1, callee);
   for (size_t i = 0; i < arguments.size(); i++) {
     const auto& [passed, value] = arguments[i];
-    if (passed.type->isSimple() && passed.passing == Passing::Plain && passed.byValue == nullptr) {
-      out.operands.push_back(inRole(out.part(value), {passed.type->simple}));
+    if (passed.type->isSimple && passed.passing == Passing::Plain && passed.byValue == nullptr) {
+      out.operands.push_back(inRole(value.operand, {passed.type->portable()}));
     } else {
-      send(out, value, argumentTransport(out.index, passed, i), true);
+      send(out, value, passed.passing, argumentTransport(out.context, passed, i, convention), true);
     }
   }
-  const Transport transport = resultTransport(out.index, result);
+  const Transport transport = resultTransport(out.context, result);
   std::array<Operand, Transport::mostWords> registers;
   std::array<Operand, Transport::mostWords> defs;
   for (size_t i = 0; i < transport.wordCount; i++) {
     const Parameter& parameter = transport.storage[i].parameter;
-    registers[i] = out.function->addTemporary(registerTypeOf(parameter.type));
+    registers[i] = out.temporary(registerTypeOf(parameter.type));
     defs[i] = inRole(registers[i], parameter);
   }
-  const InstructionId call =
-      out.add(portable::Call, std::span<const Operand>(defs.data(), transport.wordCount), out.operands);
-  if (fixedCount) out.function->setRecord(call, CallSite{.fixedCount = static_cast<uint32_t>(*fixedCount)});
-  return {call, receive(out, result.type, transport, registers)};
+  out.function->setRecord(
+      out.add(portable::Call, std::span<const Operand>(defs.data(), transport.wordCount), out.operands),
+      site);
+  return receive(out, result.type, transport, registers);
 }
 
-Number callRoutine(const Emitter& out, std::string_view name, const IrType* result,
-                   std::span<const Number> arguments, CallSite site) {
+Value callRoutine(const Emitter& out, std::string_view name, const IrType* result,
+                  std::span<const Value> arguments, const CallSite& site) {
   std::array<Argument, 3> passed;
-  for (size_t i = 0; i < arguments.size(); i++) {
-    passed.at(i) = {{.type = arguments[i].type, .location = out.location}, out.valueOf(arguments[i])};
-  }
-  const Operand callee = Operand::of(out.index.routine(name, out.location));
-  const auto [call, value] =
-      emitCall(out, callee, {.type = result, .location = out.location}, {passed.data(), arguments.size()});
-  out.function->setRecord(call, site);
-  return result->isVoid() ? Number{result} : out.lane(value);
+  for (size_t i = 0; i < arguments.size(); i++)
+    passed.at(i) = {{.type = arguments[i].type, .location = out.location}, arguments[i]};
+  const Operand callee = Operand::of(runtime::calleeFor(out.context.module, name, out.location));
+  return emitCall(out, callee, {.type = result, .location = out.location}, {passed.data(), arguments.size()},
+                  site);
 }
 
-Value receiveParameter(const Emitter& out, const Passed& parameter) {
+Value receiveParameter(const Emitter& out, const Passed& parameter, IrConvention convention) {
   std::vector<Operand>& parameters = out.function->parameters;
-  const Transport transport = argumentTransport(out.index, parameter, parameters.size());
-  parameters.push_back(out.function->addTemporary(registerTypeOf(transport.storage[0].parameter.type)));
+  const Transport transport = argumentTransport(out.context, parameter, parameters.size(), convention);
+  parameters.push_back(out.temporary(registerTypeOf(transport.storage[0].parameter.type)));
   return receive(out, parameter.type, transport, {&parameters.back(), 1});
 }
 
-void emitReturn(const Emitter& out, const Passed& result, Value value) {
+void emitReturn(const Emitter& out, const Passed& result, const Value& value) {
   out.operands.clear();
-  send(out, value, resultTransport(out.index, result), false);
+  send(out, value, result.passing, resultTransport(out.context, result), false);
   out.add(portable::Ret, {}, out.operands);
 }
 

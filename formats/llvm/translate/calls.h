@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "formats/llvm/translate/emitter.h"
 
 // Both sides of a call, by the rules of abi.h.
@@ -12,19 +10,15 @@ struct Argument {
   Value value;
 };
 
-struct EmittedCall {
-  InstructionId id;
-  Value result;
-};
-
-// A variadic call has a `fixedCount`.
-EmittedCall emitCall(const Emitter& out, const Operand& callee, const Passed& result,
-                     std::span<const Argument> arguments, std::optional<size_t> fixedCount = {});
-Number callRoutine(const Emitter& out, std::string_view name, const IrType* result,
-                   std::span<const Number> arguments, CallSite site = {});
+Value emitCall(const Emitter& out, const Operand& callee, const Passed& result,
+               std::span<const Argument> arguments, const CallSite& site,
+               IrConvention convention = IrConvention::C);
+// The routine is one of engine/code/runtime_symbols.h. Its arguments and its result are scalars.
+Value callRoutine(const Emitter& out, std::string_view name, const IrType* result,
+                  std::span<const Value> arguments, const CallSite& site = {});
 
 // Adds the next parameter of the function.
-Value receiveParameter(const Emitter& out, const Passed& parameter);
-void emitReturn(const Emitter& out, const Passed& result, Value value);
+Value receiveParameter(const Emitter& out, const Passed& parameter, IrConvention convention);
+void emitReturn(const Emitter& out, const Passed& result, const Value& value);
 
 }  // namespace usm::llvm

@@ -1,53 +1,74 @@
 #pragma once
 
 #include "formats/llvm/translate/emitter.h"
+#include "formats/llvm/translate/operations.h"
 
 namespace usm::llvm {
 
-// Reads constants, for a global's initialiser or inside a function. undef and poison are zero.
-class ConstantReader {
+// A scalar constant of at most 128 bits.
+struct Constant {
+  static Constant of(const IrType* type, Bits128 bits);
+
+  const IrType* type = nullptr;
+  Operand low;  // its first 64 bits: a number, an address, or in a function a register
+  uint64_t high = 0;
+};
+
+// A getelementptr, while its indices are taken.
+struct ElementAddress {
+  const IrType* type = nullptr;  // what the next index steps into, or over if it is the first
+  Operand address;
+  uint64_t offset = 0;  // yet to be added
+  bool isAtFirstIndex = true;
+};
+
+// Evaluates constants, for a global's initialiser or inside a function. undef and poison are zero.
+class ConstantBuilder {
  public:
-  static constexpr unsigned depthLimit = 256;
+  static constexpr unsigned depthLimit = 256;  // of the nesting of expressions, which a reader checks
 
   // For initialisers.
-  ConstantReader(Scanner& scanner, ModuleIndex& index) : scanner_(scanner), index_(index), growing_(&index) {}
+  explicit ConstantBuilder(const ModuleContext& context) : context_(context) {}
   // What cannot be folded becomes instructions.
-  ConstantReader(Scanner& scanner, const Emitter& out, BlockNumbers& ownBlocks)
-      : scanner_(scanner), index_(out.index), out_(&out), ownBlocks_(&ownBlocks) {}
+  explicit ConstantBuilder(const Emitter& out) : context_(out.context), out_(&out) {}
 
-  Number readScalar(const IrType* type);  // of at most 128 bits
-  Value readValue(const IrType* type);
-  void readInitialiser(const IrType* type, Data& data);
-  // Reads distances from the table to other globals, and stores the addresses of those.
-  void readRelativeTable(const IrType* type, Data& data);
-  // The address of a global that has been looked up.
-  Operand addressOf(const Global& global, std::string_view name, Location location) const;
+  // Expressions.
+  Constant addressOf(const Global& global, Location location) const;
+  // `number` is from 1, and is the one that the function's indirectbr has for the block.
+  Constant blockAddress(const Global& function, uint32_t number, Location location) const;
+  // Any cast that keeps the low bits: trunc, ptrtoint, inttoptr and bitcast.
+  Constant cast(const Constant& from, const IrType* type, Location location) const;
+  Constant binary(IntegerOperation operation, const Constant& left, const Constant& right,
+                  Location location) const;
+  // It leaves no offset to add.
+  void addIndex(ElementAddress& element, const Constant& index, Location location) const;
+
+  // In a function.
+  Value valueOf(const Constant& constant) const;
+
+  // Any other constant is put together from its pieces, in the order of their offsets.
+  void startValue() { firstPart_ = out_->parts.size(); }
+  Value finishValue(const IrType* type) const { return out_->valueAt(type, firstPart_); }
+  void startData(Data& data) { data_ = &data; }
+  void finishData(const IrType* type) const { data_->appendZeros(type->size - data_->size); }
+  // Comes before the members of an aggregate or a vector.
+  void enter(const IrType* type, Location location) const {
+    if (data_ != nullptr) checkStorable(type, location);
+  }
+  void put(const Constant& constant, uint64_t offset) const;
+  void putZeros(const IrType* type) const;
+  void putInteger(const IrType* type, std::span<const uint64_t> words, uint64_t offset) const;
+  void putBytes(std::string_view bytes, uint64_t offset) const;
 
  private:
-  void read(const IrType* type, uint64_t offset);
-  void readMembers(const IrType* type, uint64_t offset);
-  void readBytes(const IrType* type, uint64_t offset);
-  void put(const Operand& part, uint64_t offset);
-  void expectType(const IrType* type);
-  bool acceptZero();
-
-  Number readFloat(const IrType* type);
-  Number readExpression(const IrType* type);
-  Number readTypedScalar();
-  Number readCast(const IrType* type);
-  Number readArithmetic(Opcode opcode, const IrType* type);
-  Number readElementAddress();
-  Number readBlockAddress();
   Operand fold(Opcode opcode, const Operand& left, const Operand& right, Location location) const;
   const Emitter& requireFunction(Location location) const;
+  void appendWord(uint64_t value, unsigned bits) const;
 
-  Scanner& scanner_;
-  const ModuleIndex& index_;
-  ModuleIndex* growing_ = nullptr;
+  const ModuleContext& context_;
   const Emitter* out_ = nullptr;
-  BlockNumbers* ownBlocks_ = nullptr;
   Data* data_ = nullptr;
-  unsigned depth_ = 0;
+  size_t firstPart_ = 0;
 };
 
 }  // namespace usm::llvm

@@ -9,19 +9,70 @@ using namespace portable;
 
 unsigned storedBytesOf(Type type) { return (bitsOf(type) + 7) / 8; }
 
-void checkAccessible(const IrType* type, Location location) {
-  if (type->partCount > IrType::partLimit) {
-    fail(location, "a value may consist of at most {} scalars", IrType::partLimit);
-  }
-  if (type->isVector() && type->element->bits == 1) {
-    fail(location, "the vector type {} is not supported in memory", type->spelling());
-  }
+// Of the word of a wide integer, as it lies in memory.
+Type storedWordOf(Type type, size_t index) {
+  return integerType(std::min(bitsOf(type) - 64 * static_cast<unsigned>(index), 64U));
+}
+
+// For the bytes that lie this far into an access.
+MemoryAccess displaced(MemoryAccess access, uint64_t distance) {
+  access.alignment = uint32_t{1} << std::countr_zero(access.alignment | distance);
+  return access;
 }
 
 }  // namespace
 
+Operand Emitter::constant(Type type, std::span<const uint64_t> words) const {
+  const auto first = static_cast<int64_t>(words[0]);
+  if (!isWide(type)) return Operand::constant(type, first);
+  noteType(type);
+  std::vector<Operand> immediates;
+  for (size_t i = 0; i < words.size(); i++)
+    immediates.push_back(word(signExtend(static_cast<int64_t>(words[i]), bitsOf(storedWordOf(type, i)))));
+  const bool isExtension = std::all_of(immediates.begin() + 1, immediates.end(),
+                                       [&](const Operand& it) { return it.value == first >> 63; });
+  return isExtension ? Operand::immediate(type, first) : join(type, immediates);
+}
+
+Operand Emitter::constant(Type type, Bits128 bits) const {
+  return constant(type, std::array{static_cast<uint64_t>(bits), static_cast<uint64_t>(bits >> 64)});
+}
+
+std::optional<std::vector<int64_t>> Emitter::wordsOfConstant(const Operand& operand) const {
+  std::vector<int64_t> words;
+  if (operand.isImmediate()) {
+    words.assign(wordCountOf(bitsOf(operand.type)), operand.value >> 63);
+    words[0] = operand.value;
+    return words;
+  }
+  // The constants of one value are made one after the other.
+  InstructionId id = (*function)[block].last;
+  for (size_t i = 0; id && (*function)[id].opcode == Join && i < IrType::partLimit; i++) {
+    if (function->defs(id)[0] == operand) {
+      if (!std::ranges::all_of(function->uses(id), &Operand::isImmediate)) break;
+      for (const Operand& each : function->uses(id)) words.push_back(each.value);
+      return words;
+    }
+    id = (*function)[id].previous;
+  }
+  return std::nullopt;
+}
+
+Operand Emitter::join(Type type, const std::vector<Operand>& words) const {
+  noteType(type);
+  return compute(Join, type, words);
+}
+
+std::vector<Operand> Emitter::split(const Operand& integer) const {
+  std::vector<Operand> words(wordCountOf(bitsOf(integer.type)));
+  for (Operand& each : words) each = function->addTemporary(Type::I64);
+  add(Split, words, {integer});
+  return words;
+}
+
 Operand Emitter::extractBits(std::span<const Operand> sources, unsigned start, Type type) const {
   const Type whole = integerType(bitsOf(type));
+  noteType(type);
   Operand result;
   unsigned position = 0;
   for (const Operand& source : sources) {
@@ -41,55 +92,64 @@ Operand Emitter::extractBits(std::span<const Operand> sources, unsigned start, T
 Operand Emitter::loadPart(Type type, const Operand& address, MemoryAccess access) const {
   const unsigned size = storedBytesOf(type);
   if (std::has_single_bit(size)) {
-    const Operand result = function->addTemporary(type);
+    const Operand result = temporary(type);
     function->setRecord(add(Load, {result}, {address}), access);
     return result;
   }
+  if (isWide(type)) {
+    std::vector<Operand> words(wordCountOf(bitsOf(type)));
+    for (size_t i = 0; i < words.size(); i++)
+      words[i] = resize(loadPart(storedWordOf(type, i), offset(address, 8 * i), displaced(access, 8 * i)),
+                        Type::I64);
+    return join(type, words);
+  }
   const unsigned lowSize = std::bit_floor(size);
-  const std::array pieces{loadPart(integerType(8 * lowSize), address, access),
-                          loadPart(integerType(8 * (size - lowSize)), offset(address, lowSize), access)};
+  const std::array pieces{
+      loadPart(integerType(8 * lowSize), address, access),
+      loadPart(integerType(8 * (size - lowSize)), offset(address, lowSize), displaced(access, lowSize))};
   return extractBits(pieces, 0, type);
 }
 
 void Emitter::storePart(const Operand& address, const Operand& operand, MemoryAccess access) const {
   const unsigned size = storedBytesOf(operand.type);
-  if (std::has_single_bit(size)) {
-    function->setRecord(add(Store, {}, {address, operand}), access);
+  if (std::has_single_bit(size)) return function->setRecord(add(Store, {}, {address, operand}), access);
+  if (isWide(operand.type)) {
+    const std::vector<Operand> words = split(operand);
+    for (size_t i = 0; i < words.size(); i++)
+      storePart(offset(address, 8 * i), resize(words[i], storedWordOf(operand.type, i)),
+                displaced(access, 8 * i));
     return;
   }
   const unsigned lowSize = std::bit_floor(size);
   storePart(address, resize(operand, integerType(8 * lowSize)), access);
   const Operand rest = extractBits({&operand, 1}, 8 * lowSize, integerType(8 * (size - lowSize)));
-  storePart(offset(address, lowSize), rest, access);
+  storePart(offset(address, lowSize), rest, displaced(access, lowSize));
 }
 
 Value Emitter::load(const IrType* type, const Operand& address, MemoryAccess access) const {
-  checkAccessible(type, location);
-  const Value value = startValue(type);
+  checkStorable(type, location);
+  const auto layout = type->parts();
   if (type->isVector() && access.isVolatile) {
     const Operand whole = loadPart(integerType(type->bits), address, access);
-    for (const IrType::Part& each : type->parts)
-      parts.push_back(extractBits({&whole, 1}, static_cast<unsigned>(8 * each.offset), each.type));
-    return value;
+    return valueOf(type, [&](size_t i) {
+      return extractBits({&whole, 1}, static_cast<unsigned>(8 * layout[i].offset), layout[i].type);
+    });
   }
-  for (const IrType::Part& each : type->parts) {
-    parts.push_back(loadPart(each.type, offset(address, each.offset), access));
-  }
-  return value;
+  return valueOf(type, [&](size_t i) {
+    return loadPart(layout[i].type, offset(address, layout[i].offset), displaced(access, layout[i].offset));
+  });
 }
 
-void Emitter::store(const Operand& address, Value value, MemoryAccess access) const {
-  checkAccessible(value.type, location);
-  if (value.type->isVector() && access.isVolatile) {
-    const std::span<const Operand> lanes(&parts[value.firstPart], value.type->partCount);
-    return storePart(address, extractBits(lanes, 0, integerType(value.type->bits)), access);
-  }
+void Emitter::store(const Operand& address, const Value& value, MemoryAccess access) const {
+  checkStorable(value.type, location);
+  if (value.type->isVector() && access.isVolatile)
+    return storePart(address, extractBits(partsOf(value), 0, integerType(value.bits())), access);
   size_t i = 0;
-  for (const IrType::Part& each : value.type->parts)
-    storePart(offset(address, each.offset), part(value, i++), access);
+  for (const IrType::Part& each : value.type->parts())
+    storePart(offset(address, each.offset), part(value, i++), displaced(access, each.offset));
 }
 
-Operand Emitter::spill(Value value) const {
+Operand Emitter::spill(const Value& value) const {
   const Operand room = stackSlot(value.type->size, value.type->alignment);
   store(room, value);
   return room;

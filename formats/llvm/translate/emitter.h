@@ -1,59 +1,78 @@
 #pragma once
 
-#include "formats/llvm/text/module_index.h"
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "formats/llvm/translate/module_context.h"
 #include "isa/portable/builder.h"
 
 namespace usm::llvm {
 
 class Locals;
+using portable::word;
 
-// An LLVM value. Its parts lie in the emitter's pool.
+// An LLVM value.
 struct Value {
   const IrType* type = nullptr;
-  uint32_t firstPart = 0;
-};
-
-// A value of a scalar type, with its parts at hand.
-struct Number {
-  const IrType* type = nullptr;
-  Operand low;
-  Operand high;            // if the type is wide
-  uint32_t firstPart = 0;  // if it is long: all of its parts lie in the pool, from here on
+  // A scalar's one part. The parts of any other value lie in the emitter's pool, from `operand.id` on.
+  Operand operand;
 
   unsigned bits() const { return type->bits; }
 };
 
-using portable::word;
-
-// Adds portable instructions to a function.
+// The portable builder, with what it takes to work on LLVM's values.
 struct Emitter : portable::Builder {
-  Operand part(Value value, size_t i = 0) const { return parts[value.firstPart + i]; }
-  // A value whose parts are those that are pushed next.
-  Value startValue(const IrType* type) const { return {type, static_cast<uint32_t>(parts.size())}; }
-  Value valueOf(const Number& number) const {
-    const Value value = startValue(number.type);
-    parts.push_back(number.low);
-    if (number.type->isWide()) {
-      parts.push_back(number.high);
-      for (size_t i = 2; i < number.type->partCount; i++) parts.push_back(parts[number.firstPart + i]);
-    }
-    return value;
+  using Builder::load;
+  using Builder::store;
+
+  Operand part(const Value& value, size_t i) const {
+    return value.type->isScalar() ? value.operand : parts[value.operand.id + i];
   }
-  [[gnu::always_inline]] Value valueOf(const IrType* type, const Operand& onlyPart) const {
-    const Value value = startValue(type);
-    parts.push_back(onlyPart);
-    return value;
+  // The span lasts until a part is added.
+  std::span<const Operand> partsOf(const Value& value) const {
+    if (value.type->isScalar()) return {&value.operand, 1};
+    return {parts.begin() + value.operand.id, value.type->partCount};
+  }
+  // The value whose parts lie in the pool from `first` on.
+  Value valueAt(const IrType* type, size_t first) const {
+    return {type, type->isScalar() ? parts[first] : Operand{.id = static_cast<uint32_t>(first)}};
+  }
+  // The value whose part i is make(i). That may emit instructions, but may make only scalar values.
+  template <class Make>
+  Value valueOf(const IrType* type, Make make) const {
+    if (type->isScalar()) return {type, make(0)};
+    const size_t first = parts.size();
+    for (size_t i = 0; i < type->partCount; i++) parts.push_back(make(i));
+    return valueAt(type, first);
   }
   // A vector's element, or a scalar itself.
-  Number lane(Value value, size_t i = 0) const {
-    if (value.type->isVector()) return {value.type->element, part(value, i)};
-    return {value.type, part(value), value.type->isWide() ? part(value, 1) : Operand(), value.firstPart};
+  Value lane(const Value& value, size_t i) const { return {value.type->lane(), part(value, i)}; }
+
+  // Each value of a wide type has to come from something that calls this. It spares other functions the
+  // legaliser's search.
+  void noteType(Type type) const { function->mayHaveWideIntegers |= isWide(type); }
+  Operand temporary(Type type) const {
+    noteType(type);
+    return function->addTemporary(type);
   }
+  // The words are lowest first, and as many as the type has.
+  Operand constant(Type type, std::span<const uint64_t> words) const;
+  Operand constant(Type type, Bits128 bits) const;  // of at most 128 bits
+  // The inverse, of an immediate or of a constant that has just been made. Nothing for any other operand.
+  std::optional<std::vector<int64_t>> wordsOfConstant(const Operand& operand) const;
+  // Between a wide integer and its I64 words.
+  Operand join(Type type, const std::vector<Operand>& words) const;
+  std::vector<Operand> split(const Operand& integer) const;
 
   Operand negation(const Operand& flag) const { return binary(portable::Xor, flag, 1); }
+  // All ones if the integer is negative, and otherwise zero.
+  Operand signOf(const Operand& integer) const {
+    return binary(portable::Sar, integer, bitsOf(integer.type) - 1);
+  }
   // For a cast between a pointer and an integer, through which llvm.objectsize must not look.
   Operand withoutObject(const Operand& address) const {
-    return !index.asksObjectSizes || address.isImmediate()
+    return !context.asksObjectSizes || address.isImmediate()
                ? address
                : compute(portable::Extent, Type::I64, {address, word(-1)});
   }
@@ -64,11 +83,11 @@ struct Emitter : portable::Builder {
   Operand loadPart(Type type, const Operand& address, MemoryAccess access = {}) const;
   void storePart(const Operand& address, const Operand& operand, MemoryAccess access = {}) const;
   Value load(const IrType* type, const Operand& address, MemoryAccess access = {}) const;
-  void store(const Operand& address, Value value, MemoryAccess access = {}) const;
+  void store(const Operand& address, const Value& value, MemoryAccess access = {}) const;
   // The address of a new copy in memory.
-  Operand spill(Value value) const;
+  Operand spill(const Value& value) const;
 
-  const ModuleIndex& index;
+  const ModuleContext& context;
   TypeStore& types;
   FlatArray<Operand>& parts;
   std::vector<Operand>& operands;  // of the call, phi or switch being made

@@ -1,40 +1,38 @@
 #pragma once
 
+#include "engine/code/runtime_symbols.h"
 #include "formats/llvm/translate/emitter.h"
+#include "formats/llvm/translate/operations.h"
 
 namespace usm::llvm {
 
-// Arithmetic on all four float types. x86_fp80 goes through memory, and fp128 to libgcc's routines.
+// Arithmetic on all four float types. An x87 number goes through memory, and fp128 to libgcc's routines.
 struct Floats {
-  // A predicate is the set of outcomes for which it holds.
-  enum Outcome : unsigned { Equal = 1, Greater = 2, Less = 4, Unordered = 8 };
-
-  Number binary(Opcode opcode, const Number& left, const Number& right) const;
-  Operand compare(unsigned predicate, const Number& left, const Number& right) const;
-  Number negate(const Number& number) const;
-  Number copySign(const Number& number, const Number& sign) const;
+  Value binary(FloatOperation operation, const Value& left, const Value& right) const;
+  Operand compare(FloatPredicate predicate, const Value& left, const Value& right) const;
+  Operand negate(const Value& number) const;
+  Operand magnitude(const Value& number) const;
+  Operand copySign(const Value& number, const Value& sign) const;
   // The bits of `classes` are those of llvm.is.fpclass.
-  Operand isInClass(const Number& number, const Operand& classes) const;
+  Operand isInClass(const Value& number, const Operand& classes) const;
 
-  Number convert(const Number& number, const IrType* type) const;
-  Number fromInteger(const Number& integer, const IrType* type, bool isSigned) const;
-  Number toInteger(const Number& number, const IrType* type, bool isSigned) const;
+  Value convert(const Value& number, const IrType* type) const;
+  Value fromInteger(const Operand& integer, const IrType* type, bool isSigned) const;
+  Operand toInteger(const Value& number, Type type, bool isSigned) const;
 
   const Emitter& out;
 
  private:
-  Operand compareOrdered(unsigned predicate, const Number& left, const Number& right) const;
-  Operand spill80(const Number& number) const;
-  Number compute80(Opcode opcode, const Operand& first, const Operand& second = {}) const;
-  Number scale(const Number& number, const Operand& exponent) const;
-  Number fromLongInteger(const Number& integer, const IrType* type, bool isSigned) const;
-  Number toLongInteger(const Number& number, const IrType* type) const;
-  Number asInteger(const Number& number) const;
+  Operand compareOrdered(unsigned outcomes, const Value& left, const Value& right) const;
+  Operand spill80(const Value& number) const;
+  Value compute80(Opcode opcode, const Operand& first, const Operand& second = {}) const;
+  Value scale(const Value& number, const Operand& exponent) const;
+  Value fromLongInteger(const Operand& integer, const IrType* type, bool isSigned) const;
+  Operand toLongInteger(const Value& number, Type type) const;
 };
 
-// The C library's name for the function `stem` on floats of this many bits.
-std::string mathRoutine(const ModuleIndex& index, std::string_view stem, unsigned bits);
-// The letters for a float type in the names of libgcc's routines.
-std::string_view modeOf(unsigned floatBits);
+// The member of a family of libgcc's routines, and of the C library's, that works on a float type.
+std::string_view libgccRoutine(const runtime::Family& family, const IrType* type);
+std::string_view mathRoutine(const ModuleContext& context, const runtime::Family& family, const IrType* type);
 
 }  // namespace usm::llvm

@@ -1,387 +1,294 @@
 #include "formats/llvm/translate/globals.h"
 
-#include "formats/llvm/text/qualifiers.h"
-#include "formats/llvm/text/special_variables.h"
+#include <algorithm>
+#include <unordered_map>
+
+#include "engine/code/runtime_symbols.h"
 #include "formats/llvm/translate/abi.h"
-#include "formats/llvm/translate/constants.h"
 #include "formats/llvm/translate/intrinsics.h"
 
 namespace usm::llvm {
 namespace {
 
-using Item = Outline::Item;
-
 constexpr unsigned longestAliasChain = 256;
 
-class GlobalReader {
- public:
-  GlobalReader(ModuleIndex& index, const Outline& outline)
-      : index_(index),
-        module_(index.module),
-        types_(index.types),
-        outline_(outline),
-        scanner_(module_.source, 0) {}
-
-  void run() {
-    // An initialiser has to know which addresses it may not take.
-    for (const Item& item : outline_.variables) classifyVariable(item);
-    for (const Item& item : outline_.functions) readFunction(item);
-    for (const Item& item : outline_.variables) {
-      if (index_.globals[item.name].symbol) readVariable(item);
-    }
-    for (const Item& item : outline_.variables) {
-      if (index_.globals[item.name].symbol) continue;
-      moveTo(item);
-      readPrefix();
-      readConstancy();
-      readSpecialVariable(scanner_, index_, item.name, item.location);
-    }
-    resolveAliases();
-    module_.needsInlining |= index_.asksObjectSizes;
+Linkage linkageOf(IrLinkage linkage) {
+  switch (linkage) {
+    case IrLinkage::Internal: return Linkage::Local;
+    case IrLinkage::Common: return Linkage::Common;
+    case IrLinkage::LinkOnce:
+    case IrLinkage::LinkOnceOdr:
+    case IrLinkage::Weak:
+    case IrLinkage::WeakOdr:
+    case IrLinkage::ExternWeak: return Linkage::Weak;
+    default: return Linkage::Exported;
   }
-
- private:
-  void moveTo(const Item& item) { scanner_.moveTo(module_.source.data() + item.start); }
-
-  Prefix readPrefix() { return llvm::readPrefix(scanner_, index_); }
-
-  // One symbol can have two names in LLVM, of which one asks not to be mangled.
-  Symbol& describe(const Item& item, const Prefix& prefix, Symbol::Kind kind, bool isDefined) {
-    if (prefix.isAppending) fail(item.location, "'appending' is not supported, but on LLVM's own variables");
-    Symbol& symbol = module_.symbols[index_.globals[item.name].symbol];
-    if (symbol.isDefined && isDefined) fail(item.location, "the symbol '{}' is defined twice", symbol.name);
-    if (symbol.isDefined) return duplicate_;
-    symbol.kind = kind;
-    symbol.linkage = prefix.linkage;
-    symbol.isOdr = prefix.isOdr;
-    symbol.isDroppable = prefix.isDroppable;
-    symbol.visibility = prefix.visibility;
-    symbol.isThreadLocal = prefix.isThreadLocal;
-    symbol.threadModel = prefix.threadModel;
-    symbol.isDefined = isDefined;
-    symbol.location = item.location;
-    if (!isDefined && (prefix.linkage == Linkage::Local || prefix.linkage == Linkage::Common)) {
-      fail(item.location, "@{} needs a definition with this linkage", item.name);
-    }
-    return symbol;
-  }
-
-  std::string_view readSection() {
-    const Location location = scanner_.location();
-    const std::string_view name = module_.keep(unescape(scanner_.readString()));
-    if (name.find('\0') != std::string_view::npos) fail(location, "a section's name cannot have a zero byte");
-    return name;
-  }
-
-  void skipAttachments() {
-    while (acceptAttachment(scanner_)) {
-    }
-  }
-
-  // True if the linker is to pick one copy.
-  bool readComdat(const Item& item) {
-    std::string_view name = item.name;
-    if (scanner_.accept('(')) {
-      name = scanner_.readName('$').text;
-      scanner_.expect(')');
-    }
-    return !outline_.comdatsOfOne.contains(name);
-  }
-
-  static void allowCopies(Symbol& symbol) {
-    if (symbol.isDefined && symbol.linkage == Linkage::Exported) symbol.linkage = Linkage::Weak;
-  }
-
-  void readFunction(const Item& item) {
-    Global& global = index_.globals[item.name];
-    if (!global.symbol) return readIntrinsic(item, global.intrinsic);
-    moveTo(item);
-    skipAttachments();
-    const Prefix prefix = readPrefix();
-    if (prefix.isThreadLocal || prefix.linkage == Linkage::Common) {
-      fail(item.location, "only a variable can be 'thread_local' or 'common'");
-    }
-    const bool isPrivate = readCallingConvention(scanner_);
-    if (isPrivate && prefix.linkage != Linkage::Local) {
-      fail(item.location, "'fastcc' and 'coldcc' are supported only for internal functions");
-    }
-    ModuleIndex::Body body{.end = item.bodyEnd, .result = readResultType(scanner_, types_)};
-    const bool isDefined = item.bodyEnd != 0 && !prefix.isExternal;
-    Symbol& symbol = describe(item, prefix, Symbol::Kind::Function, isDefined);
-    scanner_.readName('@');
-    symbol.signature = readSignature(body, isPrivate);
-    const Scanner suffix = scanner_;
-    Attributes attributes = readFunctionSuffix(item, symbol, isDefined);
-    if (attributes.returnsTwice) module_.markAsReturningTwice(symbol);
-    symbol.mustNotBeCalled = attributes.mustNotBeCalled;
-    global.isNoBuiltin = attributes.isNoBuiltin;
-    global.allocation = attributes.allocation;
-    // Such a call is meant to vanish as its guard is folded.
-    module_.needsInlining |= attributes.mustNotBeCalled;
-    if (!isDefined) {
-      symbol.section = {};
-      symbol.alignment = 0;
-      declareUncheckedForm(symbol.name, item.location);
-      if (item.bodyEnd == 0 || attributes.inlining != Inlining::Always) return;
-      global.localCopy = addLocalCopy(global.symbol);
-      scanner_ = suffix;
-      attributes = readFunctionSuffix(item, module_.symbols[global.localCopy], true);
-      module_.symbols[global.localCopy].section = {};
-    }
-    define(item, std::move(body), attributes);
-  }
-
-  void define(const Item& item, ModuleIndex::Body body, const Attributes& attributes) {
-    const Global& global = index_.globals[item.name];
-    Symbol& symbol = module_.symbols[global.symbolOfBody()];
-    symbol.inlining = attributes.inlining;
-    symbol.options = attributes.options;
-    if (index_.architecture == Architecture::X86_64 && attributes.skipsBranchCheck)
-      symbol.options.marksBranchTargets = false;
-    if (symbol.section.empty() && !global.localCopy) symbol.section = attributes.textSection;
-    body.leastBufferSize = attributes.leastBufferSize;
-    body.callsNoBuiltins = attributes.isNoBuiltin;
-    scanner_.expect('{');
-    const uint32_t start = scanner_.location().offset;
-    if (symbol.inlining == Inlining::Always && !module_.needsInlining)
-      module_.needsInlining = global.localCopy || asksIfConstant(start, item.bodyEnd);
-    module_.functions.push_back({global.symbolOfBody(), start});
-    index_.bodies.resize(module_.symbols.size());
-    index_.bodies[global.symbolOfBody()] = std::move(body);
-  }
-
-  bool asksIfConstant(uint32_t start, uint32_t end) const {
-    return index_.asksIfConstant &&
-           module_.source.substr(start, end - start).find("@llvm.is.constant") != std::string_view::npos;
-  }
-
-  // No other object need define a function that is always inlined. A call that cannot be inlined has this
-  // one.
-  SymbolId addLocalCopy(SymbolId original) {
-    Symbol copy = module_.symbols[original];
-    std::string name = fmt::format("{}.inline", copy.name);
-    for (size_t number = 1; module_.find(name); number++)
-      name = fmt::format("{}.inline.{}", copy.name, number);
-    copy.name = module_.keep(std::move(name));
-    copy.linkage = Linkage::Local;
-    copy.visibility = Visibility::Default;
-    copy.isDefined = true;
-    const SymbolId id = module_.intern(copy.name, copy.location);
-    module_.symbols[id] = std::move(copy);
-    return id;
-  }
-
-  // The optimiser turns a __memcpy_chk that cannot fail into memcpy, and cannot add a symbol.
-  void declareUncheckedForm(std::string_view name, Location location) {
-    if (name.starts_with("__mem") && name.ends_with("_chk"))
-      module_.intern(name.substr(2, name.rfind('_') - 2), location);
-  }
-
-  void readIntrinsic(const Item& item, const Intrinsic* intrinsic) {
-    if (item.bodyEnd != 0) fail(item.location, "the intrinsic '{}' cannot be defined", item.name);
-    if (intrinsic == nullptr || isIgnored(*intrinsic)) return;
-    scanner_.moveTo(module_.source.data() + item.location.offset);
-    scanner_.readName('@');
-    scanner_.expect('(');
-    declareRoutineFor(index_, *intrinsic, scanner_.peek() == ')' ? &types_.voidType : types_.read(scanner_),
-                      item.location);
-  }
-
-  Signature readSignature(ModuleIndex::Body& body, bool isPrivate) {
-    Signature signature;
-    const Transport results = resultTransport(index_, body.result);
-    for (const Transport::Word& each : results.words()) signature.results.push_back(each.parameter);
-    scanner_.expect('(');
-    for (size_t i = 0; !signature.isVariadic && scanner_.peek() != ')'; i++) {
-      if (i != 0) scanner_.expect(',');
-      signature.isVariadic = scanner_.acceptWord("...");
-      if (signature.isVariadic) break;
-      Passed& passed = body.parameters.emplace_back(readArgumentType(scanner_, types_));
-      passed.isPrivate = isPrivate;
-      signature.parameters.push_back(argumentTransport(index_, passed, i).storage[0].parameter);
-      body.parameterNames.push_back(scanner_.peek() == '%' ? scanner_.readName('%') : Name());
-    }
-    scanner_.expect(')');
-    return signature;
-  }
-
-  Attributes readFunctionSuffix(const Item& item, Symbol& symbol, bool hasBody) {
-    Attributes attributes{.options = index_.usualOptions};
-    for (skipAttachments(); !scanner_.atLineEnd() && scanner_.peek() != '{'; skipAttachments()) {
-      const std::string_view word = scanner_.peekWord();
-      if (word.empty() || findProperty(Place::Qualifier, word) == nullptr) {
-        readAttribute(scanner_, index_, hasBody, attributes);
-      } else if (scanner_.acceptWord("section")) {
-        symbol.section = readSection();
-      } else if (scanner_.acceptWord("align")) {
-        symbol.alignment = scanner_.readAlignment();
-      } else if (scanner_.acceptWord("comdat")) {
-        if (readComdat(item)) allowCopies(symbol);
-      } else {
-        skipHarmlessQualifier();
-      }
-    }
-    return attributes;
-  }
-
-  void skipHarmlessQualifier() {
-    const std::string_view word = scanner_.peekWord();
-    if (word.empty()) scanner_.failExpecting("a qualifier such as 'align'");
-    if (verdictOn(Place::Qualifier, word) != Verdict::Harmless)
-      refuse(Place::Qualifier, word, scanner_.location());
-    scanner_.skip(word);
-  }
-
-  bool readConstancy() {
-    const bool isConstant = scanner_.acceptWord("constant");
-    if (isConstant || scanner_.acceptWord("global")) return isConstant;
-    const std::string_view word = scanner_.peekWord();
-    if (word.empty() || isDigit(word.back())) scanner_.failExpecting("'global', 'constant' or 'alias'");
-    fail(scanner_.location(), "'{}' is not supported here: expected 'global', 'constant' or 'alias'", word);
-  }
-
-  void classifyVariable(const Item& item) {
-    Global& global = index_.globals[item.name];
-    if (!global.symbol) return;
-    moveTo(item);
-    const Prefix prefix = readPrefix();
-    module_.symbols[global.symbol].isThreadLocal = prefix.isThreadLocal;
-    if (prefix.linkage != Linkage::Local || !scanner_.acceptWord("constant") || !scanner_.accept('[')) return;
-    scanner_.readWord();
-    constexpr std::string_view opening = "x i32] [i32 trunc (i64 sub (i64 ptrtoint (ptr ";
-    global.isRelativeTable = std::string_view(scanner_.position(), opening.size()) == opening &&
-                             scanner_.position()[opening.size()] != 'b';  // not a blockaddress
-  }
-
-  void readVariable(const Item& item) {
-    const Global& global = index_.globals[item.name];
-    moveTo(item);
-    const Prefix prefix = readPrefix();
-    if (scanner_.acceptWord("alias")) return readAlias(item, prefix);
-    const bool isConstant = readConstancy();
-    const IrType* type = prefix.isExternal ? types_.read(scanner_) : types_.readSized(scanner_);
-    Symbol& symbol = describe(item, prefix, prefix.isExternal ? Symbol::Kind::Unknown : Symbol::Kind::Data,
-                              !prefix.isExternal);
-    Data data{.symbol = global.symbol, .alignment = type->alignment};
-    ConstantReader constants(scanner_, index_);
-    if (prefix.isExternal) {
-      if (!scanner_.atLineEnd() && scanner_.peek() != ',' && scanner_.peek() != '#') skipInitialiser();
-      Symbol unused;
-      return void(readVariableSuffix(item, unused, data));
-    }
-    symbol.isReadOnly = isConstant && !prefix.isExternallyInitialized;
-    symbol.isKept |= prefix.isExternallyInitialized;
-    global.isRelativeTable ? constants.readRelativeTable(type, data) : constants.readInitialiser(type, data);
-    const Attributes attributes = readVariableSuffix(item, symbol, data);
-    if (global.isRelativeTable) data.alignment = types_.pointer.alignment;
-    if (prefix.linkage == Linkage::Common &&
-        (!data.isAllZeros() || prefix.isThreadLocal || !symbol.section.empty())) {
-      fail(item.location, "a common variable must be all zeros, without 'thread_local' or 'section'");
-    }
-    if (symbol.section.empty() && !prefix.isThreadLocal && prefix.linkage != Linkage::Common)
-      chooseSection(symbol, data, isConstant, attributes);
-    module_.data.push_back(std::move(data));
-  }
-
-  // Of a variable that is available_externally: up to a comma outside all brackets.
-  void skipInitialiser() {
-    for (int depth = 0;
-         !scanner_.atLineEnd() && (depth > 0 || (scanner_.peek() != ',' && scanner_.peek() != '#'));) {
-      const char c = scanner_.peek();
-      depth += c == '(' || c == '[' || c == '{' || c == '<'   ? 1
-               : c == ')' || c == ']' || c == '}' || c == '>' ? -1
-                                                              : 0;
-      c == '"' ? void(scanner_.readString()) : void(scanner_.accept(c));
-    }
-  }
-
-  void chooseSection(Symbol& symbol, const Data& data, bool isConstant, const Attributes& attributes) const {
-    if (isConstant) {
-      const bool isRelocated = data.hasAddresses() && index_.isPositionIndependent;
-      symbol.section = isRelocated ? attributes.relroSection : attributes.readOnlySection;
-    } else if (!attributes.bssSection.empty() && data.isAllZeros()) {
-      symbol.section = attributes.bssSection;
-      symbol.sectionFlags = "awb";
-    } else if (!attributes.dataSection.empty() && !data.isAllZeros()) {
-      symbol.section = attributes.dataSection;
-    }
-  }
-
-  Attributes readVariableSuffix(const Item& item, Symbol& symbol, Data& data) {
-    std::optional<Location> comdat;
-    while (scanner_.accept(',')) {
-      const Location location = scanner_.location();
-      if (scanner_.acceptWord("align")) {
-        data.alignment = scanner_.readAlignment();
-      } else if (scanner_.acceptWord("section")) {
-        symbol.section = readSection();
-      } else if (scanner_.acceptWord("comdat")) {
-        if (readComdat(item)) comdat = location;
-      } else if (!acceptAttachment(scanner_)) {
-        skipHarmlessQualifier();
-      }
-    }
-    if (comdat && !symbol.section.empty())
-      fail(*comdat, "'comdat' is not supported on a variable with a 'section'");
-    if (comdat) allowCopies(symbol);
-    Attributes attributes;
-    while (!scanner_.atLineEnd() && (scanner_.peek() == '#' || scanner_.peek() == '"'))
-      readAttribute(scanner_, index_, false, attributes);
-    scanner_.endLine();
-    return attributes;
-  }
-
-  void readAlias(const Item& item, const Prefix& prefix) {
-    describe(item, prefix, Symbol::Kind::Unknown, true);
-    types_.read(scanner_);
-    scanner_.skipParentheses();
-    scanner_.expect(',');
-    scanner_.acceptWord("ptr");
-    const Location location = scanner_.location();
-    const Operand target = scanner_.peek() == '@'
-                               ? Operand::of(index_.global(scanner_.readName('@').text, location).symbol)
-                               : ConstantReader(scanner_, index_).readScalar(&types_.pointer).low;
-    if (!target.isSymbol() || !target.symbol()) fail(location, "an alias must name a place in a global");
-    if (scanner_.acceptComma()) skipHarmlessQualifier();
-    scanner_.endLine();
-    module_.aliases.push_back({index_.globals[item.name].symbol, target.symbol(), target.value});
-  }
-
-  void resolveAliases() {
-    std::unordered_map<uint32_t, Alias> bySymbol;
-    for (const Alias& alias : module_.aliases) bySymbol[alias.symbol.index] = alias;
-    for (Alias& alias : module_.aliases) {
-      Symbol& symbol = module_.symbols[alias.symbol];
-      for (unsigned length = 0; bySymbol.contains(alias.target.index); length++) {
-        if (length == longestAliasChain) {
-          fail(symbol.location, "aliases may form chains of at most {}, and no cycle", longestAliasChain);
-        }
-        const Alias& next = bySymbol[alias.target.index];
-        alias.offset =
-            static_cast<int64_t>(static_cast<uint64_t>(alias.offset) + static_cast<uint64_t>(next.offset));
-        alias.target = next.target;
-      }
-      Symbol& target = module_.symbols[alias.target];
-      if (!target.isDefined || target.linkage == Linkage::Common) {
-        fail(symbol.location, "an alias must name something that the module defines");
-      }
-      symbol.kind = target.kind;
-      symbol.signature = target.signature;
-      symbol.isThreadLocal = target.isThreadLocal;
-      target.isRetained |= std::exchange(symbol.isRetained, false);
-    }
-  }
-
-  ModuleIndex& index_;
-  Module& module_;
-  TypeStore& types_;
-  const Outline& outline_;
-  Scanner scanner_;
-  Symbol duplicate_;  // takes what a declaration says of a symbol that is defined under another name
-};
+}
 
 }  // namespace
 
-void readGlobals(ModuleIndex& index, const Outline& outline) { GlobalReader(index, outline).run(); }
+Global GlobalTranslator::declare(std::string_view name, Location location) {
+  if (name.starts_with("llvm.")) {
+    context_.asksObjectSizes |= name.starts_with("llvm.objectsize.");
+    context_.asksIfConstant |= name.starts_with("llvm.is.constant.");
+    return {.name = name, .intrinsic = findIntrinsic(name)};
+  }
+  if (name.starts_with('\1')) name.remove_prefix(1);  // which says that the name is not to be mangled
+  if (name.empty() || name.find('\0') != std::string_view::npos)
+    fail(location, "a global's name cannot be empty or have a zero byte");
+  return {.name = name, .symbol = module_.intern(name, location)};
+}
+
+Global GlobalTranslator::declareUnnamed(uint32_t number, Location location) {
+  const std::string_view name = module_.keep(fmt::format("__unnamed_{}", number));
+  return {.name = name.substr(name.rfind('_') + 1), .symbol = module_.intern(name, location)};
+}
+
+void GlobalTranslator::markThreadLocal(const Global& global) {
+  module_.symbols[global.symbol].isThreadLocal = true;
+}
+
+// The fastest that the global's linkage allows.
+ThreadModel GlobalTranslator::threadModelFor(const Qualifiers& qualifiers) const {
+  if (!qualifiers.threadModel || !context_.isForExecutable)
+    return qualifiers.threadModel.value_or(ThreadModel::GeneralDynamic);
+  const bool isInExecutable =
+      qualifiers.isDsoLocal || qualifiers.linkage == IrLinkage::Internal ||
+      (qualifiers.visibility != Visibility::Default && qualifiers.linkage != IrLinkage::ExternWeak);
+  return std::max(*qualifiers.threadModel,
+                  isInExecutable ? ThreadModel::LocalExec : ThreadModel::InitialExec);
+}
+
+// One symbol can have two names in LLVM, of which one asks not to be mangled.
+Symbol& GlobalTranslator::describe(const Global& global, const Qualifiers& qualifiers, Symbol::Kind kind,
+                                   bool isDefined) {
+  const Location location = qualifiers.location;
+  const IrLinkage linkage = qualifiers.linkage;
+  if (linkage == IrLinkage::Appending)
+    fail(location, "'appending' is not supported, but on LLVM's own variables");
+  if (qualifiers.section.find('\0') != std::string_view::npos)
+    fail(location, "a section's name cannot have a zero byte");
+  Symbol& symbol = module_.symbols[global.symbol];
+  if (symbol.isDefined && isDefined) fail(location, "the symbol '{}' is defined twice", symbol.name);
+  if (symbol.isDefined) return duplicate_;
+  symbol.kind = kind;
+  symbol.linkage = linkageOf(linkage);
+  symbol.isOdr = linkage == IrLinkage::LinkOnceOdr || linkage == IrLinkage::WeakOdr;
+  symbol.isDroppable = linkage == IrLinkage::LinkOnce || linkage == IrLinkage::LinkOnceOdr;
+  symbol.visibility = qualifiers.visibility;
+  symbol.isThreadLocal = qualifiers.threadModel.has_value();
+  symbol.threadModel = threadModelFor(qualifiers);
+  symbol.isDefined = isDefined;
+  symbol.location = location;
+  if (isDefined) {
+    symbol.section = qualifiers.section;
+    if (qualifiers.comdat && symbol.linkage == Linkage::Exported) symbol.linkage = Linkage::Weak;
+  } else if (linkage == IrLinkage::Internal || linkage == IrLinkage::Common) {
+    fail(location, "@{} needs a definition with this linkage", global.name);
+  }
+  return symbol;
+}
+
+Attributes GlobalTranslator::sumOf(const Qualifiers& qualifiers, bool hasBody) const {
+  Attributes sum{.options = context_.usualOptions};
+  for (const Attribute& attribute : qualifiers.attributes) sum.add(context_, attribute, hasBody);
+  return sum;
+}
+
+Signature GlobalTranslator::signatureOf(const FunctionHeader& header) const {
+  Signature signature{.isVariadic = header.isVariadic};
+  const Transport results = resultTransport(context_, header.result);
+  for (const Transport::Word& each : results.words()) signature.results.push_back(each.parameter);
+  signature.parameters.reserve(header.parameters.size());
+  for (const Passed& parameter : header.parameters) {
+    const Transport transport =
+        argumentTransport(context_, parameter, signature.parameters.size(), header.convention);
+    signature.parameters.push_back(transport.storage[0].parameter);
+  }
+  return signature;
+}
+
+bool GlobalTranslator::addFunction(Global& global, FunctionHeader header) {
+  const Qualifiers& qualifiers = header.qualifiers;
+  const IrLinkage linkage = qualifiers.linkage;
+  if (qualifiers.threadModel || linkage == IrLinkage::Common)
+    fail(qualifiers.location, "only a variable can be 'thread_local' or 'common'");
+  if (header.convention == IrConvention::Private && linkage != IrLinkage::Internal)
+    fail(qualifiers.location, "'fastcc' and 'coldcc' are supported only for internal functions");
+  if (header.hasBody && linkage == IrLinkage::ExternWeak)
+    fail(qualifiers.location, "a function that is 'extern_weak' cannot have a body");
+  const bool isDefined = header.hasBody && linkage != IrLinkage::AvailableExternally;
+  Symbol& symbol = describe(global, qualifiers, Symbol::Kind::Function, isDefined);
+  symbol.signature = signatureOf(header);
+  Attributes attributes = sumOf(qualifiers, isDefined);
+  if (attributes.returnsTwice) module_.markAsReturningTwice(symbol);
+  symbol.mustNotBeCalled = attributes.mustNotBeCalled;
+  global.isNoBuiltin = attributes.isNoBuiltin;
+  global.allocation = attributes.allocation;
+  // Such a call is meant to vanish as its guard is folded.
+  module_.needsInlining |= attributes.mustNotBeCalled;
+  if (!isDefined) {
+    // The optimiser turns a __memcpy_chk that cannot fail into memcpy, and cannot add a symbol.
+    if (const std::string_view name = symbol.name; name.starts_with("__mem") && name.ends_with("_chk"))
+      module_.intern(name.substr(2, name.rfind('_') - 2), qualifiers.location);
+    if (!header.hasBody || attributes.inlining != Inlining::Always) return false;
+    global.localCopy = addLocalCopy(global.symbol);
+    module_.needsInlining = true;
+    attributes = sumOf(qualifiers, true);
+  }
+  define(global, std::move(header), attributes);
+  return true;
+}
+
+void GlobalTranslator::define(const Global& global, FunctionHeader header, const Attributes& attributes) {
+  Symbol& symbol = module_.symbols[global.symbolOfBody()];
+  symbol.alignment = header.qualifiers.alignment;
+  symbol.inlining = attributes.inlining;
+  symbol.options = attributes.options;
+  if (attributes.skipsBranchCheck && context_.facts.omitsMarksWithoutCheck)
+    symbol.options.marksBranchTargets = false;
+  if (symbol.section.empty() && !global.localCopy) symbol.section = attributes.textSection;
+  module_.functions.push_back({global.symbolOfBody(), header.bodyOffset});
+  context_.bodies.resize(module_.symbols.size());
+  context_.bodies[global.symbolOfBody()] = {.convention = header.convention,
+                                            .result = header.result,
+                                            .parameters = std::move(header.parameters),
+                                            .leastBufferSize = attributes.leastBufferSize,
+                                            .callsNoBuiltins = attributes.isNoBuiltin};
+}
+
+void GlobalTranslator::noteQueryIn(const Global& global) {
+  module_.needsInlining |= module_.symbols[global.symbolOfBody()].inlining == Inlining::Always;
+}
+
+// No other object need define a function that is always inlined. A call that cannot be inlined has this
+// one.
+SymbolId GlobalTranslator::addLocalCopy(SymbolId original) {
+  Symbol copy = module_.symbols[original];
+  std::string name = fmt::format("{}.inline", copy.name);
+  for (size_t number = 1; module_.find(name); number++) name = fmt::format("{}.inline.{}", copy.name, number);
+  copy.name = module_.keep(std::move(name));
+  copy.linkage = Linkage::Local;
+  copy.visibility = Visibility::Default;
+  copy.isDefined = true;
+  const SymbolId id = module_.intern(copy.name, copy.location);
+  module_.symbols[id] = std::move(copy);
+  return id;
+}
+
+void GlobalTranslator::addIntrinsic(const Global& global, const IrType* first, Location location) {
+  const std::string_view routine = routineFor(context_, *global.intrinsic, first);
+  if (!routine.empty()) module_.intern(routine, location);
+}
+
+void GlobalTranslator::addVariable(const Global& global, const VariableHeader& header,
+                                   std::optional<Data> initialiser) {
+  const Qualifiers& qualifiers = header.qualifiers;
+  Symbol& symbol = describe(global, qualifiers, initialiser ? Symbol::Kind::Data : Symbol::Kind::Unknown,
+                            initialiser.has_value());
+  if (qualifiers.comdat && !qualifiers.section.empty())
+    fail(*qualifiers.comdat, "'comdat' is not supported on a variable with a 'section'");
+  const Attributes attributes = sumOf(qualifiers, false);
+  if (!initialiser) return;
+  Data& data = module_.data.emplace_back(std::move(*initialiser));
+  data.symbol = global.symbol;
+  data.alignment = global.isRelativeTable      ? context_.types.pointer.alignment
+                   : qualifiers.alignment != 0 ? qualifiers.alignment
+                                               : header.type->alignment;
+  symbol.isReadOnly = header.isConstant && !qualifiers.isExternallyInitialized;
+  symbol.isKept |= qualifiers.isExternallyInitialized;
+  const bool isPlaced = symbol.isThreadLocal || !symbol.section.empty();
+  if (qualifiers.linkage != IrLinkage::Common) {
+    if (!isPlaced) chooseSection(symbol, data, header.isConstant, attributes);
+  } else if (isPlaced || !data.isAllZeros()) {
+    fail(qualifiers.location, "a common variable must be all zeros, without 'thread_local' or 'section'");
+  }
+}
+
+void GlobalTranslator::chooseSection(Symbol& symbol, const Data& data, bool isConstant,
+                                     const Attributes& attributes) const {
+  if (isConstant) {
+    const bool isRelocated = data.hasAddresses() && context_.isPositionIndependent;
+    symbol.section = isRelocated ? attributes.relroSection : attributes.readOnlySection;
+  } else if (!attributes.bssSection.empty() && data.isAllZeros()) {
+    symbol.section = attributes.bssSection;
+    symbol.sectionFlags = "awb";
+  } else if (!attributes.dataSection.empty() && !data.isAllZeros()) {
+    symbol.section = attributes.dataSection;
+  }
+}
+
+void GlobalTranslator::addAlias(const Global& global, const Qualifiers& qualifiers, const Operand& target,
+                                Location location) {
+  describe(global, qualifiers, Symbol::Kind::Unknown, true);
+  if (!target.isSymbol() || !target.symbol()) fail(location, "an alias must name a place in a global");
+  module_.aliases.push_back({global.symbol, target.symbol(), target.value});
+}
+
+SpecialVariable GlobalTranslator::kindOf(const Global& special, Location location) {
+  if (special.name == "llvm.global.annotations") return SpecialVariable::Ignored;
+  if (special.name == "llvm.used") return SpecialVariable::Used;
+  if (special.name == "llvm.compiler.used") return SpecialVariable::CompilerUsed;
+  if (special.name == "llvm.global_ctors") return SpecialVariable::Constructors;
+  if (special.name == "llvm.global_dtors") return SpecialVariable::Destructors;
+  fail(location, "the variable '{}' is not supported", special.name);
+}
+
+// llvm.compiler.used holds a global against the optimiser, and llvm.used against the linker too.
+void GlobalTranslator::markUsed(SpecialVariable list, const Global& global) {
+  if (!global.symbol) return;
+  Symbol& symbol = module_.symbols[global.symbol];
+  symbol.isKept = true;
+  symbol.isRetained |= list == SpecialVariable::Used && symbol.isDefined && symbol.linkage != Linkage::Common;
+}
+
+// The linker sorts sections by the priority in their names.
+void GlobalTranslator::addStartupFunction(SpecialVariable list, uint64_t priority, const Operand& function,
+                                          const Operand& key, Location location) {
+  const bool constructs = list == SpecialVariable::Constructors;
+  const size_t position = startupCounts_[constructs ? 0 : 1]++;
+  // Whichever module defines the key runs the function.
+  if (!function.isSymbol() || (key.isSymbol() && !module_.symbols[key.symbol()].isDefined)) return;
+  if (key.isSymbol() && module_.symbols[key.symbol()].linkage == Linkage::Weak)
+    fail(location, "a constructor or destructor whose key is weak or in a 'comdat' is not supported");
+  const std::string section = constructs ? ".init_array" : ".fini_array";
+  const std::string suffix = priority == defaultPriority ? "" : fmt::format(".{:05}", priority);
+  context_.addLocalData(fmt::format("llvm{}.{}", section, position), section + suffix, location)
+      .appendAddress(function.symbol(), function.value);
+}
+
+void GlobalTranslator::resolveAliases() {
+  std::unordered_map<uint32_t, Alias> bySymbol;
+  for (const Alias& alias : module_.aliases) bySymbol[alias.symbol.index] = alias;
+  for (Alias& alias : module_.aliases) {
+    Symbol& symbol = module_.symbols[alias.symbol];
+    for (unsigned length = 0; bySymbol.contains(alias.target.index); length++) {
+      if (length == longestAliasChain) {
+        fail(symbol.location, "aliases may form chains of at most {}, and no cycle", longestAliasChain);
+      }
+      const Alias& next = bySymbol[alias.target.index];
+      alias.offset =
+          static_cast<int64_t>(static_cast<uint64_t>(alias.offset) + static_cast<uint64_t>(next.offset));
+      alias.target = next.target;
+    }
+    Symbol& target = module_.symbols[alias.target];
+    if (!target.isDefined || target.linkage == Linkage::Common) {
+      fail(symbol.location, "an alias must name something that the module defines");
+    }
+    symbol.kind = target.kind;
+    symbol.signature = target.signature;
+    symbol.isThreadLocal = target.isThreadLocal;
+    target.isRetained |= std::exchange(symbol.isRetained, false);
+  }
+}
+
+void GlobalTranslator::finish() {
+  resolveAliases();
+  module_.needsInlining |= context_.asksObjectSizes;
+  // No declaration tells whether a body has such arithmetic, and the bodies are read by threads.
+  runtime::declare(module_, runtime::Group::WideIntegers, runtime::Precision::Quadruple);
+  runtime::declare(module_, runtime::Group::FloatArithmetic, runtime::Precision::Quadruple);
+  if (!context_.facts.pairSwapRoutine.empty()) module_.intern(context_.facts.pairSwapRoutine, {});
+}
 
 }  // namespace usm::llvm

@@ -1,9 +1,10 @@
 // Empty assembly only keeps an optimiser from moving accesses across it, or from knowing a value. It runs no
 // instruction, so each output is the input that is tied to it, if there is one, behind a `hide`.
 
+#include <algorithm>
 #include <charconv>
 
-#include "formats/llvm/text/body_parser.h"
+#include "formats/llvm/translate/function_translator.h"
 
 namespace usm::llvm {
 namespace {
@@ -47,47 +48,37 @@ std::vector<Output> outputsOf(std::string_view constraints, std::span<const Argu
   return outputs;
 }
 
-// Appends the parts of a result. A register that nothing was put in may hold anything.
+// Appends the parts of a result to the pool. A register that nothing was put in may hold anything.
 void appendResult(const Emitter& out, const IrType* type, const Output& output) {
   if (output.input == nullptr && output.namesRegister)
     fail(out.location, "assembly that reads a named register is not supported");
   const Value input = output.input != nullptr ? output.input->value : Value{type};
-  if (input.type != type && !(input.type->isScalar() && type->isScalar() && input.type->bits >= type->bits))
+  if (input.type != type && !(input.type->isScalar() && type->isScalar() && input.bits() >= type->bits))
     failMismatch(out.location, type, input.type);
   for (size_t i = 0; i < type->partCount; i++) {
     const Operand source = output.input != nullptr ? out.part(input, i) : word(0);
-    const Type part = type->parts[i].type;
+    const Type part = type->parts()[i].type;
     out.parts.push_back(out.compute(portable::Hide, part, {out.extractBits({&source, 1}, 0, part)}));
   }
 }
 
 }  // namespace
 
-Value BodyParser::readInlineAssembly(const IrType* result) {
-  while (scanner_.acceptWord("sideeffect") || scanner_.acceptWord("alignstack") ||
-         scanner_.acceptWord("inteldialect")) {
-  }
-  refuseFlag(scanner_);
-  if (unescape(scanner_.readString()).find_first_not_of(" \t\n") != std::string::npos) {
-    fail(out_.location, "inline assembly is not supported");
-  }
-  scanner_.expect(',');
-  const std::string_view constraints = scanner_.readString();
-  scanner_.expect('(');
-  readArguments();
-  std::vector<Output> outputs = outputsOf(constraints, tables_.arguments, out_.location);
+Value FunctionTranslator::inlineAssembly(std::string_view text, std::string_view constraints,
+                                         const IrType* result, std::span<const Argument> arguments) {
+  if (text.find_first_not_of(" \t\n") != text.npos) fail(out_.location, "inline assembly is not supported");
+  std::vector<Output> outputs = outputsOf(constraints, arguments, out_.location);
 
   out_.operands.clear();
-  for (const Argument& argument : tables_.arguments) {
-    for (size_t i = 0; i < argument.value.type->partCount; i++)
-      out_.operands.push_back(out_.part(argument.value, i));
+  for (const Argument& argument : arguments) {
+    for (const Operand& part : out_.partsOf(argument.value)) out_.operands.push_back(part);
   }
   out_.add(portable::Barrier, {}, out_.operands);
   for (const Output& output : outputs) {
     if (output.address == nullptr || output.input == nullptr) continue;
-    const Value hidden = out_.startValue(output.input->value.type);
-    appendResult(out_, hidden.type, output);
-    out_.store(out_.part(output.address->value), hidden);
+    const size_t first = out_.parts.size();
+    appendResult(out_, output.input->value.type, output);
+    out_.store(output.address->value.operand, out_.valueAt(output.input->value.type, first));
   }
 
   std::erase_if(outputs, [](const Output& output) { return output.address != nullptr; });
@@ -95,10 +86,10 @@ Value BodyParser::readInlineAssembly(const IrType* result) {
   if (outputs.size() != (isList ? result->count : result->isVoid() ? 0 : 1))
     fail(out_.location, "the assembly's outputs do not match its type");
   if (!result->isVoid()) checkValueType(result);
-  const Value value = out_.startValue(result);
+  const size_t first = out_.parts.size();
   for (size_t i = 0; i < outputs.size(); i++)
     appendResult(out_, isList ? result->member(i).type : result, outputs[i]);
-  return value;
+  return out_.valueAt(result, first);
 }
 
 }  // namespace usm::llvm

@@ -1,30 +1,9 @@
 #include "formats/llvm/translate/integer_intrinsics.h"
 
-#include <algorithm>
-
-#include "isa/portable/evaluate.h"
-
 namespace usm::llvm {
 namespace {
 
 using namespace portable;
-using Words = Integers::Words;
-
-constexpr Bits128 allOnes = ~Bits128{0};
-
-// The product fits if its upper half only extends the lower one.
-Checked multiplyChecked(const Integers& integers, bool isSigned, const Number& left, const Number& right) {
-  if (!left.type->isWide()) {
-    const Number result = integers.binary(Mul, left, right);
-    const Number upper = integers.binary(isSigned ? MulHigh : UMulHigh, left, right);
-    return {result, integers.compare(Ne, upper, isSigned ? integers.signOf(result) : numberOf(left.type, 0))};
-  }
-  const unsigned twice = 2 * left.bits();
-  const Number wider = integers.resize(left, twice, isSigned);
-  const Number product = integers.binary(Mul, wider, integers.resize(right, twice, isSigned));
-  const Number result = integers.resize(product, left.bits());
-  return {result, integers.compare(Ne, product, integers.resize(result, twice, isSigned))};
-}
 
 Operand reverseBitsOfBytes(const Emitter& out, Operand bytes) {
   for (const auto& [length, mask] :
@@ -35,104 +14,79 @@ Operand reverseBitsOfBytes(const Emitter& out, Operand bytes) {
   return bytes;
 }
 
-// By Horner's rule over the parts, which needs no wide division.
-Number moduloWidth(const Integers& integers, const Number& count) {
-  const Emitter& out = integers.out;
-  const unsigned bits = count.bits();
-  const auto apply = [&](Opcode opcode, const Operand& left, const Operand& right) {
-    if (!left.isImmediate() || !right.isImmediate()) return out.binary(opcode, left, right);
-    return evaluate(opcode, Type::I64, std::array{left, right}).value();
-  };
-  const auto reduce = [&](const Operand& part) {
-    return apply(URem, out.resize(part, Type::I64), word(bits));
-  };
-  const Operand base = word(static_cast<int64_t>((Bits128{1} << 64) % bits));
-  Words parts = integers.partsOf(count);
-  if (std::has_single_bit(bits)) parts.resize(1);
-  Operand rest = reduce(parts.back());
-  for (size_t i = parts.size() - 1; i-- > 0;) {
-    const Operand raised = apply(Mul, rest, base);
-    rest = reduce(apply(Add, raised, reduce(parts[i])));
-  }
-  return integers.resize({out.types.integer(64), rest}, bits);
+// The unsigned count modulo its own width, in at most 64 bits.
+Operand moduloWidth(const Emitter& out, const Operand& count) {
+  const unsigned bits = bitsOf(count.type);
+  const Type type = isWide(count.type) ? Type::I64 : count.type;
+  if (count.isImmediate() && (count.value >= 0 || !isWide(count.type)))
+    return Operand::constant(type, static_cast<int64_t>(zeroExtend(count.value, bitsOf(type)) % bits));
+  if (std::has_single_bit(bits)) return out.binary(And, out.resize(count, type), bits - 1);
+  return out.resize(out.binary(URem, count, bits), type);
 }
 
 }  // namespace
 
-Checked withOverflow(const Integers& integers, Opcode opcode, bool isSigned, const Number& left,
-                     const Number& right) {
-  if (opcode == Mul) return multiplyChecked(integers, isSigned, left, right);
-  const Number result = integers.binary(opcode, left, right);
-  if (!isSigned) return {result, integers.compare(opcode == Add ? ULt : UGt, result, left)};
-  // The result has moved the other way than the right operand's sign says.
-  const Operand hasFallen = integers.compare(Lt, result, left);
-  return {result, integers.out.binary(Xor, hasFallen, integers.compare(opcode == Add ? Lt : Gt, right, 0))};
+std::array<Operand, 2> withOverflow(const Emitter& out, Opcode opcode, const Operand& left,
+                                    const Operand& right) {
+  const std::array results{out.temporary(left.type), out.temporary(Type::I1)};
+  out.add(opcode, std::span<const Operand>(results), {left, right});
+  return results;
 }
 
-Number saturating(const Integers& integers, Opcode opcode, bool isSigned, const Number& left,
-                  const Number& right) {
-  const auto [result, overflows] = withOverflow(integers, opcode, isSigned, left, right);
-  if (!isSigned)
-    return integers.select(overflows, integers.constant(left.type, opcode == Add ? allOnes : 0), result);
-  const Number least = integers.binary(Shl, integers.constant(left.type, 1), left.bits() - 1);
-  const Number largest = integers.binary(Xor, least, allOnes);
-  return integers.select(overflows, integers.binary(Xor, integers.signOf(left), largest), result);
-}
-
-// A run of zeros goes on into the next part only if it fills this one.
-Number countBits(const Integers& integers, Opcode opcode, const Number& number) {
-  const Emitter& out = integers.out;
-  if (!number.type->isWide()) return {number.type, out.compute(opcode, number.low.type, {number.low})};
-  Words parts = integers.partsOf(number);
-  if (opcode == Ctz) std::ranges::reverse(parts);
-  Operand total;
-  for (const Operand& part : parts) {
-    const Operand count = out.resize(out.compute(opcode, part.type, {part}), Type::I64);
-    const Operand sum = total.isNone() ? count : out.binary(Add, total, count);
-    total = total.isNone() || opcode == Popcount ? sum : out.select(part, count, sum);
+Operand saturating(const Emitter& out, Opcode opcode, const Operand& left, const Operand& right) {
+  const Type type = left.type;
+  Operand limit = Operand::constant(type, opcode == USubOverflow ? 0 : -1);
+  if (isSignedOperation(opcode)) {
+    const Operand largest =
+        isWide(type) ? out.binary(Shr, limit, 1) : out.constant(type, (Bits128{1} << (bitsOf(type) - 1)) - 1);
+    limit = out.binary(Xor, out.signOf(left), largest);
   }
-  return integers.resize({out.types.integer(64), total}, number.bits());
+  // Last, so that a selector finds the flag next to its reader.
+  const auto [result, overflows] = withOverflow(out, opcode, left, right);
+  return out.select(overflows, limit, result);
 }
 
-Number reverse(const Integers& integers, const Number& number, bool reversesBits) {
-  const Emitter& out = integers.out;
-  const auto wholeBits = static_cast<unsigned>(alignUp(number.bits(), number.type->isWide() ? 64 : 8));
-  Words words = integers.partsOf(integers.resize(number, wholeBits));
-  std::ranges::reverse(words);
-  for (Operand& each : words) {
-    each = out.compute(BSwap, each.type, {each});
-    if (reversesBits) each = reverseBitsOfBytes(out, each);
+Operand magnitude(const Emitter& out, const Operand& integer) {
+  const Operand sign = out.signOf(integer);
+  return out.binary(Sub, out.binary(Xor, integer, sign), sign);
+}
+
+Operand reverseBits(const Emitter& out, const Operand& integer) {
+  const unsigned bits = bitsOf(integer.type);
+  const Type whole = integerType(static_cast<unsigned>(alignUp(bits, isWide(integer.type) ? 64 : 8)));
+  Operand reversed = out.compute(BSwap, whole, {out.resize(integer, whole)});
+  if (isWide(whole)) {
+    std::vector<Operand> words = out.split(reversed);
+    for (Operand& each : words) each = reverseBitsOfBytes(out, each);
+    reversed = out.join(whole, words);
+  } else {
+    reversed = reverseBitsOfBytes(out, reversed);
   }
-  const Number whole = integers.fromWords(out.types.integer(wholeBits), std::move(words));
-  if (wholeBits == number.bits()) return whole;
-  return integers.resize(integers.binary(Shr, whole, wholeBits - number.bits()), number.bits());
+  return out.resize(out.binary(Shr, reversed, bitsOf(whole) - bits), integer.type);
 }
 
-Number funnelShift(const Integers& integers, bool isLeft, const Number& high, const Number& low,
-                   const Number& count) {
-  const unsigned bits = high.bits();
+Operand funnelShift(const Emitter& out, bool isLeft, const Operand& high, const Operand& low,
+                    const Operand& count) {
+  const unsigned bits = bitsOf(high.type);
   if (bits == 1) return isLeft ? high : low;
   // Negating a count keeps it right modulo a width that is a power of two.
-  if (!high.type->isWide() && high.low == low.low && (isLeft || std::has_single_bit(bits))) {
-    const Number distance =
-        isLeft ? count : Number{count.type, integers.out.compute(Neg, count.low.type, {count.low})};
-    return integers.binary(Rotl, high, distance);
-  }
-  const Number& kept = isLeft ? high : low;
-  const Number& entering = isLeft ? low : high;
+  if (high == low && !isWide(high.type) && (isLeft || std::has_single_bit(bits)))
+    return out.binary(Rotl, high, isLeft ? count : out.compute(Neg, count.type, {count}));
+  const Operand& kept = isLeft ? high : low;
+  const Operand& entering = isLeft ? low : high;
   const Opcode forwards = isLeft ? Shl : Shr;
   const Opcode backwards = isLeft ? Shr : Shl;
-  const Number distance = moduloWidth(integers, count);
-  if (distance.low.isImmediate()) {
-    const uint64_t known = zeroExtend(distance.low.value, bitsOf(distance.low.type));
+  const Operand distance = moduloWidth(out, count);
+  if (distance.isImmediate()) {
+    const auto known = static_cast<int64_t>(zeroExtend(distance.value, bitsOf(distance.type)));
     if (known == 0) return kept;
-    const Number rest = integers.binary(backwards, entering, bits - known);
-    return integers.binary(Or, integers.binary(forwards, kept, distance), rest);
+    const Operand rest = out.binary(backwards, entering, bits - known);
+    return out.binary(Or, out.binary(forwards, kept, distance), rest);
   }
   // In two steps, because no shift may be by the whole width.
-  const Number complement = integers.binary(Sub, integers.constant(high.type, bits - 1), distance);
-  const Number rest = integers.binary(backwards, integers.binary(backwards, entering, 1), complement);
-  return integers.binary(Or, integers.binary(forwards, kept, distance), rest);
+  const Operand complement = out.binary(Sub, Operand::constant(distance.type, bits - 1), distance);
+  const Operand rest = out.binary(backwards, out.binary(backwards, entering, 1), complement);
+  return out.binary(Or, out.binary(forwards, kept, distance), rest);
 }
 
 }  // namespace usm::llvm

@@ -1,27 +1,19 @@
 #pragma once
 
-#include "formats/llvm/translate/integers.h"
+#include "formats/llvm/translate/emitter.h"
 
-// The intrinsics on integers, at any width.
+// The intrinsics on integers that take more than one portable instruction, at any width.
 namespace usm::llvm {
 
-struct Checked {
-  Number result;
-  Operand overflows;
-};
+// The result of a checked opcode, and an I1 that says whether it has overflowed.
+std::array<Operand, 2> withOverflow(const Emitter& out, Opcode opcode, const Operand& left,
+                                    const Operand& right);
+// The opcode is a checked addition or subtraction.
+Operand saturating(const Emitter& out, Opcode opcode, const Operand& left, const Operand& right);
 
-// The opcode is Add, Sub or Mul.
-Checked withOverflow(const Integers& integers, Opcode opcode, bool isSigned, const Number& left,
-                     const Number& right);
-// The opcode is Add or Sub.
-Number saturating(const Integers& integers, Opcode opcode, bool isSigned, const Number& left,
-                  const Number& right);
-
-// The opcode is Clz, Ctz or Popcount.
-Number countBits(const Integers& integers, Opcode opcode, const Number& number);
-// Reverses the order of the bytes, or of all bits.
-Number reverse(const Integers& integers, const Number& number, bool reversesBits);
-Number funnelShift(const Integers& integers, bool isLeft, const Number& high, const Number& low,
-                   const Number& count);
+Operand magnitude(const Emitter& out, const Operand& integer);
+Operand reverseBits(const Emitter& out, const Operand& integer);
+Operand funnelShift(const Emitter& out, bool isLeft, const Operand& high, const Operand& low,
+                    const Operand& count);
 
 }  // namespace usm::llvm

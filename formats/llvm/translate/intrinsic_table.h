@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "engine/code/runtime_symbols.h"
 #include "isa/portable/opcodes.h"
 
 namespace usm::llvm {
@@ -9,10 +10,10 @@ namespace usm::llvm {
 struct Intrinsic {
   enum class Kind : uint8_t {
     // clang-format off
-    Ignored, Identity, Expect, Zero, IsConstant, ObjectSize, Instruction, Prefetch, ClearCache, RoundingMode,
+    Ignored, Lifetime, Identity, Expect, Zero, IsConstant, ObjectSize, Instruction, Prefetch, ClearCache,
     Copy, Move, Fill, InlineCopy, InlineFill, StackRestore, VaStart, VaCopy, PointerMask, LoadRelative,
     Checked, Saturating, Extreme, ThreeWay, Magnitude, Count, SwapBytes, ReverseBits, Funnel,
-    FloatMagnitude, CopySign, MultiplyAdd, FloatClass, Library, IntegerPower, SplitExponent,
+    FloatMagnitude, CopySign, MultiplyAdd, FloatClass, Library, IntegerPower, SplitExponent, RoundingMode,
     // clang-format on
   };
 
@@ -22,8 +23,7 @@ struct Intrinsic {
   std::string_view shape;
   Kind kind;
   Opcode opcode = 0;
-  bool isSigned = false;
-  std::string_view routine;  // if it is not the name
+  const runtime::Family* routines = nullptr;
   // Some processors have it as an instruction, so a C library may define the routine by the intrinsic.
   bool mayDefineRoutine = false;
 };
@@ -31,10 +31,11 @@ struct Intrinsic {
 namespace table {
 using enum Intrinsic::Kind;
 namespace op = portable;
+namespace rt = runtime;
 
-constexpr Intrinsic library(std::string_view name, std::string_view shape = "FF",
-                            std::string_view routine = {}) {
-  return {.name = name, .shape = shape, .kind = Library, .routine = routine};
+constexpr Intrinsic library(std::string_view name, const runtime::Family& routines,
+                            std::string_view shape = "FF") {
+  return {.name = name, .shape = shape, .kind = Library, .routines = &routines};
 }
 
 constexpr Intrinsic native(Intrinsic intrinsic) {
@@ -44,7 +45,7 @@ constexpr Intrinsic native(Intrinsic intrinsic) {
 
 // clang-format off
 inline constexpr Intrinsic intrinsics[] = {
-  {"lifetime.start", "", Ignored, op::LifetimeStart}, {"lifetime.end", "", Ignored, op::LifetimeEnd},
+  {"lifetime.start", "vnp", Lifetime, op::LifetimeStart}, {"lifetime.end", "vnp", Lifetime, op::LifetimeEnd},
   {"dbg.declare", "", Ignored}, {"dbg.value", "", Ignored}, {"dbg.assign", "", Ignored},
   {"dbg.label", "", Ignored}, {"assume", "", Ignored}, {"donothing", "", Ignored},
   {"sideeffect", "", Ignored}, {"var.annotation", "", Ignored},
@@ -63,11 +64,11 @@ inline constexpr Intrinsic intrinsics[] = {
   {"va_start", "vp", VaStart}, {"va_copy", "vpp", VaCopy},
   {"ptrmask", "ppn", PointerMask}, {"load.relative", "ppn", LoadRelative},
 
-  {"sadd.with.overflow", "OTT", Checked, op::Add, true}, {"uadd.with.overflow", "OTT", Checked, op::Add},
-  {"ssub.with.overflow", "OTT", Checked, op::Sub, true}, {"usub.with.overflow", "OTT", Checked, op::Sub},
-  {"smul.with.overflow", "OTT", Checked, op::Mul, true}, {"umul.with.overflow", "OTT", Checked, op::Mul},
-  {"sadd.sat", "TTT", Saturating, op::Add, true}, {"uadd.sat", "TTT", Saturating, op::Add},
-  {"ssub.sat", "TTT", Saturating, op::Sub, true}, {"usub.sat", "TTT", Saturating, op::Sub},
+  {"sadd.with.overflow", "OTT", Checked, op::AddOverflow}, {"uadd.with.overflow", "OTT", Checked, op::UAddOverflow},
+  {"ssub.with.overflow", "OTT", Checked, op::SubOverflow}, {"usub.with.overflow", "OTT", Checked, op::USubOverflow},
+  {"smul.with.overflow", "OTT", Checked, op::MulOverflow}, {"umul.with.overflow", "OTT", Checked, op::UMulOverflow},
+  {"sadd.sat", "TTT", Saturating, op::AddOverflow}, {"uadd.sat", "TTT", Saturating, op::UAddOverflow},
+  {"ssub.sat", "TTT", Saturating, op::SubOverflow}, {"usub.sat", "TTT", Saturating, op::USubOverflow},
   {"smin", "TTT", Extreme, op::Lt}, {"umin", "TTT", Extreme, op::ULt},
   {"smax", "TTT", Extreme, op::Gt}, {"umax", "TTT", Extreme, op::UGt},
   {"scmp", "nTT", ThreeWay, op::Lt}, {"ucmp", "nTT", ThreeWay, op::ULt},
@@ -77,17 +78,21 @@ inline constexpr Intrinsic intrinsics[] = {
   {"fshl", "TTTT", Funnel, op::Shl}, {"fshr", "TTTT", Funnel, op::Shr},
 
   {"fabs", "FF", FloatMagnitude}, {"copysign", "FFF", CopySign}, {"fmuladd", "FFFF", MultiplyAdd},
-  {"is.fpclass", "bFw", FloatClass}, {"powi", "FFw", IntegerPower}, {"frexp", "EF", SplitExponent},
-  native({"sqrt", "FF", Library, op::Sqrt}), native({"fma", "FFFF", Library, op::Fma}),
-  library("sin"), library("cos"), library("tan"), library("asin"), library("acos"),
-  library("atan"), library("sinh"), library("cosh"), library("tanh"),
-  library("exp"), library("exp2"), library("exp10"), library("log"), library("log2"), library("log10"),
-  library("pow", "FFF"), library("ldexp", "FFw"),
-  native(library("floor")), native(library("ceil")), native(library("trunc")), native(library("rint")),
-  native(library("nearbyint")), native(library("round")), native(library("roundeven")),
-  native(library("lround", "nF")), native(library("llround", "nF")),
-  native(library("lrint", "nF")), native(library("llrint", "nF")),
-  native(library("minnum", "FFF", "fmin")), native(library("maxnum", "FFF", "fmax")),
+  {"is.fpclass", "bFw", FloatClass}, {"powi", "FFw", IntegerPower},
+  {"frexp", "EF", SplitExponent, 0, &rt::frexp},
+  native({"sqrt", "FF", Library, op::Sqrt, &rt::sqrt}), native({"fma", "FFFF", Library, op::Fma, &rt::fma}),
+  library("sin", rt::sin), library("cos", rt::cos), library("tan", rt::tan),
+  library("asin", rt::asin), library("acos", rt::acos), library("atan", rt::atan),
+  library("sinh", rt::sinh), library("cosh", rt::cosh), library("tanh", rt::tanh),
+  library("exp", rt::exp), library("exp2", rt::exp2), library("exp10", rt::exp10),
+  library("log", rt::log), library("log2", rt::log2), library("log10", rt::log10),
+  library("pow", rt::pow, "FFF"), library("ldexp", rt::ldexp, "FFw"),
+  native(library("floor", rt::floor)), native(library("ceil", rt::ceil)), native(library("trunc", rt::trunc)),
+  native(library("rint", rt::rint)), native(library("nearbyint", rt::nearbyint)),
+  native(library("round", rt::round)), native(library("roundeven", rt::roundeven)),
+  native(library("lround", rt::lround, "nF")), native(library("llround", rt::llround, "nF")),
+  native(library("lrint", rt::lrint, "nF")), native(library("llrint", rt::llrint, "nF")),
+  native(library("minnum", rt::fmin, "FFF")), native(library("maxnum", rt::fmax, "FFF")),
 };
 // clang-format on
 

@@ -1,5 +1,8 @@
 #include "formats/llvm/translate/intrinsics.h"
 
+#include <algorithm>
+
+#include "engine/support/characters.h"
 #include "formats/llvm/translate/floats.h"
 #include "formats/llvm/translate/integer_intrinsics.h"
 #include "formats/llvm/translate/intrinsic_table.h"
@@ -14,29 +17,9 @@ using Kind = Intrinsic::Kind;
 constexpr size_t mostArguments = 5;
 
 // Whether an instruction does what the library's function would.
-bool isInstruction(const ModuleIndex& index, Opcode opcode, unsigned bits) {
-  return bits <= 64 && (opcode == Sqrt || (opcode == Fma && index.architecture != Architecture::X86_64));
-}
-
-// Empty if there is none.
-std::string routineOf(const ModuleIndex& index, const Intrinsic& intrinsic, const IrType* first) {
-  const unsigned bits = first->lane()->bits;
-  switch (intrinsic.kind) {
-    case Kind::Copy:
-    case Kind::Move:
-    case Kind::Fill: return std::string(intrinsic.name);
-    case Kind::IntegerPower: return fmt::format("__powi{}2", modeOf(bits));
-    case Kind::ClearCache: {
-      constexpr std::array names{"", "__clear_cache", "__riscv_flush_icache"};  // by Architecture
-      return names.at(static_cast<size_t>(index.architecture));
-    }
-    case Kind::RoundingMode: return "fegetround";
-    case Kind::SplitExponent:
-    case Kind::Library:
-      if (isInstruction(index, intrinsic.opcode, bits)) return {};
-      return mathRoutine(index, intrinsic.routine.empty() ? intrinsic.name : intrinsic.routine, bits);
-    default: return {};
-  }
+bool isInstruction(const ModuleContext& context, Opcode opcode, unsigned bits) {
+  return bits <= 64 &&
+         (opcode == Sqrt || (opcode == Fma && context.machine.isNative(native::FusedMultiplyAdd)));
 }
 
 // `shared` is what T or F has stood for so far.
@@ -71,32 +54,25 @@ class Expansion {
  public:
   Expansion(const Emitter& out, const Intrinsic& intrinsic, const IrType* result,
             std::span<const Argument> arguments)
-      : out_(out),
-        integers_{out},
-        floats_{out},
-        intrinsic_(intrinsic),
-        result_(result),
-        arguments_(arguments) {}
+      : out_(out), floats_{out}, intrinsic_(intrinsic), result_(result), arguments_(arguments) {}
 
   Value run() {
     checkShape();
-    if (intrinsic_.kind == Kind::Zero) return out_.valueOf(numberOf(result_, 0));
-    if (intrinsic_.kind == Kind::IsConstant) return out_.valueOf(result_, isConstant(arguments_[0].value));
-    if (result_->isVector()) {
-      std::array<Operand, IrType::mostLanes> lanes;
-      for (size_t i = 0; i < result_->count; i++) {
-        takeLane(i);
-        lanes[i] = compute().low;
-      }
-      const Value value = out_.startValue(result_);
-      std::copy_n(lanes.data(), result_->count, out_.parts.extend(result_->count));
-      return value;
-    }
+    if (intrinsic_.kind == Kind::Zero) return {result_, word(0)};
+    if (intrinsic_.kind == Kind::IsConstant) return {result_, isConstant(arguments_[0].value)};
     takeLane(0);
-    if (result_->isAggregate()) return computePair();
-    if (!result_->isVoid()) return out_.valueOf(compute());
-    perform();
-    return {result_};
+    if (result_->isVoid()) {
+      perform();
+      return {result_};
+    }
+    if (result_->isAggregate()) {
+      const std::array<Operand, 2> pair = computePair();
+      return out_.valueOf(result_, [&](size_t i) { return pair[i]; });
+    }
+    return out_.valueOf(result_, [&](size_t i) {
+      if (i != 0) takeLane(i);
+      return compute();
+    });
   }
 
  private:
@@ -118,38 +94,38 @@ class Expansion {
     for (size_t i = 0; i < arguments_.size(); i++) in_.at(i) = out_.lane(arguments_[i].value, lane);
   }
 
-  Number call(const IrType* result, std::span<const Number> arguments) const {
-    const std::string name = routineOf(out_.index, intrinsic_, arguments.empty() ? result : in_[0].type);
+  Operand call(const IrType* result, std::span<const Value> arguments) const {
+    const Module& module = out_.context.module;
+    const std::string_view name =
+        routineFor(out_.context, intrinsic_, arguments.empty() ? result : in_[0].type);
     if (intrinsic_.mayDefineRoutine &&
-        out_.index.module.symbols[out_.index.routine(name, out_.location)].isDefined) {
+        module.symbols[runtime::calleeFor(module, name, out_.location)].isDefined) {
       fail(out_.location,
            "llvm.{} needs the C library's {}, but this module defines that name, which is not supported",
            intrinsic_.name, name);
     }
-    return callRoutine(out_, name, result, arguments);
+    return callRoutine(out_, name, result, arguments).operand;
   }
 
   void perform() const {
+    const Operand& first = in_[0].operand;
+    const Operand& second = in_[1].operand;
     switch (intrinsic_.kind) {
-      case Kind::StackRestore: out_.add(StackRestore, {}, {in_[0].low}); break;
+      case Kind::StackRestore: out_.add(StackRestore, {}, {first}); break;
       case Kind::VaStart:
         if (!out_.function->signature().isVariadic)
           fail(out_.location, "llvm.va_start needs a variadic function");
-        out_.add(VaStart, {}, {in_[0].low});
+        out_.add(VaStart, {}, {first});
         break;
-      case Kind::VaCopy: {
-        constexpr std::array<int64_t, 3> listSizes{24, 32, 8};  // by Architecture
-        out_.add(Blit, {},
-                 {in_[0].low, in_[1].low, word(listSizes[static_cast<size_t>(out_.index.architecture)])});
+      case Kind::VaCopy:
+        out_.add(Blit, {}, {first, second, word(out_.context.facts.variadicListSize)});
         break;
-      }
       case Kind::Instruction: out_.add(intrinsic_.opcode, {}, {}); break;
       case Kind::Prefetch: prefetch(); break;
       case Kind::ClearCache:
-        out_.add(Barrier, {}, {in_[0].low, in_[1].low});
-        // The third argument is riscv64's, and asks for all threads.
-        if (out_.index.architecture != Architecture::X86_64)
-          call(result_, std::array{in_[0], in_[1], numberOf(in_[0].type, 0)});
+        out_.add(Barrier, {}, {first, second});
+        if (!out_.context.facts.cacheFlushRoutine.empty())
+          call(result_, std::array{in_[0], in_[1], Value{in_[0].type, word(0)}});
         break;
       default: writeMemory();
     }
@@ -157,7 +133,7 @@ class Expansion {
 
   // The LangRef has such an argument as an immarg.
   int64_t immediate(size_t i, int64_t limit) const {
-    const Operand& operand = in_.at(i).low;
+    const Operand& operand = in_.at(i).operand;
     const auto value = static_cast<int64_t>(zeroExtend(operand.value, bitsOf(operand.type)));
     if (!operand.isImmediate() || value > limit)
       fail(out_.location, "argument {} of llvm.{} must be a constant from 0 to {}", i + 1, intrinsic_.name,
@@ -173,9 +149,9 @@ class Expansion {
         out_, {.kind = fills                ? BlockWrite::Kind::Fill
                        : kind == Kind::Move ? BlockWrite::Kind::Move
                                             : BlockWrite::Kind::Copy,
-               .destination = in_[0].low,
-               .source = in_[1].low,
-               .size = integers_.resize(in_[2], 64).low,
+               .destination = in_[0].operand,
+               .source = in_[1].operand,
+               .size = out_.resize(in_[2].operand, Type::I64),
                .alignment = std::max(
                    std::min(arguments_[0].passed.alignment, arguments_[fills ? 0 : 1].passed.alignment), 1U),
                .isVolatile = immediate(3, 1) != 0,
@@ -189,16 +165,16 @@ class Expansion {
                                     : writes ? PrefetchPurpose::Write
                                              : PrefetchPurpose::Read;
     out_.add(Prefetch, {},
-             {in_[0].low, word(static_cast<int64_t>(purpose)), word(immediate(2, highestLocality))});
+             {in_[0].operand, word(static_cast<int64_t>(purpose)), word(immediate(2, highestLocality))});
   }
 
   // Where no pass will look again, the answer is given now, so that the branch on it goes.
-  Operand isConstant(Value value) const {
-    const bool canWait = out_.index.module.mayBeOptimized || out_.index.module.needsInlining;
+  Operand isConstant(const Value& value) const {
+    const bool canWait = out_.context.module.mayBeOptimized || out_.context.module.needsInlining;
     Operand all = Operand::constant(Type::I1, 1);
     for (size_t i = 0; i < value.type->partCount; i++) {
       const Operand part = out_.part(value, i);
-      if (part.isImmediate()) continue;
+      if (part.isImmediate() || (isWide(part.type) && out_.wordsOfConstant(part))) continue;
       if (!canWait || !part.isRegister()) return Operand::constant(Type::I1, 0);
       const Operand own = out_.compute(IsConstant, Type::I1, {part});
       all = all.isImmediate() ? own : out_.binary(And, all, own);
@@ -206,97 +182,93 @@ class Expansion {
     return all;
   }
 
-  Number objectSize() const {
+  Operand objectSize() const {
     const Operand unknown = word(immediate(1, 1) != 0 ? 0 : -1);
-    const Operand size = out_.compute(ObjectSize, Type::I64, {in_[0].low, unknown, word(immediate(3, 1))});
-    if (result_->bits == 64) return {result_, size};
+    const Operand size =
+        out_.compute(ObjectSize, Type::I64, {in_[0].operand, unknown, word(immediate(3, 1))});
+    if (result_->bits == 64) return size;
     const Operand fits = out_.binary(Eq, out_.binary(Shr, size, result_->bits), 0);
-    return integers_.resize({out_.types.integer(64), out_.select(fits, size, unknown)}, result_->bits);
+    return out_.resize(out_.select(fits, size, unknown), result_->portable());
   }
 
-  Value computePair() const {
-    Checked pair;
-    if (intrinsic_.kind == Kind::Checked) {
-      pair = withOverflow(integers_, intrinsic_.opcode, intrinsic_.isSigned, in_[0], in_[1]);
-    } else {
-      const Number exponent{&out_.types.pointer, out_.stackSlot(4, 4)};
-      pair = {call(in_[0].type, std::array{in_[0], exponent}), out_.loadPart(Type::I32, exponent.low)};
-    }
-    const Value first = out_.valueOf(pair.result);
-    out_.parts.push_back(pair.overflows);
-    return {result_, first.firstPart};
+  std::array<Operand, 2> computePair() const {
+    if (intrinsic_.kind == Kind::Checked)
+      return withOverflow(out_, intrinsic_.opcode, in_[0].operand, in_[1].operand);
+    const Value exponent{&out_.types.pointer, out_.stackSlot(4, 4)};
+    return {call(in_[0].type, std::array{in_[0], exponent}), out_.load(Type::I32, exponent.operand)};
   }
 
-  // From the target's FE_ constants to FLT_ROUNDS, by a table with a hexadecimal digit for each mode.
-  Number roundingMode() const {
-    // By Architecture: the mode's place in the constant, and the table.
-    constexpr std::array<std::pair<int, int>, 3> encodings{{{10, 0x0231}, {22, 0x0321}, {0, 0x42301}}};
-    const auto [place, digits] = encodings.at(static_cast<size_t>(out_.index.architecture));
-    const Operand position = out_.binary(Shl, out_.binary(Shr, call(result_, {}).low, place), 2);
-    return {result_, out_.binary(And, out_.binary(Shr, Operand::constant(Type::I32, digits), position), 0xF)};
+  // From the C library's FE_ constant to FLT_ROUNDS.
+  Operand roundingMode() const {
+    const Operand current = call(result_, {});
+    const auto modes = out_.context.facts.roundingModes;
+    require(!modes.empty());
+    Operand found = Operand::constant(Type::I32, 0);
+    for (uint32_t i = 1; i < modes.size(); i++)
+      found = out_.select(out_.binary(Eq, current, modes[i]), Operand::constant(Type::I32, i), found);
+    return found;
   }
 
-  Number instruction(Opcode opcode) const {
+  Operand instruction(Opcode opcode) const {
     std::array<Operand, mostArguments> uses;
-    for (size_t i = 0; i < arguments_.size(); i++) uses[i] = in_[i].low;
-    return {in_[0].type,
-            out_.compute(opcode, uses[0].type, std::span<const Operand>(uses.data(), arguments_.size()))};
+    for (size_t i = 0; i < arguments_.size(); i++) uses[i] = in_[i].operand;
+    return out_.compute(opcode, uses[0].type, std::span<const Operand>(uses.data(), arguments_.size()));
   }
 
-  Number expected(const Number& value, bool isNotZero) const {
-    const Operand result = out_.function->addTemporary(value.low.type);
-    (*out_.function)[out_.add(core::Copy, {result}, {value.low})].flags =
+  Operand expected(const Operand& value, bool isNotZero) const {
+    const Operand result = out_.function->addTemporary(value.type);
+    (*out_.function)[out_.add(core::Copy, {result}, {value})].flags =
         isNotZero ? Instruction::Likely : Instruction::Unlikely;
-    return {value.type, result};
+    return result;
   }
 
-  Number compute() const {
-    const auto& [a, b, c, fourth, fifth] = in_;
+  Operand compute() const {
+    const Operand& a = in_[0].operand;
+    const Operand& b = in_[1].operand;
     const Opcode opcode = intrinsic_.opcode;
     switch (intrinsic_.kind) {
       case Kind::ObjectSize: return objectSize();
-      case Kind::Expect: return a.type->isWide() || !b.low.isImmediate() ? a : expected(a, b.low.value != 0);
-      case Kind::Instruction: return {result_, out_.compute(opcode, Type::I64, {})};
-      case Kind::PointerMask: return {result_, out_.binary(And, a.low, out_.resize(b.low, Type::I64))};
+      case Kind::Expect: return isWide(a.type) || !b.isImmediate() ? a : expected(a, b.value != 0);
+      case Kind::Instruction: return out_.compute(opcode, Type::I64, {});
+      case Kind::PointerMask: return out_.binary(And, a, out_.resize(b, Type::I64));
       case Kind::LoadRelative: {
-        const Operand doubled = out_.binary(Shl, out_.resize(b.low, Type::I64, true), 1);
-        return {result_, out_.loadPart(Type::I64, out_.binary(Add, a.low, doubled))};
+        const Operand doubled = out_.binary(Shl, out_.resize(b, Type::I64, true), 1);
+        return out_.load(Type::I64, out_.binary(Add, a, doubled));
       }
-      case Kind::Saturating: return saturating(integers_, opcode, intrinsic_.isSigned, a, b);
-      case Kind::Extreme: return integers_.select(integers_.compare(opcode, a, b), a, b);
+      case Kind::Saturating: return saturating(out_, opcode, a, b);
+      case Kind::Extreme: return out_.select(out_.binary(opcode, a, b), a, b);
       case Kind::ThreeWay: {
-        const Number isAbove =
-            integers_.resize(integers_.flag(integers_.compare(opcode, b, a)), result_->bits);
-        return integers_.select(integers_.compare(opcode, a, b), numberOf(result_, UINT64_MAX), isAbove);
+        const Operand isAbove = out_.resize(out_.binary(opcode, b, a), result_->portable());
+        return out_.select(out_.binary(opcode, a, b), Operand::constant(isAbove.type, -1), isAbove);
       }
-      case Kind::Magnitude: return integers_.magnitude(a);
-      case Kind::Count: return countBits(integers_, opcode, a);
-      case Kind::SwapBytes: require(a.bits() % 16 == 0); return reverse(integers_, a, false);
-      case Kind::ReverseBits: return reverse(integers_, a, true);
-      case Kind::Funnel: return funnelShift(integers_, opcode == Shl, a, b, c);
-      case Kind::FloatMagnitude:
-        return !a.type->isWide() ? instruction(FAbs) : floats_.copySign(a, numberOf(a.type, 0));
-      case Kind::CopySign: return floats_.copySign(a, b);
+      case Kind::Magnitude: return magnitude(out_, a);
+      case Kind::Count: return out_.compute(opcode, a.type, {a});
+      case Kind::SwapBytes: require(bitsOf(a.type) % 16 == 0); return instruction(BSwap);
+      case Kind::ReverseBits: return reverseBits(out_, a);
+      case Kind::Funnel: return funnelShift(out_, opcode == Shl, a, b, in_[2].operand);
+      case Kind::FloatMagnitude: return floats_.magnitude(in_[0]);
+      case Kind::CopySign: return floats_.copySign(in_[0], in_[1]);
       case Kind::RoundingMode: return roundingMode();
       case Kind::MultiplyAdd:
-        if (isInstruction(out_.index, Fma, a.bits())) return instruction(Fma);
-        return floats_.binary(Add, floats_.binary(Mul, a, b), c);
-      case Kind::FloatClass: return {result_, floats_.isInClass(a, b.low)};
+        if (isInstruction(out_.context, Fma, in_[0].bits())) return instruction(Fma);
+        return floats_
+            .binary(FloatOperation::Add, floats_.binary(FloatOperation::Mul, in_[0], in_[1]), in_[2])
+            .operand;
+      case Kind::FloatClass: return floats_.isInClass(in_[0], b);
       case Kind::IntegerPower:
       case Kind::Library:
-        if (isInstruction(out_.index, opcode, a.bits())) return instruction(opcode);
+        if (isInstruction(out_.context, opcode, in_[0].bits())) return instruction(opcode);
         return call(result_->lane(), {in_.data(), arguments_.size()});
       default: return a;
     }
   }
 
   const Emitter& out_;
-  const Integers integers_;
   const Floats floats_;
   const Intrinsic& intrinsic_;
   const IrType* result_;
   std::span<const Argument> arguments_;
-  std::array<Number, mostArguments> in_;
+  std::array<Value, mostArguments> in_;
 };
 
 }  // namespace
@@ -310,17 +282,30 @@ const Intrinsic* findIntrinsic(std::string_view name) {
 }
 
 Opcode markerOf(const Intrinsic& intrinsic) {
-  return isLifetimeMarker(intrinsic.opcode) ? intrinsic.opcode : Opcode{End};
+  return intrinsic.kind == Kind::Lifetime ? intrinsic.opcode : Opcode{End};
 }
 
-bool isIgnored(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::Ignored; }
+bool isIgnored(const ModuleContext& context, const Intrinsic& intrinsic) {
+  return intrinsic.kind == Kind::Ignored ||
+         (intrinsic.kind == Kind::Lifetime && !context.module.mayBeOptimized);
+}
 
 bool readsRelativeTable(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::LoadRelative; }
 
-void declareRoutineFor(const ModuleIndex& index, const Intrinsic& intrinsic, const IrType* first,
-                       Location location) {
-  const std::string name = routineOf(index, intrinsic, first);
-  if (!name.empty()) index.routine(name, location);
+std::string_view routineFor(const ModuleContext& context, const Intrinsic& intrinsic, const IrType* first) {
+  switch (intrinsic.kind) {
+    case Kind::Copy: return runtime::copyMemory;
+    case Kind::Move: return runtime::moveMemory;
+    case Kind::Fill: return runtime::fillMemory;
+    case Kind::IntegerPower: return libgccRoutine(runtime::integerPower, first->lane());
+    case Kind::ClearCache: return context.facts.cacheFlushRoutine;
+    case Kind::RoundingMode: return runtime::roundingMode;
+    case Kind::SplitExponent:
+    case Kind::Library:
+      if (isInstruction(context, intrinsic.opcode, first->lane()->bits)) return {};
+      return mathRoutine(context, *intrinsic.routines, first->lane());
+    default: return {};
+  }
 }
 
 Value emitIntrinsic(const Emitter& out, const Intrinsic& intrinsic, const IrType* result,

@@ -1,44 +1,63 @@
 #pragma once
 
-#include "engine/support/name_table.h"
+#include <string>
+
 #include "formats/llvm/translate/emitter.h"
+
+namespace usm {
+class Workspace;
+}
 
 namespace usm::llvm {
 
-// The values and blocks that a function names. A name is bound to the parts that were computed for it,
-// so a cast that changes no bits costs nothing. A use above the definition states its type, and gets
-// registers which the definition then fills.
+// Counts up from 0 in each function.
+using LocalId = Id<struct LocalTag>;
+
+// How messages name a local. Only its reader knows.
+class LocalSpelling {
+ public:
+  // The local is mentioned at that location.
+  virtual std::string spell(LocalId id, Location location) const = 0;
+
+ protected:
+  ~LocalSpelling() = default;
+};
+
+// The values and blocks of a function. An id is bound to the parts that were computed for it, so a cast that
+// changes no bits costs nothing. A use above the definition states its type, and gets registers which the
+// definition then fills.
 class Locals {
  public:
-  void reset(Emitter& out, size_t bodySize);
+  void reset(Emitter& out, const LocalSpelling& spelling);
 
-  [[gnu::always_inline]] Value use(const Name& name, const IrType* type) {
-    const uint32_t id = idOf(name);
+  // One that is yet to be used or defined.
+  LocalId add() { return locals_.push({}); }
+  bool isDefined(LocalId id) const { return static_cast<bool>(locals_[id].home); }
+
+  [[gnu::always_inline]] Value use(LocalId id, const IrType* type, Location location) {
     const Local& local = locals_[id];
     // The entry block dominates everything.
-    if (local.type != type || (local.home != block_ && local.home != BlockId(0))) [[unlikely]] {
-      return useOtherwise(id, name, type);
+    if (local.value.type != type || (local.home != block_ && local.home != BlockId(0))) [[unlikely]] {
+      return useOtherwise(id, type, location);
     }
-    return {type, local.first};
+    return local.value;
   }
-  // A phi's input. Pass what it gives to useOnEdge, once the predecessor is known.
-  uint32_t mention(const Name& name, const IrType* type);
-  Value useOnEdge(uint32_t id, BlockId predecessor, Location location);
+  // As a phi's input.
+  Value useOnEdge(LocalId id, const IrType* type, BlockId predecessor, Location location);
 
-  // A name without text stands for the next number.
-  [[gnu::always_inline]] void define(const Name& name, Value value) {
-    if (name.number >= numbered_.size() || numbered_[name.number] != none)
-      return defineOtherwise(name, value);
-    numbered_[name.number] = static_cast<uint32_t>(locals_.size());
-    locals_.push_back({value.type, value.firstPart, block_, name.text});
-    nextNumber_ = name.number + 1;
-    namedRegisterCount_ = out_->function->registers.size();
+  // Each is defined once. The first form also adds it.
+  [[gnu::always_inline]] LocalId define(const Value& value) {
+    boundRegisterCount_ = out_->function->registers.size();
+    return locals_.push({value, block_});
   }
-  // Binds the name to registers that the caller has to assign.
-  Value defineRegisters(const Name& name, const IrType* type);
+  void define(LocalId id, const Value& value);
+  // Binds it to registers that the caller has to assign.
+  Value defineRegisters(LocalId id, const IrType* type);
+  // For printing. The name is of name characters only, as is a block's, which may be empty.
+  void nameRegister(LocalId id, std::string_view name) const;
 
-  BlockId label(const Name& name) { return BlockId(locals_[mention(name, &out_->types.label)].first); }
-  void beginBlock(const Name& name);
+  BlockId label(LocalId id, std::string_view name, Location location);
+  void beginBlock(LocalId id, std::string_view name);
   // Goes on in another portable block, as part of the same LLVM block.
   void continueIn(BlockId block);
   // False if the current phi has already named this predecessor.
@@ -49,46 +68,31 @@ class Locals {
 
  private:
   struct Local {
-    const IrType* type = nullptr;
-    uint32_t first = 0;  // its first part, or its block
-    BlockId home;        // none until it is defined
-    std::string_view name;
+    Value value;        // of a label, its block
+    BlockId home;       // none until it is defined
+    Location firstUse;  // if that came before the definition
   };
   struct FarUse {
-    uint32_t id;
+    LocalId id;
     BlockId block;
     Location location;
     bool isAboveDefinition;
   };
-  static constexpr uint32_t none = UINT32_MAX;
 
-  [[gnu::always_inline]] uint32_t idOf(const Name& name) {
-    if (name.number < numbered_.size() && numbered_[name.number] != none) return numbered_[name.number];
-    return findOrAdd(name);
-  }
-  uint32_t findOrAdd(const Name& name);
-  void defineOtherwise(const Name& name, Value value);
-  uint32_t& entryFor(const Name& name);
-  Local& claim(const Name& name, const IrType* type);
-  Value useOtherwise(uint32_t id, const Name& name, const IrType* type);
-  void introduce(Local& local, const IrType* type);
-  void assignEarlyRegisters(const Local& local, Value value);
-  NameId nameFor(const Local& local) const;
-  Location locationOf(std::string_view name) const;
+  Value useOtherwise(LocalId id, const IrType* type, Location location);
+  Local& mention(LocalId id, const IrType* type, Location location, std::string_view name = {});
+  Local& claim(LocalId id, const IrType* type);
+  void introduce(Local& local, const IrType* type, std::string_view name = {});
+  void assignEarlyRegisters(const Value& early, const Value& value) const;
   void relabelPhis();
   void checkDominance(Workspace& workspace) const;
 
   Emitter* out_ = nullptr;
+  const LocalSpelling* spelling_ = nullptr;
   BlockId block_;  // the first portable block of the current LLVM block
-  uint32_t nextNumber_ = 0;
-  size_t numberLimit_ = 0;
   size_t undefinedCount_ = 0;
-  size_t namedRegisterCount_ = 0;  // registers from here on have no name bound to them
-  FlatArray<Local> locals_;
-  FlatArray<uint32_t> numbered_;
-  NameTable plain_;
-  std::unordered_map<std::string_view, uint32_t> quoted_;
-  std::unordered_map<uint32_t, uint32_t> farNumbers_;
+  size_t boundRegisterCount_ = 0;  // registers from here on are bound to no local
+  IdVector<LocalId, Local> locals_;
   FlatArray<FarUse> farUses_;
   IdVector<BlockId, BlockId> lastPiece_;  // of the blocks that were split
   IdVector<BlockId, uint32_t> lastPhi_;

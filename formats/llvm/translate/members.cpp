@@ -1,87 +1,68 @@
 // The members of aggregates and the lanes of vectors. At a constant index, these only pick among parts.
 
-#include "formats/llvm/text/body_parser.h"
+#include "formats/llvm/translate/function_translator.h"
 
 namespace usm::llvm {
 
 using namespace portable;
 
-IrType::Member BodyParser::readMemberPath(const IrType* type) {
-  IrType::Member found{type};
-  scanner_.expect(',');
-  do {
-    require(found.type->isAggregate() && found.type->count != 0, "an aggregate with members", found.type);
-    const IrType::Member member = found.type->member(scanner_.readCount("an index", found.type->count - 1));
-    found.type = member.type;
-    found.firstPart += member.firstPart;
-  } while (scanner_.acceptComma());
-  return found;
+void FunctionTranslator::stepToMember(IrType::Member& path, uint64_t index, Location location) const {
+  require(path.type->isAggregate() && path.type->count != 0, "an aggregate with members", path.type);
+  if (index >= path.type->count) fail(location, "an index may be at most {} here", path.type->count - 1);
+  const IrType::Member member = path.type->member(index);
+  path.type = member.type;
+  path.firstPart += member.firstPart;
 }
 
-Value BodyParser::readExtractValue() {
-  const Value whole = readTypedValue();
-  const IrType::Member member = readMemberPath(whole.type);
-  return {member.type, whole.firstPart + static_cast<uint32_t>(member.firstPart)};
+Value FunctionTranslator::extractValue(const Value& whole, const IrType::Member& path) const {
+  return out_.valueAt(path.type, whole.operand.id + path.firstPart);
 }
 
-Value BodyParser::readInsertValue() {
-  const Value whole = readTypedValue();
-  scanner_.expect(',');
-  const Value inserted = readTypedValue();
-  const IrType::Member member = readMemberPath(whole.type);
-  if (member.type != inserted.type) failMismatch(out_.location, member.type, inserted.type);
-  const Value result = out_.startValue(whole.type);
-  for (size_t i = 0; i < whole.type->partCount; i++) {
-    const bool isReplaced = i >= member.firstPart && i < member.firstPart + member.type->partCount;
-    out_.parts.push_back(isReplaced ? out_.part(inserted, i - member.firstPart) : out_.part(whole, i));
-  }
-  return result;
-}
-
-Value BodyParser::readVector() {
-  const Value vector = readTypedValue();
-  require(vector.type->isVector(), "a vector", vector.type);
-  scanner_.expect(',');
-  return vector;
-}
-
-Value BodyParser::readExtractElement() {
-  const Value vector = readVector();
-  const Operand index = integers_.resize(readInteger(), 64).low;
-  if (index.isImmediate())
-    return out_.valueOf(out_.lane(vector, static_cast<uint64_t>(index.value) % vector.type->count));
-  Number found = out_.lane(vector);
-  for (uint32_t i = 1; i < vector.type->count; i++) {
-    found.low = out_.select(out_.binary(Eq, index, i), out_.part(vector, i), found.low);
-  }
-  return out_.valueOf(found);
-}
-
-Value BodyParser::readInsertElement() {
-  const Value vector = readVector();
-  const Number inserted = out_.lane(readValueOf(vector.type->element));
-  scanner_.expect(',');
-  const Operand index = integers_.resize(readInteger(), 64).low;
-  return mapLanes(vector.type, [&](size_t i) {
-    const Operand here = word(static_cast<int64_t>(i));
-    if (index.isImmediate()) return index == here ? inserted : out_.lane(vector, i);
-    return integers_.select(out_.binary(Eq, index, here), inserted, out_.lane(vector, i));
+Value FunctionTranslator::insertValue(const Value& whole, const Value& inserted, const IrType::Member& path) {
+  if (path.type != inserted.type) failMismatch(out_.location, path.type, inserted.type);
+  return out_.valueOf(whole.type, [&](size_t i) {
+    const bool isReplaced = i >= path.firstPart && i < path.firstPart + path.type->partCount;
+    return isReplaced ? out_.part(inserted, i - path.firstPart) : out_.part(whole, i);
   });
 }
 
-Value BodyParser::readShuffle() {
-  const Value first = readVector();
-  const Value second = readValueOf(first.type);
-  scanner_.expect(',');
-  const Value mask = readTypedValue();
+// As an unsigned I64.
+Operand FunctionTranslator::asIndex(const Value& integer) const {
+  require(integer.type->isInteger(), "an integer", integer.type);
+  return out_.resize(integer.operand, Type::I64);
+}
+
+Value FunctionTranslator::extractElement(const Value& vector, const Value& index) {
+  require(vector.type->isVector(), "a vector", vector.type);
+  const Operand position = asIndex(index);
+  if (position.isImmediate())
+    return out_.lane(vector, static_cast<uint64_t>(position.value) % vector.type->count);
+  Value found = out_.lane(vector, 0);
+  for (uint32_t i = 1; i < vector.type->count; i++)
+    found.operand = out_.select(out_.binary(Eq, position, i), out_.part(vector, i), found.operand);
+  return found;
+}
+
+Value FunctionTranslator::insertElement(const Value& vector, const Value& inserted, const Value& index) {
+  require(vector.type->isVector(), "a vector", vector.type);
+  if (inserted.type != vector.type->element) failMismatch(out_.location, vector.type->element, inserted.type);
+  const Operand position = asIndex(index);
+  return out_.valueOf(vector.type, [&](size_t i) {
+    const Operand here = word(static_cast<int64_t>(i));
+    if (position.isImmediate()) return position == here ? inserted.operand : out_.part(vector, i);
+    return out_.select(out_.binary(Eq, position, here), inserted.operand, out_.part(vector, i));
+  });
+}
+
+Value FunctionTranslator::shuffle(const Value& first, const Value& second, const Value& mask) {
+  require(first.type->isVector(), "a vector", first.type);
   require(mask.type->isVector() && mask.type->element == types_.integer(32), "a mask of i32", mask.type);
   const uint64_t count = first.type->count;
-  return mapLanes(types_.vectorOf(first.type->element, mask.type->count, out_.location), [&](size_t i) {
+  return out_.valueOf(types_.vectorOf(first.type->element, mask.type->count, out_.location), [&](size_t i) {
     const auto chosen = static_cast<uint64_t>(out_.part(mask, i).value);
-    if (!out_.part(mask, i).isImmediate() || chosen >= 2 * count) {
+    if (!out_.part(mask, i).isImmediate() || chosen >= 2 * count)
       fail(out_.location, "a mask must hold constants below {}", 2 * count);
-    }
-    return out_.lane(chosen < count ? first : second, chosen % count);
+    return out_.part(chosen < count ? first : second, chosen % count);
   });
 }
 

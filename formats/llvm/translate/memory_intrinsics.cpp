@@ -2,6 +2,9 @@
 // instead: a function of the same module could be inlined, and its accesses are not volatile.
 #include "formats/llvm/translate/memory_intrinsics.h"
 
+#include <algorithm>
+
+#include "engine/code/runtime_symbols.h"
 #include "formats/llvm/translate/calls.h"
 #include "formats/llvm/translate/locals.h"
 
@@ -39,9 +42,9 @@ class BlockWriter {
   }
 
  private:
-  // What is volatile may be a device, where Linux cannot emulate a misaligned access for riscv64.
+  // What is volatile may be a device, for which no system can emulate a misaligned access.
   uint64_t widestAccess() const {
-    const bool isStrict = write_.isVolatile && out_.index.architecture == Architecture::RiscV64;
+    const bool isStrict = write_.isVolatile && out_.context.facts.mayTrapOnMisalignment;
     return isStrict ? std::min(write_.alignment, 8U) : 8;
   }
 
@@ -72,7 +75,7 @@ class BlockWriter {
     const BlockId test = out_.function->addBlock();
     const BlockId body = out_.function->addBlock();
     const BlockId end = out_.function->addBlock();
-    out_.add(Jump, {}, {Operand::of(test)});
+    out_.jump(test);
     out_.locals.continueIn(test);
     const Operand fits = out_.binary(UGe, out_.binary(Sub, write_.size, done), int64_t{bytesOf(type)});
     out_.add(JumpNotZero, {}, {fits, Operand::of(body), Operand::of(end)});
@@ -82,18 +85,18 @@ class BlockWriter {
                               : out_.resize(pattern, type);
     out_.storePart(out_.binary(Add, write_.destination, done), value, access_);
     out_.add(Add, {done}, {done, word(bytesOf(type))});
-    out_.add(Jump, {}, {Operand::of(test)});
+    out_.jump(test);
     out_.locals.continueIn(end);
   }
 
   void callLibrary() const {
     const IrType* pointer = &out_.types.pointer;
-    const Number second = write_.kind == BlockWrite::Kind::Fill
-                              ? Number{out_.types.integer(32), out_.resize(write_.source, Type::I32)}
-                              : Number{pointer, write_.source};
-    const std::array arguments{Number{pointer, write_.destination}, second,
-                               Number{out_.types.integer(64), write_.size}};
-    constexpr std::array names{"memcpy", "memmove", "memset"};  // by Kind
+    const Value second = write_.kind == BlockWrite::Kind::Fill
+                             ? Value{out_.types.integer(32), out_.resize(write_.source, Type::I32)}
+                             : Value{pointer, write_.source};
+    const std::array arguments{Value{pointer, write_.destination}, second,
+                               Value{out_.types.integer(64), write_.size}};
+    constexpr std::array names{runtime::copyMemory, runtime::moveMemory, runtime::fillMemory};  // by Kind
     if (write_.isVolatile) out_.add(Barrier, {}, {write_.destination, write_.source});
     callRoutine(out_, names.at(static_cast<size_t>(write_.kind)), pointer, arguments,
                 {.isNoBuiltin = write_.isVolatile});

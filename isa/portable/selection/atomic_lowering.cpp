@@ -27,29 +27,6 @@ void addFence(const Builder& builder, Ordering ordering) {
 
 Builder builderAfter(const Builder& at) { return Builder::justAfter(*at.function, at.block, at.before); }
 
-// What an update leaves in memory.
-Operand updatedValue(const Builder& builder, Opcode update, const Operand& old, const Operand& operand) {
-  const auto keepIf = [&](Opcode comparison) {
-    const Operand chosen = builder.select(builder.binary(comparison, old, operand), old, operand);
-    // A NaN loses to any number. If `old` is one, the comparison has failed.
-    return isFloat(old.type) ? builder.select(builder.binary(Unordered, operand, operand), old, chosen)
-                             : chosen;
-  };
-  switch (update) {
-    case AtomicAdd: return builder.binary(Add, old, operand);
-    case AtomicSub: return builder.binary(Sub, old, operand);
-    case AtomicAnd: return builder.binary(And, old, operand);
-    case AtomicOr: return builder.binary(Or, old, operand);
-    case AtomicXor: return builder.binary(Xor, old, operand);
-    case AtomicNand: return builder.binary(Xor, builder.binary(And, old, operand), -1);
-    case AtomicMin: return keepIf(Lt);
-    case AtomicMax: return keepIf(Gt);
-    case AtomicUMin: return keepIf(ULt);
-    case AtomicUMax: return keepIf(UGt);
-    default: return operand;
-  }
-}
-
 }  // namespace
 
 void AtomicLowering::start(Function& function, const NativeAtomics& native) {

@@ -140,8 +140,7 @@ class Lowering {
       const Operand second = opcode == Rotl ? reducedCount() : function_->uses(builder_.before).back();
       replaceBy(lowerBitOperation(builder_, rules_->native, opcode, use(0), second));
     } else if (opcode == Fma && !rules_->native.fusesMultiplyAdd) {
-      callRuntime(def().type == Type::F32 ? runtime::multiplyAddFloats : runtime::multiplyAddDoubles, {def()},
-                  {use(0), use(1), use(2)});
+      callRuntime(runtime::fma[runtime::precisionOf(def().type)], {def()}, {use(0), use(1), use(2)});
       remove();
     } else if (opcode == Select ||
                (isConversion(opcode) && opcode != Trunc && opcode != FExt && opcode != FTrunc)) {

@@ -137,3 +137,25 @@
     define void @f() {
       ret void
   error: {line: 1, text: "must end with"}
+
+- name: a repeated case that no immediate holds
+  language: llvm
+  source: |
+    define void @f(i128 %n) {
+      switch i128 %n, label %a [ i128 18446744073709551616, label %a i128 18446744073709551616, label %a ]
+    a:
+      ret void
+    }
+  error: {line: 2, text: "same case twice"}
+
+- name: a phi below another instruction
+  language: llvm
+  source: |
+    define void @f(ptr %p, i32 %n) {
+      br label %a
+    a:
+      %q = bitcast ptr %p to ptr
+      %x = phi i32 [ 1, %0 ]
+      ret void
+    }
+  error: {line: 5, text: "at the top of its block"}

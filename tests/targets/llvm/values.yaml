@@ -106,18 +106,80 @@
     - {function: f, arguments: [0x4080000040400000, 0], result: 5.0}
     - {function: f, arguments: [0x4080000040400000, 1], result: 7.0}
 
-- name: only the routines that are called get declared
+- name: a definition may spell out its external linkage
+  language: llvm
+  source: |
+    define external i32 @f() {
+      ret i32 7
+    }
+  calls:
+    - {function: f, result: 7}
+
+- name: an integer of any width is one value
   language: llvm
   source: |
     define i64 @f(i64 %n) {
-      %w = zext i64 %n to i128
-      %square = mul i128 %w, %w
-      %q = udiv i128 %square, %w
-      %r = trunc i128 %q to i64
+      %w = zext i64 %n to i200
+      %square = mul i200 %w, %w
+      %sum = add i200 %square, 340282366920938463463374607431768211456
+      %high = lshr i200 %sum, 96
+      %r = trunc i200 %high to i64
       ret i64 %r
     }
   ssa:
-    lines: [extern @__udivti3]
-    absent: [__divti3, __umodti3, memset]
+    lines: ["$200 %square", join, "$200 %sum"]
+    absent: [umulh]
   calls:
-    - {function: f, arguments: [-3], result: -3}
+    - {function: f, arguments: [0x8000000000000000], result: 0x140000000}
+
+- name: overflow and saturation are checked arithmetic
+  language: llvm
+  source: |
+    define i8 @product(i8 %a, i8 %b) {
+      %pair = call { i8, i1 } @llvm.smul.with.overflow.i8(i8 %a, i8 %b)
+      %value = extractvalue { i8, i1 } %pair, 0
+      %overflows = extractvalue { i8, i1 } %pair, 1
+      %r = select i1 %overflows, i8 99, i8 %value
+      ret i8 %r
+    }
+    define i16 @difference(i16 %a, i16 %b) {
+      %r = call i16 @llvm.ssub.sat.i16(i16 %a, i16 %b)
+      ret i16 %r
+    }
+    declare { i8, i1 } @llvm.smul.with.overflow.i8(i8, i8)
+    declare i16 @llvm.ssub.sat.i16(i16, i16)
+  ssa:
+    lines: [mulo, subo]
+  calls:
+    - {function: product, arguments: [-16, 8], result: -128}
+    - {function: product, arguments: [16, 8], result: 99}
+    - {function: difference, arguments: [-32000, 1000], result: -32768}
+    - {function: difference, arguments: [0, -32768], result: 32767}
+    - {function: difference, arguments: [5, 7], result: -2}
+
+- name: a wide integer touches only its own bytes
+  language: llvm
+  source: |
+    @bytes = global [2 x i64] [i64 -1, i64 -1]
+    define i64 @f() {
+      store i72 4703919738795935662080, ptr @bytes
+      %v = load i72, ptr @bytes
+      %half = lshr i72 %v, 1
+      store i72 %half, ptr @bytes
+      %r = load i64, ptr getelementptr (i8, ptr @bytes, i64 8)
+      ret i64 %r
+    }
+  calls:
+    - {function: f, result: 0xFFFFFFFFFFFFFF7F}
+
+- name: a wide constant is known to be one
+  language: llvm
+  source: |
+    define i32 @f() {
+      %known = call i1 @llvm.is.constant.i128(i128 18446744073709551616)
+      %r = zext i1 %known to i32
+      ret i32 %r
+    }
+    declare i1 @llvm.is.constant.i128(i128)
+  calls:
+    - {function: f, result: 1}

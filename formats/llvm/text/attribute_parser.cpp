@@ -1,4 +1,4 @@
-#include "formats/llvm/text/attributes.h"
+#include "formats/llvm/text/attribute_parser.h"
 
 #include <algorithm>
 
@@ -31,7 +31,7 @@ bool opensTypeOrValue(std::string_view word) {
   return (word.size() > 1 && word[0] == 'i' && isDigit(word[1])) || std::ranges::count(openers, word) != 0;
 }
 
-bool acceptAttribute(Scanner& scanner, TypeStore& types, Passed& passed) {
+bool acceptValueAttribute(Scanner& scanner, TypeParser& types, Passed& passed) {
   const std::string_view word = scanner.readWord();
   switch (keyOf(word)) {
     case key("noundef"): return true;
@@ -77,42 +77,42 @@ bool acceptAttribute(Scanner& scanner, TypeStore& types, Passed& passed) {
   return false;
 }
 
-[[gnu::noinline]] void readRareAttributes(Scanner& scanner, TypeStore& types, Passed& passed) {
-  while (scanner.peek() >= 'a' && scanner.peek() != '{' && acceptAttribute(scanner, types, passed)) {
+[[gnu::noinline]] void readRareValueAttributes(Scanner& scanner, TypeParser& types, Passed& passed) {
+  while (scanner.peek() >= 'a' && scanner.peek() != '{' && acceptValueAttribute(scanner, types, passed)) {
   }
   if (const Location location = scanner.location(); scanner.peek() == '"')
     refuse(Place::ValueAttribute, scanner.readString(), location);
 }
 
-void readAttributes(Scanner& scanner, TypeStore& types, Passed& passed) {
+void readValueAttributes(Scanner& scanner, TypeParser& types, Passed& passed) {
   scanner.acceptWord("noundef");
-  if (scanner.peek() >= 'a' || scanner.peek() == '"') readRareAttributes(scanner, types, passed);
+  if (scanner.peek() >= 'a' || scanner.peek() == '"') readRareValueAttributes(scanner, types, passed);
 }
 
 }  // namespace
 
-Passed readArgumentType(Scanner& scanner, TypeStore& types) {
+Passed readArgumentType(Scanner& scanner, TypeParser& types) {
   Passed passed{.location = scanner.location()};
   passed.type = types.readSized(scanner);
-  readAttributes(scanner, types, passed);
+  readValueAttributes(scanner, types, passed);
   return passed;
 }
 
-Passed readResultType(Scanner& scanner, TypeStore& types) {
+Passed readResultType(Scanner& scanner, TypeParser& types) {
   Passed passed;
-  readAttributes(scanner, types, passed);
+  readValueAttributes(scanner, types, passed);
   passed.location = scanner.location();
-  passed.type = scanner.acceptWord("void") ? &types.voidType : types.readSized(scanner);
+  passed.type = scanner.acceptWord("void") ? &types.store.voidType : types.readSized(scanner);
   return passed;
 }
 
-bool readCallingConvention(Scanner& scanner) {
+IrConvention readCallingConvention(Scanner& scanner) {
   const std::string_view word = scanner.peekWord();
   const bool isNumbered = word.starts_with("cc") && word.size() > 2 && isDigit(word[2]);
-  if (!word.ends_with("cc") && !word.ends_with("_pcs") && !isNumbered) return false;
+  if (!word.ends_with("cc") && !word.ends_with("_pcs") && !isNumbered) return IrConvention::C;
   admit(Place::Convention, word, scanner.location());
   scanner.skip(word);
-  return word != "ccc";
+  return word == "ccc" ? IrConvention::C : IrConvention::Private;
 }
 
 void skipFlags(Scanner& scanner) {
@@ -127,6 +127,49 @@ void refuseFlag(const Scanner& scanner) {
   const std::string_view word = scanner.peekWord();
   if (findProperty(Place::InstructionFlag, word) != nullptr)
     admit(Place::InstructionFlag, word, scanner.location());
+}
+
+Attribute readSpelledAttribute(Scanner& scanner) {
+  const Location location = scanner.location();
+  const std::string_view name = scanner.peek() == '"' ? scanner.readString() : scanner.readWord();
+  if (name.empty()) scanner.failExpecting("an attribute");
+  std::string_view value;
+  if (scanner.accept('=')) {
+    value = scanner.peek() == '"' ? scanner.readString() : scanner.readWord();
+  } else if (const char* const start = scanner.position(); *start == '(') {
+    scanner.skipParentheses();
+    const std::string_view text(start + 1, scanner.position());
+    value = text.substr(0, text.rfind(')'));
+  }
+  Attribute attribute = Attribute::of(name, value);
+  attribute.location = location;
+  return attribute;
+}
+
+void readAttributeOfGlobal(Scanner& scanner, ModuleIndex& index, std::vector<Attribute>& attributes) {
+  const bool isGroup = scanner.peek() == '#';
+  readAttributes(scanner, index, [&](const Attribute& attribute) { attributes.push_back(attribute); });
+  if (isGroup) return;
+  attributes.back().value = withoutEscapes(index.context.module, attributes.back().value);
+  digest(index.context, attributes.back());
+}
+
+void readAttributeGroups(ModuleIndex& index, const Outline& outline) {
+  for (const auto& [number, start] : outline.attributeGroups) {
+    const auto [entry, isNew] = index.attributeGroups.try_emplace(number);
+    if (!isNew) fail({start}, "the attribute group #{} is defined twice", number);
+    Scanner scanner(index.source, start);
+    while (!scanner.accept('}')) {
+      Attribute attribute = readSpelledAttribute(scanner);
+      attribute.value = withoutEscapes(index.context.module, attribute.value);
+      addToGroup(index.context, attribute, entry->second);
+    }
+    scanner.endLine();
+  }
+}
+
+std::string_view withoutEscapes(Module& module, std::string_view text) {
+  return text.find('\\') == text.npos ? text : module.keep(unescape(text));
 }
 
 }  // namespace usm::llvm

@@ -3,32 +3,37 @@
 #include <optional>
 #include <vector>
 
-#include "formats/llvm/text/scanner.h"
+#include "formats/llvm/translate/module_context.h"
 #include "formats/llvm/translate/properties.h"
 
+// The attributes of functions, calls and variables.
 namespace usm::llvm {
 
-struct ModuleIndex;
-
-// One attribute of a function, a call or a variable.
 struct Attribute {
+  // The name is LLVM's, and the value is as LLVM prints it, without quotes, parentheses or escapes.
+  static Attribute of(std::string_view name, std::string_view value);
+
   Place place = Place::Attribute;
   Verdict verdict = Verdict::Harmless;
   std::string_view name;
-  std::string_view value;  // after its '=' or between its parentheses
+  std::string_view value;
+  Location location;  // of a use
 };
 
 // Without those that are harmless, and with each name once.
 using AttributeGroup = std::vector<Attribute>;
 
-// Which arguments give the size of what a call allocates: one, or the product of two.
-struct AllocationSize {
-  uint32_t size = 0;
-  std::optional<uint32_t> count;
-};
+// Does once what takes as long as the value is. An attribute of a global has to go through this before it is
+// used. It adds text to the module, so it is not for threads.
+void digest(ModuleContext& context, Attribute& attribute);
+// Digests the attribute too.
+void addToGroup(ModuleContext& context, Attribute attribute, AttributeGroup& group);
 
 // What the attributes of one function, call or variable add up to.
 struct Attributes {
+  // Honours or refuses one. `hasBody` is for the definition of a function.
+  void add(const ModuleContext& context, const Attribute& attribute, bool hasBody);
+
   FunctionOptions options;
   Inlining inlining = Inlining::Default;
   uint64_t leastBufferSize = 8;  // of an array of characters that ssp protects
@@ -40,10 +45,5 @@ struct Attributes {
   bool skipsBranchCheck = false;
   std::string_view textSection, bssSection, dataSection, readOnlySection, relroSection;
 };
-
-// From after its opening brace.
-AttributeGroup readAttributeGroup(Scanner& scanner, const ModuleIndex& index);
-// Reads one attribute, or the number of a group. `hasBody` is for the definition of a function.
-void readAttribute(Scanner& scanner, const ModuleIndex& index, bool hasBody, Attributes& attributes);
 
 }  // namespace usm::llvm

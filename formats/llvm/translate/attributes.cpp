@@ -1,8 +1,9 @@
-#include "formats/llvm/translate/function_attributes.h"
+#include "formats/llvm/translate/attributes.h"
 
+#include <algorithm>
 #include <charconv>
 
-#include "formats/llvm/text/module_index.h"
+#include "engine/support/characters.h"
 #include "formats/llvm/translate/module_flags.h"
 
 namespace usm::llvm {
@@ -15,42 +16,12 @@ std::optional<uint32_t> numberIn(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
-Attribute readSpelledAttribute(Scanner& scanner) {
-  Attribute attribute{.name = scanner.peek() == '"' ? scanner.readString() : scanner.readWord()};
-  if (attribute.name.empty()) scanner.failExpecting("an attribute");
-  if (scanner.accept('=')) {
-    attribute.value = scanner.peek() == '"' ? scanner.readString() : scanner.readWord();
-  } else if (const char* const start = scanner.position(); *start == '(') {
-    scanner.skipParentheses();
-    const std::string_view text(start + 1, scanner.position());
-    attribute.value = text.substr(0, text.rfind(')'));
-  }
-  const Property* property = findProperty(Place::Attribute, attribute.name);
-  const bool isOff = attribute.value == "false" || attribute.value == "skip" ||
-                     (attribute.value == "0" && attribute.name.starts_with("patchable-"));
-  attribute.verdict = property == nullptr                              ? Verdict::Refused
-                      : isOff && property->verdict >= Verdict::Refused ? Verdict::Harmless
-                                                                       : property->verdict;
-  if (attribute.name.starts_with("no-builtin-")) {
-    // Passes know only memcpy and its kin by name.
-    if (attribute.name.find("mem") == std::string_view::npos) attribute.verdict = Verdict::Harmless;
-    attribute.name = "no-builtins";
-  }
-  return attribute;
-}
-
-// LLVM numbers riscv64's registers, and the target has the psABI's names.
-std::string_view registerName(const ModuleIndex& index, std::string_view name) {
-  static constexpr std::string_view names[] = {
-      "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0",  "a1",  "a2", "a3", "a4", "a5",
-      "a6",   "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6"};
-  const auto number = name.starts_with('x') ? numberIn(name.substr(1)) : std::nullopt;
-  return index.architecture == Architecture::RiscV64 && number && *number < std::size(names) ? names[*number]
-                                                                                             : name;
+std::string_view registerName(const ModuleContext& context, std::string_view name) {
+  return context.facts.registerName != nullptr ? context.facts.registerName(name) : name;
 }
 
 // Leaves the registers to reserve as the value, or else becomes the first feature that is refused.
-void digestFeatures(const ModuleIndex& index, Attribute& attribute) {
+void digestFeatures(const ModuleContext& context, Attribute& attribute) {
   constexpr std::string_view reserves = "+reserve-";
   std::string reserved;
   for (std::string_view rest = attribute.value; !rest.empty();) {
@@ -58,29 +29,21 @@ void digestFeatures(const ModuleIndex& index, Attribute& attribute) {
     rest.remove_prefix(std::min(feature.size() + 1, rest.size()));
     const Verdict verdict = verdictOn(Place::Feature, feature);
     const std::string_view name =
-        verdict == Verdict::Honoured ? registerName(index, feature.substr(reserves.size())) : "";
+        verdict == Verdict::Honoured ? registerName(context, feature.substr(reserves.size())) : "";
     if (verdict == Verdict::Harmless) continue;
     if (name.empty() || !std::ranges::all_of(name, isNameCharacter)) {
-      attribute = {Place::Feature, Verdict::RefusedInBody, feature};
+      attribute = {Place::Feature, Verdict::RefusedInBody, feature, {}, attribute.location};
       return;
     }
     reserved.append(name).push_back(' ');
   }
-  attribute.value = reserved.empty() ? "" : index.module.keep(std::move(reserved));
-}
-
-// Does once what takes as long as the value is. It adds text to the module, so it is not for threads.
-void digest(const ModuleIndex& index, Attribute& attribute) {
-  if (attribute.verdict != Verdict::Honoured) return;
-  if (attribute.name == "target-features") digestFeatures(index, attribute);
-  if (attribute.name.find("section") != std::string_view::npos)
-    attribute.value = index.module.keep(unescape(attribute.value));
+  attribute.value = reserved.empty() ? "" : context.module.keep(std::move(reserved));
 }
 
 class AttributeUse {
  public:
-  AttributeUse(const ModuleIndex& index, bool hasBody, Location location, Attributes& sum)
-      : index_(index), hasBody_(hasBody), location_(location), sum_(sum), options_(sum.options) {}
+  AttributeUse(const ModuleContext& context, bool hasBody, Location location, Attributes& sum)
+      : context_(context), hasBody_(hasBody), location_(location), sum_(sum), options_(sum.options) {}
 
   void add(const Attribute& attribute) {
     name_ = attribute.name;
@@ -177,13 +140,13 @@ class AttributeUse {
     } else if (name_.starts_with("sanitize_")) {
       // The pass that adds the checks also declares __asan_init, __msan_init or __tsan_init.
       const std::string starter = fmt::format("__{}san_init", name_[name_.find('_') + 1]);
-      if (!index_.globals.contains(starter))
+      if (!context_.module.find(starter))
         fail(location_, "the attribute '{}' is not supported until LLVM's passes have added the checks",
              name_);
     }
   }
 
-  const ModuleIndex& index_;
+  const ModuleContext& context_;
   const bool hasBody_;
   const Location location_;
   Attributes& sum_;
@@ -194,35 +157,41 @@ class AttributeUse {
 
 }  // namespace
 
-AttributeGroup readAttributeGroup(Scanner& scanner, const ModuleIndex& index) {
-  AttributeGroup group;
-  while (!scanner.accept('}')) {
-    Attribute attribute = readSpelledAttribute(scanner);
-    if (attribute.verdict == Verdict::Harmless) continue;
-    digest(index, attribute);
-    const auto same = std::ranges::find_if(group, [&](const Attribute& it) {
-      return it.verdict == attribute.verdict &&
-             (it.name == attribute.name || it.verdict != Verdict::Honoured);
-    });
-    if (same == group.end())
-      group.push_back(attribute);
-    else if (attribute.verdict == Verdict::Honoured)
-      *same = attribute;
+Attribute Attribute::of(std::string_view name, std::string_view value) {
+  Attribute attribute{.name = name, .value = value};
+  const Property* property = findProperty(Place::Attribute, name);
+  const bool isOff = value == "false" || value == "skip" || (value == "0" && name.starts_with("patchable-"));
+  attribute.verdict = property == nullptr                              ? Verdict::Refused
+                      : isOff && property->verdict >= Verdict::Refused ? Verdict::Harmless
+                                                                       : property->verdict;
+  if (name.starts_with("no-builtin-")) {
+    // Passes know only memcpy and its kin by name.
+    if (name.find("mem") == std::string_view::npos) attribute.verdict = Verdict::Harmless;
+    attribute.name = "no-builtins";
   }
-  return group;
+  return attribute;
 }
 
-void readAttribute(Scanner& scanner, const ModuleIndex& index, bool hasBody, Attributes& attributes) {
-  AttributeUse use(index, hasBody, scanner.location(), attributes);
-  if (!scanner.accept('#')) {
-    Attribute attribute = readSpelledAttribute(scanner);
-    if (!index.isComplete) digest(index, attribute);
-    return use.add(attribute);
-  }
-  const auto group =
-      index.attributeGroups.find(static_cast<uint32_t>(scanner.readCount("a number", UINT32_MAX)));
-  if (group == index.attributeGroups.end()) return;
-  for (const Attribute& attribute : group->second) use.add(attribute);
+void digest(ModuleContext& context, Attribute& attribute) {
+  if (attribute.verdict == Verdict::Honoured && attribute.name == "target-features")
+    digestFeatures(context, attribute);
+}
+
+void addToGroup(ModuleContext& context, Attribute attribute, AttributeGroup& group) {
+  if (attribute.verdict == Verdict::Harmless) return;
+  digest(context, attribute);
+  context.hasSigningAttribute |= attribute.name == "sign-return-address";
+  const auto same = std::ranges::find_if(group, [&](const Attribute& it) {
+    return it.verdict == attribute.verdict && (it.name == attribute.name || it.verdict != Verdict::Honoured);
+  });
+  if (same == group.end())
+    group.push_back(attribute);
+  else if (attribute.verdict == Verdict::Honoured)
+    *same = attribute;
+}
+
+void Attributes::add(const ModuleContext& context, const Attribute& attribute, bool hasBody) {
+  AttributeUse(context, hasBody, attribute.location, *this).add(attribute);
 }
 
 }  // namespace usm::llvm

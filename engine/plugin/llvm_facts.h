@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "engine/ir/type.h"
+
+namespace usm {
+
+// What translating LLVM IR has to know of a target, beyond its TargetMachine. Clang has made the IR for the
+// hardware that Target::architecture names, so the answers are those of LLVM's own back end and of the C
+// library. The defaults refuse what they can.
+struct LlvmFacts {
+  // The parts of LLVM's data layout that docs/llvm.md does not list. They may only state preferences, or
+  // describe other address spaces.
+  std::span<const std::string_view> layoutParts;
+  // F64, F128, or F80. Only the last has the type x86_fp80, and must select the f80 opcodes.
+  Type longDouble = Type::F128;
+
+  // How LLVM passes values. Each of these shapes travels as the portable type that its comment names.
+
+  static constexpr uint8_t mostRegistersOfValue = 4;  // no count below may be larger
+  // `byval`: as an opaque aggregate.
+  bool passesByValAsOpaque = false;
+  // The convention extends the sign of every $32, so `i32 zeroext` is a $64.
+  bool signExtendsUnsignedInts = false;
+  // A vector of 64 bits with at least this many lanes: as a $f64. 0 for none.
+  uint8_t leastLanesOfDouble = 0;
+  // An argument that is an array of at most this many words, or floats: as a record of them.
+  uint8_t longestWordArray = 0;
+  uint8_t longestFloatArray = 0;
+  // A result with several members, each in a register: as several results.
+  struct Results {
+    uint8_t mostMembers = 2;
+    uint8_t mostFloats = 2;  // if they have one type, of at most 64 bits
+    uint8_t mostQuads = 1;
+    bool mayMixTypes = true;   // such as an integer and a float
+    bool packsFloats = false;  // C would put two floats into one register, so each is widened to a $f64
+  } results;
+
+  // For intrinsics and atomics.
+
+  uint8_t variadicListSize = 8;  // sizeof(va_list)
+  // What fegetround gives for rounding towards zero, to nearest, upwards, downwards and, if the hardware has
+  // that, to nearest with ties away from zero.
+  std::span<const uint32_t> roundingModes;
+  // For llvm.clear_cache. It gets the start, the end and a zero. Empty if the caches are coherent.
+  std::string_view cacheFlushRoutine;
+  // A misaligned access may have to be emulated by the system, so a volatile copy makes none.
+  bool mayTrapOnMisalignment = false;
+  // For atomics of 128 bits: a sequentially consistent compare and swap. It gets the expected value, the new
+  // one and the address, and gives the old value. Empty if those atomics are refused.
+  std::string_view pairSwapRoutine;
+
+  // For attributes and module flags.
+
+  // The target's name for a register in the feature +reserve-NAME. Null if it is the same.
+  std::string_view (*registerName)(std::string_view name) = nullptr;
+  std::string_view abiName;           // the one value of the flag target-abi that is accepted
+  bool meetsMediumCodeModel = false;  // the target's code also does what LLVM's medium model asks for
+  // A module flag that hardens the code, and that the linker is told of in a GNU property note.
+  struct Protection {
+    std::string_view flag;
+    uint32_t propertyBit = 0;
+    bool marksBranchTargets = false;
+    bool signsReturnAddresses = false;
+  };
+  std::span<const Protection> protections;
+  uint32_t protectionProperty = 0;      // the pr_type of the note that has their bits
+  bool omitsMarksWithoutCheck = false;  // a function with nocf_check has no marks of branch targets
+};
+
+}  // namespace usm

@@ -1,0 +1,242 @@
+#include "formats/llvm/text/constant_parser.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "formats/llvm/text/attribute_parser.h"
+
+namespace usm::llvm {
+namespace {
+
+// A float is written as the double of the same value, or with the same payload.
+uint32_t narrowToFloat(uint64_t bits, Location location) {
+  const auto value = std::bit_cast<double>(bits);
+  if (std::isnan(value)) return static_cast<uint32_t>((bits >> 63 << 31) | (bits >> 29 & INT32_MAX));
+  const auto narrow = static_cast<float>(value);
+  if (narrow != value) fail(location, "a float cannot hold this constant exactly");
+  return std::bit_cast<uint32_t>(narrow);
+}
+
+}  // namespace
+
+bool ConstantParser::acceptZero() {
+  return scanner_.acceptWord("zeroinitializer") || scanner_.acceptWord("undef") ||
+         scanner_.acceptWord("poison");
+}
+
+void ConstantParser::expectType(const IrType* type) {
+  const Location location = scanner_.location();
+  const IrType* found = index_.types.read(scanner_);
+  if (found != type) failMismatch(location, type, found);
+}
+
+Value ConstantParser::readValue(const IrType* type) {
+  if (type->isScalar() && !type->isLong()) return builder_.valueOf(readScalar(type));
+  builder_.startValue();
+  read(type, 0);
+  return builder_.finishValue(type);
+}
+
+Data ConstantParser::readInitialiser(const IrType* type) {
+  Data data;
+  builder_.startData(data);
+  read(type, 0);
+  builder_.finishData(type);
+  return data;
+}
+
+void ConstantParser::read(const IrType* type, uint64_t offset) {
+  if (type->isScalar() && !type->isLong()) {
+    builder_.put(readScalar(type), offset);
+  } else if (acceptZero()) {
+    builder_.putZeros(type);
+  } else if (type->isLong()) {
+    builder_.putInteger(type, scanner_.readWords(wordCountOf(type->bits)), offset);
+  } else if (type->element == types_.integer(8) && scanner_.accept('c')) {
+    const Location location = scanner_.location();
+    const std::string bytes = unescape(scanner_.readString());
+    if (bytes.size() != type->count)
+      fail(location, "the string has {} bytes, not {}", bytes.size(), type->count);
+    builder_.putBytes(bytes, offset);
+  } else {
+    readMembers(type, offset);
+  }
+}
+
+void ConstantParser::readMembers(const IrType* type, uint64_t offset) {
+  builder_.enter(type, scanner_.location());
+  if (type->isPacked) scanner_.expect('<');
+  const std::string_view brackets = type->isVector() ? "<>" : type->element != nullptr ? "[]" : "{}";
+  scanner_.expect(brackets[0]);
+  for (uint64_t i = 0; i < type->count; i++) {
+    if (i != 0) scanner_.expect(',');
+    const IrType::Member member = type->member(i);
+    expectType(member.type);
+    read(member.type, offset + member.offset);
+  }
+  scanner_.expect(brackets[1]);
+  if (type->isPacked) scanner_.expect('>');
+}
+
+// Each entry is: i32 trunc (i64 sub (i64 TARGET, i64 ptrtoint (ptr TABLE to i64)) to i32)
+Data ConstantParser::readRelativeTable(const Global& table, const IrType* type) {
+  auto expectTokens = [&](std::initializer_list<std::string_view> tokens) {
+    for (const std::string_view token : tokens) {
+      token.size() == 1 ? scanner_.expect(token[0]) : scanner_.expectWord(token);
+    }
+  };
+  Data data;
+  builder_.startData(data);
+  scanner_.expect('[');
+  for (uint64_t i = 0; i < type->count; i++) {
+    if (i != 0) scanner_.expect(',');
+    expectTokens({"i32", "trunc", "(", "i64", "sub", "(", "i64"});
+    builder_.put(readScalar(types_.integer(64)), data.size);
+    expectTokens({",", "i64", "ptrtoint", "(", "ptr"});
+    const Location location = scanner_.location();
+    if (index_.readGlobal(scanner_).symbol != table.symbol) {
+      fail(location, "a relative table must hold distances from itself");
+    }
+    expectTokens({"to", "i64", ")", ")", "to", "i32", ")"});
+  }
+  scanner_.expect(']');
+  return data;
+}
+
+Constant ConstantParser::readScalar(const IrType* type) {
+  if (scanner_.atInteger() && !type->isPointer()) {
+    return type->isFloat() ? readFloat(type) : Constant::of(type, scanner_.readInteger());
+  }
+  const Location location = scanner_.location();
+  if (type->isPointer() && scanner_.peek() == '@')
+    return builder_.addressOf(index_.readGlobal(scanner_), location);
+  if (type->isPointer() && scanner_.acceptWord("null")) return {type, word(0)};
+  if (type->bits == 1 && scanner_.acceptWord("true")) return Constant::of(type, 1);
+  if ((type->bits == 1 && scanner_.acceptWord("false")) || acceptZero()) return Constant::of(type, 0);
+  constexpr unsigned depthLimit = ConstantBuilder::depthLimit;
+  if (++depth_ > depthLimit) fail(location, "constant expressions may nest at most {} deep", depthLimit);
+  const Constant number = readExpression(type);
+  depth_--;
+  if (number.type != type) failMismatch(location, type, number.type);
+  return number;
+}
+
+Constant ConstantParser::readFloat(const IrType* type) {
+  const Location location = scanner_.location();
+  const std::string_view text = scanner_.peekWord();
+  auto hexadecimal = [&](std::string_view digits) {
+    uint64_t value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, 16);
+    if (error != std::errc() || end != digits.data() + digits.size())
+      fail(location, "malformed float '{}'", text);
+    return value;
+  };
+  if (type->isWide()) {
+    const bool isX87 = type->bits == 80;
+    if (!text.starts_with(isX87 ? "0xK" : "0xL") || text.size() != 3 + type->bits / 4) {
+      scanner_.failExpecting(isX87 ? "0xK and 20 digits" : "0xL and 32 digits");
+    }
+    scanner_.skip(text);
+    // fp128 is written with its low word first.
+    const Bits128 first = hexadecimal(text.substr(3, text.size() - 19));
+    const Bits128 second = hexadecimal(text.substr(text.size() - 16));
+    return Constant::of(type, isX87 ? first << 64 | second : second << 64 | first);
+  }
+  uint64_t bits = 0;
+  if (text.starts_with("0x")) {
+    bits = hexadecimal(text.substr(2));
+    scanner_.skip(text);
+  } else {
+    const std::string_view rest = index_.source.substr(location.offset);
+    double value = 0;
+    const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), value);
+    if (error != std::errc()) scanner_.failExpecting("a float within range");
+    scanner_.skip({rest.data(), end});
+    bits = std::bit_cast<uint64_t>(value);
+  }
+  return Constant::of(type, type->bits == 32 ? narrowToFloat(bits, location) : bits);
+}
+
+Constant ConstantParser::readExpression(const IrType* type) {
+  const std::string_view name = scanner_.readWord();
+  if (name == "getelementptr") return readElementAddress();
+  if (name == "blockaddress") return readBlockAddress();
+  switch (keyOf(name)) {
+    case key("trunc"):
+    case key("ptrtoint"):
+    case key("inttoptr"):
+    case key("bitcast"): return readCast(type);
+    case key("add"): return readArithmetic(IntegerOperation::Add, type);
+    case key("sub"): return readArithmetic(IntegerOperation::Sub, type);
+    case key("mul"): return readArithmetic(IntegerOperation::Mul, type);
+    case key("shl"): return readArithmetic(IntegerOperation::Shl, type);
+    case key("xor"): return readArithmetic(IntegerOperation::Xor, type);
+    default: break;
+  }
+  scanner_.moveTo(name.data());
+  if (name == "addrspacecast" || name == "dso_local_equivalent" || name == "no_cfi" || name == "ptrauth") {
+    fail(scanner_.location(), "the constant expression '{}' is not supported", name);
+  }
+  scanner_.failExpecting(fmt::format("a value of the type {}", type->spelling()));
+}
+
+Constant ConstantParser::readTypedScalar() {
+  const Location location = scanner_.location();
+  const IrType* type = index_.types.read(scanner_);
+  if (!type->isScalar() || type->isLong())
+    fail(location, "a constant expression on {} is not supported", type->spelling());
+  return readScalar(type);
+}
+
+Constant ConstantParser::readCast(const IrType* type) {
+  const Location location = scanner_.location();
+  scanner_.expect('(');
+  const Constant from = readTypedScalar();
+  scanner_.expectWord("to");
+  expectType(type);
+  scanner_.expect(')');
+  return builder_.cast(from, type, location);
+}
+
+Constant ConstantParser::readArithmetic(IntegerOperation operation, const IrType* type) {
+  const Location location = scanner_.location();
+  skipFlags(scanner_);
+  scanner_.expect('(');
+  expectType(type);
+  const Constant left = readScalar(type);
+  scanner_.expect(',');
+  expectType(type);
+  const Constant right = readScalar(type);
+  scanner_.expect(')');
+  return builder_.binary(operation, left, right, location);
+}
+
+Constant ConstantParser::readElementAddress() {
+  skipFlags(scanner_);
+  if (scanner_.acceptWord("inrange")) scanner_.skipParentheses();
+  scanner_.expect('(');
+  ElementAddress element{index_.types.readSized(scanner_)};
+  scanner_.expect(',');
+  expectType(&types_.pointer);
+  element.address = readScalar(&types_.pointer).low;
+  while (scanner_.accept(',')) {
+    const Location location = scanner_.location();
+    builder_.addIndex(element, readTypedScalar(), location);
+  }
+  scanner_.expect(')');
+  return {&types_.pointer, element.address};
+}
+
+Constant ConstantParser::readBlockAddress() {
+  scanner_.expect('(');
+  const Location location = scanner_.location();
+  const Global& function = index_.readGlobal(scanner_);
+  scanner_.expect(',');
+  const std::string_view label = scanner_.readName('%').text;
+  scanner_.expect(')');
+  BlockNumbers& numbers =
+      growing_ != nullptr ? growing_->blocksInData[function.symbolOfBody().index] : *ownBlocks_;
+  return builder_.blockAddress(function, numbers.numberOf(label), location);
+}
+
+}  // namespace usm::llvm

@@ -1,0 +1,99 @@
+// Terminators and phis.
+
+#include "formats/llvm/text/body_parser.h"
+
+namespace usm::llvm {
+
+BlockId BodyParser::readSuccessor() {
+  scanner_.expectWord("label");
+  const Location location = scanner_.location();
+  const Name name = scanner_.readName('%');
+  return out_.successor(names_.find(name), blockNameFor(name), location);
+}
+
+Value BodyParser::readBranch() {
+  hasTerminated_ = true;
+  if (scanner_.peek() == 'l') {
+    out_.branch(readSuccessor());
+    return out_.nothing();
+  }
+  const IrType* flag = store_.integer(1);
+  const Value condition = scanner_.acceptText("i1 %") ? readLocal(flag) : readValueOf(flag);
+  scanner_.expect(',');
+  const BlockId taken = readSuccessor();
+  scanner_.expect(',');
+  out_.branch(condition.operand, taken, readSuccessor());
+  return out_.nothing();
+}
+
+Value BodyParser::readSwitch() {
+  hasTerminated_ = true;
+  const Value value = readTypedValue();
+  scanner_.expect(',');
+  out_.beginSwitch(value, readSuccessor());
+  scanner_.expect('[');
+  for (scanner_.skipSpace(); !scanner_.accept(']'); scanner_.skipSpace()) {
+    const Location location = scanner_.location();
+    const Value match = readValueOf(value.type);
+    scanner_.expect(',');
+    out_.addCase(match, readSuccessor(), location);
+  }
+  out_.finishSwitch();
+  return out_.nothing();
+}
+
+Value BodyParser::readIndirectBranch() {
+  hasTerminated_ = true;
+  const Operand address = readPointer();
+  scanner_.expect(',');
+  scanner_.expect('[');
+  std::vector<IndirectTarget> targets;
+  while (!scanner_.accept(']')) {
+    if (!targets.empty()) scanner_.expect(',');
+    Scanner ahead = scanner_;
+    const BlockId block = readSuccessor();
+    ahead.expectWord("label");
+    targets.emplace_back(blockNumbers_.numberOf(ahead.readName('%').text), block);
+  }
+  out_.indirectBranch(address, std::move(targets));
+  return out_.nothing();
+}
+
+Value BodyParser::readReturn() {
+  hasTerminated_ = true;
+  const Location location = scanner_.location();
+  const IrType* type = types_.read(scanner_);
+  if (type != out_.resultType()) failMismatch(location, out_.resultType(), type);
+  out_.returnValue(type->isVoid() ? out_.nothing() : readValue(type));
+  return out_.nothing();
+}
+
+void BodyParser::readPhiInput(const IrType* type) {
+  scanner_.expect('[');
+  const Location location = scanner_.location();
+  const LocalId local = scanner_.peek() == '%' ? names_.find(scanner_.readName('%')) : LocalId();
+  const Value constant = local ? Value() : out_.constantForPhi([&] { return readValue(type); });
+  scanner_.expect(',');
+  const Location labelLocation = scanner_.location();
+  const Name label = scanner_.readName('%');
+  const BlockId predecessor = locals_.label(names_.find(label), blockNameFor(label), labelLocation);
+  scanner_.expect(']');
+  local ? out_.addPhiInput(local, predecessor, location) : out_.addPhiInput(constant, predecessor);
+}
+
+Value BodyParser::readPhi(const Name& name, Location location) {
+  skipFlags(scanner_);
+  const IrType* type = readValueType();
+  const LocalId result = names_.claim(name, location);
+  out_.beginPhi(result, type);
+  names_.nameRegister(result, name);
+  if (scanner_.peek() == '[') {
+    do {
+      readPhiInput(type);
+    } while (scanner_.acceptComma());
+  }
+  out_.finishPhi();
+  return {};
+}
+
+}  // namespace usm::llvm

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "formats/llvm/text/module_index.h"
+#include "formats/llvm/translate/globals.h"
+
+namespace usm::llvm {
+
+// Reads the headers of functions, and variables and aliases.
+class GlobalParser {
+ public:
+  GlobalParser(ModuleIndex& index, const Outline& outline)
+      : index_(index), outline_(outline), scanner_(index.source, 0), translator_(index.context) {}
+
+  // Enters their names into the index.
+  void declareAll();
+  void readAll();
+
+ private:
+  using Item = Outline::Item;
+
+  // qualifier_parser.cpp
+  Qualifiers readPrefix(const Item& item);
+  bool acceptPrefixWord(Qualifiers& qualifiers);
+  ThreadModel readThreadModel();
+  void readQualifier(const Item& item, Qualifiers& qualifiers);
+  void skipHarmlessQualifier();
+  bool acceptAttachment();
+  void readFunctionSuffix(const Item& item, Qualifiers& qualifiers);
+  void readVariableSuffix(const Item& item, Qualifiers& qualifiers);
+
+  // global_parser.cpp
+  void readFunction(const Item& item, Global& global);
+  void readIntrinsic(const Item& item, const Global& global);
+  bool readConstancy();
+  void classifyVariable(const Item& item, Global& global);
+  void readVariable(const Item& item, const Global& global);
+  void skipInitialiser();
+  void readAlias(const Global& global, const Qualifiers& qualifiers);
+  void readSpecialVariable(const Item& item, const Global& global);
+  void readStartupEntry(SpecialVariable list);
+
+  ModuleIndex& index_;
+  const Outline& outline_;
+  Scanner scanner_;
+  GlobalTranslator translator_;
+  bool saysExternal_ =
+      false;  // the last prefix has that word, or another that leaves the definition to others
+};
+
+}  // namespace usm::llvm

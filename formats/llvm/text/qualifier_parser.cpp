@@ -1,0 +1,130 @@
+// The words before a global's type, and what follows its parameters or its initialiser.
+
+#include "formats/llvm/text/attribute_parser.h"
+#include "formats/llvm/text/global_parser.h"
+
+namespace usm::llvm {
+namespace {
+
+std::optional<IrLinkage> linkageNamed(std::string_view name) {
+  static constexpr std::pair<std::string_view, IrLinkage> linkages[] = {
+      {"private", IrLinkage::Internal},
+      {"internal", IrLinkage::Internal},
+      {"external", IrLinkage::External},
+      {"available_externally", IrLinkage::AvailableExternally},
+      {"linkonce", IrLinkage::LinkOnce},
+      {"linkonce_odr", IrLinkage::LinkOnceOdr},
+      {"weak", IrLinkage::Weak},
+      {"weak_odr", IrLinkage::WeakOdr},
+      {"extern_weak", IrLinkage::ExternWeak},
+      {"common", IrLinkage::Common},
+      {"appending", IrLinkage::Appending}};
+  for (const auto& [spelling, linkage] : linkages) {
+    if (spelling == name) return linkage;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+// Local-dynamic only saves calls over general-dynamic, and works in the same places.
+ThreadModel GlobalParser::readThreadModel() {
+  if (!scanner_.accept('(')) return ThreadModel::GeneralDynamic;
+  const ThreadModel model = scanner_.acceptWord("initialexec") ? ThreadModel::InitialExec
+                            : scanner_.acceptWord("localexec") ? ThreadModel::LocalExec
+                                                               : ThreadModel::GeneralDynamic;
+  if (model == ThreadModel::GeneralDynamic && !scanner_.acceptWord("localdynamic"))
+    refuse(Place::Qualifier, scanner_.peekWord(), scanner_.location());
+  scanner_.expect(')');
+  return model;
+}
+
+bool GlobalParser::acceptPrefixWord(Qualifiers& qualifiers) {
+  const std::string_view name = scanner_.readWord();
+  if (const std::optional<IrLinkage> linkage = linkageNamed(name)) {
+    qualifiers.linkage = *linkage;
+    saysExternal_ = linkage == IrLinkage::External || linkage == IrLinkage::ExternWeak ||
+                    linkage == IrLinkage::AvailableExternally;
+  } else if (name == "dso_local") {
+    qualifiers.isDsoLocal = true;
+  } else if (name == "hidden" || name == "protected") {
+    qualifiers.visibility = name == "hidden" ? Visibility::Hidden : Visibility::Protected;
+  } else if (name == "thread_local") {
+    qualifiers.threadModel = readThreadModel();
+  } else if (name == "externally_initialized") {
+    qualifiers.isExternallyInitialized = true;
+  } else if (name != "unnamed_addr" && name != "local_unnamed_addr" && name != "dso_preemptable" &&
+             name != "default") {
+    scanner_.moveTo(name.data());
+    if (findProperty(Place::Qualifier, name) != nullptr) admit(Place::Qualifier, name, scanner_.location());
+    return false;
+  }
+  return true;
+}
+
+// From the start of the item.
+Qualifiers GlobalParser::readPrefix(const Item& item) {
+  scanner_.moveTo(index_.source.data() + item.start);
+  while (item.isFunction && acceptAttachment()) {
+  }
+  Qualifiers qualifiers{.location = item.location};
+  saysExternal_ = false;
+  while (acceptPrefixWord(qualifiers)) {
+  }
+  return qualifiers;
+}
+
+// One `!kind !node`.
+bool GlobalParser::acceptAttachment() {
+  const Location location = scanner_.location();
+  if (!scanner_.accept('!')) return false;
+  admit(Place::Metadata, scanner_.readBareName().text, location);
+  scanner_.readName('!');
+  return true;
+}
+
+void GlobalParser::skipHarmlessQualifier() {
+  const std::string_view name = scanner_.peekWord();
+  if (name.empty()) scanner_.failExpecting("a qualifier such as 'align'");
+  if (verdictOn(Place::Qualifier, name) != Verdict::Harmless)
+    refuse(Place::Qualifier, name, scanner_.location());
+  scanner_.skip(name);
+}
+
+void GlobalParser::readQualifier(const Item& item, Qualifiers& qualifiers) {
+  const Location location = scanner_.location();
+  if (scanner_.acceptWord("align")) {
+    qualifiers.alignment = scanner_.readAlignment();
+  } else if (scanner_.acceptWord("section")) {
+    qualifiers.section = withoutEscapes(index_.context.module, scanner_.readString());
+  } else if (scanner_.acceptWord("comdat")) {
+    std::string_view name = item.name.text;
+    if (scanner_.accept('(')) {
+      name = scanner_.readName('$').text;
+      scanner_.expect(')');
+    }
+    if (!outline_.comdatsOfOne.contains(name)) qualifiers.comdat = location;
+  } else if (!acceptAttachment()) {
+    skipHarmlessQualifier();
+  }
+}
+
+void GlobalParser::readFunctionSuffix(const Item& item, Qualifiers& qualifiers) {
+  while (!scanner_.atLineEnd() && scanner_.peek() != '{') {
+    const std::string_view name = scanner_.peekWord();
+    if (scanner_.peek() == '!' || (!name.empty() && findProperty(Place::Qualifier, name) != nullptr)) {
+      readQualifier(item, qualifiers);
+    } else {
+      readAttributeOfGlobal(scanner_, index_, qualifiers.attributes);
+    }
+  }
+}
+
+void GlobalParser::readVariableSuffix(const Item& item, Qualifiers& qualifiers) {
+  while (scanner_.accept(',')) readQualifier(item, qualifiers);
+  while (scanner_.peek() == '#' || scanner_.peek() == '"')
+    readAttributeOfGlobal(scanner_, index_, qualifiers.attributes);
+  scanner_.endLine();
+}
+
+}  // namespace usm::llvm

@@ -1,0 +1,78 @@
+// What a call asks for beyond passing its values: its callee, its convention and its attributes.
+
+#include "formats/llvm/translate/function_translator.h"
+#include "formats/llvm/translate/intrinsics.h"
+
+namespace usm::llvm {
+
+using namespace portable;
+
+Value FunctionTranslator::call(const Global& callee, const IrCall& call) {
+  // In its own body, the name means the library's function.
+  const bool callsCopy = callee.localCopy && callee.localCopy != function_.symbolId();
+  return callAt(
+      callsCopy ? Operand::of(callee.localCopy) : constants().addressOf(callee, call.calleeLocation).low,
+      &callee, call);
+}
+
+// The global is null if the call is indirect.
+Value FunctionTranslator::callAt(const Operand& address, const Global* global, const IrCall& call) {
+  const auto& symbols = context_.module.symbols;
+  const Attributes& own = *call.attributes;
+  if (call.convention == IrConvention::Private &&
+      !(address.isSymbol() && symbols[address.symbol()].bindsLocally()))
+    fail(call.calleeLocation,
+         "'fastcc' and 'coldcc' are supported only for internal functions, called by name");
+  if (call.fixedCount != CallSite::allFixed && call.fixedCount > call.arguments.size())
+    fail(call.calleeLocation, "the call needs at least {} arguments", call.fixedCount);
+  if (own.mustNotBeCalled && (global == nullptr || !symbols[global->symbol].mustNotBeCalled))
+    fail(out_.location, "the attribute 'dontcall-error' is not supported on a call alone");
+  if (own.skipsBranchCheck && global == nullptr && context_.usualOptions.marksBranchTargets)
+    fail(out_.location, "the attribute 'nocf_check' is not supported on an indirect call");
+  const bool isNoBuiltin =
+      own.isNoBuiltin || body_.callsNoBuiltins || (global != nullptr && global->isNoBuiltin);
+  const CallSite site{.fixedCount = call.fixedCount,
+                      .returnsTwice = own.returnsTwice,
+                      .isNoBuiltin = isNoBuiltin && !own.isBuiltin};
+  const Value result = emitCall(out_, address, call.result, call.arguments, site, call.convention);
+
+  const auto& allocation = own.allocation || global == nullptr ? own.allocation : global->allocation;
+  if (!allocation || !context_.asksObjectSizes || !result.type->isPointer()) return result;
+  const auto argument = [&](uint32_t i) {
+    if (i >= call.arguments.size() || !call.arguments[i].value.type->isInteger())
+      fail(out_.location, "'allocsize' must name integer arguments");
+    return asIndex(call.arguments[i].value);
+  };
+  Operand size = argument(allocation->size);
+  if (allocation->count) size = out_.binary(Mul, size, argument(*allocation->count));
+  return {result.type, out_.compute(Extent, Type::I64, {result.operand, size})};
+}
+
+Value FunctionTranslator::call(const Intrinsic& intrinsic, const IrType* result,
+                               std::span<const Argument> arguments) {
+  if (isIgnored(context_, intrinsic)) return nothing();
+  if (const Opcode marker = markerOf(intrinsic); marker != End) {
+    const Value address = arguments.empty() ? nothing() : arguments.back().value;
+    require(address.type->isPointer(), "a pointer", address.type);
+    markLifetime(marker, address.operand);
+    return nothing();
+  }
+  const Value value = emitIntrinsic(out_, intrinsic, result, arguments);
+  const InstructionId last = function_[out_.block].last;
+  if (last && function_[last].opcode == Trap) locals().continueIn(function_.addBlock());
+  return value;
+}
+
+Value FunctionTranslator::relativeTable(const Global* table, Location location) const {
+  if (table == nullptr || !table->isRelativeTable)
+    fail(location, "llvm.load.relative is supported only on a table that LLVM has made of a switch");
+  return {&types_.pointer, Operand::of(table->symbol)};
+}
+
+Value FunctionTranslator::variadicArgument(const Operand& list, const IrType* type) {
+  if (!type->isScalar() || (type->bits != 64 && type != types_.integer(32)))
+    fail(out_.location, "'va_arg' of the type {} is not supported", type->spelling());
+  return {type, out_.compute(VaArg, type->portable(), {list})};
+}
+
+}  // namespace usm::llvm

@@ -1,0 +1,56 @@
+#include "formats/llvm/translate/function_translator.h"
+
+#include <algorithm>
+
+#include "engine/pipeline/workspace.h"
+
+namespace usm::llvm {
+
+FunctionTranslator::FunctionTranslator(const ModuleContext& context, SymbolId symbol,
+                                       const LocalSpelling& spelling, Function& function,
+                                       Workspace& workspace)
+    : context_(context),
+      body_(context.bodies[symbol]),
+      types_(context.types),
+      function_(function),
+      workspace_(workspace),
+      tables_(workspace.scratch<Tables>()),
+      out_{{{&function}}, context, types_, tables_.parts, tables_.operands, tables_.locals} {
+  function.reset(context.module, symbol);
+  function.mayHaveWideIntegers = false;
+  out_.block = function.addBlock();
+  out_.location = function.symbol().location;
+  tables_.parts.clear();
+  tables_.slots.clear();
+  tables_.locals.reset(out_, spelling);
+}
+
+Value FunctionTranslator::nextParameter() {
+  return receiveParameter(out_, body_.parameters[function_.parameters.size()], body_.convention);
+}
+
+void FunctionTranslator::beginBlock(LocalId label, std::string_view name, Location location) {
+  out_.location = location;
+  isInEntry_ = function_.layout().empty();
+  instructionsAfterPhis_ = isInEntry_ ? 1 : 0;
+  locals().beginBlock(label, name);
+}
+
+void FunctionTranslator::checkValueType(const IrType* type) const {
+  require(type->isSized(), "a type with a size", type);
+  if (type->partCount > IrType::partLimit)
+    fail(out_.location, "a value may consist of at most {} scalars", IrType::partLimit);
+}
+
+void FunctionTranslator::failNeeding(std::string_view wanted, const IrType* found) const {
+  fail(out_.location, "type mismatch: '{}' needs {}, not {}", name_, wanted, found->spelling());
+}
+
+void FunctionTranslator::finish() {
+  assert(function_.mayHaveWideIntegers ||
+         std::ranges::none_of(function_.allOperands(), [](const Operand& it) { return isWide(it.type); }));
+  if (hasStrayMarker_) removeLifetimeMarkers();
+  locals().finish(workspace_);
+}
+
+}  // namespace usm::llvm

@@ -1,0 +1,224 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "formats/llvm/translate/attributes.h"
+#include "formats/llvm/translate/calls.h"
+#include "formats/llvm/translate/constants.h"
+#include "formats/llvm/translate/floats.h"
+#include "formats/llvm/translate/locals.h"
+
+namespace usm::llvm {
+
+// What a call says, but for its callee.
+struct IrCall {
+  IrConvention convention = IrConvention::C;
+  Passed result;
+  std::span<const Argument> arguments;
+  uint32_t fixedCount = CallSite::allFixed;  // the arguments before the "..." of a variadic function
+  const Attributes* attributes = nullptr;
+  Location calleeLocation;
+};
+
+// A block of an indirectbr, with the number that its blockaddress has.
+using IndirectTarget = std::pair<uint32_t, BlockId>;
+
+// Writes the portable code for one body. A reader calls it once for each instruction, in order, and nothing
+// is kept of an instruction but its result.
+//
+// The reader finds operands in `locals()` or makes them with `constants()`, and binds each result to a local.
+// It sees to it that each block ends with one terminator, that every type of a value has passed
+// checkValueType, and that operands which LLVM gives one type do have it. All other rules are checked here.
+//
+// The commonest cases are inline. Each family of instructions has a file of its own for the rest.
+class FunctionTranslator {
+ public:
+  // It resets the function.
+  FunctionTranslator(const ModuleContext& context, SymbolId symbol, const LocalSpelling& spelling,
+                     Function& function, Workspace& workspace);
+  FunctionTranslator(const FunctionTranslator&) = delete;
+  FunctionTranslator& operator=(const FunctionTranslator&) = delete;
+
+  Locals& locals() const { return tables_.locals; }
+  ConstantBuilder constants() const { return ConstantBuilder(out_); }
+  Location location() const { return out_.location; }
+  Value nothing() const { return {&types_.voidType}; }
+
+  // function_translator.cpp
+  Value nextParameter();
+  void beginBlock(LocalId label, std::string_view name, Location location);
+  // Messages call the instruction by the name.
+  void beginInstruction(std::string_view name, Location location) {
+    name_ = name;
+    out_.location = location;
+    instructionsAfterPhis_++;
+  }
+  void checkValueType(const IrType* type) const;
+  void require(bool holds, std::string_view wanted, const IrType* found) const {
+    if (!holds) failNeeding(wanted, found);
+  }
+  void finish();
+
+  // arithmetic.cpp
+  [[gnu::always_inline]] Value binary(IntegerOperation operation, const Value& left, const Value& right,
+                                      bool hasNoSignedWrap) {
+    const auto opcode = static_cast<Opcode>(operation);
+    if (!left.type->isInteger() || left.type->isWide()) return binaryOtherwise(opcode, left, right);
+    const Operand result = function_.addTemporary(left.operand.type);
+    const InstructionId id = out_.add(opcode, {result}, {left.operand, right.operand});
+    if (hasNoSignedWrap && portable::mayWrap(opcode)) function_[id].flags = Instruction::NoSignedWrap;
+    return {left.type, result};
+  }
+  Value binary(FloatOperation operation, const Value& left, const Value& right);
+  Value negate(const Value& value);
+  [[gnu::always_inline]] Value compare(IntegerPredicate predicate, const Value& left, const Value& right) {
+    const auto opcode = static_cast<Opcode>(predicate);
+    if (!left.type->isInteger() && !left.type->isPointer()) return compareLanes(opcode, left, right);
+    return {types_.integer(1), out_.compute(opcode, Type::I1, {left.operand, right.operand})};
+  }
+  Value compare(FloatPredicate predicate, const Value& left, const Value& right);
+  [[gnu::always_inline]] Value convert(Conversion conversion, const Value& value, const IrType* type) {
+    const bool isResize =
+        conversion == Conversion::Trunc
+            ? type->bits < value.bits()
+            : (conversion == Conversion::ZExt || conversion == Conversion::SExt) && type->bits > value.bits();
+    if (!isResize || !value.type->isInteger() || !type->isInteger() || type->isWide())
+      return convertOtherwise(static_cast<Opcode>(conversion), value, type);
+    return {type, out_.resize(value.operand, type->portable(), conversion == Conversion::SExt)};
+  }
+  Value pointerToInteger(const Value& value, const IrType* type);
+  Value integerToPointer(const Value& value, const IrType* type);
+  Value bitcast(const Value& value, const IrType* type);
+  Value select(const Value& condition, const Value& ifSet, const Value& ifClear);
+  Value freeze(const Value& value);
+
+  // members.cpp. A path starts as {the aggregate's type}, and takes one index at a time.
+  void stepToMember(IrType::Member& path, uint64_t index, Location location) const;
+  Value extractValue(const Value& whole, const IrType::Member& path) const;
+  Value insertValue(const Value& whole, const Value& inserted, const IrType::Member& path);
+  Value extractElement(const Value& vector, const Value& index);
+  Value insertElement(const Value& vector, const Value& inserted, const Value& index);
+  Value shuffle(const Value& first, const Value& second, const Value& mask);
+
+  // memory.cpp. An address is the operand of a pointer.
+  Value allocate(const IrType* type, const Value& count, uint32_t alignment);
+  // The marker is LifetimeStart or LifetimeEnd.
+  void markLifetime(Opcode marker, const Operand& address);
+  [[gnu::always_inline]] Value load(const IrType* type, const Operand& address, const MemoryAccess& access) {
+    if (!type->isSimple || access.isVolatile) return out_.load(type, address, access);
+    return {type, out_.compute(portable::Load, type->portable(), {address})};
+  }
+  [[gnu::always_inline]] void store(const Value& value, const Operand& address, const MemoryAccess& access) {
+    if (!value.type->isSimple || access.isVolatile) return out_.store(address, value, access);
+    out_.add(portable::Store, {}, {address, value.operand});
+  }
+  void addIndex(ElementAddress& element, const Value& index, Location location);
+  Value finishAddress(const ElementAddress& element) const {
+    return {&types_.pointer, out_.offset(element.address, element.offset)};
+  }
+
+  // atomics.cpp. The ordering `unordered` is Relaxed.
+  Value atomicLoad(const IrType* type, const Operand& address, const MemoryAccess& access);
+  void atomicStore(const Value& value, const Operand& address, const MemoryAccess& access);
+  void fence(const MemoryAccess& access);
+  Value compareExchange(const Operand& address, const Value& expected, const Value& desired,
+                        MemoryAccess access, Ordering onFailure);
+  Value atomicUpdate(AtomicOperation operation, const Operand& address, const Value& operand,
+                     const MemoryAccess& access);
+
+  // control_flow.cpp
+  BlockId successor(LocalId label, std::string_view name, Location location) const;
+  void branch(BlockId block) const { out_.jump(block); }
+  // The condition is the operand of an i1.
+  void branch(const Operand& condition, BlockId taken, BlockId otherwise) const {
+    out_.add(portable::JumpNotZero, {}, {condition, Operand::of(taken), Operand::of(otherwise)});
+  }
+  void beginSwitch(const Value& value, BlockId otherwise);
+  void addCase(const Value& match, BlockId block, Location location);
+  void finishSwitch();
+  void indirectBranch(const Operand& address, std::vector<IndirectTarget> targets);
+  void unreachable() const { out_.add(portable::Trap, {}, {}); }
+  const IrType* resultType() const { return body_.result.type; }
+  void returnValue(const Value& value) const { emitReturn(out_, body_.result, value); }
+
+  // A phi binds its result itself, because its inputs may name that.
+  void beginPhi(LocalId result, const IrType* type);
+  void addPhiInput(LocalId input, BlockId predecessor, Location location);
+  // The value comes from `make`. Whatever instructions it needs go into the entry block, which precedes
+  // every edge.
+  template <class Make>
+  Value constantForPhi(Make make) {
+    const BlockId own = std::exchange(out_.block, function_.entry());
+    out_.before = function_[out_.block].last;
+    const Value value = make();
+    out_.block = own;
+    out_.before = {};
+    return value;
+  }
+  void addPhiInput(const Value& constant, BlockId predecessor);
+  void finishPhi();
+
+  // call_instructions.cpp
+  // Null for an ordinary function. It refuses an intrinsic that is not supported.
+  static const Intrinsic* intrinsicOf(const Global& callee, Location location) {
+    if (!callee.symbol && callee.intrinsic == nullptr)
+      fail(location, "the intrinsic '{}' is not supported", callee.name);
+    return callee.intrinsic;
+  }
+  Value call(const Global& callee, const IrCall& call);
+  Value call(const Operand& address, const IrCall& call) { return callAt(address, nullptr, call); }
+  Value call(const Intrinsic& intrinsic, const IrType* result, std::span<const Argument> arguments);
+  // The global is null if the argument is something else.
+  Value relativeTable(const Global* table, Location location) const;
+  Value variadicArgument(const Operand& list, const IrType* type);
+
+  // inline_assembly.cpp. The text has no escapes.
+  Value inlineAssembly(std::string_view text, std::string_view constraints, const IrType* result,
+                       std::span<const Argument> arguments);
+
+ private:
+  // Kept from function to function.
+  struct Tables {
+    Locals locals;
+    FlatArray<Operand> parts;
+    std::vector<Operand> operands;
+    std::vector<std::pair<BlockId, Value>> phiInputs;
+    std::vector<int64_t> cases;
+    std::vector<RegisterId> slots;  // ascending
+  };
+
+  [[noreturn, gnu::cold]] void failNeeding(std::string_view wanted, const IrType* found) const;
+  Value binaryOtherwise(Opcode opcode, const Value& left, const Value& right);
+  Value compareLanes(Opcode opcode, const Value& left, const Value& right);
+  const IrType* flagsFor(const IrType* compared) const;
+  Value convertOtherwise(Opcode opcode, const Value& value, const IrType* type);
+  Operand convertLane(Opcode opcode, const Value& value, const IrType* type) const;
+  Operand asIndex(const Value& integer) const;
+  bool isBuffer(const IrType* type, uint64_t count) const;
+  void removeLifetimeMarkers();
+  void checkAtomic(const IrType* type, const MemoryAccess& access) const;
+  void addAtomic(Opcode opcode, OperandList defs, OperandList uses, const MemoryAccess& access) const;
+  Operand swapPair(const Operand& address, const Operand& expected, const Operand& desired) const;
+  Operand updatePair(Opcode update, const Operand& address, const Operand& operand) const;
+  Value callAt(const Operand& address, const Global* global, const IrCall& call);
+
+  const ModuleContext& context_;
+  const ModuleContext::Body& body_;
+  TypeStore& types_;
+  Function& function_;
+  Workspace& workspace_;
+  Tables& tables_;
+  Emitter out_;
+  const Floats floats_{out_};
+  std::string_view name_;  // of the instruction at hand
+  // Of this block, with the one at hand. The entry block, which can have no phi, starts at 1.
+  uint32_t instructionsAfterPhis_ = 0;
+  bool isInEntry_ = true;
+  bool hasStrayMarker_ = false;
+  Value phi_;
+  uint32_t phiCount_ = 0;
+  std::map<std::vector<int64_t>, int64_t> wideCases_;  // of the switch at hand: their words and positions
+};
+
+}  // namespace usm::llvm
