@@ -38,6 +38,15 @@ Operand allocateWords(const LoweringBuilder& builder, Type wide) {
   return builder.allocate(alignUp(8 * wordCountOf(bitsOf(wide)), 16), 16);
 }
 
+// Whether several results have a register each, as the two words of a wide integer often do. Others are put
+// together in memory.
+bool hasRegisterForEach(const Placement& placement, const std::vector<Field>& results) {
+  const auto holds = [](const Piece& piece, const Field& result) {
+    return piece.type == result.type && piece.offset == result.offset;
+  };
+  return placement.mode == Placement::Mode::Pieces && std::ranges::equal(placement.pieces(), results, holds);
+}
+
 bool isOnX87Stack(const Placement& placement) { return placement.storage[0].type == Type::F80; }
 
 // The first piece ends up on top. An undefined value has to be there too, for the caller will pop it.
@@ -273,6 +282,11 @@ void CallLowering::lowerVaArg(const LoweringBuilder& builder, const Operand& tar
 
 // `room` is where an indirect result has been written.
 void CallLowering::receiveResults(const LoweringBuilder& builder, Type type, const Operand& room) {
+  if (results_.size() > 1 && hasRegisterForEach(call_.result, typesOf(builder)[type].fields)) {
+    for (size_t i = 0; i < results_.size(); i++)
+      receivePiece(builder, call_.result.storage[i], plain(results_[i]));
+    return;
+  }
   const Operand target =
       results_.size() == 1 ? plain(results_[0]) : builder.function->addTemporary(Type::I64);
   if (isWide(target.type) && !room.isNone()) return wide_.load(builder, target, room);
@@ -338,6 +352,10 @@ void CallLowering::lowerReturn(const LoweringBuilder& builder, InstructionId ret
   Function& function = *builder.function;
   results_.assign(function.uses(ret).begin(), function.uses(ret).end());
   sent_.clear();
+  if (results_.size() > 1 && hasRegisterForEach(own_.result, typesOf(builder)[ownResult_].fields)) {
+    for (size_t i = 0; i < results_.size(); i++) sendScalar(builder, results_[i], own_.result.storage[i]);
+    return function.setOperands(ret, {}, sent_);
+  }
   const bool isIndirect = own_.result.mode == Placement::Mode::Indirect;
   Operand value = results_.empty() ? Operand::immediate(Type::I32, 0) : results_[0];
   if (results_.size() > 1) {

@@ -276,6 +276,72 @@
     2799952225473771232
     340282366920938463463374607431768211456
 
+- name: a wide integer crosses to C as __int128 does
+  source: |
+    func $128 @__umodti3 $128 $128
+    func @main {
+        $128 %x = call @__umodti3 $128 #100000000000000000000000000007 $128 #100000000000000000000
+        put %x
+        ret
+    }
+  output: |
+    7
+
+- name: two words are returned in their registers, and not through memory
+  source: |
+    func $64 $64 @halves $64 %a $64 %b {
+        $128 %x = zext %a
+        $128 %y = zext %b
+        %x = mul %x %y
+        $64 %low $64 %high = split %x
+        ret %low %high
+    }
+    func $64 @f $64 %a $64 %b {
+        $64 %low $64 %high = call @halves %a %b
+        %low = sub %low %high
+        ret %low
+    }
+  assembly:
+    x86_64: {absent: ["(%rsp)"]}
+  calls:
+    - {function: halves, arguments: [-1, 6], result: [-6, 5]}
+    - {function: f, arguments: [-1, 6], result: -11}
+
+- name: wide integers and checked arithmetic stand in a nested function
+  source: |
+    use clos
+    func $64 @f $64 %a {
+        func $64 @inner {
+            $128 %x = zext %a
+            %x $1 %o = umulo %x $128 #0x3_0000_0000_0000_0000
+            $64 %low $64 %high = split %x
+            ret %high
+        }
+        $clos %closure = clos.make @inner
+        $64 %r = clos.call %closure
+        ret %r
+    }
+  calls:
+    - {function: f, arguments: [5], result: 15}
+
+- name: wide integers and checked arithmetic stand among inferred types
+  source: |
+    use dyn
+    local func @triple %a {
+        $64 %tripled $1 %o = mulo %a $64 #3
+        $128 %x = zext %tripled
+        %y = add %x $128 #0x2_0000_0000_0000_0000
+        $64 %low $64 %high = split %y
+        %sum = add %low %high
+        ret %sum
+    }
+    func $64 @f $64 %a {
+        $64 %r = call @triple %a
+        ret %r
+    }
+  calls:
+    - {function: f, arguments: [5], result: 17}
+
 - name: inlining dissolves the borders between words
   passes: optimize
   source: |
