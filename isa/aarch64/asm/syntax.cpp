@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "engine/plugin/target_parts.h"
-#include "isa/aarch64/asm/reading.h"
+#include "isa/aarch64/asm/mentions.h"
 
 namespace usm::aarch64 {
 namespace {

@@ -1,8 +1,8 @@
 
 #include "assembly/syntax/operand_text.h"
 #include "engine/plugin/target_parts.h"
+#include "isa/riscv64/asm/mentions.h"
 #include "isa/riscv64/asm/operands.h"
-#include "isa/riscv64/asm/reader.h"
 #include "isa/riscv64/registers.h"
 
 namespace usm::riscv64 {

@@ -1,4 +1,4 @@
-#include "isa/x86_64/asm/steps.h"
+#include "isa/x86_64/asm/mentions.h"
 
 namespace usm::x86_64 {
 namespace {

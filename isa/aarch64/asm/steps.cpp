@@ -1,5 +1,5 @@
 // The steps and control flow of instructions, and the roles that depend on their immediates.
-#include "isa/aarch64/asm/reading.h"
+#include "isa/aarch64/asm/mentions.h"
 
 namespace usm::aarch64 {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "isa/x86_64/asm/steps.h"
+#include "isa/x86_64/asm/mentions.h"
 
 // Turns a matched instruction into mentions and control flow.
 namespace usm::x86_64 {

@@ -1,5 +1,5 @@
 // Turns the operands of an instruction into mentions, as its form directs.
-#include "isa/aarch64/asm/reading.h"
+#include "isa/aarch64/asm/mentions.h"
 
 namespace usm::aarch64 {
 namespace {

@@ -1,4 +1,4 @@
-#include "isa/riscv64/asm/reader.h"
+#include "isa/riscv64/asm/mentions.h"
 
 #include "isa/riscv64/asm/operands.h"
 #include "isa/riscv64/registers.h"
