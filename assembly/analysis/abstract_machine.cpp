@@ -20,7 +20,8 @@ Residues combine(Residues left, Residues right, Operation operation) {
   Residues result = 0;
   for (unsigned a = left; a != 0 && result != anyResidue; a &= a - 1) {
     for (unsigned b = right; b != 0; b &= b - 1) {
-      result |= static_cast<Residues>(1U << (operation(std::countr_zero(a), std::countr_zero(b)) & 15));
+      result |= static_cast<Residues>(
+          1U << (operation(std::countr_zero(a), std::countr_zero(b)) & (stackAlignment - 1)));
     }
   }
   return result;
@@ -44,12 +45,6 @@ Value applyBitwise(const Value& operand, Operation operation) {
   return {.residues = combine(operand.residues, 1, [&](int a, int) { return operation(a); })};
 }
 
-ByteMask bytesKeptBy(int64_t mask) {
-  ByteMask bytes = 0;
-  for (unsigned i = 0; i < 8; i++) bytes |= ((mask >> (8 * i)) & 0xFF) != 0 ? 1U << i : 0;
-  return bytes;
-}
-
 Undefined spread(Undefined undefined) {
   undefined.must = undefined.must != 0 ? ~ByteMask{0} : 0;
   undefined.may = undefined.may != 0 ? ~ByteMask{0} : 0;
@@ -71,7 +66,7 @@ AbstractMachine::AbstractMachine(const Listing& listing)
 ByteMask AbstractMachine::allBytesOf(size_t reg) const {
   if (reg == conventions_.flags) return conventions_.allFlags;
   return lowBytes(file_.bankOf(static_cast<MachineRegister>(reg)) == Bank::Float ? conventions_.vectorBytes
-                                                                                 : 8);
+                                                                                 : generalSize);
 }
 
 MachineState AbstractMachine::start(const Routine& routine) {
@@ -254,9 +249,9 @@ void AbstractMachine::write(StatementId id, size_t index, Value value, MachineSt
   Undefined undefined = value.undefined.within(mention.writes);
   undefined.include(reg.undefined.within(~mention.writes));
   value.origin = id;
-  if (mention.bank != Bank::Special && (mention.writes & 0xFF) == 0) {
+  if (mention.bank != Bank::Special && (mention.writes & wholeGeneral) == 0) {
     value = reg;
-  } else if ((mention.writes & 0xFF) != 0xFF) {
+  } else if ((mention.writes & wholeGeneral) != wholeGeneral) {
     value = {.origin = id};
   }
   if (slot == file_.stackPointer) {
@@ -330,7 +325,7 @@ void AbstractMachine::callByConvention(StatementId id, RegisterMask spared, Mach
     const auto reg = static_cast<MachineRegister>(i);
     if (reg == file_.stackPointer || (maskOf(reg) & spared) != 0) continue;
     const bool isPreserved = (maskOf(reg) & preserved()) != 0;
-    const ByteMask lost = isPreserved ? allBytesOf(reg) & ~lowBytes(8) : allBytesOf(reg);
+    const ByteMask lost = isPreserved ? allBytesOf(reg) & ~lowBytes(preservedSize) : allBytesOf(reg);
     if (lost == 0) continue;
     touched |= maskOf(reg);
     Value& value = state.registers[reg];
@@ -363,7 +358,7 @@ void AbstractMachine::callBySummary(StatementId id, const Summary& callee, const
       value = (isStack ? calleeStack : results_[left.entryRegister()]).plus(left.offset);
     }
     if (!left.is(Value::entryOf(reg))) value.origin = id;
-    value.undefined = left.isEntry() ? value.undefined.within(lowBytes(8)) : Undefined();
+    value.undefined = left.isEntry() ? value.undefined.within(wholeGeneral) : Undefined();
     Undefined undefined = left.undefined;
     if (undefined.since) {
       undefined.since = id;
@@ -381,7 +376,7 @@ void AbstractMachine::callBySummary(StatementId id, const Summary& callee, const
 
 bool AbstractMachine::call(StatementId id, const Summary* callee, MachineState& state, bool isTail) {
   const Value stack = state.registers[file_.stackPointer].plus(isTail ? returnAddressBytes() : 0);
-  if (listing_.statements[id].preservesRegisters) {
+  if (listing_.statements[id].control.callsDescriptor) {
     state.registers[file_.results[0][0]] = {.origin = id};
     touched |= maskOf(file_.results[0][0]);
     return true;

@@ -61,7 +61,7 @@ class AbstractMachine {
   Value valueOf(const Statement& statement, MentionIndex index, const MachineState& state) const;
   Value compute(StatementId id, const Step& step, const MachineState& state) const;
   bool isOnStack(const Value& value) const { return value.isAnchor() || value.base == entryStack_.base; }
-  int returnAddressBytes() const { return conventions_.link == noMachineRegister ? 8 : 0; }
+  int returnAddressBytes() const { return static_cast<int>(conventions_.returnAddressBytes()); }
   ByteMask allBytesOf(size_t reg) const;
   // Those that must be restored, and those that are passed.
   RegisterMask preserved() const { return file_.calleeSaved | conventions_.alwaysDefined; }

@@ -30,7 +30,7 @@ Value Value::constant(int64_t number) { return Value{.base = Constant, .residues
 
 Value Value::plus(int64_t amount) const {
   Value sum = *this;
-  sum.residues = std::rotl(residues, static_cast<int>(amount & 15));
+  sum.residues = std::rotl(residues, static_cast<int>(amount & (stackAlignment - 1)));
   if (base == Unknown || __builtin_add_overflow(offset, amount, &sum.offset)) {
     sum.base = Unknown;
     sum.offset = 0;

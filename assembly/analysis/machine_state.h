@@ -6,9 +6,10 @@
 
 namespace usm::assembly {
 
-// The remainders modulo 16 that a value may have, a bit each.
+// The remainders modulo the stack's alignment that a value may have, a bit each.
 using Residues = uint16_t;
 constexpr Residues anyResidue = 0xFFFF;
+static_assert(std::popcount(anyResidue) == stackAlignment);
 
 // Which bytes of a register hold nothing that the program may rely on, and why.
 struct Undefined {
@@ -74,6 +75,8 @@ struct MachineState {
     uint32_t size;
     Value value;
   };
+  // Every block has a copy of the cells. Half of this many are kept for saved registers, of which no target
+  // has more than 64.
   static constexpr size_t cellLimit = 128;
 
   Value load(const Value& address, uint32_t size) const;

@@ -12,8 +12,6 @@ namespace {
 
 using Exit = CodeBlock::Exit;
 
-constexpr int64_t stackAlignment = 16;
-constexpr unsigned savedBytes = 8;
 constexpr std::string_view ambiguity =
     "this address may be the end of its own frame or the start of its arguments";
 
@@ -34,7 +32,7 @@ AddedFrame::AddedFrame(Listing& listing, const FileAnalysis& analysis, RoutineId
       facts_(analysis.facts[id]),
       syntax_(*listing.syntax),
       regions_(analysis.regions.of(routine_)),
-      returnAddressBytes_(syntax_.conventions.link == noMachineRegister ? 8 : 0) {
+      returnAddressBytes_(syntax_.conventions.returnAddressBytes()) {
   findHead();
   checkControl();
   checkDirectives();
@@ -135,7 +133,8 @@ void AddedFrame::findArgumentAccesses() {
         obstruct(routine_.instructions[position], std::string(ambiguity));
     }
   }
-  // As a variadic function does on riscv64, to walk from the arguments in registers on to the others.
+  // As a variadic function does in some conventions, to walk from the arguments in registers on to the
+  // others.
   bool extendsArguments = false;
   for (const RoutineFacts::StackStep& known : facts_.stackSteps) {
     const Statement& statement = listing_.statements[known.statement];
@@ -192,7 +191,7 @@ void AddedFrame::checkCallees() {
 }
 
 int64_t AddedFrame::addSlot(unsigned bytes) {
-  const auto offset = static_cast<int64_t>(alignUp(size_, std::min<unsigned>(bytes, stackAlignment)));
+  const auto offset = static_cast<int64_t>(alignUp(size_, std::min(bytes, stackAlignment)));
   size_ = offset + bytes;
   return offset;
 }
@@ -232,7 +231,7 @@ bool AddedFrame::canDescribeAlone() const {
 
 void AddedFrame::build(Insertions& lines, RegisterMask saved) {
   std::vector<std::pair<MachineRegister, int64_t>> saves;
-  for (const MachineRegister reg : RegistersIn{saved}) saves.emplace_back(reg, addSlot(savedBytes));
+  for (const MachineRegister reg : RegistersIn{saved}) saves.emplace_back(reg, addSlot(preservedSize));
   size_ = static_cast<int64_t>(alignUp(size_, stackAlignment));
   if (size_ == 0) return;
   for (const StatementId id : displaced_) {
@@ -253,7 +252,7 @@ void AddedFrame::build(Insertions& lines, RegisterMask saved) {
   add(head_, true, required(syntax_.adjustStack(-size_), head_));
   add(head_, true, fmt::format(".cfi_adjust_cfa_offset {}", size_));
   for (const auto& [reg, slot] : saves) {
-    add(head_, true, required(syntax_.store(reg, savedBytes, slot), head_));
+    add(head_, true, required(syntax_.store(reg, preservedSize, slot), head_));
     add(head_, true,
         fmt::format(".cfi_offset {}, {}", syntax_.dwarfNumber(reg), slot - size_ - returnAddressBytes_));
   }
@@ -263,7 +262,7 @@ void AddedFrame::build(Insertions& lines, RegisterMask saved) {
     const StatementId exit = withPrefixes(listing_, routine_, position);
     add(exit, false, ".cfi_remember_state");
     for (const auto& [reg, slot] : saves) {
-      add(exit, false, required(syntax_.load(reg, savedBytes, slot), exit));
+      add(exit, false, required(syntax_.load(reg, preservedSize, slot), exit));
       add(exit, false, fmt::format(".cfi_restore {}", syntax_.dwarfNumber(reg)));
     }
     add(exit, false, required(syntax_.adjustStack(size_), exit));

@@ -7,7 +7,7 @@ namespace {
 
 using Point = WebbedRoutine::Point;
 
-constexpr size_t mostNames = 64;
+constexpr size_t mostNames = 64;  // in a list of live values: twice as many as a bank has registers
 
 std::string nameOf(const Listing& listing, const Variables& variables, Variable variable) {
   return Variables::isVirtual(variable) ? fmt::format("<{}>", variables[variable].name)
@@ -34,7 +34,7 @@ std::vector<std::string> describeAssignment(const Listing& listing, const Variab
     for (const MachineRegister reg : RegistersIn{place.first})
       list += (list.empty() ? "" : ", ") + listing.syntax->nameOf(reg);
     // The first word must not look like a directive of the preprocessor, as a name might.
-    lines.push_back(fmt::format("{} virtual register {}: {}", listing.syntax->conventions.lineComment,
+    lines.push_back(fmt::format("{} virtual register {}: {}", listing.syntax->assembler.lineComment,
                                 variables[variable].name, list));
   }
   return lines;

@@ -41,7 +41,7 @@ void Insertions::mergeInto(Listing& listing) {
     if (next == lines_.end() || next->first != std::pair(id, isAfter)) return;
     for (std::string& line : next++->second) {
       Statement added{.place = listing.statements[id].place, .section = listing.statements[id].section};
-      const bool isComment = line.starts_with(listing.syntax->conventions.lineComment);
+      const bool isComment = line.starts_with(listing.syntax->assembler.lineComment);
       (isComment ? added.comment : added.text) = listing.keep(std::move(line));
       merged.push(added);
     }

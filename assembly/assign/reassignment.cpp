@@ -84,7 +84,7 @@ class Reassigner {
   RegisterMask clobberedByCall(const Routine& routine, BlockId block) const {
     const Statement& call = listing_.statements[routine.instructionsOf(block).back()];
     const RoutineId callee = routine.blocks[block].callee;
-    if (call.preservesRegisters) return classes_.firstResult;
+    if (call.control.callsDescriptor) return classes_.firstResult;
     if (!callee) return classes_.scratch;
     const bool mayBeReplaced = analysis_.traffic.mayPassLinker(call, callee);
     return analysis_.traffic.changedBy(callee) |

@@ -11,7 +11,7 @@ constexpr size_t maskedRegisterCount = 64;
 using RegisterBytes = std::array<ByteMask, maskedRegisterCount>;
 RegisterMask registersIn(const RegisterBytes& bytes);
 // What the convention preserves of a callee-saved register.
-constexpr ByteMask preservedBytes = lowBytes(8);
+constexpr ByteMask preservedBytes = lowBytes(preservedSize);
 
 // The machine's registers, as those who assign them see them.
 struct RegisterClasses {
@@ -19,7 +19,7 @@ struct RegisterClasses {
 
   RegisterMask inBank(Bank bank) const { return bank == Bank::Float ? floats : tracked & ~floats; }
   ByteMask wholeOf(MachineRegister reg) const {
-    return (maskOf(reg) & floats) != 0 ? wholeVector : lowBytes(8);
+    return (maskOf(reg) & floats) != 0 ? wholeVector : wholeGeneral;
   }
   std::vector<MachineRegister> cheapestFirst(RegisterMask registers) const;
 
@@ -59,7 +59,8 @@ class Variables {
     return mention.isVirtual() ? numbers_.at(mention.virtualName(statement.text)) : mention.reg;
   }
 
-  static constexpr Variable firstVirtual = 72;
+  // After the registers that a mask can hold, and a few that it cannot, such as the flags.
+  static constexpr Variable firstVirtual = maskedRegisterCount + 8;
 
  private:
   std::vector<Virtual> virtuals_;

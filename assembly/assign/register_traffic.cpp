@@ -134,7 +134,7 @@ void RegisterTraffic::findChanges() {
 }
 
 RegisterMask RegisterTraffic::changedAt(const Statement& call, RoutineId callee) const {
-  if (call.preservesRegisters) return classes_.firstResult;
+  if (call.control.callsDescriptor) return classes_.firstResult;
   return callee ? summaries_[callee].changed : classes_.scratch;
 }
 
@@ -185,9 +185,9 @@ RegisterTraffic::Live RegisterTraffic::readsOfCallee(RoutineId id, BlockId block
     if (!listing_.isFromCompiler) guess(live, classes_.tracked, {.written = origins.written}, false);
   }
   const Statement* last = lastOf(id, block);
-  guess(live, last->preservesRegisters ? classes_.firstResult : classes_.arguments, origins,
-        !last->preservesRegisters);
-  if (last->preservesRegisters) return live;
+  guess(live, last->control.callsDescriptor ? classes_.firstResult : classes_.arguments, origins,
+        !last->control.callsDescriptor);
+  if (last->control.callsDescriptor) return live;
   for (const MachineRegister reg : RegistersIn{setForCall(id, block)}) live.sure[reg] = classes_.wholeOf(reg);
   return live;
 }
@@ -393,7 +393,7 @@ void RegisterTraffic::findExchanges(RoutineId id) {
     const Statement& last = *lastOf(id, block);
     Live live = liveAfter(id, block, Goal::Liveness, liveIn);
     if (isCall) live = liveAfterCall(id, block, live);
-    if (last.preservesRegisters) continue;
+    if (last.control.callsDescriptor) continue;
     const RegisterMask busy = registersIn(live.sure) | (callee ? readBy(callee) : setForCall(id, block));
     if (mayPassLinker(last, callee)) crossesLinker_ |= busy;
     if (callee) continue;

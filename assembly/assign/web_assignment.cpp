@@ -118,9 +118,10 @@ class WebAssigner {
   }
 
   void weigh() {
-    constexpr unsigned depthLimit = 8;
+    constexpr double roundsOfALoop = 8;  // a guess, with which a use in a loop outweighs several outside it
+    constexpr unsigned depthLimit = 8;   // so that uses outside the deepest loops still count in a sum
     for (const WebbedRoutine::Block& block : code_.blocks) {
-      const double weight = std::pow(8.0, std::min(block.loopDepth, depthLimit));
+      const double weight = std::pow(roundsOfALoop, std::min(block.loopDepth, depthLimit));
       for (const auto& [web, bytes] : block.liveOut) states_[web].length += block.points.count;
       for (uint32_t index = block.points.first; index < block.points.first + block.points.count; index++) {
         const Point& point = code_.points[index];
@@ -201,7 +202,8 @@ class WebAssigner {
 
   // Gives the first of the most crowded points, if any is too crowded.
   std::optional<Shortage> relievePressure() {
-    constexpr int hopeless = 256;
+    // Listing the live values of each new worst point is quadratic, and beyond this excess any will do.
+    constexpr int largestExcessCompared = 256;
     std::optional<Shortage> worst;
     int most = 1;
     scan([&](uint32_t index, bool isAfter) {
@@ -212,7 +214,7 @@ class WebAssigner {
         most = excess;
         worst = shortageAt(index, isAfter);
       }
-      return most < hopeless;
+      return most < largestExcessCompared;
     });
     return worst;
   }
@@ -227,7 +229,7 @@ class WebAssigner {
   }
 
   void makeNodes(bool joinsNames) {
-    graph_ = {};
+    graph_ = {.cycle = listing_.syntax->conventions.listCycle};
     webOfNode_.clear();
     nodeOfWeb_.assign(code_.webs.size());
     std::unordered_map<Variable, uint32_t> latest;

@@ -12,18 +12,13 @@
 namespace usm {
 namespace {
 
-constexpr unsigned cycle = 32;
-constexpr size_t registerCount = 64;
+constexpr size_t registerCount = 64;  // that a mask can hold
 constexpr uint32_t noUnit = UINT32_MAX;
-
-MachineRegister shifted(MachineRegister reg, unsigned distance) {
-  return static_cast<MachineRegister>(reg / cycle * cycle + (reg + distance) % cycle);
-}
 
 class Colourer {
  public:
   Colourer(InterferenceGraph& graph, std::span<const MachineRegister> order)
-      : nodes_(graph.nodes), unitOf_(nodes_.size(), noUnit), distance_(nodes_.size()) {
+      : nodes_(graph.nodes), cycle_(graph.cycle), unitOf_(nodes_.size(), noUnit), distance_(nodes_.size()) {
     rank_.fill(registerCount);
     for (size_t i = 0; i < order.size(); i++) rank_[order[i]] = static_cast<unsigned>(i);
     for (InterferenceGraph::Node& node : nodes_) {
@@ -63,11 +58,15 @@ class Colourer {
     size_t degree = 0;
   };
 
+  MachineRegister shifted(MachineRegister reg, unsigned distance) const {
+    return static_cast<MachineRegister>(reg / cycle_ * cycle_ + (reg + distance) % cycle_);
+  }
+
   void formUnits(const InterferenceGraph& graph) {
     std::vector<std::vector<std::pair<uint32_t, unsigned>>> links(nodes_.size());
     for (const auto& [first, second] : graph.sequences) {
       links[first].emplace_back(second, 1);
-      links[second].emplace_back(first, cycle - 1);
+      links[second].emplace_back(first, cycle_ - 1);
     }
     for (uint32_t first = 0; first < nodes_.size(); first++) {
       if (unitOf_[first] != noUnit) continue;
@@ -76,7 +75,7 @@ class Colourer {
       for (size_t i = 0; i < unit.members.size(); i++) {
         const uint32_t node = unit.members[i];
         for (const auto& [other, step] : links[node]) {
-          const unsigned distance = (distance_[node] + step) % cycle;
+          const unsigned distance = (distance_[node] + step) % cycle_;
           if (std::exchange(unitOf_[other], unitOf_[first]) == noUnit) {
             unit.members.push_back(other);
             distance_[other] = distance;
@@ -92,7 +91,7 @@ class Colourer {
     for (const uint32_t node : unit.members) {
       RegisterMask bases = 0;
       for (const MachineRegister reg : RegistersIn{nodes_[node].allowed})
-        bases |= maskOf(shifted(reg, cycle - distance_[node]));
+        bases |= maskOf(shifted(reg, cycle_ - distance_[node]));
       unit.bases &= bases;
       unit.degree += nodes_[node].neighbours.size();
       for (const uint32_t other : nodes_[node].neighbours) {
@@ -136,7 +135,7 @@ class Colourer {
     for (const uint32_t node : it.members) {
       for (const uint32_t partner : nodes_[node].partners) {
         if (registerOf(partner) == noMachineRegister) continue;
-        const MachineRegister base = shifted(registerOf(partner), cycle - distance_[node]);
+        const MachineRegister base = shifted(registerOf(partner), cycle_ - distance_[node]);
         if ((maskOf(base) & it.bases) != 0 && costOf(unit, base) == 0) return base;
       }
     }
@@ -181,8 +180,10 @@ class Colourer {
   bool conflicts(uint32_t unit) const { return costOf(unit, units_[unit].base) != 0; }
 
   void search() {
-    constexpr size_t sampleSize = 24;
-    constexpr uint32_t patience = 20000;  // steps without a new best
+    constexpr size_t sampleSize = 24;     // of the conflicting units, so that a step takes constant time
+    constexpr uint32_t patience = 20000;  // steps without a new best, after which the search gives up
+    // A move stays tabu for between this many steps and twice as many, and one more for each conflicting
+    // unit.
     constexpr uint32_t tenure = 10;
     std::minstd_rand random;  // NOLINT(cert-msc51-cpp): the output must not vary
     std::vector<std::array<uint32_t, registerCount>> tabuUntil(units_.size());
@@ -224,9 +225,10 @@ class Colourer {
     }
   }
 
-  static constexpr unsigned orderCount = 4;
+  static constexpr unsigned orderCount = 4;  // see colourInOrder
 
   std::vector<InterferenceGraph::Node>& nodes_;
+  const unsigned cycle_;
   std::vector<uint32_t> unitOf_;
   std::vector<unsigned> distance_;  // from the first member of its unit
   std::vector<Unit> units_;

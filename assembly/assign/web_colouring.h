@@ -21,8 +21,9 @@ struct InterferenceGraph {
   }
 
   std::vector<Node> nodes;  // best in the order of the program
-  // The second has the register after the first's, among an aligned 32 that wrap around.
+  // The second has the register after the first's, among an aligned `cycle` that wrap around.
   std::vector<std::pair<uint32_t, uint32_t>> sequences;
+  unsigned cycle = 64;
 };
 
 struct Colouring {

@@ -13,7 +13,8 @@ namespace {
 using Access = WebbedRoutine::Access;
 using Point = WebbedRoutine::Point;
 
-constexpr size_t tableLimit = size_t{1} << 23;  // blocks times variables
+// Of blocks times variables. The tables have a few words for each, so this bounds their memory.
+constexpr size_t tableLimit = size_t{1} << 23;
 
 class WebFinder {
  public:

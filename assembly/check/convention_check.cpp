@@ -10,6 +10,7 @@ namespace {
 
 using Verdicts = IdVector<RoutineId, RoutineJudge::Verdict>;
 
+// A round takes a fact one call further and may visit every routine, so this keeps the time linear.
 constexpr int roundLimit = 64;
 
 // gcc keeps values in scratch registers across calls within a cycle too.

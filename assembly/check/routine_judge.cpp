@@ -9,7 +9,9 @@ namespace {
 
 // Each costs a search for its path.
 constexpr size_t findingLimit = 50;
+// Each is applied at every call. A helper that writes more places has the rest ignored.
 constexpr size_t stackWriteLimit = 32;
+// A long path is shown by this many stops at each end, so that the message stays readable.
 constexpr size_t pathEndLength = 6;
 
 }  // namespace
@@ -293,9 +295,10 @@ void RoutineJudge::judgeDemands() {
     std::string text =
         isUnknown ? fmt::format("the stack may be misaligned {} in '{}': the low bits of {} are unknown",
                                 place, routineName(), stack)
-                  : fmt::format("the stack is misaligned {} in '{}': {} is {} bytes off a 16-byte boundary{}",
+                  : fmt::format("the stack is misaligned {} in '{}': {} is {} bytes off a {}-byte boundary{}",
                                 place, routineName(), isCall ? stack : "the address",
-                                std::countr_zero(residues & ~1U), (residues & 1) != 0 ? " on some path" : "");
+                                std::countr_zero(residues & ~1U), stackAlignment,
+                                (residues & 1) != 0 ? " on some path" : "");
     Finding* finding =
         report(!isUnknown, demand.at, std::move(text), {}, [](const MachineState&) { return true; });
     if (finding != nullptr && demand.callee)
@@ -329,7 +332,7 @@ RoutineJudge::Verdict RoutineJudge::judge(const Routine& routine) {
   summary.touchesFlags = machine_.touchesFlags;
   for (const MachineRegister reg : RegistersIn{summary.registers.empty() ? 0 : summary.touched}) {
     const bool isRestored =
-        machine_.allBytesOf(reg) == lowBytes(8) && summary.registers[reg].is(Value::entryOf(reg));
+        machine_.allBytesOf(reg) == lowBytes(preservedSize) && summary.registers[reg].is(Value::entryOf(reg));
     if (isRestored) verdict_.facts.changed &= ~maskOf(reg);
   }
   judgeLosses();

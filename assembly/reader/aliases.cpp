@@ -11,16 +11,6 @@ std::string upperCase(std::string_view text) {
   return upper;
 }
 
-// A label or a condition may have the same name as an alias of `.req`. Only AArch64 has `.req`, and these are
-// its instructions whose last operand, if it is a bare name, is one of those.
-bool endsInOtherName(std::string_view mnemonic) {
-  constexpr std::string_view known =
-      " b bl cbz cbnz tbz tbnz adr adrp ldr ldrsw beq bne bcs bhs bcc blo bmi bpl bvs bvc bhi bls bge blt bgt"
-      " ble csel csinc csinv csneg cset csetm cinc cinv cneg ccmp ccmn fcsel fccmp fccmpe ";
-  const std::string lower = lowerCase(mnemonic);
-  return lower.starts_with("b.") || known.find(' ' + lower + ' ') != known.npos;
-}
-
 }  // namespace
 
 void RegisterAliases::request(std::string_view name, std::string_view value) {
@@ -44,7 +34,7 @@ void RegisterAliases::forget(std::string_view name) {
 
 bool RegisterAliases::set(std::string_view name, std::string_view value) {
   if (isSet(value)) value = aliases_.at(value).value;
-  if (value.starts_with('%') && (value.find('(') == value.npos || value.starts_with("%st("))) {
+  if (const auto isRegister = listing_.syntax->assembler.isRegisterValue; isRegister && isRegister(value)) {
     aliases_.insert_or_assign(name, Alias{value, false});
     return true;
   }
@@ -58,6 +48,7 @@ bool RegisterAliases::isSet(std::string_view name) const {
 }
 
 std::string_view RegisterAliases::replaceAll(std::string_view text) {
+  const assembly::Syntax& syntax = *listing_.syntax;
   const std::string_view mnemonic = leadingName(text);
   std::string result;
   size_t copied = 0;
@@ -66,7 +57,7 @@ std::string_view RegisterAliases::replaceAll(std::string_view text) {
     const std::string_view word = leadingName(text.substr(at));
     if (word.empty()) {
       const char c = text[at];
-      if (c == '#' || c == '=' || c == ':' || c == ',') inExpression = c != ',';
+      if (c == ',' || syntax.assembler.expressionMarks.find(c) != text.npos) inExpression = c != ',';
       at += c == '%' || c == '@' ? 1 + leadingName(text.substr(at + 1)).size()
                                  : std::max<size_t>(matchVirtualName(text.substr(at)), 1);
       continue;
@@ -79,7 +70,9 @@ std::string_view RegisterAliases::replaceAll(std::string_view text) {
     }
     const size_t start = std::exchange(at, at + word.size());
     if (found == aliases_.end() || matchVirtualName(text.substr(at)) != 0) continue;
-    if (found->second.isRequested && (inExpression || (at == text.size() && endsInOtherName(mnemonic))))
+    // A label or a condition may have the same name as an alias of `.req`.
+    if (found->second.isRequested &&
+        (inExpression || (at == text.size() && syntax.endsInName(assembly::lowered(mnemonic)))))
       continue;
     result.append(text.substr(copied, start - copied)).append(found->second.value);
     copied = start + found->first.size();

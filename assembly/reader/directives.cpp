@@ -10,15 +10,10 @@ namespace directives {
 using enum Directive::Kind;
 using Test = Directive::Test;
 
-struct Row {
-  Directive directive;
-  std::string_view names;
-};
-
 constexpr Directive when(Test test) { return {.kind = If, .test = test}; }
 constexpr Directive unless(Test test) { return {.kind = If, .test = test, .isNegated = true}; }
 
-constexpr Row rows[] = {
+constexpr assembly::DirectiveRow rows[] = {
     {when(Test::Nonzero), ".if .ifne"},
     {unless(Test::Nonzero), ".ifeq"},
     {when(Test::Negative), ".iflt"},
@@ -61,42 +56,35 @@ constexpr Row rows[] = {
     {{Weak}, ".weak"},
     {{Type}, ".type"},
     {{Size}, ".size"},
-    {{Common}, ".comm .lcomm .common .largecomm .tls_common"},
+    {{Common}, ".comm .lcomm .common .tls_common"},
     {{Ident}, ".ident"},
-    {{DescriptorCall}, ".tlsdesccall"},
     {{Integers, 1}, ".byte .dc.b"},
-    {{Integers, 2}, ".short .hword .half .value .2byte .dc .dc.w"},
-    {{Integers, 4}, ".long .int .slong .4byte .dc.l .inst .dtprelword"},
-    {{Integers, 8}, ".quad .xword .dword .8byte .dc.a .dtpreldword"},
-    {{Integers, Directive::targetWord}, ".word"},
+    {{Integers, 2}, ".short .hword .value .2byte .dc .dc.w"},
+    {{Integers, 4}, ".long .int .4byte .dc.l"},
+    {{Integers, 8}, ".quad .8byte .dc.a"},
     {{Integers, Directive::variableSize}, ".uleb128 .sleb128 .octa"},
     {{Bytes},
      ".ascii .asciz .string .string8 .string16 .string32 .string64 .base64 .zero .skip .space .fill .org "
-     ".incbin .float .single .double .tfloat .hfloat .float16 .bfloat16 .dc.s .dc.d .dc.x .ds .ds.b .ds.w "
-     ".ds.l .ds.d .ds.s .dcb .dcb.b .dcb.w .dcb.l .dcb.d .dcb.s .ltorg .pool"},
+     ".incbin .float .single .double .float16 .bfloat16 .dc.s .dc.d .dc.x .ds .ds.b .ds.w "
+     ".ds.l .ds.d .ds.s .dcb .dcb.b .dcb.w .dcb.l .dcb.d .dcb.s"},
     {{Frame},
      ".cfi_startproc .cfi_sections .cfi_personality .cfi_personality_id .cfi_lsda .cfi_def_cfa "
      ".cfi_def_cfa_register .cfi_def_cfa_offset .cfi_adjust_cfa_offset .cfi_offset .cfi_val_offset "
      ".cfi_rel_offset .cfi_register .cfi_restore .cfi_undefined .cfi_same_value .cfi_remember_state "
      ".cfi_restore_state .cfi_return_column .cfi_signal_frame .cfi_window_save .cfi_negate_ra_state "
-     ".cfi_b_key_frame .cfi_mte_tagged_frame .cfi_escape .cfi_val_encoded_addr .cfi_label"},
+     ".cfi_escape .cfi_val_encoded_addr .cfi_label"},
     {{EndFrame}, ".cfi_endproc"},
-    {{Instruction}, ".insn"},
-    {{AttSyntax}, ".att_syntax"},
     {{Inert},
      ".align .balign .balignw .balignl .p2align .p2alignw .p2alignl .even .nop .nops .file .loc "
      ".loc_mark_labels .line .linefile .stabs .stabn .stabd .func .endfunc .local .hidden .internal "
      ".protected .extern .symver .weakref .version .addrsig .addrsig_sym .cg_profile .gnu_attribute "
-     ".attribute .option .arch .arch_extension .cpu .variant_pcs .variant_cc .tlsdescadd .tlsdescldr .code64 "
-     ".att_mnemonic .noaltmacro .warning .print .list .nolist .eject .psize .title .sbttl .reloc"},
-    {{Refused},
-     ".intel_syntax .intel_mnemonic .code16 .code16gcc .code32 .altmacro .mri .struct .offset .arm .thumb "
-     ".syntax .bundle_align_mode"},
+     ".noaltmacro .warning .print .list .nolist .eject .psize .title .sbttl .reloc"},
+    {{Refused}, ".altmacro .mri .struct .offset .bundle_align_mode"},
 };
 
 NameMap<Directive> indexRows() {
   NameMap<Directive> index;
-  for (const Row& row : rows) {
+  for (const assembly::DirectiveRow& row : rows) {
     for (std::string_view names = row.names; !names.empty();) {
       const std::string_view name = leadingName(names);
       index.emplace(name, row.directive);
@@ -108,12 +96,15 @@ NameMap<Directive> indexRows() {
 
 }  // namespace directives
 
-const Directive* findDirective(std::string_view name) {
+const Directive* findDirective(std::string_view name, const assembly::AssemblerInfo& assembler) {
   static const NameMap<Directive> index = directives::indexRows();
   if (!name.starts_with('.')) return nullptr;
-  auto found = index.find(name);
-  if (found == index.end()) found = index.find(lowerCase(name));
-  return found == index.end() ? nullptr : &found->second;
+  const assembly::Lowered lower(name);
+  if (const auto found = index.find(lower); found != index.end()) return &found->second;
+  for (const assembly::DirectiveRow& row : assembler.directives) {
+    if (assembly::isAmong(lower, row.names)) return &row.directive;
+  }
+  return nullptr;
 }
 
 }  // namespace usm::gas

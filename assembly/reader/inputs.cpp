@@ -31,7 +31,7 @@ FileInput::FileInput(InputContext& context, assembly::PlaceId callerPlace, uint3
     : Input(context, callerPlace),
       file_(file),
       origin_(origin),
-      scanner_(cleaned(text), context.listing.syntax->conventions.lineComment, context.listing.keptText) {}
+      scanner_(cleaned(text), context.listing.syntax->assembler.lineComment, context.listing.keptText) {}
 
 // Without a byte order mark or carriage returns.
 std::string_view FileInput::cleaned(std::string_view text) const {
@@ -117,7 +117,7 @@ void BodyInput::rescan(const Piece& written) {
   const std::string_view text =
       listing.keep(bindings_->substitute(written.text, context_.budget.bytesLeft()));
   context_.budget.spend(0, text.size() - std::min(text.size(), written.text.size()));
-  Scanner scanner(text, listing.syntax->conventions.lineComment, listing.keptText);
+  Scanner scanner(text, listing.syntax->assembler.lineComment, listing.keptText);
   for (Piece piece = written; scanner.next(piece);) {
     if (!pending_.empty()) context_.budget.spend(1, 0);
     piece.line = written.line;

@@ -64,8 +64,6 @@ struct Statement {
   uint32_t section = 0;
   Kind kind = Kind::Other;
   Control control;
-  bool preservesRegisters =
-      false;  // a call to a TLS descriptor, which changes only the first result register
 };
 
 // Any symbol that is not a constant. Each definition of a numeric label is one of its own, and a reference to

@@ -62,7 +62,7 @@ void ListingBuilder::addInstruction(const Piece& piece) {
   }
   Statement& statement = add(Kind::Instruction, piece);
   statement.text = text;
-  statement.preservesRegisters = std::exchange(nextCallsDescriptor_, false);
+  statement.control.callsDescriptor = std::exchange(nextCallsDescriptor_, false);
 }
 
 bool ListingBuilder::addDefinition(const Piece& piece, std::string_view name, std::string_view rest) {
@@ -167,8 +167,9 @@ void ListingBuilder::addDirective(const Piece& piece, const Directive& directive
     case How::Frame: add(Kind::Frame, piece).text = aliases_.substitute(piece.text); return;
     case How::EndFrame: kind = Kind::End; break;
     case How::Instruction: return addInstruction(piece);
-    case How::AttSyntax:
-      if (operands == "noprefix") fail({}, "'.att_syntax noprefix' is not supported");
+    case How::Inert:
+      if (!operands.empty() && operands == directive.refusedOperand)
+        fail({}, "'{} {}' is not supported", leadingName(piece.text), operands);
       break;
     case How::Refused: fail({}, "'{}' is not supported", leadingName(piece.text));
     default: break;

@@ -9,18 +9,11 @@ namespace {
 using assembly::Range;
 using assembly::Statement;
 
-constexpr size_t longestInstruction = 15;
-
 template <class T>
 Range appendAll(std::vector<T>& all, const std::vector<T>& added) {
   const Range range{static_cast<uint32_t>(all.size()), static_cast<uint32_t>(added.size())};
   for (const T& item : added) all.push_back(item);
   return range;
-}
-
-bool namesDescriptorCall(std::string_view text) {
-  const std::string lower = lowerCase(text);
-  return lower.find("@tlscall") != lower.npos || lower.find("%tlsdesc_call") != lower.npos;
 }
 
 class OperandReader final : public assembly::InstructionSink {
@@ -39,7 +32,7 @@ class OperandReader final : public assembly::InstructionSink {
     location = assembly::locationOf(id);
     mentions.clear();
     steps.clear();
-    control = {};
+    control = {.callsDescriptor = statement.control.callsDescriptor};
     const auto firstReference = static_cast<uint32_t>(listing_.references.size());
     if (!isData) listing_.syntax->read(statement.text, *this);
     if (!isData || readData(statement)) {
@@ -47,9 +40,6 @@ class OperandReader final : public assembly::InstructionSink {
       statement.mentions = appendAll(listing_.mentions, mentions);
       statement.steps = appendAll(listing_.steps, steps);
       statement.control = control;
-      if (control.flow == assembly::Flow::IndirectCall && namesDescriptorCall(statement.text)) {
-        statement.preservesRegisters = true;
-      }
     }
     statement.references = {firstReference,
                             static_cast<uint32_t>(listing_.references.size()) - firstReference};
@@ -80,19 +70,19 @@ class OperandReader final : public assembly::InstructionSink {
   // True if the bytes are an instruction.
   bool readData(const Statement& statement) {
     const std::string_view name = leadingName(statement.text);
-    const Directive* const directive = findDirective(name);
+    const assembly::AssemblerInfo& assembler = listing_.syntax->assembler;
+    const Directive* const directive = findDirective(name, assembler);
     if (directive == nullptr || directive->kind != Directive::Kind::Integers) return false;
-    const unsigned size =
-        directive->size == Directive::targetWord ? listing_.syntax->conventions.wordBytes : directive->size;
+    const unsigned size = directive->size;
     bool mayBeCode = listing_.sections[statement.section].isCode && size != Directive::variableSize;
     std::string bytes;
     for (std::string_view rest = trim(statement.text.substr(name.size())); !rest.empty();) {
       const std::string_view operand = takeOperand(rest);
       const Value value = operand.empty() ? Value{} : gas::evaluate(operand, context_);
-      mayBeCode = mayBeCode && value.isConstant() && bytes.size() + size <= longestInstruction;
+      mayBeCode = mayBeCode && value.isConstant() && bytes.size() + size <= assembler.longestEncoding;
       for (unsigned i = 0; mayBeCode && i < size; i++) bytes += static_cast<char>(value.number >> (8 * i));
     }
-    return mayBeCode && !bytes.empty() && listing_.syntax->readBytes(bytes, *this);
+    return mayBeCode && listing_.syntax->readBytes(bytes, *this);
   }
 
   Listing& listing_;

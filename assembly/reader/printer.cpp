@@ -7,7 +7,7 @@ using assembly::Statement;
 
 // Whether the comment that stands alone at `position` is about instructions, and is indented as they are.
 bool isAmongInstructions(const assembly::Listing& listing, size_t position) {
-  constexpr size_t farthest = 20;
+  constexpr size_t farthest = 20;  // lines to look ahead, so that a long comment takes linear time
   for (size_t i = position; i < listing.statements.size() && i < position + farthest; i++) {
     const Statement& next = listing.statements[assembly::StatementId(i)];
     if (!next.text.empty()) return next.kind == Statement::Kind::Instruction;

@@ -21,7 +21,7 @@ class Expander {
       : builder_(builder),
         options_(options),
         context_{listing, builder},
-        wordCharacters_(listing.isa->name == "x86_64" ? "*%-([{}" : "") {}
+        assembler_(listing.syntax->assembler) {}
 
   void expand(const File& file) {
     FileInput input(context_, {}, context_.indexOfFile(file.name), file.text,
@@ -84,7 +84,7 @@ class Expander {
     const std::string_view name =
         piece.text[0] == '"' ? piece.text.substr(0, lengthOfString(piece.text)) : leadingName(piece.text);
     const std::string_view rest = trim(piece.text.substr(name.size()));
-    const Directive* const directive = findDirective(name);
+    const Directive* const directive = findDirective(name, assembler_);
     if (directive != nullptr && directive->isCondition()) {
       takeCondition(*directive, name, rest, {piece.file, piece.line, input.caller});
     } else if (isSkipping() || (!name.empty() && builder_.addDefinition(piece, unquoted(name), rest))) {
@@ -131,7 +131,7 @@ class Expander {
       }
       case Directive::Test::SameText: break;
     }
-    const std::string both = squeezed(operands, wordCharacters_);
+    const std::string both = squeezed(operands, assembler_.wordCharacters);
     const size_t comma = both.find(',');
     if (comma == both.npos) fail({}, "the comparison needs two texts with a comma between them");
     return both.substr(0, comma) == both.substr(comma + 1);
@@ -168,7 +168,8 @@ class Expander {
     std::vector<Piece> body;
     size_t open = 1;
     for (Piece piece; input.next(piece); body.push_back(piece)) {
-      const Directive* const directive = piece.isLabel ? nullptr : findDirective(leadingName(piece.text));
+      const Directive* const directive =
+          piece.isLabel ? nullptr : findDirective(leadingName(piece.text), assembler_);
       if (directive == nullptr) continue;
       const How kind = directive->kind;
       const bool repeats =
@@ -185,7 +186,8 @@ class Expander {
 
   void define(std::string_view header, std::vector<Piece> body) {
     const std::string_view name = takeSymbol(header);
-    auto macro = std::make_shared<const Macro>(name, squeezed(header, wordCharacters_), std::move(body));
+    auto macro =
+        std::make_shared<const Macro>(name, squeezed(header, assembler_.wordCharacters), std::move(body));
     if (!macros_.emplace(context_.listing.keep(lowerCase(name)), std::move(macro)).second) {
       fail({}, "the macro '{}' is already defined", name);
     }
@@ -199,7 +201,7 @@ class Expander {
   }
 
   void invoke(const Macro& macro, std::string_view arguments) {
-    Bindings bindings = macro.bind(squeezed(arguments, wordCharacters_));
+    Bindings bindings = macro.bind(squeezed(arguments, assembler_.wordCharacters));
     for (const std::string& value : bindings.values) context_.budget.spend(0, 1 + value.size());
     bindings.invocation = invocationCount_++;
     runBody(macro.body(), &bindings, builder_.currentPlace());
@@ -214,7 +216,7 @@ class Expander {
       return;
     }
     const NameMap<size_t> positions{{takeSymbol(operands), 0}};
-    const std::string list = squeezed(operands, wordCharacters_);
+    const std::string list = squeezed(operands, assembler_.wordCharacters);
     std::vector<std::string> values;
     if (how == How::RepeatForEach) {
       values = splitArguments(list);
@@ -247,7 +249,7 @@ class Expander {
   ListingBuilder& builder_;
   const ReadOptions& options_;
   InputContext context_;
-  const std::string_view wordCharacters_;
+  const assembly::AssemblerInfo& assembler_;
   NameMap<std::shared_ptr<const Macro>> macros_;
   std::vector<Condition> conditions_;
   unsigned depth_ = 0;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::array<bool, 256> mayEndCode = [] {
   std::array<bool, 256> table{};
-  for (const char c : std::string_view("\n;/#\"'")) table[static_cast<uint8_t>(c)] = true;
+  for (const char c : std::string_view("\n;/\"'")) table[static_cast<uint8_t>(c)] = true;
   return table;
 }();
 
@@ -51,8 +51,8 @@ void Scanner::skipSpaces() {
 }
 
 bool Scanner::atLineComment(bool startsStatement) const {
-  if (rest_.starts_with('#')) return hashIsComment_ || startsStatement;
-  return rest_.starts_with("//") || (startsStatement && rest_.starts_with('/') && !rest_.starts_with("/*"));
+  if (rest_.starts_with(lineComment_) || rest_.starts_with("//")) return true;
+  return startsStatement && (rest_.starts_with('#') || (rest_.starts_with('/') && !rest_.starts_with("/*")));
 }
 
 size_t Scanner::lengthOfLabel() const {
@@ -65,9 +65,10 @@ size_t Scanner::lengthOfLabel() const {
 // Up to a comment or the end of the statement.
 std::string_view Scanner::takeCode() {
   const char* const start = rest_.data();
+  const char mark = lineComment_.front();
   while (true) {
     const char* stop = rest_.begin();
-    while (stop != rest_.end() && !mayEndCode[static_cast<uint8_t>(*stop)]) stop++;
+    while (stop != rest_.end() && !mayEndCode[static_cast<uint8_t>(*stop)] && *stop != mark) stop++;
     rest_ = {stop, rest_.end()};
     if (rest_.empty() || *stop == '\n' || *stop == ';' || atLineComment(false) || rest_.starts_with("/*")) {
       return trim({start, stop});
@@ -90,7 +91,7 @@ std::string_view Scanner::takeLineComment() {
   const std::string_view line = rest_.substr(0, rest_.find('\n'));
   rest_.remove_prefix(line.size());
   const std::string_view comment = trim(line);
-  if (comment[0] == '#' || (!hashIsComment_ && comment.starts_with("//"))) return comment;
+  if (comment[0] == '#' || comment.starts_with(lineComment_)) return comment;
   const std::string_view words = comment.substr(comment.starts_with("//") ? 2 : 1);
   if (words.find("*/") != words.npos) return kept_.emplace_back(fmt::format("#{}", comment));
   return kept_.emplace_back(fmt::format("/*{} */", words));
@@ -112,7 +113,7 @@ void Scanner::takeStatement(Piece& piece) {
 // Takes a separator, a comment to the end of the line and the line's end, where they follow.
 void Scanner::finish(Piece& piece, bool startsStatement) {
   skipSpaces();
-  if (rest_.starts_with(';')) {
+  if (rest_.starts_with(';') && !rest_.starts_with(lineComment_)) {
     rest_.remove_prefix(1);
     skipSpaces();
   }

@@ -22,7 +22,7 @@ class Scanner {
   // `lineComment` is the target's mark. `//`, and `#` where a statement could start, are marks on all.
   // Any copies go into `kept`.
   Scanner(std::string_view text, std::string_view lineComment, std::deque<std::string>& kept)
-      : rest_(text), hashIsComment_(lineComment == "#"), kept_(kept) {}
+      : rest_(text), lineComment_(lineComment), kept_(kept) {}
 
   // False at the end. Leaves `piece.file` alone, and sets `piece.line` even if it fails.
   bool next(Piece& piece);
@@ -40,7 +40,7 @@ class Scanner {
   std::string_view joined(std::string_view first, std::string_view second);
 
   std::string_view rest_;
-  const bool hashIsComment_;
+  const std::string_view lineComment_;
   std::deque<std::string>& kept_;
   uint32_t line_ = 1;
   bool atLineStart_ = true;

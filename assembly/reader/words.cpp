@@ -63,7 +63,7 @@ std::string unescaped(std::string_view text) {
 
 std::string lowerCase(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = isLetter(c) ? static_cast<char>(c | 0x20) : c;
+  for (char& c : lower) c = assembly::lowerOf(c);
   return lower;
 }
 

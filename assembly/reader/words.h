@@ -9,6 +9,8 @@
 // The pieces of a statement.
 namespace usm::gas {
 
+using assembly::isDecimal;
+using assembly::isLetter;
 using assembly::matchVirtualName;
 using assembly::trim;
 
@@ -16,8 +18,6 @@ template <class Value>
 using NameMap = boost::unordered_flat_map<std::string_view, Value, std::hash<std::string_view>>;
 
 constexpr bool isSpace(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
-constexpr bool isDecimal(char c) { return c >= '0' && c <= '9'; }
-constexpr bool isLetter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 constexpr bool isInName(char c) {
   return isLetter(c) || isDecimal(c) || c == '_' || c == '.' || c == '$' || (c & 0x80) != 0;
 }

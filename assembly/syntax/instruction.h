@@ -15,6 +15,20 @@ constexpr ByteMask lowBytes(unsigned count) {
   return count >= 32 ? ~ByteMask{0} : (ByteMask{1} << count) - 1;
 }
 
+constexpr unsigned generalSize = 8;  // every target has registers of 64 bits
+constexpr ByteMask wholeGeneral = lowBytes(generalSize);
+
+// The bytes that an `and` with the constant does not clear.
+constexpr ByteMask bytesKeptBy(uint64_t constant) {
+  ByteMask bytes = 0;
+  for (unsigned i = 0; i < generalSize; i++) bytes |= (constant >> (8 * i) & 0xFF) != 0 ? 1U << i : 0;
+  return bytes;
+}
+
+constexpr int64_t wrappingSum(int64_t left, int64_t right) {
+  return static_cast<int64_t>(static_cast<uint64_t>(left) + static_cast<uint64_t>(right));
+}
+
 // A register that an instruction names or implies. Zero registers and the program counter are left out.
 struct Mention {
   // What becomes of the bytes that are read.
@@ -98,6 +112,7 @@ struct Control {
   bool isThroughLinker = false;            // the target is reached through the PLT or the GOT
   bool isPrefix = false;                   // stands alone, but belongs to the next instruction: `rep;`
   bool isLandingPad = false;               // must stay first in its function: endbr64, bti
+  bool callsDescriptor = false;  // of thread-local data, which changes only the first result register
 };
 
 }  // namespace usm::assembly

@@ -11,11 +11,22 @@
 // every piece, even an empty one, is a view into the text, so that its offset there is known.
 namespace usm::assembly {
 
+constexpr bool isDecimal(char c) { return c >= '0' && c <= '9'; }
+constexpr bool isLetter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+constexpr char lowerOf(char c) { return isLetter(c) ? static_cast<char>(c | 0x20) : c; }
+
 constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && (text.front() == ' ' || text.front() == '\t')) text.remove_prefix(1);
   while (!text.empty() && (text.back() == ' ' || text.back() == '\t')) text.remove_suffix(1);
   return text;
 }
+
+// Removes and returns what precedes the first `separator`, which goes too, with the blanks after it.
+std::string_view takeUntil(std::string_view& text, char separator);
+// Whether `word` is one of `words`, which have the separator between them.
+bool isAmong(std::string_view word, std::string_view words, char separator = ' ');
+// A bit for each letter, by its place in the alphabet. Zero if one is not there.
+uint32_t bitsOfLetters(std::string_view letters, std::string_view alphabet);
 
 struct MnemonicAndRest {
   std::string_view mnemonic;
@@ -55,9 +66,7 @@ OperandList splitOperands(std::string_view text, Location location);
 class Lowered {
  public:
   explicit Lowered(std::string_view text) : size_(text.size() < capacity ? text.size() : capacity) {
-    for (size_t i = 0; i < size_; i++) {
-      letters_[i] = text[i] >= 'A' && text[i] <= 'Z' ? static_cast<char>(text[i] | 0x20) : text[i];
-    }
+    for (size_t i = 0; i < size_; i++) letters_[i] = lowerOf(text[i]);
   }
 
   std::string_view view() const { return {letters_.data(), size_}; }
@@ -76,7 +85,21 @@ inline Lowered lowered(std::string_view text) { return Lowered(text); }
 // The length of a leading `<identifier>`, with its brackets, or 0.
 size_t matchVirtualName(std::string_view text);
 
-// Decimal or hexadecimal, of up to 32 bits and a sign. Nothing at all is zero.
+// One or two digits with no leading zero, as in a register's name. For any other text it gives `noNumber`,
+// which is greater than all of those.
+constexpr unsigned noNumber = 100;
+constexpr unsigned registerNumberIn(std::string_view text) {
+  if (text.size() == 1 && isDecimal(text[0])) return text[0] - '0';
+  if (text.size() != 2 || text[0] == '0' || !isDecimal(text[0]) || !isDecimal(text[1])) return noNumber;
+  return 10 * (text[0] - '0') + (text[1] - '0');
+}
+
+// A decimal or hexadecimal number with an optional sign, which needs no reader to evaluate it.
+std::optional<int64_t> literalIn(std::string_view text);
+// The same, for an offset: it has at most 32 bits and a sign, and nothing at all is zero.
 std::optional<int64_t> smallLiteralIn(std::string_view text);
+
+// For a known mnemonic of which no form fits the operands.
+[[noreturn]] void failOnOperands(std::string_view mnemonic, std::string_view operands, Location location);
 
 }  // namespace usm::assembly

@@ -3,63 +3,63 @@
 #include <algorithm>
 #include <bit>
 
+#include "assembly/syntax/operand_text.h"
+
 namespace usm::assembly {
 namespace {
 
-struct Use {
+struct Occurrence {
   std::string name;
   uint32_t pattern;
   uint32_t entry = 0;
 };
 
-// Removes and returns what precedes the first `separator`, which goes too.
-std::string_view takeUntil(std::string_view& text, char separator) {
-  const std::string_view head = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(head.size() + 1, text.size()));
-  return head;
-}
-
-void expand(std::string prefix, std::string_view name, uint32_t pattern, std::vector<Use>& uses) {
+void expand(std::string prefix, std::string_view name, uint32_t pattern,
+            std::vector<Occurrence>& occurrences) {
   const bool hasAlternatives = name.find('{') != std::string_view::npos;
   prefix += takeUntil(name, '{');
   if (!hasAlternatives) {
-    uses.push_back({std::move(prefix), pattern});
+    occurrences.push_back({std::move(prefix), pattern});
     return;
   }
   std::string_view alternatives = takeUntil(name, '}');
   for (auto left = std::ranges::count(alternatives, ','); left >= 0; left--) {
-    expand(prefix + std::string(takeUntil(alternatives, ',')), name, pattern, uses);
+    expand(prefix + std::string(takeUntil(alternatives, ',')), name, pattern, occurrences);
   }
 }
 
 }  // namespace
 
 RoleTable::RoleTable(std::string_view text) {
-  std::vector<Use> uses;
+  std::vector<Occurrence> occurrences;
+  std::string_view flagInitials;
   while (!text.empty()) {
-    std::string_view line = takeUntil(text, '\n');
-    line = line.substr(0, line.find('#'));
+    const std::string_view whole = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(whole.size() + 1, text.size()));
+    std::string_view line = trim(whole.substr(0, whole.find('#')));
     if (line.empty()) continue;
-    if (line.front() != ' ') {
-      const size_t colon = line.rfind(':');
-      patterns_.push_back(line.substr(0, colon));
-      line.remove_prefix(colon + 1);
+    if (const size_t colon = line.rfind(':'); colon != line.npos) {
+      patterns_.push_back(parsePattern(line.substr(0, colon), flagInitials));
+      line = trim(line.substr(colon + 1));
+    } else if (whole.starts_with("flags ")) {
+      takeUntil(line, ' ');
+      flagInitials = std::exchange(line, {});
+    } else if (!whole.starts_with(' ') || patterns_.empty()) {
+      failOnPattern(line, line.substr(line.rfind(' ') + 1));
     }
-    while (!line.empty()) {
-      const std::string_view name = takeUntil(line, ' ');
-      if (!name.empty()) expand({}, name, static_cast<uint32_t>(patterns_.size() - 1), uses);
-    }
+    while (!line.empty())
+      expand({}, takeUntil(line, ' '), static_cast<uint32_t>(patterns_.size() - 1), occurrences);
   }
 
-  slots_.resize(std::bit_ceil(2 * uses.size() + 1));
-  for (Use& use : uses) {
-    uint32_t& slot = slots_[slotOf(use.name)];
+  slots_.resize(std::bit_ceil(2 * occurrences.size() + 1));
+  for (Occurrence& occurrence : occurrences) {
+    uint32_t& slot = slots_[slotOf(occurrence.name)];
     if (slot == 0) {
-      entries_.push_back({std::move(use.name)});
+      entries_.push_back({std::move(occurrence.name)});
       slot = static_cast<uint32_t>(entries_.size());
     }
-    use.entry = slot - 1;
-    entries_[use.entry].count++;
+    occurrence.entry = slot - 1;
+    entries_[occurrence.entry].count++;
   }
 
   uint32_t first = 0;
@@ -68,13 +68,10 @@ RoleTable::RoleTable(std::string_view text) {
     first += entry.count;
     entry.count = 0;
   }
-  found_.resize(uses.size());
-  foundIndices_.resize(uses.size());
-  for (const Use& use : uses) {
-    Entry& entry = entries_[use.entry];
-    const uint32_t place = entry.first + entry.count++;
-    found_[place] = patterns_[use.pattern];
-    foundIndices_[place] = use.pattern;
+  indices_.resize(occurrences.size());
+  for (const Occurrence& occurrence : occurrences) {
+    Entry& entry = entries_[occurrence.entry];
+    indices_[entry.first + entry.count++] = occurrence.pattern;
   }
 }
 
@@ -87,16 +84,10 @@ size_t RoleTable::slotOf(std::string_view mnemonic) const {
   return slot;
 }
 
-std::span<const std::string_view> RoleTable::find(std::string_view mnemonic) const {
+std::span<const uint32_t> RoleTable::find(std::string_view mnemonic) const {
   const uint32_t slot = slots_[slotOf(mnemonic)];
   if (slot == 0) return {};
-  return std::span(found_).subspan(entries_[slot - 1].first, entries_[slot - 1].count);
-}
-
-std::span<const uint32_t> RoleTable::findIndices(std::string_view mnemonic) const {
-  const uint32_t slot = slots_[slotOf(mnemonic)];
-  if (slot == 0) return {};
-  return std::span(foundIndices_).subspan(entries_[slot - 1].first, entries_[slot - 1].count);
+  return std::span(indices_).subspan(entries_[slot - 1].first, entries_[slot - 1].count);
 }
 
 }  // namespace usm::assembly

@@ -2,41 +2,23 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "assembly/syntax/instruction.h"
+#include "assembly/syntax/assembler_info.h"
+#include "assembly/syntax/sink.h"
 
 namespace usm::assembly {
 
-// Where a target's Syntax puts what it finds in one instruction.
-class InstructionSink {
- public:
-  // Every expression in the operands must come here, without its relocation operator (`@PLT`, `:lo12:`,
-  // `%hi`), since that is how the reader learns which labels have their address taken. Gives the value if it
-  // is a constant. The label in `%pcrel_lo(label)` is no address, and must not come here.
-  virtual std::optional<int64_t> evaluate(std::string_view expression) = 0;
-  // Instead of `evaluate`, for where a direct jump, branch or call goes.
-  virtual void setTarget(std::string_view expression) = 0;
+// What the analysis takes for granted of every calling convention, as the code generator does.
+constexpr unsigned stackAlignment = 16;  // at a call
+constexpr unsigned preservedSize = 8;    // the low bytes of a callee-saved register, in either bank
 
-  MentionIndex add(const Mention& mention) {
-    mentions.push_back(mention);
-    return static_cast<MentionIndex>(mentions.size() - 1);
-  }
-
-  Location location;  // for `fail`
-  // These are empty at the start of each instruction.
-  std::vector<Mention> mentions;
-  std::vector<Step> steps;
-  Control control;
-
- protected:
-  ~InstructionSink() = default;
-};
-
+// What the analysis needs to know of a target's registers, beyond its RegisterFile.
 struct Conventions {
-  std::string_view lineComment;  // "#" or "//"
-  unsigned wordBytes = 4;        // of `.word`
-  unsigned vectorBytes = 8;      // of a whole register of the float bank
+  unsigned returnAddressBytes() const { return link == noMachineRegister ? generalSize : 0; }
+
+  unsigned vectorBytes = 8;  // of a whole register of the float bank
+  // In a list of consecutive registers, the first of an aligned group of so many follows its last.
+  unsigned listCycle = 64;
   MachineRegister flags = noMachineRegister;
   ByteMask allFlags = 0;
   MachineRegister link = noMachineRegister;  // none if a call pushes the return address
@@ -47,17 +29,19 @@ struct Conventions {
   RegisterMask lowByteArguments = 0;  // those of them in which only the low byte is passed
 };
 
-// A target's GNU assembly: how to read an instruction, and how to write the few that allocation adds. Of a
-// callee-saved register of the float bank, the low 8 bytes are preserved.
+// A target's GNU assembly: how to read an instruction, and how to write the few that allocation adds.
 class Syntax {
  public:
-  explicit Syntax(const Conventions& targetConventions) : conventions(targetConventions) {}
+  Syntax(const AssemblerInfo& info, const Conventions& targetConventions)
+      : assembler(info), conventions(targetConventions) {}
 
   // `text` is one statement, trimmed, with no label, comment or alias left. Fails, naming it, for an
-  // instruction, register or form of operands that it does not know.
-  virtual void read(std::string_view text, InstructionSink& sink) const = 0;
+  // instruction, register or form of operands that the target does not know.
+  void read(std::string_view text, InstructionSink& sink) const;
   // For the few instructions and prefixes that people write as data. False for any other bytes.
-  virtual bool readBytes(std::string_view bytes, InstructionSink& sink) const = 0;
+  bool readBytes(std::string_view bytes, InstructionSink& sink) const;
+  // Whether a bare name as the last operand may be a label or the like. The mnemonic is in lower case.
+  virtual bool endsInName(std::string_view mnemonic) const = 0;
 
   // By any of its names, with or without `%`. None if there is no such register.
   virtual MachineRegister findRegister(std::string_view name) const = 0;
@@ -77,10 +61,18 @@ class Syntax {
   // it has no such constant, writes its address back, or could not be encoded.
   virtual std::optional<std::string> displace(std::string_view text, int64_t amount) const = 0;
 
+  const AssemblerInfo assembler;
   const Conventions conventions;
 
  protected:
   ~Syntax() = default;
+
+ private:
+  // Adds the mentions, steps and control of `sink.text`.
+  virtual void describe(InstructionSink& sink) const = 0;
+  // The text of the one instruction that the bytes encode. Empty if they are not one that people write as
+  // data.
+  virtual std::string disassemble(std::string_view /*bytes*/) const { return {}; }
 };
 
 }  // namespace usm::assembly

@@ -26,10 +26,7 @@ std::string assemble(AssemblyInput& input) {
   const MemoryFile object;
   const MemoryFile log;
   Command command{assemblerFor(TargetMachine(*input.listing.isa))};
-  // What gcc tells it.
-  if (input.listing.isa->name == "riscv64")
-    command.insert(command.end(),
-                   {"-fpic", "-march=rv64imafdc_zicsr_zifencei", "-mabi=lp64d", "-misa-spec=20191213"});
+  for (const std::string_view option : input.listing.syntax->assembler.options) command.emplace_back(option);
   for (const std::string& path : input.options.includeFolders) command.insert(command.end(), {"-I", path});
   command.insert(command.end(), {text.path(), "-o", object.path()});
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "assembly/reader/target_clues.h"
 #include "assembly/reader/words.h"
 #include "driver/assembly/preprocessor.h"
+#include "driver/assembly/target_guess.h"
 #include "driver/job.h"
 #include "driver/targets.h"
 #include "engine/plugin/target.h"
@@ -61,11 +61,10 @@ AssemblyInput::AssemblyInput(const Source& source, const Options& jobOptions, bo
 }
 
 void AssemblyInput::chooseTarget() {
-  std::string_view name = targetInName(source_.name(), *registry, options);
+  std::string name(targetInName(source_.name(), *registry, options));
   if (name.empty()) name = options.target;
   isTargetGuessed_ = name.empty();
-  if (name.empty()) name = gas::guessTarget(source_.text());
-  if (name.empty()) name = hostTarget();
+  if (name.empty()) name = guessTarget(source_.text(), options);
   const Isa& isa = requireTarget(*registry, name);
   if (isa.target->assemblySyntax == nullptr) fail({}, "the target {} does not read assembly", name);
   listing.isa = &isa;

@@ -102,7 +102,7 @@ class Lifter {
   void addCall(const Statement& call, const Boundary& boundary, RoutineId callee) {
     const bool isHelper = callee && !analysis_.routines.all[callee].followsConvention;
     addArguments(boundary, callee);
-    if (!callee && !call.preservesRegisters) return addAll(defs_, analysis_.classes.results);
+    if (!callee && !call.control.callsDescriptor) return addAll(defs_, analysis_.classes.results);
     // The scheme takes every other scratch register for lost.
     addAll(uses_, boundary.survives & analysis_.classes.scratch);
     addAll(defs_, boundary.defines | (boundary.survives & analysis_.classes.scratch) |

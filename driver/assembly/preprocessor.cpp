@@ -14,6 +14,7 @@ namespace {
 using Command = std::vector<std::string>;
 using Severity = Diagnostic::Severity;
 
+// A few macros can expand to more than any memory holds. No real file comes near these.
 constexpr Subprocess::Limits limits{.mebibytes = 512, .seconds = 10};
 
 // Without the target's compiler, the host's preprocessor stands in, with the macros that name the target.
@@ -25,13 +26,10 @@ Command preprocessorFor(const TargetMachine& machine) {
          toolchain.packageOf("gcc"));
   }
   if (toolchain.isForHost) return {"cpp"};
-  const std::string target(machine.target().architecture);
-  Command command{"cpp",        "-undef",    "-nostdinc",   "-D__ELF__",           "-D__linux__",
-                  "-D__LP64__", "-D_LP64=1", "-D__PIC__=2", "-D__" + target + "__"};
-  if (target == "aarch64")
-    command.insert(command.end(), {"-D__AARCH64EL__", "-D__ARM_ARCH=8", "-D__ARM_NEON"});
-  if (target == "riscv64")
-    command.insert(command.end(), {"-D__riscv", "-D__riscv_xlen=64", "-D__riscv_flen=64"});
+  Command command{"cpp",        "-undef",    "-nostdinc",   "-D__ELF__",
+                  "-D__LP64__", "-D_LP64=1", "-D__PIC__=2", fmt::format("-D__{}__", machine.system().name)};
+  for (const std::string_view macro : machine.target().assemblySyntax().assembler.macros)
+    command.push_back(fmt::format("-D{}", macro));
   return command;
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "assembly/syntax/operand_text.h"
 #include "assembly/syntax/role_table.h"
 #include "isa/aarch64/asm/roles_table.h"
 #include "tests/assembly/role_oracle.h"
@@ -104,7 +105,7 @@ Choices choicesOfKind(const std::string& kind) {
   static const Choices vectors{{"v%.8b", 1, 8},  {"v%.16b", 1, 16}, {"v%.2h", 2, 4},  {"v%.4h", 2, 8},
                                {"v%.8h", 2, 16}, {"v%.2s", 4, 8},   {"v%.4s", 4, 16}, {"v%.1d", 8, 8},
                                {"v%.2d", 8, 16}, {"v%.1q", 16, 16}};
-  if (kind == "gpr") return anyOf("w%|x%");
+  if (kind == "r") return anyOf("w%|x%");
   if (kind == "fp") return {{"b%", 1}, {"h%", 2}, {"s%", 4}, {"d%", 8}, {"q%", 16}};
   if (kind == "vec") return vectors;
   if (kind == "imm") return anyOf("#0|#3|#8|#16|#90|#0xff00");
@@ -125,12 +126,11 @@ Choices choicesOfKind(const std::string& kind) {
   return lists;
 }
 
-// Nothing for a word of a pattern that is no operand.
-Choices choicesOf(std::string word) {
+Choices choicesOf(const assembly::Pattern::Operand& operand) {
   static const std::map<std::string, std::string> words{
       {"float", "#0.0|#1.5"},
-      {"address", "literal"},
-      {"target", "literal"},
+      {"symbol", "literal"},
+      {"label", "literal"},
       {"shift", "lsl #0|lsl #12|lsl 16|lsr #9|asr #17|ror #8|msl #8|uxtb|sxth #1|uxtw|sxtw #2|uxtx"},
       {"condition", "eq|lo|mi|vs|hi|lt|gt|al"},
       {"prefetch", "pldl1keep"},
@@ -140,21 +140,15 @@ Choices choicesOf(std::string word) {
       {"[signed]", "[x10, #8]|[x10, #8]!"},
       {"[list]", "[x10]|[x10], x11|[x10], #4|[x10], #32|[x10], #48"},
       {"[base]", "[x10]"}};
-  const bool isOptional = word.ends_with('?');
-  if (isOptional) word.pop_back();
   Choices choices;
-  if (const size_t open = word.find('('); open != std::string::npos) {
-    for (const std::string& kind : split(word.substr(open + 1, word.find(')') - open - 1), '|')) {
-      for (const Choice& choice : choicesOfKind(kind)) choices.push_back(choice);
-    }
-  } else if (word.starts_with('\'')) {
-    choices = anyOf(word.substr(1, word.size() - 2));
-  } else if (word == "imm") {
-    choices = choicesOfKind(word);
-  } else if (words.contains(word)) {
-    choices = anyOf(words.at(word));
+  for (std::string_view keywords = operand.role.keywords; !keywords.empty();)
+    choices.push_back({std::string(assembly::takeUntil(keywords, '/'))});
+  for (const std::string_view name : operand.kinds) {
+    const std::string kind(name);
+    for (const Choice& choice : words.contains(kind) ? anyOf(words.at(kind)) : choicesOfKind(kind))
+      choices.push_back(choice);
   }
-  if (isOptional) choices.push_back({""});
+  if (operand.role.isOptional) choices.push_back({""});
   return choices;
 }
 
@@ -193,10 +187,10 @@ void addOperandLists(const std::vector<Choices>& slots, std::vector<const Choice
   }
 }
 
-Texts operandListsOf(std::string_view pattern) {
+Texts operandListsOf(const assembly::Pattern& pattern) {
   std::vector<Choices> slots;
-  for (const std::string& word : split(pattern, ' ')) {
-    if (Choices choices = choicesOf(word); !choices.empty()) slots.push_back(std::move(choices));
+  for (const assembly::Pattern::Operand& operand : pattern.operands) {
+    if (!operand.role.isImplied) slots.push_back(choicesOf(operand));
   }
   std::vector<const Choice*> chosen;
   Texts lists;
@@ -239,15 +233,14 @@ TEST(Aarch64Roles, HoldWhenEveryFormIsRun) {
   std::set<std::string> rows;  // each mnemonic with each of its patterns
   std::unordered_multimap<std::string, const std::string*> origins;
   std::map<std::string_view, Texts> operandLists;
-  assembly::RoleTable(aarch64::roleText).forEach([&](std::string_view name, auto patterns) {
-    const std::string mnemonic(name);
-    for (const std::string_view pattern : patterns) {
-      if (!operandLists.contains(pattern)) operandLists[pattern] = operandListsOf(pattern);
-      const std::string& origin = *rows.insert(fmt::format("{}: {}", pattern, mnemonic)).first;
-      for (const std::string& list : operandLists[pattern])
-        origins.emplace(candidates.emplace_back(mnemonic + list), &origin);
-    }
-  });
+  assembly::RoleTable(aarch64::roleText)
+      .forEach([&](std::string_view name, const assembly::Pattern& pattern) {
+        const std::string mnemonic(name);
+        if (!operandLists.contains(pattern.text)) operandLists[pattern.text] = operandListsOf(pattern);
+        const std::string& origin = *rows.insert(fmt::format("{}: {}", pattern.text, mnemonic)).first;
+        for (const std::string& list : operandLists[pattern.text])
+          origins.emplace(candidates.emplace_back(mnemonic + list), &origin);
+      });
 
   const assembly::Syntax& syntax = syntaxOf("aarch64");
   std::set<std::string> unproven = rows;
@@ -270,9 +263,10 @@ TEST(Aarch64Roles, HoldWhenEveryFormIsRun) {
 // Reads as the real one does, and then plants the fault that follows `//`.
 class FaultySyntax final : public assembly::Syntax {
  public:
-  FaultySyntax() : Syntax(syntaxOf("aarch64").conventions) {}
+  FaultySyntax() : Syntax(syntaxOf("aarch64").assembler, syntaxOf("aarch64").conventions) {}
 
-  void read(std::string_view text, assembly::InstructionSink& sink) const override {
+  void describe(assembly::InstructionSink& sink) const override {
+    const std::string_view text = sink.text;
     syntaxOf("aarch64").read(text.substr(0, text.find(" //")), sink);
     if (text.ends_with("reads less")) sink.mentions.back().reads &= sink.mentions.back().reads - 1;
     if (text.ends_with("writes less")) sink.mentions[0].writes >>= 1;
@@ -280,7 +274,7 @@ class FaultySyntax final : public assembly::Syntax {
     if (text.ends_with("low")) sink.mentions.back().use = assembly::Mention::Use::LowToHigh;
     if (text.ends_with("step")) sink.steps[0].constant++;
   }
-  bool readBytes(std::string_view, assembly::InstructionSink&) const override { return false; }
+  bool endsInName(std::string_view) const override { return false; }
   MachineRegister findRegister(std::string_view) const override { return noMachineRegister; }
   std::string spell(MachineRegister, uint8_t) const override { return {}; }
   std::string nameOf(MachineRegister) const override { return {}; }

@@ -107,11 +107,11 @@ TEST_F(AssemblyReader, TellsCodeFromDataAndSectionsApart) {
 
 TEST_F(AssemblyReader, KnowsCallsToDescriptors) {
   read("call *x@TLSCALL(%rax)\ncall *(%rax)");
-  EXPECT_TRUE(statement("call *x@TLSCALL(%rax)").preservesRegisters);
-  EXPECT_FALSE(statement("call *(%rax)").preservesRegisters);
+  EXPECT_TRUE(statement("call *x@TLSCALL(%rax)").control.callsDescriptor);
+  EXPECT_FALSE(statement("call *(%rax)").control.callsDescriptor);
   read(".tlsdesccall x\nblr x1\nblr x2", "a.aarch64.s");
-  EXPECT_TRUE(statement("blr x1").preservesRegisters);
-  EXPECT_FALSE(statement("blr x2").preservesRegisters);
+  EXPECT_TRUE(statement("blr x1").control.callsDescriptor);
+  EXPECT_FALSE(statement("blr x2").control.callsDescriptor);
 }
 
 TEST_F(AssemblyReader, PutsVirtualRegistersThroughMacrosAndAliases) {

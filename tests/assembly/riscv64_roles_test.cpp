@@ -102,8 +102,8 @@ TEST(Riscv64Roles, HoldWhenEveryFormIsRun) {
   if (!Toolchain::of("riscv64").isAvailable()) GTEST_SKIP() << "no toolchain for riscv64";
   Texts candidates;
   std::set<std::string> unproven;
-  assembly::RoleTable(riscv64::roleText).forEach([&](std::string_view mnemonic, auto /*patterns*/) {
-    unproven.emplace(mnemonic);
+  assembly::RoleTable(riscv64::roleText).forEach([&](std::string_view mnemonic, const auto& /*pattern*/) {
+    if (!unproven.emplace(mnemonic).second) return;
     for (const std::string& list : operandLists) candidates.push_back(std::string(mnemonic) + " " + list);
   });
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -60,18 +61,17 @@ struct Candidate {
 };
 
 // With `shift` 1, the second operand repeats the first one's register.
-std::vector<Candidate> operandListsOf(std::string_view pattern, size_t shift) {
+std::vector<Candidate> operandListsOf(const assembly::Pattern& pattern, size_t shift) {
   std::vector<Candidate> lists{{.isPlain = shift == 0}};
   size_t position = 0;
-  for (const std::string& role : split(pattern.substr(0, pattern.find(';')), ',')) {
-    const Words words = split(role, ' ');
-    const std::string& kinds = words.at(words.size() > 1 ? 1 : 0);
-    if (kinds[0] == '(') continue;
+  for (const auto& [role, kinds, details] : pattern.operands) {
+    if (role.isImplied) continue;
+    const char* star = pattern.traits.isIndirect() ? "*" : "";
     std::vector<Candidate> longer;
-    for (const std::string& kind : split(kinds, '/')) {
-      for (const std::string& spelling : spellingsOf(kind, position == 1 ? 1 - shift : position)) {
+    for (const std::string_view kind : kinds) {
+      for (const std::string& spelling :
+           spellingsOf(std::string(kind), position == 1 ? 1 - shift : position)) {
         const bool isPlain = spelling[0] != '$' || spelling == "$22";
-        const char* star = role.ends_with("m pointer") ? "*" : "";
         for (const Candidate& list : lists) {
           longer.push_back(
               {list.operands + (position == 0 ? " " : ", ") + star + spelling, list.isPlain && isPlain});
@@ -84,13 +84,20 @@ std::vector<Candidate> operandListsOf(std::string_view pattern, size_t shift) {
   return lists;
 }
 
-Words suffixesOf(std::string_view pattern) {
+Words suffixesOf(const assembly::Pattern& pattern) {
   Words suffixes{""};
-  if (const size_t at = pattern.find("size="); at != std::string_view::npos) {
-    for (const char letter : pattern.substr(at + 5, pattern.find(' ', at) - at - 5))
-      suffixes.emplace_back(1, letter);
+  for (std::string_view trait : pattern.ownTraits) {
+    if (assembly::takeUntil(trait, '=') != "size") continue;
+    for (const char letter : trait) suffixes.emplace_back(1, letter);
   }
   return suffixes;
+}
+
+// Whether its VEX form has one more operand than the pattern.
+bool splitsWithVex(const assembly::Pattern& pattern) {
+  return std::ranges::any_of(pattern.operands, [](const assembly::Pattern::Operand& operand) {
+    return !operand.ownDetails.empty() && assembly::isAmong(operand.ownDetails.back(), "dest scalar merge");
+  });
 }
 
 // AVX-512, nested frames, 16-bit jumps, and two mistakes that the assembler lets pass.
@@ -104,24 +111,21 @@ bool isUnsupported(const X86Instance& instance) {
 std::vector<X86Instance> makeInstances() {
   std::vector<X86Instance> all;
   std::map<std::string_view, std::vector<Candidate>> listsByPattern;
-  assembly::RoleTable(x86_64::roleText).forEach([&](std::string_view name, auto patterns) {
-    for (const std::string_view pattern : patterns) {
-      std::vector<Candidate>& lists = listsByPattern[pattern];
-      if (lists.empty()) {
-        lists = operandListsOf(pattern, 0);
-        if (pattern.find("idiom") != std::string_view::npos) {
-          for (const Candidate& list : operandListsOf(pattern, 1)) lists.push_back(list);
-        }
+  assembly::RoleTable(x86_64::roleText).forEach([&](std::string_view name, const assembly::Pattern& pattern) {
+    std::vector<Candidate>& lists = listsByPattern[pattern.text];
+    if (lists.empty()) {
+      lists = operandListsOf(pattern, 0);
+      if (pattern.traits.cancels) {
+        for (const Candidate& list : operandListsOf(pattern, 1)) lists.push_back(list);
       }
-      for (const std::string& suffix : suffixesOf(pattern)) {
-        for (const Candidate& list : lists) {
-          all.push_back({std::string(name), std::string(name) + suffix + list.operands, {}, list.isPlain});
-          // A VEX form has one more operand than its pattern.
-          for (const char* extra : {", %xmm12", ", %ymm12"}) {
-            if (name[0] != 'v' || pattern.find("out ") != std::string_view::npos) break;
-            all.push_back(
-                {std::string(name), std::string(name) + suffix + list.operands + extra, {}, list.isPlain});
-          }
+    }
+    for (const std::string& suffix : suffixesOf(pattern)) {
+      for (const Candidate& list : lists) {
+        all.push_back({std::string(name), std::string(name) + suffix + list.operands, {}, list.isPlain});
+        for (const char* extra : {", %xmm12", ", %ymm12"}) {
+          if (name[0] != 'v' || !splitsWithVex(pattern)) break;
+          all.push_back(
+              {std::string(name), std::string(name) + suffix + list.operands + extra, {}, list.isPlain});
         }
       }
     }

@@ -156,7 +156,7 @@ TEST(X86Roles, EveryMnemonicHasAFormThatAssembles) {
   if (!hasX86Assembler()) GTEST_SKIP();
   std::set<std::string, std::less<>> assembled;
   for (const X86Instance& instance : x86Instances()) assembled.insert(instance.mnemonic);
-  assembly::RoleTable(x86_64::roleText).forEach([&](std::string_view name, auto) {
+  assembly::RoleTable(x86_64::roleText).forEach([&](std::string_view name, const auto&) {
     EXPECT_TRUE(assembled.contains(name)) << name;
   });
   EXPECT_GT(assembled.size(), 1000U);

@@ -14,26 +14,23 @@ using assembly::noMention;
 constexpr RegisterMask generalRegisters = maskOf(Sp) - 1;
 constexpr RegisterMask lowVectors = RegisterMask{0xFFFF} << V0;
 
-std::optional<int64_t> evaluate(Reading& reading, std::string_view text) {
+std::optional<int64_t> evaluate(Described& described, std::string_view text) {
   const auto [relocation, expression] = parseImmediate(text);
   if (relocation.empty()) {
-    if (const std::optional<int64_t> number = parseNumber(expression)) return number;
-    return reading.sink.evaluate(expression);
+    if (const std::optional<int64_t> number = assembly::literalIn(expression)) return number;
+    return described.sink.evaluate(expression);
   }
-  reading.relocation = relocation;
-  reading.sink.evaluate(expression);
+  described.relocation = relocation;
+  described.sink.evaluate(expression);
   return std::nullopt;
 }
 
-MentionIndex addMention(Reading& reading, const RegisterName& name, Mention mention) {
+MentionIndex addMention(Described& described, const NamedRegister& name, Mention mention) {
   if (name.reg == Zero) return noMention;
-  mention.allowed &= name.reg == Sp ? maskOf(Sp) : name.isGeneral() ? generalRegisters : floatRegisters;
-  mention.offset = static_cast<uint16_t>(name.text.data() - reading.text.data());
-  mention.length = static_cast<uint16_t>(name.text.size());
-  mention.reg = name.reg;
-  mention.bank = name.isGeneral() ? Bank::Integer : Bank::Float;
-  mention.view = name.view;
-  return reading.sink.add(mention);
+  mention.allowed &= name.reg == Sp               ? maskOf(Sp)
+                     : name.bank == Bank::Integer ? generalRegisters
+                                                  : floatRegisters;
+  return described.sink.add(name, mention);
 }
 
 // The first `count` bytes of every `period`, in a vector.
@@ -43,86 +40,83 @@ ByteMask repeated(unsigned count, unsigned period) {
   return bytes;
 }
 
-ByteMask bytesOfVector(Part part, unsigned size, unsigned element) {
+ByteMask bytesOfVector(Elements elements, unsigned size, unsigned element) {
   const ByteMask whole = lowBytes(size);
-  switch (part) {
-    case Part::Lower: return lowBytes(size / 2);
-    case Part::Upper: return whole & ~lowBytes(size / 2);
-    case Part::Next: return (whole << size) & lowBytes(16);
-    case Part::Even: return whole & repeated(element, 2 * element);
-    case Part::Odd: return whole & ~repeated(element, 2 * element);
-    case Part::Narrow: return whole & repeated(element / 2, element);
-    case Part::Top: return whole & ~(whole >> element);
+  switch (elements) {
+    case Elements::Lower: return lowBytes(size / 2);
+    case Elements::Upper: return whole & ~lowBytes(size / 2);
+    case Elements::Next: return (whole << size) & lowBytes(16);
+    case Elements::Even: return whole & repeated(element, 2 * element);
+    case Elements::Odd: return whole & ~repeated(element, 2 * element);
+    case Elements::Narrow: return whole & repeated(element / 2, element);
+    case Elements::Top: return whole & ~(whole >> element);
     default: return whole;
   }
 }
 
-uint8_t sizeOfPart(const Reading& reading, Part part, const TextOperand& operand) {
-  switch (part) {
-    case Part::Byte: return 1;
-    case Part::Half: return 2;
-    case Part::Word: return 4;
-    case Part::Fit: return std::min(operand.size, reading.operands[0].elementSize);
-    case Part::Complex: return operand.kind == TextOperand::Lane ? 2 * operand.size : operand.size;
-    default: return operand.size;
+uint8_t sizeOfPart(const Described& described, const Role& role, const TextOperand& operand) {
+  switch (role.elements) {
+    case Elements::Fit: return std::min(operand.size, described.operands[0].elementSize);
+    case Elements::Complex: return operand.kind == TextOperand::Lane ? 2 * operand.size : operand.size;
+    default: return static_cast<uint8_t>(role.bytesWithin(operand.size));
   }
 }
 
-void readRegister(Reading& reading, const Slot& slot, const TextOperand& operand,
-                  Reading::Argument& argument) {
-  argument.size = sizeOfPart(reading, slot.part, operand);
+void readRegister(Described& described, const Role& role, const TextOperand& operand,
+                  Described::Argument& argument) {
+  argument.size = sizeOfPart(described, role, operand);
   argument.elementSize = operand.elementSize;
   ByteMask bytes = lowBytes(argument.size);
-  ByteMask written = lowBytes(operand.name.isGeneral() ? 8 : 16);
-  Mention mention{.use = slot.role.use};
+  ByteMask written = lowBytes(operand.name.bank == Bank::Integer ? 8 : 16);
+  Mention mention{.use = role.use, .isEarly = role.isEarly};
   if (operand.kind == TextOperand::Lane) {
-    const int64_t lane = evaluate(reading, operand.laneIndex).value_or(-1);
+    const int64_t lane = evaluate(described, operand.laneIndex).value_or(-1);
     if (lane < 0 || lane >= 16 / argument.size) {
-      fail(reading.sink.location, "the lane of '{}' is not a constant within the register", operand.text);
+      fail(described.sink.location, "the lane of '{}' is not a constant within the register", operand.text);
     }
     argument.firstByte = static_cast<uint8_t>(lane * argument.size);
     written = bytes <<= argument.firstByte;
     // Arithmetic by a 16-bit element has four bits for the register.
-    if (argument.size == 2 && slot.role.reads && slot.role.use == Mention::Use::Computed) {
+    if (argument.size == 2 && role.reads && role.use == Mention::Use::Computed) {
       mention.allowed = lowVectors;
       if ((maskOf(operand.name.reg) & ~lowVectors) != 0) {
-        fail(reading.sink.location, "'{}' must be an element of v0 to v15", operand.text);
+        fail(described.sink.location, "'{}' must be an element of v0 to v15", operand.text);
       }
     }
   } else if (operand.kind == TextOperand::Vector) {
-    bytes = bytesOfVector(slot.part, operand.size, operand.elementSize);
-    if (slot.part == Part::Upper) written = bytes;
+    bytes = bytesOfVector(role.elements, operand.size, operand.elementSize);
+    if (role.elements == Elements::Upper) written = bytes;
   }
-  mention.reads = slot.role.reads ? bytes : 0;
-  mention.writes = slot.role.writes ? written : 0;
+  mention.reads = role.reads ? bytes : 0;
+  mention.writes = role.writes ? written : 0;
   mention.followsPrevious = argument.count != 0;
-  const MentionIndex index = addMention(reading, operand.name, mention);
+  const MentionIndex index = addMention(described, operand.name, mention);
   if (argument.count++ == 0) argument.mention = index;
 }
 
-void readList(Reading& reading, const Slot& slot, std::string_view text, Reading::Argument& argument) {
-  const RegisterList list = parseList(text, reading.sink.location);
+void readList(Described& described, const Role& role, std::string_view text, Described::Argument& argument) {
+  const RegisterList list = parseList(text, described.sink.location);
   bool wraps = false;
   for (size_t i = 0; i < list.size(); i++) {
-    readRegister(reading, slot, list[i], argument);
+    readRegister(described, role, list[i], argument);
     if (i == 0 || list[i].name.reg == noMachineRegister || list[i - 1].name.reg == noMachineRegister)
       continue;
     if (list[i].name.reg != V0 + (list[i - 1].name.reg + 1) % 32) {
-      fail(reading.sink.location, "the registers of '{}' are not consecutive", text);
+      fail(described.sink.location, "the registers of '{}' are not consecutive", text);
     }
     wraps |= list[i].name.reg == V0;
   }
   if (!wraps) return;
   // v0 follows v31 in a list alone, so such a list stays where it is.
-  for (Mention& mention : std::span(reading.sink.mentions).last(list.size())) {
+  for (Mention& mention : std::span(described.sink.mentions).last(list.size())) {
     if (mention.isVirtual())
-      fail(reading.sink.location, "'{}' wraps around and has a virtual register", text);
+      fail(described.sink.location, "'{}' wraps around and has a virtual register", text);
     mention.followsPrevious = false;
     mention.allowed = maskOf(mention.reg);
   }
 }
 
-bool isAllowed(Addressing addressing, const Reading::Address& address, bool isByRegister) {
+bool isAllowed(Addressing addressing, const Described::Address& address, bool isByRegister) {
   const bool writesBack = address.isPreIndexed || address.isPostIndexed;
   switch (addressing) {
     case Addressing::Any: return !(isByRegister && writesBack);
@@ -135,10 +129,10 @@ bool isAllowed(Addressing addressing, const Reading::Address& address, bool isBy
   return false;
 }
 
-void readAddress(Reading& reading, const Slot& slot, std::span<const TextOperand> operands) {
-  const Location location = reading.sink.location;
+void readAddress(Described& described, const Role& role, std::span<const TextOperand> operands) {
+  const Location location = described.sink.location;
   TextAddress written = parseAddress(operands[0].text, location);
-  Reading::Address& address = reading.address;
+  Described::Address& address = described.address;
   address.isPreIndexed = written.isPreIndexed;
   address.isPostIndexed = operands.size() > 1;
   if (address.isPostIndexed) {
@@ -150,109 +144,106 @@ void readAddress(Reading& reading, const Slot& slot, std::span<const TextOperand
   const bool isByRegister = written.offset.kind == TextOperand::General;
   const bool writesBack = address.isPreIndexed || address.isPostIndexed;
   address.base = addMention(
-      reading, written.base.name,
+      described, written.base.name,
       {.reads = 0xFF,
        .writes = writesBack ? 0xFFU : 0,
        .use = Mention::Use::Address,
        .isEarly = writesBack && !(isByRegister && written.offset.name.isSameAs(written.base.name))});
   if (isByRegister) {
     address.offset.reset();
-    address.index = addMention(reading, written.offset.name,
+    address.index = addMention(described, written.offset.name,
                                {.reads = lowBytes(written.offset.size), .use = Mention::Use::Address});
   } else if (!written.offset.text.empty()) {
-    address.offset = evaluate(reading, written.offset.text);
+    address.offset = evaluate(described, written.offset.text);
   }
-  if (!isAllowed(slot.addressing, address, isByRegister)) {
-    fail(location, "'{}' does not have this way of addressing", reading.mnemonic);
+  if (!isAllowed(role.addressing, address, isByRegister)) {
+    fail(location, "'{}' does not have this way of addressing", described.mnemonic);
   }
 }
 
-void readShift(Reading& reading, std::string_view text) {
-  reading.shift = *parseShift(text);
-  if (!reading.shift.amount.empty()) reading.shiftAmount = evaluate(reading, reading.shift.amount);
-  const size_t index = reading.last;
-  if (reading.arguments[index].mention == noMention) return;
-  Mention& mention = reading.sink.mentions[reading.arguments[index].mention];
-  const int64_t bits = 8 * reading.arguments[index].size;
-  const int64_t amount = reading.shiftAmount.value_or(0) & 63;
-  switch (reading.shift.kind) {
-    case Shift::Kind::Left: return reading.readOnlyBits(index, 0, bits - amount);
+void readShift(Described& described, std::string_view text) {
+  described.shift = *parseShift(text);
+  if (!described.shift.amount.empty()) described.shiftAmount = evaluate(described, described.shift.amount);
+  const size_t index = described.last;
+  if (described.arguments[index].mention == noMention) return;
+  Mention& mention = described.sink.mentions[described.arguments[index].mention];
+  const int64_t bits = 8 * described.arguments[index].size;
+  const int64_t amount = described.shiftAmount.value_or(0) & 63;
+  switch (described.shift.kind) {
+    case Shift::Kind::Left: return described.readOnlyBits(index, 0, bits - amount);
     case Shift::Kind::Extend:
       // The extension counts, not the name: `w4, uxtx` is all of x4.
-      mention.reads = lowBytes(std::min(reading.shift.extendedBytes, reading.arguments[0].size));
+      mention.reads = lowBytes(std::min(described.shift.extendedBytes, described.arguments[0].size));
       return;
-    case Shift::Kind::Right: reading.readOnlyBits(index, amount, bits); [[fallthrough]];
+    case Shift::Kind::Right: described.readOnlyBits(index, amount, bits); [[fallthrough]];
     case Shift::Kind::Other: mention.use = Mention::Use::Computed;
   }
 }
 
-void readOperand(Reading& reading, size_t index) {
-  const Slot& slot = reading.form.slots[index];
-  const TextOperand& operand = reading.operands[index];
-  Reading::Argument& argument = reading.arguments[index];
-  switch (slot.type) {
-    case Slot::Type::Value:
-      reading.last = index;
+void readOperand(Described& described, size_t index) {
+  const Role& role = described.form.roles[index];
+  const TextOperand& operand = described.operands[index];
+  Described::Argument& argument = described.arguments.at(index);
+  switch (role.type) {
+    case Role::Type::Value:
+      described.last = index;
       if (operand.kind == TextOperand::Expression) {
-        argument.value = evaluate(reading, operand.text);
+        argument.value = evaluate(described, operand.text);
       } else if (operand.kind == TextOperand::List || operand.kind == TextOperand::LaneList) {
-        readList(reading, slot, operand.text, argument);
+        readList(described, role, operand.text, argument);
       } else {
-        readRegister(reading, slot, operand, argument);
+        readRegister(described, role, operand, argument);
       }
       return;
-    case Slot::Type::Address:
-      argument.value = evaluate(reading, operand.text.substr(operand.text.starts_with('=')));
+    case Role::Type::Symbol:
+      argument.value = evaluate(described, operand.text.substr(operand.text.starts_with('=')));
       return;
-    case Slot::Type::Target: return reading.sink.setTarget(parseImmediate(operand.text).expression);
-    case Slot::Type::Shift: return readShift(reading, operand.text);
-    case Slot::Type::Memory: return readAddress(reading, slot, reading.operands.subspan(index));
-    case Slot::Type::Condition:
-      if (const ByteMask flags = *flagsOfCondition(lowered(operand.text))) {
-        reading.sink.add(impliedMention(Flags, flags, 0));
-      }
-      return;
-    case Slot::Type::Float:
-    case Slot::Type::Keyword:
-    case Slot::Type::Prefetch: return;
+    case Role::Type::Label: return described.sink.setTarget(parseImmediate(operand.text).expression);
+    case Role::Type::Shift: return readShift(described, operand.text);
+    case Role::Type::Memory: return readAddress(described, role, described.operands.subspan(index));
+    case Role::Type::Condition: described.testedFlags |= *flagsOfCondition(lowered(operand.text)); return;
+    case Role::Type::Float:
+    case Role::Type::Keyword:
+    case Role::Type::Prefetch: return;
   }
 }
 
-void addImplied(Reading& reading) {
-  std::vector<Mention>& mentions = reading.sink.mentions;
-  for (const Mention& mention : reading.form.implied) {
-    // A conditional comparison has mentioned the flags already.
-    if (!mentions.empty() && mention.reg == Flags && mentions.back().reg == Flags) {
-      mentions.back().writes = mention.writes;
-    } else {
-      mentions.push_back(mention);
-    }
+void addImplied(Described& described) {
+  const Form& form = described.form;
+  for (const Role& role : form.implied()) described.sink.addImplied(role);
+  if (form.isConditional) {
+    const std::string_view condition = described.mnemonic.substr(described.mnemonic.size() - 2);
+    described.testedFlags |= *flagsOfCondition(condition);
+    if (condition == "eq") described.sink.control.condition = assembly::Control::Condition::Equal;
+    if (condition == "ne") described.sink.control.condition = assembly::Control::Condition::NotEqual;
   }
+  described.sink.addFlags(Flags, described.testedFlags | form.flagsTested, form.flagsCopied, form.flagsSet);
 }
 
-void cancel(Reading& reading) {
-  const TextOperand& left = reading.operands[reading.last - 1];
-  const TextOperand& right = reading.operands[reading.last];
-  reading.isCancelled = reading.last + 1 == reading.operands.size() && reading.isRegister(reading.last) &&
-                        left.size == right.size && left.name.isSameAs(right.name) && left.name.reg != Zero;
-  if (!reading.isCancelled) return;
-  reading.sink.mentions[reading.arguments[reading.last - 1].mention].reads = 0;
-  reading.sink.mentions[reading.arguments[reading.last].mention].reads = 0;
+void cancel(Described& described) {
+  const TextOperand& left = described.operands[described.last - 1];
+  const TextOperand& right = described.operands[described.last];
+  described.isCancelled = described.last + 1 == described.operands.size() &&
+                          described.isRegister(described.last) && left.size == right.size &&
+                          left.name.isSameAs(right.name) && left.name.reg != Zero;
+  if (!described.isCancelled) return;
+  described.sink.mentions[described.arguments[described.last - 1].mention].reads = 0;
+  described.sink.mentions[described.arguments[described.last].mention].reads = 0;
 }
 
 // The linker rewrites the sequences that reach thread-local data, and takes their registers for granted.
-void constrainTls(Reading& reading) {
-  const auto name = lowered(reading.relocation);
+void constrainTls(Described& described) {
+  const auto name = lowered(described.relocation);
   const std::string_view relocation = name;
-  std::vector<Mention>& mentions = reading.sink.mentions;
+  std::vector<Mention>& mentions = described.sink.mentions;
   if (relocation.starts_with("tlsdesc") || relocation.starts_with("tlsgd") ||
       relocation.starts_with("tlsld")) {
     for (Mention& mention : mentions) {
       if (mention.isVirtual())
-        fail(reading.sink.location, "the registers of a TLS sequence cannot be virtual");
+        fail(described.sink.location, "the registers of a TLS sequence cannot be virtual");
       mention.allowed = maskOf(mention.reg);
     }
-  } else if (relocation == "gottprel_lo12" && reading.address.base == 1 &&
+  } else if (relocation == "gottprel_lo12" && described.address.base == 1 &&
              mentions[0].reg == mentions[1].reg) {
     // The load may become a `movk`, which needs what the `adrp` left in its destination.
     mentions[0].reads = mentions[1].reads;
@@ -262,35 +253,26 @@ void constrainTls(Reading& reading) {
 
 }  // namespace
 
-void Reading::readOnlyBytes(size_t index, ByteMask bytes) {
+void Described::readOnlyBytes(size_t index, ByteMask bytes) {
   if (arguments[index].mention == noMention) return;
   ByteMask& reads = sink.mentions[arguments[index].mention].reads;
   if ((reads & bytes) != 0) reads &= bytes;
 }
 
-void Reading::readOnlyBits(size_t index, int64_t first, int64_t end) {
+void Described::readOnlyBits(size_t index, int64_t first, int64_t end) {
   if (first >= 0 && first < end && end <= 128)
     readOnlyBytes(index, lowBytes((end + 7) / 8) & ~lowBytes(first / 8));
 }
 
-const RoleForm& readInstruction(std::string_view text, assembly::InstructionSink& sink) {
-  if (text.size() > UINT16_MAX) fail(sink.location, "an instruction has at most {} characters", UINT16_MAX);
-  const auto [written, rest] = assembly::splitMnemonic(text);
-  const auto mnemonic = lowered(written);
-  boost::container::static_vector<TextOperand, assembly::OperandList::capacity> list;
-  for (const std::string_view operand : assembly::splitOperands(rest, sink.location)) {
-    list.push_back(parseOperand(operand));
-  }
-  const std::span<const TextOperand> operands(list.data(), list.size());
-  const RoleForm& form = findForm(mnemonic, operands, sink.location);
-  Reading reading{.sink = sink, .text = text, .mnemonic = mnemonic, .operands = operands, .form = form};
-  for (size_t i = 0; i < std::min(operands.size(), form.slots.size()); i++) readOperand(reading, i);
-  addImplied(reading);
-  if (form.cancels) cancel(reading);
-  sink.control.isLandingPad = form.isLandingPad;
-  applyAction(reading);
-  if (!reading.relocation.empty()) constrainTls(reading);
-  return form;
+void describeInstruction(const Matched& instruction, assembly::InstructionSink& sink) {
+  const Form& form = *instruction.form;
+  const std::span<const TextOperand> operands(instruction.operands.data(), instruction.operands.size());
+  Described described{.sink = sink, .mnemonic = instruction.mnemonic, .operands = operands, .form = form};
+  for (size_t i = 0; i < std::min(operands.size(), form.writtenCount); i++) readOperand(described, i);
+  addImplied(described);
+  if (form.cancels) cancel(described);
+  addSteps(described);
+  if (!described.relocation.empty()) constrainTls(described);
 }
 
 }  // namespace usm::aarch64

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "assembly/syntax/syntax.h"
-#include "isa/aarch64/asm/roles.h"
+#include "isa/aarch64/asm/matching.h"
 
 namespace usm::aarch64 {
 
 // One instruction whose operands have become mentions and values.
-struct Reading {
+struct Described {
   struct Argument {
     std::optional<int64_t> value;                          // of an immediate
     assembly::MentionIndex mention = assembly::noMention;  // the first, in a list; none for a zero register
@@ -29,22 +28,22 @@ struct Reading {
   void readOnlyBytes(size_t index, assembly::ByteMask bytes);
 
   assembly::InstructionSink& sink;
-  std::string_view text;
   std::string_view mnemonic;
   std::span<const TextOperand> operands;
-  const RoleForm& form;
-  std::array<Argument, RoleForm::mostSlots> arguments{};
+  const Form& form;
+  std::array<Argument, Form::mostWritten> arguments{};
   size_t last = 0;  // the last operand that is a register or an immediate
   Shift shift{};
   std::optional<int64_t> shiftAmount = 0;
   std::string_view relocation{};
   Address address{};
+  assembly::ByteMask testedFlags = 0;
   bool isCancelled = false;
 };
 
-// syntax_reading.cpp. Gives the form that the text has.
-const RoleForm& readInstruction(std::string_view text, assembly::InstructionSink& sink);
-// syntax_actions.cpp. Adds the steps and the control flow, and what the immediates say of the roles.
-void applyAction(Reading& reading);
+// Syntax::describe
+void describeInstruction(const Matched& instruction, assembly::InstructionSink& sink);
+// steps.cpp. Adds the steps and the control flow, and what the immediates say of the roles.
+void addSteps(Described& described);
 
 }  // namespace usm::aarch64

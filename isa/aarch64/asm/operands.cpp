@@ -1,18 +1,25 @@
 #include "isa/aarch64/asm/operands.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "engine/support/characters.h"
 
 namespace usm::aarch64 {
 namespace {
 
+using assembly::isLetter;
 using assembly::lowered;
+using assembly::lowerOf;
+using assembly::registerNumberIn;
 using assembly::trim;
 
-constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }
-constexpr bool isLetter(char c) { return lower(c) >= 'a' && lower(c) <= 'z'; }
+// clang-format off
+constexpr assembly::Words<assembly::ByteMask> conditions{
+    {"eq", FlagZ}, {"ne", FlagZ}, {"cs", FlagC}, {"hs", FlagC}, {"cc", FlagC}, {"lo", FlagC},
+    {"mi", FlagN}, {"pl", FlagN}, {"vs", FlagV}, {"vc", FlagV}, {"hi", FlagC | FlagZ}, {"ls", FlagC | FlagZ},
+    {"ge", FlagN | FlagV}, {"lt", FlagN | FlagV}, {"gt", FlagN | FlagZ | FlagV}, {"le", FlagN | FlagZ | FlagV},
+    {"al", 0}, {"nv", 0}};
+// clang-format on
 
 size_t wordLength(std::string_view text) {
   size_t length = 0;
@@ -20,15 +27,8 @@ size_t wordLength(std::string_view text) {
   return length;
 }
 
-// One or two digits with no leading zero.
-std::optional<unsigned> smallNumber(std::string_view text) {
-  if (text.size() == 1 && isDigit(text[0])) return text[0] - '0';
-  if (text.size() != 2 || text[0] == '0' || !isDigit(text[0]) || !isDigit(text[1])) return std::nullopt;
-  return (text[0] - '0') * 10 + (text[1] - '0');
-}
-
 uint8_t sizeOfLetter(char letter) {
-  switch (lower(letter)) {
+  switch (lowerOf(letter)) {
     case 'b': return 1;
     case 'h': return 2;
     case 's':
@@ -42,10 +42,10 @@ uint8_t sizeOfLetter(char letter) {
 
 // `shape` follows the dot: `4s`, or just `s` for a lane.
 bool parseShape(std::string_view shape, bool isLane, TextOperand& operand) {
-  if (shape.empty() || lower(shape.back()) > 's') return false;
+  if (shape.empty() || lowerOf(shape.back()) > 's') return false;
   const unsigned element = sizeOfLetter(shape.back());
   shape.remove_suffix(1);
-  const unsigned size = element * (shape.empty() ? 0 : smallNumber(shape).value_or(99));
+  const unsigned size = element * (shape.empty() ? 0 : registerNumberIn(shape));
   const bool isWhole = size == 4 || size == 8 || size == 16;
   if (element == 0 || !(isWhole || (isLane && shape.empty()))) return false;
   operand.kind = isLane ? TextOperand::Lane : TextOperand::Vector;
@@ -65,7 +65,7 @@ std::optional<std::string_view> takeLaneIndex(std::string_view& text) {
 }
 
 TextOperand parseListItem(std::string_view text, std::optional<std::string_view> lane, Location location) {
-  const std::optional<RegisterName> name = matchRegister(text);
+  const std::optional<NamedRegister> name = matchRegister(text);
   TextOperand item{.text = text, .laneIndex = lane.value_or("")};
   if (!name || name->view != ViewV || !text.substr(name->text.size()).starts_with('.') ||
       !parseShape(text.substr(name->text.size() + 1), lane.has_value(), item)) {
@@ -77,33 +77,35 @@ TextOperand parseListItem(std::string_view text, std::optional<std::string_view>
 
 }  // namespace
 
-bool RegisterName::isSameAs(const RegisterName& other) const {
-  if (reg != other.reg || isGeneral() != other.isGeneral()) return false;
-  return reg != noMachineRegister || text.substr(1) == other.text.substr(1);
-}
-
-std::optional<RegisterName> matchRegister(std::string_view text) {
+std::optional<NamedRegister> matchRegister(std::string_view text) {
   if (text.size() < 2) return std::nullopt;
-  const size_t letter = viewLetters.find(lower(text[0]));
+  const size_t letter = viewLetters.find(lowerOf(text[0]));
   const auto view = static_cast<uint8_t>(letter);
+  const Bank bank = view <= ViewW ? Bank::Integer : Bank::Float;
   const std::string_view word = text.substr(0, wordLength(text));
   if (letter != std::string_view::npos && text[1] == '<') {
     const size_t length = assembly::matchVirtualName(text.substr(1));
     if (length == 0) return std::nullopt;
-    return RegisterName{text.substr(0, length + 1), noMachineRegister, view};
+    return NamedRegister{text.substr(0, length + 1), noMachineRegister, bank, view};
   }
   if (letter != std::string_view::npos && isDigit(text[1])) {
-    const unsigned number = smallNumber(word.substr(1)).value_or(99);
+    const unsigned number = registerNumberIn(word.substr(1));
     if (number > (view <= ViewW ? 30 : 31)) return std::nullopt;
-    return RegisterName{word, static_cast<MachineRegister>(view <= ViewW ? number : V0 + number), view};
+    return NamedRegister{word, static_cast<MachineRegister>(view <= ViewW ? number : V0 + number), bank,
+                         view};
   }
   if (word.size() < 2 || word.size() > 3) return std::nullopt;
-  static constexpr RegisterName others[] = {{"sp", Sp},           {"xzr", Zero},     {"wzr", Zero, ViewW},
-                                            {"fp", FramePointer}, {"lr", Link},      {"ip0", Scratch},
-                                            {"ip1", X17},         {"wsp", Sp, ViewW}};
+  static constexpr NamedRegister others[] = {{"sp", Sp},
+                                             {"xzr", Zero},
+                                             {"wzr", Zero, Bank::Integer, ViewW},
+                                             {"fp", FramePointer},
+                                             {"lr", Link},
+                                             {"ip0", Scratch},
+                                             {"ip1", X17},
+                                             {"wsp", Sp, Bank::Integer, ViewW}};
   const auto name = lowered(word);
-  for (const RegisterName& other : others) {
-    if (name == other.text) return RegisterName{word, other.reg, other.view};
+  for (const NamedRegister& other : others) {
+    if (name == other.text) return NamedRegister{word, other.reg, other.bank, other.view};
   }
   return std::nullopt;
 }
@@ -114,11 +116,11 @@ TextOperand parseOperand(std::string_view text) {
     operand.kind = TextOperand::Memory;
   } else if (text.starts_with('{')) {
     operand.kind = text.ends_with('}') ? TextOperand::List : TextOperand::LaneList;
-  } else if (const std::optional<RegisterName> name = matchRegister(text)) {
+  } else if (const std::optional<NamedRegister> name = matchRegister(text)) {
     operand.name = *name;
     std::string_view rest = text.substr(name->text.size());
     if (name->view != ViewV && rest.empty()) {
-      operand.kind = name->isGeneral() ? TextOperand::General : TextOperand::Scalar;
+      operand.kind = name->bank == Bank::Integer ? TextOperand::General : TextOperand::Scalar;
       operand.size = operand.elementSize = sizeOfLetter(viewLetters[name->view]);
     } else if (name->view == ViewV && rest.starts_with('.')) {
       const std::optional<std::string_view> lane = takeLaneIndex(rest);
@@ -209,17 +211,8 @@ Immediate parseImmediate(std::string_view text) {
   return {text.substr(1, colon - 1), trim(text.substr(colon + 1))};
 }
 
-std::optional<int64_t> parseNumber(std::string_view text) {
-  const bool isNegative = text.starts_with('-');
-  text.remove_prefix(isNegative);
-  const bool isHexadecimal = text.starts_with("0x");
-  if (!isHexadecimal && text.size() > 1 && text[0] == '0') return std::nullopt;
-  text.remove_prefix(isHexadecimal ? 2 : 0);
-  uint64_t value = 0;
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value, isHexadecimal ? 16 : 10);
-  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
-  return static_cast<int64_t>(isNegative ? -value : value);
+std::optional<assembly::ByteMask> flagsOfCondition(std::string_view name) {
+  return assembly::meaningOf(name, conditions);
 }
 
 bool isScalable(std::string_view operand) {
@@ -227,7 +220,7 @@ bool isScalable(std::string_view operand) {
   const auto name = lowered(operand.substr(0, wordLength(operand)));
   const std::string_view word = name;
   if (word == "za" || (word.starts_with("za") && word.size() <= 5 && isDigit(word[2]))) return true;
-  return (word.starts_with('z') || word.starts_with('p')) && smallNumber(word.substr(1)).value_or(99) < 32;
+  return (word.starts_with('z') || word.starts_with('p')) && registerNumberIn(word.substr(1)) < 32;
 }
 
 }  // namespace usm::aarch64

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "assembly/syntax/operand_text.h"
+#include "assembly/syntax/sink.h"
 #include "isa/aarch64/registers.h"
 
 // The operands of an A64 instruction, as the GNU assembler spells them.
@@ -14,17 +15,10 @@ namespace usm::aarch64 {
 constexpr std::string_view viewLetters = "xwvqdshb";
 enum : uint8_t { ViewX, ViewW, ViewV };
 
-struct RegisterName {
-  std::string_view text;
-  MachineRegister reg = noMachineRegister;  // none if it is virtual
-  uint8_t view = ViewX;
-
-  bool isGeneral() const { return view <= ViewW; }
-  bool isSameAs(const RegisterName& other) const;
-};
+using assembly::NamedRegister;
 
 // The register whose name starts the text.
-std::optional<RegisterName> matchRegister(std::string_view text);
+std::optional<NamedRegister> matchRegister(std::string_view text);
 
 struct TextOperand {
   enum Kind : uint8_t {
@@ -40,7 +34,7 @@ struct TextOperand {
 
   std::string_view text;
   std::string_view laneIndex;
-  RegisterName name;
+  NamedRegister name;
   Kind kind = Expression;
   uint8_t size = 0;  // in bytes, as is the next
   uint8_t elementSize = 0;
@@ -75,8 +69,11 @@ struct Immediate {
   std::string_view expression;
 };
 Immediate parseImmediate(std::string_view text);
-// A decimal or hexadecimal number with an optional sign, which needs no reader to evaluate it.
-std::optional<int64_t> parseNumber(std::string_view text);
+
+// The flags in the order of the `nzcv` immediates.
+enum : assembly::ByteMask { FlagV = 1, FlagC = 2, FlagZ = 4, FlagN = 8, AllFlags = 15 };
+// The flags that a condition such as `ge` asks about.
+std::optional<assembly::ByteMask> flagsOfCondition(std::string_view name);
 
 // Whether it names a register of SVE or SME.
 bool isScalable(std::string_view operand);

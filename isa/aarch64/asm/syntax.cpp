@@ -1,7 +1,9 @@
-// GNU assembly for A64: the names of registers, instructions written as words, and the few that are emitted.
-#include <cstring>
+// GNU assembly for A64: the names of registers, and the few instructions that are emitted.
+#include "assembly/syntax/syntax.h"
 
 #include "engine/plugin/target_parts.h"
+#include "isa/aarch64/asm/assembler.h"
+#include "isa/aarch64/asm/bytes.h"
 #include "isa/aarch64/asm/mentions.h"
 
 namespace usm::aarch64 {
@@ -10,72 +12,6 @@ namespace {
 using assembly::InstructionSink;
 using assembly::Mention;
 using assembly::Step;
-
-// An instruction that people write as a word, for the sake of old assemblers.
-struct WordForm {
-  uint32_t bits;
-  std::string_view text;  // with a letter in braces for each of the fields below
-};
-
-struct WordField {
-  char letter;
-  unsigned shift;
-  unsigned width;
-};
-constexpr WordField wordFields[] = {{'d', 0, 5},  {'n', 5, 5},  {'m', 16, 5}, {'a', 10, 5},
-                                    {'r', 10, 6}, {'i', 12, 2}, {'h', 5, 7}};
-
-constexpr WordForm wordForms[] = {
-    {0xD503201F, "hint {h}"},
-    {0x4E284800, "aese v{d}.16b, v{n}.16b"},
-    {0x4E285800, "aesd v{d}.16b, v{n}.16b"},
-    {0x4E286800, "aesmc v{d}.16b, v{n}.16b"},
-    {0x4E287800, "aesimc v{d}.16b, v{n}.16b"},
-    {0x0EE0E000, "pmull v{d}.1q, v{n}.1d, v{m}.1d"},
-    {0x4EE0E000, "pmull2 v{d}.1q, v{n}.2d, v{m}.2d"},
-    {0x5E000000, "sha1c q{d}, s{n}, v{m}.4s"},
-    {0x5E001000, "sha1p q{d}, s{n}, v{m}.4s"},
-    {0x5E002000, "sha1m q{d}, s{n}, v{m}.4s"},
-    {0x5E003000, "sha1su0 v{d}.4s, v{n}.4s, v{m}.4s"},
-    {0x5E280800, "sha1h s{d}, s{n}"},
-    {0x5E281800, "sha1su1 v{d}.4s, v{n}.4s"},
-    {0x5E004000, "sha256h q{d}, q{n}, v{m}.4s"},
-    {0x5E005000, "sha256h2 q{d}, q{n}, v{m}.4s"},
-    {0x5E282800, "sha256su0 v{d}.4s, v{n}.4s"},
-    {0x5E006000, "sha256su1 v{d}.4s, v{n}.4s, v{m}.4s"},
-    {0xCE608000, "sha512h q{d}, q{n}, v{m}.2d"},
-    {0xCE608400, "sha512h2 q{d}, q{n}, v{m}.2d"},
-    {0xCEC08000, "sha512su0 v{d}.2d, v{n}.2d"},
-    {0xCE608800, "sha512su1 v{d}.2d, v{n}.2d, v{m}.2d"},
-    {0xCE000000, "eor3 v{d}.16b, v{n}.16b, v{m}.16b, v{a}.16b"},
-    {0xCE200000, "bcax v{d}.16b, v{n}.16b, v{m}.16b, v{a}.16b"},
-    {0xCE608C00, "rax1 v{d}.2d, v{n}.2d, v{m}.2d"},
-    {0xCE800000, "xar v{d}.2d, v{n}.2d, v{m}.2d, {r}"},
-    {0xCE400000, "sm3ss1 v{d}.4s, v{n}.4s, v{m}.4s, v{a}.4s"},
-    {0xCE408000, "sm3tt1a v{d}.4s, v{n}.4s, v{m}.s[{i}]"},
-    {0xCE408400, "sm3tt1b v{d}.4s, v{n}.4s, v{m}.s[{i}]"},
-    {0xCE408800, "sm3tt2a v{d}.4s, v{n}.4s, v{m}.s[{i}]"},
-    {0xCE408C00, "sm3tt2b v{d}.4s, v{n}.4s, v{m}.s[{i}]"},
-    {0xCE60C000, "sm3partw1 v{d}.4s, v{n}.4s, v{m}.4s"},
-    {0xCE60C400, "sm3partw2 v{d}.4s, v{n}.4s, v{m}.4s"},
-    {0xCEC08400, "sm4e v{d}.4s, v{n}.4s"},
-    {0xCE60C800, "sm4ekey v{d}.4s, v{n}.4s, v{m}.4s"},
-};
-
-std::optional<std::string> disassemble(uint32_t word, const WordForm& form) {
-  if (word >> 21 != form.bits >> 21) return std::nullopt;
-  std::string text(form.text);
-  uint32_t rest = word;
-  for (const auto [letter, shift, width] : wordFields) {
-    const size_t at = text.find(std::string{'{', letter, '}'});
-    if (at == std::string::npos) continue;
-    const uint32_t mask = (1U << width) - 1;
-    text.replace(at, 3, std::to_string((word >> shift) & mask));
-    rest &= ~(mask << shift);
-  }
-  if (rest != form.bits) return std::nullopt;
-  return text;
-}
 
 // For reading an instruction with no file around it, so that only plain numbers have values.
 struct LoneSink final : InstructionSink {
@@ -113,19 +49,16 @@ std::optional<std::string> displaceExpression(const TextOperand& offset, int64_t
   return fmt::format("#({}){:+}", expression, amount);
 }
 
-int64_t displacedConstant(const Step& step, int64_t amount) {
-  return static_cast<int64_t>(static_cast<uint64_t>(step.constant) + amount);
-}
-
 // A move counts as an addition of zero.
-std::optional<std::string> displaceSum(std::string_view text, const RoleForm& form, const Step& step,
+std::optional<std::string> displaceSum(std::string_view text, const Form& form, const Step& step,
                                        int64_t amount) {
   const auto operands = assembly::splitOperands(assembly::splitMnemonic(text).rest, {});
   const auto isGeneral = [&](size_t i) { return parseOperand(operands[i]).kind == TextOperand::General; };
-  if (!form.implied.empty() || !isGeneral(0) || !isGeneral(1) || (operands.size() > 2 && isGeneral(2))) {
+  if (form.flagsSet != 0 || !isGeneral(0) || !isGeneral(1) || (operands.size() > 2 && isGeneral(2))) {
     return std::nullopt;
   }
-  if (!step.isInexact) return addConstant(operands[0], operands[1], displacedConstant(step, amount));
+  if (!step.isInexact)
+    return addConstant(operands[0], operands[1], assembly::wrappingSum(step.constant, amount));
   const auto offset =
       displaceExpression(parseOperand(operands[2]), form.action == Action::Add ? amount : -amount);
   if (!offset || operands.size() > 3) return std::nullopt;
@@ -142,50 +75,31 @@ std::optional<std::string> displaceAccess(std::string_view text, Addressing addr
     const auto offset = displaceExpression(parseAddress(text.substr(start.rfind('[')), {}).offset, amount);
     return offset ? std::optional(fmt::format("{}, {}]", start, *offset)) : std::nullopt;
   }
-  const int64_t offset = displacedConstant(step, amount);
+  const int64_t offset = assembly::wrappingSum(step.constant, amount);
   if (!reaches(addressing, offset, step.size)) return std::nullopt;
   return fmt::format("{}, #{}]", start, offset);
 }
 
+constexpr assembly::Conventions aapcs64{
+    .vectorBytes = 16,
+    .listCycle = 32,
+    .flags = Flags,
+    .allFlags = AllFlags,
+    .link = Link,
+    .linkerScratch = maskOf(Scratch) | maskOf(X17),
+    .ofThePlatform = maskOf(X17 + 1),
+    .hiddenArguments = maskOf(ResultAddress),
+};
+
 class A64Syntax final : public assembly::Syntax {
  public:
-  A64Syntax()
-      : Syntax({.lineComment = "//",
-                .wordBytes = 4,
-                .vectorBytes = 16,
-                .flags = Flags,
-                .allFlags = AllFlags,
-                .link = Link,
-                .linkerScratch = maskOf(Scratch) | maskOf(X17),
-                .ofThePlatform = maskOf(X17 + 1),
-                .hiddenArguments = maskOf(ResultAddress)}) {}
+  A64Syntax() : Syntax(assemblerInfo, aapcs64) {}
 
-  void read(std::string_view text, InstructionSink& sink) const override { readInstruction(text, sink); }
-
-  bool readBytes(std::string_view bytes, InstructionSink& sink) const override {
-    uint32_t word = 0;
-    if (bytes.size() != sizeof word) return false;
-    std::memcpy(&word, bytes.data(), sizeof word);
-    for (const WordForm& form : wordForms) {
-      const std::optional<std::string> text = disassemble(word, form);
-      if (!text) continue;
-      try {
-        readInstruction(*text, sink);
-      } catch (const CompileError&) {
-        return false;  // a hint that has no meaning yet
-      }
-      for (Mention& mention : sink.mentions) {
-        mention.allowed = maskOf(mention.reg);
-        mention.offset = mention.length = 0;
-      }
-      return true;
-    }
-    return false;
-  }
+  bool endsInName(std::string_view mnemonic) const override { return formTable().endsInName(mnemonic); }
 
   MachineRegister findRegister(std::string_view name) const override {
     name.remove_prefix(name.starts_with('%'));
-    const std::optional<RegisterName> found = matchRegister(name);
+    const std::optional<NamedRegister> found = matchRegister(name);
     return found && found->text == name ? found->reg : noMachineRegister;
   }
 
@@ -214,9 +128,10 @@ class A64Syntax final : public assembly::Syntax {
 
   std::optional<std::string> displace(std::string_view text, int64_t amount) const override {
     LoneSink sink;
-    const RoleForm* form = nullptr;
+    const Form* form = nullptr;
     try {
-      form = &readInstruction(text, sink);
+      form = matchInstruction(text, {}).form;
+      read(text, sink);
     } catch (const CompileError&) {
       return std::nullopt;  // it needs the value of a symbol
     }
@@ -224,11 +139,16 @@ class A64Syntax final : public assembly::Syntax {
     if (form->action == Action::Add || form->action == Action::Subtract || form->action == Action::Copy) {
       return displaceSum(text, *form, sink.steps[0], amount);
     }
-    if (form->slots.empty() || form->slots.back().type != Slot::Type::Memory) return std::nullopt;
-    return displaceAccess(text, form->slots.back().addressing, sink, amount);
+    if (form->written().empty() || form->written().back().type != Role::Type::Memory) return std::nullopt;
+    return displaceAccess(text, form->written().back().addressing, sink, amount);
   }
 
  private:
+  void describe(InstructionSink& sink) const override {
+    describeInstruction(matchInstruction(sink.text, sink.location), sink);
+  }
+  std::string disassemble(std::string_view bytes) const override { return disassembleBytes(bytes); }
+
   static std::optional<std::string> accessStack(std::string_view mnemonic, MachineRegister reg, unsigned size,
                                                 int64_t offset) {
     if ((size != 8 && (size != 16 || reg < V0)) || !reaches(Addressing::Any, offset, size))

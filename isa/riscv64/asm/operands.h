@@ -3,8 +3,7 @@
 #include <optional>
 
 #include "assembly/syntax/operand_text.h"
-#include "assembly/syntax/syntax.h"
-#include "isa/riscv64/asm/roles.h"
+#include "assembly/syntax/sink.h"
 
 // The operands of GNU assembly, as text.
 namespace usm::riscv64 {
@@ -12,19 +11,10 @@ namespace usm::riscv64 {
 // Mention::view
 enum View : uint8_t { AbiName, NumberedName };
 
-struct RegisterName {
-  std::string_view text;
-  MachineRegister reg = noMachineRegister;  // none if it is virtual
-  Bank bank = Bank::Integer;
-  View view = AbiName;
-
-  bool isSameAs(const RegisterName& other) const {
-    return reg == other.reg && (reg != noMachineRegister || text == other.text);
-  }
-};
+using assembly::NamedRegister;
 
 // In lower case only, as for the assembler, to which `S1` is a symbol.
-std::optional<RegisterName> parseRegister(std::string_view text);
+std::optional<NamedRegister> parseRegister(std::string_view text);
 
 // What an operand looks like. Where a symbol is wanted, `a0` is one nonetheless.
 struct OperandText {
@@ -32,18 +22,11 @@ struct OperandText {
 
   std::string_view text;
   Shape shape = Shape::Expression;
-  RegisterName name;        // of the register, or the base
+  NamedRegister name;       // of the register, or the base
   std::string_view offset;  // before the base's parenthesis; may be empty
 };
 
-struct InstructionText {
-  std::string_view mnemonic;
-  const Form* form = nullptr;
-  std::array<OperandText, 5> operands;  // as many as the form has
-};
-
-// Fails if no form of the mnemonic fits.
-InstructionText parseInstruction(std::string_view text, Location location);
+OperandText parseOperand(std::string_view text);
 
 // The value of an immediate or an offset, which may have a relocation operator. Nothing if it is not
 // constant.

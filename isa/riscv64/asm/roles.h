@@ -1,42 +1,42 @@
 #pragma once
 
-#include <vector>
+#include "assembly/syntax/form_table.h"
+#include "isa/riscv64/asm/operands.h"
 
-#include "assembly/syntax/instruction.h"
-#include "assembly/syntax/role_table.h"
-
-// What the operands of each mnemonic of GNU assembly do. The patterns are explained in roles_table.h.
+// The patterns of roles_table.h, decoded.
 namespace usm::riscv64 {
 
-struct OperandRole {
+// Of an immediate or an offset.
+struct ImmediateRange {
+  int64_t least = 0;
+  int64_t most = 0;
+};
+
+struct Role : assembly::OperandRole {
   enum class Kind : uint8_t {
     Register,
-    ShiftCount,
-    Temporary,
     Link,
-    Destination,  // the register of an indirect transfer
     Memory,
-    DestinationWithOffset,
     Immediate,
     Symbol,  // that is accessed, or whose address is taken
-    Target,
+    Label,
     ControlRegister,
     RoundingMode,
     Ordering,
     ThreadOffset,
   };
 
+  bool addKind(std::string_view word);
+  static bool addDetail(std::string_view /*word*/) { return false; }
+
   Kind kind = Kind::Register;
   Bank bank = Bank::Integer;
-  uint8_t bytesRead = 0;
-  bool isWritten = false;
-  bool isStackPointer = false;  // the register, or the base of the address, can be no other
-  int64_t least = 0;            // of an immediate or an offset
-  int64_t most = 0;
+  ImmediateRange range;
 };
 
-enum class Operation : uint8_t {
-  Other,
+// What is known of an instruction beyond its roles.
+enum class Action : uint8_t {
+  None,
   Add,  // of its sources and its immediate, any of which may be absent: so also mv and li
   Subtract,
   Negate,
@@ -50,31 +50,18 @@ enum class Operation : uint8_t {
   MaybeStore,
   Swap,
   Update,
-  Branch,
-  BranchIfEqual,
-  BranchIfUnequal,
-  Jump,
-  TailCall,
-  Call,
-  Return,
-  Stop,
-  SystemCall,
+  IfEqual,  // when a branch is taken
+  IfUnequal,
 };
 
-struct Form {
-  std::vector<OperandRole> operands;
-  Operation operation = Operation::Other;
-  assembly::Mention::Use use = assembly::Mention::Use::Computed;
+struct Form : assembly::BasicForm<Role> {
+  bool addTrait(std::string_view word);
+
+  Action action = Action::None;
   uint8_t size = 8;
-  bool isCompact = false;  // takes only x8 to x15, or f8 to f15
-  bool cancels = false;    // gives zero if its two sources are one register
+  bool isCompact = false;
 };
 
-struct Roles {
-  assembly::RoleTable table;
-  std::vector<Form> forms;  // one for each of the table's patterns
-};
-
-const Roles& roles();
+const assembly::FormTable<Form>& formTable();
 
 }  // namespace usm::riscv64

@@ -2,215 +2,220 @@
 
 #include <string_view>
 
-// A pattern has a word for each operand and then, after `=`, words for what the instruction does. Of a
-// mnemonic's patterns, the first that fits the operands counts.
+// What each instruction does with its operands, after volume I of The RISC-V Instruction Set Manual and the
+// RISC-V Assembly Programmer's Manual. A write is always to the whole register. Single precision reads all 64
+// bits, to see that the value is NaN-boxed.
+// docs/assembly-roles.md explains the language. These are the words that riscv64 adds to it.
 //
-//   xd fd             a register that is written, always whole
-//   x x32 x16 x8      a register that is read: whole, or that many low bits
-//   f f32             likewise. Single precision reads all 64 bits, to see that the value is NaN-boxed
-//   xd+x xd+x32       read and written
-//   count             a register whose low byte is a count or an index of bits
-//   temp              a register in which a pseudo-instruction builds an address
-//   link to           the register that gets the return address, and the one that is jumped to
-//   off(x) (x)        memory, with or without an offset
-//   imm12 uimm5 ...   a constant, or a relocation operator
-//
-// `byte`, `half` and `word` are the size of an access or of the arithmetic; `moved` and `lowToHigh` are
-// Mention::Use. The other words are the values of Operation and the flags of Form.
-//
-// Sources: The RISC-V Instruction Set Manual, Volume I, and the RISC-V Assembly Programmer's Manual.
+// Kinds
+//   r, f                   an integer or a float register
+//   %sp                    just that register
+//   link                   the register that gets the return address
+//   [r], [r+imm12] ...     an address, without or with an offset
+//   imm12, uimm5 ...       a constant in that range, or a relocation operator
+//   csr, rounding          the name of a control register or of a rounding mode
+//   ordering, tprel        the sets of a fence, such as `rw`; %tprel_add(symbol)
+// Traits
+//   size=1, 2 or 4         the bytes of the access or of the arithmetic, if they are not 8
+//   compact                it takes only x8 to x15, or f8 to f15
+//   add, load ...          an Action of roles.h
 namespace usm::riscv64 {
 
 constexpr std::string_view roleText = R"(
 # Integer arithmetic
-xd x x = add lowToHigh: add
-xd x imm12 = add lowToHigh: add addi
-xd x x tprel = add lowToHigh: add
-xd x32 x32 = add word lowToHigh: addw
-xd x32 imm12 = add word lowToHigh: addw addiw
-xd x x = subtract lowToHigh cancels: sub
-xd x32 x32 = subtract word lowToHigh cancels: subw
-xd x = negate lowToHigh: neg
-xd x32 = negate word lowToHigh: negw
-xd x = add: mv move
-xd x32 = add word: sext.w
-xd constant = add: li
-xd uimm20 = upper: lui
-xd uimm20: auipc
-xd symbol: la lla lga la.tls.{ie,gd}
-xd x x = or lowToHigh: or
-xd x x = or lowToHigh cancels: xor
-xd x imm12 = or lowToHigh: {or,xor}{,i}
-xd x imm12 = and lowToHigh: and andi
-xd x x = lowToHigh: and mul orn xnor sh{1,2,3}add clmul
-xd x x = lowToHigh cancels: andn
-xd x = lowToHigh: not
-xd x32 x32 = lowToHigh: mulw
-xd x32 x = lowToHigh: {,sh1,sh2,sh3}add.uw
-xd x x: slt{,u} sgt{,u} mulh{,u,su} div{,u} rem{,u} min{,u} max{,u} clmul{h,r} xperm{4,8} czero.{eqz,nez}
-xd x imm12: slt{,u,i,iu}
-xd x32 x32: div{,u}w rem{,u}w
-xd x: s{eq,ne,lt,gt}z clz ctz cpop orc.b brev8
-xd x32: clzw ctzw cpopw
-=: nop c.nop pause fence fence.{i,tso} wfi
+out r, in r, in r; low-to-high add: add
+out r, in r, imm12; low-to-high add: add addi
+out r, in r, in r, tprel; low-to-high add: add
+out r, in r low4, in r low4; size=4 low-to-high add: addw
+out r, in r low4, imm12; size=4 low-to-high add: addw addiw
+out r, in r, in r; low-to-high cancels subtract: sub
+out r, in r low4, in r low4; size=4 low-to-high cancels subtract: subw
+out r, in r; low-to-high negate: neg
+out r, in r low4; size=4 low-to-high negate: negw
+out r, in r; add: mv move
+out r, in r low4; size=4 add: sext.w
+out r, imm; add: li
+out r, uimm20; upper: lui
+out r, uimm20: auipc
+out r, symbol: la lla lga la.tls.{ie,gd}
+out r, in r, in r; low-to-high or: or
+out r, in r, in r; low-to-high cancels or: xor
+out r, in r, imm12; low-to-high or: {or,xor}{,i}
+out r, in r, imm12; low-to-high and: and andi
+out r, in r, in r; low-to-high: and mul orn xnor sh{1,2,3}add clmul
+out r, in r, in r; low-to-high cancels: andn
+out r, in r; low-to-high: not
+out r, in r low4, in r low4; low-to-high: mulw
+out r, in r low4, in r; low-to-high: {,sh1,sh2,sh3}add.uw
+out r, in r, in r: slt{,u} sgt{,u} mulh{,u,su} div{,u} rem{,u} min{,u} max{,u} clmul{h,r} xperm{4,8}
+  czero.{eqz,nez}
+out r, in r, imm12: slt{,u,i,iu}
+out r, in r low4, in r low4: div{,u}w rem{,u}w
+out r, in r: s{eq,ne,lt,gt}z clz ctz cpop orc.b brev8
+out r, in r low4: clzw ctzw cpopw
+: nop c.nop pause fence fence.{i,tso} wfi
 
 # Shifts and single bits
-xd x count = lowToHigh: sll bset bclr binv
-xd x uimm6 = shiftLeft lowToHigh: sll slli
-xd x uimm6 = lowToHigh: {bset,bclr,binv}{,i}
-xd x32 count = lowToHigh: sllw
-xd x32 uimm5 = shiftLeft word lowToHigh: sllw slliw
-xd x32 uimm6 = lowToHigh: slli.uw
-xd x count: srl sra rol ror bext
-xd x uimm6: {srl,sra,ror,bext}{,i}
-xd x32 count: {srl,sra,rol,ror}w
-xd x32 uimm5: {srl,sra,ror}{,i}w
+out r, in r, in r low1 computed; low-to-high: sll bset bclr binv
+out r, in r, uimm6; low-to-high shift-left: sll slli
+out r, in r, uimm6; low-to-high: {bset,bclr,binv}{,i}
+out r, in r low4, in r low1 computed; low-to-high: sllw
+out r, in r low4, uimm5; size=4 low-to-high shift-left: sllw slliw
+out r, in r low4, uimm6; low-to-high: slli.uw
+out r, in r, in r low1: srl sra rol ror bext
+out r, in r, uimm6: {srl,sra,ror,bext}{,i}
+out r, in r low4, in r low1: {srl,sra,rol,ror}w
+out r, in r low4, uimm5: {srl,sra,ror}{,i}w
 
 # Extensions and shuffles of bytes
-xd x8 = moved: {s,z}ext.b
-xd x16 = moved: {s,z}ext.h
-xd x32 = moved: zext.w
-xd x = moved: rev8
-xd x32 x32 = moved: pack
-xd x16 x16 = moved: packw
-xd x8 x8 = moved: packh
+out r, in r low1; moved: {s,z}ext.b
+out r, in r low2; moved: {s,z}ext.h
+out r, in r low4; moved: zext.w
+out r, in r; moved: rev8
+out r, in r low4, in r low4; moved: pack
+out r, in r low2, in r low2; moved: packw
+out r, in r low1, in r low1; moved: packh
 
 # Scalar cryptography
-xd x x: aes64{es,esm,ds,dsm,ks2}
-xd x: aes64im sha512{sig,sum}{0,1}
-xd x uimm4: aes64ks1i
-xd x32: sha256{sig,sum}{0,1} sm3p{0,1}
-xd x32 x32 uimm2: sm4{ed,ks}
+out r, in r, in r: aes64{es,esm,ds,dsm,ks2}
+out r, in r: aes64im sha512{sig,sum}{0,1}
+out r, in r, uimm4: aes64ks1i
+out r, in r low4: sha256{sig,sum}{0,1} sm3p{0,1}
+out r, in r low4, in r low4, uimm2: sm4{ed,ks}
 
 # Loads and stores
-xd off(x) = load byte: lb lbu
-xd off(x) = load half: lh lhu
-xd off(x) = load word: lw lwu
-xd off(x) = load: ld
-fd off(x) = load word: flw
-fd off(x) = load: fld
-xd symbol = load byte: lb lbu
-xd symbol = load half: lh lhu
-xd symbol = load word: lw lwu
-xd symbol = load: ld
-fd symbol temp = load word: flw
-fd symbol temp = load: fld
-x8 off(x) = store byte moved: sb
-x16 off(x) = store half moved: sh
-x32 off(x) = store word moved: sw
-x off(x) = store moved: sd
-f32 off(x) = store word moved: fsw
-f off(x) = store moved: fsd
-x8 symbol temp = store byte moved: sb
-x16 symbol temp = store half moved: sh
-x32 symbol temp = store word moved: sw
-x symbol temp = store moved: sd
-f32 symbol temp = store word moved: fsw
-f symbol temp = store moved: fsd
+out r, [r+imm12]; size=1 load: lb lbu
+out r, [r+imm12]; size=2 load: lh lhu
+out r, [r+imm12]; size=4 load: lw lwu
+out r, [r+imm12]; load: ld
+out f, [r+imm12]; size=4 load: flw
+out f, [r+imm12]; load: fld
+out r, symbol; size=1 load: lb lbu
+out r, symbol; size=2 load: lh lhu
+out r, symbol; size=4 load: lw lwu
+out r, symbol; load: ld
+out f, symbol, out r early; size=4 load: flw
+out f, symbol, out r early; load: fld
+in r low1, [r+imm12]; size=1 moved store: sb
+in r low2, [r+imm12]; size=2 moved store: sh
+in r low4, [r+imm12]; size=4 moved store: sw
+in r, [r+imm12]; moved store: sd
+in f low4, [r+imm12]; size=4 moved store: fsw
+in f, [r+imm12]; moved store: fsd
+in r low1, symbol, out r early; size=1 moved store: sb
+in r low2, symbol, out r early; size=2 moved store: sh
+in r low4, symbol, out r early; size=4 moved store: sw
+in r, symbol, out r early; moved store: sd
+in f low4, symbol, out r early; size=4 moved store: fsw
+in f, symbol, out r early; moved store: fsd
 
 # Atomics
-xd (x) = load word: lr.w{,.aq,.rl,.aqrl}
-xd (x) = load: lr.d{,.aq,.rl,.aqrl}
-xd x32 (x) = maybeStore word: sc.w{,.aq,.rl,.aqrl}
-xd x (x) = maybeStore: sc.d{,.aq,.rl,.aqrl}
-xd x32 (x) = swap word moved: amoswap.w{,.aq,.rl,.aqrl}
-xd x (x) = swap moved: amoswap.d{,.aq,.rl,.aqrl}
-xd x32 (x) = update word: amo{add,and,or,xor,min,max,minu,maxu}.w{,.aq,.rl,.aqrl}
-xd x (x) = update: amo{add,and,or,xor,min,max,minu,maxu}.d{,.aq,.rl,.aqrl}
-ordering ordering: fence
+out r, [r]; size=4 load: lr.w{,.aq,.rl,.aqrl}
+out r, [r]; load: lr.d{,.aq,.rl,.aqrl}
+out r, in r low4, [r]; size=4 maybe-store: sc.w{,.aq,.rl,.aqrl}
+out r, in r, [r]; maybe-store: sc.d{,.aq,.rl,.aqrl}
+out r, in r low4, [r]; size=4 moved swap: amoswap.w{,.aq,.rl,.aqrl}
+out r, in r, [r]; moved swap: amoswap.d{,.aq,.rl,.aqrl}
+out r, in r low4, [r]; size=4 update: amo{add,and,or,xor,min,max,minu,maxu}.w{,.aq,.rl,.aqrl}
+out r, in r, [r]; update: amo{add,and,or,xor,min,max,minu,maxu}.d{,.aq,.rl,.aqrl}
+ordering, ordering: fence
 
 # Control
-x x target = branchIfEqual: beq
-x x target = branchIfUnequal: bne
-x x target = branch: b{lt,ge,gt,le}{,u}
-x target = branchIfEqual: beqz
-x target = branchIfUnequal: bnez
-x target = branch: b{lt,ge,gt,le}z
-target = jump: j c.j
-target temp = jump: jump
-target = tailCall: tail
-target = call: jal call
-link target = call: jal call
-to = jump: jr c.jr
-off(to) = jump: jr
-to imm12 = jump: jr
-to = call: jalr c.jalr
-off(to) = call: jalr
-link to = call: jalr
-link off(to) = call: jalr
-link to imm12 = call: jalr
-to imm12 = call: jalr
-= return: ret
-= stop: {,c.}{ebreak,unimp} sbreak
-= systemCall: ecall scall
+in r, in r, label; branch if-equal: beq
+in r, in r, label; branch if-unequal: bne
+in r, in r, label; branch: b{lt,ge,gt,le}{,u}
+in r, label; branch if-equal: beqz
+in r, label; branch if-unequal: bnez
+in r, label; branch: b{lt,ge,gt,le}z
+label; jump: j c.j
+label, out r early; jump: jump
+label, out (%t1); jump: tail
+label, out (%ra); call: jal call
+out link, label; call: jal
+# Unlike `call f`, this builds the address in t1.
+out link, label, out (%t1); call: call
+in r pointer; jump: jr c.jr
+[r+imm12]; jump: jr
+in r pointer, imm12; jump: jr
+in r pointer, out (%ra); call: jalr c.jalr
+[r+imm12], out (%ra); call: jalr
+out link, in r pointer; call: jalr
+out link, [r+imm12]; call: jalr
+out link, in r pointer, imm12; call: jalr
+in r pointer, imm12, out (%ra); call: jalr
+in (%ra) pointer; return: ret
+; stop: {,c.}{ebreak,unimp} sbreak
+# As Linux has it. Most calls ignore some of the arguments.
+in (%a7) computed, in (%a0), in (%a1), in (%a2), in (%a3), in (%a4), in (%a5), in (%a6), out (%a0); moved:
+  ecall scall
 
 # Floating point
-fd f f: f{add,sub,mul,div,min,max,sgnjn,sgnjx}.{s,d} fsgnj.s
-fd f f rounding: f{add,sub,mul,div}.{s,d}
-fd f f = injectSign: fsgnj.d
-fd f f f: f{,n}m{add,sub}.{s,d}
-fd f f f rounding: f{,n}m{add,sub}.{s,d}
-fd f: f{sqrt,neg,abs}.{s,d} fcvt.s.d fcvt.d.s
-fd f rounding: fsqrt.{s,d} fcvt.s.d
-fd f = add: fmv.d
-fd f = moved: fmv.s
-xd f = add: fmv.x.d
-fd x = add: fmv.d.x
-xd f32 = add word: fmv.x.{w,s}
-fd x32 = moved: fmv.{w,s}.x
-xd f f: f{eq,lt,le,gt,ge}.{s,d}
-xd f: fclass.{s,d} fcvt.{w,wu,l,lu}.{s,d}
-xd f rounding: fcvt.{w,wu,l,lu}.{s,d}
-fd x32: fcvt.{s,d}.{w,wu}
-fd x32 rounding: fcvt.s.{w,wu}
-fd x: fcvt.{s,d}.{l,lu}
-fd x rounding: fcvt.{s,d}.{l,lu}
+out f, in f, in f: f{add,sub,mul,div,min,max,sgnjn,sgnjx}.{s,d} fsgnj.s
+out f, in f, in f, rounding: f{add,sub,mul,div}.{s,d}
+out f, in f, in f; inject-sign: fsgnj.d
+out f, in f, in f, in f: f{,n}m{add,sub}.{s,d}
+out f, in f, in f, in f, rounding: f{,n}m{add,sub}.{s,d}
+out f, in f: f{sqrt,neg,abs}.{s,d} fcvt.s.d fcvt.d.s
+out f, in f, rounding: fsqrt.{s,d} fcvt.s.d
+out f, in f; add: fmv.d
+out f, in f; moved: fmv.s
+out r, in f; add: fmv.x.d
+out f, in r; add: fmv.d.x
+out r, in f low4; size=4 add: fmv.x.{w,s}
+out f, in r low4; moved: fmv.{w,s}.x
+out r, in f, in f: f{eq,lt,le,gt,ge}.{s,d}
+out r, in f: fclass.{s,d} fcvt.{w,wu,l,lu}.{s,d}
+out r, in f, rounding: fcvt.{w,wu,l,lu}.{s,d}
+out f, in r low4: fcvt.{s,d}.{w,wu}
+out f, in r low4, rounding: fcvt.s.{w,wu}
+out f, in r: fcvt.{s,d}.{l,lu}
+out f, in r, rounding: fcvt.{s,d}.{l,lu}
 
 # Control and status registers
-xd csr x: csrr{w,s,c}
-xd csr uimm5: csrr{w,s,c}{,i}
-xd csr: csrr
-csr x: csr{w,s,c}
-csr uimm5: csr{w,s,c}{,i}
-xd: rd{cycle,time,instret} fr{csr,sr,rm,flags}
-x: fs{csr,sr,rm,flags}
-xd x: fs{csr,sr,rm,flags}
+out r, csr, in r: csrr{w,s,c}
+out r, csr, uimm5: csrr{w,s,c}{,i}
+out r, csr: csrr
+csr, in r: csr{w,s,c}
+csr, uimm5: csr{w,s,c}{,i}
+out r: rd{cycle,time,instret} fr{csr,sr,rm,flags}
+in r: fs{csr,sr,rm,flags}
+out r, in r: fs{csr,sr,rm,flags}
 uimm5: fs{rm,flags}i
-xd uimm5: fs{rm,flags}i
+out r, uimm5: fs{rm,flags}i
 
 # Compressed forms, where their operands differ from the above
-xd+x imm6 = add lowToHigh: c.addi
-xd+x32 imm6 = add word lowToHigh: c.addiw
-xd+sp imm12 = add lowToHigh: c.addi16sp
-xd sp imm12 = add lowToHigh compact: c.addi4spn
+inout r, imm6; low-to-high add: c.addi
+inout r low4, imm6; size=4 low-to-high add: c.addiw
+inout %sp, imm12; low-to-high add: c.addi16sp
+out r, in %sp, imm12; low-to-high compact add: c.addi4spn
 imm6: c.nop
-xd imm6 = add: c.li
-xd uimm20 = upper: c.lui
-xd x = add: c.mv
-xd+x x = add lowToHigh: c.add
-xd+x32 x32 = add word lowToHigh compact: c.addw
-xd+x x = subtract lowToHigh cancels compact: c.sub
-xd+x32 x32 = subtract word lowToHigh cancels compact: c.subw
-xd+x x = or lowToHigh compact: c.or
-xd+x x = or lowToHigh cancels compact: c.xor
-xd+x x = lowToHigh compact: c.and
-xd+x imm6 = and lowToHigh compact: c.andi
-xd+x uimm6 = shiftLeft lowToHigh: c.slli
-xd+x uimm6 = compact: c.sr{l,a}i
-x target = branchIfEqual compact: c.beqz
-x target = branchIfUnequal compact: c.bnez
-xd off(x) = load word compact: c.lw
-xd off(x) = load compact: c.ld
-fd off(x) = load compact: c.fld
-x32 off(x) = store word moved compact: c.sw
-x off(x) = store moved compact: c.sd
-f off(x) = store moved compact: c.fsd
-xd off(sp) = load word: c.lwsp
-xd off(sp) = load: c.ldsp
-fd off(sp) = load: c.fldsp
-x32 off(sp) = store word moved: c.swsp
-x off(sp) = store moved: c.sdsp
-f off(sp) = store moved: c.fsdsp
+out r, imm6; add: c.li
+out r, uimm20; upper: c.lui
+out r, in r; add: c.mv
+inout r, in r; low-to-high add: c.add
+inout r low4, in r low4; size=4 low-to-high compact add: c.addw
+inout r, in r; low-to-high cancels compact subtract: c.sub
+inout r low4, in r low4; size=4 low-to-high cancels compact subtract: c.subw
+inout r, in r; low-to-high compact or: c.or
+inout r, in r; low-to-high cancels compact or: c.xor
+inout r, in r; low-to-high compact: c.and
+inout r, imm6; low-to-high compact and: c.andi
+inout r, uimm6; low-to-high shift-left: c.slli
+inout r, uimm6; compact: c.sr{l,a}i
+in r, label; compact branch if-equal: c.beqz
+in r, label; compact branch if-unequal: c.bnez
+out r, [r+imm12]; size=4 compact load: c.lw
+out r, [r+imm12]; compact load: c.ld
+out f, [r+imm12]; compact load: c.fld
+in r low4, [r+imm12]; size=4 moved compact store: c.sw
+in r, [r+imm12]; moved compact store: c.sd
+in f, [r+imm12]; moved compact store: c.fsd
+out r, [%sp+uimm9]; size=4 load: c.lwsp
+out r, [%sp+uimm9]; load: c.ldsp
+out f, [%sp+uimm9]; load: c.fldsp
+in r low4, [%sp+uimm9]; size=4 moved store: c.swsp
+in r, [%sp+uimm9]; moved store: c.sdsp
+in f, [%sp+uimm9]; moved store: c.fsdsp
 )";
 
 }  // namespace usm::riscv64

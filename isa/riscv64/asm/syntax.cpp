@@ -1,17 +1,16 @@
+#include "assembly/syntax/syntax.h"
 
-#include "assembly/syntax/operand_text.h"
 #include "engine/plugin/target_parts.h"
+#include "isa/riscv64/asm/assembler.h"
 #include "isa/riscv64/asm/mentions.h"
-#include "isa/riscv64/asm/operands.h"
 #include "isa/riscv64/registers.h"
 
 namespace usm::riscv64 {
 namespace {
 
-using Kind = OperandRole::Kind;
+using Kind = Role::Kind;
 
 constexpr assembly::Conventions psAbi{
-    .lineComment = "#",
     .link = Ra,
     .alwaysDefined = maskOf(Gp) | maskOf(Tp),
     .linkerScratch = maskOf(T0) | maskOf(T1) | maskOf(T2) | maskOf(T3),
@@ -35,9 +34,9 @@ std::string_view uncompressed(std::string_view mnemonic) {
   return mnemonic.substr(2, mnemonic.size() - (mnemonic.ends_with("sp") ? 4 : 2));
 }
 
-std::optional<std::string> displaceAccess(const InstructionText& instruction, int64_t amount) {
-  const OperandRole& role = instruction.form->operands[1];
-  if (role.kind != Kind::Memory || role.most == 0) return std::nullopt;
+std::optional<std::string> displaceAccess(const Matched& instruction, int64_t amount) {
+  const Role& role = instruction.form->roles[1];
+  if (role.kind != Kind::Memory || role.range.most == 0) return std::nullopt;
   const OperandText& address = instruction.operands[1];
   const std::optional<std::string> offset = displaced(address.offset, amount);
   if (!offset) return std::nullopt;
@@ -46,13 +45,13 @@ std::optional<std::string> displaceAccess(const InstructionText& instruction, in
 }
 
 // A move counts as an addition of zero.
-std::optional<std::string> displaceAddition(const InstructionText& instruction, int64_t amount) {
-  const std::vector<OperandRole>& roles = instruction.form->operands;
+std::optional<std::string> displaceAddition(const Matched& instruction, int64_t amount) {
+  const std::span<const Role> roles = instruction.form->written();
   const bool hasImmediate = roles.back().kind == Kind::Immediate;
   const OperandText* source = nullptr;
   for (size_t i = 0; i < roles.size(); i++) {
     if (roles[i].bank != Bank::Integer) return std::nullopt;
-    if (roles[i].bytesRead == 0) continue;
+    if (!roles[i].reads) continue;
     if (source != nullptr) return std::nullopt;
     source = &instruction.operands[i];
   }
@@ -65,18 +64,13 @@ std::optional<std::string> displaceAddition(const InstructionText& instruction, 
 
 class Riscv64Syntax final : public assembly::Syntax {
  public:
-  Riscv64Syntax() : Syntax(psAbi) {}
+  Riscv64Syntax() : Syntax(assemblerInfo, psAbi) {}
 
-  void read(std::string_view text, assembly::InstructionSink& sink) const override {
-    readInstruction(text, sink);
-  }
-  bool readBytes(std::string_view /*bytes*/, assembly::InstructionSink& /*sink*/) const override {
-    return false;
-  }
+  bool endsInName(std::string_view mnemonic) const override { return formTable().endsInName(mnemonic); }
 
   MachineRegister findRegister(std::string_view name) const override {
     if (name.starts_with('%')) name.remove_prefix(1);
-    const std::optional<RegisterName> found = parseRegister(assembly::lowered(name));
+    const std::optional<NamedRegister> found = parseRegister(assembly::lowered(name));
     return found ? found->reg : noMachineRegister;
   }
   std::string spell(MachineRegister reg, uint8_t view) const override {
@@ -98,16 +92,20 @@ class Riscv64Syntax final : public assembly::Syntax {
     return accessStack("ld", reg, size, offset);
   }
   std::optional<std::string> displace(std::string_view text, int64_t amount) const override {
-    const InstructionText instruction = parseInstruction(text, {});
-    switch (instruction.form->operation) {
-      case Operation::Load:
-      case Operation::Store: return displaceAccess(instruction, amount);
-      case Operation::Add: return displaceAddition(instruction, amount);
+    const Matched instruction = matchInstruction(text, {});
+    switch (instruction.form->action) {
+      case Action::Load:
+      case Action::Store: return displaceAccess(instruction, amount);
+      case Action::Add: return displaceAddition(instruction, amount);
       default: return std::nullopt;
     }
   }
 
  private:
+  void describe(assembly::InstructionSink& sink) const override {
+    describeInstruction(matchInstruction(sink.text, sink.location), sink);
+  }
+
   std::optional<std::string> accessStack(std::string_view mnemonic, MachineRegister reg, unsigned size,
                                          int64_t offset) const {
     if (size != 8 || !fitsImmediate(offset)) return std::nullopt;

@@ -1,8 +1,10 @@
+// Instructions that people write as data, for assemblers that once lacked them.
+#include "isa/x86_64/asm/bytes.h"
+
 #include <algorithm>
 
-#include "isa/x86_64/asm/matching.h"
+#include "isa/x86_64/asm/operands.h"
 
-// Instructions that people write as data, for assemblers that once lacked them. Each is read as its text.
 namespace usm::x86_64 {
 namespace {
 
@@ -165,7 +167,9 @@ class Disassembler {
   bool isKnown_ = true;
 };
 
-std::string spell(std::string_view bytes) {
+}  // namespace
+
+std::string disassembleBytes(std::string_view bytes) {
   if (bytes.find_first_not_of(padding) == std::string_view::npos) return "data16";
   if (isAllNops(bytes)) return "nop";
   for (const Spelling& known : wholeInstructions) {
@@ -175,26 +179,6 @@ std::string spell(std::string_view bytes) {
     if (rest.empty() || (known.text.starts_with("rep ") && isAllNops(rest))) return std::string(known.text);
   }
   return Disassembler(bytes).run();
-}
-
-}  // namespace
-
-bool describeBytes(std::string_view bytes, assembly::InstructionSink& sink) {
-  const std::string text = bytes.empty() ? "" : spell(bytes);
-  if (text.empty()) return false;
-  Matched instruction;
-  try {
-    instruction = matchInstruction(text, sink.location);
-  } catch (const CompileError&) {
-    return false;  // such as a `lea` of a register, which is no instruction
-  }
-  describe(instruction, text, sink);
-  for (Mention& mention : sink.mentions) {
-    mention.allowed = maskOf(mention.reg);
-    mention.offset = 0;
-    mention.length = 0;
-  }
-  return true;
 }
 
 }  // namespace usm::x86_64

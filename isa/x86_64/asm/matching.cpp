@@ -10,14 +10,12 @@ using assembly::lowered;
 enum class Prefix : uint8_t { None, Repeat, Segment, ShortAddress, OperandSize, Harmless };
 
 Prefix prefixOf(std::string_view word) {
-  if (word == "rep" || word == "repe" || word == "repz" || word == "repne" || word == "repnz")
-    return Prefix::Repeat;
+  if (assembly::isAmong(word, "rep repe repz repne repnz")) return Prefix::Repeat;
   if (word == "fs" || word == "gs") return Prefix::Segment;
   if (word == "addr32") return Prefix::ShortAddress;
   if (word == "data16" || word == "rex64") return Prefix::OperandSize;
-  const bool isHarmless = word == "lock" || word == "notrack" || word == "bnd" || word == "cs" ||
-                          word == "ds" || word == "xacquire" || word == "xrelease";
-  return isHarmless ? Prefix::Harmless : Prefix::None;
+  return assembly::isAmong(word, "lock notrack bnd cs ds xacquire xrelease") ? Prefix::Harmless
+                                                                             : Prefix::None;
 }
 
 // Such as `{vex}`, which only chooses among equal encodings.
@@ -33,10 +31,7 @@ std::string_view skipEncodingHints(std::string_view text, Location location) {
   return text;
 }
 
-unsigned sizeOfSuffix(char suffix) {
-  const size_t place = std::string_view("bwlqxy").find(suffix);
-  return place == std::string_view::npos ? 0 : 1U << place;
-}
+unsigned sizeOfSuffix(char suffix) { return assembly::bitsOfLetters({&suffix, 1}, suffixLetters); }
 
 // Sets `known` if it is still 0.
 bool agree(unsigned& known, unsigned value) {
@@ -44,7 +39,7 @@ bool agree(unsigned& known, unsigned value) {
   return known == value;
 }
 
-bool fitsMemory(const OperandRole& role, const WrittenOperand& operand, unsigned& length) {
+bool fitsMemory(const Role& role, const WrittenOperand& operand, unsigned& length) {
   if (role.isLabel) return operand.isBareExpression();
   if (role.fixed != noMachineRegister) {
     return operand.base && operand.base->reg == role.fixed && operand.base->kind == Kind::Quad &&
@@ -57,10 +52,10 @@ bool fitsMemory(const OperandRole& role, const WrittenOperand& operand, unsigned
                                 : operand.index->kind == Kind::Xmm;
 }
 
-bool fitsRegister(const Form& form, const OperandRole& role, const Register& reg, unsigned& size,
-                  unsigned& length) {
+bool fitsRegister(const Form& form, const Role& role, const Register& reg, unsigned& size, unsigned& length) {
   if (role.fixed != noMachineRegister && reg.reg != role.fixed) return false;
   if (reg.kind == (form.isVex ? Kind::Mmx : Kind::Ymm)) return false;
+  if (reg.kind == Kind::Mmx && role.divisor != 0 && !form.hasMmx) return false;
   if (role.isSized && isGeneral(reg.kind)) return agree(size, sizeOf(reg.kind));
   return role.divisor != 1 || agree(length, sizeOf(reg.kind));
 }
@@ -73,11 +68,10 @@ bool tryForm(const Form& form, unsigned suffix, Matched& instruction) {
   unsigned size = suffix & 15;
   unsigned length = suffix & ~15U;
   unsigned memoryCount = 0;
-  const bool isTransfer = form.action == Action::Jump || form.action == Action::Call;
   for (size_t i = 0; i < instruction.operandCount; i++) {
-    const OperandRole& role = form.storage[i];
+    const Role& role = form.roles[i];
     const WrittenOperand& operand = instruction.operands[i];
-    if ((role.kinds & bitOf(operand.kind)) == 0 || (operand.hasStar && !isTransfer)) return false;
+    if ((role.kinds & bitOf(operand.kind)) == 0 || (operand.hasStar && !form.isIndirect())) return false;
     if (operand.kind == Kind::Memory) {
       if (!fitsMemory(role, operand, length)) return false;
       if (role.fixed == noMachineRegister && ++memoryCount > 1) return false;
@@ -121,8 +115,7 @@ void selectForm(std::string_view name, std::span<const uint32_t> exact, std::str
   if (tryForms(exact, isVex, 0, instruction)) return;
   instruction.mnemonic.remove_suffix(1);
   if (tryForms(stems, isVex, suffix, instruction)) return;
-  if (operands.empty()) fail(location, "'{}' needs operands", written);
-  fail(location, "'{}' does not take the operands '{}'", written, operands);
+  assembly::failOnOperands(written, operands, location);
 }
 
 // These prefixes are known only where they change nothing but the length, as in the TLS sequences.
@@ -130,12 +123,11 @@ void checkPrefixes(const Matched& instruction, bool hasOperandSize, std::string_
                    Location location) {
   const Form& form = *instruction.form;
   const bool isNop = lowered(instruction.mnemonic) == "nop";
-  const bool isPadded =
-      isNop || form.action == Action::Call || (form.action == Action::Lea && instruction.size == 8);
+  const bool isPadded = isNop || form.calls() || (form.action == Action::Lea && instruction.size == 8);
   const bool isString = form.action == Action::String;
   const bool isRepeatKnown =
       isString ? lowered(instruction.mnemonic) != "lods"
-               : isNop || form.action == Action::Return || instruction.mnemonic.starts_with("bs");
+               : isNop || form.flow == assembly::Flow::Return || instruction.mnemonic.starts_with("bs");
   if ((hasOperandSize && !isPadded) || (instruction.hasShortAddress && !isPadded) ||
       (instruction.isRepeated && !isRepeatKnown)) {
     fail(location, "the prefix of '{}' is not supported on that instruction", text);

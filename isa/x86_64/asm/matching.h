@@ -1,7 +1,7 @@
 #pragma once
 
 #include "assembly/syntax/operand_text.h"
-#include "isa/x86_64/asm/operands.h"
+#include "isa/x86_64/asm/roles.h"
 
 namespace usm::x86_64 {
 
@@ -24,10 +24,5 @@ struct Matched {
 
 // Fails if there is no such form.
 Matched matchInstruction(std::string_view text, Location location);
-
-// syntax_effects.cpp
-void describe(const Matched& instruction, std::string_view text, assembly::InstructionSink& sink);
-// syntax_bytes.cpp
-bool describeBytes(std::string_view bytes, assembly::InstructionSink& sink);
 
 }  // namespace usm::x86_64

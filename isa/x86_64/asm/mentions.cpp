@@ -1,8 +1,8 @@
-#include <algorithm>
-
+// Turns the operands of an instruction into mentions, as its form directs, and says where control goes.
 #include "isa/x86_64/asm/mentions.h"
 
-// Turns a matched instruction into mentions and control flow.
+#include <algorithm>
+
 namespace usm::x86_64 {
 namespace {
 
@@ -12,8 +12,7 @@ using assembly::lowBytes;
 using assembly::lowered;
 using assembly::MentionIndex;
 using assembly::noMention;
-using Access = OperandRole::Access;
-using Pick = OperandRole::Pick;
+using Pick = Role::Pick;
 using Use = Mention::Use;
 
 constexpr RegisterMask generalRegisters = 0xFFFF;
@@ -50,51 +49,42 @@ struct Condition {
 
 class Describer {
  public:
-  Describer(const Matched& instruction, std::string_view text, assembly::InstructionSink& sink)
-      : instruction_(instruction), form_(*instruction.form), text_(text), sink_(sink) {}
+  Describer(const Matched& instruction, assembly::InstructionSink& sink)
+      : instruction_(instruction), form_(*instruction.form), sink_(sink) {}
 
   void run() {
     if (describeControl()) return addFlags();
-    for (size_t i = 0; i < form_.roleCount; i++) {
+    for (size_t i = 0; i < form_.roles.size(); i++) {
       if (i < form_.writtenCount) {
-        describeWritten(form_.storage[i], instruction_.operands[i], operands_[i]);
+        describeWritten(form_.roles[i], instruction_.operands[i], operands_[i]);
       } else {
-        describeImplied(form_.storage[i], operands_[i]);
+        describeImplied(form_.roles[i], operands_.at(i));
       }
     }
-    if (form_.isIdiom) applyIdiom();
+    if (form_.cancels) cancel();
     if (operands_[0].immediate) applyMask(static_cast<uint64_t>(*operands_[0].immediate));
     if (form_.action == Action::String && instruction_.isRepeated) {
       mention({Kind::Quad, Rcx}, lowBytes(8), lowBytes(8), Use::Computed, true);
     }
     if (hasHighByte_) avoidRex();
     addFlags();
-    addSteps(instruction_, std::span(operands_).first(form_.roleCount), sink_);
-    if (sink_.control.flow == Flow::IndirectJump || sink_.control.flow == Flow::IndirectCall) {
-      sink_.control.address = operands_[0].mention;
-    }
+    addSteps(instruction_, std::span(operands_).first(form_.roles.size()), sink_);
+    if (form_.isIndirect()) sink_.control.address = operands_[0].mention;
   }
 
  private:
   MentionIndex mention(const Register& reg, ByteMask reads, ByteMask writes, Use use, bool isFixed) {
-    const bool isFloat = isVector(reg.kind);
     hasHighByte_ |= reg.kind == Kind::High && !reg.text.empty();
-    const RegisterMask bank = isFloat ? vectorRegisters : generalRegisters;
-    return sink_.add({.allowed = isFixed ? maskOf(reg.reg) : bank,
-                      .reads = reads,
-                      .writes = writes,
-                      .offset = static_cast<uint16_t>(reg.text.empty() ? 0 : reg.text.data() - text_.data()),
-                      .length = static_cast<uint16_t>(reg.text.size()),
-                      .reg = reg.reg,
-                      .bank = isFloat ? Bank::Float : Bank::Integer,
-                      .view = static_cast<uint8_t>(reg.kind),
-                      .use = use});
+    const RegisterMask bank = isVector(reg.kind) ? vectorRegisters : generalRegisters;
+    return sink_.add(
+        reg.named(),
+        {.allowed = isFixed ? maskOf(reg.reg) : bank, .reads = reads, .writes = writes, .use = use});
   }
 
   // The bytes that the role concerns. Nothing if an immediate that is not known selects them.
-  std::optional<ByteMask> partOf(const OperandRole& role, Kind kind) const {
+  std::optional<ByteMask> partOf(const Role& role, Kind kind) const {
     if (role.pick == Pick::None) {
-      const bool isShare = role.divisor > 1 && role.isRead();
+      const bool isShare = role.divisor > 1 && role.reads;
       return isShare ? lowBytes(instruction_.length / role.divisor) : role.part;
     }
     if (!operands_[0].immediate) return std::nullopt;
@@ -106,18 +96,19 @@ class Describer {
     return role.pick == Pick::Lane ? lane : ~lane;
   }
 
-  MentionIndex describeRegister(const OperandRole& role, const Register& reg) {
+  MentionIndex describeRegister(const Role& role, const Register& reg) {
     const ByteMask whole = bytesOf(reg.kind);
     const std::optional<ByteMask> part = partOf(role, reg.kind);
     const ByteMask concerned = reg.kind == Kind::High ? whole : whole & part.value_or(everyByte);
     ByteMask writes = 0;
-    if (role.isWritten() && isGeneral(reg.kind)) {
+    if (role.writes && isGeneral(reg.kind)) {
       writes = reg.kind == Kind::Long ? lowBytes(8) : whole;
-    } else if (role.isWritten()) {
-      const bool isWhole = role.access == Access::Dest || (role.access == Access::Out && !role.isEveryVector);
+    } else if (role.writes) {
+      const bool isWhole = role.split == Role::Split::Dest ||
+                           (role.split == Role::Split::None && !role.reads && !role.isEveryVector);
       writes = (isWhole ? whole : concerned) | (form_.isVex ? upperHalf : 0);
     }
-    ByteMask reads = role.isRead() ? concerned : 0;
+    ByteMask reads = role.reads ? concerned : 0;
     if (role.mayKeep || !part) reads |= writes & (role.mayKeep ? everyByte : whole);
     const MentionIndex index =
         mention(reg, reads, writes, role.use, role.isImplied || role.fixed != noMachineRegister);
@@ -125,21 +116,21 @@ class Describer {
     return reg.kind == Kind::High ? noMention : index;
   }
 
-  uint16_t memorySize(const OperandRole& role) const {
+  uint16_t memorySize(const Role& role) const {
     if (role.memorySize != 0) return role.memorySize;
     if (instruction_.size != 0) return static_cast<uint16_t>(instruction_.size);
     return static_cast<uint16_t>(instruction_.length / std::max<unsigned>(role.divisor, 1));
   }
 
-  MentionIndex describeAddressPart(const OperandRole& role, const Register& reg, bool isFixed) {
-    ByteMask reads = role.access == Access::Ignored ? 0 : bytesOf(reg.kind);
+  MentionIndex describeAddressPart(const Role& role, const Register& reg, bool isFixed) {
+    ByteMask reads = role.isIgnored ? 0 : bytesOf(reg.kind);
     if (form_.action == Action::Lea) reads &= lowBytes(instruction_.size);
     if (isVector(reg.kind)) reads = lowBytes(instruction_.length / role.indexDivisor);
     const ByteMask writes = form_.action == Action::String ? reads : 0;
     return mention(reg, reads, writes, form_.action == Action::Lea ? Use::LowToHigh : Use::Address, isFixed);
   }
 
-  void describeMemory(const OperandRole& role, const WrittenOperand& operand, assembly::Step& address) {
+  void describeMemory(const Role& role, const WrittenOperand& operand, assembly::Step& address) {
     const std::optional<int64_t> displacement = evaluate(operand.expression, sink_);
     address.constant = displacement.value_or(0);
     address.size = memorySize(role);
@@ -150,8 +141,9 @@ class Describer {
                         (form_.action == Action::BitString && operands_[0].kind != Kind::Immediate);
     const bool isShortEnough = form_.action == Action::Lea && instruction_.size <= 4;
     if (operand.base && !operand.isRipRelative()) {
-      isFixed |=
-          form_.action == Action::Call && lowered(splitRelocation(operand.expression).name) == "tlscall";
+      sink_.control.callsDescriptor =
+          form_.calls() && lowered(splitRelocation(operand.expression).name) == "tlscall";
+      isFixed |= sink_.control.callsDescriptor;
       address.left = describeAddressPart(role, *operand.base, isFixed);
       address.isInexact |= operand.base->kind == Kind::Long && !isShortEnough;
     }
@@ -166,7 +158,7 @@ class Describer {
     }
   }
 
-  void describeWritten(const OperandRole& role, const WrittenOperand& operand, Described& described) {
+  void describeWritten(const Role& role, const WrittenOperand& operand, Described& described) {
     described.kind = operand.kind;
     if (operand.kind == Kind::Immediate) {
       described.immediate = evaluate(operand.expression, sink_);
@@ -180,7 +172,7 @@ class Describer {
     }
   }
 
-  void describeImplied(const OperandRole& role, Described& described) {
+  void describeImplied(const Role& role, Described& described) {
     described.kind =
         role.isSized ? generalOfSize(instruction_.size) : static_cast<Kind>(std::countr_zero(role.kinds));
     if (described.isMemory()) {
@@ -192,7 +184,7 @@ class Describer {
     }
   }
 
-  void applyIdiom() {
+  void cancel() {
     const WrittenOperand& first = instruction_.operands[0];
     const WrittenOperand& second = instruction_.operands[1];
     if (!isMentioned(first.kind) || !isMentioned(second.kind) || !first.value.isSameAs(second.value)) return;
@@ -206,9 +198,7 @@ class Describer {
         form_.action == Action::And || form_.action == Action::Test || form_.action == Action::Or;
     if (!isMasked || operands_[1].mention == noMention) return;
     if (form_.action == Action::Or) mask = ~mask;
-    for (unsigned byte = 0; byte < 8; byte++) {
-      if ((mask >> (8 * byte) & 0xFF) == 0) sink_.mentions[operands_[1].mention].reads &= ~(1U << byte);
-    }
+    sink_.mentions[operands_[1].mention].reads &= assembly::bytesKeptBy(mask);
   }
 
   // With a REX prefix, the encodings of %ah to %bh would mean %spl to %dil.
@@ -218,7 +208,7 @@ class Describer {
   }
 
   bool mayShiftByZero() const {
-    if ((form_.action != Action::Shift && form_.action != Action::ShiftLeft) || form_.roleCount == 1)
+    if ((form_.action != Action::Shift && form_.action != Action::ShiftLeft) || form_.roles.size() == 1)
       return false;
     return (operands_[0].immediate.value_or(0) & (instruction_.size == 8 ? 63 : 31)) == 0;
   }
@@ -228,16 +218,9 @@ class Describer {
     if (form_.isConditional) {
       const Condition condition(lowered(instruction_.mnemonic));
       tested = condition.flags;
-      if (form_.action == Action::Branch) sink_.control.condition = condition.kind;
+      if (form_.flow == Flow::Branch) sink_.control.condition = condition.kind;
     }
-    const ByteMask copied = (mayShiftByZero() ? form_.flagsSet : form_.flagsCopied) & ~tested;
-    const Mention flags{.allowed = maskOf(Flags), .reg = Flags, .bank = Bank::Special};
-    if (tested != 0 && copied != 0) sink_.mentions[sink_.add(flags)].reads = tested;
-    if ((tested | copied | form_.flagsSet) == 0) return;
-    Mention& last = sink_.mentions[sink_.add(flags)];
-    last.reads = copied != 0 ? copied : tested;
-    last.writes = form_.flagsSet;
-    last.use = copied != 0 ? Use::Moved : Use::Computed;
+    sink_.addFlags(Flags, tested, mayShiftByZero() ? form_.flagsSet : form_.flagsCopied, form_.flagsSet);
   }
 
   void setTarget(std::string_view expression) {
@@ -260,38 +243,25 @@ class Describer {
 
   // Whether that deals with the operands too.
   bool describeControl() {
-    Control& control = sink_.control;
-    switch (form_.action) {
-      case Action::Branch: control.flow = Flow::Branch; return false;
-      case Action::Return: control.flow = Flow::Return; return false;
-      case Action::Stop: control.flow = Flow::Stop; return false;
-      case Action::Landing: control.isLandingPad = true; return false;
-      case Action::Jump:
-      case Action::Call: break;
-      default: return false;
-    }
-    const bool isInGot = !form_.storage[0].isLabel && setTargetInGot(instruction_.operands[0]);
-    if (isInGot || form_.storage[0].isLabel) {
-      control.flow = form_.action == Action::Jump ? Flow::Jump : Flow::Call;
-    } else {
-      control.flow = form_.action == Action::Jump ? Flow::IndirectJump : Flow::IndirectCall;
-    }
-    return isInGot;
+    sink_.control.flow = form_.flow;
+    sink_.control.isLandingPad = form_.isLandingPad;
+    if (!form_.isIndirect() || !setTargetInGot(instruction_.operands[0])) return false;
+    sink_.control.flow = form_.calls() ? Flow::Call : Flow::Jump;
+    return true;
   }
 
   const Matched& instruction_;
   const Form& form_;
-  std::string_view text_;
   assembly::InstructionSink& sink_;
-  std::array<Described, std::tuple_size_v<decltype(Form::storage)>> operands_;
+  std::array<Described, Form::mostRoles> operands_;
   bool hasHighByte_ = false;
 };
 
 }  // namespace
 
-void describe(const Matched& instruction, std::string_view text, assembly::InstructionSink& sink) {
-  if (instruction.form != nullptr) return Describer(instruction, text, sink).run();
-  if (instruction.hasSegment) fail(sink.location, "'{}' must be on the line of its instruction", text);
+void describeInstruction(const Matched& instruction, assembly::InstructionSink& sink) {
+  if (instruction.form != nullptr) return Describer(instruction, sink).run();
+  if (instruction.hasSegment) fail(sink.location, "'{}' must be on the line of its instruction", sink.text);
   sink.control.isPrefix = true;
   // What follows may be a string instruction, which counts %rcx down, or a `ret`, which leaves it alone.
   if (instruction.isRepeated) {

@@ -16,7 +16,10 @@ struct Described {
   assembly::Step address;
 };
 
-// Adds the steps of an instruction whose mentions are in the sink. `operands` go with its form's roles.
+// Syntax::describe
+void describeInstruction(const Matched& instruction, assembly::InstructionSink& sink);
+// steps.cpp. Adds the steps of an instruction whose mentions are in the sink. `operands` go with its form's
+// roles.
 void addSteps(const Matched& instruction, std::span<const Described> operands,
               assembly::InstructionSink& sink);
 

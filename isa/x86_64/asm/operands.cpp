@@ -5,16 +5,16 @@
 namespace usm::x86_64 {
 namespace {
 
+using assembly::isDecimal;
+using assembly::isLetter;
 using assembly::lowered;
+using assembly::registerNumberIn;
 using assembly::trim;
 
 constexpr std::array<std::string_view, 8> wordNames{"ax", "cx", "dx", "bx", "sp", "bp", "si", "di"};
 constexpr std::array<std::string_view, 8> byteNames{"al", "cl", "dl", "bl", "spl", "bpl", "sil", "dil"};
 constexpr std::array<std::string_view, 4> highNames{"ah", "ch", "dh", "bh"};
 constexpr std::array<std::string_view, 6> segmentNames{"es", "cs", "ss", "ds", "fs", "gs"};
-
-constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool isLetter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 
 std::optional<Register> findAmong(std::span<const std::string_view> names, std::string_view name, Kind kind) {
   for (size_t i = 0; i < names.size(); i++) {
@@ -27,17 +27,10 @@ std::optional<Register> findAmong(std::span<const std::string_view> names, std::
   return std::nullopt;
 }
 
-// Removes a leading number of one or two digits. Gives 100 if there is none.
-unsigned takeNumber(std::string_view& text) {
-  if (text.empty() || !isDigit(text[0])) return 100;
-  const bool hasTwo = text.size() > 1 && text[0] != '0' && isDigit(text[1]);
-  const auto number = static_cast<unsigned>(hasTwo ? 10 * (text[0] - '0') + text[1] - '0' : text[0] - '0');
-  text.remove_prefix(hasTwo ? 2 : 1);
-  return number;
-}
-
 std::optional<Register> findNumberedGeneral(std::string_view rest) {
-  const unsigned number = takeNumber(rest);
+  const size_t digits = rest.size() - (isLetter(rest.back()) ? 1 : 0);
+  const unsigned number = registerNumberIn(rest.substr(0, digits));
+  rest.remove_prefix(digits);
   if (number < 8 || number > 15) return std::nullopt;
   const auto reg = static_cast<MachineRegister>(number);
   if (rest.empty()) return Register{Kind::Quad, reg};
@@ -58,10 +51,9 @@ std::optional<Kind> virtualKind(std::string_view prefix) {
 }
 
 bool isOfAvx512(std::string_view name) {
-  if (name.starts_with("zmm") || (name.size() == 2 && name[0] == 'k' && isDigit(name[1]))) return true;
+  if (name.starts_with("zmm") || (name.size() == 2 && name[0] == 'k' && isDecimal(name[1]))) return true;
   if (!name.starts_with("xmm") && !name.starts_with("ymm")) return false;
-  name.remove_prefix(3);
-  return takeNumber(name) < 32 && name.empty();
+  return registerNumberIn(name.substr(3)) < 32;
 }
 
 class OperandParser {
@@ -112,7 +104,7 @@ class OperandParser {
   // Removes the register, whose `%` starts the text, and the blanks after it.
   Register takeRegister(std::string_view& text) const {
     size_t end = 1;
-    while (end < text.size() && (isLetter(text[end]) || isDigit(text[end]))) end++;
+    while (end < text.size() && (isLetter(text[end]) || isDecimal(text[end]))) end++;
     const auto name = lowered(text.substr(1, end - 1));
     std::optional<Register> found;
     if (end < text.size() && text[end] == '<') {
@@ -129,8 +121,7 @@ class OperandParser {
     found->text = text.substr(0, end);
     text = trim(text.substr(end));
     if (found->kind == Kind::Stack && text.starts_with('(') && text.ends_with(')')) {
-      std::string_view depth = trim(text.substr(1, text.size() - 2));
-      if (takeNumber(depth) > 7 || !depth.empty()) failOnOperand();
+      if (registerNumberIn(trim(text.substr(1, text.size() - 2))) > 7) failOnOperand();
       text.remove_prefix(text.size());
     }
     return *found;
@@ -188,15 +179,14 @@ class OperandParser {
 
 std::optional<Register> findNamedRegister(std::string_view name) {
   if (name.size() < 2) return std::nullopt;
-  if (name[0] == 'r' && isDigit(name[1])) return findNumberedGeneral(name.substr(1));
+  if (name[0] == 'r' && isDecimal(name[1])) return findNumberedGeneral(name.substr(1));
   if (name.size() == 3 && (name[0] == 'r' || name[0] == 'e')) {
     if (name == "rip") return Register{Kind::Rip};
     return findAmong(wordNames, name.substr(1), name[0] == 'r' ? Kind::Quad : Kind::Long);
   }
   if (name.starts_with("xmm") || name.starts_with("ymm")) {
-    std::string_view rest = name.substr(3);
-    const unsigned number = takeNumber(rest);
-    if (number > 15 || !rest.empty()) return std::nullopt;
+    const unsigned number = registerNumberIn(name.substr(3));
+    if (number > 15) return std::nullopt;
     return Register{name[0] == 'x' ? Kind::Xmm : Kind::Ymm, xmm(number)};
   }
   if (name.back() == 'l') return findAmong(byteNames, name, Kind::Byte);
@@ -229,7 +219,8 @@ Relocated splitRelocation(std::string_view expression) {
   size_t at = expression.rfind('@');
   if (at == std::string_view::npos || expression.find('"', at) != std::string_view::npos) return {expression};
   size_t end = at + 1;
-  while (end < expression.size() && (isLetter(expression[end]) || (end > at + 1 && isDigit(expression[end]))))
+  while (end < expression.size() &&
+         (isLetter(expression[end]) || (end > at + 1 && isDecimal(expression[end]))))
     end++;
   if (end == at + 1) return {expression};
   Relocated parts{trim(expression.substr(0, at)), expression.substr(at + 1, end - at - 1),

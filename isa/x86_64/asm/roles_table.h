@@ -3,33 +3,39 @@
 #include <string_view>
 
 // What each instruction of AT&T assembly does with its operands, after volume 2 of Intel's manual.
-// A pattern is `OPERAND, OPERAND; TRAIT TRAIT`. An operand is `imm`, `label`, or `ACCESS KIND/KIND
-// DETAIL...`.
+// docs/assembly-roles.md explains the language. These are the words that x86_64 adds to it.
 //
-// ACCESS  in, out, inout
-//         dest    is read, then wholly written   | With VEX (a name that starts with v), each of these
-//         scalar  has a part read and written    | three is two operands: a source, which also gives
-//         merge   has a part written             | the other bytes, and the destination
-//         address is computed, but not accessed; ignored is not even computed
-// KIND    r, m    a general register or memory of the operation's size; r8 to r64, m8 to m4096: of that many
-// bits
-//         v       a vector register of the operation's length; half, quarter, eighth: an xmm with that share
-//         of it x, y, mm, st, seg   an xmm, ymm, MMX, x87 or segment register; xmms, ymms: all sixteen %cl
-//         just that register; %a, %d: of the operation's size; [%rsi]: memory somewhere from there m32[v] the
-//         elements of a gather, and its index A kind in parentheses is not written out. A register is read no
-//         further than the memory that could stand for it.
-// DETAIL  low1 to low8, high8, even4, upper   the bytes concerned, in each 16 of a vector
-//         lane1 to lane16, by-bit0, by-bit4   the immediate selects them
-//         moved, low-to-high, computed, pointer   the use; as a trait, that of all operands
-//         keeps   it may not be written after all; early: it must differ from the other registers
-// TRAIT   size=bwlq   the suffixes that the name may take; mmx: v may also be an MMX register
-//         tests=, copies=, sets=   flags by initial, or `all`; conditional: the name says which are tested
-//         idiom   the result is fixed if both sources are one register
-//         aligned, unaligned   against the rule that only 16 bytes of memory without VEX must be aligned
-//         or an Action of roles.h
+// Kinds
+//   r, m                   a general register or memory of the operation's size
+//   r8 to r64, m8 to m4096 the same, of that many bits. A register is read only as far as the memory that
+//   could
+//                          stand for it. Memory that is neither `in` nor `out` only has its address computed
+//   v                      a vector register of the operation's length
+//   half, quarter, eighth  an xmm register with that share of the length
+//   x, y, mm, st, seg      an xmm, ymm, MMX, x87 or segment register
+//   xmms, ymms             all sixteen
+//   %cl, %a, %d            just that register. %a and %d have the operation's size
+//   [%rsi]                 memory somewhere from that register on
+//   m32[v]                 the elements of a gather, and its index
+// Details
+//   dest                   it is read, then wholly written  | With VEX (a name that starts with v), each of
+//   scalar                 a part is read and written       | these is two operands: a source, which also
+//   merge                  a part is written                | gives the other bytes, and the destination
+//   high8, even4, upper    the bytes concerned, in each 16 of a vector
+//   lane1 to lane16        the immediate selects a lane of that size
+//   by-bit0, by-bit4       that bit of the immediate selects the low or the high 8 bytes
+//   keeps                  it may not be written after all
+//   ignored                not even its address is computed
+// Traits
+//   size=bwlq              the suffixes that the name may take
+//   mmx                    `v` may also be an MMX register
+//   aligned, unaligned     an exception to the rule that only 16 bytes of memory without VEX must be aligned
+//   move, add, push ...    an Action of roles.h
 namespace usm::x86_64 {
 
 constexpr std::string_view roleText = R"(
+flags CPAZSO
+
 # Moves
 in r/m/imm, out r/m; size=bwlq moved move: mov
 in m/imm, out r; size=bwlq moved move: movabs
@@ -54,7 +60,7 @@ in (%rax), out (%rdx): cqto cqo
 in r/m, out r/m; size=wlq moved: movbe
 inout r; size=lq moved: bswap
 inout r/m, inout r/m; size=bwlq moved exchange: xchg
-address m, out r; size=wlq lea: lea
+m, out r; size=wlq lea: lea
 in r/m, inout r; size=wlq moved conditional: cmov{,n}{o,b,c,ae,e,z,be,a,s,p,l,ge,le,g} cmovp{e,o}
 out r/m; size=b conditional: set{,n}{o,b,c,ae,e,z,be,a,s,p,l,ge,le,g} setp{e,o}
 inout (%al), in ([%rbx]); size=b: xlat
@@ -70,12 +76,12 @@ inout (%rbp) pointer, out (%rsp); size=q leave: leave
 
 # Arithmetic
 in r/m/imm, inout r/m; size=bwlq low-to-high sets=all add: add
-in r/m/imm, inout r/m; size=bwlq low-to-high sets=all idiom subtract: sub
+in r/m/imm, inout r/m; size=bwlq low-to-high sets=all cancels subtract: sub
 in r/m/imm, inout r/m; size=bwlq low-to-high sets=all and: and
 in r/m/imm, inout r/m; size=bwlq low-to-high sets=all or: or
-in r/m/imm, inout r/m; size=bwlq low-to-high sets=all idiom xor: xor
+in r/m/imm, inout r/m; size=bwlq low-to-high sets=all cancels xor: xor
 in r/m/imm, inout r/m; size=bwlq low-to-high sets=all tests=C: adc
-in r/m/imm, inout r/m; size=bwlq low-to-high sets=all tests=C idiom: sbb
+in r/m/imm, inout r/m; size=bwlq low-to-high sets=all tests=C cancels: sbb
 in r/m, inout r; size=lq low-to-high sets=C tests=C: adcx
 in r/m, inout r; size=lq low-to-high sets=O tests=O: adox
 in r/m/imm, in r/m; size=bwlq sets=all compare: cmp
@@ -92,7 +98,7 @@ in r/m, out r, out r, in (%d); size=lq: mulx
 in r/m, inout (%a), inout (%d); size=wlq sets=all: div idiv
 in r/m, inout %a, inout (%d); size=wlq sets=all: div idiv
 in r/m, inout (%ax); size=b sets=all: div idiv
-in r/m, ignored %al, inout (%ax); size=b sets=all: div idiv
+in r/m, %al ignored, inout (%ax); size=b sets=all: div idiv
 inout r, inout r/m; size=bwlq low-to-high sets=all: xadd
 in r moved, inout r/m keeps, inout (%a) keeps; size=bwlq sets=all: cmpxchg
 inout m64, inout (%eax) keeps, inout (%edx) keeps, in (%ebx) moved, in (%ecx) moved; sets=Z: cmpxchg8b
@@ -156,13 +162,13 @@ label, in (%ecx); branch: jecxz
 label, inout (%rcx); branch: loop
 label, inout (%rcx); branch tests=Z: loop{,n}{e,z}
 ; stop: ud2 ud2a hlt
-ignored r32/m32, ignored r32; size=l stop: ud1
-; landing: endbr64
+r32/m32 ignored, r32 ignored; size=l stop: ud1
+; landing-pad: endbr64
 
 # The processor and the system
 : nop pause {l,s,m}fence cld std int3 serialize xend endbr32
-ignored r/m; size=wlq: nop
-address m8: prefetch{,w,t0,t1,t2,nta} clflush clflushopt clwb cldemote
+r/m ignored; size=wlq: nop
+m8: prefetch{,w,t0,t1,t2,nta} clflush clflushopt clwb cldemote
 inout (%eax), inout (%ecx) moved, out (%ebx), out (%edx): cpuid
 out (%eax), out (%edx): rdtsc
 out (%eax), out (%edx), out (%ecx): rdtscp
@@ -231,13 +237,13 @@ in m32, out x; moved move: {,v}movss
 in m64, out x; moved move: {,v}movsd
 in x low4, out m32; moved move: {,v}movss
 in x low8, out m64; moved move: {,v}mov{sd,lps,lpd}
-in x low4, merge x low4; moved move: {,v}movss
-in x low8, merge x low8; moved move: {,v}movsd
-in m64, merge x low8; moved move: {,v}movlp{s,d}
-in m64, merge x high8: {,v}movhp{s,d}
+in x low4, out x low4 merge; moved move: {,v}movss
+in x low8, out x low8 merge; moved move: {,v}movsd
+in m64, out x low8 merge; moved move: {,v}movlp{s,d}
+in m64, out x high8 merge: {,v}movhp{s,d}
 in x high8, out m64; moved: {,v}movhp{s,d}
-in x low8, merge x high8; moved: {,v}movlhps
-in x high8, merge x low8; moved: {,v}movhlps
+in x low8, out x high8 merge; moved: {,v}movlhps
+in x high8, out x low8 merge; moved: {,v}movhlps
 in x/m64, out x; moved: {,v}movddup
 in y/m256 low8, out y; moved: vmovddup
 in v/m, out v; moved: {,v}movs{l,h}dup
@@ -268,49 +274,49 @@ imm, in x lane4, out r32/m32; moved: {,v}pextrd
 imm, in x lane4, out r32/r64/m32; moved: {,v}extractps
 imm, in x lane8, out r64/m64; moved: {,v}pextrq
 imm, in y lane16, out x/m128; moved: vextract{i,f}128
-imm, in r32/r64/m8, merge x lane1; moved: {,v}pinsrb
-imm, in r32/r64/m16, merge x/mm lane2; moved: {,v}pinsrw
-imm, in r32/m32, merge x lane4; moved: {,v}pinsrd
-imm, in r64/m64, merge x lane8; moved: {,v}pinsrq
-imm, in x/m128, merge y lane16; moved: vinsert{i,f}128
-imm, in x, dest x; moved: {,v}insertps
-imm, in m32, dest x; moved: {,v}insertps
-in v/m low8, dest v low8; moved: {,v}punpckl{bw,wd,dq,qdq} {,v}unpcklp{s,d}
-in v/m high8, dest v high8; moved: {,v}punpckh{bw,wd,dq,qdq} {,v}unpckhp{s,d}
+imm, in r32/r64/m8, out x lane1 merge; moved: {,v}pinsrb
+imm, in r32/r64/m16, out x/mm lane2 merge; moved: {,v}pinsrw
+imm, in r32/m32, out x lane4 merge; moved: {,v}pinsrd
+imm, in r64/m64, out x lane8 merge; moved: {,v}pinsrq
+imm, in x/m128, out y lane16 merge; moved: vinsert{i,f}128
+imm, in x, inout x dest; moved: {,v}insertps
+imm, in m32, inout x dest; moved: {,v}insertps
+in v/m low8, inout v low8 dest; moved: {,v}punpckl{bw,wd,dq,qdq} {,v}unpcklp{s,d}
+in v/m high8, inout v high8 dest; moved: {,v}punpckh{bw,wd,dq,qdq} {,v}unpckhp{s,d}
 in mm/m32, inout mm: punpckl{bw,wd,dq}
 in mm/m64, inout mm: punpckh{bw,wd,dq}
-in v/m, dest v; moved mmx: {,v}pack{sswb,ssdw,uswb} {,v}pshufb
-in v/m, dest v; moved: {,v}packusdw vpermilp{s,d}
+in v/m, inout v dest; moved mmx: {,v}pack{sswb,ssdw,uswb} {,v}pshufb
+in v/m, inout v dest; moved: {,v}packusdw vpermilp{s,d}
 imm, in v/m, out v; moved: {,v}pshuf{d,lw,hw} vpermilp{s,d}
 imm, in mm/m64, out mm: pshufw
-imm, in v/m, dest v; moved: {,v}shufp{s,d} {,v}blendp{s,d} {,v}pblendw vpblendd
-imm, in v/m, dest v; moved mmx: {,v}palignr
-imm, dest v; moved: {,v}ps{l,r}ldq
+imm, in v/m, inout v dest; moved: {,v}shufp{s,d} {,v}blendp{s,d} {,v}pblendw vpblendd
+imm, in v/m, inout v dest; moved mmx: {,v}palignr
+imm, inout v dest; moved: {,v}ps{l,r}ldq
 in %xmm0, in x/m128, inout x; moved: pblendvb blendvp{s,d}
 in x/m128, inout x, in (%xmm0); moved: pblendvb blendvp{s,d}
-in v, in v/m, dest v; moved: vpblendvb vblendvp{s,d}
+in v, in v/m, inout v dest; moved: vpblendvb vblendvp{s,d}
 imm, in y/m256, out y; moved: vperm{q,pd}
-in y/m256, dest y; moved: vperm{d,ps}
-imm, in y/m256, dest y; moved: vperm2{i,f}128
+in y/m256, inout y dest; moved: vperm{d,ps}
+imm, in y/m256, inout y dest; moved: vperm2{i,f}128
 
 # Vectors of integers
-in v/m, dest v; low-to-high mmx: {,v}padd{b,w,d,q} {,v}p{and,or} {,v}pmullw
-in v/m, dest v; low-to-high mmx idiom: {,v}psub{b,w,d,q} {,v}p{xor,andn}
-in v/m, dest v; low-to-high: {,v}pmulld {,v}{and,or}p{s,d}
-in v/m, dest v; low-to-high idiom: {,v}{xor,andn}p{s,d}
-in v/m, dest v; mmx idiom: {,v}pcmp{eq,gt}{b,w,d} {,v}psub{s,us}{b,w}
-in v/m, dest v; idiom: {,v}pcmp{eq,gt}q
-in v/m, dest v; mmx: {,v}padd{s,us}{b,w} {,v}pmulh{w,uw,rsw} {,v}pmadd{wd,ubsw} {,v}pavg{b,w} {,v}psadbw
+in v/m, inout v dest; low-to-high mmx: {,v}padd{b,w,d,q} {,v}p{and,or} {,v}pmullw
+in v/m, inout v dest; low-to-high mmx cancels: {,v}psub{b,w,d,q} {,v}p{xor,andn}
+in v/m, inout v dest; low-to-high: {,v}pmulld {,v}{and,or}p{s,d}
+in v/m, inout v dest; low-to-high cancels: {,v}{xor,andn}p{s,d}
+in v/m, inout v dest; mmx cancels: {,v}pcmp{eq,gt}{b,w,d} {,v}psub{s,us}{b,w}
+in v/m, inout v dest; cancels: {,v}pcmp{eq,gt}q
+in v/m, inout v dest; mmx: {,v}padd{s,us}{b,w} {,v}pmulh{w,uw,rsw} {,v}pmadd{wd,ubsw} {,v}pavg{b,w} {,v}psadbw
   {,v}p{min,max}{ub,sw} {,v}ph{add,sub}{w,d,sw} {,v}psign{b,w,d}
-in v/m, dest v: {,v}p{min,max}{sb,uw,ud,sd} vps{ll,rl}v{d,q} vpsravd
-in v/m even4, dest v even4; mmx: {,v}pmuludq
-in v/m even4, dest v even4: {,v}pmuldq
+in v/m, inout v dest: {,v}p{min,max}{sb,uw,ud,sd} vps{ll,rl}v{d,q} vpsravd
+in v/m even4, inout v even4 dest; mmx: {,v}pmuludq
+in v/m even4, inout v even4 dest: {,v}pmuldq
 in v/m, out v; mmx: {,v}pabs{b,w,d}
 in x/m128, out x: {,v}phminposuw {,v}aesimc
-imm, in v/m, dest v: {,v}mpsadbw
-imm, dest v; low-to-high mmx: {,v}psll{w,d,q}
-imm, dest v; mmx: {,v}psrl{w,d,q} {,v}psra{w,d}
-in x/m128 low8, dest v: {,v}ps{ll,rl}{w,d,q} {,v}psra{w,d}
+imm, in v/m, inout v dest: {,v}mpsadbw
+imm, inout v dest; low-to-high mmx: {,v}psll{w,d,q}
+imm, inout v dest; mmx: {,v}psrl{w,d,q} {,v}psra{w,d}
+in x/m128 low8, inout v dest: {,v}ps{ll,rl}{w,d,q} {,v}psra{w,d}
 in mm/m64, inout mm: ps{ll,rl}{w,d,q} psra{w,d}
 in v/m, in v; sets=all: {,v}ptest vtestp{s,d}
 imm, in x/m128, in x, out (%ecx); sets=all unaligned: {,v}pcmpistri
@@ -319,58 +325,58 @@ imm, in x/m128, in x, in (%eax), in (%edx), out (%ecx); sets=all unaligned: {,v}
 imm, in x/m128, in x, in (%eax), in (%edx), out (%xmm0); sets=all unaligned: {,v}pcmpestrm
 
 # Cryptography
-in v/m, dest v: {,v}aes{enc,dec}{,last} {,v}gf2p8mulb
+in v/m, inout v dest: {,v}aes{enc,dec}{,last} {,v}gf2p8mulb
 imm, in x/m128, out x: {,v}aeskeygenassist
-imm, in v/m, dest v: {,v}gf2p8affine{,inv}qb
-imm, in v/m by-bit4, dest v by-bit0: {,v}pclmulqdq
-in v/m low8, dest v low8: {,v}pclmullqlqdq
-in v/m low8, dest v high8: {,v}pclmulhqlqdq
-in v/m high8, dest v low8: {,v}pclmullqhqdq
-in v/m high8, dest v high8: {,v}pclmulhqhqdq
+imm, in v/m, inout v dest: {,v}gf2p8affine{,inv}qb
+imm, in v/m by-bit4, inout v by-bit0 dest: {,v}pclmulqdq
+in v/m low8, inout v low8 dest: {,v}pclmullqlqdq
+in v/m low8, inout v high8 dest: {,v}pclmulhqlqdq
+in v/m high8, inout v low8 dest: {,v}pclmullqhqdq
+in v/m high8, inout v high8 dest: {,v}pclmulhqhqdq
 in x/m128, inout x: sha1{nexte,msg1,msg2} sha256msg{1,2}
 imm, in x/m128, inout x: sha1rnds4
 in %xmm0 low8, in x/m128, inout x: sha256rnds2
 in x/m128, inout x, in (%xmm0) low8: sha256rnds2
 
 # Floating point
-in v/m, dest v: {,v}{add,sub,mul,div,min,max,hadd,hsub,addsub}p{s,d}
+in v/m, inout v dest: {,v}{add,sub,mul,div,min,max,hadd,hsub,addsub}p{s,d}
   {,v}cmp{eq,lt,le,unord,neq,nlt,nle,ord}p{s,d} vcmp{nge,ngt,false,ge,gt,true}p{s,d}
   vcmp{eq,neq}_{oq,uq,os,us}p{s,d} vcmp{lt,le,ge,gt,false}_{oq,os}p{s,d}
   vcmp{nlt,nle,nge,ngt,true}_{uq,us}p{s,d} vcmp{ord,unord}_{q,s}p{s,d}
-in x/m32, scalar x low4: {,v}{add,sub,mul,div,min,max}ss
+in x/m32, inout x low4 scalar: {,v}{add,sub,mul,div,min,max}ss
   {,v}cmp{eq,lt,le,unord,neq,nlt,nle,ord}ss vcmp{nge,ngt,false,ge,gt,true}ss vcmp{eq,neq}_{oq,uq,os,us}ss
   vcmp{lt,le,ge,gt,false}_{oq,os}ss vcmp{nlt,nle,nge,ngt,true}_{uq,us}ss vcmp{ord,unord}_{q,s}ss
-in x/m64, scalar x low8: {,v}{add,sub,mul,div,min,max}sd
+in x/m64, inout x low8 scalar: {,v}{add,sub,mul,div,min,max}sd
   {,v}cmp{eq,lt,le,unord,neq,nlt,nle,ord}sd vcmp{nge,ngt,false,ge,gt,true}sd vcmp{eq,neq}_{oq,uq,os,us}sd
   vcmp{lt,le,ge,gt,false}_{oq,os}sd vcmp{nlt,nle,nge,ngt,true}_{uq,us}sd vcmp{ord,unord}_{q,s}sd
-imm, in v/m, dest v: {,v}cmpp{s,d} {,v}dpps
-imm, in x/m128, dest x: {,v}dppd
-imm, in x/m32, scalar x low4: {,v}cmpss
-imm, in x/m64, scalar x low8: {,v}cmpsd
+imm, in v/m, inout v dest: {,v}cmpp{s,d} {,v}dpps
+imm, in x/m128, inout x dest: {,v}dppd
+imm, in x/m32, inout x low4 scalar: {,v}cmpss
+imm, in x/m64, inout x low8 scalar: {,v}cmpsd
 in x/m32, in x low4; sets=all: {,v}{,u}comiss
 in x/m64, in x low8; sets=all: {,v}{,u}comisd
 in v/m, out v: {,v}sqrtp{s,d} {,v}{rcp,rsqrt}ps {,v}cvt{dq2ps,ps2dq,tps2dq}
-in x/m32, merge x low4: {,v}{sqrt,rcp,rsqrt}ss
-in x/m64, merge x low8: {,v}sqrtsd
+in x/m32, out x low4 merge: {,v}{sqrt,rcp,rsqrt}ss
+in x/m64, out x low8 merge: {,v}sqrtsd
 imm, in v/m, out v: {,v}roundp{s,d}
-imm, in x/m32, merge x low4: {,v}roundss
-imm, in x/m64, merge x low8: {,v}roundsd
+imm, in x/m32, out x low4 merge: {,v}roundss
+imm, in x/m64, out x low8 merge: {,v}roundsd
 in v/m, in v, inout v: vf{,n}m{add,sub}{132,213,231}p{s,d} vfm{addsub,subadd}{132,213,231}p{s,d}
 in x/m32, in x low4, inout x low4: vf{,n}m{add,sub}{132,213,231}ss
 in x/m64, in x low8, inout x low8: vf{,n}m{add,sub}{132,213,231}sd
 
 # Conversions
-in r/m, merge x low4; size=lq: {,v}cvtsi2ss
-in r/m, merge x low8; size=lq: {,v}cvtsi2sd
+in r/m, out x low4 merge; size=lq: {,v}cvtsi2ss
+in r/m, out x low8 merge; size=lq: {,v}cvtsi2sd
 in x/m32, out r; size=lq: {,v}cvt{,t}ss2si
 in x/m64, out r; size=lq: {,v}cvt{,t}sd2si
-in x/m32, merge x low8: {,v}cvtss2sd
-in x/m64, merge x low4: {,v}cvtsd2ss
+in x/m32, out x low8 merge: {,v}cvtss2sd
+in x/m64, out x low4 merge: {,v}cvtsd2ss
 in half/m, out v: {,v}cvt{ps2pd,dq2pd} vcvtph2ps
 in v/m, out x: cvt{pd2ps,pd2dq,tpd2dq}
 in v/m, out x; size=xy: vcvt{pd2ps,pd2dq,tpd2dq}
 imm, in v, out half/m: vcvtps2ph
-in mm/m64, merge x low8: cvtpi2ps
+in mm/m64, out x low8 merge: cvtpi2ps
 in mm/m64, out x: cvtpi2pd
 in x/m64, out mm: cvt{,t}ps2pi
 in x/m128, out mm: cvt{,t}pd2pi

@@ -1,3 +1,4 @@
+// The steps of instructions.
 #include "isa/x86_64/asm/mentions.h"
 
 namespace usm::x86_64 {
@@ -6,10 +7,7 @@ namespace {
 using assembly::MentionIndex;
 using assembly::noMention;
 using assembly::Step;
-
-int64_t wrappingSum(int64_t left, int64_t right) {
-  return static_cast<int64_t>(static_cast<uint64_t>(left) + static_cast<uint64_t>(right));
-}
+using assembly::wrappingSum;
 
 class StepWriter {
  public:
@@ -47,8 +45,8 @@ class StepWriter {
   void accessMemory() {
     for (size_t i = 0; i < operands_.size(); i++) {
       if (!operands_[i].isMemory()) continue;
-      if (form_.storage[i].isRead()) access(Step::Kind::Load, operands_[i].address);
-      if (form_.storage[i].isWritten()) access(Step::Kind::Store, operands_[i].address);
+      if (form_.roles[i].reads) access(Step::Kind::Load, operands_[i].address);
+      if (form_.roles[i].writes) access(Step::Kind::Store, operands_[i].address);
     }
   }
 

@@ -1,14 +1,14 @@
+#include "assembly/syntax/syntax.h"
 
-#include "assembly/syntax/operand_text.h"
 #include "engine/plugin/target_parts.h"
-#include "isa/x86_64/asm/matching.h"
+#include "isa/x86_64/asm/assembler.h"
+#include "isa/x86_64/asm/bytes.h"
+#include "isa/x86_64/asm/mentions.h"
 
 namespace usm::x86_64 {
 namespace {
 
 constexpr assembly::Conventions systemV{
-    .lineComment = "#",
-    .wordBytes = 2,
     .vectorBytes = 32,
     .flags = Flags,
     .allFlags = AllFlags,
@@ -43,16 +43,9 @@ std::optional<std::string> withAdded(std::string_view text, std::string_view exp
 
 class AttSyntax final : public assembly::Syntax {
  public:
-  AttSyntax() : Syntax(systemV) {}
+  AttSyntax() : Syntax(assemblerInfo, systemV) {}
 
-  void read(std::string_view text, assembly::InstructionSink& sink) const override {
-    if (text.size() > UINT16_MAX) fail(sink.location, "an instruction has at most {} characters", UINT16_MAX);
-    describe(matchInstruction(text, sink.location), text, sink);
-  }
-
-  bool readBytes(std::string_view bytes, assembly::InstructionSink& sink) const override {
-    return describeBytes(bytes, sink);
-  }
+  bool endsInName(std::string_view mnemonic) const override { return formTable().endsInName(mnemonic); }
 
   MachineRegister findRegister(std::string_view name) const override {
     if (name.starts_with('%')) name.remove_prefix(1);
@@ -107,6 +100,12 @@ class AttSyntax final : public assembly::Syntax {
     if (!hasConstant || instruction.size < 4 || !fits32(amount)) return std::nullopt;
     return withAdded(text, first.expression, action == Action::Add ? amount : -amount);
   }
+
+ private:
+  void describe(assembly::InstructionSink& sink) const override {
+    describeInstruction(matchInstruction(sink.text, sink.location), sink);
+  }
+  std::string disassemble(std::string_view bytes) const override { return disassembleBytes(bytes); }
 };
 
 }  // namespace

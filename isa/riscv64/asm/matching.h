@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+
+#include "isa/riscv64/asm/roles.h"
+
+namespace usm::riscv64 {
+
+// An instruction's text, with the form that its mnemonic and operands select.
+struct Matched {
+  std::string_view mnemonic;
+  const Form* form = nullptr;
+  std::array<OperandText, 5> operands;  // as many as the form has written
+};
+
+// Fails if there is no such form.
+Matched matchInstruction(std::string_view text, Location location);
+
+}  // namespace usm::riscv64
