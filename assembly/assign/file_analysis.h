@@ -1,7 +1,7 @@
 #pragma once
 
 #include "assembly/analysis/frame_directives.h"
-#include "assembly/assign/register_traffic.h"
+#include "assembly/assign/interprocedural_liveness.h"
 
 namespace usm::assembly {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <set>
 
-#include "assembly/assign/register_traffic.h"
+#include "assembly/assign/interprocedural_liveness.h"
 #include "engine/support/characters.h"
 
 namespace usm::assembly {

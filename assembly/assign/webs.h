@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "assembly/assign/register_traffic.h"
+#include "assembly/assign/interprocedural_liveness.h"
 
 namespace usm::assembly {
 

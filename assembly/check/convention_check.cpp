@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "assembly/analysis/code_map.h"
-#include "assembly/check/routine_judge.h"
+#include "assembly/check/routine_checker.h"
 
 namespace usm::assembly {
 namespace {

@@ -1,6 +1,6 @@
 // A routine that only this file can call may have a convention of its own. What would be a fault in another
 // routine goes into its summary, and is a fault only in a caller that does not allow for it.
-#include "assembly/check/routine_judge.h"
+#include "assembly/check/routine_checker.h"
 
 #include <algorithm>
 

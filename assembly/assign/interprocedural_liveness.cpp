@@ -3,7 +3,7 @@
 //
 // Assembly has no signatures, so an unknown callee may read any argument register and a caller any result
 // register. Such a guess is taken for a read if an instruction may have written the register.
-#include "assembly/assign/register_traffic.h"
+#include "assembly/assign/interprocedural_liveness.h"
 
 #include <algorithm>
 #include <deque>
