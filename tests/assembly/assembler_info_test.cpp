@@ -39,12 +39,13 @@ TEST_P(TargetAssembler, GivesEachDirectiveOfIntegersItsSize) {
     if (row.directive.kind != assembly::Directive::Kind::Integers) continue;
     for (std::string_view names = row.names; !names.empty();) {
       const std::string_view name = assembly::takeUntil(names, ' ');
-      text += fmt::format("1: {0} {1}\n.if . - 1b != {2}\n.error \"{0}\"\n.endif\n", name,
+      // The byte overflows if the size is wrong.
+      text += fmt::format(".data\n.balign 8\n1: {} {}\n2: .byte 1000 * (2b - 1b - {})\n", name,
                           name.starts_with(".dtprel") ? "datum" : "0", row.directive.size);
     }
   }
   EXPECT_THAT(text, HasSubstr("1: .word 0"));
-  ASSERT_SUCCEEDS(run({toolchain.compiler, "-c", folder.write("sizes.s", text)}));
+  ASSERT_SUCCEEDS(run({toolchain.compiler, "-c", "-Wa,--fatal-warnings", folder.write("sizes.s", text)}));
 }
 
 // Wherever the last operand may be a label, an alias of the same name leaves it alone.
