@@ -319,11 +319,11 @@ void AbstractMachine::assumeEqual(StatementId comparison, MachineState& state) c
   }
 }
 
-void AbstractMachine::callByConvention(StatementId id, RegisterMask spared, MachineState& state) {
+void AbstractMachine::callByConvention(StatementId id, RegisterMask unclobbered, MachineState& state) {
   const RegisterMask results = maskOf(file_.results[0]) | maskOf(file_.results[1]);
   for (size_t i = 0; i < file_.registers.size(); i++) {
     const auto reg = static_cast<MachineRegister>(i);
-    if (reg == file_.stackPointer || (maskOf(reg) & spared) != 0) continue;
+    if (reg == file_.stackPointer || (maskOf(reg) & unclobbered) != 0) continue;
     const bool isPreserved = (maskOf(reg) & preserved()) != 0;
     const ByteMask lost = isPreserved ? allBytesOf(reg) & ~lowBytes(preservedSize) : allBytesOf(reg);
     if (lost == 0) continue;
@@ -386,9 +386,9 @@ bool AbstractMachine::call(StatementId id, const Summary* callee, MachineState& 
   });
   forgetExposedCells(state);
   if (callee == nullptr || !callee->isKnown) {
-    const RegisterMask spared = callee == nullptr ? 0 : callee->spared;
-    if (listener != nullptr && spared == 0) listener->onAlignmentNeeded(id, stack, {});
-    callByConvention(id, spared, state);
+    const RegisterMask unclobbered = callee == nullptr ? 0 : callee->unclobbered;
+    if (listener != nullptr && unclobbered == 0) listener->onAlignmentNeeded(id, stack, {});
+    callByConvention(id, unclobbered, state);
     return true;
   }
   for (const Summary::Input& input : callee->inputs) {

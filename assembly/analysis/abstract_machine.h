@@ -20,7 +20,7 @@ struct Summary {
   };
 
   bool isKnown = false;          // otherwise it is taken to follow the convention
-  RegisterMask spared = 0;       // but for these, which neither it nor any callee names
+  RegisterMask unclobbered = 0;  // but for these, which neither it nor any callee names
   std::vector<Value> registers;  // on return; empty if it never does
   RegisterMask touched = 0;      // written, though perhaps restored
   bool touchesFlags = false;
@@ -80,7 +80,7 @@ class AbstractMachine {
   void store(StatementId id, const Step& step, MachineState& state);
   void write(StatementId id, size_t index, Value value, MachineState& state);
   void forgetExposedCells(MachineState& state) const;
-  void callByConvention(StatementId id, RegisterMask spared, MachineState& state);
+  void callByConvention(StatementId id, RegisterMask unclobbered, MachineState& state);
   void callBySummary(StatementId id, const Summary& callee, const Value& calleeStack, MachineState& state);
 
   const Listing& listing_;

@@ -67,7 +67,7 @@ void ValueFlow::visit(BlockId block, Edges edges) {
   }
 }
 
-void ValueFlow::settle() {
+void ValueFlow::iterateToFixedPoint() {
   while (!queue_.empty()) {
     std::ranges::pop_heap(queue_, std::greater());
     const BlockId block = queue_.back();
@@ -87,7 +87,7 @@ void ValueFlow::solve(const Routine& routine) {
   for (const CodeBlock::Edge edge : routine.edges) predecessorCounts_[edge.to]++;
   doubted_.clear();
   flowTo(BlockId(0), machine_.start(routine));
-  settle();
+  iterateToFixedPoint();
 
   // A doubtful edge is followed if there is no other way to where it leads.
   for (size_t i = 0; i < doubted_.size(); i++) {
@@ -96,13 +96,13 @@ void ValueFlow::solve(const Routine& routine) {
     if (std::ranges::none_of(routine.successorsOf(block), isOnlyWay)) continue;
     trustsDoubts_[block] = 1;
     visit(block, Edges::Sure);
-    settle();
+    iterateToFixedPoint();
   }
   std::vector<BlockId> doubted = std::move(doubted_);
   std::ranges::sort(doubted);
   doubted.erase(std::unique(doubted.begin(), doubted.end()), doubted.end());
   for (const BlockId block : doubted) visit(block, Edges::Doubtful);
-  settle();
+  iterateToFixedPoint();
 }
 
 }  // namespace usm::assembly

@@ -30,7 +30,7 @@ class ValueFlow {
 
   void visit(BlockId block, Edges edges);
   void flowTo(BlockId block, const MachineState& state);
-  void settle();
+  void iterateToFixedPoint();
 
   const Listing& listing_;
   AbstractMachine& machine_;

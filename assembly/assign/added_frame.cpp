@@ -71,7 +71,7 @@ void AddedFrame::findHead() {
     if (target && target >= start && target <= head_ && !isEntering)
       obstruct(last, "this jumps back to its entry");
   }
-  for (const StatementId call : analysis_.traffic.transfersTo(id_)) {
+  for (const StatementId call : analysis_.liveness.transfersTo(id_)) {
     const LabelId label = listing_.statements[call].label;
     if (label && listing_.labels[label].definition > head_) obstruct(call, "this enters it by a second name");
   }

@@ -11,7 +11,7 @@ struct FileAnalysis {
       : classes(listing),
         routines(findRoutines(listing)),
         facts(gatherFacts(listing, routines)),
-        traffic(listing, routines, facts),
+        liveness(listing, routines, facts),
         regions(listing, routines) {}
   FileAnalysis(const FileAnalysis&) = delete;
   FileAnalysis& operator=(const FileAnalysis&) = delete;
@@ -19,7 +19,7 @@ struct FileAnalysis {
   const RegisterClasses classes;
   const Routines routines;
   const IdVector<RoutineId, RoutineFacts> facts;
-  const RegisterTraffic traffic;
+  const InterproceduralLiveness liveness;
   const FrameRegions regions;
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 // Visits each routine once, in the given order, and again whenever a visit asks for it.
 template <class Order, class Visit>
-void settle(size_t count, const Order& order, Visit visit) {
+void iterateToFixedPoint(size_t count, const Order& order, Visit visit) {
   std::deque<RoutineId> queue(order.begin(), order.end());
   std::vector<bool> isQueued(count, true);
   while (!queue.empty()) {
@@ -38,13 +38,13 @@ RegisterMask Boundaries::exchanged() const {
   return mask;
 }
 
-void RegisterTraffic::Live::add(const Live& other) {
+void InterproceduralLiveness::Live::add(const Live& other) {
   for (size_t reg = 0; reg < sure.size(); reg++) sure[reg] |= other.sure[reg];
   guessed |= other.guessed;
 }
 
-RegisterTraffic::RegisterTraffic(const Listing& listing, const Routines& routines,
-                                 const IdVector<RoutineId, RoutineFacts>& facts)
+InterproceduralLiveness::InterproceduralLiveness(const Listing& listing, const Routines& routines,
+                                                 const IdVector<RoutineId, RoutineFacts>& facts)
     : listing_(listing), routines_(routines), facts_(facts), classes_(listing) {
   summaries_.resize(routines.all.size());
   findChanges();
@@ -53,30 +53,32 @@ RegisterTraffic::RegisterTraffic(const Listing& listing, const Routines& routine
     findSaves(id);
   }
   summarize();
-  findReliance();
+  findLiveOuts();
   for (const RoutineId id : routines.calleesFirst) findExchanges(id);
 }
 
-RegisterMask RegisterTraffic::readBy(RoutineId id) const { return registersIn(summaries_[id].reads.sure); }
+RegisterMask InterproceduralLiveness::readBy(RoutineId id) const {
+  return registersIn(summaries_[id].reads.sure);
+}
 
-bool RegisterTraffic::mayPassLinker(const Statement& transfer, RoutineId callee) const {
+bool InterproceduralLiveness::mayPassLinker(const Statement& transfer, RoutineId callee) const {
   if (!callee || transfer.control.isThroughLinker) return true;
   const Label& label = listing_.labels[routines_.all[callee].label];
   return label.isGlobal || listing_.statements[label.definition].section != transfer.section;
 }
 
-const Statement* RegisterTraffic::lastOf(RoutineId id, BlockId block) const {
+const Statement* InterproceduralLiveness::lastOf(RoutineId id, BlockId block) const {
   const auto instructions = routines_.all[id].instructionsOf(block);
   return instructions.empty() ? nullptr : &listing_.statements[instructions.back()];
 }
 
-bool RegisterTraffic::calls(RoutineId id, BlockId block) const {
+bool InterproceduralLiveness::calls(RoutineId id, BlockId block) const {
   const Statement* last = lastOf(id, block);
   return last != nullptr && (last->control.flow == Flow::Call || last->control.flow == Flow::IndirectCall);
 }
 
 // A jump to a function that never returns is no CodeBlock::Exit, but it passes arguments all the same.
-bool RegisterTraffic::leaves(RoutineId id, BlockId block) const {
+bool InterproceduralLiveness::leaves(RoutineId id, BlockId block) const {
   const Routine& routine = routines_.all[id];
   if (routine.blocks[block].exit != CodeBlock::Exit::None) return true;
   const Statement* last = lastOf(id, block);
@@ -84,7 +86,7 @@ bool RegisterTraffic::leaves(RoutineId id, BlockId block) const {
          std::ranges::none_of(routine.successorsOf(block), &CodeBlock::Edge::isTaken);
 }
 
-void RegisterTraffic::findChanges() {
+void InterproceduralLiveness::findChanges() {
   const RegisterMask partlySaved = classes_.calleeSaved & classes_.floats;
   for (const RoutineId id : routines_.calleesFirst) {
     const Routine& routine = routines_.all[id];
@@ -121,7 +123,7 @@ void RegisterTraffic::findChanges() {
       }
     }
   }
-  settle(summaries_.size(), routines_.calleesFirst, [&](RoutineId id, auto again) {
+  iterateToFixedPoint(summaries_.size(), routines_.calleesFirst, [&](RoutineId id, auto again) {
     const Summary& callee = summaries_[id];
     for (const RoutineId caller : callee.callers) {
       Summary& summary = summaries_[caller];
@@ -133,14 +135,14 @@ void RegisterTraffic::findChanges() {
   });
 }
 
-RegisterMask RegisterTraffic::changedAt(const Statement& call, RoutineId callee) const {
+RegisterMask InterproceduralLiveness::changedAt(const Statement& call, RoutineId callee) const {
   if (call.control.callsDescriptor) return classes_.firstResult;
   return callee ? summaries_[callee].changed : classes_.scratch;
 }
 
 // What may seem live after a call and yet holds nothing: a compiler lets a variable that has no value yet be
 // anywhere, and does not say which calls never return. Argument registers are spared for the likes of mcount.
-RegisterMask RegisterTraffic::forgottenAt(RoutineId id, BlockId block, RegisterMask changed) const {
+RegisterMask InterproceduralLiveness::forgottenAt(RoutineId id, BlockId block, RegisterMask changed) const {
   const auto successors = routines_.all[id].successorsOf(block);
   const bool mayNotReturn =
       !successors.empty() && std::ranges::all_of(successors, &CodeBlock::Edge::isDoubtful);
@@ -150,7 +152,7 @@ RegisterMask RegisterTraffic::forgottenAt(RoutineId id, BlockId block, RegisterM
 }
 
 // A register that is given a value just before an unknown call, and not used, can only be meant for it.
-RegisterMask RegisterTraffic::setForCall(RoutineId id, BlockId block) const {
+RegisterMask InterproceduralLiveness::setForCall(RoutineId id, BlockId block) const {
   RegisterMask unused = 0;
   for (const StatementId statement : routines_.all[id].instructionsOf(block)) {
     RegisterMask written = 0;
@@ -166,7 +168,8 @@ RegisterMask RegisterTraffic::setForCall(RoutineId id, BlockId block) const {
   return unused & classes_.scratch & ~classes_.arguments & ~classes_.results;
 }
 
-void RegisterTraffic::guess(Live& live, RegisterMask candidates, const Origins& origins, bool isCall) const {
+void InterproceduralLiveness::guess(Live& live, RegisterMask candidates, const Origins& origins,
+                                    bool isCall) const {
   const RegisterMask lowByte = isCall ? classes_.lowByteArguments : 0;
   const RegisterMask sure = candidates & (origins.written | (origins.returned & ~lowByte));
   for (const MachineRegister reg : RegistersIn{sure}) {
@@ -175,8 +178,9 @@ void RegisterTraffic::guess(Live& live, RegisterMask candidates, const Origins& 
   live.guessed |= candidates & origins.held & ~sure & ~(isCall ? 0 : classes_.lowByteArguments);
 }
 
-RegisterTraffic::Live RegisterTraffic::readsOfCallee(RoutineId id, BlockId block, RoutineId callee,
-                                                     const Origins& origins) const {
+InterproceduralLiveness::Live InterproceduralLiveness::readsOfCallee(RoutineId id, BlockId block,
+                                                                     RoutineId callee,
+                                                                     const Origins& origins) const {
   Live live;
   if (callee) {
     live.sure = summaries_[callee].reads.sure;
@@ -193,8 +197,8 @@ RegisterTraffic::Live RegisterTraffic::readsOfCallee(RoutineId id, BlockId block
 }
 
 // What is needed before a call because it is needed after it. An unknown callee might preserve anything.
-RegisterTraffic::Live RegisterTraffic::passedBy(RoutineId callee, RegisterMask changed,
-                                                const Live& after) const {
+InterproceduralLiveness::Live InterproceduralLiveness::passedBy(RoutineId callee, RegisterMask changed,
+                                                                const Live& after) const {
   Live live = after;
   const bool isKnown = callee && routines_.all[callee].obstacle.empty();
   for (const MachineRegister reg : RegistersIn{changed & classes_.scratch}) {
@@ -206,7 +210,8 @@ RegisterTraffic::Live RegisterTraffic::passedBy(RoutineId callee, RegisterMask c
   return live;
 }
 
-RegisterTraffic::Live RegisterTraffic::liveAtReturn(RoutineId id, BlockId block, Goal goal) const {
+InterproceduralLiveness::Live InterproceduralLiveness::liveAtReturn(RoutineId id, BlockId block,
+                                                                    Goal goal) const {
   Live live;
   const Routine& routine = routines_.all[id];
   if (goal == Goal::Reads || routine.blocks[block].exit == CodeBlock::Exit::None) return live;
@@ -215,15 +220,16 @@ RegisterTraffic::Live RegisterTraffic::liveAtReturn(RoutineId id, BlockId block,
     return live;
   }
   const Summary& summary = summaries_[id];
-  live.sure = summary.relied.sure;
+  live.sure = summary.liveOut.sure;
   Origins origins = summary.atEnd[block];
   if (routine.blocks[block].exit != CodeBlock::Exit::Return) origins.held |= classes_.results;
-  guess(live, summary.relied.guessed | (routine.followsConvention ? classes_.results : 0), origins, false);
+  guess(live, summary.liveOut.guessed | (routine.followsConvention ? classes_.results : 0), origins, false);
   if (routine.blocks[block].tailCallee && routine.followsConvention) live.guessed |= classes_.results;
   return live;
 }
 
-RegisterTraffic::Live RegisterTraffic::liveAtExit(RoutineId id, BlockId block, Goal goal) const {
+InterproceduralLiveness::Live InterproceduralLiveness::liveAtExit(RoutineId id, BlockId block,
+                                                                  Goal goal) const {
   const CodeBlock& code = routines_.all[id].blocks[block];
   const Live after = liveAtReturn(id, block, goal);
   if (code.exit == CodeBlock::Exit::Return) return after;
@@ -234,20 +240,22 @@ RegisterTraffic::Live RegisterTraffic::liveAtExit(RoutineId id, BlockId block, G
   return live;
 }
 
-RegisterTraffic::Live RegisterTraffic::liveAfter(RoutineId id, BlockId block, Goal goal,
-                                                 const IdVector<BlockId, Live>& liveIn) const {
+InterproceduralLiveness::Live InterproceduralLiveness::liveAfter(
+    RoutineId id, BlockId block, Goal goal, const IdVector<BlockId, Live>& liveIn) const {
   Live live = leaves(id, block) ? liveAtExit(id, block, goal) : Live();
   for (const CodeBlock::Edge& edge : routines_.all[id].successorsOf(block)) live.add(liveIn[edge.to]);
   return live;
 }
 
-RegisterTraffic::Live RegisterTraffic::liveAfterCall(RoutineId id, BlockId block, Live after) const {
+InterproceduralLiveness::Live InterproceduralLiveness::liveAfterCall(RoutineId id, BlockId block,
+                                                                     Live after) const {
   const RegisterMask changed = changedAt(*lastOf(id, block), routines_.all[id].blocks[block].callee);
   for (const MachineRegister reg : RegistersIn{forgottenAt(id, block, changed)}) after.sure[reg] = 0;
   return after;
 }
 
-IdVector<BlockId, RegisterTraffic::Live> RegisterTraffic::solve(RoutineId id, Goal goal) const {
+IdVector<BlockId, InterproceduralLiveness::Live> InterproceduralLiveness::solve(RoutineId id,
+                                                                                Goal goal) const {
   const Routine& routine = routines_.all[id];
   IdVector<BlockId, Live> liveIn;
   liveIn.resize(routine.blocks.size());
@@ -285,11 +293,11 @@ IdVector<BlockId, RegisterTraffic::Live> RegisterTraffic::solve(RoutineId id, Go
   return liveIn;
 }
 
-void RegisterTraffic::summarize() {
-  settle(summaries_.size(), routines_.calleesFirst, [&](RoutineId id, auto again) {
+void InterproceduralLiveness::summarize() {
+  iterateToFixedPoint(summaries_.size(), routines_.calleesFirst, [&](RoutineId id, auto again) {
     Summary& summary = summaries_[id];
     Live reads = solve(id, Goal::Reads)[BlockId(0)];
-    for (const MachineRegister reg : RegistersIn{~summary.believed}) reads.sure[reg] = 0;
+    for (const MachineRegister reg : RegistersIn{~summary.trustedLiveIn}) reads.sure[reg] = 0;
     const RegisterBytes passes =
         summary.callers.empty() ? summary.passes : solve(id, Goal::Passes)[BlockId(0)].sure;
     if (reads == summary.reads && passes == summary.passes) return;
@@ -299,7 +307,7 @@ void RegisterTraffic::summarize() {
   });
 }
 
-void RegisterTraffic::findReliance() {
+void InterproceduralLiveness::findLiveOuts() {
   // Code that cannot be followed may rely on anything.
   std::vector<bool> isCalledBlindly(listing_.labels.size());
   const auto note = [&](StatementId id) {
@@ -313,16 +321,17 @@ void RegisterTraffic::findReliance() {
     if (!isCalledBlindly[routines_.all[id].label.index]) continue;
     const RegisterMask junk = listing_.isFromCompiler ? summaries_[id].changed & ~classes_.results : 0;
     for (const MachineRegister reg : RegistersIn{classes_.tracked & ~junk})
-      summaries_[id].relied.sure[reg] = (maskOf(reg) & classes_.calleeSaved) != 0 ? 0 : classes_.wholeOf(reg);
+      summaries_[id].liveOut.sure[reg] =
+          (maskOf(reg) & classes_.calleeSaved) != 0 ? 0 : classes_.wholeOf(reg);
   }
 
   const std::vector<RoutineId> callersFirst(routines_.calleesFirst.rbegin(), routines_.calleesFirst.rend());
-  settle(summaries_.size(), callersFirst, [&](RoutineId id, auto again) {
+  iterateToFixedPoint(summaries_.size(), callersFirst, [&](RoutineId id, auto again) {
     const Routine& routine = routines_.all[id];
     const auto rely = [&](RoutineId callee, const Live& live) {
-      const Live before = summaries_[callee].relied;
-      summaries_[callee].relied.add(live);
-      if (!(before == summaries_[callee].relied)) again(callee);
+      const Live before = summaries_[callee].liveOut;
+      summaries_[callee].liveOut.add(live);
+      if (!(before == summaries_[callee].liveOut)) again(callee);
     };
     const IdVector<BlockId, Live> liveIn = solve(id, Goal::Liveness);
     for (BlockId block(0); block.index < routine.blocks.size(); block.index++) {
@@ -334,14 +343,14 @@ void RegisterTraffic::findReliance() {
   });
 }
 
-Boundaries RegisterTraffic::boundariesOf(RoutineId id) const {
+Boundaries InterproceduralLiveness::boundariesOf(RoutineId id) const {
   const Routine& routine = routines_.all[id];
   const Summary& summary = summaries_[id];
   Boundaries boundaries;
   for (const MachineRegister reg : RegistersIn{classes_.tracked}) {
     const bool isGiven = (maskOf(reg) & (classes_.arguments | classes_.calleeSaved)) != 0;
     const ByteMask given = (maskOf(reg) & classes_.lowByteArguments) != 0 ? 1 : classes_.wholeOf(reg);
-    boundaries.arrives[reg] = (isGiven ? given : 0) | summary.reads.sure[reg] | summary.relied.sure[reg];
+    boundaries.arrives[reg] = (isGiven ? given : 0) | summary.reads.sure[reg] | summary.liveOut.sure[reg];
   }
   const IdVector<BlockId, Live> liveIn = solve(id, Goal::Liveness);
   boundaries.blocks.resize(routine.blocks.size());
@@ -373,7 +382,7 @@ Boundaries RegisterTraffic::boundariesOf(RoutineId id) const {
   return boundaries;
 }
 
-void RegisterTraffic::findExchanges(RoutineId id) {
+void InterproceduralLiveness::findExchanges(RoutineId id) {
   const Routine& routine = routines_.all[id];
   const auto note = [&](RegisterMask mask, StatementId at) {
     for (const MachineRegister reg : RegistersIn{mask & ~classes_.arguments & ~classes_.results}) {

@@ -32,10 +32,10 @@ struct Boundaries {
 
 // Liveness of machine registers across a whole file: what each routine really reads, and what its callers
 // rely on beyond the convention.
-class RegisterTraffic {
+class InterproceduralLiveness {
  public:
-  RegisterTraffic(const Listing& listing, const Routines& routines,
-                  const IdVector<RoutineId, RoutineFacts>& facts);
+  InterproceduralLiveness(const Listing& listing, const Routines& routines,
+                          const IdVector<RoutineId, RoutineFacts>& facts);
 
   Boundaries boundariesOf(RoutineId id) const;
   // What a call may change. A callee-saved float register counts only if its low bytes may.
@@ -71,10 +71,10 @@ class RegisterTraffic {
   struct Summary {
     Live reads;
     RegisterBytes passes{};  // what may come out as it went in
-    Live relied;
+    Live liveOut;
     RegisterMask changed = 0;
-    RegisterMask believed = 0;  // whose liveness on entry is no accident
-    bool hasVirtuals = false;   // or a callee has
+    RegisterMask trustedLiveIn = 0;  // whose liveness on entry is no accident
+    bool hasVirtuals = false;        // or a callee has
     IdVector<BlockId, Origins> beforeCall;
     IdVector<BlockId, Origins> atEnd;
     std::vector<RoutineId> callers;
@@ -95,7 +95,7 @@ class RegisterTraffic {
   void advanceOverCall(Origins& origins, const CodeBlock& block, const Statement& call) const;
   void findSaves(RoutineId id);
   void summarize();
-  void findReliance();
+  void findLiveOuts();
   void findExchanges(RoutineId id);
 
   const Statement* lastOf(RoutineId id, BlockId block) const;

@@ -42,11 +42,11 @@ class Reassigner {
     const auto needs = [&](StatementId id) { return needsWork(listing_, id, options_.reserved); };
     const IdVector<RoutineId, uint8_t> isAffected = findAffected();
     for (RoutineId id(0); id.index < isAffected.size(); id.index++)
-      clobbered_.push(isAffected[id] != 0 ? ~RegisterMask{0} : analysis_.traffic.changedBy(id));
+      clobbered_.push(isAffected[id] != 0 ? ~RegisterMask{0} : analysis_.liveness.changedBy(id));
     for (const RoutineId id : analysis_.routines.calleesFirst) {
       if (isAffected[id] == 0) continue;
       const Routine& routine = analysis_.routines.all[id];
-      RegisterMask clobbered = analysis_.traffic.changedBy(id);
+      RegisterMask clobbered = analysis_.liveness.changedBy(id);
       if (std::ranges::any_of(routine.instructions, needs)) clobbered |= assign(id) & classes_.scratch;
       for (const CodeBlock& block : routine.blocks) {
         for (const RoutineId callee : {block.callee, block.tailCallee})
@@ -74,7 +74,7 @@ class Reassigner {
       if (isAffected[id] != 0) work.push_back(id);
     }
     for (size_t i = 0; i < work.size(); i++) {
-      for (const RoutineId caller : analysis_.traffic.callersOf(work[i])) {
+      for (const RoutineId caller : analysis_.liveness.callersOf(work[i])) {
         if (std::exchange(isAffected[caller], 1) == 0) work.push_back(caller);
       }
     }
@@ -86,8 +86,8 @@ class Reassigner {
     const RoutineId callee = routine.blocks[block].callee;
     if (call.control.callsDescriptor) return classes_.firstResult;
     if (!callee) return classes_.scratch;
-    const bool mayBeReplaced = analysis_.traffic.mayPassLinker(call, callee);
-    return analysis_.traffic.changedBy(callee) |
+    const bool mayBeReplaced = analysis_.liveness.mayPassLinker(call, callee);
+    return analysis_.liveness.changedBy(callee) |
            (classes_.scratch & (mayBeReplaced ? classes_.scratch : clobbered_[callee]));
   }
 
@@ -96,7 +96,7 @@ class Reassigner {
     const Routine& routine = analysis_.routines.all[id];
     requireAnalysable(listing_, routine);
     const Variables variables(listing_, routine);
-    const Boundaries boundaries = analysis_.traffic.boundariesOf(id);
+    const Boundaries boundaries = analysis_.liveness.boundariesOf(id);
     auto& [frame, saved] = frames_.emplace_back(AddedFrame(listing_, analysis_, id), 0);
     const RegisterMask described = releaseFromDirectives(routine) | framePointerOf(id);
     std::vector<AssignedBank> banks;
@@ -123,7 +123,7 @@ class Reassigner {
     for (uint32_t i = statement.mentions.first; i < statement.mentions.first + statement.mentions.count;
          i++) {
       const Mention& mention = listing_.mentions[i];
-      if (!mention.isVirtual() && ((maskOf(mention.reg) & options_.reserved) == 0 || isSweep(mention)))
+      if (!mention.isVirtual() && ((maskOf(mention.reg) & options_.reserved) == 0 || isUpperClear(mention)))
         continue;
       const RegisterMask choices = free & mention.allowed & classes_.inBank(mention.bank);
       if (!listing_.isFromCompiler || mention.isVirtual() || choices == 0)
@@ -162,26 +162,26 @@ class Reassigner {
     const Routine& routine = analysis_.routines.all[id];
     const RegisterMask usable = classes_.usable & classes_.inBank(bank) & ~options_.reserved;
     const RegisterMask mentioned = mentionedBy(listing_, routine);
-    const RegisterMask exchanged = boundaries.exchanged() | analysis_.traffic.readBy(id);
+    const RegisterMask exchanged = boundaries.exchanged() | analysis_.liveness.readBy(id);
     WebOptions webOptions{.bank = bank,
                           .abandoned = options_.reserved & classes_.calleeSaved & ~exchanged,
                           .clobberedBy = [&](BlockId block) { return clobberedByCall(routine, block); }};
-    Freedom freedom{.registers = classes_.cheapestFirst(usable & ~described),
-                    .vacated = options_.reserved,
-                    .stackOffsets = analysis_.facts[id].stackOffsets};
+    AssignmentLimits limits{.registers = classes_.cheapestFirst(usable & ~described),
+                            .vacated = options_.reserved,
+                            .stackOffsets = analysis_.facts[id].stackOffsets};
     const RegisterMask saveable =
         frame.obstacle() ? 0 : usable & classes_.calleeSaved & ~mentioned & ~exchanged;
     enum Attempt { AsItIs, Evicting, Saving, TakingResults, Spilling };
     for (int attempt = AsItIs;; attempt++) {
       if (attempt == Evicting && (mentioned & options_.reserved) != 0 && !routine.sharesCode)
-        freedom.evictable = usable & classes_.scratch & ~described;
+        limits.evictable = usable & classes_.scratch & ~described;
       if (attempt == Saving) webOptions.saveable = saveable;
       if (attempt == TakingResults && variables.hasVirtuals())
         webOptions.unreturned = classes_.results & ~classes_.firstResult & ~(mentioned & classes_.floats);
-      if (attempt == Spilling) freedom.spills = options_.allowsSpills && !frame.obstacle();
+      if (attempt == Spilling) limits.spills = options_.allowsSpills && !frame.obstacle();
       WebbedRoutine code = findWebs(listing_, routine, variables, boundaries, webOptions);
       refusePinnedWebs(listing_, code, options_.reserved);
-      std::variant<Assignment, Shortage> result = assignWebs(listing_, code, freedom);
+      std::variant<Assignment, Shortage> result = assignWebs(listing_, code, limits);
       if (Assignment* assignment = std::get_if<Assignment>(&result)) {
         const RegisterMask saved = takenBy(code, *assignment) & webOptions.saveable;
         return {std::move(code), std::move(*assignment), saved};
@@ -249,7 +249,7 @@ class Reassigner {
 
 bool needsWork(const Listing& listing, RegisterMask reserved) {
   return std::ranges::any_of(listing.mentions, [&](const Mention& mention) {
-    return mention.isVirtual() || ((maskOf(mention.reg) & reserved) != 0 && !isSweep(mention));
+    return mention.isVirtual() || ((maskOf(mention.reg) & reserved) != 0 && !isUpperClear(mention));
   });
 }
 

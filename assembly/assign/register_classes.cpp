@@ -62,7 +62,7 @@ Variables::Variables(const Listing& listing, const Routine& routine) {
 RegisterMask mentionedBy(const Listing& listing, StatementId statement) {
   RegisterMask mask = 0;
   for (const Mention& mention : listing.mentionsOf(listing.statements[statement])) {
-    if (!isSweep(mention)) mask |= maskOf(mention.reg);
+    if (!isUpperClear(mention)) mask |= maskOf(mention.reg);
   }
   return mask;
 }

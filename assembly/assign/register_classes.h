@@ -68,11 +68,11 @@ class Variables {
 };
 
 // An unwritten operand that only clears the upper part of a register, as vzeroupper does to them all.
-inline bool isSweep(const Mention& mention) {
+inline bool isUpperClear(const Mention& mention) {
   return mention.length == 0 && mention.reads == 0 && (mention.writes & 1) == 0;
 }
 
-// The machine registers that an instruction names or implies, but for sweeps.
+// The machine registers that an instruction names or implies, but for those whose upper bytes it only clears.
 RegisterMask mentionedBy(const Listing& listing, StatementId statement);
 RegisterMask mentionedBy(const Listing& listing, const Routine& routine);
 bool hasVirtuals(const Listing& listing, StatementId statement);

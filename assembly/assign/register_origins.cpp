@@ -1,4 +1,5 @@
-// The forward part of RegisterTraffic: where the registers' values come from, and which stores are saves.
+// The forward part of InterproceduralLiveness: where the registers' values come from, and which stores are
+// saves.
 #include <algorithm>
 #include <set>
 
@@ -29,9 +30,9 @@ RegisterMask usedBy(const Listing& listing, const Statement& statement) {
 
 }  // namespace
 
-void RegisterTraffic::advance(Origins& origins, StatementId id) const {
+void InterproceduralLiveness::advance(Origins& origins, StatementId id) const {
   for (const Mention& mention : listing_.mentionsOf(listing_.statements[id])) {
-    if (mention.writes == 0 || isSweep(mention)) continue;
+    if (mention.writes == 0 || isUpperClear(mention)) continue;
     origins.written |= maskOf(mention.reg) & classes_.tracked;
     origins.released |= maskOf(mention.reg);
   }
@@ -40,7 +41,8 @@ void RegisterTraffic::advance(Origins& origins, StatementId id) const {
   }
 }
 
-void RegisterTraffic::advanceOverCall(Origins& origins, const CodeBlock& block, const Statement& call) const {
+void InterproceduralLiveness::advanceOverCall(Origins& origins, const CodeBlock& block,
+                                              const Statement& call) const {
   const RegisterMask changed = changedAt(call, block.callee);
   const bool isPrivate =
       block.callee && !listing_.isFromCompiler && !routines_.all[block.callee].followsConvention;
@@ -56,7 +58,7 @@ void RegisterTraffic::advanceOverCall(Origins& origins, const CodeBlock& block, 
   origins.released |= changed;
 }
 
-void RegisterTraffic::findOrigins(RoutineId id) {
+void InterproceduralLiveness::findOrigins(RoutineId id) {
   const Routine& routine = routines_.all[id];
   Summary& summary = summaries_[id];
   summary.beforeCall.resize(routine.blocks.size());
@@ -82,11 +84,11 @@ void RegisterTraffic::findOrigins(RoutineId id) {
 
   // In a compiler's code, a read that only some paths leave undefined is of a variable with no value yet.
   const bool mayBeAccident = listing_.isFromCompiler && !seemsNested(listing_.labels[routine.label].name);
-  summary.believed = mayBeAccident ? classes_.arguments : classes_.tracked;
+  summary.trustedLiveIn = mayBeAccident ? classes_.arguments : classes_.tracked;
   for (BlockId block(0); block.index < routine.blocks.size(); block.index++) {
     Origins origins = atStart[block];
     for (const StatementId statement : routine.instructionsOf(block)) {
-      summary.believed |=
+      summary.trustedLiveIn |=
           usedBy(listing_, listing_.statements[statement]) & ~origins.written & ~origins.released;
       if (const auto found = savings_.find(statement.index); found != savings_.end())
         found->second.saves = found->second.stores & ~origins.written;
@@ -96,7 +98,7 @@ void RegisterTraffic::findOrigins(RoutineId id) {
 }
 
 // Of the stores of registers that nothing has written yet, the saves are those that are loaded back.
-void RegisterTraffic::findSaves(RoutineId id) {
+void InterproceduralLiveness::findSaves(RoutineId id) {
   struct Transfer {
     Saving* saving;
     std::pair<RegisterMask, int64_t> slot;

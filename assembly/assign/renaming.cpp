@@ -26,7 +26,7 @@ class Renamer {
       if (listing_.statements[id].kind == Statement::Kind::Frame) file.directives.push_back(id);
     }
     for (const MachineRegister reg : RegistersIn{reserved_}) {
-      if (analysis_.traffic.exchangedAt(reg)) file.crossing |= maskOf(reg);
+      if (analysis_.liveness.exchangedAt(reg)) file.crossing |= maskOf(reg);
     }
     if (renameIn(file, reserved_)) return true;
     bool hasRenamed = false;
@@ -40,8 +40,8 @@ class Renamer {
     const RegisterMask saved = mentionedBy(listing_, routine) & reserved_ & classes_.calleeSaved;
     if (saved == 0 || routine.sharesCode) return false;
     FrameRegions::OfRoutine regions = analysis_.regions.of(routine);
-    const RegisterMask crossing = analysis_.traffic.boundariesOf(id).exchanged() |
-                                  analysis_.traffic.readBy(id) | analysis_.traffic.changedBy(id);
+    const RegisterMask crossing = analysis_.liveness.boundariesOf(id).exchanged() |
+                                  analysis_.liveness.readBy(id) | analysis_.liveness.changedBy(id);
     return regions.isExclusive &&
            renameIn({routine.instructions, std::move(regions.directives), crossing}, saved);
   }
@@ -65,12 +65,12 @@ class Renamer {
     const bool isSaved = (maskOf(reg) & classes_.calleeSaved) != 0;
     RegisterMask choices = classes_.usable & classes_.inBank(listing_.registers->bankOf(reg)) &
                            (isSaved ? classes_.calleeSaved : classes_.scratch);
-    if ((analysis_.traffic.crossesLinker() & maskOf(reg)) != 0)
+    if ((analysis_.liveness.crossesLinker() & maskOf(reg)) != 0)
       choices &= ~listing_.syntax->conventions.linkerScratch;
     for (const StatementId id : scope.instructions) {
       const auto mentions = listing_.mentionsOf(listing_.statements[id]);
       for (size_t i = 0; i < mentions.size(); i++) {
-        if (mentions[i].reg != reg || isSweep(mentions[i])) continue;
+        if (mentions[i].reg != reg || isUpperClear(mentions[i])) continue;
         const bool isInList =
             mentions[i].followsPrevious || (i + 1 < mentions.size() && mentions[i + 1].followsPrevious);
         choices &= isInList || mentions[i].length == 0 ? 0 : mentions[i].allowed;
@@ -86,7 +86,7 @@ class Renamer {
     for (const StatementId id : scope.instructions) {
       registers.clear();
       for (const Mention& mention : listing_.mentionsOf(listing_.statements[id]))
-        registers.push_back(mention.reg == from && !isSweep(mention) ? to : mention.reg);
+        registers.push_back(mention.reg == from && !isUpperClear(mention) ? to : mention.reg);
       respell(listing_, id, registers);
     }
     for (const StatementId id : scope.directives) FrameDirective(listing_, id).rename(from, to);

@@ -21,17 +21,17 @@ bool needsStore(const Access& access) { return access.writes != 0 && access.live
 
 class WebAssigner {
  public:
-  WebAssigner(const Listing& listing, const WebbedRoutine& code, const Freedom& freedom)
+  WebAssigner(const Listing& listing, const WebbedRoutine& code, const AssignmentLimits& limits)
       : listing_(listing),
         code_(code),
-        freedom_(freedom),
+        limits_(limits),
         classes_(listing),
-        available_(maskOf(freedom.registers)) {
+        available_(maskOf(limits.registers)) {
     states_.resize(code.webs.size());
     for (WebId web(0); web.index < code.webs.size(); web.index++) {
       const Variable variable = code.webs[web].variable;
       const bool mayMove =
-          !code.webs[web].isPinned() && (originalOf(web) & (freedom.vacated | freedom.evictable)) != 0;
+          !code.webs[web].isPinned() && (originalOf(web) & (limits.vacated | limits.evictable)) != 0;
       states_[web].isFixed = !Variables::isVirtual(variable) && !mayMove;
     }
     weigh();
@@ -39,14 +39,14 @@ class WebAssigner {
 
   std::variant<Assignment, Shortage> run() {
     if (std::optional<Shortage> shortage = relievePressure()) return *shortage;
-    if (!freedom_.spills) {
+    if (!limits_.spills) {
       const Colouring byName = colour(true);
       if (byName.stuck.empty()) return assignmentOf(byName);
     }
     while (true) {
       const Colouring colouring = colour(false);
       if (colouring.stuck.empty()) return assignmentOf(colouring);
-      if (!freedom_.spills || !spillFor(colouring.stuck)) return shortageOf(colouring.stuck);
+      if (!limits_.spills || !spillFor(colouring.stuck)) return shortageOf(colouring.stuck);
     }
   }
 
@@ -131,7 +131,7 @@ class WebAssigner {
           state.cost += weight;
           state.length = std::max(state.length, index - code_.webs[access.web].firstPoint);
           if (access.writes != 0) state.isCopy = ++state.writeCount == 1 && copiesAll(point);
-          state.canSpill = state.canSpill && freedom_.spills && !state.isFixed && canSpillAt(point, access);
+          state.canSpill = state.canSpill && limits_.spills && !state.isFixed && canSpillAt(point, access);
         }
       }
     }
@@ -139,7 +139,7 @@ class WebAssigner {
   }
 
   bool canSpillAt(const Point& point, const Access& access) const {
-    if (!freedom_.stackOffsets[point.position]) return false;
+    if (!limits_.stackOffsets[point.position]) return false;
     if (!needsStore(access)) return true;
     const Statement& statement = listing_.statements[point.statement];
     const auto movesStack = [&](const Mention& it) {
@@ -155,15 +155,15 @@ class WebAssigner {
 
   // How many more values there are than registers. A copy might share the register of its source.
   int excessAt(const Point& point, bool isAfter) const {
-    RegisterMask free = available_ | freedom_.evictable;
-    if (isAfter && point.kind == Point::Kind::Call) free &= ~point.unfit;
+    RegisterMask free = available_ | limits_.evictable;
+    if (isAfter && point.kind == Point::Kind::Call) free &= ~point.forbidden;
     int count = 0;
     const auto add = [&](WebId web) {
       const bool mayStay =
-          isAfter && point.kind == Point::Kind::Call && (originalOf(web) & freedom_.evictable) != 0;
+          isAfter && point.kind == Point::Kind::Call && (originalOf(web) & limits_.evictable) != 0;
       if (states_[web].isFixed || mayStay) {
         if (states_[web].isFixed) free &= ~originalOf(web);
-      } else if (freedom_.spills || !states_[web].isCopy) {
+      } else if (limits_.spills || !states_[web].isCopy) {
         count++;
       }
     };
@@ -223,8 +223,8 @@ class WebAssigner {
     InterferenceGraph::Node& node = graph_.nodes.emplace_back();
     webOfNode_.push_back(web);
     const RegisterMask original = originalOf(web);
-    node.allowed = states_[web].isFixed ? original : available_ | (original & ~freedom_.vacated);
-    if ((original & ~freedom_.vacated) != 0) node.original = lowestOf(original);
+    node.allowed = states_[web].isFixed ? original : available_ | (original & ~limits_.vacated);
+    if ((original & ~limits_.vacated) != 0) node.original = lowestOf(original);
     return static_cast<uint32_t>(graph_.nodes.size() - 1);
   }
 
@@ -236,11 +236,11 @@ class WebAssigner {
     for (WebId web(0); web.index < code_.webs.size(); web.index++) {
       if (states_[web].isSpilled) continue;
       const Variable variable = code_.webs[web].variable;
-      const auto namesake = states_[web].isFixed || (originalOf(web) & freedom_.evictable) != 0
+      const auto namesake = states_[web].isFixed || (originalOf(web) & limits_.evictable) != 0
                                 ? latest.end()
                                 : latest.find(variable);
       nodeOfWeb_[web] = joinsNames && namesake != latest.end() ? namesake->second : addNode(web);
-      if (!joinsNames && namesake != latest.end()) graph_.nodes.back().partners.push_back(namesake->second);
+      if (!joinsNames && namesake != latest.end()) graph_.nodes.back().hints.push_back(namesake->second);
       if (!states_[web].isFixed) latest[variable] = nodeOfWeb_[web];
     }
     nodeOfAccess_.assign(code_.accesses.size(), 0);
@@ -281,7 +281,7 @@ class WebAssigner {
     for (const Access& access : accesses) {
       if (!access.web) continue;
       const Mention& mention = mentionOf(point, access);
-      forbid(nodeOf(access), ~mention.allowed | point.unfit);
+      forbid(nodeOf(access), ~mention.allowed | point.forbidden);
       if (mention.followsPrevious) graph_.sequences.emplace_back(nodeOf(*(&access - 1)), nodeOf(access));
       for (const Access& other : accesses) {
         if (other.web && (mention.isEarly || (access.writes != 0 && other.writes != 0)))
@@ -289,8 +289,8 @@ class WebAssigner {
       }
     }
     if (const auto [to, from] = copyAt(point); to != nullptr) {
-      graph_.nodes[nodeOf(*to)].partners.push_back(nodeOf(*from));
-      graph_.nodes[nodeOf(*from)].partners.push_back(nodeOf(*to));
+      graph_.nodes[nodeOf(*to)].hints.push_back(nodeOf(*from));
+      graph_.nodes[nodeOf(*from)].hints.push_back(nodeOf(*to));
     }
   }
 
@@ -308,7 +308,7 @@ class WebAssigner {
     if (point.kind != Point::Kind::Call) return;
     for (const WebId web : live_) {
       const bool isWide = (states_[web].live & ~preservedBytes) != 0;
-      forbid(nodeOfWeb_[web], point.unfit | (isWide ? classes_.calleeSaved : 0));
+      forbid(nodeOfWeb_[web], point.forbidden | (isWide ? classes_.calleeSaved : 0));
     }
   }
 
@@ -331,7 +331,7 @@ class WebAssigner {
       isAfter ? constrainAfter(code_.points[index]) : constrainLoads(code_.points[index]);
       return true;
     });
-    return colourWebs(graph_, freedom_.registers, !joinsNames);
+    return colourWebs(graph_, limits_.registers, !joinsNames);
   }
 
   bool spillFor(const std::vector<uint32_t>& stuck) {
@@ -360,18 +360,19 @@ class WebAssigner {
 
   Shortage shortageOf(const std::vector<uint32_t>& stuck) {
     const auto hasToMove = [&](uint32_t node) {
-      return (originalOf(webOfNode_[node]) & ~freedom_.vacated) == 0;
+      return (originalOf(webOfNode_[node]) & ~limits_.vacated) == 0;
     };
     const auto found = std::ranges::find_if(stuck, hasToMove);
     const WebId web = webOfNode_[found == stuck.end() ? stuck[0] : *found];
-    // A call or a sweep that it has to survive is the likeliest cause, and otherwise the most crowded point.
+    // A call or a clearing of upper bytes that it has to survive is the likeliest cause, and otherwise the
+    // most crowded point.
     Shortage worst{code_.webs[web].firstPoint, {web}};
     std::pair<bool, size_t> most(false, 0);
     scan([&](uint32_t index, bool isAfter) {
       const Point& point = code_.points[index];
-      const auto sweeps = [&](const Access& it) { return !it.web && (it.writes & states_[web].live) != 0; };
+      const auto clears = [&](const Access& it) { return !it.web && (it.writes & states_[web].live) != 0; };
       const std::pair crowd(
-          point.kind == Point::Kind::Call || std::ranges::any_of(code_.accessesOf(point), sweeps),
+          point.kind == Point::Kind::Call || std::ranges::any_of(code_.accessesOf(point), clears),
           live_.size());
       if (isAfter && states_[web].live != 0 && crowd > most) {
         most = crowd;
@@ -404,7 +405,7 @@ class WebAssigner {
 
   const Listing& listing_;
   const WebbedRoutine& code_;
-  const Freedom& freedom_;
+  const AssignmentLimits& limits_;
   const RegisterClasses classes_;
   const RegisterMask available_;
   IdVector<WebId, State> states_;
@@ -419,8 +420,8 @@ class WebAssigner {
 }  // namespace
 
 std::variant<Assignment, Shortage> assignWebs(const Listing& listing, const WebbedRoutine& code,
-                                              const Freedom& freedom) {
-  return WebAssigner(listing, code, freedom).run();
+                                              const AssignmentLimits& limits) {
+  return WebAssigner(listing, code, limits).run();
 }
 
 }  // namespace usm::assembly

@@ -7,7 +7,7 @@
 namespace usm::assembly {
 
 // What an assignment may do.
-struct Freedom {
+struct AssignmentLimits {
   std::vector<MachineRegister> registers;  // that it may take, the cheapest first
   RegisterMask vacated = 0;                // whose webs have to move
   RegisterMask evictable = 0;              // whose webs may
@@ -36,6 +36,6 @@ struct Shortage {
 };
 
 std::variant<Assignment, Shortage> assignWebs(const Listing& listing, const WebbedRoutine& code,
-                                              const Freedom& freedom);
+                                              const AssignmentLimits& limits);
 
 }  // namespace usm::assembly

@@ -44,7 +44,7 @@ class Colourer {
     }
     for (uint32_t node = 0; node < nodes_.size(); node++) {
       result.registers.push_back(registerOf(node));
-      if (crowding_[node][registerOf(node)] != 0) result.stuck.push_back(node);
+      if (conflictCounts_[node][registerOf(node)] != 0) result.stuck.push_back(node);
     }
     return result;
   }
@@ -109,7 +109,8 @@ class Colourer {
 
   int64_t costOf(uint32_t unit, MachineRegister base) const {
     int64_t cost = 0;
-    for (const uint32_t node : units_[unit].members) cost += crowding_[node][shifted(base, distance_[node])];
+    for (const uint32_t node : units_[unit].members)
+      cost += conflictCounts_[node][shifted(base, distance_[node])];
     return cost;
   }
 
@@ -118,7 +119,7 @@ class Colourer {
     for (const uint32_t node : units_[unit].members) {
       const MachineRegister reg = registerOf(node);
       for (const uint32_t other : nodes_[node].neighbours) {
-        if (unitOf_[other] != unit) crowding_[other][reg] += change;
+        if (unitOf_[other] != unit) conflictCounts_[other][reg] += change;
       }
     }
   }
@@ -133,9 +134,9 @@ class Colourer {
     const Unit& it = units_[unit];
     if (it.original != noMachineRegister && costOf(unit, it.original) == 0) return it.original;
     for (const uint32_t node : it.members) {
-      for (const uint32_t partner : nodes_[node].partners) {
-        if (registerOf(partner) == noMachineRegister) continue;
-        const MachineRegister base = shifted(registerOf(partner), cycle_ - distance_[node]);
+      for (const uint32_t hint : nodes_[node].hints) {
+        if (registerOf(hint) == noMachineRegister) continue;
+        const MachineRegister base = shifted(registerOf(hint), cycle_ - distance_[node]);
         if ((maskOf(base) & it.bases) != 0 && costOf(unit, base) == 0) return base;
       }
     }
@@ -161,7 +162,7 @@ class Colourer {
     std::vector<uint32_t> units(units_.size());
     std::iota(units.begin(), units.end(), 0);
     std::ranges::sort(units, {}, keyOf);
-    crowding_.assign(nodes_.size(), {});
+    conflictCounts_.assign(nodes_.size(), {});
     conflicts_ = 0;
     for (Unit& unit : units_) unit.base = noMachineRegister;
     for (const uint32_t unit : units) move(unit, bestBaseOf(unit));
@@ -234,7 +235,7 @@ class Colourer {
   std::vector<Unit> units_;
   std::array<unsigned, registerCount> rank_{};
   std::vector<std::array<int32_t, registerCount>>
-      crowding_;  // how many of a node's neighbours have a register
+      conflictCounts_;  // how many of a node's neighbours have a register
   int64_t conflicts_ = 0;
 };
 

@@ -12,7 +12,7 @@ struct InterferenceGraph {
     RegisterMask allowed = ~RegisterMask{0};
     MachineRegister original = noMachineRegister;  // where it would rather stay
     std::vector<uint32_t> neighbours;              // in any order, and perhaps repeated
-    std::vector<uint32_t> partners;                // whose register it would like to share, the dearest first
+    std::vector<uint32_t> hints;                   // whose register it would like to share, the dearest first
   };
 
   void separate(uint32_t a, uint32_t b) {

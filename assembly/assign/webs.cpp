@@ -106,9 +106,10 @@ class WebFinder {
       const auto& [call, exit] = boundaries.blocks[block];
       // The saved registers are restored before the instruction that leaves.
       if (routine_.blocks[block].exit != CodeBlock::Exit::None && !routine_.blocks[block].fallsOut)
-        result_.points.back().unfit = options_.saveable;
+        result_.points.back().forbidden = options_.saveable;
       if (call) {
-        addPoint(Point::Kind::Call, routine_.instructions[last], last).unfit = options_.clobberedBy(block);
+        addPoint(Point::Kind::Call, routine_.instructions[last], last).forbidden =
+            options_.clobberedBy(block);
         addBoundary(*call);
       }
       if (exit) {
@@ -211,9 +212,9 @@ class WebFinder {
     }
   }
 
-  bool isIdleSweep(const Point& point, const Access& access) const {
+  bool isDeadUpperClear(const Point& point, const Access& access) const {
     return point.kind == Point::Kind::Instruction && (access.writes & access.liveAfter) == 0 &&
-           isSweep(listing_.mentionsOf(listing_.statements[point.statement])[access.mention]);
+           isUpperClear(listing_.mentionsOf(listing_.statements[point.statement])[access.mention]);
   }
 
   // The pieces are the accesses, and after them each variable at the start of each block.
@@ -244,7 +245,7 @@ class WebFinder {
       for (auto at = points.rbegin(); at != points.rend(); ++at) {
         retreat(*at, live);
         for (Access& access : accessesOf(*at)) {
-          if (!isIdleSweep(*at, access))
+          if (!isDeadUpperClear(*at, access))
             join(access.variable, access.web = WebId(&access - result_.accesses.data()));
         }
         for (const Access& access : accessesOf(*at)) {
@@ -273,7 +274,7 @@ class WebFinder {
         const Mention* mention =
             isInstruction ? &listing_.mentionsOf(listing_.statements[point.statement])[access.mention]
                           : nullptr;
-        web.isMentioned |= isInstruction && !isSweep(*mention);
+        web.isMentioned |= isInstruction && !isUpperClear(*mention);
         const bool pins = !isInstruction || mention->length == 0 || mention->allowed == maskOf(mention->reg);
         if (pins && !Variables::isVirtual(web.variable) && !web.isPinned()) web.pinnedAt = index;
       }

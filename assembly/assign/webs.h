@@ -15,7 +15,7 @@ struct WebbedRoutine {
     ByteMask reads = 0;  // without the bytes that nothing has defined
     ByteMask writes = 0;
     ByteMask liveAfter = 0;
-    WebId web;  // none for a sweep that nothing reads
+    WebId web;  // none for a clearing of upper bytes that nothing reads
     MentionIndex mention = noMention;
   };
   // An instruction, or the boundary that follows it.
@@ -27,7 +27,7 @@ struct WebbedRoutine {
     uint32_t position = 0;  // in Routine::instructions
     Range accesses;
     RegisterMask forgets = 0;
-    RegisterMask unfit = 0;  // for the values that survive a call, or that an exit instruction reads
+    RegisterMask forbidden = 0;  // for the values that survive a call, or that an exit instruction reads
   };
   struct Block {
     Range points;

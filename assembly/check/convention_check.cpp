@@ -8,13 +8,13 @@
 namespace usm::assembly {
 namespace {
 
-using Verdicts = IdVector<RoutineId, RoutineJudge::Verdict>;
+using Verdicts = IdVector<RoutineId, RoutineChecker::Verdict>;
 
 // A round takes a fact one call further and may visit every routine, so this keeps the time linear.
 constexpr int roundLimit = 64;
 
 // gcc keeps values in scratch registers across calls within a cycle too.
-void findSparedRegisters(const Listing& listing, const Routines& routines, Summaries& summaries) {
+void findUnclobbered(const Listing& listing, const Routines& routines, Summaries& summaries) {
   for (const RoutineId id : routines.calleesFirst) {
     const Routine& routine = routines.all[id];
     RegisterMask written = routine.obstacleAt ? ~RegisterMask{0} : 0;
@@ -30,30 +30,30 @@ void findSparedRegisters(const Listing& listing, const Routines& routines, Summa
         if (mention.writes != 0) written |= maskOf(mention.reg);
       }
     }
-    summaries[id].spared = ~written;
+    summaries[id].unclobbered = ~written;
   }
   bool hasChanged = true;
   for (int round = 0; std::exchange(hasChanged, false); round++) {
     for (const RoutineId id : routines.calleesFirst) {
-      RegisterMask spared = round < roundLimit ? summaries[id].spared : 0;
+      RegisterMask unclobbered = round < roundLimit ? summaries[id].unclobbered : 0;
       for (const CodeBlock& block : routines.all[id].blocks) {
-        if (block.callee) spared &= summaries[block.callee].spared;
-        if (block.tailCallee) spared &= summaries[block.tailCallee].spared;
+        if (block.callee) unclobbered &= summaries[block.callee].unclobbered;
+        if (block.tailCallee) unclobbered &= summaries[block.tailCallee].unclobbered;
       }
-      hasChanged |= std::exchange(summaries[id].spared, spared) != spared;
+      hasChanged |= std::exchange(summaries[id].unclobbered, unclobbered) != unclobbered;
     }
   }
 }
 
 // Callees come first. A call to a routine that has no summary yet follows the convention, as in a compiler.
 // But private routines that call each other start from "never returns", and are judged again and again.
-Verdicts judgeAll(const Listing& listing, const Routines& routines, bool wantsStackFacts) {
+Verdicts checkAll(const Listing& listing, const Routines& routines, bool wantsStackFacts) {
   Summaries summaries;
   summaries.assign(routines.all.size());
-  findSparedRegisters(listing, routines, summaries);
+  findUnclobbered(listing, routines, summaries);
   Verdicts verdicts;
   verdicts.assign(routines.all.size());
-  RoutineJudge judge(listing, summaries, wantsStackFacts);
+  RoutineChecker checker(listing, summaries, wantsStackFacts);
   const auto isPrivateCycle = [&](RoutineId id) {
     const Routine& routine = routines.all[id];
     return routine.isRecursive && !routine.followsConvention && !listing.isFromCompiler;
@@ -65,7 +65,7 @@ Verdicts judgeAll(const Listing& listing, const Routines& routines, bool wantsSt
     // Each round takes what a routine changes one call further, and two more carry its values.
     for (int round = 0, last = cycleEnd == first ? 0 : 2; round <= last; round++) {
       for (const RoutineId id : group) {
-        verdicts[id] = judge.judge(routines.all[id]);
+        verdicts[id] = checker.check(routines.all[id]);
         const Summary before = std::exchange(summaries[id], std::move(verdicts[id].summary));
         const bool hasGrown = before.touched != summaries[id].touched ||
                               before.registers.size() != summaries[id].registers.size();
@@ -95,7 +95,7 @@ StatementId findStrayInstruction(const Listing& listing, const Routines& routine
 
 std::vector<Finding> checkConvention(const Listing& listing, const Routines& routines) {
   std::vector<Finding> findings;
-  for (RoutineJudge::Verdict& verdict : judgeAll(listing, routines, false)) {
+  for (RoutineChecker::Verdict& verdict : checkAll(listing, routines, false)) {
     std::ranges::move(verdict.findings, std::back_inserter(findings));
   }
   if (const StatementId stray = findStrayInstruction(listing, routines)) {
@@ -107,7 +107,7 @@ std::vector<Finding> checkConvention(const Listing& listing, const Routines& rou
 
 IdVector<RoutineId, RoutineFacts> gatherFacts(const Listing& listing, const Routines& routines) {
   IdVector<RoutineId, RoutineFacts> facts;
-  for (RoutineJudge::Verdict& verdict : judgeAll(listing, routines, true))
+  for (RoutineChecker::Verdict& verdict : checkAll(listing, routines, true))
     facts.push(std::move(verdict.facts));
   return facts;
 }

@@ -16,7 +16,7 @@ constexpr size_t pathEndLength = 6;
 
 }  // namespace
 
-RoutineJudge::RoutineJudge(const Listing& listing, const Summaries& summaries, bool wantsStackFacts)
+RoutineChecker::RoutineChecker(const Listing& listing, const Summaries& summaries, bool wantsStackFacts)
     : listing_(listing),
       file_(*listing.registers),
       summaries_(summaries),
@@ -24,12 +24,13 @@ RoutineJudge::RoutineJudge(const Listing& listing, const Summaries& summaries, b
       machine_(listing),
       flow_(listing, machine_, summaries) {}
 
-std::string RoutineJudge::nameOf(MachineRegister reg) const {
+std::string RoutineChecker::nameOf(MachineRegister reg) const {
   return reg == listing_.syntax->conventions.flags ? "the flags register" : listing_.syntax->nameOf(reg);
 }
 
 // The places at which a path from the entry, by way of the cause, starts, jumps and ends.
-std::string RoutineJudge::describePath(StatementId at, StatementId cause, const Suits& suits) const {
+std::string RoutineChecker::describePath(StatementId at, StatementId cause,
+                                         const StatePredicate& suits) const {
   BlockId middle(0);
   for (size_t i = 0; cause && i < routine_->blocks.size(); i++) {
     if (routine_->blocks[BlockId(i)].start == cause ||
@@ -67,16 +68,16 @@ std::string RoutineJudge::describePath(StatementId at, StatementId cause, const 
   return text;
 }
 
-Finding* RoutineJudge::report(bool isError, StatementId at, std::string text, StatementId cause,
-                              const Suits& suits) {
+Finding* RoutineChecker::report(bool isError, StatementId at, std::string text, StatementId cause,
+                                const StatePredicate& suits) {
   std::vector<Finding>& findings = verdict_.findings;
   if (findings.size() >= (isError ? findingLimit : findingLimit / 2)) return nullptr;
   text += "; path: " + describePath(at, cause, suits);
   return &findings.emplace_back(Finding{isError, at, std::move(text)});
 }
 
-void RoutineJudge::onUndefinedUse(StatementId at, const Mention& mention, const Undefined& undefined,
-                                  StatementId callee) {
+void RoutineChecker::onUndefinedUse(StatementId at, const Mention& mention, const Undefined& undefined,
+                                    StatementId callee) {
   const bool isCertain = undefined.must != 0;
   // A compiler leaves a register undefined on a path that it knows will not lead to the use.
   if (!isCertain && listing_.isFromCompiler) return;
@@ -112,11 +113,11 @@ void RoutineJudge::onUndefinedUse(StatementId at, const Mention& mention, const 
   if (finding != nullptr && callee) finding->notes.push_back({callee, "the callee uses it here"});
 }
 
-void RoutineJudge::onAlignmentNeeded(StatementId at, const Value& address, StatementId callee) {
-  demands_.push_back({block_, at, callee, address.residues, address.followsEntryAlignment});
+void RoutineChecker::onAlignmentNeeded(StatementId at, const Value& address, StatementId callee) {
+  alignmentNeeds_.push_back({block_, at, callee, address.residues, address.followsEntryAlignment});
 }
 
-void RoutineJudge::onStackWrite(const Value& address, int32_t size) {
+void RoutineChecker::onStackWrite(const Value& address, int32_t size) {
   if (address.base != Value::entryOf(file_.stackPointer).base ||
       address.offset < machine_.returnAddressBytes())
     return;
@@ -125,7 +126,7 @@ void RoutineJudge::onStackWrite(const Value& address, int32_t size) {
   if (spans.size() < stackWriteLimit && std::ranges::count(spans, span) == 0) spans.push_back(span);
 }
 
-bool RoutineJudge::checkStackPointer(StatementId at, int32_t expected) {
+bool RoutineChecker::checkStackPointer(StatementId at, int32_t expected) {
   const MachineRegister reg = file_.stackPointer;
   const Value stack = state_.registers[reg];
   const Value entry = Value::entryOf(reg);
@@ -155,7 +156,7 @@ bool RoutineJudge::checkStackPointer(StatementId at, int32_t expected) {
   return false;
 }
 
-void RoutineJudge::checkReturnAddress(StatementId at, const Value& address) {
+void RoutineChecker::checkReturnAddress(StatementId at, const Value& address) {
   const MachineRegister link = listing_.syntax->conventions.link;
   const Value expected = link == noMachineRegister ? Value{Value::ReturnAddress} : Value::entryOf(link);
   if (address.is(expected)) return;
@@ -171,7 +172,7 @@ void RoutineJudge::checkReturnAddress(StatementId at, const Value& address) {
 }
 
 // `target` is the address that an indirect jump or a return goes to.
-void RoutineJudge::leave(StatementId at, const Value& target) {
+void RoutineChecker::leave(StatementId at, const Value& target) {
   const CodeBlock& block = routine_->blocks[block_];
   const MachineRegister link = listing_.syntax->conventions.link;
   const bool isPopped = target.base == Value::ReturnAddress;
@@ -185,16 +186,16 @@ void RoutineJudge::leave(StatementId at, const Value& target) {
     checkReturnAddress(at, isReturn ? target : state_.registers[link]);
   }
   if (!isReturn) {
-    const size_t demandCount = demands_.size();
+    const size_t needCount = alignmentNeeds_.size();
     const bool returns =
         machine_.call(at, block.tailCallee ? &summaries_[block.tailCallee] : nullptr, state_, true);
-    if (!isBalanced) demands_.resize(demandCount);
+    if (!isBalanced) alignmentNeeds_.resize(needCount);
     if (!returns) return;
   }
   for (const MachineRegister reg : RegistersIn{machine_.preserved()}) {
     const Value& value = state_.registers[reg];
     if (!value.is(Value::entryOf(reg)) && !stack.isAnchor())
-      losses_.push_back({block_, at, reg, value, !isReturn});
+      clobbers_.push_back({block_, at, reg, value, !isReturn});
   }
   std::vector<Value>& registers = verdict_.summary.registers;
   if (registers.empty())
@@ -202,7 +203,7 @@ void RoutineJudge::leave(StatementId at, const Value& target) {
   for (size_t i = 0; i < registers.size(); i++) mergeInto(registers[i], state_.registers[i]);
 }
 
-void RoutineJudge::noteStackFacts(StatementId id, size_t position) {
+void RoutineChecker::noteStackFacts(StatementId id, size_t position) {
   const Statement& statement = listing_.statements[id];
   const uint32_t entry = Value::entryOf(file_.stackPointer).base;
   if (const Value& stack = state_.registers[file_.stackPointer]; stack.base == entry) {
@@ -220,7 +221,7 @@ void RoutineJudge::noteStackFacts(StatementId id, size_t position) {
   }
 }
 
-void RoutineJudge::replay(BlockId id) {
+void RoutineChecker::replay(BlockId id) {
   block_ = id;
   const CodeBlock& block = routine_->blocks[id];
   const auto instructions = routine_->instructionsOf(id);
@@ -240,57 +241,57 @@ void RoutineJudge::replay(BlockId id) {
 }
 
 // A private routine owes its callers a register only if it saves it and has no use for its value.
-void RoutineJudge::judgeLosses() {
+void RoutineChecker::checkCalleeSaved() {
   Summary& summary = verdict_.summary;
   RegisterMask owed = machine_.preserved();
   if (!routine_->followsConvention && !listing_.isFromCompiler) {
     owed &= saved_;
     for (const Summary::Input& input : summary.inputs) owed &= ~maskOf(input.reg);
   }
-  for (const Loss& loss : losses_) {
-    if ((maskOf(loss.reg) & owed) == 0) continue;
-    block_ = loss.block;
-    const Value entry = Value::entryOf(loss.reg);
-    std::string text = fmt::format("callee-saved {} is not restored when '{}' {}", nameOf(loss.reg),
-                                   routineName(), loss.isTailCall ? "ends with a tail call" : "returns");
-    if (loss.value.isEntry() && loss.value.offset == 0) {
-      text += fmt::format(": it gets the value of {}", nameOf(loss.value.entryRegister()));
+  for (const Clobber& clobber : clobbers_) {
+    if ((maskOf(clobber.reg) & owed) == 0) continue;
+    block_ = clobber.block;
+    const Value entry = Value::entryOf(clobber.reg);
+    std::string text = fmt::format("callee-saved {} is not restored when '{}' {}", nameOf(clobber.reg),
+                                   routineName(), clobber.isTailCall ? "ends with a tail call" : "returns");
+    if (clobber.value.isEntry() && clobber.value.offset == 0) {
+      text += fmt::format(": it gets the value of {}", nameOf(clobber.value.entryRegister()));
     }
     Finding* finding =
-        report(true, loss.at, std::move(text), loss.value.origin,
-               [&](const MachineState& state) { return !state.registers[loss.reg].is(entry); });
-    if (finding != nullptr && loss.value.origin)
-      finding->notes.push_back({loss.value.origin, "it is last written here"});
+        report(true, clobber.at, std::move(text), clobber.value.origin,
+               [&](const MachineState& state) { return !state.registers[clobber.reg].is(entry); });
+    if (finding != nullptr && clobber.value.origin)
+      finding->notes.push_back({clobber.value.origin, "it is last written here"});
     // Its callers are not to blame.
-    summary.registers[loss.reg] = entry;
+    summary.registers[clobber.reg] = entry;
   }
 }
 
-void RoutineJudge::judgeDemands() {
+void RoutineChecker::checkAlignment() {
   Summary& summary = verdict_.summary;
-  const auto isInherited = [](const Demand& it) {
+  const auto isInherited = [](const AlignmentNeed& it) {
     return it.followsEntry && std::has_single_bit(it.residues);
   };
-  const auto isMet = [&](const Demand& it) { return isInherited(it) && it.residues == 1; };
-  auto model = std::ranges::find_if(demands_, isMet);
-  if (model == demands_.end()) model = std::ranges::find_if(demands_, isInherited);
+  const auto isMet = [&](const AlignmentNeed& it) { return isInherited(it) && it.residues == 1; };
+  auto model = std::ranges::find_if(alignmentNeeds_, isMet);
+  if (model == alignmentNeeds_.end()) model = std::ranges::find_if(alignmentNeeds_, isInherited);
   // A private routine may expect any alignment, but only one.
   Residues expected = 1;
-  if (model != demands_.end()) {
+  if (model != alignmentNeeds_.end()) {
     if (!routine_->followsConvention) expected = model->residues;
     summary.alignedAt = model->callee ? model->callee : model->at;
     summary.misalignment = static_cast<uint8_t>(std::countr_zero(expected));
   }
-  for (const Demand& demand : demands_) {
+  for (const AlignmentNeed& need : alignmentNeeds_) {
     const Residues residues =
-        demand.followsEntry ? std::rotr(demand.residues, std::countr_zero(expected)) : demand.residues;
+        need.followsEntry ? std::rotr(need.residues, std::countr_zero(expected)) : need.residues;
     const bool isUnknown = residues == anyResidue;
     if (residues == 1 || (listing_.isFromCompiler && std::popcount(residues) > 2)) continue;
-    block_ = demand.block;
-    const bool isCall = listing_.statements[demand.at].control.flow != Flow::Next;
-    const std::string_view place = demand.callee ? "for this callee"
-                                   : isCall      ? "at this call"
-                                                 : "for this access";
+    block_ = need.block;
+    const bool isCall = listing_.statements[need.at].control.flow != Flow::Next;
+    const std::string_view place = need.callee ? "for this callee"
+                                   : isCall    ? "at this call"
+                                               : "for this access";
     const std::string stack = nameOf(file_.stackPointer);
     std::string text =
         isUnknown ? fmt::format("the stack may be misaligned {} in '{}': the low bits of {} are unknown",
@@ -300,13 +301,13 @@ void RoutineJudge::judgeDemands() {
                                 std::countr_zero(residues & ~1U), stackAlignment,
                                 (residues & 1) != 0 ? " on some path" : "");
     Finding* finding =
-        report(!isUnknown, demand.at, std::move(text), {}, [](const MachineState&) { return true; });
-    if (finding != nullptr && demand.callee)
-      finding->notes.push_back({demand.callee, "it has to be aligned here"});
+        report(!isUnknown, need.at, std::move(text), {}, [](const MachineState&) { return true; });
+    if (finding != nullptr && need.callee)
+      finding->notes.push_back({need.callee, "it has to be aligned here"});
   }
 }
 
-RoutineJudge::Verdict RoutineJudge::judge(const Routine& routine) {
+RoutineChecker::Verdict RoutineChecker::check(const Routine& routine) {
   routine_ = &routine;
   verdict_ = {.facts = {.isSound = !routine.obstacleAt, .changed = ~RegisterMask{0}}};
   if (wantsStackFacts_) verdict_.facts.stackOffsets.resize(routine.instructions.size());
@@ -317,8 +318,8 @@ RoutineJudge::Verdict RoutineJudge::judge(const Routine& routine) {
     return std::move(verdict_);
   }
   saved_ = 0;
-  demands_.clear();
-  losses_.clear();
+  alignmentNeeds_.clear();
+  clobbers_.clear();
   machine_.listener = nullptr;
   flow_.solve(routine);
   machine_.listener = this;
@@ -335,8 +336,8 @@ RoutineJudge::Verdict RoutineJudge::judge(const Routine& routine) {
         machine_.allBytesOf(reg) == lowBytes(preservedSize) && summary.registers[reg].is(Value::entryOf(reg));
     if (isRestored) verdict_.facts.changed &= ~maskOf(reg);
   }
-  judgeLosses();
-  judgeDemands();
+  checkCalleeSaved();
+  checkAlignment();
   // Nothing can be learnt from a routine that does not return properly.
   if (!verdict_.facts.isSound && routine.followsConvention) summary = {};
   return std::move(verdict_);

@@ -8,7 +8,7 @@
 namespace usm::assembly {
 
 // Follows the values of one routine after another, and says what each does and where it is wrong.
-class RoutineJudge final : private AbstractMachine::Listener {
+class RoutineChecker final : private AbstractMachine::Listener {
  public:
   struct Verdict {
     Summary summary;
@@ -16,20 +16,20 @@ class RoutineJudge final : private AbstractMachine::Listener {
     std::vector<Finding> findings;
   };
 
-  RoutineJudge(const Listing& listing, const Summaries& summaries, bool wantsStackFacts);
+  RoutineChecker(const Listing& listing, const Summaries& summaries, bool wantsStackFacts);
 
-  Verdict judge(const Routine& routine);
+  Verdict check(const Routine& routine);
 
  private:
-  using Suits = std::function<bool(const MachineState&)>;
-  struct Demand {
+  using StatePredicate = std::function<bool(const MachineState&)>;
+  struct AlignmentNeed {
     BlockId block;
     StatementId at;
     StatementId callee;
     Residues residues;
     bool followsEntry;
   };
-  struct Loss {
+  struct Clobber {
     BlockId block;
     StatementId at;
     MachineRegister reg;
@@ -48,11 +48,12 @@ class RoutineJudge final : private AbstractMachine::Listener {
   void leave(StatementId at, const Value& target);
   bool checkStackPointer(StatementId at, int32_t expected);
   void checkReturnAddress(StatementId at, const Value& address);
-  void judgeLosses();
-  void judgeDemands();
+  void checkCalleeSaved();
+  void checkAlignment();
 
-  Finding* report(bool isError, StatementId at, std::string text, StatementId cause, const Suits& suits);
-  std::string describePath(StatementId at, StatementId cause, const Suits& suits) const;
+  Finding* report(bool isError, StatementId at, std::string text, StatementId cause,
+                  const StatePredicate& suits);
+  std::string describePath(StatementId at, StatementId cause, const StatePredicate& suits) const;
   std::string nameOf(MachineRegister reg) const;
   std::string_view routineName() const { return listing_.labels[routine_->label].name; }
 
@@ -68,8 +69,8 @@ class RoutineJudge final : private AbstractMachine::Listener {
   BlockId block_;
   MachineState state_;
   RegisterMask saved_ = 0;
-  std::vector<Demand> demands_;
-  std::vector<Loss> losses_;
+  std::vector<AlignmentNeed> alignmentNeeds_;
+  std::vector<Clobber> clobbers_;
 };
 
 }  // namespace usm::assembly

@@ -48,7 +48,7 @@ class Lifter {
     std::ranges::stable_sort(function.editLayout().begin() + 1, function.editLayout().end(), {},
                              [&](BlockId block) { return routine_->blocks[block].start; });
     mentioned_ = mentionedBy(listing_, *routine_);
-    const Boundaries boundaries = analysis_.traffic.boundariesOf(id);
+    const Boundaries boundaries = analysis_.liveness.boundariesOf(id);
     for (BlockId block(0); block.index < routine_->blocks.size(); block.index++)
       liftBlock(block, boundaries.blocks[block]);
   }
