@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "assembly/syntax/operand_text.h"
 #include "assembly/syntax/role_table.h"
 
 namespace usm::assembly {
@@ -18,6 +19,18 @@ template <class Role>
 struct BasicForm : InstructionTraits {
   std::span<const Role> written() const { return std::span(roles).first(writtenCount); }
   std::span<const Role> implied() const { return std::span(roles).subspan(writtenCount); }
+  // Whether the operands, each of which has a `text`, suit the written roles. `fits(operand, role)` decides
+  // for all but keywords.
+  template <class Operand, class Predicate>
+  bool accepts(std::span<const Operand> operands, Predicate fits) const {
+    if (operands.size() > writtenCount) return false;
+    if (operands.size() < writtenCount && !roles[operands.size()].isOptional) return false;
+    return std::equal(operands.begin(), operands.end(), roles.begin(),
+                      [&](const Operand& operand, const Role& role) {
+                        return role.keywords.empty() ? fits(operand, role)
+                                                     : isAmong(lowered(operand.text), role.keywords, '/');
+                      });
+  }
   void append(const Role& role) {
     roles.push_back(role);
     if (!role.isImplied) writtenCount = roles.size();

@@ -65,6 +65,24 @@ TEST(RoleLanguage, ExpandsNamesAndKeepsTheOrderOfLines) {
   EXPECT_EQ(table.select("addw", [](const ToyForm& form) { return form.roles.empty(); }), &table.forms()[1]);
 }
 
+TEST(RoleLanguage, MatchesKeywordsAndOptionalOperands) {
+  struct Text {
+    std::string_view text;
+  };
+  const FormTable<ToyForm> table("in r, 'up/down'?, out (%k): op");
+  const auto accepts = [&](const std::vector<Text>& operands) {
+    return firstForm(table, "op").accepts(std::span(operands), [](Text operand, const ToyRole& role) {
+      return operand.text == role.kinds;
+    });
+  };
+  EXPECT_TRUE(accepts({{"r"}}));
+  EXPECT_TRUE(accepts({{"r"}, {"DOWN"}}));
+  EXPECT_FALSE(accepts({}));
+  EXPECT_FALSE(accepts({{"up"}}));
+  EXPECT_FALSE(accepts({{"r"}, {"up/down"}}));
+  EXPECT_FALSE(accepts({{"r"}, {"up"}, {"%k"}}));
+}
+
 TEST(RoleLanguage, ATransferWithNoLabelIsIndirect) {
   const FormTable<ToyForm> table(
       "label; jump: j\nin r; jump: jr\nlabel, out (%l); call: c\nin r; call: cr\n");

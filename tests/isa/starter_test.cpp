@@ -41,6 +41,16 @@ class Starter : public ToolFixture {
     EXPECT_THAT(script(usm + " -t riscv64 -c code.mine.s").errors,
                 HasSubstr("holds code for mine, but the target is riscv64"));
   }
+
+  void expectItReadsAssembly() const {
+    folder.write("virtual.S",
+                 ".option pic\n.globl f\nf: li x<n>, __riscv_xlen\nla a0, g\nadd a0, a0, x<n>\nret\n");
+    ASSERT_SUCCEEDS(script("for t in mine riscv64; do usm-ssa -t $t -c virtual.S -o $t.o; done"));
+    EXPECT_TRUE(read("mine.o") == read("riscv64.o"));
+    // A file cannot tell the two apart, and is read as it was before the copy was installed.
+    folder.write("unnamed.s", "addi a0, a0, 1\nfrobnicate\n");
+    EXPECT_THAT(script("usm-ssa -S unnamed.s").errors, HasSubstr("(read as riscv64:"));
+  }
 };
 
 TEST_F(Starter, PassesTheConformanceTestsFromAMovedInstallation) {
@@ -61,6 +71,7 @@ TEST_F(Starter, PassesTheConformanceTestsFromAMovedInstallation) {
   // Among the installed plugins, it needs no flag.
   ASSERT_SUCCEEDS(script("cp mine/usm-mine.so $(dirname $(find moved -name usm-riscv64.so))"));
   expectNamesOfFilesChooseIt("usm-ssa");
+  expectItReadsAssembly();
   EXPECT_EQ(script("usm-ssa --test $share/conformance/riscv64/selection.yaml").status, 0);
   folder.write("answer.ssa", answer);
   EXPECT_EQ(script("usm-qbe -t mine answer.ssa").output, script("usm-qbe -t rv64 answer.ssa").output);

@@ -12,8 +12,7 @@ constexpr std::string_view scalableMnemonics =
     "addvl addpl rdvl addsvl addspl rdsvl smstart smstop setffr ctermeq ctermne cntb cnth cntw cntd "
     "incb inch incw incd decb dech decw decd";
 
-bool fits(const Role& role, const TextOperand& operand) {
-  if (role.type == Role::Type::Keyword) return assembly::isAmong(lowered(operand.text), role.keywords, '/');
+bool fitsRole(const TextOperand& operand, const Role& role) {
   if ((role.kinds & operand.kind) == 0 || operand.text.empty()) return false;
   switch (role.type) {
     case Role::Type::Shift: return parseShift(operand.text).has_value();
@@ -29,16 +28,12 @@ bool fits(const Role& role, const TextOperand& operand) {
   }
 }
 
-bool fits(std::span<const Role> roles, std::span<const TextOperand> operands) {
-  for (size_t i = 0; i < roles.size(); i++) {
-    if (i == operands.size()) return roles[i].isOptional;
-    if (!fits(roles[i], operands[i])) return false;
-  }
-  if (operands.size() == roles.size()) return true;
-  // A post-index.
-  return operands.size() == roles.size() + 1 && !roles.empty() && roles.back().type == Role::Type::Memory &&
-         !operands.back().text.empty() &&
-         (operands.back().kind & (TextOperand::Expression | TextOperand::General)) != 0;
+bool fitsForm(std::span<const TextOperand> operands, const Form& form) {
+  const bool hasPostIndex = operands.size() == form.writtenCount + 1 && form.writtenCount != 0 &&
+                            form.written().back().type == Role::Type::Memory &&
+                            !operands.back().text.empty() &&
+                            (operands.back().kind & (TextOperand::Expression | TextOperand::General)) != 0;
+  return form.accepts(operands.first(operands.size() - (hasPostIndex ? 1 : 0)), fitsRole);
 }
 
 }  // namespace
@@ -50,8 +45,7 @@ Matched matchInstruction(std::string_view text, Location location) {
   for (const std::string_view piece : assembly::splitOperands(rest, location))
     instruction.operands.push_back(parseOperand(piece));
   const std::span<const TextOperand> operands(instruction.operands.data(), instruction.operands.size());
-  instruction.form =
-      formTable().select(mnemonic, [&](const Form& form) { return fits(form.written(), operands); });
+  instruction.form = formTable().select(mnemonic, [&](const Form& form) { return fitsForm(operands, form); });
   if (instruction.form != nullptr) return instruction;
 
   if (assembly::isAmong(mnemonic, scalableMnemonics) ||

@@ -1,7 +1,5 @@
 #include "isa/riscv64/asm/matching.h"
 
-#include <algorithm>
-
 namespace usm::riscv64 {
 namespace {
 
@@ -27,6 +25,7 @@ bool fits(const OperandText& operand, const Role& role) {
     case Kind::Ordering: return assembly::bitsOfLetters(operand.text, "iorw") != 0;
     case Kind::ThreadOffset: return operand.text.starts_with("%tprel_add");
     case Kind::RoundingMode: return assembly::isAmong(operand.text, "rne rtz rdn rup rmm dyn");
+    case Kind::Keyword: break;
   }
   return false;
 }
@@ -42,12 +41,10 @@ Matched matchInstruction(std::string_view text, Location location) {
   }
 
   Matched instruction{mnemonic};
-  const assembly::OperandList pieces = assembly::splitOperands(rest, location);
-  if (pieces.size() > instruction.operands.size()) assembly::failOnOperands(mnemonic, rest, location);
-  std::ranges::transform(pieces, instruction.operands.begin(), parseOperand);
-  instruction.form = formTable().select(name, [&](const Form& form) {
-    return std::ranges::equal(std::span(instruction.operands).first(pieces.size()), form.written(), fits);
-  });
+  for (const std::string_view piece : assembly::splitOperands(rest, location))
+    instruction.operands.push_back(parseOperand(piece));
+  const std::span<const OperandText> operands(instruction.operands.data(), instruction.operands.size());
+  instruction.form = formTable().select(name, [&](const Form& form) { return form.accepts(operands, fits); });
   if (instruction.form == nullptr) assembly::failOnOperands(mnemonic, rest, location);
   return instruction;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <boost/container/static_vector.hpp>
 
 #include "isa/riscv64/asm/roles.h"
 
@@ -10,7 +10,7 @@ namespace usm::riscv64 {
 struct Matched {
   std::string_view mnemonic;
   const Form* form = nullptr;
-  std::array<OperandText, 5> operands;  // as many as the form has written
+  boost::container::static_vector<OperandText, assembly::OperandList::capacity> operands;
 };
 
 // Fails if there is no such form.

@@ -20,7 +20,8 @@ class Describer {
       : instruction_(instruction), form_(*instruction.form), sink_(sink) {}
 
   Described run() {
-    for (size_t i = 0; i < form_.writtenCount; i++) describeWritten(instruction_.operands[i], form_.roles[i]);
+    for (size_t i = 0; i < instruction_.operands.size(); i++)
+      describeWritten(instruction_.operands[i], form_.roles[i]);
     for (const Role& role : form_.implied()) place(sink_.addImplied(role), role, nullptr);
     return described_;
   }
@@ -45,6 +46,7 @@ class Describer {
         break;
       case Kind::Label: setTarget(operand.text); break;
       case Kind::ControlRegister:  // a name or a constant, never a label
+      case Kind::Keyword:
       case Kind::RoundingMode:
       case Kind::Ordering: break;
     }

@@ -32,8 +32,10 @@ constexpr Words<Action> actionWords{
 
 bool Role::addKind(std::string_view word) {
   if (word == "f") {
+    kind = Kind::Register;
     bank = Bank::Float;
   } else if (word.starts_with('%')) {
+    kind = Kind::Register;
     fixed = parseRegister(word.substr(1)).value_or(NamedRegister{}).reg;
     return fixed != noMachineRegister;
   } else if (word.starts_with('[') && word.ends_with(']')) {

@@ -14,6 +14,7 @@ struct ImmediateRange {
 
 struct Role : assembly::OperandRole {
   enum class Kind : uint8_t {
+    Keyword,
     Register,
     Link,
     Memory,
@@ -29,7 +30,7 @@ struct Role : assembly::OperandRole {
   bool addKind(std::string_view word);
   static bool addDetail(std::string_view /*word*/) { return false; }
 
-  Kind kind = Kind::Register;
+  Kind kind = Kind::Keyword;
   Bank bank = Bank::Integer;
   ImmediateRange range;
 };

@@ -150,13 +150,12 @@ in (%a7) computed, in (%a0), in (%a1), in (%a2), in (%a3), in (%a4), in (%a5), i
   ecall scall
 
 # Floating point
-out f, in f, in f: f{add,sub,mul,div,min,max,sgnjn,sgnjx}.{s,d} fsgnj.s
-out f, in f, in f, rounding: f{add,sub,mul,div}.{s,d}
+out f, in f, in f, rounding?: f{add,sub,mul,div}.{s,d}
+out f, in f, in f: f{min,max,sgnjn,sgnjx}.{s,d} fsgnj.s
 out f, in f, in f; inject-sign: fsgnj.d
-out f, in f, in f, in f: f{,n}m{add,sub}.{s,d}
-out f, in f, in f, in f, rounding: f{,n}m{add,sub}.{s,d}
-out f, in f: f{sqrt,neg,abs}.{s,d} fcvt.s.d fcvt.d.s
-out f, in f, rounding: fsqrt.{s,d} fcvt.s.d
+out f, in f, in f, in f, rounding?: f{,n}m{add,sub}.{s,d}
+out f, in f, rounding?: fsqrt.{s,d} fcvt.s.d
+out f, in f: f{neg,abs}.{s,d} fcvt.d.s
 out f, in f; add: fmv.d
 out f, in f; moved: fmv.s
 out r, in f; add: fmv.x.d
@@ -164,12 +163,11 @@ out f, in r; add: fmv.d.x
 out r, in f low4; size=4 add: fmv.x.{w,s}
 out f, in r low4; moved: fmv.{w,s}.x
 out r, in f, in f: f{eq,lt,le,gt,ge}.{s,d}
-out r, in f: fclass.{s,d} fcvt.{w,wu,l,lu}.{s,d}
-out r, in f, rounding: fcvt.{w,wu,l,lu}.{s,d}
-out f, in r low4: fcvt.{s,d}.{w,wu}
-out f, in r low4, rounding: fcvt.s.{w,wu}
-out f, in r: fcvt.{s,d}.{l,lu}
-out f, in r, rounding: fcvt.{s,d}.{l,lu}
+out r, in f: fclass.{s,d}
+out r, in f, rounding?: fcvt.{w,wu,l,lu}.{s,d}
+out f, in r low4, rounding?: fcvt.s.{w,wu}
+out f, in r low4: fcvt.d.{w,wu}
+out f, in r, rounding?: fcvt.{s,d}.{l,lu}
 
 # Control and status registers
 out r, csr, in r: csrr{w,s,c}
