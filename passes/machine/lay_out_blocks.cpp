@@ -1,9 +1,9 @@
 // Each block is followed by its likeliest successor, unless that still waits for another way in or would
 // leave a loop unfinished. So loops stay in one piece and forward branches stay forward. Cold blocks go last.
 #include <algorithm>
-#include <numeric>
 
 #include "engine/graph/control_flow_edits.h"
+#include "engine/support/union_find.h"
 #include "passes/passes.h"
 
 namespace usm::passes {
@@ -35,12 +35,11 @@ class BlockPlacer {
 
   void run() {
     const auto order = loops_.order();
-    nextUnplaced_.resize(order.size() + 1);
-    std::iota(nextUnplaced_.begin(), nextUnplaced_.end(), 0);
+    nextUnplaced_.reset(order.size() + 1);
     blocks_.assign(function_.blockCount());
     for (uint32_t rank = 0; const BlockId block : function_.layout()) {
       blocks_[block].rank = rank++;
-      if (isCold(block)) nextUnplaced_[loops_.positionOf(block)]++;
+      if (isCold(block)) passOver(block);
       for (const BlockId successor : graph_.successors(block))
         blocks_[successor].awaited += isAwaited(block, successor) ? 1 : 0;
     }
@@ -68,25 +67,23 @@ class BlockPlacer {
     return !graph_.isRetreating(from, to) && (!isCold(from) || isCold(to));
   }
 
-  uint32_t unplacedFrom(uint32_t position) {
-    while (nextUnplaced_[position] != position)
-      position = nextUnplaced_[position] = nextUnplaced_[nextUnplaced_[position]];
-    return position;
+  void passOver(BlockId block) {
+    nextUnplaced_.unite(loops_.positionOf(block) + 1, loops_.positionOf(block));
   }
 
   // In the innermost loop that has been begun and not finished.
   BlockId firstUnplaced() {
-    while (!open_.empty() &&
-           unplacedFrom(loops_[open_.back()].first) >= loops_[open_.back()].first + loops_[open_.back()].size)
+    while (!open_.empty() && nextUnplaced_.find(loops_[open_.back()].first) >=
+                                 loops_[open_.back()].first + loops_[open_.back()].size)
       open_.pop_back();
-    const uint32_t position = unplacedFrom(open_.empty() ? 0 : loops_[open_.back()].first);
+    const uint32_t position = nextUnplaced_.find(open_.empty() ? 0 : loops_[open_.back()].first);
     return position < loops_.order().size() ? loops_.order()[position] : BlockId();
   }
 
   void placeTrace(BlockId block) {
     while (block && !std::exchange(blocks_[block].isPlaced, true)) {
       layout_.push_back(block);
-      if (!isCold(block)) nextUnplaced_[loops_.positionOf(block)]++;
+      if (!isCold(block)) passOver(block);
       if (loops_.isHeader(block)) open_.push_back(loops_.loopOf(block));
       firstUnplaced();
       block = bestAfter(block);
@@ -114,7 +111,7 @@ class BlockPlacer {
   const LoopForest& loops_;
   const BlockFrequency& frequencies_;
   IdVector<BlockId, BlockState> blocks_;
-  std::vector<uint32_t> nextUnplaced_;  // a union-find forest over the positions of warm blocks
+  IndexUnionFind nextUnplaced_;  // a position is represented by the next that has a warm, unplaced block
   std::vector<NaturalLoopId> open_;
   std::vector<BlockId> layout_;
 };

@@ -3,17 +3,12 @@
 namespace usm::passes::reaper {
 
 SignaturePlan::Groups::Groups(size_t symbolCount) {
-  for (size_t i = 0; i < symbolCount; i++) leaders_.push(SymbolId(i));
+  sets_.reset(symbolCount);
   kept_.resize(symbolCount);
 }
 
-SymbolId SignaturePlan::Groups::leaderOf(SymbolId symbol) const {
-  while (leaders_[symbol] != symbol) symbol = leaders_[symbol] = leaders_[leaders_[symbol]];
-  return symbol;
-}
-
 void SignaturePlan::Groups::keep(SymbolId function, size_t i) {
-  std::vector<bool>& kept = kept_[leaderOf(function)];
+  std::vector<bool>& kept = kept_[sets_.find(function)];
   if (i >= kept.size()) kept.resize(i + 1);
   kept[i] = true;
 }

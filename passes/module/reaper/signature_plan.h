@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/support/union_find.h"
 #include "passes/module/reaper/program_analysis.h"
 
 namespace usm::passes::reaper {
@@ -18,18 +19,16 @@ class SignaturePlan {
   class Groups {
    public:
     explicit Groups(size_t symbolCount);
-    void join(SymbolId a, SymbolId b) { leaders_[leaderOf(a)] = leaderOf(b); }
+    void join(SymbolId a, SymbolId b) { sets_.unite(b, a); }
     // After the last join.
     void keep(SymbolId function, size_t i);
     bool keeps(SymbolId function, size_t i) const {
-      const std::vector<bool>& kept = kept_[leaderOf(function)];
+      const std::vector<bool>& kept = kept_[sets_.find(function)];
       return i < kept.size() && kept[i];
     }
 
    private:
-    SymbolId leaderOf(SymbolId symbol) const;
-
-    mutable IdVector<SymbolId, SymbolId> leaders_;
+    UnionFind<SymbolId> sets_;
     IdVector<SymbolId, std::vector<bool>> kept_;
   };
 
