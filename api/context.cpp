@@ -60,7 +60,7 @@ void Context::setOption(std::string_view name, std::string_view value) {
     Options wanted = options;
     wanted.plugins.emplace_back(value);
     std::shared_ptr<Registry> registry = newRegistry(wanted);
-    workbench.desk.reset();
+    workbench.workerState.reset();
     workbench.registry = std::move(registry);
     options = std::move(wanted);
   } else {

@@ -15,8 +15,8 @@ namespace {
 
 class Worker {
  public:
-  Worker(const Job& job, const FunctionSink& sink, Desk& desk, bool measures)
-      : job_(job), sink_(sink), function_(desk.function), workspace_(desk.workspace) {
+  Worker(const Job& job, const FunctionSink& sink, WorkerState& state, bool measures)
+      : job_(job), sink_(sink), function_(state.function), workspace_(state.workspace) {
     if (measures) statistics.emplace(job.pipeline);
   }
 
@@ -55,8 +55,8 @@ Outputs workAhead(const Job& job, const FunctionSink& sink, JobStatistics* stati
   std::mutex statisticsMutex;
   auto work = [&] {
     try {
-      Desk desk;
-      Worker worker(job, sink, desk, statistics != nullptr);
+      WorkerState state;
+      Worker worker(job, sink, state, statistics != nullptr);
       for (size_t index = next++; index < outputs.size(); index = next++) {
         FunctionOutput output;
         worker.compile(index, output);
@@ -79,11 +79,11 @@ void streamFunctions(const Job& job, const FunctionSink& sink, JobStatistics* st
   Outputs ready = threadCount > 1 ? workAhead(job, sink, statistics, threadCount) : Outputs();
 
   Workbench* const workbench = job.options.workbench;
-  std::unique_ptr<Desk> desk = workbench != nullptr ? std::move(workbench->desk) : nullptr;
+  std::unique_ptr<WorkerState> state = workbench != nullptr ? std::move(workbench->workerState) : nullptr;
   const Isa* const targetIsa = job.pipeline.machine ? &job.machine().isa() : nullptr;
-  if (!desk || desk->targetIsa != targetIsa) desk = std::make_unique<Desk>();
-  desk->targetIsa = targetIsa;
-  Worker worker(job, sink, *desk, statistics != nullptr);
+  if (!state || state->targetIsa != targetIsa) state = std::make_unique<WorkerState>();
+  state->targetIsa = targetIsa;
+  Worker worker(job, sink, *state, statistics != nullptr);
   FunctionOutput output;
   for (size_t index = 0; index < job.module.functions.size(); index++) {
     if (index < ready.size() && ready[index]) {
@@ -95,7 +95,7 @@ void streamFunctions(const Job& job, const FunctionSink& sink, JobStatistics* st
     }
   }
   if (statistics != nullptr) *statistics += *worker.statistics;
-  if (workbench != nullptr) workbench->desk = std::move(desk);
+  if (workbench != nullptr) workbench->workerState = std::move(state);
 }
 
 }  // namespace usm
