@@ -3,7 +3,7 @@
 namespace usm::assembly {
 
 MentionIndex InstructionSink::add(const NamedRegister& name, Mention mention) {
-  mention.offset = static_cast<uint16_t>(name.text.empty() ? 0 : name.text.data() - text.data());
+  mention.offset = static_cast<uint16_t>(name.text.empty() ? 0 : name.text.data() - instructionText.data());
   mention.length = static_cast<uint16_t>(name.text.size());
   mention.reg = name.reg;
   mention.bank = name.bank;

@@ -43,8 +43,8 @@ class InstructionSink {
   // No mention if all three are empty, and two if some flags are tested and others copied.
   void addFlags(MachineRegister flags, ByteMask tested, ByteMask copied, ByteMask set);
 
-  std::string_view text;  // of the instruction, while it is being read
-  Location location;      // for `fail`
+  std::string_view instructionText;  // while it is being read
+  Location location;                 // for `fail`
   // These are empty at the start of each instruction.
   std::vector<Mention> mentions;
   std::vector<Step> steps;

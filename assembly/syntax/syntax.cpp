@@ -4,7 +4,7 @@ namespace usm::assembly {
 
 void Syntax::read(std::string_view text, InstructionSink& sink) const {
   if (text.size() > UINT16_MAX) fail(sink.location, "an instruction has at most {} characters", UINT16_MAX);
-  sink.text = text;
+  sink.instructionText = text;
   describe(sink);
 }
 

@@ -68,7 +68,7 @@ class Syntax {
   ~Syntax() = default;
 
  private:
-  // Adds the mentions, steps and control of `sink.text`.
+  // Adds the mentions, steps and control of `sink.instructionText`.
   virtual void describe(InstructionSink& sink) const = 0;
   // The text of the one instruction that the bytes encode. Empty if they are not one that people write as
   // data.

@@ -266,7 +266,7 @@ class FaultySyntax final : public assembly::Syntax {
   FaultySyntax() : Syntax(syntaxOf("aarch64").assembler, syntaxOf("aarch64").conventions) {}
 
   void describe(assembly::InstructionSink& sink) const override {
-    const std::string_view text = sink.text;
+    const std::string_view text = sink.instructionText;
     syntaxOf("aarch64").read(text.substr(0, text.find(" //")), sink);
     if (text.ends_with("reads less")) sink.mentions.back().reads &= sink.mentions.back().reads - 1;
     if (text.ends_with("writes less")) sink.mentions[0].writes >>= 1;

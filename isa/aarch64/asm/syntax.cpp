@@ -145,7 +145,7 @@ class A64Syntax final : public assembly::Syntax {
 
  private:
   void describe(InstructionSink& sink) const override {
-    describeInstruction(matchInstruction(sink.text, sink.location), sink);
+    describeInstruction(matchInstruction(sink.instructionText, sink.location), sink);
   }
   std::string disassemble(std::string_view bytes) const override { return disassembleBytes(bytes); }
 

@@ -103,7 +103,7 @@ class Riscv64Syntax final : public assembly::Syntax {
 
  private:
   void describe(assembly::InstructionSink& sink) const override {
-    describeInstruction(matchInstruction(sink.text, sink.location), sink);
+    describeInstruction(matchInstruction(sink.instructionText, sink.location), sink);
   }
 
   std::optional<std::string> accessStack(std::string_view mnemonic, MachineRegister reg, unsigned size,

@@ -261,7 +261,8 @@ class Describer {
 
 void describeInstruction(const Matched& instruction, assembly::InstructionSink& sink) {
   if (instruction.form != nullptr) return Describer(instruction, sink).run();
-  if (instruction.hasSegment) fail(sink.location, "'{}' must be on the line of its instruction", sink.text);
+  if (instruction.hasSegment)
+    fail(sink.location, "'{}' must be on the line of its instruction", sink.instructionText);
   sink.control.isPrefix = true;
   // What follows may be a string instruction, which counts %rcx down, or a `ret`, which leaves it alone.
   if (instruction.isRepeated) {

@@ -103,7 +103,7 @@ class AttSyntax final : public assembly::Syntax {
 
  private:
   void describe(assembly::InstructionSink& sink) const override {
-    describeInstruction(matchInstruction(sink.text, sink.location), sink);
+    describeInstruction(matchInstruction(sink.instructionText, sink.location), sink);
   }
   std::string disassemble(std::string_view bytes) const override { return disassembleBytes(bytes); }
 };
