@@ -4,6 +4,17 @@
 
 namespace usm {
 
+NativeOperations& NativeOperations::operator|=(const NativeOperations& more) {
+  rotates |= more.rotates;
+  swapsBytes |= more.swapsBytes;
+  countsZeros |= more.countsZeros;
+  fusesMultiplyAdd |= more.fusesMultiplyAdd;
+  checkedSums |= more.checkedSums;
+  checkedProducts |= more.checkedProducts;
+  multipliesWhole |= more.multipliesWhole;
+  return *this;
+}
+
 TargetMachine::TargetMachine(const Isa& hardware)
     : isa_(&hardware), platform_(&hardware.target->platforms.front()) {
   for (size_t i = 0; i < target().features.size(); i++) {

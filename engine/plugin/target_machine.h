@@ -11,16 +11,25 @@ struct Isa;
 struct Target;
 
 // What a target can select on whole registers, of the operations that some hardware lacks.
-using OperationSet = uint32_t;
-namespace native {
-enum : OperationSet { Rotate = 1, ByteSwap = 2, CountZeros = 4, FusedMultiplyAdd = 8 };
-}
+struct NativeOperations {
+  bool rotates = false;
+  bool swapsBytes = false;
+  bool countsZeros = false;
+  bool fusesMultiplyAdd = false;
+  // The widths, as in `32 | 64`, at which it has a flag in its condition codes for checked additions and
+  // subtractions, with a carry too, and for checked multiplications. Selector says how it selects those.
+  uint8_t checkedSums = 0;
+  uint8_t checkedProducts = 0;
+  bool multipliesWhole = false;  // mulh and umulh may have a second result, the lower half
+
+  NativeOperations& operator|=(const NativeOperations& more);
+};
 
 // A part of an ISA that a processor may have. A target has at most 64.
 struct CpuFeature {
   std::string_view name;        // as LLVM spells it
   bool isBaseline = false;      // code may use it without being told to
-  OperationSet operations = 0;  // that it adds
+  NativeOperations operations;  // that it adds
 };
 
 enum class FileFormat : uint8_t { Elf };
@@ -54,7 +63,7 @@ class TargetMachine {
 
   // `feature` is an index into Target::features.
   bool has(size_t feature) const { return (features_ >> feature & 1) != 0; }
-  bool isNative(OperationSet operations) const { return (native_ & operations) == operations; }
+  const NativeOperations& native() const { return native_; }
 
   // The prefix of the GNU toolchain's programs: ARCHITECTURE-SYSTEM-ENVIRONMENT.
   std::string triple() const;
@@ -63,7 +72,7 @@ class TargetMachine {
   const Isa* isa_;
   const Platform* platform_;
   uint64_t features_ = 0;
-  OperationSet native_ = 0;
+  NativeOperations native_;
 };
 
 }  // namespace usm

@@ -5,8 +5,10 @@ namespace usm::aarch64 {
 namespace {
 
 constexpr CpuFeature features[] = {
-    {.name = "v8a", .isBaseline = true, .operations = native::Rotate | native::ByteSwap | native::CountZeros},
-    {.name = "fp-armv8", .isBaseline = true, .operations = native::FusedMultiplyAdd},
+    {.name = "v8a",
+     .isBaseline = true,
+     .operations = {.rotates = true, .swapsBytes = true, .countsZeros = true, .checkedSums = 32 | 64}},
+    {.name = "fp-armv8", .isBaseline = true, .operations = {.fusesMultiplyAdd = true}},
     {.name = "neon", .isBaseline = true},
 };
 

@@ -531,13 +531,8 @@ class ArmSelector final : public Selector {
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
-  constexpr NativeOperations native{.rotates = true,
-                                    .swapsBytes = true,
-                                    .countsZeros = true,
-                                    .fusesMultiplyAdd = true,
-                                    .checkedSums = 32 | 64};
   context.workspace.scratch<ArmSelector>().run(
-      function, {&registerFile(), &callingConvention(), nullptr, native, {}, {atomicSupportFor}}, context);
+      function, {&registerFile(), &callingConvention(), nullptr, {atomicSupportFor}}, context);
 }
 
 }  // namespace usm::aarch64

@@ -9,7 +9,7 @@ constexpr CpuFeature features[] = {
     {.name = "m", .isBaseline = true},
     {.name = "a", .isBaseline = true},
     {.name = "f", .isBaseline = true},
-    {.name = "d", .isBaseline = true, .operations = native::FusedMultiplyAdd},
+    {.name = "d", .isBaseline = true, .operations = {.fusesMultiplyAdd = true}},
     {.name = "c", .isBaseline = true},
 };
 

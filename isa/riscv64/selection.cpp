@@ -373,9 +373,7 @@ class RiscvSelector final : public Selector {
 
 void selectInstructions(Function& function, PassContext& context) {
   context.workspace.scratch<RiscvSelector>().run(
-      function,
-      {&registerFile(), &callingConvention(), expand, {.fusesMultiplyAdd = true}, {}, {atomicSupportFor}},
-      context);
+      function, {&registerFile(), &callingConvention(), expand, {atomicSupportFor}}, context);
 }
 
 }  // namespace usm::riscv64

@@ -7,7 +7,12 @@ namespace {
 constexpr CpuFeature features[] = {
     {.name = "64bit",
      .isBaseline = true,
-     .operations = native::Rotate | native::ByteSwap | native::CountZeros},
+     .operations = {.rotates = true,
+                    .swapsBytes = true,
+                    .countsZeros = true,
+                    .checkedSums = 8 | 16 | 32 | 64,
+                    .checkedProducts = 32 | 64,
+                    .multipliesWhole = true}},
     {.name = "cmov", .isBaseline = true},
     {.name = "x87", .isBaseline = true},
     {.name = "sse2", .isBaseline = true},

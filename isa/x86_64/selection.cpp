@@ -626,16 +626,8 @@ class X86Selector final : public Selector {
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
-  constexpr int32_t stackGuardOffset = 40;  // in the thread control block of glibc and of musl
-  constexpr NativeOperations native{.rotates = true,
-                                    .swapsBytes = true,
-                                    .countsZeros = true,
-                                    .checkedSums = 8 | 16 | 32 | 64,
-                                    .checkedProducts = 32 | 64,
-                                    .multipliesWhole = true};
   context.workspace.scratch<X86Selector>().run(
-      function, {&registerFile(), &callingConvention(), expand, native, stackGuardOffset, {atomicSupportFor}},
-      context);
+      function, {&registerFile(), &callingConvention(), expand, {atomicSupportFor}}, context);
 }
 
 }  // namespace usm::x86_64

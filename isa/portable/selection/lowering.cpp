@@ -17,6 +17,7 @@ class Lowering {
   void run(Function& function, const LoweringRules& rules, PassContext& context) {
     function_ = &function;
     rules_ = &rules;
+    native_ = context.machine->native();
     runsInMemory_ = context.runsInMemory;
     layout_.clear();
     rerouted_.clear();
@@ -25,7 +26,7 @@ class Lowering {
     lowerWideIntegers(function, context);
     checks_.start();
 
-    guardedSlot_ = protectStack(function, rules.stackGuardOffset);
+    guardedSlot_ = protectStack(function, context.machine->platform().stackGuardOffset);
     InstructionId first = function[function.entry()].first;
     builder_ = {{{&function, function.entry(), first, location}}};
     calls_.lowerParameters(builder_, *rules.convention, *rules.registers);
@@ -86,7 +87,7 @@ class Lowering {
     const Opcode opcode = (*function_)[id].opcode;
     if (isArithmetic(opcode)) return lowerArithmetic(opcode);
     if (isConditionalJump(opcode)) return widenUse(0, isSignedOperation(opcode));
-    if (isChecked(opcode)) return checks_.lower(builder_, rules_->native);
+    if (isChecked(opcode)) return checks_.lower(builder_, native_);
     switch (opcode) {
       case Store:
         if (const Operand value = use(1);
@@ -136,10 +137,10 @@ class Lowering {
         replaceBy(builder_.extend(use(0), def().type, opcode == SExt));
     } else if (isMathFunction(opcode) && takesIntegers(opcode)) {
       const bool isUpperWord = (opcode == MulHigh || opcode == UMulHigh) && def().type == Type::I64;
-      if (isUpperWord && rules_->native.multipliesWhole && pairProductHalves(builder_)) return;
+      if (isUpperWord && native_.multipliesWhole && pairProductHalves(builder_)) return;
       const Operand second = opcode == Rotl ? reducedCount() : function_->uses(builder_.before).back();
-      replaceBy(lowerBitOperation(builder_, rules_->native, opcode, use(0), second));
-    } else if (opcode == Fma && !rules_->native.fusesMultiplyAdd) {
+      replaceBy(lowerBitOperation(builder_, native_, opcode, use(0), second));
+    } else if (opcode == Fma && !native_.fusesMultiplyAdd) {
       callRuntime(runtime::fma[runtime::precisionOf(def().type)], {def()}, {use(0), use(1), use(2)});
       remove();
     } else if (opcode == Select ||
@@ -253,6 +254,7 @@ class Lowering {
 
   Function* function_ = nullptr;
   const LoweringRules* rules_ = nullptr;
+  NativeOperations native_;
   bool runsInMemory_ = false;
   LoweringBuilder builder_;  // just before the instruction at hand
   CallLowering calls_;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engine/pipeline/pass.h"
 #include "isa/portable/selection/atomic_lowering.h"
 #include "isa/portable/selection/bit_operations.h"
@@ -15,9 +13,6 @@ struct LoweringRules {
   // May write, in simpler ones, an instruction that the hardware lacks, and then returns the result.
   // Called for conversions and selects, once their operands have been widened.
   Operand (*expand)(const LoweringBuilder&, Opcode, Type result, std::span<const Operand> uses) = nullptr;
-  NativeOperations native;
-  // Where the C library keeps the stack protector's guard, from the thread pointer. None: in a global.
-  std::optional<int32_t> stackGuardOffset;
   NativeAtomics atomics;
 };
 
