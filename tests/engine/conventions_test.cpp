@@ -25,11 +25,11 @@ using testing::HasSubstr, testing::Not;
 // Target::registerFile is a plain function, so the table of the test at hand has to be here.
 RegisterFile extendedFile;
 
-class Conventions : public testing::TestWithParam<std::tuple<std::string, bool>> {
+class SecondConventions : public testing::TestWithParam<std::tuple<std::string, bool>> {
  protected:
   static const std::string& target() { return std::get<0>(GetParam()); }
 
-  Conventions() {
+  SecondConventions() {
     options_.target = target();
     options_.optimizes = std::get<1>(GetParam());
     options_.pluginDirectory = pluginDirectory();
@@ -151,7 +151,7 @@ int main(void) {
 
 // The outermost function of each chain is C's, and is full of values. The innermost uses every register. One
 // in between with no values of its own must still save what its callee clobbers and its caller relies on.
-TEST_P(Conventions, KeepValuesAcrossEveryPairOfThem) {
+TEST_P(SecondConventions, KeepValuesAcrossEveryPairOfThem) {
   const Toolchain toolchain = Toolchain::of(target());
   if (!toolchain.isAvailable()) GTEST_SKIP() << "no toolchain for " << target();
   constexpr int crowd = 36;
@@ -180,7 +180,7 @@ TEST_P(Conventions, KeepValuesAcrossEveryPairOfThem) {
 }
 
 // In allocated code, a spill slot is declared with its size.
-TEST_P(Conventions, DecideWhatIsSpilledAroundACall) {
+TEST_P(SecondConventions, DecideWhatIsSpilledAroundACall) {
   const auto spills = [&](std::string_view type, std::string_view convention) {
     const std::string_view suffix = type == "$v128" ? "q" : "d";
     const std::map<std::string, std::string> bodies{
@@ -203,7 +203,7 @@ TEST_P(Conventions, DecideWhatIsSpilledAroundACall) {
   EXPECT_FALSE(spills("$v128", "wholes"));
 }
 
-TEST_P(Conventions, DecideWhichVersionsOfMachineRegistersSurviveACall) {
+TEST_P(SecondConventions, DecideWhichVersionsOfMachineRegistersSurviveACall) {
   const std::map<std::string, std::array<std::string_view, 3>> words{{"x86_64", {"rbx", "call", "r12"}},
                                                                      {"aarch64", {"x19", "bl", "x20"}},
                                                                      {"riscv64", {"s1", "call", "s2"}}};
@@ -219,7 +219,7 @@ TEST_P(Conventions, DecideWhichVersionsOfMachineRegistersSurviveACall) {
 
 // The allocation is right for the calls as they were, and keeps values in registers that the new callee
 // clobbers.
-TEST_P(Conventions, AreFollowedByTheChecker) {
+TEST_P(SecondConventions, AreFollowedByTheChecker) {
   Function original;
   std::string verdict;
   afterPass = [&](const Function& function, std::string_view pass) {
@@ -240,7 +240,7 @@ TEST_P(Conventions, AreFollowedByTheChecker) {
   EXPECT_THAT(verdict, HasSubstr("another value has replaced an operand"));
 }
 
-TEST_P(Conventions, AreRefusedWhereTheyCannotBeKept) {
+TEST_P(SecondConventions, AreRefusedWhereTheyCannotBeKept) {
   EXPECT_THAT(compiled("func @g_unknown\nfunc @f {\ncall @g_unknown\nret\n}\n"),
               HasSubstr("has no convention 6"));
   EXPECT_THAT(compiled("func @g_none ...\nfunc @f {\ncall @g_none ...\nret\n}\n"), HasSubstr("variadic"));
@@ -250,7 +250,7 @@ TEST_P(Conventions, AreRefusedWhereTheyCannotBeKept) {
   EXPECT_THAT(compiled("func @g\nfunc @f_wholes {\ncall @g\nret\n}\n"), HasSubstr("saving 128 bits"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Targets, Conventions,
+INSTANTIATE_TEST_SUITE_P(Targets, SecondConventions,
                          testing::Combine(testing::ValuesIn(builtTargets()), testing::Bool()),
                          [](const auto& test) {
                            return std::get<0>(test.param) + (std::get<1>(test.param) ? "_O2" : "_O0");
