@@ -1,4 +1,5 @@
 - name: only the routines that are called get declared
+  not-interpreted: libffi cannot pass a $f128
   language: llvm
   source: |
     define double @f(double %x, double %y) {

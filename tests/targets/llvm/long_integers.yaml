@@ -162,3 +162,78 @@
       ret void
     }
   error: {line: 3, text: "same case twice"}
+
+- name: a long integer is rounded to the nearest fp128
+  not-interpreted: libffi cannot pass a $f128
+  language: llvm
+  source: |
+    define i64 @f(i64 %top, i64 %middle, i64 %low) {
+      %t = sext i64 %top to i300
+      %m = sext i64 %middle to i300
+      %l = sext i64 %low to i300
+      %high = shl i300 %t, 280
+      %half = shl i300 %m, 167
+      %sum = add i300 %high, %half
+      %n = add i300 %sum, %l
+      %x = sitofp i300 %n to fp128
+      %back = fptosi fp128 %x to i300
+      %last = lshr i300 %back, 167
+      %r = trunc i300 %last to i64
+      ret i64 %r
+    }
+  calls:
+    - {function: f, arguments: [1, 1, 0], result: 0}
+    - {function: f, arguments: [1, 1, 1], result: 2}
+    - {function: f, arguments: [1, 3, 0], result: 4}
+    - {function: f, arguments: [1, 3, -1], result: 2}
+    - {function: f, arguments: [-1, -1, 0], result: 0}
+    - {function: f, arguments: [-1, -1, -1], result: -2}
+    - {function: f, arguments: [-1, -3, 1], result: -2}
+    - {function: f, arguments: [0, 5, 0], result: 5}
+
+- name: a long integer is rounded to the nearest x86_fp80
+  language: llvm
+  targets: [x86_64]
+  source: |
+    define i64 @f(i64 %top, i64 %middle, i64 %low) {
+      %t = sext i64 %top to i300
+      %m = sext i64 %middle to i300
+      %l = sext i64 %low to i300
+      %high = shl i300 %t, 280
+      %half = shl i300 %m, 216
+      %sum = add i300 %high, %half
+      %n = add i300 %sum, %l
+      %x = sitofp i300 %n to x86_fp80
+      %back = fptosi x86_fp80 %x to i300
+      %last = lshr i300 %back, 216
+      %r = trunc i300 %last to i64
+      ret i64 %r
+    }
+  calls:
+    - {function: f, arguments: [1, 1, 0], result: 0}
+    - {function: f, arguments: [1, 1, 1], result: 2}
+    - {function: f, arguments: [1, 3, 0], result: 4}
+    - {function: f, arguments: [1, 3, -1], result: 2}
+    - {function: f, arguments: [-1, -1, 0], result: 0}
+    - {function: f, arguments: [-1, -1, -1], result: -2}
+    - {function: f, arguments: [-1, -3, 1], result: -2}
+    - {function: f, arguments: [0, 5, 0], result: 5}
+
+- name: a funnel shift takes its whole count modulo the width
+  language: llvm
+  source: |
+    define i64 @f(i64 %high, i64 %low, i64 %count) {
+      %h = sext i64 %high to i100
+      %l = sext i64 %low to i100
+      %c = sext i64 %count to i100
+      %joined = call i100 @llvm.fshl.i100(i100 %h, i100 %l, i100 %c)
+      %r = trunc i100 %joined to i64
+      ret i64 %r
+    }
+    declare i100 @llvm.fshl.i100(i100, i100, i100)
+  calls:
+    - {function: f, arguments: [5, -9, 0], result: 5}
+    - {function: f, arguments: [5, -9, 3], result: 47}
+    - {function: f, arguments: [5, -9, 100], result: 5}
+    - {function: f, arguments: [5, -9, 199], result: -5}
+    - {function: f, arguments: [5, -900000000000, -1], result: -26823}
