@@ -1,15 +1,17 @@
 #include "engine/code/annotator.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "engine/code/unwinding.h"
 #include "engine/plugin/target.h"
 
 namespace usm {
 
 void Annotator::beginFunction(const Function& function) {
   target_ = function.isa->target;
-  followsFrame_ = target_->unwinding != nullptr && frames_.analyse(function);
-  state_ = noted_ = followsFrame_ ? frames_.onEntry() : FrameTracker::State();
+  followsFrame_ = target_->unwinding != nullptr && states_.find(function);
+  state_ = unwindStateOnEntry(*target_);
   if (!followsFrame_ && target_->unwinding != nullptr)
     note(FrameNote{.kind = FrameNote::Kind::Unknown, .reg = target_->unwinding->returnColumn});
 
@@ -20,39 +22,21 @@ void Annotator::beginFunction(const Function& function) {
   if (sourceMap_ != nullptr) moveTo(function.symbol().location);
 }
 
-void Annotator::followFrame(InstructionId id) {
-  if (!state_.isReached()) return;
-  FrameTracker::State state = state_;
-  frames_.apply(id, state);
-  switchTo(state);
-}
-
-void Annotator::beginProbe() {
-  const auto [limit, depth] = frames_.lastPointer();
-  if (!state_.isReached() || state_.frameDepth != FrameTracker::unknown || limit == noMachineRegister) return;
-  note(FrameNote{0, FrameNote::Kind::Base, target_->unwinding->dwarfNumber(limit), depth});
-  isProbing_ = true;
-}
-
-void Annotator::switchTo(const FrameTracker::State& state) {
+void Annotator::switchTo(const UnwindState& state) {
   using Kind = FrameNote::Kind;
-  state_ = state;
-  if (!state.isReached()) return;
+  if (!state.isKnown()) return;
   const auto numberOf = target_->unwinding->dwarfNumber;
-  const bool usesFramePointer = state.frameDepth != FrameTracker::unknown;
-  const int32_t depth = usesFramePointer ? state.frameDepth : state.stackDepth;
-  if (std::exchange(isProbing_, false) || usesFramePointer != (noted_.frameDepth != FrameTracker::unknown)) {
-    const RegisterFile& file = target_->registerFile();
-    note(FrameNote{0, Kind::Base, numberOf(usesFramePointer ? file.framePointer : file.stackPointer), depth});
-  } else if (depth != (usesFramePointer ? noted_.frameDepth : noted_.stackDepth)) {
-    note(FrameNote{0, Kind::Depth, 0, depth});
+  if (state.base != state_.base) {
+    note(FrameNote{0, Kind::Base, numberOf(state.base), state.offset});
+  } else if (state.offset != state_.offset) {
+    note(FrameNote{0, Kind::Depth, 0, state.offset});
   }
-  for (const MachineRegister reg : RegistersIn{state.saved ^ noted_.saved}) {
+  for (const MachineRegister reg : RegistersIn{state.saved ^ state_.saved}) {
     const Kind kind = (state.saved & maskOf(reg)) != 0 ? Kind::Saved : Kind::Restored;
-    note(FrameNote{0, kind, numberOf(reg), frames_.placeOf(reg)});
+    note(FrameNote{0, kind, numberOf(reg), states_.saveOffsetOf(reg)});
   }
-  if (state.isSigned != noted_.isSigned) note(FrameNote{0, Kind::Signing, 0, frames_.signsWithKeyB()});
-  noted_ = state;
+  if (state.isSigned != state_.isSigned) note(FrameNote{0, Kind::Signing, 0, states_.signsWithKeyB()});
+  state_ = state;
 }
 
 void Annotator::leaveCalls(size_t keptCount) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/code/frame_tracker.h"
 #include "engine/code/notes.h"
+#include "engine/code/unwind_states.h"
 
 namespace usm {
 
@@ -11,16 +11,14 @@ class Annotator {
  public:
   void beginFunction(const Function& function);
   void beginBlock(BlockId block) {
-    if (followsFrame_ && frames_.atStartOf(block) != state_) switchTo(frames_.atStartOf(block));
+    if (followsFrame_ && states_.atStartOf(block) != state_) switchTo(states_.atStartOf(block));
   }
   void before(const Instruction& instruction) {
     if (sourceMap_ != nullptr) moveTo(instruction.location);
   }
   void after(InstructionId id, const Instruction& instruction) {
-    if ((instruction.flags & Instruction::OfFrame) != 0) followFrame(id);
+    if (states_.mayChangeAt(instruction) && followsFrame_) switchTo(states_.after(id));
   }
-  // Just before a probe, in which the stack pointer cannot tell where the frame is.
-  void beginProbe();
   void endFunction() { leaveCalls(0); }
 
  protected:
@@ -29,17 +27,14 @@ class Annotator {
   virtual void note(SourceNote note) = 0;
 
  private:
-  void switchTo(const FrameTracker::State& state);
-  void followFrame(InstructionId id);
+  void switchTo(const UnwindState& state);
   void moveTo(Location location);
   void leaveCalls(size_t keptCount);
 
   const Target* target_ = nullptr;
-  FrameTracker frames_;
+  UnwindStates states_;
   bool followsFrame_ = false;
-  FrameTracker::State state_;  // not reached in a block that is not
-  FrameTracker::State noted_;
-  bool isProbing_ = false;
+  UnwindState state_;  // as the notes so far have it
 
   const SourceMap* sourceMap_ = nullptr;
   Location location_;

@@ -18,7 +18,7 @@ struct FrameNote {
     Saved,     // `reg` is at the CFA plus `value`
     Restored,  // `reg` is in itself again
     Unknown,   // `reg`, the return address, cannot be found
-    Signing,   // the return address is signed, or no longer is; `value` is 1 for Arm's key B
+    Signing,   // the return address becomes signed, or unsigned again; `value` is 1 for Arm's key B
   };
   uint32_t offset = 0;
   Kind kind = Kind::Base;

@@ -8,6 +8,9 @@
 namespace usm {
 namespace {
 
+// Each is a copy of the whole prologue, so this bounds how much shrink-wrapping adds to the code.
+constexpr size_t mostPrologues = 4;
+
 const Convention& conventionAt(const Function& function, uint8_t index) {
   return function.isa->target->registerFile().conventions[index];
 }
@@ -27,12 +30,12 @@ bool needsFrame(const Function& function, BlockId block, const RegisterFile& fil
     const auto isOfFrame = [&](const Operand& use) {
       return use.isSlot() || (use.isMachine() && use.id == file.stackPointer);
     };
-    const auto isKept = [&](const Operand& def) {
+    const auto isPreserved = [&](const Operand& def) {
       return (maskOf(def.machineRegister()) & scratch) == 0 &&
              file.bankOf(def.machineRegister()) != Bank::Special;
     };
     if (function.rowOf(id).has(trait::Call) || std::ranges::any_of(function.uses(id), isOfFrame) ||
-        std::ranges::any_of(function.defs(id), isKept))
+        std::ranges::any_of(function.defs(id), isPreserved))
       return true;
   }
   return false;
@@ -42,7 +45,7 @@ MachineRegister freeOnEntry(const Function& function, InstructionId entry, const
   const Convention& own = ownConvention(function);
   RegisterMask free = file.allocatable[0] & ~own.preserved & ~reservedRegistersOf(function, file);
   for (const Operand& def : function.defs(entry)) free &= ~maskOf(def.machineRegister());
-  free &= ~own.argumentMask() & ~own.hiddenArguments;
+  free &= ~own.argumentMask() & ~own.hiddenArguments & ~maskOf(file.framePointer);
   if (free == 0)
     fail(function.symbol().location, "a large frame with no register to probe it is not supported");
   return lowestOf(free);
@@ -53,7 +56,6 @@ MachineRegister freeOnEntry(const Function& function, InstructionId entry, const
 // A block does without the frame if nothing up to its end needs it, and the same holds up to some return.
 // Each way out of those blocks then gets a prologue.
 void FrameLayout::shrinkWrap(Function& function, const RegisterFile& file, Workspace& workspace) {
-  constexpr size_t mostPrologues = 4;
   const ControlFlowGraph& graph = workspace.controlFlow(function);
   const auto order = graph.reversePostorder();
   std::vector<bool> isFrameless(function.blockCount());
@@ -71,12 +73,12 @@ void FrameLayout::shrinkWrap(Function& function, const RegisterFile& file, Works
     return !lacksFrame(block) && std::ranges::any_of(graph.predecessors(block), lacksFrame);
   });
   if (!lacksFrame(function.entry()) || entries.size() > mostPrologues) return;
-  std::erase_if(returns, [&](const Site& site) { return lacksFrame(site.block); });
-  prologues.clear();
+  std::erase_if(returns_, [&](const Site& site) { return lacksFrame(site.block); });
+  prologues_.clear();
   for (const BlockId entry : entries) {
     const BlockId block = function.addBlock();
     const Location location = function[function[entry].first].location;
-    prologues.push_back({&function, block, function.appendJump(block, entry, location), location});
+    prologues_.push_back({&function, block, function.appendJump(block, entry, location), location});
     function.editLayout().insert(std::ranges::find(function.layout(), entry), block);
     for (const BlockId from : graph.predecessors(entry)) {
       for (Operand& use : function.uses(function[from].last)) {
@@ -91,7 +93,7 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
   RegisterMask lostByCalls = 0;
   writtenRegisters = 0;
   hasCalls = false;
-  returns.clear();
+  returns_.clear();
   slotUsers.clear();
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
@@ -100,7 +102,7 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
         hasCalls = true;
         lostByCalls |= lostByCall(own, conventionAt(function, function.callSiteOf(id).convention), file);
       }
-      if (row.has(trait::Return)) returns.push_back({block, id});
+      if (row.has(trait::Return)) returns_.push_back({block, id});
       for (const Operand& def : function.defs(id)) writtenRegisters |= maskOf(def.machineRegister());
       for (const Operand& use : function.uses(id)) {
         if (use.isSlot()) slotUsers.push_back({block, id});
@@ -154,7 +156,7 @@ void FrameLayout::compute(Function& function, const RegisterFile& file, const Pa
   function.remove(block, entry);
   scan(function, file);
   placeSlots(function);
-  prologues.assign(1, {&function, block, function[block].first, function[entry].location});
+  prologues_.assign(1, {&function, block, function[block].first, function[entry].location});
   probeLimit = localSize > largestUnprobed ? freeOnEntry(function, entry, file) : noMachineRegister;
   const FunctionOptions& options = function.symbol().options;
   const bool isWantedEverywhere =
@@ -163,6 +165,12 @@ void FrameLayout::compute(Function& function, const RegisterFile& file, const Pa
   if (context.optimizes() && function.module().isa->target == nullptr && probeLimit == noMachineRegister &&
       !isWantedEverywhere)
     shrinkWrap(function, file, context.workspace);
+}
+
+bool FrameLayout::clobbersLink(const Function& function, const RegisterFile& file,
+                               MachineRegister link) const {
+  if (hasCalls) requireUnreserved(function, file, maskOf(link), "a call");
+  return hasCalls || (writtenRegisters & maskOf(link)) != 0;
 }
 
 void FrameLayout::resolveSlots(Function& function, const RegisterFile& file, uint64_t incomingOffset,

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/frame/frame_code.h"
 #include "engine/ir/function.h"
 #include "engine/ir/register_file.h"
 #include "engine/pipeline/pass.h"
@@ -22,6 +23,8 @@ class FrameLayout {
   struct Site {
     BlockId block;
     InstructionId id;
+
+    Inserter inserter(Function& function) const { return {&function, block, id, function[id].location}; }
   };
 
   // Also removes the `entry` instruction. When optimising, the paths that need no frame get none.
@@ -34,6 +37,24 @@ class FrameLayout {
   void resolveSlots(Function& function, const RegisterFile& file, uint64_t incomingOffset,
                     uint64_t framePointerOffset) const;
 
+  // Calls `writePrologue` wherever the frame is set up, and then `writeEpilogue` before each return that has
+  // the frame. Each takes a FrameCode. An epilogue has to undo all that a prologue does.
+  template <class WritePrologue, class WriteEpilogue>
+  void addCode(Function& function, WritePrologue writePrologue, WriteEpilogue writeEpilogue) const {
+    FrameCode prologue({.function = &function});
+    function.builtFrame.emplace();
+    for (const Inserter& at : prologues_) writePrologue(prologue = FrameCode(at));
+    function.builtFrame->whole = prologue.state();
+    if (prologues_.empty()) return;
+    for (const Site& site : returns_) {
+      FrameCode epilogue = prologue.epilogueAt(site.inserter(function));
+      writeEpilogue(epilogue);
+    }
+  }
+
+  // Whether the body overwrites the register in which calls pass the return address. Fails if a call needs it
+  // and it is reserved.
+  bool clobbersLink(const Function& function, const RegisterFile& file, MachineRegister link) const;
   bool hasFramePointer() const { return isDynamic || keepsFramePointer; }
   bool applies(When when) const { return when == When::Always || (when == When::IfCalling && hasCalls); }
 
@@ -45,8 +66,6 @@ class FrameLayout {
   bool keepsFramePointer = false;  // it has to point at a frame record, for the sake of profilers
   // If there is one, the locals need the target's probe, and the prologue may put its limit in this register.
   MachineRegister probeLimit = noMachineRegister;
-  std::vector<Inserter> prologues;
-  std::vector<Site> returns;  // that need an epilogue
   std::vector<Site> slotUsers;
 
  private:
@@ -54,6 +73,8 @@ class FrameLayout {
   void shrinkWrap(Function& function, const RegisterFile& file, Workspace& workspace);
   void placeSlots(const Function& function);
 
+  std::vector<Inserter> prologues_;
+  std::vector<Site> returns_;  // that need an epilogue
   IdVector<SlotId, uint64_t> offsets_;
 };
 

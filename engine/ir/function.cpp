@@ -16,6 +16,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   parameters.clear();
   entryValues.clear();
   slots.assign(fixedSlotCount);
+  builtFrame.reset();
   valueLocations.clear();
   instructions_.clear();
   operands_.clear();
@@ -24,6 +25,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   accesses_.clear();
   callSites_.clear();
   assemblies_.clear();
+  unwindStates_.clear();
   editLayout().clear();
 }
 
@@ -52,6 +54,8 @@ void Function::copyRecordOf(InstructionId id, const Function& from, InstructionI
     setRecord(id, from.accessOf(original));
   } else if (record.kind() == RecordId::Call) {
     setRecord(id, from.callSiteOf(original));
+  } else if (record.kind() == RecordId::Unwind) {
+    setRecord(id, from.unwindStateOf(original));
   } else {
     setRecord(id, from.assemblyOf(original));
   }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -22,8 +24,7 @@ struct Instruction {
     Likely = 1U << 2,
     Unlikely = 1U << 3,
     Rematerialized = 1U << 4,  // the allocator has added it to repeat a definition
-    OfFrame = 1U << 5,         // in finished code: it may belong to a prologue or an epilogue
-    Buffer = 1U << 6,          // of a slot: it holds an array, which a stack protector is to guard
+    Buffer = 1U << 5,          // of a slot: it holds an array, which a stack protector is to guard
   };
 
   static constexpr uint16_t hints = Likely | Unlikely;
@@ -66,6 +67,12 @@ constexpr SlotId incomingSlot(0);  // the arguments that the caller put on the s
 constexpr SlotId outgoingSlot(1);  // where stack arguments go: always at the stack pointer
 constexpr SlotId dynamicSlot(2);   // just above those: the newest dynamic allocation
 constexpr size_t fixedSlotCount = 3;
+
+// What holds for all of a function's prologues.
+struct BuiltFrame {
+  UnwindState whole;                      // after each of them
+  std::array<int32_t, 64> saveOffsets{};  // by machine register, from the caller's stack pointer
+};
 
 // Operands to copy into a new instruction. They must not lie in the function itself, whose arrays move.
 struct OperandList : std::span<const Operand> {
@@ -151,6 +158,7 @@ class Function {
   MemoryAccess accessOf(InstructionId id) const { return recordOf(id, RecordId::Access, accesses_); }
   CallSite callSiteOf(InstructionId id) const { return recordOf(id, RecordId::Call, callSites_); }
   InlineAssembly assemblyOf(InstructionId id) const { return recordOf(id, RecordId::Assembly, assemblies_); }
+  UnwindState unwindStateOf(InstructionId id) const { return recordOf(id, RecordId::Unwind, unwindStates_); }
   bool isVolatile(InstructionId id) const { return accessOf(id).isVolatile; }
   // Whether its operands say all that there is to say of the call.
   bool isPlainCall(InstructionId id) const { return callSiteOf(id) == CallSite(); }
@@ -163,6 +171,9 @@ class Function {
   }
   void setRecord(InstructionId id, const InlineAssembly& assembly) {
     setRecord(id, RecordId::Assembly, assemblies_, assembly);
+  }
+  void setRecord(InstructionId id, const UnwindState& state) {
+    setRecord(id, RecordId::Unwind, unwindStates_, state);
   }
   // Gives the instruction the record, if any, of an instruction of `from`, which may be this function.
   void copyRecord(InstructionId id, const Function& from, InstructionId original) {
@@ -251,6 +262,8 @@ class Function {
   // Machine code in SSA form: the registers that stand for what machine registers hold on entry.
   std::vector<RegisterId> entryValues;
   IdVector<SlotId, Slot> slots;
+  // None until the frame is built, and in machine code that has come with its own prologue.
+  std::optional<BuiltFrame> builtFrame;
   ValueLocations valueLocations;
   bool isSsa = false;
   // Its reader has checked that each register is assigned once, above all of its uses.
@@ -302,6 +315,7 @@ class Function {
   std::vector<MemoryAccess> accesses_;
   std::vector<CallSite> callSites_;
   std::vector<InlineAssembly> assemblies_;
+  std::vector<UnwindState> unwindStates_;
   bool hasCallThatReturnsTwice_ = false;
 
   // Set by the workspace that analysed the control flow, and cleared by any edit that may change it.

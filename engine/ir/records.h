@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "engine/ir/operand.h"
+
 // What some instructions have to say beyond their opcode and operands. An instruction has at most one record,
 // which never changes; one that has none has the default values.
 namespace usm {
@@ -38,6 +40,18 @@ struct InlineAssembly {
   friend bool operator==(const InlineAssembly&, const InlineAssembly&) = default;
 };
 
+// Where the caller's frame and registers are, once an instruction of a prologue or an epilogue has run. The
+// caller's stack pointer, which DWARF calls the CFA, is `base` plus `offset`.
+struct UnwindState {
+  MachineRegister base = noMachineRegister;
+  bool isSigned = false;  // the return address
+  int32_t offset = 0;
+  uint64_t saved = 0;  // a RegisterMask of the caller's registers that are in the frame
+
+  bool isKnown() const { return base != noMachineRegister; }
+  friend bool operator==(const UnwindState&, const UnwindState&) = default;
+};
+
 // An instruction's reference to its record, in one of its function's tables. Only the function looks inside.
 class RecordId {
  public:
@@ -46,8 +60,8 @@ class RecordId {
  private:
   friend class Function;
   // A phi has no record, and keeps here the number of uses that it has room for.
-  enum Kind : uint32_t { PhiCapacity, Access, Call, Assembly };
-  static constexpr unsigned indexBits = 30;
+  enum Kind : uint32_t { PhiCapacity, Access, Call, Assembly, Unwind };
+  static constexpr unsigned indexBits = 29;
 
   Kind kind() const { return static_cast<Kind>(bits_ >> indexBits); }
   uint32_t index() const { return bits_ & ((1U << indexBits) - 1); }

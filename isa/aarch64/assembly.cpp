@@ -142,7 +142,6 @@ class AssemblyPrinter {
   }
 
   void probe(const Operand& limit) {
-    text_.beginProbe();
     text_.format(
         "1:\tldr xzr, [sp]\n\tsub x16, sp, #{1}\n\tcmp x16, {0}\n\tb.ls 2f\n\tmov sp, x16\n\tb 1b\n"
         "2:\tmov sp, {0}\n\tldr xzr, [sp]\n",

@@ -1,18 +1,12 @@
 #pragma once
 
-#include "engine/ir/function.h"
+#include "engine/code/machine_operands.h"
 #include "isa/aarch64/instructions.h"
 
 // What selection, the allocator and the frame share in writing instructions.
 namespace usm::aarch64 {
 
-constexpr Operand noIndex;
-
 constexpr Operand number(int64_t value) { return Operand::immediate(Type::I64, value); }
-
-inline void emitAt(const Inserter& at, size_t row, OperandList defs, OperandList uses) {
-  at.add(at.function->isa->opcodeOf(row), defs, uses);
-}
 
 // Such a load stands for two instructions, of which the first puts the constant's page in Scratch.
 inline bool loadsFromPool(const Function& function, InstructionId id, const Encoding& encoding) {
@@ -21,10 +15,9 @@ inline bool loadsFromPool(const Function& function, InstructionId id, const Enco
 
 // The machine register that an operand names or has to be in, if any.
 inline MachineRegister placeOf(const Function& function, const Operand& operand) {
-  if (operand.isMachine()) return operand.machineRegister();
-  if (operand.isRegister() && operand.detail == Operand::noDetail)
-    return function.registers[operand.reg()].home;
-  return operand.isRegister() || operand.isUndefined() ? operand.detail : noMachineRegister;
+  const bool isPlaced =
+      (operand.isRegister() || operand.isUndefined()) && operand.detail != Operand::noDetail;
+  return isPlaced ? operand.detail : homeOf(function, operand);
 }
 
 }  // namespace usm::aarch64

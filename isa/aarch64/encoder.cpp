@@ -216,7 +216,6 @@ class Encoder {
   // A signal may come at any time, so sp never passes the limit. See the printer for the text.
   void probe(uint32_t limit) {
     constexpr uint32_t touch = 0xF94003FF;
-    code_.beginProbe();
     for (const uint32_t bits :
          {touch, 0xD10003F0 | *arithmeticImmediate(FrameLayout::pageSize), 0xEB00021F | limit << 16,
           0x54000069U, 0x9100021FU, 0x17FFFFFBU, 0x9100001F | limit << 5, touch})

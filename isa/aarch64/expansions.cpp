@@ -1,6 +1,8 @@
 // What no single immediate can hold.
 #include "isa/aarch64/expansions.h"
 
+#include <algorithm>
+
 namespace usm::aarch64 {
 namespace {
 
@@ -45,13 +47,9 @@ void loadConstant(const Inserter& at, MachineRegister to, const Operand& constan
 
 void addOffset(const Inserter& at, MachineRegister to, MachineRegister from, int64_t offset) {
   const Op op = offset < 0 ? Op::Sub : Op::Add;
-  int64_t distance = std::abs(offset);
+  const int64_t distance = std::abs(offset);
   const Operand target = Operand::machine(to);
   Operand source = Operand::machine(from);
-  // What goes into the stack pointer moves only by constants, which unwind tables can follow.
-  for (constexpr int64_t longest = 0xFFF000; to != Scratch && distance >= 1 << 24; distance -= longest)
-    emitAt(at, rowFor(op, Size::X, Form::Immediate), {target},
-           {std::exchange(source, target), number(longest)});
   if (distance >= 1 << 24) {
     loadConstant(at, Scratch, number(distance));
     return emitAt(at, rowFor(op, Size::X, from == Sp ? Form::Stack : Form::Plain), {target},
@@ -63,6 +61,13 @@ void addOffset(const Inserter& at, MachineRegister to, MachineRegister from, int
              {std::exchange(source, target), number(part)});
   }
   if (source != target) emitAt(at, rowFor(Op::Lea), {target}, {source, noIndex});
+}
+
+int64_t firstStepOf(int64_t offset) {
+  constexpr int64_t longest = 0xFFF000;
+  const int64_t distance = std::abs(offset);
+  const int64_t step = distance <= 0xFFF ? distance : std::min(distance & ~0xFFF, longest);
+  return offset < 0 ? -step : step;
 }
 
 }  // namespace usm::aarch64

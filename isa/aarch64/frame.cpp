@@ -32,7 +32,7 @@ class SaveArea {
 
   int64_t size() const { return size_; }
 
-  void save(const Inserter& at) const {
+  void save(FrameCode& at) const {
     for (size_t i = 0; i < count_; i++) {
       const auto& [first, second, offset] = groups_[i];
       const Op single = first.id < V0 ? Op::Store : Op::StoreFloat;
@@ -45,10 +45,13 @@ class SaveArea {
       } else {
         emitAt(at, rowFor(pair, Size::X, Form::PreIndexed), {sp}, {first, second, sp, number(-size_)});
       }
+      if (i == 0) at.sets(Sp, Sp, -size_);
+      at.saves(first.machineRegister(), offset);
+      if (!second.isNone()) at.saves(second.machineRegister(), offset + 8);
     }
   }
 
-  void restore(const Inserter& at) const {
+  void restore(FrameCode& at) const {
     for (size_t i = count_; i-- > 0;) {
       const auto& [first, second, offset] = groups_[i];
       const Op single = first.id < V0 ? Op::Load : Op::LoadFloat;
@@ -61,6 +64,9 @@ class SaveArea {
       } else {
         emitAt(at, rowFor(pair, Size::X, Form::PostIndexed), {first, second, sp}, {sp, number(size_)});
       }
+      if (i == 0) at.sets(Sp, Sp, size_);
+      at.restores(first.machineRegister());
+      if (!second.isNone()) at.restores(second.machineRegister());
     }
   }
 
@@ -75,6 +81,16 @@ class SaveArea {
   size_t count_ = 0;
   int64_t size_ = 0;
 };
+
+// It adds only immediates, one at a time, so that the frame can be found at every instruction.
+void setPointer(FrameCode& code, MachineRegister to, MachineRegister from, int64_t offset) {
+  while (to != from || offset != 0) {
+    const int64_t step = firstStepOf(offset);
+    addOffset(code, to, from, step);
+    code.sets(to, std::exchange(from, to), step);
+    offset -= step;
+  }
+}
 
 void refuseUsersOfScratch(const Function& function) {
   for (const BlockId block : function.layout()) {
@@ -99,8 +115,7 @@ bool bringIntoReach(Function& function, const FrameLayout::Site& site) {
   const Operand base = function.uses(site.id)[position];
   if (reaches(base.value)) return false;
   const int64_t rest = reaches(base.value & 0xFFF) ? base.value & 0xFFF : 0;
-  addOffset({&function, site.block, site.id, function[site.id].location}, Scratch, base.machineRegister(),
-            base.value - rest);
+  addOffset(site.inserter(function), Scratch, base.machineRegister(), base.value - rest);
   function.uses(site.id)[position] = Operand::machine(Scratch).withValue(rest);
   return true;
 }
@@ -115,12 +130,13 @@ void protectReturnAddress(const Inserter& epilogue, RegisterMask restored) {
   function.uses(epilogue.before)[0] = Operand::machine(X17);
 }
 
-void authenticate(const Inserter& epilogue, bool withKeyB) {
+void authenticate(FrameCode& epilogue, bool withKeyB) {
   const Function& function = *epilogue.function;
   if (Encoding::of(function.rowOf(epilogue.before)).op == Op::Ret &&
       function.uses(epilogue.before)[0].id != Link)
     fail(epilogue.location, "a signed return address has to be in %x30");
   emitAt(epilogue, rowFor(Op::Authenticate, Size::X, Form::Plain, withKeyB), {}, {});
+  epilogue.signs(false);
 }
 
 }  // namespace
@@ -129,11 +145,9 @@ void buildFrame(Function& function, PassContext& context) {
   auto& frame = context.workspace.scratch<FrameLayout>();
   frame.compute(function, registerFile(), context, largestUnprobed);
   requireUnreserved(function, registerFile(), maskOf(Scratch), "the frame");
-  if (frame.hasCalls) requireUnreserved(function, registerFile(), maskOf(Link), "a call");
   if ((frame.writtenRegisters & maskOf(Scratch)) != 0) refuseUsersOfScratch(function);
   const FunctionOptions& options = function.symbol().options;
-  const bool savesLink =
-      frame.hasCalls || frame.keepsFramePointer || (frame.writtenRegisters & maskOf(Link)) != 0;
+  const bool savesLink = frame.clobbersLink(function, registerFile(), Link) || frame.keepsFramePointer;
   const bool signs =
       frame.applies(options.signsReturnAddress) || (savesLink && options.signsReturnAddress != When::Never);
   const RegisterMask saved = frame.savedRegisters | (savesLink ? maskOf(Link) : 0);
@@ -144,30 +158,37 @@ void buildFrame(Function& function, PassContext& context) {
   frame.resolveSlots(function, registerFile(), static_cast<uint64_t>(localSize + area.size()),
                      static_cast<uint64_t>(framePointerOffset));
 
-  for (const Inserter& prologue : frame.prologues) {
-    if (signs) emitAt(prologue, rowFor(Op::Sign, Size::X, Form::Plain, options.signsWithKeyB), {}, {});
-    area.save(prologue);
-    if (frame.keepsFramePointer) addOffset(prologue, FramePointer, Sp, recordOffset);
-    addOffset(prologue, frame.probeLimit == noMachineRegister ? MachineRegister{Sp} : frame.probeLimit, Sp,
-              -localSize);
-    if (frame.probeLimit != noMachineRegister)
-      emitAt(prologue, rowFor(Op::Probe), {sp}, {Operand::machine(frame.probeLimit)});
-    if (frame.isDynamic && !frame.keepsFramePointer)
-      emitAt(prologue, rowFor(Op::Mov, Size::X, Form::Stack), {Operand::machine(FramePointer)}, {sp});
-  }
+  const auto writePrologue = [&](FrameCode& code) {
+    if (signs) {
+      emitAt(code, rowFor(Op::Sign, Size::X, Form::Plain, options.signsWithKeyB), {}, {});
+      code.signs(true);
+    }
+    area.save(code);
+    if (frame.keepsFramePointer) setPointer(code, FramePointer, Sp, recordOffset);
+    if (frame.probeLimit == noMachineRegister) {
+      setPointer(code, Sp, Sp, -localSize);
+    } else {
+      setPointer(code, frame.probeLimit, Sp, -localSize);
+      code.probe(rowFor(Op::Probe), frame.probeLimit);
+    }
+    if (frame.isDynamic && !frame.keepsFramePointer) {
+      emitAt(code, rowFor(Op::Mov, Size::X, Form::Stack), {Operand::machine(FramePointer)}, {sp});
+      code.sets(FramePointer, Sp, 0);
+    }
+  };
+  const auto writeEpilogue = [&](FrameCode& code) {
+    protectReturnAddress(code, saved | maskOf(Scratch));
+    frame.isDynamic ? setPointer(code, Sp, FramePointer, localSize - framePointerOffset)
+                    : setPointer(code, Sp, Sp, localSize);
+    area.restore(code);
+    if (signs) authenticate(code, options.signsWithKeyB);
+  };
+  frame.addCode(function, writePrologue, writeEpilogue);
 
   for (const FrameLayout::Site& site : frame.slotUsers) {
     if (bringIntoReach(function, site) && (frame.writtenRegisters & maskOf(Scratch)) != 0)
       fail(function[site.id].location,
            "this frame is so large that it needs %x16, which the function writes");
-  }
-  for (const FrameLayout::Site& site : frame.returns) {
-    const Inserter epilogue{&function, site.block, site.id, function[site.id].location};
-    protectReturnAddress(epilogue, saved | maskOf(Scratch));
-    frame.isDynamic ? addOffset(epilogue, Sp, FramePointer, localSize - framePointerOffset)
-                    : addOffset(epilogue, Sp, Sp, localSize);
-    area.restore(epilogue);
-    if (signs) authenticate(epilogue, options.signsWithKeyB);
   }
   markBranchTargets(function, rowFor(Op::Bti), rowFor(Op::Bti, Size::X, Form::Plain, Landing::Jump));
 }

@@ -1,5 +1,5 @@
 // DWARF for the Arm 64-bit Architecture (aadwarf64), "DWARF register names".
-#include "engine/code/frame_tracker.h"
+#include "engine/code/unwinding.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/aarch64/instructions.h"
 

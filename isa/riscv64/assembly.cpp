@@ -12,7 +12,7 @@ std::string_view nameOf(MachineRegister reg) { return registerFile().registers[r
 class AssemblyPrinter {
  public:
   AssemblyPrinter(const Function& function, AssemblyText& text, Workspace& workspace)
-      : function_(function), text_(text), expander_(function, text.pool), forms_(function, workspace) {}
+      : text_(text), expander_(function, text.pool), forms_(function, workspace) {}
 
   void startBlock(BlockId block) { text_.defineLabel(block); }
   void jump(BlockId block) {
@@ -33,7 +33,6 @@ class AssemblyPrinter {
   }
 
   void instruction(InstructionId id) {
-    if (Encoding::of(function_.rowOf(id)).op == Op::Probe) text_.beginProbe();
     const Sequence& sequence = expander_.expand(id);
     if (sequence.startsWithPair()) pair(sequence);
     for (const Word& word : sequence.words().subspan(sequence.startsWithPair() ? 2 : 0)) {
@@ -129,7 +128,6 @@ class AssemblyPrinter {
     text_ << ")\n";
   }
 
-  const Function& function_;
   AssemblyText& text_;
   Expander expander_;
   ChosenForms forms_;

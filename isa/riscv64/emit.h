@@ -1,15 +1,13 @@
 #pragma once
 
-#include "engine/ir/function.h"
+#include "engine/code/machine_operands.h"
 #include "isa/riscv64/instructions.h"
 
 // What selection, the allocator and the frame share in writing instructions.
 namespace usm::riscv64 {
 
-constexpr Operand noIndex;
-
 inline void emitAt(const Inserter& at, Op op, OperandList defs, OperandList uses) {
-  at.add(at.function->isa->opcodeOf(rowFor(op)), defs, uses);
+  usm::emitAt(at, rowFor(op), defs, uses);
 }
 
 // Of the whole register. A single-precision value comes back boxed as it was.

@@ -4,6 +4,7 @@
 
 #include "engine/code/code_buffer.h"
 #include "engine/code/emission.h"
+#include "engine/code/machine_operands.h"
 #include "engine/plugin/target_parts.h"
 #include "engine/support/bytes.h"
 #include "isa/riscv64/expansions.h"
@@ -181,8 +182,7 @@ constexpr std::array branchForms{reaching(2, 9, writeCompressedBranch), reaching
 
 class Encoder {
  public:
-  Encoder(const Function& function, CodeBuffer& code)
-      : function_(function), code_(code), expander_(function, code.pool) {}
+  Encoder(const Function& function, CodeBuffer& code) : code_(code), expander_(function, code.pool) {}
 
   void startBlock(BlockId block) { code_.bind(block.index); }
   void jump(BlockId block) { code_.refer(block.index, possible(jumpForms), 0); }
@@ -193,7 +193,6 @@ class Encoder {
   }
 
   void instruction(InstructionId id) {
-    if (Encoding::of(function_.rowOf(id)).op == Op::Probe) code_.beginProbe();
     const Sequence& sequence = expander_.expand(id);
     if (sequence.startsWithPair()) pair(sequence);
     for (const Word& word : sequence.words().subspan(sequence.startsWithPair() ? 2 : 0)) {
@@ -230,15 +229,9 @@ class Encoder {
     code_.integer(encodeWord(second), 4);
   }
 
-  const Function& function_;
   CodeBuffer& code_;
   Expander expander_;
 };
-
-MachineRegister homeOf(const Function& function, const Operand& operand) {
-  if (operand.isRegister()) return function.registers[operand.reg()].home;
-  return operand.isMachine() ? operand.machineRegister() : noMachineRegister;
-}
 
 bool canEncodeAddress(const Function& function, Op op, const Operand& base) {
   if (base.isNone()) return false;

@@ -158,10 +158,11 @@ void Expander::addJumpTable(InstructionId id, const Word& operands) {
 }
 
 // A signal may come at any time, so sp never passes the limit. No word of the loop can be compressed, so the
-// distances hold. In a prologue the scratch register holds nothing yet.
+// distances hold. In a prologue the scratch register holds nothing yet, and the author of a frame knows
+// that a probe overwrites it.
 void Expander::addProbe(InstructionId id, MachineRegister limit) {
-  const MachineRegister next =
-      (function_[id].flags & Instruction::OfFrame) != 0 ? scratchOf(function_) : takeScratch(id);
+  const bool mayClobber = !function_.builtFrame || function_.unwindStateOf(id).isKnown();
+  const MachineRegister next = mayClobber ? scratchOf(function_) : takeScratch(id);
   const Word touch{Op::Ld, Zero, Sp};
   constexpr int32_t halfPage = FrameLayout::pageSize / 2;
   for (const Word& word : {touch,

@@ -1,7 +1,6 @@
 // Below the incoming arguments come the argument registers of a variadic function, the saved registers and
 // then the locals. A frame pointer points just above the saved ra and s0, as the psABI's frame record has it.
 #include "engine/frame/frame_layout.h"
-#include "engine/frame/reserved_registers.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/riscv64/emit.h"
 
@@ -16,9 +15,10 @@ constexpr uint64_t largestUnprobed = 1024;
 int64_t aligned(uint64_t size) { return static_cast<int64_t>(alignUp(size, FrameLayout::stackAlignment)); }
 Operand addressAt(MachineRegister base, int64_t offset) { return Operand::machine(base).withValue(offset); }
 
-void setPointer(const Inserter& at, MachineRegister to, MachineRegister from, int64_t offset) {
-  if (to != from || offset != 0)
-    emitAt(at, Op::Lea, {Operand::machine(to)}, {addressAt(from, offset), noIndex});
+void setPointer(FrameCode& code, MachineRegister to, MachineRegister from, int64_t offset) {
+  if (to == from && offset == 0) return;
+  emitAt(code, Op::Lea, {Operand::machine(to)}, {addressAt(from, offset), noIndex});
+  code.sets(to, from, offset);
 }
 
 }  // namespace
@@ -29,9 +29,7 @@ void buildFrame(Function& function, PassContext& context) {
   const FunctionOptions& options = function.symbol().options;
   if (options.marksBranchTargets || options.signsReturnAddress != When::Never)
     fail(function.symbol().location, "branch protection is not supported on {}", targetName);
-  if (frame.hasCalls) requireUnreserved(function, registerFile(), maskOf(Ra), "a call");
-  const bool savesRa =
-      frame.hasCalls || frame.hasFramePointer() || (frame.writtenRegisters & maskOf(Ra)) != 0;
+  const bool savesRa = frame.clobbersLink(function, registerFile(), Ra) || frame.hasFramePointer();
   const RegisterMask saved = frame.savedRegisters | (savesRa ? maskOf(Ra) : 0);
   const uint64_t variadicSize = function.slots[incomingSlot].size;
   if (variadicSize % wordSize != 0 || variadicSize > 8 * wordSize)
@@ -44,28 +42,28 @@ void buildFrame(Function& function, PassContext& context) {
   frame.resolveSlots(function, registerFile(), static_cast<uint64_t>(total),
                      static_cast<uint64_t>(total) - variadicSize);
 
-  for (const Inserter& prologue : frame.prologues) {
-    setPointer(prologue, Sp, Sp, -firstStep);
+  const auto writePrologue = [&](FrameCode& code) {
+    setPointer(code, Sp, Sp, -firstStep);
     int64_t offset = savesEnd;
-    for (const MachineRegister reg : RegistersIn{saved})
-      storeRegister(prologue, addressAt(Sp, offset -= wordSize), reg);
-    if (frame.hasFramePointer()) setPointer(prologue, S0, Sp, savesEnd);
-    if (frame.probeLimit == noMachineRegister) {
-      setPointer(prologue, Sp, Sp, firstStep - total);
-    } else {
-      setPointer(prologue, frame.probeLimit, Sp, firstStep - total);
-      emitAt(prologue, Op::Probe, {Operand::machine(Sp)}, {Operand::machine(frame.probeLimit)});
+    for (const MachineRegister reg : RegistersIn{saved}) {
+      storeRegister(code, addressAt(Sp, offset -= wordSize), reg);
+      code.saves(reg, offset);
     }
-  }
-
-  for (const FrameLayout::Site& site : frame.returns) {
-    const Inserter epilogue{&function, site.block, site.id, function[site.id].location};
-    setPointer(epilogue, Sp, frame.isDynamic ? S0 : Sp, frame.isDynamic ? -savesEnd : total - firstStep);
+    if (frame.hasFramePointer()) setPointer(code, S0, Sp, savesEnd);
+    if (frame.probeLimit == noMachineRegister) return setPointer(code, Sp, Sp, firstStep - total);
+    setPointer(code, frame.probeLimit, Sp, firstStep - total);
+    code.probe(rowFor(Op::Probe), frame.probeLimit);
+  };
+  const auto writeEpilogue = [&](FrameCode& code) {
+    frame.isDynamic ? setPointer(code, Sp, S0, -savesEnd) : setPointer(code, Sp, Sp, total - firstStep);
     int64_t offset = savesEnd;
-    for (const MachineRegister reg : RegistersIn{saved})
-      loadRegister(epilogue, reg, addressAt(Sp, offset -= wordSize));
-    setPointer(epilogue, Sp, Sp, firstStep);
-  }
+    for (const MachineRegister reg : RegistersIn{saved}) {
+      loadRegister(code, reg, addressAt(Sp, offset -= wordSize));
+      code.restores(reg);
+    }
+    setPointer(code, Sp, Sp, firstStep);
+  };
+  frame.addCode(function, writePrologue, writeEpilogue);
 }
 
 }  // namespace usm::riscv64

@@ -1,5 +1,5 @@
 // The RISC-V ELF psABI, "DWARF Register Numbers", which are ours too.
-#include "engine/code/frame_tracker.h"
+#include "engine/code/unwinding.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/riscv64/instructions.h"
 

@@ -107,7 +107,6 @@ class AssemblyPrinter {
   }
 
   void probe(const Operand& limit) {
-    text_.beginProbe();
     text_.format(
         "1:\tpushq %{0}\n\taddq ${1}, (%rsp)\n\tcmpq (%rsp), %rsp\n\tjbe 2f\n\tsubq ${2}, %rsp\n\tjmp 1b\n"
         "2:\tmovq %{0}, %rsp\n\tcmpb $0, (%rsp)\n",

@@ -1,21 +1,15 @@
 #pragma once
 
-#include "engine/ir/function.h"
+#include "engine/code/machine_operands.h"
 #include "isa/x86_64/instructions.h"
 
 // What selection, the allocator and the frame share in writing instructions.
 namespace usm::x86_64 {
 
-constexpr Operand noIndex;
-
 struct Address {
   Operand base;
   Operand index;
 };
-
-inline void emitAt(const Inserter& at, size_t row, OperandList defs, OperandList uses) {
-  at.add(at.function->isa->opcodeOf(row), defs, uses);
-}
 
 // The bytes that the pool keeps of a constant in memory. Only the scalar single-precision rows are sure to
 // read no more than four.

@@ -237,7 +237,6 @@ class Encoder {
   void probe(const Operand& limit) {
     const std::array top{Operand::machine(Rsp), Operand()};
     const unsigned number = numberOf(limit);
-    code_.beginProbe();
     if (number >= 8) code_.byte(0x41);
     code_.byte(static_cast<uint8_t>(0x50 | (number & 7)));
     encode({.opcode = 0x81, .isWide = true}, {.reg = 0,
@@ -291,8 +290,7 @@ class Encoder {
 };
 
 bool isStackPointer(const Function& function, const Operand& operand) {
-  return operand.isMachine() ? operand.id == Rsp
-                             : operand.isRegister() && function.registers[operand.reg()].home == Rsp;
+  return homeOf(function, operand) == Rsp;
 }
 
 bool canEncodeAddress(const Function& function, const OpcodeRow& row, const Operand& base,

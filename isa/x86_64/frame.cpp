@@ -14,10 +14,29 @@ constexpr uint64_t largestUnprobed = FrameLayout::pageSize - 2 * wordSize;
 constexpr Operand rsp = Operand::machine(Rsp);
 constexpr Operand rbp = Operand::machine(Rbp);
 
-void adjustStack(const Inserter& at, Op op, uint64_t size) {
-  if (size == 0) return;
-  emitAt(at, rowFor(op, Size::Q, Shape::RI), {rsp},
-         {rsp, Operand::immediate(Type::I64, static_cast<int64_t>(size))});
+void push(FrameCode& code, MachineRegister reg) {
+  emitAt(code, rowFor(Op::Push), {}, {Operand::machine(reg)});
+  code.sets(Rsp, Rsp, -int64_t{wordSize});
+  code.saves(reg, 0);
+}
+
+void pop(FrameCode& code, MachineRegister reg) {
+  emitAt(code, rowFor(Op::Pop), {Operand::machine(reg)}, {});
+  code.sets(Rsp, Rsp, wordSize);
+  code.restores(reg);
+}
+
+void moveStackPointer(FrameCode& code, int64_t distance) {
+  if (distance == 0) return;
+  emitAt(code, rowFor(distance < 0 ? Op::Sub : Op::Add, Size::Q, Shape::RI), {rsp},
+         {rsp, Operand::immediate(Type::I64, std::abs(distance))});
+  code.sets(Rsp, Rsp, distance);
+}
+
+void setPointer(FrameCode& code, MachineRegister to, MachineRegister from, int64_t offset) {
+  emitAt(code, rowFor(Op::Lea, Size::Q, Shape::RM), {Operand::machine(to)},
+         {Operand::machine(from).withValue(offset), noIndex});
+  code.sets(to, from, offset);
 }
 
 }  // namespace
@@ -34,36 +53,27 @@ void buildFrame(Function& function, PassContext& context) {
       needsAlignment ? alignUp(above + frame.localSize, FrameLayout::stackAlignment) : above;
   frame.resolveSlots(function, registerFile(), total, total - 2 * wordSize);
 
-  for (const Inserter& prologue : frame.prologues) {
+  const auto localSize = static_cast<int64_t>(total - above);
+  const auto writePrologue = [&](FrameCode& code) {
     if (frame.hasFramePointer()) {
-      emitAt(prologue, rowFor(Op::Push), {}, {rbp});
-      emitAt(prologue, rowFor(Op::Mov, Size::Q, Shape::RR), {rbp}, {rsp});
+      push(code, Rbp);
+      emitAt(code, rowFor(Op::Mov, Size::Q, Shape::RR), {rbp}, {rsp});
+      code.sets(Rbp, Rsp, 0);
     }
-    for (const MachineRegister reg : RegistersIn{pushed})
-      emitAt(prologue, rowFor(Op::Push), {}, {Operand::machine(reg)});
-    if (frame.probeLimit == noMachineRegister) {
-      adjustStack(prologue, Op::Sub, total - above);
-      continue;
-    }
-    const Operand limit = Operand::machine(frame.probeLimit);
-    emitAt(prologue, rowFor(Op::Lea, Size::Q, Shape::RM), {limit},
-           {rsp.withValue(-static_cast<int64_t>(total - above)), noIndex});
-    emitAt(prologue, rowFor(Op::Probe), {rsp}, {limit});
-  }
-
-  for (const FrameLayout::Site& site : frame.returns) {
-    const Inserter epilogue{&function, site.block, site.id, function[site.id].location};
-    if (frame.isDynamic) {
-      emitAt(epilogue, rowFor(Op::Lea, Size::Q, Shape::RM), {rsp},
-             {rbp.withValue(-int64_t{wordSize} * std::popcount(pushed)), noIndex});
-    } else {
-      adjustStack(epilogue, Op::Add, total - above);
-    }
+    for (const MachineRegister reg : RegistersIn{pushed}) push(code, reg);
+    if (frame.probeLimit == noMachineRegister) return moveStackPointer(code, -localSize);
+    setPointer(code, frame.probeLimit, Rsp, -localSize);
+    code.probe(rowFor(Op::Probe), frame.probeLimit);
+  };
+  const auto writeEpilogue = [&](FrameCode& code) {
+    frame.isDynamic ? setPointer(code, Rsp, Rbp, -int64_t{wordSize} * std::popcount(pushed))
+                    : moveStackPointer(code, localSize);
     for (MachineRegister reg = R15; reg > Rax; reg--) {
-      if ((pushed & maskOf(reg)) != 0) emitAt(epilogue, rowFor(Op::Pop), {Operand::machine(reg)}, {});
+      if ((pushed & maskOf(reg)) != 0) pop(code, reg);
     }
-    if (frame.hasFramePointer()) emitAt(epilogue, rowFor(Op::Pop), {rbp}, {});
-  }
+    if (frame.hasFramePointer()) pop(code, Rbp);
+  };
+  frame.addCode(function, writePrologue, writeEpilogue);
   markBranchTargets(function, rowFor(Op::EndBranch), rowFor(Op::EndBranch));
 }
 

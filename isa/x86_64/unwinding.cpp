@@ -1,5 +1,5 @@
 // The System V AMD64 psABI, "DWARF Register Number Mapping".
-#include "engine/code/frame_tracker.h"
+#include "engine/code/unwinding.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/x86_64/instructions.h"
 

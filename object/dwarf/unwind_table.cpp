@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/code/frame_tracker.h"
+#include "engine/code/unwinding.h"
 #include "object/dwarf/dwarf_bytes.h"
 
 namespace usm {
@@ -79,10 +79,9 @@ void putCommonEntry(std::string& bytes, const Target& target, bool usesKeyB) {
   putByte(bytes, unwinding.returnColumn);
   putUnsigned(bytes, 1);
   putByte(bytes, pcRelative32);
-  const int32_t depth = unwinding.depthOnEntry();
-  putNote(bytes,
-          {0, FrameNote::Kind::Base, unwinding.dwarfNumber(target.registerFile().stackPointer), depth});
-  if (depth != 0) putNote(bytes, {0, FrameNote::Kind::Saved, unwinding.returnColumn, -depth});
+  const UnwindState entry = unwindStateOnEntry(target);
+  putNote(bytes, {0, FrameNote::Kind::Base, unwinding.dwarfNumber(entry.base), entry.offset});
+  if (entry.offset != 0) putNote(bytes, {0, FrameNote::Kind::Saved, unwinding.returnColumn, -entry.offset});
   closeEntry(bytes, start);
 }
 

@@ -29,11 +29,6 @@ void refuseForbiddenCalls(const Function& function) {
   }
 }
 
-void markAsOfFrame(Function& function, size_t first) {
-  for (InstructionId id(first); id.index < function.instructionCount(); id.index++)
-    function[id].flags |= Instruction::OfFrame;
-}
-
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
@@ -62,16 +57,11 @@ void assignRegisters(Function& function, PassContext& context) {
   function.isSsa = false;
   function.isAllocated = true;
   if (original) checkAllocation(*original, function);
-  // Its author has written the frame, with any of these.
-  if (!function.asksForFrame()) markAsOfFrame(function, 0);
 }
 
 void buildFrame(Function& function, PassContext& context) {
   if (!function.isAllocated) assignRegisters(function, context);
-  if (!function.asksForFrame()) return;
-  const size_t bodySize = function.instructionCount();
-  function.isa->target->buildFrame(function, context);
-  markAsOfFrame(function, bodySize);
+  if (function.asksForFrame()) function.isa->target->buildFrame(function, context);
 }
 
 }  // namespace usm::passes

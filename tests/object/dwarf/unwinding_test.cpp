@@ -1,6 +1,7 @@
-// Exceptions are thrown through frames of every kind, and the catcher's callee-saved registers have to be
-// intact.
+// Unwind tables for frames of every kind.
 #include <fmt/core.h>
+
+#include <map>
 
 #include "tests/support/targets.h"
 #include "tests/support/tool_fixture.h"
@@ -61,10 +62,36 @@ std::string frames() {
   return text;
 }
 
+// Those that no test has the stack for, or that take a function's options.
+std::string rarerFrames(const std::string& target) {
+  std::vector<std::string> options{"", "framepointer", "stackalign #64"};
+  if (target != "riscv64") options.emplace_back("branchtargets");
+  if (target == "aarch64") options.insert(options.end(), {"signreturn", "signreturn.nonleaf bkey"});
+  std::string text;
+  size_t count = 0;
+  for (const std::string& option : options) {
+    for (const char* const memory : {"slot $64 #8", "slot $64 #5000", "slot $64 #40000008", "alloca %n"}) {
+      text += fmt::format(
+          "{} func $64 @rare{} $64 %n {{\njp %n .on\nret %n\n.on\n$64 %p = {} $64 #8\n"
+          "$64 %r = call @next %p\njn %r .other\nret %r\n.other\n%r = add %r %n\nret %r\n}}\n",
+          option, count++, memory);
+    }
+  }
+  // -O2 gives the early return no frame, and each case a copy of the dispatch.
+  text +=
+      "func $64 @dispatch $64 %n {\njp %n .loop\nret %n\n.loop\n$64 %code = load volatile @cell\nswitch "
+      "%code .out";
+  for (int i = 0; i < 16; i++) text += fmt::format(" $64 #{0} .case{0}", i);
+  for (int i = 0; i < 16; i++)
+    text += fmt::format("\n.case{0}\n$64 %r{0} = call @next $64 #{0}\n%n = mul %n %r{0}\nj .loop", i);
+  return text + "\n.out\nret %n\n}\n";
+}
+
 class Unwinding : public ToolFixture, public testing::WithParamInterface<std::string> {};
 INSTANTIATE_TEST_SUITE_P(Targets, Unwinding, testing::ValuesIn(builtTargets()),
                          [](const auto& it) { return it.param; });
 
+// The catcher's callee-saved registers have to be intact.
 TEST_P(Unwinding, AnExceptionPassesThroughEveryKindOfFrame) {
   const Toolchain tools = Toolchain::of(GetParam());
   const std::string compiler = GetParam() + "-linux-gnu-g++";
@@ -79,6 +106,34 @@ TEST_P(Unwinding, AnExceptionPassesThroughEveryKindOfFrame) {
       EXPECT_EQ(result.output, "0000000") << level << product << result;
     }
   }
+}
+
+// Finished code that is read back has lost what the frame builder stated, so its tables are inferred from the
+// instructions.
+TEST_P(Unwinding, WhatTheFrameBuilderStatesIsWhatTheInstructionsDo) {
+  folder.write("frames.usm", frames() + rarerFrames(GetParam()));
+  const auto stepsOf = [&](const std::string& file) {
+    return shell("grep -E '^\\s(\\.cfi|[a-z])' " + file + " | sed -E 's/\\.LBB\\w+/L/g'").output;
+  };
+  for (const std::string level : {"O0", "O2"}) {
+    ASSERT_SUCCEEDS(tool({"-t", GetParam(), "-" + level, "-S", "frames.usm", "-o", "stated.s"}));
+    ASSERT_SUCCEEDS(tool({"-t", GetParam(), "--passes", level, "frames.usm", "-o", "finished.usm"}));
+    ASSERT_SUCCEEDS(tool({"-S", "finished.usm", "-o", "inferred.s"}));
+    EXPECT_THAT(stepsOf("stated.s"), testing::HasSubstr(".cfi_offset"));
+    EXPECT_EQ(stepsOf("stated.s"), stepsOf("inferred.s")) << level;
+  }
+}
+
+// The jump back arrives with a deeper stack each time.
+TEST_P(Unwinding, StopsAtAWrittenFrameThatCannotBeFollowed) {
+  const std::map<std::string, std::string> growth{{"x86_64", "pushq %rax\njmp"},
+                                                  {"aarch64", "%sp = sub %sp $64 #16\nb"},
+                                                  {"riscv64", "%sp = addi %sp $64 #-16\nj"}};
+  folder.write("a.usm", fmt::format("isa {}\nfunc @f {{\nnop\n.again\n{} .again\n}}\n", GetParam(),
+                                    growth.at(GetParam())));
+  const ProcessResult result = tool({"-S", "a.usm", "-o", "-"});
+  EXPECT_THAT(result.output, testing::HasSubstr(".cfi_undefined")) << result;
+  EXPECT_THAT(result.output, testing::Not(testing::HasSubstr(".cfi_def_cfa")));
 }
 
 }  // namespace

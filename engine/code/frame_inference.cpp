@@ -1,4 +1,6 @@
-#include "engine/code/frame_tracker.h"
+// Interprets each block once, in the steps that the target describes. All paths into a block have to agree on
+// where the frame is, and a register has to be saved in the same place on every path.
+#include "engine/code/frame_inference.h"
 
 #include <utility>
 
@@ -6,10 +8,11 @@
 
 namespace usm {
 
-bool FrameTracker::analyse(const Function& function) {
+bool FrameInference::run(const Function& function) {
   const RegisterFile& file = function.isa->target->registerFile();
   function_ = &function;
   unwinding_ = function.isa->target->unwinding;
+  if (unwinding_->describe == nullptr) return false;
   stackPointer_ = file.stackPointer;
   framePointer_ = file.framePointer;
   preserved_ = file.conventions[function.signature().convention].preserved | maskOf(unwinding_->link);
@@ -19,20 +22,22 @@ bool FrameTracker::analyse(const Function& function) {
   return follow();
 }
 
-bool FrameTracker::follow() {
+bool FrameInference::follow() {
   const Function& function = *function_;
-  placed_ = 0;
-  pointer_ = {};
+  everSaved_ = 0;
   signsWithKeyB_ = false;
-  states_.assign(function.blockCount());
+  starts_.assign(function.blockCount());
+  after_.assign(function.instructionCount());
   pending_.clear();
-  reach(function.entry(), onEntry());
+  reach(function.entry(), {.stackDepth = unwinding_->depthOnEntry()});
   while (!pending_.empty()) {
     const Block& block = function[pending_.back()];
-    State state = states_[pending_.back()];
+    State state = starts_[pending_.back()];
     pending_.pop_back();
+    pointer_ = {};
     for (InstructionId id = block.first; id != block.last; id = function[id].next) {
-      if ((function[id].flags & Instruction::OfFrame) != 0 && !apply(id, state)) return false;
+      if (!apply(id, state)) return false;
+      after_[id] = summaryOf(state);
     }
     for (const Operand& use : function.uses(block.last)) {
       if (use.isBlock() && !reach(use.block(), state)) return false;
@@ -42,8 +47,8 @@ bool FrameTracker::follow() {
 }
 
 // Under a frame pointer, the stack pointer may differ from path to path.
-bool FrameTracker::reach(BlockId block, const State& state) {
-  State& known = states_[block];
+bool FrameInference::reach(BlockId block, const State& state) {
+  State& known = starts_[block];
   if (known.isReached()) {
     return known.saved == state.saved && known.isSigned == state.isSigned &&
            known.frameDepth == state.frameDepth &&
@@ -54,17 +59,26 @@ bool FrameTracker::reach(BlockId block, const State& state) {
   return true;
 }
 
-int64_t FrameTracker::depthOf(MachineRegister reg, const State& state) const {
+int64_t FrameInference::depthOf(MachineRegister reg, const State& state) const {
   return reg == stackPointer_ ? state.stackDepth : reg == framePointer_ ? state.frameDepth : unknown;
 }
 
-void FrameTracker::setDepth(MachineRegister reg, int64_t depth, State& state) const {
+void FrameInference::setDepth(MachineRegister reg, int64_t depth, State& state) const {
   const int32_t kept = depth >= 0 && depth <= INT32_MAX ? static_cast<int32_t>(depth) : unknown;
   if (reg == stackPointer_) state.stackDepth = kept;
   if (reg == framePointer_) state.frameDepth = kept;
 }
 
-bool FrameTracker::apply(InstructionId id, State& state) {
+UnwindState FrameInference::summaryOf(const State& state) const {
+  if (!state.isReached()) return {};
+  const bool usesFramePointer = state.frameDepth != unknown;
+  return {.base = usesFramePointer ? framePointer_ : stackPointer_,
+          .isSigned = state.isSigned,
+          .offset = usesFramePointer ? state.frameDepth : state.stackDepth,
+          .saved = state.saved};
+}
+
+bool FrameInference::apply(InstructionId id, State& state) {
   steps_.clear();
   unwinding_->describe(*function_, id, steps_);
   RegisterMask set = 0;
@@ -75,6 +89,12 @@ bool FrameTracker::apply(InstructionId id, State& state) {
     const int64_t baseDepth = goesOn ? earlier.depth : depthOf(base, state);
     const int64_t depth = baseDepth == unknown || !fitsSigned(offset, 32) ? unknown : baseDepth - offset;
     const RegisterMask mask = maskOf(reg);
+    // While the stack pointer moves in steps, only their limit tells where the frame is.
+    if (kind == FrameStep::Kind::Probe && goesOn && state.frameDepth == unknown) {
+      UnwindState& before = after_[(*function_)[id].previous];
+      before.base = base;
+      before.offset = earlier.depth;
+    }
     if (kind == FrameStep::Kind::Sign) {
       state.isSigned = !state.isSigned;
       signsWithKeyB_ = offset != 0;
@@ -85,11 +105,11 @@ bool FrameTracker::apply(InstructionId id, State& state) {
         pointer_ = {reg, static_cast<int32_t>(depth)};
     } else if (kind == FrameStep::Kind::Restore) {
       setDepth(reg, unknown, state);
-      if ((state.saved & mask) != 0 && places_[reg] == -depth) restored |= mask;
+      if ((state.saved & mask) != 0 && saveOffsets_[reg] == -depth) restored |= mask;
     } else if ((mask & preserved_ & ~state.saved) != 0 && depth > 0 && depth <= INT32_MAX && depth % 8 == 0) {
-      if ((placed_ & mask) != 0 && places_[reg] != -depth) return false;
-      places_[reg] = static_cast<int32_t>(-depth);
-      placed_ |= mask;
+      if ((everSaved_ & mask) != 0 && saveOffsets_[reg] != -depth) return false;
+      saveOffsets_[reg] = static_cast<int32_t>(-depth);
+      everSaved_ |= mask;
       state.saved |= mask;
     }
   }

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/ir/function.h"
+
+namespace usm {
+
+// Something that an instruction does, which may be part of a prologue or an epilogue.
+struct FrameStep {
+  enum class Kind : uint8_t {
+    Set,      // reg = base + offset
+    Save,     // the eight bytes at base + offset = reg
+    Restore,  // reg = those bytes
+    Probe,    // reg, the stack pointer, goes down in steps to base, which the previous instruction has set
+    Sign,     // signs the return address, or authenticates it. The offset is 1 for Arm's key B
+  };
+  Kind kind;
+  MachineRegister reg;
+  MachineRegister base;
+  int64_t offset;
+};
+
+// What unwind tables need to know of a target.
+struct Unwinding {
+  uint8_t (*dwarfNumber)(MachineRegister) = nullptr;
+  uint8_t returnColumn = 0;
+  MachineRegister link = noMachineRegister;  // none: a call pushes the return address
+  // Appends the steps of a finished instruction in their order, or none if it is of another kind. Only
+  // machine code whose author has written the frame needs it. Without it, unwinding stops at such a function.
+  void (*describe)(const Function&, InstructionId, std::vector<FrameStep>&) = nullptr;
+
+  int32_t depthOnEntry() const { return link == noMachineRegister ? 8 : 0; }
+};
+
+// Of a function of the target.
+UnwindState unwindStateOnEntry(const Target& target);
+
+}  // namespace usm
