@@ -58,7 +58,7 @@ AbstractMachine::AbstractMachine(const Listing& listing)
       file_(*listing.registers),
       conventions_(listing.syntax->conventions),
       entryStack_(Value::entryOf(file_.stackPointer)),
-      arguments_(maskOf(file_.arguments[0]) | maskOf(file_.arguments[1]) | conventions_.hiddenArguments) {
+      arguments_(file_.cConvention().argumentMask() | conventions_.hiddenArguments) {
   slots_.reserve(listing.mentions.size());
   for (const Mention& mention : listing.mentions) slots_.push_back(mention.reg);
 }
@@ -320,7 +320,7 @@ void AbstractMachine::assumeEqual(StatementId comparison, MachineState& state) c
 }
 
 void AbstractMachine::callByConvention(StatementId id, RegisterMask unclobbered, MachineState& state) {
-  const RegisterMask results = maskOf(file_.results[0]) | maskOf(file_.results[1]);
+  const RegisterMask results = file_.cConvention().resultMask();
   for (size_t i = 0; i < file_.registers.size(); i++) {
     const auto reg = static_cast<MachineRegister>(i);
     if (reg == file_.stackPointer || (maskOf(reg) & unclobbered) != 0) continue;
@@ -377,8 +377,8 @@ void AbstractMachine::callBySummary(StatementId id, const Summary& callee, const
 bool AbstractMachine::call(StatementId id, const Summary* callee, MachineState& state, bool isTail) {
   const Value stack = state.registers[file_.stackPointer].plus(isTail ? returnAddressBytes() : 0);
   if (listing_.statements[id].control.callsDescriptor) {
-    state.registers[file_.results[0][0]] = {.origin = id};
-    touched |= maskOf(file_.results[0][0]);
+    state.registers[file_.cConvention().results[0][0]] = {.origin = id};
+    touched |= maskOf(file_.cConvention().results[0][0]);
     return true;
   }
   std::erase_if(state.cells, [&](const MachineState::Cell& cell) {

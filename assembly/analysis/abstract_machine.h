@@ -64,7 +64,7 @@ class AbstractMachine {
   int returnAddressBytes() const { return static_cast<int>(conventions_.returnAddressBytes()); }
   ByteMask allBytesOf(size_t reg) const;
   // Those that must be restored, and those that are passed.
-  RegisterMask preserved() const { return file_.calleeSaved | conventions_.alwaysDefined; }
+  RegisterMask preserved() const { return file_.cConvention().preserved | conventions_.alwaysDefined; }
   RegisterMask arguments() const { return arguments_; }
 
   Listener* listener = nullptr;

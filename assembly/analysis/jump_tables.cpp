@@ -109,11 +109,12 @@ JumpTables::Source JumpTables::apply(StatementId id, Sources& sources) {
     }
   }
   if (isCall(statement.control.flow)) {
-    for (const MachineRegister reg : RegistersIn{~listing_.registers->calleeSaved}) {
+    for (const MachineRegister reg : RegistersIn{~listing_.registers->cConvention().preserved}) {
       // It may survive all the same, if the compiler knows the callee.
       if (!map_.targetOf(statement)) sources[reg] = {};
     }
-    for (const MachineRegister reg : listing_.registers->results[0]) sources[reg].isMixed = true;
+    for (const MachineRegister reg : listing_.registers->cConvention().results[0])
+      sources[reg].isMixed = true;
     return {};
   }
   for (const Mention& mention : listing_.mentionsOf(statement)) {

@@ -145,7 +145,7 @@ void AddedFrame::findArgumentAccesses() {
     extendsArguments |= returnAddressBytes_ == 0 && step.kind == Step::Kind::Store && address == -8 &&
                         step.right != noMention && !listing_.mentionsOf(statement)[step.right].isVirtual() &&
                         (maskOf(listing_.mentionsOf(statement)[step.right].reg) &
-                         (file.calleeSaved | maskOf(syntax_.conventions.link))) == 0;
+                         (file.cConvention().preserved | maskOf(syntax_.conventions.link))) == 0;
     if (known.offset > 0 ? !isAbove : !isAbove && isAccess(step) && address + step.size > 0)
       obstruct(known.statement, "this reaches into both its own frame and the caller's");
     if (known.offset <= 0 && isAbove) displaced_.push_back(known.statement);
@@ -215,7 +215,7 @@ void AddedFrame::addSpill(Insertions& lines, uint32_t position, MachineRegister 
 // Without the author's directives, ours are the whole truth only if the author has no frame.
 bool AddedFrame::canDescribeAlone() const {
   const RegisterMask ofFrame = maskOf(listing_.registers->stackPointer) | maskOf(syntax_.conventions.link) |
-                               listing_.registers->calleeSaved;
+                               listing_.registers->cConvention().preserved;
   const auto [first, last] = std::ranges::minmax(routine_.instructions);
   size_t count = 0;
   for (StatementId id = first; id <= last; id.index++) {

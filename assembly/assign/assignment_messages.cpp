@@ -63,7 +63,7 @@ void refuseShortage(const Listing& listing, const Variables& variables, const We
   for (const WebId id : shortage.live) {
     const WebbedRoutine::Web& web = code.webs[id];
     const bool isCallers = !web.isMentioned && (maskOf(static_cast<MachineRegister>(web.variable)) &
-                                                listing.registers->calleeSaved) != 0;
+                                                listing.registers->cConvention().preserved) != 0;
     if (isCallers || ++count > mostNames) continue;
     names += (names.empty() ? "" : ", ") + nameOf(listing, variables, web.variable);
   }

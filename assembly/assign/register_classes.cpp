@@ -18,13 +18,13 @@ RegisterClasses::RegisterClasses(const Listing& listing) {
   usable = tracked & ~conventions.ofThePlatform;
   framePointer = maskOf(file.framePointer);
   linkerScratch = conventions.linkerScratch;
-  calleeSaved = tracked & file.calleeSaved;
+  calleeSaved = tracked & file.cConvention().preserved;
   scratch = tracked & ~calleeSaved;
-  arguments = maskOf(file.arguments[0]) | maskOf(file.arguments[1]) |
-              (conventions.hiddenArguments & file.hiddenArguments);
+  arguments =
+      file.cConvention().argumentMask() | (conventions.hiddenArguments & file.cConvention().hiddenArguments);
   lowByteArguments = conventions.lowByteArguments;
-  results = maskOf(file.results[0]) | maskOf(file.results[1]);
-  firstResult = maskOf(file.results[0][0]);
+  results = file.cConvention().resultMask();
+  firstResult = maskOf(file.cConvention().results[0][0]);
   wholeVector = lowBytes(conventions.vectorBytes);
 }
 
