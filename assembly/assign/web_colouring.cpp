@@ -59,7 +59,7 @@ class Colourer {
   };
 
   MachineRegister shifted(MachineRegister reg, unsigned distance) const {
-    return static_cast<MachineRegister>(reg / cycle_ * cycle_ + (reg + distance) % cycle_);
+    return static_cast<MachineRegister>((reg & -cycle_) | ((reg + distance) & (cycle_ - 1)));
   }
 
   void formUnits(const InterferenceGraph& graph) {

@@ -23,7 +23,7 @@ struct InterferenceGraph {
   std::vector<Node> nodes;  // best in the order of the program
   // The second has the register after the first's, among an aligned `cycle` that wrap around.
   std::vector<std::pair<uint32_t, uint32_t>> sequences;
-  unsigned cycle = 64;
+  unsigned cycle = 64;  // a power of two
 };
 
 struct Colouring {
