@@ -151,7 +151,7 @@ Job::Job(const Source& source, Product product, const Options& jobOptions)
   chooseTarget(isCode(product));
   planPasses(product);
   chooseTarget(pipeline.needsTarget());
-  if (pipeline.needsTarget()) runtime::declare(module);
+  if (pipeline.needsTarget()) runtime::declare(module, pipeline.machine->target());
   watchPasses();
 }
 

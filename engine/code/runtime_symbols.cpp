@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/plugin/target.h"
+
 namespace usm::runtime {
 namespace {
 
@@ -24,11 +26,13 @@ void forEachName(Group group, Precision widest, Visit visit) {
   }
 }
 
+void declareAndKeep(Module& module, std::string_view name) {
+  Symbol& symbol = module.symbols[module.intern(name, {})];
+  symbol.isKept |= symbol.isDefined;
+}
+
 void declareAndKeep(Module& module, Group group) {
-  forEachName(group, Precision::Double, [&](std::string_view name) {
-    Symbol& symbol = module.symbols[module.intern(name, {})];
-    symbol.isKept |= symbol.isDefined;
-  });
+  forEachName(group, Precision::Double, [&](std::string_view name) { declareAndKeep(module, name); });
 }
 
 }  // namespace
@@ -37,7 +41,7 @@ void declare(Module& module, Group group, Precision widest) {
   forEachName(group, widest, [&](std::string_view name) { module.intern(name, {}); });
 }
 
-void declare(Module& module) {
+void declare(Module& module, const Target& target) {
   bool hasThreadLocals = false;
   bool protectsStack = false;
   for (const Symbol& symbol : module.symbols) {
@@ -48,6 +52,8 @@ void declare(Module& module) {
   if (hasThreadLocals) declareAndKeep(module, Group::ThreadLocals);
   if (protectsStack) declareAndKeep(module, Group::StackProtector);
   if (module.mayHaveWideIntegers) declareAndKeep(module, Group::WideIntegers);
+  if (module.mayHaveWideIntegers && !target.compareAndSwap128.empty())
+    declareAndKeep(module, target.compareAndSwap128);
 }
 
 SymbolId calleeFor(const Module& module, std::string_view name, Location location) {

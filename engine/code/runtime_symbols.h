@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/ir/isa.h"
 #include "engine/ir/module.h"
 
 // The one table of library calls: the functions that generated code may call although the input does not
@@ -96,7 +97,7 @@ USM_RUNTIME_SYMBOLS(USM_ROUTINE, USM_FAMILY)
 
 // Declares what selection may call for this module. Where the module defines such a routine itself, as a C
 // library or libgcc does, the definition is kept, since no pass over the module can see those calls.
-void declare(Module& module);
+void declare(Module& module, const Target& target);
 // For a reader: declares a group, with the members of its families up to `widest`.
 void declare(Module& module, Group group, Precision widest);
 

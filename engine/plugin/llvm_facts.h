@@ -39,7 +39,7 @@ struct LlvmFacts {
     bool packsFloats = false;  // C would put two floats into one register, so each is widened to a $f64
   } results;
 
-  // For intrinsics and atomics.
+  // For intrinsics.
 
   uint8_t variadicListSize = 8;  // sizeof(va_list)
   // What fegetround gives for rounding towards zero, to nearest, upwards, downwards and, if the hardware has
@@ -49,9 +49,6 @@ struct LlvmFacts {
   std::string_view cacheFlushRoutine;
   // A misaligned access may have to be emulated by the system, so a volatile copy makes none.
   bool mayTrapOnMisalignment = false;
-  // For atomics of 128 bits: a sequentially consistent compare and swap. It gets the expected value, the new
-  // one and the address, and gives the old value. Empty if those atomics are refused.
-  std::string_view pairSwapRoutine;
 
   // For attributes and module flags.
 

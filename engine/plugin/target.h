@@ -32,6 +32,9 @@ struct Target {
   size_t jumpRow = 0;                   // as Isa::jumpRow
   // The words that may follow a symbol in machine code, as in `@x :got`, by Operand::detail.
   std::span<const std::string_view> symbolModifiers;
+  // The library routine on which atomics of 128 bits are built: a sequentially consistent compare and swap.
+  // It gets the expected value, the new one and the address, and gives the old value. Empty refuses them.
+  std::string_view compareAndSwap128;
 
   // From the build: the target that this one is a copy of, whose own tests hold for it too. May be empty.
   std::string_view original;

@@ -37,7 +37,6 @@ constexpr LlvmFacts llvmFacts{
     .variadicListSize = 32,
     .roundingModes = roundingModes,
     .cacheFlushRoutine = "__clear_cache",
-    .pairSwapRoutine = "__aarch64_cas16_acq_rel",
     .abiName = "aapcs",
     .protections = protections,
     .protectionProperty = GNU_PROPERTY_AARCH64_FEATURE_1_AND,

@@ -24,6 +24,7 @@ Target describeTarget() {
       .platforms = platforms,
       .jumpRow = rowFor(Op::B),
       .symbolModifiers = modifier::names,
+      .compareAndSwap128 = "__aarch64_cas16_acq_rel",
   };
 }
 

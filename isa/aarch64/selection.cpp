@@ -532,7 +532,7 @@ class ArmSelector final : public Selector {
 
 void selectInstructions(Function& function, PassContext& context) {
   context.workspace.scratch<ArmSelector>().run(
-      function, {&registerFile(), &callingConvention(), nullptr, {atomicSupportFor}}, context);
+      function, {&registerFile(), &callingConvention(), nullptr, atomicSupportFor}, context);
 }
 
 }  // namespace usm::aarch64

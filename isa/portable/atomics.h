@@ -3,7 +3,8 @@
 #include <array>
 #include <string_view>
 
-#include "isa/portable/builder.h"
+#include "engine/ir/function.h"
+#include "isa/portable/opcodes.h"
 
 // The orderings of atomic instructions, which are those of C11, and their words in USM text.
 namespace usm::portable {
@@ -30,9 +31,6 @@ Ordering orderingOfCas(Ordering success, Ordering failure, Location location);
 
 // Fails unless the instruction's opcode can have its ordering.
 void verifyOrdering(const Function& function, InstructionId atomic);
-
-// What an update leaves in memory.
-Operand updatedValue(const Builder& builder, Opcode update, const Operand& old, const Operand& operand);
 
 constexpr std::string_view singleThreadWord = "singlethread";
 constexpr std::string_view wordFor(Ordering ordering) {

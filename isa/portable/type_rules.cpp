@@ -261,7 +261,8 @@ class InstructionCheck {
     const Operand& value = opcode == AtomicStore ? uses_[1] : defs_[0];
     if (takesIntegers(opcode)) integer(value);
     const unsigned bits = bitsOf(value.type);
-    expect(bits >= 8 && bits <= 64 && std::has_single_bit(bits), value, "$8, $16, $32 or $64, or a float,");
+    expect(bits >= 8 && bits <= 128 && std::has_single_bit(bits), value,
+           "$8, $16, $32 or $64 (or $128, or a float)");
     address(uses_[0]);
     for (const Operand& use : uses_.subspan(1)) same(use, value.type);
   }

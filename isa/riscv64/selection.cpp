@@ -373,7 +373,7 @@ class RiscvSelector final : public Selector {
 
 void selectInstructions(Function& function, PassContext& context) {
   context.workspace.scratch<RiscvSelector>().run(
-      function, {&registerFile(), &callingConvention(), expand, {atomicSupportFor}}, context);
+      function, {&registerFile(), &callingConvention(), expand, atomicSupportFor}, context);
 }
 
 }  // namespace usm::riscv64

@@ -627,7 +627,7 @@ class X86Selector final : public Selector {
 
 void selectInstructions(Function& function, PassContext& context) {
   context.workspace.scratch<X86Selector>().run(
-      function, {&registerFile(), &callingConvention(), expand, {atomicSupportFor}}, context);
+      function, {&registerFile(), &callingConvention(), expand, atomicSupportFor}, context);
 }
 
 }  // namespace usm::x86_64

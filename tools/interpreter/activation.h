@@ -50,6 +50,7 @@ class Activation {
   void perform(const Step& step);
 
   // atomics.cpp
+  uint8_t* atomicAddressOf(const Step& step, unsigned size) const;
   void performAtomic(const Step& step);
 
   // wide_instructions.cpp

@@ -56,12 +56,17 @@ int64_t accessAtomically(Opcode opcode, Type type, uint8_t* address, const std::
 
 }  // namespace
 
+uint8_t* Activation::atomicAddressOf(const Step& step, unsigned size) const {
+  uint8_t* const address = addressIn(step.uses[0]);
+  if (numberOf(address) % size != 0)
+    machine_.stop(step.location, "the address of an atomic access is not aligned to its size");
+  return address;
+}
+
 void Activation::performAtomic(const Step& step) {
   if (step.opcode == portable::Fence) return std::atomic_thread_fence(std::memory_order_seq_cst);
   const Type type = step.defCount != 0 ? step.defs[0].type : step.uses[1].type;
-  uint8_t* const address = addressIn(step.uses[0]);
-  if (numberOf(address) % bytesOf(type) != 0)
-    machine_.stop(step.location, "the address of an atomic access is not aligned to its size");
+  uint8_t* const address = atomicAddressOf(step, bytesOf(type));
   std::array<int64_t, 2> values{};
   for (uint32_t i = 1; i < step.useCount; i++) values.at(i - 1) = read(step.uses[i]);
   constexpr std::array bySize{accessAtomically<uint8_t>, accessAtomically<uint16_t>,

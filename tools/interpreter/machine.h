@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 
 #include "object/jit/image.h"
 #include "object/jit/thread_local_storage.h"
@@ -53,6 +54,7 @@ struct Machine {
   std::vector<Callee> callees;  // by rising address
   const Image* image = nullptr;
   ThreadLocalStorage stacks;
+  std::mutex wideAtomicsLock;
   std::function<void(const CompileError&)> onFault;
 };
 

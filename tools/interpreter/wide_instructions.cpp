@@ -1,6 +1,7 @@
 // What an instruction does if it has an integer of more than 64 bits. It computes the exact result, and
 // wraps that. Nothing here is shared with the legaliser, for which the interpreter is an oracle.
 #include <cinttypes>
+#include <csignal>
 #include <cstdio>
 #include <functional>
 
@@ -95,6 +96,7 @@ class Activation::WideStep {
   void run() {
     if (isChecked(opcode_)) return computeChecked();
     if (isDivision(opcode_)) return divide();
+    if (isAtomic(opcode_)) return accessAtomically();
     if (isConditionalJump(opcode_))
       return activation_.jump(step_.uses[holdsBetween(comparisonOf(opcode_), use(0), number(0)) ? 1 : 2]);
     switch (opcode_) {
@@ -209,6 +211,45 @@ class Activation::WideStep {
 
   void store() const {
     std::memcpy(activation_.addressIn(step_.uses[0]), use(1).words(), bytesOf(step_.uses[1].type));
+  }
+
+  // What an atomic instruction leaves in memory.
+  BigInteger valueAfter(const BigInteger& old) const {
+    const BigInteger operand = opcode_ == AtomicLoad ? old : use(1);
+    switch (opcode_) {
+      case CompareAndSwap: return old == operand ? use(2) : old;
+      case AtomicAdd: return old + operand;
+      case AtomicSub: return old - operand;
+      case AtomicAnd: return old.combined(operand, std::bit_and());
+      case AtomicOr: return old.combined(operand, std::bit_or());
+      case AtomicXor: return old.combined(operand, std::bit_xor());
+      case AtomicNand: return number(-1) - old.combined(operand, std::bit_and());
+      case AtomicMin:
+      case AtomicUMin: return std::min(old, operand);
+      case AtomicMax:
+      case AtomicUMax: return std::max(old, operand);
+      default: return operand;
+    }
+  }
+
+  // The host may have no atomic of this width, so a lock stands in. No signal handler may run while it is
+  // held.
+  void accessAtomically() const {
+    constexpr size_t bytes = 16;
+    uint8_t* const address = activation_.atomicAddressOf(step_, bytes);
+    sigset_t all;
+    sigset_t blocked;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &blocked);
+    {
+      const std::lock_guard lock(activation_.machine_.wideAtomicsLock);
+      BigInteger old = number(0);
+      std::memcpy(old.words(), address, bytes);
+      old = old.wrapped(8 * bytes, isSignedOperation(opcode_));
+      if (const BigInteger left = valueAfter(old); left != old) std::memcpy(address, left.words(), bytes);
+      if (step_.defCount != 0) give(old);
+    }
+    pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
   }
 
   void takeVariadic() const {

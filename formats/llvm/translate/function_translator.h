@@ -199,8 +199,6 @@ class FunctionTranslator {
   void removeLifetimeMarkers();
   void checkAtomic(const IrType* type, const MemoryAccess& access) const;
   void addAtomic(Opcode opcode, OperandList defs, OperandList uses, const MemoryAccess& access) const;
-  Operand swapPair(const Operand& address, const Operand& expected, const Operand& desired) const;
-  Operand updatePair(Opcode update, const Operand& address, const Operand& operand) const;
   Value callAt(const Operand& address, const Global* global, const IrCall& call);
 
   const ModuleContext& context_;

@@ -288,7 +288,6 @@ void GlobalTranslator::finish() {
   // No declaration tells whether a body has such arithmetic, and the bodies are read by threads.
   runtime::declare(module_, runtime::Group::WideIntegers, runtime::Precision::Quadruple);
   runtime::declare(module_, runtime::Group::FloatArithmetic, runtime::Precision::Quadruple);
-  if (!context_.facts.pairSwapRoutine.empty()) module_.intern(context_.facts.pairSwapRoutine, {});
 }
 
 }  // namespace usm::llvm

@@ -14,6 +14,8 @@
 
 #include <algorithm>
 
+#include "engine/code/runtime_symbols.h"
+#include "engine/plugin/target.h"
 #include "isa/portable/atomics.h"
 
 namespace usm::portable {
@@ -27,17 +29,40 @@ void addFence(const Builder& builder, Ordering ordering) {
 
 Builder builderAfter(const Builder& at) { return Builder::justAfter(*at.function, at.block, at.before); }
 
+// What an update leaves in memory.
+Operand updatedValue(const Builder& builder, Opcode update, const Operand& old, const Operand& operand) {
+  const auto keepIf = [&](Opcode comparison) {
+    const Operand chosen = builder.select(builder.binary(comparison, old, operand), old, operand);
+    // A NaN loses to any number. If `old` is one, the comparison has failed.
+    return isFloat(old.type) ? builder.select(builder.binary(Unordered, operand, operand), old, chosen)
+                             : chosen;
+  };
+  switch (update) {
+    case AtomicAdd: return builder.binary(Add, old, operand);
+    case AtomicSub: return builder.binary(Sub, old, operand);
+    case AtomicAnd: return builder.binary(And, old, operand);
+    case AtomicOr: return builder.binary(Or, old, operand);
+    case AtomicXor: return builder.binary(Xor, old, operand);
+    case AtomicNand: return builder.binary(Xor, builder.binary(And, old, operand), -1);
+    case AtomicMin: return keepIf(Lt);
+    case AtomicMax: return keepIf(Gt);
+    case AtomicUMin: return keepIf(ULt);
+    case AtomicUMax: return keepIf(UGt);
+    default: return operand;
+  }
+}
+
 }  // namespace
 
-void AtomicLowering::start(Function& function, const NativeAtomics& native) {
+void AtomicLowering::start(Function& function, AtomicSupportFor supportFor) {
   function_ = &function;
-  native_ = native;
+  supportFor_ = supportFor;
   updates_.clear();
 }
 
 AtomicSupport AtomicLowering::supportFor(Opcode opcode, Type type, Ordering ordering) const {
-  if (isFloat(type) || native_.supportFor == nullptr) return AtomicSupport::None;
-  return native_.supportFor(opcode, type, ordering);
+  if (isFloat(type) || supportFor_ == nullptr) return AtomicSupport::None;
+  return supportFor_(opcode, type, ordering);
 }
 
 // For the instructions that only move values.
@@ -95,6 +120,47 @@ void AtomicLowering::lower(const Builder& at) {
   const AtomicSupport support = supportFor((*function_)[id].opcode, operand.type, ordering);
   if (support != AtomicSupport::Selected)
     updates_.push_back({at.block, id, support == AtomicSupport::SelectedIfUnused});
+}
+
+void AtomicLowering::callWideSwap(InstructionId cas) const {
+  Function& function = *function_;
+  const SymbolId routine =
+      runtime::calleeFor(function.module(), function.isa->target->compareAndSwap128, function[cas].location);
+  const auto uses = function.uses(cas);
+  function.setOperands(cas, {function.defs(cas)[0]}, {Operand::of(routine), uses[1], uses[2], uses[0]});
+  function[cas].opcode = Call;
+  function.setRecord(cas, CallSite());
+}
+
+// No plain access of this width is indivisible. So a load swaps zero for zero, and a store is a swap.
+void AtomicLowering::lowerWideOnes() {
+  Function& function = *function_;
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      Opcode& opcode = function[id].opcode;
+      if (!isAtomic(opcode) || opcode == Fence || !isWide(accessedTypeOf(function, id))) continue;
+      if (function.isa->target->compareAndSwap128.empty()) {
+        fail(function[id].location, "{} cannot compile '{}' of 128 bits", function.isa->name,
+             function.rowOf(id).name());
+      }
+      const Operand zero = Operand::immediate(accessedTypeOf(function, id), 0);
+      const Operand address = function.uses(id)[0];
+      if (opcode == AtomicLoad) {
+        opcode = CompareAndSwap;
+        function.setOperands(id, {function.defs(id)[0]}, {address, zero, zero});
+      } else if (opcode == AtomicStore) {
+        opcode = AtomicSwap;
+        function.setOperands(id, {function.addTemporary(zero.type)}, {address, function.uses(id)[1]});
+      }
+      opcode == CompareAndSwap ? callWideSwap(id) : updates_.push_back({block, id, false});
+    }
+  }
+  for (const BlockId loop : addLoops()) {
+    for (const InstructionId id : function.instructionsOf(loop)) {
+      if (function[id].opcode == CompareAndSwap) callWideSwap(id);
+    }
+  }
+  updates_.clear();
 }
 
 void AtomicLowering::keepThoseWithoutReaders() {

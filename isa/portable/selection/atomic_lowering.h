@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "engine/graph/control_flow_edits.h"
@@ -17,16 +16,16 @@ enum class AtomicSupport : uint8_t {
   PlainAccess,       // of a load or store: every plain one is ordered as strongly as this
 };
 
-// Every target selects `fence`, and `cas` of 8 to 64 bits. It may select any other atomic instruction.
-struct NativeAtomics {
-  // Is asked about integers of 8 to 64 bits, and not about relaxed loads and stores. Null always says None.
-  AtomicSupport (*supportFor)(Opcode, Type, Ordering) = nullptr;
-};
+// Every target selects `fence`, and `cas` of 8 to 64 bits. This is asked about the other atomic instructions
+// on integers of those widths, except for relaxed loads and stores. Null always says None.
+using AtomicSupportFor = AtomicSupport (*)(Opcode, Type, Ordering);
 
 // Turns the atomic instructions that a target lacks into those that it has.
 class AtomicLowering {
  public:
-  void start(Function& function, const NativeAtomics& native);
+  void start(Function& function, AtomicSupportFor supportFor);
+  // Turns those of 128 bits into calls of the target's routine. It comes before wide integers become words.
+  void lowerWideOnes();
   // Takes the instruction that `at` is before. One that may need a loop waits for `addLoops`. Those of a
   // block have to come together, and in order.
   void lower(const Builder& at);
@@ -43,11 +42,12 @@ class AtomicLowering {
   AtomicSupport supportFor(Opcode opcode, Type type, Ordering ordering) const;
   void passFloatsAsBits(const Builder& at) const;
   void lowerAccess(const Builder& at, Ordering ordering) const;
+  void callWideSwap(InstructionId cas) const;
   void keepThoseWithoutReaders();
   BlockId addLoop(BlockId block, InstructionId id);
 
   Function* function_ = nullptr;
-  NativeAtomics native_;
+  AtomicSupportFor supportFor_ = nullptr;
   std::vector<Update> updates_;
   std::vector<BlockId> bodies_;
   IdVector<BlockId, BlockId> addedAfter_;

@@ -21,7 +21,8 @@ class Lowering {
     runsInMemory_ = context.runsInMemory;
     layout_.clear();
     rerouted_.clear();
-    atomics_.start(function, rules.atomics);
+    atomics_.start(function, rules.atomicSupportFor);
+    if (function.mayHaveWideIntegers) atomics_.lowerWideOnes();
     const Location location = function.symbol().location;
     lowerWideIntegers(function, context);
     checks_.start();

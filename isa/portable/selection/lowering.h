@@ -13,7 +13,7 @@ struct LoweringRules {
   // May write, in simpler ones, an instruction that the hardware lacks, and then returns the result.
   // Called for conversions and selects, once their operands have been widened.
   Operand (*expand)(const LoweringBuilder&, Opcode, Type result, std::span<const Operand> uses) = nullptr;
-  NativeAtomics atomics;
+  AtomicSupportFor atomicSupportFor = nullptr;
 };
 
 // Reduces portable SSA to what a Selector has to match:

@@ -62,7 +62,7 @@ class Encoding : public testing::TestWithParam<std::string> {
     }
     // For the rows that take no other.
     module.symbols[module.intern("perThread", {})].isThreadLocal = true;
-    runtime::declare(module);
+    runtime::declare(module, *isa_.target);
     for (size_t i = 0, count = symbols.size(); i < count; i++) {
       for (const int64_t offset : {16, -4096, 0xFFFF0}) symbols.push_back(symbols[i].withValue(offset));
     }
