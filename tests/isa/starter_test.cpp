@@ -57,10 +57,8 @@ TEST_F(Starter, PassesTheConformanceTestsFromAMovedInstallation) {
   if (!Toolchain::of("riscv64").isAvailable()) GTEST_SKIP() << "needs riscv64's gcc and qemu";
   ASSERT_SUCCEEDS(run({"cmake", "--install", buildPath(""), "--prefix", folder.pathOf("first")}));
   std::filesystem::rename(folder.pathOf("first"), folder.pathOf("moved"));
-  // Unoptimised, the plugin builds in a fraction of the time.
   ASSERT_SUCCEEDS(
-      script("cmake -G Ninja -S $share/starter -B mine -DUSM_TARGET_NAME=mine -DCMAKE_BUILD_TYPE=None; cmake "
-             "--build mine"));
+      script("cmake -G Ninja -S $share/starter -B mine -DUSM_TARGET_NAME=mine; cmake --build mine"));
 
   const std::string usm = "usm-ssa --plugin mine/usm-mine.so";
   EXPECT_THAT(script(usm + " --list").output, HasSubstr("  mine\n"));
