@@ -3,6 +3,7 @@
 #include "engine/code/runtime_symbols.h"
 #include "engine/frame/frame_layout.h"
 #include "isa/portable/call_signatures.h"
+#include "isa/portable/selection/bit_operations.h"
 #include "isa/portable/selection/call_lowering.h"
 #include "isa/portable/selection/checked_lowering.h"
 #include "isa/portable/selection/stack_protector.h"

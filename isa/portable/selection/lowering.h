@@ -2,7 +2,6 @@
 
 #include "engine/pipeline/pass.h"
 #include "isa/portable/selection/atomic_lowering.h"
-#include "isa/portable/selection/bit_operations.h"
 #include "isa/portable/selection/calling_convention.h"
 
 namespace usm::portable {
