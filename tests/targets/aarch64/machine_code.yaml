@@ -235,3 +235,34 @@
     }
   calls:
     - {function: f, arguments: [1, 2, 4], result: 7}
+
+- name: a constant in memory is loaded through its page
+  targets: [aarch64]
+  source: |
+    isa aarch64
+    func $f64 @double {
+        $f64 %x = ldr.d [ $f64 #0.1 ]
+        ret %x
+    }
+    func $f32 @single {
+        $f32 %x = ldr.s [ $f32 #0.3 ]
+        ret %x
+    }
+  assembly:
+    aarch64:
+      lines: ["adrp x16", "[x16, :lo12:", .rodata.cst8, ".quad 0x3fb999999999999a", .rodata.cst4, ".long 0x3e99999a"]
+  calls:
+    - {function: double, result: 0.1}
+    - {function: single, result: 0.3}
+
+- name: a constant in memory cannot take the scratch register from the function
+  targets: [aarch64]
+  source: |
+    isa aarch64
+    func $64 @f $64 %n {
+        %x16 = mov %n
+        %v0 = ldr.d [ $f64 #0.1 ]
+        %n = mov %x16
+        ret %n
+    }
+  error: {line: 4, text: "needs %x16"}

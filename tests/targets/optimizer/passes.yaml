@@ -210,3 +210,60 @@
     aarch64: {lines: [cb, "sp", labs, ret, printf]}
     riscv64: {lines: [a0, "sp, sp", labs, printf]}
   calls: [{function: f, arguments: [0], result: 0}, {function: f, arguments: [4], result: 8}, {function: f, arguments: [-4], result: 0}]
+
+- name: each case of an interpreter gets its own dispatch, and all of them share one table
+  source: |
+    func $64 @f $64 %program {
+        $64 %x = $64 #1
+    .next
+        $64 %code = and %program $64 #15
+        %program = shr %program $64 #4
+        switch %code .end $64 #1 .c1 $64 #2 .c2 $64 #3 .c3 $64 #4 .c4 $64 #5 .c5 $64 #6 .c6 $64 #7 .c7 $64 #8 .c8 $64 #9 .c9 $64 #10 .c10 $64 #11 .c11 $64 #12 .c12
+    .c1
+        %x = add %x $64 #5
+        j .next
+    .c2
+        %x = mul %x $64 #3
+        j .next
+    .c3
+        %x = sub %x $64 #2
+        j .next
+    .c4
+        %x = xor %x $64 #9
+        j .next
+    .c5
+        %x = add %x $64 #70
+        j .next
+    .c6
+        %x = mul %x $64 #7
+        j .next
+    .c7
+        %x = sub %x $64 #31
+        j .next
+    .c8
+        %x = xor %x $64 #64
+        j .next
+    .c9
+        %x = add %x $64 #11
+        j .next
+    .c10
+        %x = mul %x $64 #5
+        j .next
+    .c11
+        %x = sub %x $64 #8
+        j .next
+    .c12
+        %x = xor %x $64 #21
+        j .next
+    .end
+        ret %x
+    }
+  passes: O2
+  assembly:
+    x86_64: {lines: ["jmp *", "jmp *", "jmp *", .rodata.jumps], absent: ["_c1"]}
+    aarch64: {lines: ["br x", "br x", "br x", .rodata.jumps], absent: ["_c1"]}
+    riscv64: {lines: [jr, jr, jr, .rodata.jumps], absent: ["_c1"]}
+  calls:
+    - {function: f, arguments: [0x0], result: 1}
+    - {function: f, arguments: [0x123456789abc], result: -316}
+    - {function: f, arguments: [0xcba987654321], result: 2884}
