@@ -40,6 +40,11 @@ TEST_F(Interpreter, LocatesAnUndefinedDivisionAndKeepsTheOutput) {
               "a.usm:3:3: error: the division of");
 }
 
+TEST_F(Interpreter, LocatesAMisalignedAtomic) {
+  expectError(interpretText("var @x $64\nfunc @main {\n  $32 %x = atomic.load @x +2\n  ret\n}\n"),
+              "a.usm:3:3: error: the address of an atomic access is not aligned");
+}
+
 TEST_F(Interpreter, LocatesATrapInAnExitHandler) {
   expectError(interpretText("func $32 @atexit $64\nfunc @last {\n  trap\n}\n"
                             "func @main {\n  $32 %e = call @atexit @last\n  ret\n}\n"),

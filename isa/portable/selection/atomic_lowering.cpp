@@ -54,15 +54,15 @@ Operand updatedValue(const Builder& builder, Opcode update, const Operand& old, 
 
 }  // namespace
 
-void AtomicLowering::start(Function& function, AtomicSupportFor supportFor) {
+void AtomicLowering::start(Function& function, AtomicSupportFor askTarget) {
   function_ = &function;
-  supportFor_ = supportFor;
+  askTarget_ = askTarget;
   updates_.clear();
 }
 
 AtomicSupport AtomicLowering::supportFor(Opcode opcode, Type type, Ordering ordering) const {
-  if (isFloat(type) || supportFor_ == nullptr) return AtomicSupport::None;
-  return supportFor_(opcode, type, ordering);
+  if (isFloat(type) || askTarget_ == nullptr) return AtomicSupport::None;
+  return askTarget_(opcode, type, ordering);
 }
 
 // For the instructions that only move values.

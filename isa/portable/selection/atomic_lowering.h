@@ -23,7 +23,7 @@ using AtomicSupportFor = AtomicSupport (*)(Opcode, Type, Ordering);
 // Turns the atomic instructions that a target lacks into those that it has.
 class AtomicLowering {
  public:
-  void start(Function& function, AtomicSupportFor supportFor);
+  void start(Function& function, AtomicSupportFor askTarget);
   // Turns those of 128 bits into calls of the target's routine. It comes before wide integers become words.
   void lowerWideOnes();
   // Takes the instruction that `at` is before. One that may need a loop waits for `addLoops`. Those of a
@@ -47,7 +47,7 @@ class AtomicLowering {
   BlockId addLoop(BlockId block, InstructionId id);
 
   Function* function_ = nullptr;
-  AtomicSupportFor supportFor_ = nullptr;
+  AtomicSupportFor askTarget_ = nullptr;
   std::vector<Update> updates_;
   std::vector<BlockId> bodies_;
   IdVector<BlockId, BlockId> addedAfter_;
