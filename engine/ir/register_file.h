@@ -67,17 +67,11 @@ struct RegisterFile {
 
   std::span<const MachineRegisterInfo> registers;
   PerBank<RegisterMask> allocatable{};  // with the frame pointer, which only a dynamic frame takes away
-
-  RegisterMask compact = 0;  // those with shorter encodings, if that varies
+  RegisterMask compact = 0;             // those with shorter encodings, if that varies
   MachineRegister stackPointer = noMachineRegister;
   MachineRegister framePointer = noMachineRegister;
   // By Signature::convention and CallSite::convention. The first is that of C on the target's system.
   std::span<const Convention> conventions;
-  // Those of the first.
-  RegisterMask calleeSaved = conventions.empty() ? 0 : conventions[0].preserved;
-  Convention::Registers arguments = conventions.empty() ? Convention::Registers() : conventions[0].arguments;
-  Convention::Registers results = conventions.empty() ? Convention::Registers() : conventions[0].results;
-  RegisterMask hiddenArguments = conventions.empty() ? 0 : conventions[0].hiddenArguments;
 
   const Convention& cConvention() const { return conventions[0]; }
   RegisterMask allAllocatable() const { return allocatable[0] | allocatable[1]; }
