@@ -212,8 +212,10 @@ Signature ModuleDraft::signatureOf(const usm_signature* given) const {
     portable::checkParameter(parameter, isFirst, given->result_count != 0, {});
     return parameter;
   };
-  for (const usm_type type : spanOf(given->results, given->result_count, "results"))
+  for (const usm_type type : spanOf(given->results, given->result_count, "results")) {
     signature.results.push_back(parameterOf(type, false));
+    if (type == USM_POINTER && given->result_count > 1) signature.results.back().passing = Passing::Pointer;
+  }
   for (const usm_type type : spanOf(given->parameters, given->parameter_count, "parameters"))
     signature.parameters.push_back(parameterOf(type, signature.parameters.empty()));
   return signature;

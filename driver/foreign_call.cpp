@@ -85,7 +85,7 @@ ForeignCall::ForeignCall(std::string_view name, const Signature& signature, Loca
       if (parameter.passing == Passing::Environment) {
         fail(location, "'{}' cannot be called from outside: it takes an environment", name);
       }
-      if (!isFloat(parameter.type) && parameter.type > Type::I64) {
+      if (!isFloat(parameter.type) && !isIntegerUpTo(parameter.type, 64)) {
         fail(location, "'{}' cannot be called from outside: only floats and integers up to 64 bits can pass",
              name);
       }

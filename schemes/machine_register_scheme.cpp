@@ -101,7 +101,7 @@ void MachineRegisterScheme::addImplicitOperands(const OpcodeRow& row) {
 // Those of a signature with one scalar result; otherwise all that could hold one.
 RegisterMask MachineRegisterScheme::resultRegisters() const {
   const auto& results = function_.signature().results;
-  if (results.size() == 1 && (isFloat(results[0].type) || results[0].type <= Type::I64)) {
+  if (results.size() == 1 && (isFloat(results[0].type) || isIntegerUpTo(results[0].type, 64))) {
     return maskOf(ownConvention().results[static_cast<size_t>(bankOf(results[0].type))][0]);
   }
   return ownConvention().resultMask();

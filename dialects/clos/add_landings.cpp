@@ -79,7 +79,7 @@ class Landings {
   void addCell(RegisterId reg, BlockId site) {
     if (cells_.contains(reg)) return;
     const Register saved = function_.registers[reg];
-    if (saved.type > Type::I64 && !isFloat(saved.type) && saved.type != clos_.type()) {
+    if (!isIntegerUpTo(saved.type, 64) && !isFloat(saved.type) && saved.type != clos_.type()) {
       fail(function_[function_[site].last].location,
            "'%{}' is live in this block, so it needs a written type: $clos, a float or at most 64 bits",
            function_.nameOf(saved.name));

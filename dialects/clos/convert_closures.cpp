@@ -53,7 +53,7 @@ class Conversion {
       const SymbolId code = uses[0].symbol();
       if (!capturedOf(code)) fail(location, "'clos-expand' has to run before 'clos-convert'");
       if (!std::ranges::equal(uses.subspan(1), editor_.bodyOf(code)->defs(capturedOf(code)), {},
-                              &Operand::type, &Operand::type))
+                              Operand::typeOf, Operand::typeOf))
         fail(location, "the values differ from those that '@{}' captures", module_.symbols[code].name);
     }
     if (op != Op::Call || !isFunctionValue(clos_.opOf(function, definitions_.of(uses[0])))) return;

@@ -71,7 +71,7 @@ bool fits(const Function& function, const Clos& clos, const Operand& operand, ch
   if (operand.type == Type::None) return true;
   if (letter == 'c') return operand.type == clos.type();
   if (letter == 'a' || letter == 'i') return operand.type == (letter == 'a' ? Type::I64 : Type::I32);
-  return operand.type <= Type::I64 || isFloat(operand.type) || isAggregate(operand.type) ||
+  return isIntegerUpTo(operand.type, 64) || isFloat(operand.type) || isAggregate(operand.type) ||
          operand.type == clos.type();
 }
 

@@ -29,7 +29,7 @@ bool listMembers(const TypeTable& types, Type type, int64_t offset, std::vector<
   if (!isAggregate(type)) {
     members.push_back({type, offset});
     return members.size() <= mostMembers &&
-           (isFloat(type) || (type <= Type::I64 && bitsOf(type) == 8 * bytesOf(type)));
+           (isFloat(type) || (isIntegerUpTo(type, 64) && bitsOf(type) == 8 * bytesOf(type)));
   }
   const Aggregate& aggregate = types[type];
   if (aggregate.kind == Aggregate::Kind::Union || aggregate.kind == Aggregate::Kind::Opaque ||
@@ -101,7 +101,7 @@ class Flattening {
     const Function* callee = editor_.bodyOf(uses[0]);
     const auto plan = callee != nullptr ? plans_.find(callee->symbolId()) : plans_.end();
     if (plan == plans_.end() || !std::ranges::equal(uses.subspan(1), callee->signature().parameters, {},
-                                                    &Operand::type, &Parameter::type))
+                                                    Operand::typeOf, &Parameter::type))
       return false;
     if (!plan->second.flattensClosure || (callee == &function && uses[1] == function.parameters[0]))
       return true;

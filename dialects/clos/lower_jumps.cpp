@@ -44,7 +44,7 @@ class JumpLowering {
     const Builder builder = Builder::justBefore(function_, block, id);
     const BlockId pad = isLanding(op) ? function_.uses(source)[0].block() : BlockId();
     if (pad && !std::ranges::equal(std::span(uses).subspan(1), function_.defs(function_[pad].first), {},
-                                   &Operand::type, &Operand::type))
+                                   Operand::typeOf, Operand::typeOf))
       fail(builder.location, "the arguments differ from those that the block takes");
     if (op == Op::Plain) {
       builder.jump(pad);

@@ -32,7 +32,7 @@ class Lowering {
                              function[id].location));
       }
       const Op op = dyn_.opOf(function, id);
-      const bool isTyped = std::ranges::count(function.operands(id), Type::None, &Operand::type) == 0;
+      const bool isTyped = std::ranges::count(function.operands(id), Type::None, Operand::typeOf) == 0;
       if (op == Op::Foreign || !isTyped) return;
       at_ = Builder::justBefore(function, block, id);
       const Operand def = function[id].defCount != 0 ? function.defs(id)[0] : Operand();

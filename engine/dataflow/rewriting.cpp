@@ -31,9 +31,9 @@ void Rewriter::add(Opcode opcode, OperandList defs, OperandList uses, uint16_t f
 }
 
 Operand Rewriter::fresh(Type type) {
-  const uint64_t place =
-      uint64_t{origin_.index} << 32 | client_ << 24 | unsigned{ordinals_.at(client_)++} << 16;
-  RegisterId& name = names_[place | static_cast<uint16_t>(type)];
+  const uint64_t place = uint64_t{origin_.index} << 32 | client_ << (typeCodeBits + 8) |
+                         unsigned{ordinals_.at(client_)++} << typeCodeBits;
+  RegisterId& name = names_[place | codeOf(type)];
   if (!name) name = function_->addRegister(type);
   return Operand::of(name, type);
 }

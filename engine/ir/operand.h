@@ -9,7 +9,7 @@ namespace usm {
 
 // An index into a target's RegisterFile.
 using MachineRegister = uint8_t;
-constexpr MachineRegister noMachineRegister = 0xFF;
+constexpr MachineRegister noMachineRegister = 0x7F;
 
 // How an argument, parameter or result crosses a call.
 enum class Passing : uint8_t {
@@ -17,7 +17,8 @@ enum class Passing : uint8_t {
   ZeroExtend,
   Environment,    // a closure's pointer, in a register that C does not use for arguments
   ResultAddress,  // a first, I64 argument: the room for a result that the convention returns in memory
-  Plain = 0xFF,
+  Pointer,  // an I64 result that C declares as a pointer: one convention returns a pair differently then
+  Plain = noMachineRegister,
 };
 
 struct Operand {
@@ -32,30 +33,36 @@ struct Operand {
     Block,
     Undefined,  // some value of `type`
   };
-  static constexpr uint8_t noDetail = 0xFF;
+  static constexpr uint8_t noDetail = noMachineRegister;
 
   // For the base of a machine address, the displacement; for its index, the scale.
   int64_t value = 0;
   uint32_t id = 0;
   // In portable code, the type of the value. A call's operands are its signature: there, an aggregate
   // type means that the value is the address of an aggregate passed or returned by value.
-  Type type = Type::None;
-  Kind kind = Kind::None;
+  Type type : typeCodeBits = Type::None;
   // In a portable call, a Passing. In machine code, the MachineRegister in which a virtual register
   // has to be, or for a symbol an index into Target::symbolModifiers.
-  uint8_t detail = noDetail;
+  uint8_t detail : 7 = noDetail;
+  Kind kind = Kind::None;
 
-  static constexpr Operand of(RegisterId reg, Type type) { return {0, reg.index, type, Kind::Register}; }
-  static constexpr Operand of(BlockId block) { return {0, block.index, Type::None, Kind::Block}; }
+  static constexpr Operand of(RegisterId reg, Type type) {
+    return {0, reg.index, type, noDetail, Kind::Register};
+  }
+  static constexpr Operand of(BlockId block) { return {0, block.index, Type::None, noDetail, Kind::Block}; }
   static constexpr Operand of(SymbolId symbol, int64_t offset = 0) {
-    return {offset, symbol.index, Type::I64, Kind::Symbol};
+    return {offset, symbol.index, Type::I64, noDetail, Kind::Symbol};
   }
   static constexpr Operand of(SlotId slot, int64_t offset = 0) {
-    return {offset, slot.index, Type::I64, Kind::Slot};
+    return {offset, slot.index, Type::I64, noDetail, Kind::Slot};
   }
-  static constexpr Operand machine(MachineRegister reg) { return {0, reg, Type::None, Kind::Machine}; }
-  static constexpr Operand immediate(Type type, int64_t value) { return {value, 0, type, Kind::Immediate}; }
-  static constexpr Operand undefined(Type type) { return {0, 0, type, Kind::Undefined}; }
+  static constexpr Operand machine(MachineRegister reg) {
+    return {0, reg, Type::None, noDetail, Kind::Machine};
+  }
+  static constexpr Operand immediate(Type type, int64_t value) {
+    return {value, 0, type, noDetail, Kind::Immediate};
+  }
+  static constexpr Operand undefined(Type type) { return {0, 0, type, noDetail, Kind::Undefined}; }
   // An immediate of a portable instruction, wrapped to the width of its type.
   static constexpr Operand constant(Type type, int64_t value) {
     if (type == Type::F32) return immediate(type, value & UINT32_MAX);
@@ -73,6 +80,7 @@ struct Operand {
   constexpr bool isBlock() const { return kind == Kind::Block; }
   constexpr bool isUndefined() const { return kind == Kind::Undefined; }
 
+  static constexpr Type typeOf(const Operand& operand) { return operand.type; }  // as a projection
   constexpr RegisterId reg() const { return RegisterId(id); }
   constexpr BlockId block() const { return BlockId(id); }
   constexpr SymbolId symbol() const { return SymbolId(id); }
@@ -80,9 +88,9 @@ struct Operand {
   constexpr MachineRegister machineRegister() const { return static_cast<MachineRegister>(id); }
   constexpr Passing passing() const { return static_cast<Passing>(detail); }
 
-  constexpr Operand withDetail(uint8_t newDetail) const { return {value, id, type, kind, newDetail}; }
-  constexpr Operand withValue(int64_t newValue) const { return {newValue, id, type, kind, detail}; }
-  constexpr Operand withType(Type newType) const { return {value, id, newType, kind, detail}; }
+  constexpr Operand withDetail(uint8_t newDetail) const { return {value, id, type, newDetail, kind}; }
+  constexpr Operand withValue(int64_t newValue) const { return {newValue, id, type, detail, kind}; }
+  constexpr Operand withType(Type newType) const { return {value, id, newType, detail, kind}; }
 
   // Names another value in the same role: the type and the detail belong to the place.
   constexpr void replaceValue(const Operand& other) {

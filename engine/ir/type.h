@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <deque>
@@ -13,9 +14,10 @@
 
 namespace usm {
 
-// An integer type's code is its width, so scalars need no table. Codes from FirstDeclared on name
-// entries of the module's TypeTable. A pointer is an I64.
-enum class Type : uint16_t {
+// A scalar or vector type's code says all about it, so it needs no table: an integer's code is its width, and
+// a vector's holds its lane type and count. Codes from FirstDeclared on name entries of the module's
+// TypeTable. A pointer is an I64.
+enum class Type : uint32_t {
   I1 = 1,
   I8 = 8,
   I16 = 16,
@@ -24,28 +26,68 @@ enum class Type : uint16_t {
   WidestInteger = 16383,
   F32,
   F64,
-  V128,   // a whole vector register, in machine code
   Flags,  // condition codes, in machine code
   F80,    // x87 extended and IEEE quadruple precision, 16 bytes each: only as members of aggregates,
   F128,   // where they tell a calling convention what it needs to know
   FirstOfDialects,
   FirstDeclared = WidestInteger + 33,
   None = UINT16_MAX,  // also of a register whose type a dialect has yet to find
+  FirstVector,
+  V128 = FirstVector + 16,  // 16 lanes of I8. In machine code it stands for a whole vector register
 };
+constexpr unsigned typeCodeBits = 17;
+
+constexpr uint32_t codeOf(Type type) { return static_cast<uint32_t>(type); }
+
+// The order of the codes means nothing, and serves only to sort. Ask one of the questions below.
+bool operator<=(Type, Type) = delete;
+bool operator>(Type, Type) = delete;
+bool operator>=(Type, Type) = delete;
 
 constexpr Type integerType(unsigned bits) { return static_cast<Type>(bits); }
-constexpr bool isInteger(Type type) { return type <= Type::WidestInteger; }
+constexpr bool isInteger(Type type) { return codeOf(type) <= codeOf(Type::WidestInteger); }
+constexpr bool isIntegerUpTo(Type type, unsigned bits) { return codeOf(type) <= bits; }
+constexpr bool isIntegerBelow(Type type, unsigned bits) { return codeOf(type) < bits; }
 // An integer that takes more than one register.
-constexpr bool isWide(Type type) { return type > Type::I64 && isInteger(type); }
+constexpr bool isWide(Type type) { return isInteger(type) && !isIntegerUpTo(type, 64); }
 constexpr bool isFloat(Type type) { return type == Type::F32 || type == Type::F64; }
-constexpr bool isOfDialect(Type type) { return type >= Type::FirstOfDialects && type < Type::FirstDeclared; }
-constexpr bool isAggregate(Type type) { return type >= Type::FirstDeclared && type != Type::None; }
+constexpr bool isOfDialect(Type type) {
+  return codeOf(type) >= codeOf(Type::FirstOfDialects) && codeOf(type) < codeOf(Type::FirstDeclared);
+}
+constexpr bool isAggregate(Type type) {
+  return codeOf(type) >= codeOf(Type::FirstDeclared) && codeOf(type) < codeOf(Type::None);
+}
+constexpr bool isVector(Type type) { return codeOf(type) >= codeOf(Type::FirstVector); }
 
-// The width of a scalar type.
+// A vector's code is FirstVector, plus an index into laneTypes above laneCountBits of count.
+inline constexpr std::array laneTypes{Type::I8, Type::I16, Type::I32, Type::I64,
+                                      Type::I1, Type::F32, Type::F64};
+constexpr unsigned laneCountBits = 12;
+
+// `lane` is one of laneTypes.
+constexpr Type vectorType(Type lane, unsigned count) {
+  uint32_t index = 0;
+  while (laneTypes.at(index) != lane) index++;
+  return static_cast<Type>(codeOf(Type::FirstVector) + (index << laneCountBits) + count);
+}
+// A scalar is its own only lane.
+constexpr Type laneTypeOf(Type type) {
+  return isVector(type) ? laneTypes[(codeOf(type) - codeOf(Type::FirstVector)) >> laneCountBits] : type;
+}
+constexpr unsigned laneCountOf(Type type) {
+  return isVector(type) ? codeOf(type) & ((1U << laneCountBits) - 1) : 1;
+}
+static_assert(vectorType(Type::I8, 16) == Type::V128);
+
+// The width of a scalar or a vector. Any other value is an address, or as wide as one.
 constexpr unsigned bitsOf(Type type) {
-  if (isInteger(type)) return static_cast<unsigned>(type);
+  if (isInteger(type)) [[likely]]
+    return codeOf(type);
   if (type == Type::F32) return 32;
-  return type == Type::F64 || type == Type::Flags || type > Type::F128 ? 64 : 128;
+  if (type == Type::F80 || type == Type::F128) return 128;
+  if (!isVector(type)) return 64;
+  const Type lane = laneTypeOf(type);
+  return laneCountOf(type) * (isInteger(lane) ? codeOf(lane) : lane == Type::F32 ? 32 : 64);
 }
 
 // The size and alignment of a scalar in memory: the next power of two.

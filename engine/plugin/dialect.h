@@ -35,7 +35,7 @@ struct Dialect {
   Opcode opcodeOf(size_t row) const { return static_cast<Opcode>(firstOpcode + row); }
   Type typeOf(size_t index) const { return static_cast<Type>(static_cast<size_t>(firstType) + index); }
   bool owns(Opcode opcode) const { return opcode >= firstOpcode && opcode < firstOpcode + rows.size(); }
-  bool owns(Type type) const { return type >= firstType && type < typeOf(typeNames.size()); }
+  bool owns(Type type) const { return codeOf(type) - codeOf(firstType) < typeNames.size(); }
 };
 
 }  // namespace usm

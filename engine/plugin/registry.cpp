@@ -110,7 +110,7 @@ void Registry::addDialect(Dialect dialect) {
   dialect.firstType =
       dialects_.empty() ? Type::FirstOfDialects : dialects_.back().typeOf(dialects_.back().typeNames.size());
   if (rows_.size() + dialect.rows.size() > UINT16_MAX ||
-      dialect.typeOf(dialect.typeNames.size()) > Type::FirstDeclared)
+      codeOf(dialect.typeOf(dialect.typeNames.size())) > codeOf(Type::FirstDeclared))
     fail({}, "'{}' has too many opcodes or types", dialect.name);
   for (const OpcodeRow& row : dialect.rows) rows_.push_back(&row);
   dialects_.push_back(dialect);

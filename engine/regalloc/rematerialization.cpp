@@ -14,7 +14,7 @@ bool isPureComputation(const Function& function, InstructionId id) {
   if (instruction.defCount != 1 || !function.defs(id)[0].isRegister() ||
       function.defs(id)[0].detail != Operand::noDetail)
     return false;
-  if (instruction.opcode < core::Count) return instruction.opcode == core::Copy && uses[0].isImmediate();
+  if (core::owns(instruction.opcode)) return instruction.opcode == core::Copy && uses[0].isImmediate();
   if (row.defCount != 1 || row.useCount != uses.size() ||
       (row.traits & ~(trait::ReadsMemory | trait::Commutative)) != 0)
     return false;

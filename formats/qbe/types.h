@@ -21,7 +21,9 @@ constexpr Type baseTypeOf(char letter) {
 }
 
 // The type of the temporary that holds a value of `type`.
-constexpr Type temporaryTypeOf(Type type) { return type < Type::I32 ? Type::I32 : registerTypeOf(type); }
+constexpr Type temporaryTypeOf(Type type) {
+  return isIntegerBelow(type, 32) ? Type::I32 : registerTypeOf(type);
+}
 
 char letterOf(Type baseType);
 

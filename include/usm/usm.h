@@ -117,8 +117,8 @@ enum {
   USM_F32 = 0x120,
   USM_F64 = 0x140,
   USM_VOID = 0x200, /* the result type of an instruction that has no result */
-  /* The same as USM_I64, except as a member of a struct. riscv64 passes a struct of a float and a pointer in
-   * different registers from a struct of a float and an integer. */
+  /* The same as USM_I64, except as a member of a struct or as one of several results. riscv64 passes a struct
+   * of a float and a pointer in different registers from a struct of a float and an integer. */
   USM_POINTER = 0x240,
 
   /* In a signature, you may add one of these to a type, as in USM_I8 + USM_SIGNEXT. */

@@ -18,7 +18,8 @@ unsigned countHalves(uint64_t value, unsigned width, uint64_t half) {
 
 // movz starts from zeros and movn from ones, and movk then puts in each half that differs.
 void loadConstant(const Inserter& at, MachineRegister to, const Operand& constant) {
-  const bool isNarrow = constant.type <= Type::I32 || static_cast<uint64_t>(constant.value) <= UINT32_MAX;
+  const bool isNarrow =
+      isIntegerUpTo(constant.type, 32) || static_cast<uint64_t>(constant.value) <= UINT32_MAX;
   const Size size = isNarrow ? Size::W : Size::X;
   const unsigned width = widthOf(size);
   const uint64_t value = zeroExtend(constant.value, width);

@@ -43,6 +43,7 @@ void checkParameter(const Parameter& parameter, bool isFirst, bool hasResults, L
   if (passing == Passing::ResultAddress && (!isFirst || type != Type::I64)) {
     fail(location, "only a first, $64 parameter can be 'sret'");
   }
+  if (passing == Passing::Pointer && type != Type::I64) fail(location, "only a $64 can be a 'pointer'");
   if (passing == Passing::ResultAddress && hasResults)
     fail(location, "a function with an 'sret' parameter has no result");
   if (type == Type::F80 || type == Type::F128) {

@@ -5,7 +5,8 @@
 // How a call relates to the signature of the function that it names.
 namespace usm::portable {
 
-constexpr std::array<std::string_view, 4> passingWords{"signext", "zeroext", "env", "sret"};  // by Passing
+constexpr std::array<std::string_view, 5> passingWords{"signext", "zeroext", "env", "sret",
+                                                       "pointer"};  // by Passing
 
 // Fails unless it can be a parameter, or a result, which is never the first.
 void checkParameter(const Parameter& parameter, bool isFirst, bool hasResults, Location location);

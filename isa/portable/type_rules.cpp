@@ -289,8 +289,10 @@ class InstructionCheck {
 
   void checkCall() const {
     require(!uses_.empty(), "needs a callee");
-    for (const Operand& def : defs_)
+    for (const Operand& def : defs_) {
       require(def.passing() != Passing::ResultAddress, "takes no 'sret' target");
+      if (def.passing() == Passing::Pointer) address(def);
+    }
     address(uses_[0]);
     for (size_t i = 0; i < uses_.size(); i++) {
       if (uses_[i].passing() == Passing::Environment) {
@@ -298,6 +300,8 @@ class InstructionCheck {
       } else if (uses_[i].passing() == Passing::ResultAddress) {
         require(i == 1 && uses_[i].type == Type::I64 && defs_.empty(),
                 "takes 'sret' only on a first, $64 argument, and then has no target");
+      } else if (uses_[i].passing() == Passing::Pointer) {
+        address(uses_[i]);
       } else if (uses_[i].passing() != Passing::Plain) {
         integer(uses_[i]);
       }

@@ -34,7 +34,7 @@ class AtomicWriter {
     const Operand result = at_.function->defs(at_.before)[0];
     const Operand value =
         opcode_ == portable::AtomicSub ? compute(Op::Sub, {Operand::machine(Zero), uses[1]}) : uses[1];
-    if (result.type < Type::I32) return writeWithinWord(result, uses[0], value, uses.back());
+    if (isIntegerBelow(result.type, 32)) return writeWithinWord(result, uses[0], value, uses.back());
     if (opcode_ == portable::CompareAndSwap)
       return emitOrdered(sized(Op::CasD, result.type), {result, temporary()}, uses);
     emitOrdered(sized(amoFor(opcode_), result.type), {result}, {value, uses[0]});
@@ -97,7 +97,7 @@ portable::AtomicSupport atomicSupportFor(Opcode opcode, Type type, Ordering /*or
     case portable::AtomicMin:
     case portable::AtomicMax:
     case portable::AtomicUMin:
-    case portable::AtomicUMax: return type >= Type::I32 ? Selected : None;
+    case portable::AtomicUMax: return !isIntegerBelow(type, 32) ? Selected : None;
     default: return Selected;
   }
 }

@@ -302,8 +302,8 @@ class RiscvSelector final : public Selector {
       case FTrunc: return Op::FCvtSD;
       case SToF: return sized(from == Type::I64 ? Op::FCvtDL : Op::FCvtDW, to);
       case UToF: return sized(Op::FCvtDLU, to);
-      case FToS: return sized(to <= Type::I32 ? Op::TruncWD : Op::TruncLD, from);
-      case FToU: return sized(to <= Type::I32 ? Op::TruncWUD : Op::TruncLUD, from);
+      case FToS: return sized(isIntegerUpTo(to, 32) ? Op::TruncWD : Op::TruncLD, from);
+      case FToU: return sized(isIntegerUpTo(to, 32) ? Op::TruncWUD : Op::TruncLUD, from);
       default: return sized(isFloat(to) ? Op::FMvDX : Op::FMvXD, to);
     }
   }
@@ -348,7 +348,7 @@ class RiscvSelector final : public Selector {
     switch (node.opcode) {
       case Select: return selectWithoutBranch(node);
       case Load:
-        return put(loadOf(node.result.type, node.result.type > Type::I16), node.result,
+        return put(loadOf(node.result.type, !isIntegerUpTo(node.result.type, 16)), node.result,
                    {addressOf(node[0]), noIndex});
       case Store: return selectStore(node);
       case ThreadAddress: return selectThreadAddress(node);

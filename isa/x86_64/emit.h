@@ -23,7 +23,8 @@ struct IntegerMove {
   Operand immediate;
 
   explicit IntegerMove(const Operand& constant) {
-    const bool isNarrow = constant.type <= Type::I32 || static_cast<uint64_t>(constant.value) <= UINT32_MAX;
+    const bool isNarrow =
+        isIntegerUpTo(constant.type, 32) || static_cast<uint64_t>(constant.value) <= UINT32_MAX;
     immediate = Operand::constant(isNarrow ? Type::I32 : Type::I64, constant.value);
     row = rowFor(fitsSigned(immediate.value, 32) ? Op::Mov : Op::MovAbs, sizeOf(immediate.type), Shape::RI);
   }

@@ -470,7 +470,7 @@ class X86Selector final : public Selector {
       }
       case FToS:
       case FToU: {
-        const bool fits32 = node.opcode == FToS ? to <= Type::I32 : to < Type::I32;
+        const bool fits32 = node.opcode == FToS ? isIntegerUpTo(to, 32) : isIntegerBelow(to, 32);
         return emitWith(fits32 ? Op::FloatToInt32 : Op::FloatToInt64, sizeOf(from), {node.result}, {},
                         inRegisterOrMemory(node[0]));
       }

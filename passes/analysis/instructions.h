@@ -9,7 +9,9 @@
 namespace usm::passes {
 
 // The types whose constants an operand holds whole. Wider integers are left to the legaliser.
-constexpr bool isComputable(Type type) { return isFloat(type) || (type >= Type::I1 && type <= Type::I64); }
+constexpr bool isComputable(Type type) {
+  return isFloat(type) || (isIntegerUpTo(type, 64) && bitsOf(type) != 0);
+}
 
 // Whether it is arithmetic that is defined for any operands, and so may run where it would not have.
 inline bool isSpeculable(const Function& function, InstructionId id) {

@@ -84,7 +84,7 @@ class StrengthReducer {
     }
     const bool isExact =
         value.type == Type::I64 ||
-        (value.type < Type::I64 && ((*function_)[id].flags & Instruction::NoSignedWrap) != 0);
+        (isIntegerBelow(value.type, 64) && ((*function_)[id].flags & Instruction::NoSignedWrap) != 0);
     if (!isExact || (!mayWrap(opcode) && (opcode != Shl || !uses[1].isImmediate()))) return {};
     const Form left = formOf(uses[0], depth + 1);
     const Form right = formOf(uses[1], depth + 1);

@@ -102,7 +102,9 @@ class AccessMerger {
   }
 
   Operand resize(const Operand& value, Type type) const {
-    return value.type == type ? value : builder_.compute(value.type < type ? ZExt : Trunc, type, {value});
+    return value.type == type
+               ? value
+               : builder_.compute(bitsOf(value.type) < bitsOf(type) ? ZExt : Trunc, type, {value});
   }
 
   // The first `count` bytes as an integer of that size, which the caller has found to be in a row.

@@ -155,7 +155,8 @@ class SlotSplitter {
     if (value.type == type) return value;
     if (isFloat(value.type)) value = builder_.compute(Bitcast, integerType(bitsOf(value.type)), {value});
     const Type bits = integerType(bitsOf(type));
-    if (value.type != bits) value = builder_.compute(value.type < bits ? ZExt : Trunc, bits, {value});
+    if (value.type != bits)
+      value = builder_.compute(bitsOf(value.type) < bitsOf(bits) ? ZExt : Trunc, bits, {value});
     return isFloat(type) ? builder_.compute(Bitcast, type, {value}) : value;
   }
 

@@ -73,7 +73,8 @@ void expandDivisions(Function& function, PassContext& context) {
       if (!isDivision(opcode) || !function.uses(id)[1].isImmediate()) continue;
       const Operand value = function.uses(id)[0];
       const Operand divisor = function.uses(id)[1];
-      if (value.type != Type::I64 && (value.type < Type::I8 || value.type > Type::I32)) continue;
+      if (value.type != Type::I64 && (isIntegerBelow(value.type, 8) || !isIntegerUpTo(value.type, 32)))
+        continue;
       const bool isSigned = opcode == Div || opcode == Rem;
       const bool isNegative = isSigned && divisor.value < 0;
       const uint64_t magnitude =

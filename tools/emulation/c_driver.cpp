@@ -18,9 +18,7 @@ std::string_view typeOf(Type type) {
   }
 }
 
-std::string_view parameterTypeOf(Type type) {
-  return isInteger(type) && type < Type::I32 ? "int" : typeOf(type);
-}
+std::string_view parameterTypeOf(Type type) { return isIntegerBelow(type, 32) ? "int" : typeOf(type); }
 
 std::string literalFor(const Parameter& parameter, uint64_t value) {
   if (!isFloat(parameter.type))
@@ -49,7 +47,9 @@ std::string blockFor(size_t index, const Call& call) {
   std::string fields;
   std::string copies;
   for (size_t i = 0; i < signature.results.size(); i++) {
-    fields += fmt::format(" {} r{};", typeOf(signature.results[i].type), i);
+    const Parameter& result = signature.results[i];
+    const bool isPointer = result.passing == Passing::Pointer && signature.results.size() > 1;
+    fields += fmt::format(" {} r{};", isPointer ? "void *" : typeOf(result.type), i);
     copies += fmt::format("    __builtin_memcpy(next++, &results.r{0}, sizeof results.r{0});\n", i);
   }
   // Several results travel as a C struct of them.

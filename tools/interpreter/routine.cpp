@@ -62,7 +62,7 @@ class Translator {
   size_t spareCount() {
     size_t most = findEdgeCopies();
     for (InstructionId id(0); id.index < function_.instructionCount(); id.index++)
-      most = std::max<size_t>(most, std::ranges::count_if(function_.operands(id), isWide, &Operand::type));
+      most = std::max<size_t>(most, std::ranges::count_if(function_.operands(id), isWide, Operand::typeOf));
     return most;
   }
   Operand spare(size_t i) const { return Operand::of(RegisterId(function_.registers.size() + i), Type::I64); }

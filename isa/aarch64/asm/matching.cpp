@@ -28,7 +28,7 @@ bool fitsRole(const TextOperand& operand, const Role& role) {
   }
 }
 
-bool fitsForm(std::span<const TextOperand> operands, const Form& form) {
+bool fitsForm(std::span<const TextOperand> operands, const AssemblyForm& form) {
   const bool hasPostIndex = operands.size() == form.writtenCount + 1 && form.writtenCount != 0 &&
                             form.written().back().type == Role::Type::Memory &&
                             !operands.back().text.empty() &&
@@ -45,7 +45,8 @@ Matched matchInstruction(std::string_view text, Location location) {
   for (const std::string_view piece : assembly::splitOperands(rest, location))
     instruction.operands.push_back(parseOperand(piece));
   const std::span<const TextOperand> operands(instruction.operands.data(), instruction.operands.size());
-  instruction.form = formTable().select(mnemonic, [&](const Form& form) { return fitsForm(operands, form); });
+  instruction.form =
+      formTable().select(mnemonic, [&](const AssemblyForm& form) { return fitsForm(operands, form); });
   if (instruction.form != nullptr) return instruction;
 
   if (assembly::isAmong(mnemonic, scalableMnemonics) ||

@@ -8,7 +8,7 @@ namespace usm::aarch64 {
 struct Matched {
   assembly::Lowered mnemonic;
   boost::container::static_vector<TextOperand, assembly::OperandList::capacity> operands;
-  const Form* form = nullptr;
+  const AssemblyForm* form = nullptr;
 };
 
 // Fails if there is no such form.

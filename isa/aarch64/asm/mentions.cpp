@@ -209,7 +209,7 @@ void readOperand(Described& described, size_t index) {
 }
 
 void addImplied(Described& described) {
-  const Form& form = described.form;
+  const AssemblyForm& form = described.form;
   for (const Role& role : form.implied()) described.sink.addImplied(role);
   if (form.isConditional) {
     const std::string_view condition = described.mnemonic.substr(described.mnemonic.size() - 2);
@@ -265,7 +265,7 @@ void Described::readOnlyBits(size_t index, int64_t first, int64_t end) {
 }
 
 void describeInstruction(const Matched& instruction, assembly::InstructionSink& sink) {
-  const Form& form = *instruction.form;
+  const AssemblyForm& form = *instruction.form;
   const std::span<const TextOperand> operands(instruction.operands.data(), instruction.operands.size());
   Described described{.sink = sink, .mnemonic = instruction.mnemonic, .operands = operands, .form = form};
   for (size_t i = 0; i < std::min(operands.size(), form.writtenCount); i++) readOperand(described, i);

@@ -30,8 +30,8 @@ struct Described {
   assembly::InstructionSink& sink;
   std::string_view mnemonic;
   std::span<const TextOperand> operands;
-  const Form& form;
-  std::array<Argument, Form::mostWritten> arguments{};
+  const AssemblyForm& form;
+  std::array<Argument, AssemblyForm::mostWritten> arguments{};
   size_t last = 0;  // the last operand that is a register or an immediate
   Shift shift{};
   std::optional<int64_t> shiftAmount = 0;

@@ -61,10 +61,10 @@ bool Role::addKind(std::string_view word) {
 
 bool Role::addDetail(std::string_view word) { return lookUp(word, elementWords, elements); }
 
-bool Form::addTrait(std::string_view word) { return lookUp(word, actionWords, action); }
+bool AssemblyForm::addTrait(std::string_view word) { return lookUp(word, actionWords, action); }
 
-const assembly::FormTable<Form>& formTable() {
-  static const assembly::FormTable<Form> table(roleText);
+const assembly::FormTable<AssemblyForm>& formTable() {
+  static const assembly::FormTable<AssemblyForm> table(roleText);
   return table;
 }
 

@@ -61,7 +61,7 @@ enum class Action : uint8_t {
   Hint,
 };
 
-struct Form : assembly::BasicForm<Role> {
+struct AssemblyForm : assembly::BasicForm<Role> {
   static constexpr size_t mostWritten = 5;
 
   bool addTrait(std::string_view word);
@@ -69,6 +69,6 @@ struct Form : assembly::BasicForm<Role> {
   Action action = Action::None;
 };
 
-const assembly::FormTable<Form>& formTable();
+const assembly::FormTable<AssemblyForm>& formTable();
 
 }  // namespace usm::aarch64

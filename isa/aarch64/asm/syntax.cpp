@@ -50,7 +50,7 @@ std::optional<std::string> displaceExpression(const TextOperand& offset, int64_t
 }
 
 // A move counts as an addition of zero.
-std::optional<std::string> displaceSum(std::string_view text, const Form& form, const Step& step,
+std::optional<std::string> displaceSum(std::string_view text, const AssemblyForm& form, const Step& step,
                                        int64_t amount) {
   const auto operands = assembly::splitOperands(assembly::splitMnemonic(text).rest, {});
   const auto isGeneral = [&](size_t i) { return parseOperand(operands[i]).kind == TextOperand::General; };
@@ -128,7 +128,7 @@ class A64Syntax final : public assembly::Syntax {
 
   std::optional<std::string> displace(std::string_view text, int64_t amount) const override {
     LoneSink sink;
-    const Form* form = nullptr;
+    const AssemblyForm* form = nullptr;
     try {
       form = matchInstruction(text, {}).form;
       read(text, sink);

@@ -47,7 +47,7 @@ struct BitLowering {
   }
 
   Operand swapBytes(const Operand& value) const {
-    if (value.type <= Type::I16) return value.type == Type::I8 ? value : rotate(value, word(8));
+    if (isIntegerUpTo(value.type, 16)) return value.type == Type::I8 ? value : rotate(value, word(8));
     const Operand swapped = swapWholeBytes(whole(value));
     return swapped.type == value.type ? swapped : builder.binary(Shr, swapped, spareBits(value));
   }

@@ -108,7 +108,8 @@ void CallLowering::makePlan(const LoweringBuilder& builder, CallShape shape,
   if (results.size() == 1) shape.result = passed(results[0]);
   if (results.size() > 1) {
     Aggregate record;
-    for (const Parameter& result : results) record.fields.push_back({passed(result).type});
+    for (const Parameter& result : results)
+      record.fields.push_back({.type = passed(result).type, .isPointer = result.passing == Passing::Pointer});
     shape.result = {module.types.add(std::move(record), builder.location)};
   }
   if (!results.empty() && !shape.arguments.empty() && shape.arguments[0].passing == Passing::ResultAddress) {
@@ -129,7 +130,7 @@ void CallLowering::makePlan(const LoweringBuilder& builder, CallShape shape,
 void CallLowering::sendScalar(const LoweringBuilder& builder, Operand value, const Piece& piece) {
   if (isFloat(value.type) && isInteger(piece.type)) {
     value = builder.compute(Bitcast, integerType(bitsOf(value.type)), {value});
-  } else if (isInteger(value.type) && value.type < piece.type) {
+  } else if (isInteger(value.type) && bitsOf(value.type) < bitsOf(piece.type)) {
     value = builder.extend(value, piece.type, piece.isSigned);
   }
   if (piece.reg != noMachineRegister) return sent_.push_back(value.withDetail(piece.reg));
@@ -337,7 +338,7 @@ void CallLowering::lowerCall(const LoweringBuilder& builder, InstructionId call)
                           : send(builder, plain(argument), argument.type, call_.arguments[i]);
   }
   if (const Operand& hidden = call_.hiddenArgument; !hidden.isNone()) {
-    if (std::ranges::count(sent_, hidden.detail, &Operand::detail) != 0) {
+    if (std::ranges::any_of(sent_, [&](const Operand& it) { return it.detail == hidden.detail; })) {
       fail(builder.location, "on {} a variadic call cannot pass both an environment and floats",
            function.isa->name);
     }

@@ -93,8 +93,8 @@ class CallingConvention {
 // One that asks and is wider than `unit` fills 64 bits.
 constexpr Piece scalarPiece(const Parameter& scalar, Type unit) {
   const bool asks = scalar.passing == Passing::SignExtend || scalar.passing == Passing::ZeroExtend;
-  if (asks && scalar.type > unit) unit = Type::I64;
-  const bool widens = isInteger(scalar.type) && scalar.type < unit && (asks || scalar.type == Type::I1);
+  if (asks && bitsOf(scalar.type) > bitsOf(unit)) unit = Type::I64;
+  const bool widens = isIntegerBelow(scalar.type, bitsOf(unit)) && (asks || scalar.type == Type::I1);
   return {.type = widens ? unit : scalar.type, .isSigned = scalar.passing == Passing::SignExtend};
 }
 

@@ -180,7 +180,7 @@ class Lowering {
     } else if (!std::has_single_bit(width)) {
       count = builder_.binary(URem, builder_.widen(count, false), width);
     } else {
-      if (count.type < Type::I8) count = builder_.widen(count, false);
+      if (isIntegerBelow(count.type, 8)) count = builder_.widen(count, false);
       if (width < 32) count = builder_.binary(And, count.withType(Type::I32), width - 1);
     }
     return count;

@@ -7,7 +7,7 @@ namespace usm::portable {
 // The register width in which an integer is computed. The bits above its own width are arbitrary.
 constexpr Type containerOf(Type type) {
   if (!isInteger(type)) return type;
-  return type <= Type::I32 ? Type::I32 : Type::I64;
+  return isIntegerUpTo(type, 32) ? Type::I32 : Type::I64;
 }
 
 // Writes the portable instructions into which selection first breaks up the larger ones. They never

@@ -32,7 +32,7 @@ SignExtensions::Width SignExtensions::widthOfResult(Opcode opcode, Type type,
     case Trunc: return widthOf(uses[0]);
     case ZExt: return below(bitsOf(uses[0].type));
     case SExt: return {.asSigned = static_cast<uint8_t>(bitsOf(uses[0].type))};
-    case Load: return type <= Type::I16 ? below(8 * uint64_t{bytesOf(type)}) : Width();
+    case Load: return isIntegerUpTo(type, 16) ? below(8 * uint64_t{bytesOf(type)}) : Width();
     case And:
       return uses[1].isImmediate() ? below(std::bit_width(static_cast<uint64_t>(uses[1].value))) : Width();
     case Shr:
@@ -75,7 +75,7 @@ void SignExtensions::classify(Function& function, InstructionId id) {
         if (def.type != Type::I32) markLacking(def.reg());
         break;
       default:
-        if (def.type > Type::I32) markLacking(def.reg());
+        if (!isIntegerUpTo(def.type, 32)) markLacking(def.reg());
     }
   }
 }

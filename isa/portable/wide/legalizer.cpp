@@ -43,7 +43,7 @@ bool convertsFloat(Opcode opcode) { return isConversion(opcode) && !isResize(opc
 bool isBorder(const Function& function, InstructionId id) {
   const Opcode opcode = function[id].opcode;
   if (isDivision(opcode) || convertsFloat(opcode)) {
-    return std::ranges::count(function.operands(id), integerType(libraryWidth), &Operand::type) != 0;
+    return std::ranges::count(function.operands(id), integerType(libraryWidth), Operand::typeOf) != 0;
   }
   return !core::owns(opcode) && !isArithmetic(opcode) && !isChecked(opcode) && !isConditionalJump(opcode) &&
          opcode != Switch && opcode != Load && opcode != Store && opcode != Hide && opcode != Freeze &&

@@ -44,7 +44,8 @@ Matched matchInstruction(std::string_view text, Location location) {
   for (const std::string_view piece : assembly::splitOperands(rest, location))
     instruction.operands.push_back(parseOperand(piece));
   const std::span<const OperandText> operands(instruction.operands.data(), instruction.operands.size());
-  instruction.form = formTable().select(name, [&](const Form& form) { return form.accepts(operands, fits); });
+  instruction.form =
+      formTable().select(name, [&](const AssemblyForm& form) { return form.accepts(operands, fits); });
   if (instruction.form == nullptr) assembly::failOnOperands(mnemonic, rest, location);
   return instruction;
 }

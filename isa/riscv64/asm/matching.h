@@ -9,7 +9,7 @@ namespace usm::riscv64 {
 // An instruction's text, with the form that its mnemonic and operands select.
 struct Matched {
   std::string_view mnemonic;
-  const Form* form = nullptr;
+  const AssemblyForm* form = nullptr;
   boost::container::static_vector<OperandText, assembly::OperandList::capacity> operands;
 };
 

@@ -116,7 +116,7 @@ class Describer {
   }
 
   const Matched& instruction_;
-  const Form& form_;
+  const AssemblyForm& form_;
   assembly::InstructionSink& sink_;
   Described described_;
   const NamedRegister* firstSource_ = nullptr;

@@ -18,6 +18,6 @@ struct Described {
 // Syntax::describe
 void describeInstruction(const Matched& instruction, assembly::InstructionSink& sink);
 // steps.cpp. Adds the steps and the control flow of an instruction whose mentions are in the sink.
-void addSteps(const Form& form, const Described& operands, assembly::InstructionSink& sink);
+void addSteps(const AssemblyForm& form, const Described& operands, assembly::InstructionSink& sink);
 
 }  // namespace usm::riscv64

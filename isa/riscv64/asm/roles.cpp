@@ -54,13 +54,13 @@ bool Role::addKind(std::string_view word) {
   return true;
 }
 
-bool Form::addTrait(std::string_view word) {
+bool AssemblyForm::addTrait(std::string_view word) {
   isCompact |= word == "compact";
   return word == "compact" || lookUp(word, sizeWords, size) || lookUp(word, actionWords, action);
 }
 
-const assembly::FormTable<Form>& formTable() {
-  static const assembly::FormTable<Form> table(roleText);
+const assembly::FormTable<AssemblyForm>& formTable() {
+  static const assembly::FormTable<AssemblyForm> table(roleText);
   return table;
 }
 

@@ -55,7 +55,7 @@ enum class Action : uint8_t {
   IfUnequal,
 };
 
-struct Form : assembly::BasicForm<Role> {
+struct AssemblyForm : assembly::BasicForm<Role> {
   bool addTrait(std::string_view word);
 
   Action action = Action::None;
@@ -63,6 +63,6 @@ struct Form : assembly::BasicForm<Role> {
   bool isCompact = false;
 };
 
-const assembly::FormTable<Form>& formTable();
+const assembly::FormTable<AssemblyForm>& formTable();
 
 }  // namespace usm::riscv64

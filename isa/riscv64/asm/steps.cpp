@@ -15,7 +15,7 @@ using assembly::Step;
 
 class StepWriter : private Described {
  public:
-  StepWriter(const Form& form, const Described& operands, assembly::InstructionSink& sink)
+  StepWriter(const AssemblyForm& form, const Described& operands, assembly::InstructionSink& sink)
       : Described(operands), form_(form), sink_(sink) {}
 
   void write() {
@@ -140,13 +140,13 @@ class StepWriter : private Described {
     target.allowed = returns || target.reg == T2 ? maskOf(target.reg) : ~special | maskOf(target.reg);
   }
 
-  const Form& form_;
+  const AssemblyForm& form_;
   assembly::InstructionSink& sink_;
 };
 
 }  // namespace
 
-void addSteps(const Form& form, const Described& operands, assembly::InstructionSink& sink) {
+void addSteps(const AssemblyForm& form, const Described& operands, assembly::InstructionSink& sink) {
   StepWriter(form, operands, sink).write();
 }
 

@@ -52,7 +52,8 @@ bool fitsMemory(const Role& role, const WrittenOperand& operand, unsigned& lengt
                                 : operand.index->kind == Kind::Xmm;
 }
 
-bool fitsRegister(const Form& form, const Role& role, const Register& reg, unsigned& size, unsigned& length) {
+bool fitsRegister(const AssemblyForm& form, const Role& role, const Register& reg, unsigned& size,
+                  unsigned& length) {
   if (role.fixed != noMachineRegister && reg.reg != role.fixed) return false;
   if (reg.kind == (form.isVex ? Kind::Mmx : Kind::Ymm)) return false;
   if (reg.kind == Kind::Mmx && role.divisor != 0 && !form.hasMmx) return false;
@@ -63,7 +64,7 @@ bool fitsRegister(const Form& form, const Role& role, const Register& reg, unsig
 // The assembler's choice when neither a suffix nor a register gives the size.
 unsigned usualSize(unsigned sizes) { return (sizes & 4) != 0 ? 4 : std::bit_floor(sizes); }
 
-bool tryForm(const Form& form, unsigned suffix, Matched& instruction) {
+bool tryForm(const AssemblyForm& form, unsigned suffix, Matched& instruction) {
   if (form.writtenCount != instruction.operandCount || (suffix & ~form.sizes) != 0) return false;
   unsigned size = suffix & 15;
   unsigned length = suffix & ~15U;
@@ -121,7 +122,7 @@ void selectForm(std::string_view name, std::span<const uint32_t> exact, std::str
 // These prefixes are known only where they change nothing but the length, as in the TLS sequences.
 void checkPrefixes(const Matched& instruction, bool hasOperandSize, std::string_view text,
                    Location location) {
-  const Form& form = *instruction.form;
+  const AssemblyForm& form = *instruction.form;
   const bool isNop = lowered(instruction.mnemonic) == "nop";
   const bool isPadded = isNop || form.calls() || (form.action == Action::Lea && instruction.size == 8);
   const bool isString = form.action == Action::String;

@@ -11,8 +11,8 @@ struct Matched {
 
   std::span<const WrittenOperand> written() const { return {operands.data(), operandCount}; }
 
-  const Form* form = nullptr;  // none if there are only prefixes
-  std::string_view mnemonic;   // as it is written, but without a suffix
+  const AssemblyForm* form = nullptr;  // none if there are only prefixes
+  std::string_view mnemonic;           // as it is written, but without a suffix
   std::array<WrittenOperand, mostOperands> operands;
   size_t operandCount = 0;
   unsigned size = 0;    // of the operation, if its form has sizes

@@ -251,9 +251,9 @@ class Describer {
   }
 
   const Matched& instruction_;
-  const Form& form_;
+  const AssemblyForm& form_;
   assembly::InstructionSink& sink_;
-  std::array<Described, Form::mostRoles> operands_;
+  std::array<Described, AssemblyForm::mostRoles> operands_;
   bool hasHighByte_ = false;
 };
 

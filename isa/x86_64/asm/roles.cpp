@@ -27,8 +27,8 @@ constexpr Words<uint8_t> laneWords{{"lane1", 1}, {"lane2", 2}, {"lane4", 4}, {"l
 constexpr Words<Pick> pickWords{{"by-bit0", Pick::ByBit0}, {"by-bit4", Pick::ByBit4}};
 constexpr Words<Split> splitWords{{"dest", Split::Dest}, {"scalar", Split::Scalar}, {"merge", Split::Merge}};
 constexpr Words<bool Role::*> detailWords{{"keeps", &Role::mayKeep}, {"ignored", &Role::isIgnored}};
-constexpr Words<bool Form::*> traitWords{
-    {"mmx", &Form::hasMmx}, {"aligned", &Form::isAligned}, {"unaligned", &Form::isUnaligned}};
+constexpr Words<bool AssemblyForm::*> traitWords{
+    {"mmx", &AssemblyForm::hasMmx}, {"aligned", &AssemblyForm::isAligned}, {"unaligned", &AssemblyForm::isUnaligned}};
 constexpr Words<Action> actionWords{
     {"move", Action::Move}, {"exchange", Action::Exchange}, {"lea", Action::Lea}, {"add", Action::Add},
     {"subtract", Action::Subtract}, {"increment", Action::Increment}, {"decrement", Action::Decrement},
@@ -83,8 +83,8 @@ Role destinationFor(const Role& role) {
   return destination;
 }
 
-Form withVex(const Form& legacy) {
-  Form form = legacy;
+AssemblyForm withVex(const AssemblyForm& legacy) {
+  AssemblyForm form = legacy;
   form.isVex = true;
   form.roles.clear();
   for (const Role& role : legacy.roles) {
@@ -134,7 +134,7 @@ bool Role::addDetail(std::string_view word) {
   return true;
 }
 
-bool Form::addTrait(std::string_view word) {
+bool AssemblyForm::addTrait(std::string_view word) {
   if (std::string_view letters = word; takeUntil(letters, '=') == "size") {
     sizes = static_cast<uint8_t>(assembly::bitsOfLetters(letters, suffixLetters));
     return sizes != 0;
@@ -144,9 +144,9 @@ bool Form::addTrait(std::string_view word) {
   return member || lookUp(word, actionWords, action);
 }
 
-FormTable::FormTable() : assembly::FormTable<Form>(roleText) {
+FormTable::FormTable() : assembly::FormTable<AssemblyForm>(roleText) {
   vexForms_.reserve(forms().size());
-  for (const Form& legacy : forms()) vexForms_.push_back(withVex(legacy));
+  for (const AssemblyForm& legacy : forms()) vexForms_.push_back(withVex(legacy));
 }
 
 const FormTable& formTable() {

@@ -63,7 +63,7 @@ enum class Action : uint8_t {
   String,
 };
 
-struct Form : assembly::BasicForm<Role> {
+struct AssemblyForm : assembly::BasicForm<Role> {
   static constexpr size_t mostRoles = 10;
 
   bool addTrait(std::string_view word);
@@ -78,14 +78,16 @@ struct Form : assembly::BasicForm<Role> {
 };
 
 // Each pattern has a legacy form and one with VEX.
-class FormTable : public assembly::FormTable<Form> {
+class FormTable : public assembly::FormTable<AssemblyForm> {
  public:
   FormTable();
 
-  const Form& form(uint32_t index, bool isVex) const { return isVex ? vexForms_[index] : forms()[index]; }
+  const AssemblyForm& form(uint32_t index, bool isVex) const {
+    return isVex ? vexForms_[index] : forms()[index];
+  }
 
  private:
-  std::vector<Form> vexForms_;
+  std::vector<AssemblyForm> vexForms_;
 };
 
 const FormTable& formTable();

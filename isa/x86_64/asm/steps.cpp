@@ -181,7 +181,7 @@ class StepWriter {
     sink_.steps.push_back({.constant = constant, .size = size_, .kind = kind, .result = reg, .left = reg});
   }
 
-  const Form& form_;
+  const AssemblyForm& form_;
   uint16_t size_;
   std::span<const Described> operands_;
   assembly::InstructionSink& sink_;

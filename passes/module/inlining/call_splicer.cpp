@@ -12,7 +12,7 @@ using namespace portable;
 bool matchesSignature(const Function& caller, InstructionId call, const Signature& signature) {
   const auto isSame = [](const Operand& operand, const Parameter& parameter) {
     const auto roleOf = [](Passing it) {
-      return it == Passing::SignExtend || it == Passing::ZeroExtend ? Passing::Plain : it;
+      return it == Passing::Environment || it == Passing::ResultAddress ? it : Passing::Plain;
     };
     return operand.type == parameter.type && roleOf(operand.passing()) == roleOf(parameter.passing);
   };

@@ -54,7 +54,8 @@ class Algebra {
   }
   Operand make(Opcode opcode, const Operand& a, int64_t b) const { return make(opcode, a, constant(b)); }
   Operand resize(const Operand& value, Opcode extension = ZExt) const {
-    return value.type == type_ ? value : make(value.type < type_ ? extension : Opcode{Trunc}, value);
+    return value.type == type_ ? value
+                               : make(bitsOf(value.type) < bitsOf(type_) ? extension : Opcode{Trunc}, value);
   }
   bool isNatural(const Operand& value) const {
     return table_.possibleBits(value) >> (bitsOf(value.type) - 1) == 0;
@@ -235,7 +236,7 @@ class Algebra {
     if (up.opcode != Shl || down.opcode != Shr || up[0] != down[0]) return {};
     const auto isOpposite = [&](const Operand& one, const Operand& other) {
       const Expression count = table_.definitionOf(one);
-      if (one.type < Type::I8 || !std::has_single_bit(width_)) return false;
+      if (isIntegerBelow(one.type, 8) || !std::has_single_bit(width_)) return false;
       return (count.opcode == Neg && count[0] == other) ||
              (count.opcode == Sub && count[1] == other && count[0].isImmediate() &&
               count[0].value % width_ == 0);
@@ -251,10 +252,10 @@ class Algebra {
 
   Operand shift() {
     if (!b_.isImmediate()) {
-      const bool keepsLowBits =
-          right_.opcode == SExt || right_.opcode == Trunc
-              ? std::min(b_.type, right_[0].type) >= Type::I8
-              : right_.isWithConstant(And) && (~right_[1].value & (width_ - 1)) == 0 && b_.type >= Type::I8;
+      const bool keepsLowBits = right_.opcode == SExt || right_.opcode == Trunc
+                                    ? std::min(bitsOf(b_.type), bitsOf(right_[0].type)) >= 8
+                                    : right_.isWithConstant(And) && (~right_[1].value & (width_ - 1)) == 0 &&
+                                          !isIntegerBelow(b_.type, 8);
       const bool isSameCount = right_.opcode == ZExt || (std::has_single_bit(width_) && keepsLowBits);
       return isSameCount && isComputable(right_[0].type) ? make(it_.opcode, a_, right_[0]) : Operand();
     }
