@@ -40,11 +40,15 @@ struct Operand {
   uint32_t id = 0;
   // In portable code, the type of the value. A call's operands are its signature: there, an aggregate
   // type means that the value is the address of an aggregate passed or returned by value.
-  Type type : typeCodeBits = Type::None;
+  Type type : typeCodeBits;
   // In a portable call, a Passing. In machine code, the MachineRegister in which a virtual register
   // has to be, or for a symbol an index into Target::symbolModifiers.
-  uint8_t detail : 7 = noDetail;
+  uint8_t detail : 7;
   Kind kind = Kind::None;
+
+  constexpr Operand() : type(Type::None), detail(noDetail) {}
+  constexpr Operand(int64_t itsValue, uint32_t itsId, Type itsType, uint8_t itsDetail, Kind itsKind)
+      : value(itsValue), id(itsId), type(itsType), detail(itsDetail), kind(itsKind) {}
 
   static constexpr Operand of(RegisterId reg, Type type) {
     return {0, reg.index, type, noDetail, Kind::Register};

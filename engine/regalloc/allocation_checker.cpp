@@ -111,7 +111,8 @@ class AllocationChecker {
   Value valueOf(const Operand& use) const {
     if (use.isRegister() && !sources_[use.reg()].name.isNone()) return sources_[use.reg()];
     if (!use.isImmediate() && !isZeroRegister(use))
-      return {{.id = use.id, .kind = use.kind}, use.isRegister() ? widthOf(use.reg()) : integerBits};
+      return {{0, use.id, Type::None, Operand::noDetail, use.kind},
+              use.isRegister() ? widthOf(use.reg()) : integerBits};
     const bool clearsUpperHalf = semantics_.zeroExtendsNarrowImmediates && bitsOf(use.type) <= 32;
     return {Operand::immediate(Type::I64, clearsUpperHalf ? use.value & UINT32_MAX : use.value), integerBits};
   }

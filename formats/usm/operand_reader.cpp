@@ -180,7 +180,7 @@ SlotId OperandReader::readSlot() {
 }
 
 Operand OperandReader::readBase() {
-  if (lexer_.at(Token::Offset)) return {.value = readOffset(lexer_)};
+  if (lexer_.at(Token::Offset)) return Operand().withValue(readOffset(lexer_));
   Operand base = readValue();
   if (!lexer_.at(Token::Offset)) return base;
   if (base.isImmediate() || base.value != 0) lexer_.unexpected("an index or ']'");

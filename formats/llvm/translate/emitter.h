@@ -36,7 +36,9 @@ struct Emitter : portable::Builder {
   }
   // The value whose parts lie in the pool from `first` on.
   Value valueAt(const IrType* type, size_t first) const {
-    return {type, type->isScalar() ? parts[first] : Operand{.id = static_cast<uint32_t>(first)}};
+    return {type, type->isScalar() ? parts[first]
+                                   : Operand(0, static_cast<uint32_t>(first), Type::None, Operand::noDetail,
+                                             Operand::Kind::None)};
   }
   // The value whose part i is make(i). That may emit instructions, but may make only scalar values.
   template <class Make>
