@@ -46,6 +46,7 @@ class ModuleDraft::Reader final : public BodyReader {
     function = built.body;
     function.moveTo(copy_, definition.symbol);
     function.isa = copy_.isa;
+    function.mayHaveWideIntegers = copy_.mayHaveWideIntegers;
     for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
       if (function.rowOf(id).has(trait::Terminator)) requirePlaced(built, id);
       if (function[id].opcode == portable::Call) checkCall(function, id);
@@ -108,6 +109,7 @@ std::unique_ptr<BodyReader> ModuleDraft::index(Module& copy) const {
     const SymbolId id = copy.intern(symbol.name, symbol.location);
     copy.symbols[id] = symbol;
   }
+  copy.mayHaveWideIntegers = namesWideInteger_;
   copy.data = module.data;
   copy.functions = module.functions;
   for (const Data& variable : copy.data) {
@@ -184,9 +186,12 @@ usm_type ModuleDraft::addType(Aggregate aggregate) {
 
 Type ModuleDraft::scalarOf(usm_type type) const {
   if (type == USM_POINTER) return Type::I64;
-  if (type >= 1 && type <= widestBareInteger) return integerType(static_cast<unsigned>(type));
-  if (const usm_type bits = type - USM_INT(0); bits >= 1 && bits <= bitsOf(Type::WidestInteger))
-    return integerType(static_cast<unsigned>(bits));
+  const usm_type bits = type <= widestBareInteger ? type : type - USM_INT(0);
+  if (bits >= 1 && bits <= bitsOf(Type::WidestInteger)) {
+    const Type integer = integerType(static_cast<unsigned>(bits));
+    namesWideInteger_ |= isWide(integer);
+    return integer;
+  }
   if (type == USM_F32) return Type::F32;
   if (type == USM_F64) return Type::F64;
   if (type >> 32 == serial_) fail({}, "a register cannot hold a struct or an array: use its address");

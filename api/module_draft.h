@@ -60,6 +60,8 @@ class ModuleDraft final : public Draft {
   Diagnostic diagnoseAt(SourcePlace place, std::string cause) const;
 
   const uint32_t serial_ = newSerial();
+  // By scalarOf. Other modules are spared the search for wide integers, and their library routines.
+  mutable bool namesWideInteger_ = false;
   std::vector<Aggregate> aggregates_;  // in the order of their codes
   std::vector<std::string_view> files_;
   std::map<std::string_view, uint32_t> fileNumbers_;

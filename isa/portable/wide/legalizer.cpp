@@ -51,8 +51,7 @@ bool isBorder(const Function& function, InstructionId id) {
 }
 
 std::string_view routineFor(Opcode opcode, Type result, Type operand) {
-  const bool isSingle = result == Type::F32 || operand == Type::F32;
-  const auto precision = isSingle ? runtime::Precision::Single : runtime::Precision::Double;
+  const runtime::Precision precision = runtime::precisionOf(isFloat(result) ? result : operand);
   switch (opcode) {
     case Div: return runtime::divide128;
     case UDiv: return runtime::divideUnsigned128;
