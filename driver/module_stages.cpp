@@ -11,7 +11,7 @@
 #include "driver/library_linker.h"
 #include "driver/threads.h"
 #include "engine/ir/body_copier.h"
-#include "engine/pipeline/whole_module.h"
+#include "engine/pipeline/pass.h"
 
 namespace usm {
 namespace {

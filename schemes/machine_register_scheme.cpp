@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/frame/reserved_registers.h"
+#include "engine/frame/frame_options.h"
 #include "engine/plugin/target.h"
 #include "engine/ssa/reaching_definitions_set.h"
 #include "engine/ssa/variable_accesses.h"

@@ -1,4 +1,4 @@
-#include "assembly/syntax/sink.h"
+#include "assembly/syntax/syntax.h"
 
 namespace usm::assembly {
 

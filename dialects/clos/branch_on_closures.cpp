@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "dialects/clos/dialect.h"
-#include "engine/ir/definitions.h"
+#include "engine/ir/def_use.h"
 
 namespace usm::clos {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "dialects/clos/escapes.h"
-#include "engine/ir/use_lists.h"
+#include "engine/ir/def_use.h"
 
 namespace usm::clos {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "dialects/clos/dialect.h"
-#include "engine/ir/definitions.h"
+#include "engine/ir/def_use.h"
 #include "isa/portable/call_signatures.h"
 
 namespace usm::clos {

@@ -2,7 +2,7 @@
 // whose code writes its arguments to a jump buffer and calls longjmp. A jump is then a call that does not
 // return.
 #include "dialects/clos/dialect.h"
-#include "engine/ir/definitions.h"
+#include "engine/ir/def_use.h"
 
 namespace usm::clos {
 namespace {

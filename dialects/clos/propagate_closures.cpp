@@ -1,5 +1,5 @@
 #include "dialects/clos/dialect.h"
-#include "engine/ir/definitions.h"
+#include "engine/ir/def_use.h"
 #include "engine/ir/replacements.h"
 
 namespace usm::clos {

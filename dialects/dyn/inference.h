@@ -3,7 +3,7 @@
 #include <set>
 
 #include "dialects/dyn/overloads.h"
-#include "engine/ir/use_lists.h"
+#include "engine/ir/def_use.h"
 
 namespace usm::dyn {
 

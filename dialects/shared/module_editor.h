@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "engine/pipeline/whole_module.h"
+#include "engine/pipeline/pass.h"
 #include "engine/plugin/dialect.h"
 
 namespace usm::portable {

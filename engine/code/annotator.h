@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/code/notes.h"
-#include "engine/code/unwind_states.h"
+#include "engine/code/machine_code.h"
+#include "engine/code/unwinding.h"
 
 namespace usm {
 

@@ -4,10 +4,44 @@
 #include <vector>
 
 #include "engine/code/constant_pool.h"
-#include "engine/code/fixup.h"
-#include "engine/code/notes.h"
+#include "engine/code/object_format.h"
+#include "engine/ir/source_map.h"
+#include "engine/support/ids.h"
 
+// What unwinders and debuggers are told about a function's code. Each note holds from its offset on.
 namespace usm {
+
+// In the terms of DWARF 4, section 6.4: registers have its numbers, and the CFA is the caller's stack
+// pointer.
+struct FrameNote {
+  enum class Kind : uint8_t {
+    Base,      // the CFA is `reg` plus `value`
+    Depth,     // the same, and the register is as before
+    Saved,     // `reg` is at the CFA plus `value`
+    Restored,  // `reg` is in itself again
+    Unknown,   // `reg`, the return address, cannot be found
+    Signing,   // the return address becomes signed, or unsigned again; `value` is 1 for Arm's key B
+  };
+  uint32_t offset = 0;
+  Kind kind = Kind::Base;
+  uint8_t reg = 0;
+  int32_t value = 0;
+};
+
+struct SourceNote {
+  enum class Kind : uint8_t { Line, Enter, Leave };  // the last two: an inlined call
+  uint32_t offset = 0;
+  Kind kind = Kind::Line;
+  SourcePlace place;
+  std::string_view callee;
+};
+
+// In assembly, its offsets are the numbers of labels.
+struct DescribedFunction {
+  SymbolId symbol;
+  uint32_t end = 0;
+  std::vector<SourceNote> notes;
+};
 
 // One function, encoded. It depends on no other function and on no object format.
 struct MachineCode {

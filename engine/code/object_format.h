@@ -5,11 +5,63 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/code/fixup.h"
 #include "engine/ir/type.h"
 #include "engine/support/bytes.h"
+#include "engine/support/ids.h"
 
 namespace usm {
+
+// Which field of which instruction a fixup fills in: an index into the target's table of FixupRows. A kind
+// means the same in every object format.
+using FixupKind = uint8_t;
+
+// The kinds that every target has, for data. A target numbers its own from FirstOfTarget.
+namespace fixup {
+enum : FixupKind {
+  Address64,
+  Address32,
+  Offset32,  // signed, from the field's own address
+  FirstOfTarget,
+};
+}
+
+// A field that cannot be filled in until the address of something is known.
+struct Fixup {
+  enum class To : uint8_t {
+    Symbol,
+    Pool,         // an entry of the function's constant pool or, in an ObjectFile, of the file's
+    FirstOfPair,  // whatever the fixup at the distance `addend` is to. That one gives the field's value
+    // Only in an ObjectFile: the start of one of its sections or tables.
+    Section,
+    Table,
+  };
+
+  uint64_t offset = 0;
+  FixupKind kind = fixup::Address64;
+  To to = To::Symbol;
+  uint32_t index = 0;  // among what `to` names
+  int64_t addend = 0;
+
+  // None if it is to anything else.
+  SymbolId symbol() const { return to == To::Symbol ? SymbolId(index) : SymbolId(); }
+};
+
+// What one kind of fixup is to the in-memory loader and to each object format.
+struct FixupRow {
+  enum class Reach : uint8_t {
+    Direct,
+    Call,         // through a stub if the symbol is far away
+    AddressSlot,  // through a word that holds the address: the GOT
+    ThreadLocal,  // only a linker can apply it
+  };
+
+  uint32_t elfType = 0;
+  Reach reach = Reach::Direct;
+  // Fills in the field at `place`, which holds zeros and is where it will run. `destination` is the symbol,
+  // its stub or its slot, plus the addend. Returns false if that is out of range.
+  // The first fixup of a pair fills in both fields, so the second needs no function.
+  bool (*apply)(uint8_t* place, uint64_t destination) = nullptr;
+};
 
 // What the writers of objects and assembly, and the in-memory loader, need to know about a target.
 struct ObjectFormat {

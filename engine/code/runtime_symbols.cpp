@@ -48,7 +48,11 @@ void declare(Module& module, const Target& target) {
     hasThreadLocals |= symbol.isThreadLocal;
     protectsStack |= symbol.options.stackProtection != StackProtection::None;
   }
-  declare(module, Group::Basic, Precision::Double);
+  // Lowering may come to need these. A local one is another function, which only has the same name.
+  forEachName(Group::Basic, Precision::Double, [&](std::string_view name) {
+    Symbol& symbol = module.symbols[module.intern(name, {})];
+    symbol.isKept |= symbol.isDroppable;
+  });
   if (hasThreadLocals) declareAndKeep(module, Group::ThreadLocals);
   if (protectsStack) declareAndKeep(module, Group::StackProtector);
   if (module.mayHaveWideIntegers) declareAndKeep(module, Group::WideIntegers);

@@ -1,4 +1,4 @@
-#include "engine/code/unwind_states.h"
+#include "engine/code/unwinding.h"
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/ir/use_lists.h"
+#include "engine/ir/def_use.h"
 #include "engine/pipeline/pass.h"
 
 namespace usm::dataflow {

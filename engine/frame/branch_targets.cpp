@@ -1,4 +1,4 @@
-#include "engine/frame/branch_targets.h"
+#include "engine/frame/frame_options.h"
 
 namespace usm {
 

@@ -1,4 +1,4 @@
-#include "engine/frame/frame_code.h"
+#include "engine/frame/frame_layout.h"
 
 #include "engine/code/unwinding.h"
 #include "engine/plugin/target.h"

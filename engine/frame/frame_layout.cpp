@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/frame/reserved_registers.h"
+#include "engine/frame/frame_options.h"
 #include "engine/plugin/target.h"
 
 namespace usm {

@@ -1,4 +1,4 @@
-#include "engine/frame/reserved_registers.h"
+#include "engine/frame/frame_options.h"
 
 namespace usm {
 namespace {

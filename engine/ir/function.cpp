@@ -34,7 +34,8 @@ InstructionId Function::clone(const Function& from, InstructionId original) {
   const auto first = static_cast<uint32_t>(operands_.size());
   const size_t count = source.defCount + source.useCount;
   Operand* const place = operands_.extend(count);  // first, because it may move the original's
-  std::copy_n(from.operands_.begin() + source.firstOperand, count, place);
+  // A loop, since there are too few for a call to memmove to pay.
+  for (size_t i = 0; i < count; i++) place[i] = from.operands_[source.firstOperand + i];
   const InstructionId copy = instructions_.push({.opcode = source.opcode,
                                                  .flags = source.flags,
                                                  .firstOperand = first,

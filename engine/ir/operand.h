@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 #include "engine/ir/type.h"
 #include "engine/support/ids.h"
@@ -103,8 +105,9 @@ struct Operand {
     kind = other.kind;
   }
 
-  friend constexpr bool operator==(const Operand&, const Operand&) = default;
+  // Two words to compare, instead of five fields.
+  friend bool operator==(const Operand& a, const Operand& b) { return std::memcmp(&a, &b, sizeof a) == 0; }
 };
-static_assert(sizeof(Operand) == 16);
+static_assert(sizeof(Operand) == 16 && std::has_unique_object_representations_v<Operand>);
 
 }  // namespace usm

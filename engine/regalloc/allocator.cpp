@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/frame/reserved_registers.h"
+#include "engine/frame/frame_options.h"
 #include "engine/plugin/target.h"
 #include "engine/regalloc/optimizing/optimizing_allocator.h"
 #include "engine/regalloc/quick_allocator.h"

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/regalloc/allocation.h"
-#include "engine/regalloc/move_emitter.h"
+#include "engine/regalloc/allocator.h"
 
 namespace usm {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/regalloc/move_emitter.h"
+#include "engine/regalloc/allocator.h"
 
 namespace usm {
 

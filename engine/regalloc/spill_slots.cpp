@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/regalloc/move_emitter.h"
+#include "engine/regalloc/allocator.h"
 
 namespace usm {
 

@@ -16,10 +16,11 @@ class NameTable {
   struct Entry {
     uint64_t key = 0;
     uint32_t id = 0;
-    Type type = Type::None;
-    bool isDefined = false;
+    Type type : typeCodeBits;
+    bool isDefined : 1;
     uint8_t epoch = 0;
   };
+  static_assert(sizeof(Entry) == 16);
   struct Found {
     Entry& entry;  // until the next call
     bool isNew;
@@ -55,7 +56,7 @@ class NameTable {
     for (size_t i = ((hash << 8) * multiplier >> shift_) + (hash >> 56);; i += probeStep) {
       Entry& entry = entries_[i & mask_];
       if (entry.epoch != epoch_) {
-        entry = {.key = key, .epoch = epoch_};
+        entry = {.key = key, .type = Type::None, .epoch = epoch_};
         room_--;
         return {entry, true};
       }

@@ -67,7 +67,8 @@ Operand FunctionBuilder::defineOtherwise(NameTable::Entry& entry, bool isNew, st
     }
     settled = Type::I32;
   }
-  if (std::exchange(entry.type, settled) != settled) hasGuessedWrong_ = true;
+  hasGuessedWrong_ |= entry.type != settled;
+  entry.type = settled;
   return Operand::of(RegisterId(entry.id), settled);
 }
 
@@ -129,7 +130,8 @@ Operand FunctionBuilder::successor(std::string_view name) {
 
 [[gnu::flatten]] void FunctionBuilder::beginBlock(std::string_view name) {
   NameTable::Entry& entry = labelEntry(name);
-  if (std::exchange(entry.isDefined, true)) fail(sigilOf(name), "@{} is defined twice", name);
+  if (entry.isDefined) fail(sigilOf(name), "@{} is defined twice", name);
+  entry.isDefined = true;
   const BlockId block(entry.id);
   if (here_.block) {
     const InstructionId last = function_[here_.block].last;

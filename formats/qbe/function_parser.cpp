@@ -286,7 +286,7 @@ class FunctionParser {
   }
 
   // A value, with the instructions that give it exactly the type `wanted`.
-  Operand readOperand(Type wanted) {
+  [[gnu::always_inline]] Operand readOperand(Type wanted) {
     const Operand value = readValue(wanted);
     return builder_.needsConversion(value, wanted) ? builder_.convert(value, wanted) : value;
   }

@@ -1,9 +1,8 @@
 // Below the incoming arguments come the saved registers, in pairs, and then the locals. A frame pointer that
 // is kept points at the saved %x29 and %x30, which are AAPCS64's frame record. One that only a dynamic frame
 // needs points at the bottom of the locals, because positive offsets reach much further.
-#include "engine/frame/branch_targets.h"
 #include "engine/frame/frame_layout.h"
-#include "engine/frame/reserved_registers.h"
+#include "engine/frame/frame_options.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/aarch64/expansions.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/code/fixup.h"
+#include "engine/code/object_format.h"
 
 namespace usm::aarch64::fixup {
 

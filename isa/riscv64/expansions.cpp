@@ -2,7 +2,7 @@
 #include "isa/riscv64/expansions.h"
 
 #include "engine/frame/frame_layout.h"
-#include "engine/frame/reserved_registers.h"
+#include "engine/frame/frame_options.h"
 #include "isa/riscv64/atomics.h"
 
 namespace usm::riscv64 {

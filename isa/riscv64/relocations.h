@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/code/fixup.h"
+#include "engine/code/object_format.h"
 
 namespace usm::riscv64 {
 

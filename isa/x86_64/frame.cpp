@@ -1,7 +1,7 @@
 // Below the return address come the pushed registers and then the locals. If there is a frame pointer, %rbp
 // is pushed first, as debuggers expect.
-#include "engine/frame/branch_targets.h"
 #include "engine/frame/frame_layout.h"
+#include "engine/frame/frame_options.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/x86_64/emit.h"
 

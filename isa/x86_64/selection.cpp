@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "engine/frame/reserved_registers.h"
+#include "engine/frame/frame_options.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/portable/atomics.h"
 #include "isa/portable/selection/selector.h"

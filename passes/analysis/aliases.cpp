@@ -38,22 +38,24 @@ void Aliases::derive(InstructionId id) {
     if (registerTypeOf(def.type) != Type::I64) continue;
     if (def.id >= addresses_.size()) addresses_.resize(function_->registers.size());
     Address& address = addresses_[def.reg()];
-    address.base = Operand::of(def.reg(), Type::I64);
+    address.base = def.id;
+    address.baseKind = Operand::Kind::Register;
     address.offset = 0;
     if (opcode == StackSlot) {
       address.slot = def.reg();
-      address.slotSize = static_cast<uint64_t>(uses[0].value);
+      address.slotSize = static_cast<uint32_t>(std::min<uint64_t>(uses[0].value, UINT32_MAX));
     } else if (opcode == Extent) {
-      const Place same = placeOf(uses[0], 0);
-      address = {same.isKnown ? same.base : Operand(), same.offset, same.slot};
+      const Address same = addressOf(uses[0]);
+      address = {.offset = same.offset, .base = same.base, .baseKind = same.baseKind, .slot = same.slot};
     } else if (opcode == core::Copy || opcode == Add || (opcode == Sub && !slotOf(uses[1]))) {
-      const Place left = placeOf(uses[0], 0);
-      const Place right = placeOf(uses.back(), 0);
+      const Address left = addressOf(uses[0]);
+      const Address right = addressOf(uses.back());
       address.slot = left.slot ? left.slot : right.slot;
-      if (!left.isKnown || !right.isKnown) {
-        address.base = {};
+      if (!left.isKnown() || !right.isKnown()) {
+        address.baseKind = Operand::Kind::None;
       } else if (opcode == core::Copy || (opcode == Add && uses[1].isImmediate())) {
         address.base = left.base;
+        address.baseKind = left.baseKind;
         address.offset = static_cast<int64_t>(static_cast<uint64_t>(left.offset) +
                                               static_cast<uint64_t>(opcode == Add ? uses[1].value : 0));
       }
@@ -79,7 +81,7 @@ void Aliases::noteEscapes(InstructionId id) {
   function_ = &function;
   addresses_.assign(function.registers.size());
   for (const Operand& parameter : function.parameters)
-    addresses_[parameter.reg()].base = Operand::of(parameter.reg(), Type::I64);
+    addresses_[parameter.reg()] = {.base = parameter.id, .baseKind = Operand::Kind::Register};
   bool hasSlots = false;
   const auto order = workspace.controlFlow(function).reversePostorder();
   for (const BlockId block : order) {
@@ -99,16 +101,19 @@ void Aliases::noteEscapes(InstructionId id) {
   }
 }
 
+Aliases::Address Aliases::addressOf(const Operand& value) const {
+  if (value.isRegister())
+    return value.id < addresses_.size() && addresses_[value.reg()].isKnown() ? addresses_[value.reg()]
+                                                                             : Address();
+  if (value.isSymbol()) return {value.value, value.id, Operand::Kind::Symbol};
+  return {value.value, 0, Operand::Kind::Immediate};
+}
+
 Place Aliases::placeOf(const Operand& address, uint64_t size) const {
-  if (!address.isRegister()) {
-    const Operand base =
-        address.isSymbol() ? Operand::of(address.symbol()) : Operand::immediate(Type::I64, 0);
-    return {base, address.value, size};
-  }
-  if (address.id >= addresses_.size() || addresses_[address.reg()].base.isNone())
+  const Address known = addressOf(address);
+  if (!known.isKnown())
     return {.base = Operand::of(address.reg(), Type::I64), .size = size, .isKnown = false};
-  const Address& known = addresses_[address.reg()];
-  return {known.base, known.offset, size, known.slot};
+  return {{0, known.base, Type::I64, Operand::noDetail, known.baseKind}, known.offset, size, known.slot};
 }
 
 Place Aliases::placeOf(InstructionId access) const {

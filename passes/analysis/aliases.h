@@ -50,13 +50,17 @@ class Aliases {
 
  private:
   struct Address {
-    Operand base;  // none: not analysed
     int64_t offset = 0;
+    uint32_t base = 0;                             // the id of a register or a symbol
+    Operand::Kind baseKind = Operand::Kind::None;  // none: not analysed
+    bool escapes = false;                          // of a slot
+    uint32_t slotSize = 0;                         // likewise; no frame has room for a larger one
     RegisterId slot;
-    bool escapes = false;   // of a slot
-    uint64_t slotSize = 0;  // likewise
+
+    bool isKnown() const { return baseKind != Operand::Kind::None; }
   };
 
+  Address addressOf(const Operand& value) const;
   RegisterId slotOf(const Operand& value) const {
     return value.isRegister() && value.id < addresses_.size() ? addresses_[value.reg()].slot : RegisterId();
   }

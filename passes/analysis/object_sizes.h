@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/ir/definitions.h"
+#include "engine/ir/def_use.h"
 #include "engine/pipeline/workspace.h"
 
 namespace usm::passes {

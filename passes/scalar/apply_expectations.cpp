@@ -1,7 +1,7 @@
 // Carries the hint of a move to the branches that test its value, before other passes remove the move.
 #include <optional>
 
-#include "engine/ir/definitions.h"
+#include "engine/ir/def_use.h"
 #include "passes/analysis/instructions.h"
 #include "passes/passes.h"
 

@@ -3,7 +3,7 @@
 // tells all. It is a switch if the wide gaps lead to one block.
 #include <set>
 
-#include "engine/ir/use_lists.h"
+#include "engine/ir/def_use.h"
 #include "isa/portable/evaluate.h"
 #include "passes/analysis/instructions.h"
 #include "passes/passes.h"

@@ -1,7 +1,7 @@
 // Where the way into a small block decides its branch, that way gets a copy of the block without the branch.
 #include <map>
 
-#include "engine/ir/definitions.h"
+#include "engine/ir/def_use.h"
 #include "isa/portable/evaluate.h"
 #include "passes/analysis/block_cloner.h"
 #include "passes/analysis/instructions.h"

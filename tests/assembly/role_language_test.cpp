@@ -1,7 +1,7 @@
 // The language of roles, as a new target would use it.
 #include <gmock/gmock.h>
 
-#include "assembly/syntax/form_table.h"
+#include "assembly/syntax/role_table.h"
 #include "engine/support/error.h"
 
 namespace usm::assembly {

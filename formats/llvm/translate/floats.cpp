@@ -165,8 +165,18 @@ Value Floats::convert(const Value& number, const IrType* type) const {
   return {type, out.compute(type->bits > number.bits() ? FExt : FTrunc, type->portable(), {number.operand})};
 }
 
+// The input has not asked for this routine, so a local function of that name may be anything.
+std::string_view Floats::conversionRoutine(const runtime::Family& family, const IrType* type) const {
+  const std::string_view name = mathRoutine(out.context, family, type);
+  const Module& module = out.function->module();
+  if (const SymbolId id = module.find(name); id && module.symbols[id].bindsLocally())
+    fail(out.location,
+         "this conversion needs the C library's {}, but the module has a local function of that name", name);
+  return name;
+}
+
 Value Floats::scale(const Value& number, const Operand& exponent) const {
-  return callRoutine(out, mathRoutine(out.context, runtime::ldexp, number.type), number.type,
+  return callRoutine(out, conversionRoutine(runtime::ldexp, number.type), number.type,
                      std::array{number, Value{out.types.integer(32), exponent}});
 }
 
@@ -189,8 +199,7 @@ Value Floats::fromLongInteger(const Operand& integer, const IrType* type, bool i
 // A float of 2^126 or more is a whole number, and stays one when it is scaled down to just below that.
 Operand Floats::toLongInteger(const Value& number, Type type) const {
   const Value exponent{&out.types.pointer, out.stackSlot(4, 4)};
-  callRoutine(out, mathRoutine(out.context, runtime::frexp, number.type), number.type,
-              std::array{number, exponent});
+  callRoutine(out, conversionRoutine(runtime::frexp, number.type), number.type, std::array{number, exponent});
   const Operand excess = out.binary(Sub, out.load(Type::I32, exponent.operand), leadingBits);
   const Operand distance = out.select(out.binary(Gt, excess, 0), excess, Operand::constant(Type::I32, 0));
   const Operand leading =

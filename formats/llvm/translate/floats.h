@@ -26,6 +26,7 @@ struct Floats {
   Operand compareOrdered(unsigned outcomes, const Value& left, const Value& right) const;
   Operand spill80(const Value& number) const;
   Value compute80(Opcode opcode, const Operand& first, const Operand& second = {}) const;
+  std::string_view conversionRoutine(const runtime::Family& family, const IrType* type) const;
   Value scale(const Value& number, const Operand& exponent) const;
   Value fromLongInteger(const Operand& integer, const IrType* type, bool isSigned) const;
   Operand toLongInteger(const Value& number, Type type) const;

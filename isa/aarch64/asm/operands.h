@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "assembly/syntax/operand_text.h"
-#include "assembly/syntax/sink.h"
+#include "assembly/syntax/syntax.h"
 #include "isa/aarch64/registers.h"
 
 // The operands of an A64 instruction, as the GNU assembler spells them.

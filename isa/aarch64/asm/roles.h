@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assembly/syntax/form_table.h"
+#include "assembly/syntax/role_table.h"
 #include "isa/aarch64/asm/operands.h"
 
 // The patterns of roles_table.h, decoded.

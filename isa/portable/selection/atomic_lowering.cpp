@@ -132,7 +132,9 @@ void AtomicLowering::callWideSwap(InstructionId cas) const {
   function.setRecord(cas, CallSite());
 }
 
-// No plain access of this width is indivisible. So a load swaps zero for zero, and a store is a swap.
+// No plain access of this width is indivisible, and what a swap finds is sure to be whole only if the swap
+// succeeds. So each instruction becomes a loop that ends with one that does: a load, and a `cas` that finds
+// another value, put back what they found.
 void AtomicLowering::lowerWideOnes() {
   Function& function = *function_;
   for (const BlockId block : function.layout()) {
@@ -146,13 +148,13 @@ void AtomicLowering::lowerWideOnes() {
       const Operand zero = Operand::immediate(accessedTypeOf(function, id), 0);
       const Operand address = function.uses(id)[0];
       if (opcode == AtomicLoad) {
-        opcode = CompareAndSwap;
-        function.setOperands(id, {function.defs(id)[0]}, {address, zero, zero});
+        opcode = AtomicOr;
+        function.setOperands(id, {function.defs(id)[0]}, {address, zero});
       } else if (opcode == AtomicStore) {
         opcode = AtomicSwap;
         function.setOperands(id, {function.addTemporary(zero.type)}, {address, function.uses(id)[1]});
       }
-      opcode == CompareAndSwap ? callWideSwap(id) : updates_.push_back({block, id, false});
+      updates_.push_back({block, id, false});
     }
   }
   for (const BlockId loop : addLoops()) {
@@ -185,6 +187,7 @@ BlockId AtomicLowering::addLoop(BlockId block, InstructionId id) {
   const Operand result = function.defs(id)[0];
   const Operand address = function.uses(id)[0];
   const Operand operand = function.uses(id)[1];
+  const Operand desired = function.uses(id).back();
   const Type bits = integerOfWidthOf(result.type);
   const BlockId rest = function.splitAfter(block, id);
   const BlockId body = function.addBlock();
@@ -200,7 +203,9 @@ BlockId AtomicLowering::addLoop(BlockId block, InstructionId id) {
   const Operand found = function.addTemporary(bits);
   loop.add(core::Phi, {guess}, {Operand::of(block), firstGuess, Operand::of(body), found});
   const Operand old = loop.reinterpret(guess, result.type);
-  const Operand changed = loop.reinterpret(updatedValue(loop, update.opcode, old, operand), bits);
+  const Operand changed = update.opcode == CompareAndSwap
+                              ? loop.select(loop.binary(Eq, old, operand), desired, old)
+                              : loop.reinterpret(updatedValue(loop, update.opcode, old, operand), bits);
   function.copyRecord(loop.add(CompareAndSwap, {found}, {address, guess, changed}), function, id);
   const Operand hasFailed = loop.binary(Ne, found, guess);
   function.hint(loop.add(JumpNotZero, {}, {hasFailed, Operand::of(body), Operand::of(rest)}), false);

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "assembly/syntax/operand_text.h"
-#include "assembly/syntax/sink.h"
+#include "assembly/syntax/syntax.h"
 
 // The operands of GNU assembly, as text.
 namespace usm::riscv64 {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "assembly/syntax/sink.h"
+#include "assembly/syntax/syntax.h"
 #include "isa/x86_64/registers.h"
 
 // The operands of AT&T assembly.

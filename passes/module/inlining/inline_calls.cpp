@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/pipeline/whole_module.h"
+#include "engine/pipeline/pass.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"
 #include "passes/module/inlining/call_splicer.h"

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <optional>
 
-#include "engine/pipeline/whole_module.h"
+#include "engine/pipeline/pass.h"
 #include "isa/portable/opcodes.h"
 #include "passes/module/inlining/symbol_graph.h"
 #include "passes/module/reaper/signature_plan.h"

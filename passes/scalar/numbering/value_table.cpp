@@ -7,7 +7,7 @@ using namespace portable;
 // Near the newest operand's own number, because a large function's table would not stay in the cache
 // otherwise.
 ValueTable::EntryId& ValueTable::bucketOf(const Expression& expression) {
-  uint64_t hash = uint64_t{expression.opcode} << 16 | static_cast<uint16_t>(expression.type);
+  uint64_t hash = uint64_t{expression.opcode} << typeCodeBits | codeOf(expression.type);
   uint32_t newest = 0;
   for (const Operand& operand : expression.operands) {
     hash = (std::rotl(hash, 23) + operand.id + static_cast<uint64_t>(operand.value)) * 0x9E3779B97F4A7C15;
@@ -83,7 +83,7 @@ Operand ValueTable::make(Expression expression) {
 }
 
 uint64_t ValueTable::possibleBits(const Expression& expression) const {
-  if (!isInteger(expression.type) || !isComputable(expression.type)) return UINT64_MAX;
+  if (!isIntegerUpTo(expression.type, 64) || bitsOf(expression.type) == 0) return UINT64_MAX;
   const unsigned width = bitsOf(expression.type);
   const uint64_t all = zeroExtend(-1, width);
   if (isComparison(expression.opcode)) return 1;

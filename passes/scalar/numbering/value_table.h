@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/ir/definitions.h"
+#include "engine/ir/def_use.h"
 #include "engine/pipeline/pass.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"

@@ -16,4 +16,9 @@ RegisterFile withoutReserved(const Function& function, RegisterFile file);
 void requireUnreserved(const Function& function, const RegisterFile& file, RegisterMask needed,
                        std::string_view user);
 
+// If the function's options ask for it, puts a mark wherever an indirect branch may land in its finished
+// code. The rows have no operands: one is for calls, at the entry, and one for jumps, at the cases of jump
+// tables and where a longjmp comes back.
+void markBranchTargets(Function& function, size_t rowForCalls, size_t rowForJumps);
+
 }  // namespace usm
