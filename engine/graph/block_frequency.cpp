@@ -9,8 +9,8 @@ namespace usm {
 namespace {
 
 constexpr uint32_t deepestMultiplied = 8;  // which also bounds how often an exit is passed outwards
-constexpr float coldWeight = 1.0F / 2048;
-constexpr float leastFrequency = 1e-9F;
+constexpr float coldWeight = 1.0F / 2048;  // of an unlikely edge: it stays rare even inside a loop
+constexpr float leastFrequency = 1e-9F;    // above zero, so that ratios are defined
 
 BlockId unlikelyTargetOf(const Function& function, InstructionId branch) {
   const uint16_t hint = function[branch].flags & Instruction::hints;

@@ -9,6 +9,15 @@ class BlockFrequency {
  public:
   // The iterations that a loop is taken to make each time it is entered.
   static constexpr float tripCount = 12;
+  // Frequencies count from the entry's 1. Above this, a block runs in most iterations of some loop, or in
+  // many.
+  static constexpr float hot = 2;
+  // Below this, a block is behind an unlikely branch or many even ones, and its size matters more than its
+  // speed.
+  static constexpr float rare = 0.01F;
+  // Code leaves a loop only if it runs this many times as often there, since its result then takes a register
+  // all through the loop.
+  static constexpr float leastGainOfHoisting = 1.5F;
 
   void compute(const Function& function, const ControlFlowGraph& graph, const LoopForest& loops);
 

@@ -114,7 +114,7 @@ void DominatorJoinGraph::walkFromRoots() {
 
 // The two searches take turns of doubling length, so the loser costs no more than a multiple of the winner.
 bool DominatorJoinGraph::findJoins(size_t stepLimit) {
-  constexpr size_t firstTurn = 32;
+  constexpr size_t firstTurn = 32;  // steps, enough to finish with a short-lived variable
   const size_t useCount = liveBlocks_.size();
   stepCount_ = patience_ >= 0 ? stepLimit : std::min(firstTurn, stepLimit);
   for (bool isRacing = false; !propagateLiveness(stepCount_);

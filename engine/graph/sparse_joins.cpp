@@ -11,7 +11,7 @@
 namespace usm {
 
 bool SparseJoins::reset(const ControlFlowGraph& graph, const DominatorTree& dominators) {
-  constexpr size_t entriesPerBlock = 16;
+  constexpr size_t entriesPerBlock = 16;  // keeps memory linear; frontiers can be quadratic
   graph_ = &graph;
   dominators_ = &dominators;
   variable_ = 0;

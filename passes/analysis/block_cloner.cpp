@@ -4,6 +4,7 @@
 
 #include "isa/portable/opcodes.h"
 #include "passes/analysis/bounded_ssa.h"
+#include "passes/analysis/instructions.h"
 
 namespace usm::passes {
 
@@ -14,7 +15,7 @@ size_t clonedSizeOf(const Function& function, BlockId block, size_t limit) {
     const auto hasRoom = [](const Operand& def) { return isAggregate(def.type); };
     const bool isUnique =
         function[id].opcode == portable::StackSlot || std::ranges::any_of(function.defs(id), hasRoom);
-    size += isUnique ? limit + 1 : 1 + function[id].useCount / 4;
+    size += isUnique ? limit + 1 : copyWeightOf(function[id]);
   }
   return size;
 }

@@ -25,6 +25,12 @@ inline bool isSpeculable(const Function& function, InstructionId id) {
          (divisor.value != -1 || opcode == UDiv || opcode == URem);
 }
 
+// What a copy of the instruction counts as. A long list of operands, as a switch has, counts as several.
+inline uint32_t copyWeightOf(const Instruction& instruction) {
+  constexpr uint32_t usesPerInstruction = 4;  // more than any arithmetic has
+  return 1 + instruction.useCount / usesPerInstruction;
+}
+
 // Of `freeze` or `isconstant`. None while the operand is a register.
 inline Operand resultOnConstant(const Function& function, InstructionId id) {
   const Operand& operand = function.uses(id)[0];

@@ -11,7 +11,7 @@ namespace {
 
 using namespace portable;
 
-constexpr size_t mostWrites = 48;
+constexpr size_t mostWrites = 48;   // each load of the loop is compared with them all
 constexpr uint32_t mostLevels = 4;  // of loops around an innermost one; each scans all that it contains
 constexpr int mostHoisted = 48;     // from one loop: each needs a register or a slot
 
@@ -99,7 +99,8 @@ class Hoister {
     int hoisted = 0;
     BlockId sure = shape.header;
     for (const BlockId block : loops_->blocksOf(loop)) {
-      if (loops_->loopOf(block) != loop || (*frequencies_)[block] < 1.5F * (*frequencies_)[preheader_])
+      if (loops_->loopOf(block) != loop ||
+          (*frequencies_)[block] < BlockFrequency::leastGainOfHoisting * (*frequencies_)[preheader_])
         continue;
       for (const InstructionId id : function_->instructionsOf(block)) {
         if (block == sure && (function_->rowOf(id).has(trait::Effect) || function_->isVolatile(id)))

@@ -13,10 +13,11 @@ namespace {
 
 using namespace portable;
 
-constexpr int deepest = 6;
-constexpr int mostNewCounters = 6;  // in one loop
-constexpr size_t mostCounters = 16;
-constexpr size_t largestLoop = 64;  // in blocks; each is scanned once for every loop around it
+constexpr int deepest = 6;               // of an expression, whose search branches at each level
+constexpr int64_t longestFreeShift = 3;  // an address can often scale its index by up to 8
+constexpr int mostNewCounters = 6;       // in one loop: each needs a register
+constexpr size_t mostCounters = 16;      // of one loop; each is tried in turn
+constexpr size_t largestLoop = 64;       // in blocks; each is scanned once for every loop around it
 
 class StrengthReducer {
  public:
@@ -88,7 +89,7 @@ class StrengthReducer {
     if (!isExact || (!mayWrap(opcode) && (opcode != Shl || !uses[1].isImmediate()))) return {};
     const Form left = formOf(uses[0], depth + 1);
     const Form right = formOf(uses[1], depth + 1);
-    const bool isFree = (opcode == Shl && uses[1].value <= 3) || (opcode == Add && depth == 0);
+    const bool isFree = (opcode == Shl && uses[1].value <= longestFreeShift) || (opcode == Add && depth == 0);
     return {left.isLinear && right.isLinear && (opcode != Mul || !left.varies || !right.varies),
             left.varies || right.varies, left.work + right.work + (isFree ? 0 : 1)};
   }

@@ -8,7 +8,7 @@
 namespace usm::passes {
 
 void rotateLoops(Function& function, PassContext& context) {
-  constexpr size_t largestHeader = 16;
+  constexpr size_t largestHeader = 16;      // instructions, since rotation copies them
   constexpr size_t widestSharedLatch = 64;  // a switch may be the latch of as many loops as it has cases
   if (!prepareToOptimize(function, context) || context.workspace.loops(function).loopCount() == 0) return;
   addPreheaders(function, context.workspace);

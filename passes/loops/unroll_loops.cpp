@@ -14,8 +14,9 @@ namespace {
 
 using namespace portable;
 
-constexpr size_t mostTrips = 16;
-constexpr size_t largestResult = 320;
+constexpr size_t mostTrips = 16;       // a longer loop spreads its overhead well enough
+constexpr size_t largestResult = 320;  // instructions, which bounds what one loop adds
+constexpr int deepestExitTest = 3;     // operations from the counter; each trip evaluates them
 
 class Unroller {
  public:
@@ -33,7 +34,8 @@ class Unroller {
     cloner_.start(function_);
     for (NaturalLoopId loop(0); loop.index < loops_.loopCount(); loop.index++) {
       const LoopShape shape(graph_, loops_, loop);
-      if (!loops_[loop].isInnermost || !shape.latch || frequencies_[shape.preheader] < 0.01F) continue;
+      if (!loops_[loop].isInnermost || !shape.latch || frequencies_[shape.preheader] < BlockFrequency::rare)
+        continue;
       const auto stays = [&](BlockId next) { return loops_.contains(loop, next); };
       if (std::ranges::all_of(graph_.successors(shape.latch), stays)) continue;
       const size_t trips = tripCountOf(shape);
@@ -46,7 +48,7 @@ class Unroller {
 
  private:
   size_t sizeOf(NaturalLoopId loop) const {
-    constexpr size_t sizeOfCall = 30;
+    constexpr size_t sizeOfCall = 30;  // beside a call, the overhead of a loop hardly counts
     size_t size = 0;
     for (const BlockId block : loops_.blocksOf(loop)) {
       size += clonedSizeOf(function_, block, largestResult);
@@ -59,7 +61,7 @@ class Unroller {
   Operand valueWhen(const Operand& value, const Counter& counter, const Operand& count, int depth = 0) const {
     if (value == counter.value) return count;
     const InstructionId id = definitions_.of(value);
-    if (!id || depth > 3 || !isArithmetic(function_[id].opcode) || !isComputable(value.type) ||
+    if (!id || depth > deepestExitTest || !isArithmetic(function_[id].opcode) || !isComputable(value.type) ||
         function_[id].useCount > 2)
       return value.isImmediate() && isComputable(value.type) ? value : Operand();
     std::array<Operand, 2> known;
@@ -133,7 +135,7 @@ class Unroller {
 
 // Unrolling an inner loop makes the next one innermost.
 void unrollLoops(Function& function, PassContext& context) {
-  constexpr int mostRounds = 3;
+  constexpr int mostRounds = 3;  // each unrolls one more level of a nest
   if (!prepareToOptimize(function, context)) return;
   for (int round = 0; round < mostRounds && context.workspace.loops(function).loopCount() != 0; round++) {
     addPreheaders(function, context.workspace);

@@ -8,8 +8,8 @@
 namespace usm::passes {
 namespace {
 
-constexpr size_t longestDispatch = 14;
-constexpr size_t fewestCases = 12;
+constexpr size_t longestDispatch = 14;       // instructions, which every case gets a copy of
+constexpr size_t fewestCases = 12;           // with fewer, it is unlikely to be an interpreter's loop
 constexpr size_t mostCopiedCases = 100'000;  // in one function
 
 void appendCopy(Function& function, BlockId from, BlockId to) {

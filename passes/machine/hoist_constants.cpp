@@ -9,6 +9,10 @@
 namespace usm::passes {
 namespace {
 
+// A call clobbers what was hoisted. One that runs less often than once in so many iterations costs too little
+// to count.
+constexpr float iterationsPerRareCall = 8;
+
 class ConstantHoister {
  public:
   ConstantHoister(Function& function, PassContext& context)
@@ -50,7 +54,7 @@ class ConstantHoister {
       for (const InstructionId id : function_.instructionsOf(block)) {
         const OpcodeRow& row = function_.rowOf(id);
         if (row.has(trait::Call) && loops_.loopOf(block) &&
-            8 * frequencies_[block] > frequencies_[loops_[loops_.loopOf(block)].header])
+            iterationsPerRareCall * frequencies_[block] > frequencies_[loops_[loops_.loopOf(block)].header])
           hasCalls_[loops_.loopOf(block)] = 1;
         const auto uses = function_.uses(id);
         for (size_t i = 0; i < uses.size(); i++) {
@@ -63,11 +67,11 @@ class ConstantHoister {
   }
 
   BlockId destinationFor(BlockId block) const {
-    constexpr int mostLevels = 2;
+    constexpr int mostLevels = 2;  // of loops: a further one saves little, and holds a register longer
     for (int level = 0; level < mostLevels && loops_.loopOf(block) && hasCalls_[loops_.loopOf(block)] == 0;
          level++) {
       const BlockId above = dominators_.immediateDominator(loops_[loops_.loopOf(block)].header);
-      if (frequencies_[block] < 1.5F * frequencies_[above]) break;
+      if (frequencies_[block] < BlockFrequency::leastGainOfHoisting * frequencies_[above]) break;
       block = above;
     }
     return block;

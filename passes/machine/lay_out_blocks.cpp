@@ -11,7 +11,7 @@ namespace {
 
 // The allocator leaves empty the blocks that only stood for an edge.
 void skipEmptyBlocks(Function& function, Workspace& workspace) {
-  constexpr int longestChain = 8;
+  constexpr int longestChain = 8;  // of jumps; it also ends the walk round an empty loop
   const Opcode jump = function.isa->opcodeOf(function.isa->jumpRow);
   for (const BlockId block : function.layout()) {
     for (Operand& use : function.uses(function[block].last)) {
@@ -24,6 +24,10 @@ void skipEmptyBlocks(Function& function, Workspace& workspace) {
   if (graph.preorder().size() != function.layout().size())
     std::erase_if(function.editLayout(), [&](BlockId block) { return !graph.isReachable(block); });
 }
+
+// A block need not wait for its other ways in if one edge brings this much of its flow: the others then pay
+// for a jump, but seldom.
+constexpr float dominantShare = 0.8F;
 
 class BlockPlacer {
  public:
@@ -47,7 +51,8 @@ class BlockPlacer {
     while (const BlockId block = firstUnplaced()) placeTrace(block);
     for (const BlockId block : order) placeTrace(block);
     for (const BlockId block : layout_) {
-      if (loops_.isHeader(block) && !isCold(block) && frequencies_[block] > 2) function_.align(block);
+      if (loops_.isHeader(block) && !isCold(block) && frequencies_[block] > BlockFrequency::hot)
+        function_.align(block);
     }
     function_.editLayout() = std::move(layout_);
   }
@@ -98,7 +103,7 @@ class BlockPlacer {
       if (isAwaited(block, next)) blocks_[next].awaited--;
       const float flow = frequencies_[block] * frequencies_.probability(block, i);
       const bool isReady =
-          blocks_[next].awaited == 0 || (!loops_.isHeader(next) && flow > 0.8F * frequencies_[next]);
+          blocks_[next].awaited == 0 || (!loops_.isHeader(next) && flow > dominantShare * frequencies_[next]);
       if (!blocks_[next].isPlaced && isReady && isCold(next) == isCold(block) &&
           (open_.empty() || loops_.contains(open_.back(), next)))
         best = std::max(best, {flow, -int64_t{blocks_[next].rank}, next});

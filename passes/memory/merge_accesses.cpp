@@ -13,6 +13,7 @@ namespace {
 using namespace portable;
 
 constexpr int64_t zeroByte = INT64_MIN;
+constexpr unsigned safeOffsetBits = 48;  // sums and differences of such offsets cannot overflow
 
 // Bytes of one register, or of memory from one base as it was at one time.
 struct Bytes {
@@ -71,7 +72,7 @@ class AccessMerger {
     const auto uses = function_->uses(id);
     if (opcode == Load) {
       const Place place = aliases_.placeOf(id);
-      Bytes bytes{fitsSigned(place.offset, 48) ? place.base : Operand(), epoch_};
+      Bytes bytes{fitsSigned(place.offset, safeOffsetBits) ? place.base : Operand(), epoch_};
       for (int64_t i = 0; i < size && !bytes.source.isNone(); i++) bytes.offsets[i] = place.offset + i;
       return bytes;
     }
@@ -194,7 +195,7 @@ class AccessMerger {
 
   void visitStore(InstructionId id) {
     const Place place = aliases_.placeOf(id);
-    const bool suits = isBytes(function_->uses(id)[1].type) && fitsSigned(place.offset, 48);
+    const bool suits = isBytes(function_->uses(id)[1].type) && fitsSigned(place.offset, safeOffsetBits);
     if (!suits || (!run_.empty() && !aliases_.placeOf(run_.back()).hasBaseOf(place))) run_.clear();
     if (!suits) return;
     run_.push_back(id);

@@ -10,7 +10,9 @@ using namespace portable;
 
 bool SlotCells::find(const Function& function, Opcode access, const PassContext& context) {
   Workspace& workspace = context.workspace;
-  const float leastFrequency = valueOf(context.options, "if") == "hot" ? 4 : 0;
+  // A third of the iterations of a loop, so that a cell is not held in a register for the odd access.
+  constexpr float leastHotFrequency = 4;
+  const float leastFrequency = valueOf(context.options, "if") == "hot" ? leastHotFrequency : 0;
   cells_.clear();
   bool hasSlots = false;
   for (InstructionId id(0); !hasSlots && id.index < function.instructionCount(); id.index++)

@@ -13,7 +13,7 @@ using CellMask = uint32_t;
 // a fact about them has a fixed size.
 class SlotCells {
  public:
-  static constexpr size_t limit = 32;
+  static constexpr size_t limit = 32;  // the most used cells; each block has a state for all
   struct Cell {
     Place place;
     Type type = Type::None;

@@ -13,9 +13,9 @@ namespace {
 
 using namespace portable;
 
-constexpr int64_t largestSlot = 1024;
-constexpr size_t mostPieces = 80;
-constexpr size_t mostCopiedPieces = 24;
+constexpr int64_t largestSlot = 1024;    // bytes, each of which is tracked
+constexpr size_t mostPieces = 80;        // more would only be spilled again
+constexpr size_t mostCopiedPieces = 24;  // each copy becomes an access for every piece
 
 Type bitsType(int64_t bytes) { return integerType(static_cast<unsigned>(8 * bytes)); }
 

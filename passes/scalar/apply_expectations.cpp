@@ -12,7 +12,7 @@ using namespace portable;
 
 // Whether the value is expected to be other than zero.
 std::optional<bool> expectationOf(const Function& function, const Definitions& definitions, Operand value) {
-  constexpr int deepest = 12;
+  constexpr int deepest = 12;  // enough for the tests and extensions that front ends stack up
   bool isNegated = false;
   for (int depth = 0; depth < deepest; depth++) {
     const InstructionId id = definitions.of(value);

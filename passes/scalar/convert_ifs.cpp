@@ -9,9 +9,10 @@ namespace {
 
 using namespace portable;
 
-constexpr int mostWork = 5;  // of both arms, with the selects
-constexpr size_t widestJoin = 16;
-constexpr int mostConversionRounds = 3;
+constexpr int mostWork = 5;              // of both arms, with the selects
+constexpr int workOfFloatSelect = 3;     // some targets need several instructions for one
+constexpr size_t widestJoin = 16;        // predecessors; each conversion searches the phis
+constexpr int mostConversionRounds = 3;  // each converts one more level of nested ifs
 
 class IfConverter {
  public:
@@ -63,7 +64,7 @@ class IfConverter {
     const InstructionId test = function_[branch].previous;
     const bool comparesFloats =
         test && isComparison(function_[test].opcode) && isFloat(function_.uses(test)[0].type);
-    const int costOfFloatSelect = comparesFloats ? 3 : mostWork + 1;
+    const int costOfFloatSelect = comparesFloats ? workOfFloatSelect : mostWork + 1;
     int work = 0;
     for (BlockId& way : ways) {
       work += way == join ? 0 : workOf(way);

@@ -14,8 +14,10 @@ namespace {
 
 using namespace portable;
 
+// Bytes. Beyond these two, the library is worth its call.
 constexpr int64_t longestInlineCopy = 128;
 constexpr int64_t longestInlineFill = 64;
+constexpr int deepestConjunction = 2;  // each level doubles the facts that one branch gives
 
 class ValueNumberer {
  public:
@@ -78,13 +80,13 @@ class ValueNumberer {
     if (isComparison(made.opcode) && isInteger(made[0].type))
       table_.conditions.assume(comparison == Ne ? made.opcode : negationOf(made.opcode), made[0], made[1],
                                block_);
-    if (made.opcode == (comparison == Ne ? And : Or) && depth < 2) {
+    if (made.opcode == (comparison == Ne ? And : Or) && depth < deepestConjunction) {
       for (const size_t i : {0, 1}) assume(made[i], comparison, depth + 1);
     }
   }
 
   void learnFromBranch(BlockId predecessor) {
-    constexpr size_t mostCases = 64;
+    constexpr size_t mostCases = 64;  // they are searched for each successor of the switch
     const InstructionId branch = (*function_)[predecessor].last;
     const Opcode opcode = (*function_)[branch].opcode;
     const auto uses = function_->uses(branch);

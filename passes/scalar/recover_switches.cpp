@@ -13,10 +13,10 @@ namespace {
 
 using namespace portable;
 
-constexpr size_t fewestTests = 4;
-constexpr size_t fewestTargets = 3;
-constexpr int64_t widestListedGap = 4;
-constexpr size_t deepestTree = 48;
+constexpr size_t fewestTests = 4;       // selection would turn fewer back into comparisons
+constexpr size_t fewestTargets = 3;     // with fewer, tests of ranges do as well as a table
+constexpr int64_t widestListedGap = 4;  // each value in a gap becomes a case
+constexpr size_t deepestTree = 48;      // bounds the recursion
 
 class SwitchRecoverer {
  public:

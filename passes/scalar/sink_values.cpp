@@ -10,6 +10,10 @@ namespace {
 
 using namespace portable;
 
+// Of the times that an instruction ran before. A smaller gain is within the error of the estimates, and its
+// operands would live longer for it.
+constexpr float mostShareAfterSinking = 0.75F;
+
 class Sinker {
  public:
   void run(Function& function, PassContext& context) {
@@ -61,7 +65,8 @@ class Sinker {
     const bool isLoad = (opcode == Load && !function_->isVolatile(id)) || readsRoundingMode(*function_, id);
     if (isLoad ? isBeforeWrite : !isArithmetic(opcode)) return block;
     const Value& value = values_[function_->defs(id)[0].reg()];
-    if (!value.readIn || value.isSpread || (*frequencies_)[value.readIn] > 0.75F * (*frequencies_)[block])
+    if (!value.readIn || value.isSpread ||
+        (*frequencies_)[value.readIn] > mostShareAfterSinking * (*frequencies_)[block])
       return block;
     const auto predecessors = graph_->predecessors(value.readIn);
     const bool isNext = predecessors.size() == 1 && predecessors[0] == block;

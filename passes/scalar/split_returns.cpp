@@ -7,7 +7,7 @@
 namespace usm::passes {
 
 void splitReturns(Function& function, PassContext& context) {
-  constexpr size_t largestBlock = 6;
+  constexpr size_t largestBlock = 6;  // instructions, copied to save one jump
   if (!prepareToOptimize(function, context)) return;
   const ControlFlowGraph& graph = context.workspace.controlFlow(function);
   IdVector<BlockId, uint8_t> isEarly;

@@ -13,9 +13,13 @@ namespace {
 
 using namespace portable;
 
-constexpr size_t largestBlock = 7;
-constexpr size_t mostClones = 8;  // of one block
-constexpr int mostThreadingRounds = 3;
+constexpr size_t largestBlock = 7;      // instructions, copied to save one branch
+constexpr size_t largestTinyBlock = 2;  // a test and its branch
+constexpr size_t widestBranch = 64;     // operands, which are searched for each predecessor
+constexpr int deepestTest = 3;          // operations from the phi, folded for each predecessor
+constexpr int farthestBranch = 3;       // blocks before an edge, searched for each predecessor
+constexpr size_t mostClones = 8;        // of one block
+constexpr int mostThreadingRounds = 3;  // one may expose the next, but each walks the function
 
 class JumpThreader {
  public:
@@ -33,8 +37,8 @@ class JumpThreader {
       const auto closesCycle = [&](BlockId from) { return graph_->isRetreating(from, block); };
       if (predecessors.size() > 1 && isTouched_[block] == 0 &&
           (opcode == Switch || isConditionalJump(opcode)) &&
-          std::ranges::none_of(predecessors, closesCycle) && function[function[block].last].useCount <= 64 &&
-          sizeOf(block) <= largestBlock)
+          std::ranges::none_of(predecessors, closesCycle) &&
+          function[function[block].last].useCount <= widestBranch && sizeOf(block) <= largestBlock)
         thread(block);
     }
     return cloner_.finish(context.workspace);
@@ -42,14 +46,14 @@ class JumpThreader {
 
  private:
   size_t sizeOf(BlockId block) const {
-    const size_t ofCases = (*function_)[(*function_)[block].last].useCount / 4;
+    const size_t ofCases = copyWeightOf((*function_)[(*function_)[block].last]) - 1;
     return clonedSizeOf(*function_, block, largestBlock + ofCases) - ofCases;
   }
 
   // The phi of this block on which the value depends, if it depends on no other.
   InstructionId phiBehind(const Operand& value, BlockId block, int depth = 0) const {
     const InstructionId id = definitions_.of(value);
-    if (!id || definitions_.blockOf(value.reg()) != block || depth > 3) return {};
+    if (!id || definitions_.blockOf(value.reg()) != block || depth > deepestTest) return {};
     if (function_->isPhi(id)) return id;
     const auto uses = function_->uses(id);
     const bool isSimple = isArithmetic((*function_)[id].opcode) && uses.size() <= 2 &&
@@ -70,7 +74,7 @@ class JumpThreader {
 
   // Whether a branch shortly before the edge shows that the value is zero, or that it is not.
   std::optional<bool> isSetOnEdge(const Operand& value, BlockId from, BlockId to) const {
-    for (int depth = 0; depth < 3; depth++) {
+    for (int depth = 0; depth < farthestBranch; depth++) {
       const InstructionId branch = (*function_)[from].last;
       const Opcode opcode = (*function_)[branch].opcode;
       const auto uses = function_->uses(branch);
@@ -106,7 +110,7 @@ class JumpThreader {
   }
 
   void thread(BlockId block) {
-    isTiny_ = sizeOf(block) <= 2;
+    isTiny_ = sizeOf(block) <= largestTinyBlock;
     const Operand tested = function_->uses((*function_)[block].last)[0];
     std::map<BlockId, std::vector<BlockId>> groups;  // by destination; or by itself, if it keeps the branch
     std::vector<BlockId> undecided;

@@ -10,6 +10,7 @@
 namespace usm::portable {
 namespace {
 
+// Bytes. Beyond that, memcpy is worth its call.
 constexpr uint64_t longestInlineCopy = 128;
 constexpr uint64_t longestCopyWithoutLibrary = uint64_t{1} << 16;
 

@@ -53,7 +53,7 @@ bool Selector::isFlag(const Operand& value) const {
 
 // Front ends widen, negate and test a flag on the way to its reader.
 std::optional<Selector::TestedFlag> Selector::flagBehind(Operand value) const {
-  constexpr int deepest = 6;
+  constexpr int deepest = 6;  // enough for the tests and extensions that front ends stack up
   bool isNegated = false;
   for (int depth = 0; depth < deepest; depth++) {
     if (isFlag(value)) return TestedFlag{value.reg(), isNegated};

@@ -7,7 +7,7 @@
 namespace usm::portable {
 namespace {
 
-constexpr unsigned offsetBits = 30;
+constexpr unsigned offsetBits = 30;  // with a frame's offset added, it still fits 32 bits
 constexpr uint32_t changesMemory = trait::WritesMemory | trait::Effect;
 
 }  // namespace
@@ -75,7 +75,7 @@ Condition Selector::conditionOfJump(const Node& jump) const {
 }
 
 Sum Selector::sumOf(const Operand& value) const {
-  constexpr int deepest = 8;
+  constexpr int deepest = 8;  // additions, so that each address takes constant time
   Sum sum{value};
   const auto take = [&](int64_t more) {
     if (!fitsSigned(more, offsetBits) || !fitsSigned(sum.offset + more, offsetBits)) return false;

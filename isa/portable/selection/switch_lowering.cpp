@@ -6,8 +6,8 @@
 namespace usm::portable {
 namespace {
 
-constexpr size_t mostComparedInTurn = 3;
-constexpr uint64_t tableEntriesPerCase = 8;
+constexpr size_t mostComparedInTurn = 3;     // a table or a search would take as many branches
+constexpr uint64_t tableEntriesPerCase = 8;  // keeps a table linear in the number of cases
 
 }  // namespace
 

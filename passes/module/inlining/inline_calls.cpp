@@ -28,16 +28,30 @@ namespace {
 using namespace portable;
 
 // Sizes are in instructions that are likely to take any.
-constexpr uint32_t sizeOfCall = 6;
-constexpr uint32_t usualLimit = 26;
-constexpr uint32_t hintedLimit = 60;
-constexpr uint32_t onlyCallLimit = 2000;
-constexpr uint32_t leastGrowth = 3000;     // that any caller is allowed, besides twice its own size
+constexpr uint32_t sizeOfCall = 6;      // with the moves and saves around it
+constexpr uint32_t sizeOfBareCall = 2;  // without its arguments. A cold call is inlined only if nothing grows
+constexpr uint32_t usualLimit = 26;     // beside a larger callee, the call itself costs little
+constexpr uint32_t hintedLimit = 60;    // the author expects a gain
+// The limit follows how often the call's overhead is paid.
+constexpr uint32_t hotFactor = 2;
+constexpr float seldom = 0.2F;  // behind more than two even branches
+constexpr uint32_t seldomDivisor = 3;
+// A function's only call adds no code. But a large callee competes for its caller's registers, which is worth
+// it only in a loop.
+constexpr uint32_t onlyCallLimit = 250;
+constexpr uint32_t onlyHotCallLimit = 2000;
+// What one use of a parameter saves if the argument is a constant. Most uses just fold, which saves 1.
+constexpr uint32_t savingOfKnownCallee = 20;  // the call becomes direct, and may be inlined in turn
+constexpr uint32_t savingOfDecision = 8;      // a branch loses an arm, or a division becomes cheap
+
+// A caller may grow by a fixed amount and in proportion to its size, which keeps the module's growth linear.
+constexpr uint32_t leastGrowth = 3000;
+constexpr uint32_t growthPerSize = 2;
 constexpr uint32_t deepestCopy = 16;       // how often the same code may be copied upwards
 constexpr uint32_t deepestForcedCopy = 8;  // the same, from one alwaysinline function to the next
 constexpr uint32_t mostWeightPerSize = 8;  // instructions that are free one by one are not so in bulk
-constexpr uint64_t mostSlotBytes = 2048;
-constexpr int mostRounds = 3;
+constexpr uint64_t mostSlotBytes = 2048;   // of a caller's frame, which recursion multiplies
+constexpr int mostRounds = 3;              // each simplifies the caller again
 
 struct Profile {
   uint32_t size = 0;
@@ -84,9 +98,9 @@ void measure(const Function& function, Workspace& workspace, Profile& profile) {
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       const Opcode opcode = function[id].opcode;
-      profile.weight += 1 + function[id].useCount / 4;
+      profile.weight += copyWeightOf(function[id]);
       if (!isFree(function, id))
-        profile.size += opcode == Call ? 1 + function[id].useCount : 1 + function[id].useCount / 4;
+        profile.size += opcode == Call ? 1 + function[id].useCount : copyWeightOf(function[id]);
       if (opcode == StackSlot)
         profile.slotBytes += std::min<uint64_t>(function.uses(id)[0].value, UINT32_MAX);
       profile.canBeInlined &= !movesStack(opcode) || symbol.inlining == Inlining::Always;
@@ -95,7 +109,9 @@ void measure(const Function& function, Workspace& workspace, Profile& profile) {
           isComparison(opcode) || function.rowOf(id).has(trait::Terminator) || isDivision(opcode);
       for (const Operand& use : function.uses(id)) {
         if (use.isRegister())
-          useCounts[use.id] += opcode == Call ? (&use == function.uses(id).data() ? 20 : 0) : decides ? 8 : 1;
+          useCounts[use.id] += opcode == Call ? (&use == function.uses(id).data() ? savingOfKnownCallee : 0)
+                               : decides      ? savingOfDecision
+                                              : 1;
       }
     }
   }
@@ -166,7 +182,7 @@ class Inliner {
     whole_.runNested(function, context);
     measure(function, context.workspace, profiles_[body]);
     Caller& caller = callers_[body];
-    caller.allowance = leastGrowth + 2 * profiles_[body].size;
+    caller.allowance = leastGrowth + growthPerSize * profiles_[body].size;
     caller.share = CopyBudget::shareOf(profiles_[body].weight);
     caller.sites = findSites(body, context.workspace);
     if (caller.sites.empty()) finish(body, context.workspace);
@@ -255,7 +271,8 @@ class Inliner {
         // A function that returns twice is optimised less than its callees were.
         if ((isOnlyForced_ || profiles_[body].returnsTwice) && !isForced(site.callee)) return;
         const BlockFrequency& frequencies = workspace.frequencies(function);
-        site.frequency = frequencies.isCold(block) && frequencies[block] < 0.01F ? 0 : frequencies[block];
+        site.frequency =
+            frequencies.isCold(block) && frequencies[block] < BlockFrequency::rare ? 0 : frequencies[block];
         sites.push_back(site);
       });
     }
@@ -264,13 +281,15 @@ class Inliner {
 
   uint32_t limitFor(const Function& caller, const Site& site) const {
     const auto arguments = caller.uses(site.call).subspan(1);
-    if (site.frequency == 0) return 2 + static_cast<uint32_t>(arguments.size());
+    if (site.frequency == 0) return sizeOfBareCall + static_cast<uint32_t>(arguments.size());
     const uint32_t base =
         whole_.bodies[site.callee].symbol().inlining == Inlining::Hinted ? hintedLimit : usualLimit;
     uint32_t saved = 0;
     for (size_t i = 0; i < arguments.size(); i++)
       saved += arguments[i].isRegister() ? 0 : profiles_[site.callee].savings[i];
-    const uint32_t usual = site.frequency > 2 ? 2 * base : site.frequency > 0.2F ? base : base / 3;
+    const uint32_t usual = site.frequency > BlockFrequency::hot ? hotFactor * base
+                           : site.frequency > seldom            ? base
+                                                                : base / seldomDivisor;
     return sizeOfCall + usual + std::min(saved, usual);
   }
 
@@ -290,9 +309,9 @@ class Inliner {
     for (Site* site : byWorth) {
       const Profile& callee = profiles_[site->callee];
       const bool isAlways = isForced(site->callee);
-      const bool isOnlyCall = isFirstRound && graph_.referenceCount(site->callee) == 1 && !staysSmall &&
-                              site->frequency != 0 &&
-                              callee.size <= (site->frequency > 2 ? onlyCallLimit : onlyCallLimit / 8);
+      const bool isOnlyCall =
+          isFirstRound && graph_.referenceCount(site->callee) == 1 && !staysSmall && site->frequency != 0 &&
+          callee.size <= (site->frequency > BlockFrequency::hot ? onlyHotCallLimit : onlyCallLimit);
       const bool isTiny = callee.size <= sizeOfCall && callee.slotBytes == 0;
       const bool fits = callee.depth < deepestCopy && callee.size <= allowance &&
                         (callee.slotBytes == 0 || own.slotBytes + callee.slotBytes <= mostSlotBytes);

@@ -10,6 +10,7 @@ using ObjectId = Id<struct ObjectTag>;
 // Which addresses each node may hold. It adds the dependencies that go through fields as it finds them.
 class AddressFlow {
  public:
+  // Past these a set is widened and a record escapes, which bounds how often each can change.
   static constexpr uint8_t setLimit = 8;
   static constexpr size_t fieldLimit = 128;
 

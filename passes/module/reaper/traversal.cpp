@@ -8,7 +8,7 @@ namespace {
 using namespace portable;
 
 constexpr uint8_t wordSize = 8;
-constexpr int64_t largestFollowedCopy = 256;
+constexpr int64_t largestFollowedCopy = 256;  // bytes, since a copy is followed word by word
 
 // Any other type can hold an address only after that has escaped, through a conversion.
 bool canHoldAddress(Type type) { return type == Type::I64 || isOfDialect(type); }

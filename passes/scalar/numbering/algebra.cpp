@@ -12,9 +12,14 @@ namespace {
 
 using namespace portable;
 
+// A constant this small is likely to be the offset of a field or an element, which an address can absorb.
+constexpr unsigned displacementBits = 20;
+// Of a factor that is distributed over such an offset. Their product still fits 32 bits.
+constexpr unsigned strideBits = 12;
+
 int64_t wrapped(uint64_t value) { return static_cast<int64_t>(value); }
 bool isOffset(const Operand& value) {
-  return value.isImmediate() && value.type == Type::I64 && fitsSigned(value.value, 20);
+  return value.isImmediate() && value.type == Type::I64 && fitsSigned(value.value, displacementBits);
 }
 
 class Algebra {
@@ -135,7 +140,7 @@ class Algebra {
       if (a_.isSymbol()) return a_.withValue(wrapped(static_cast<uint64_t>(a_.value) + bits_));
       return left_.isWithConstant(Add) ? joinConstants() : Operand();
     }
-    if (b_.isSymbol() && b_.value != 0 && fitsSigned(b_.value, 20))
+    if (b_.isSymbol() && b_.value != 0 && fitsSigned(b_.value, displacementBits))
       return make(Add, make(Add, a_, b_.withValue(0)), b_.value);
     for (const auto& [one, other] : {std::pair(&left_, b_), {&right_, a_}}) {
       if (one->opcode == Neg) return make(Sub, other, (*one)[0]);
@@ -168,7 +173,7 @@ class Algebra {
 
   // (x + c) * k, as x * k + c * k.
   Operand distribute(uint64_t factor) const {
-    if (left_.opcode != Add || !isOffset(left_[1]) || !fitsSigned(wrapped(factor), 12)) return {};
+    if (left_.opcode != Add || !isOffset(left_[1]) || !fitsSigned(wrapped(factor), strideBits)) return {};
     return make(Add, make(it_.opcode, left_[0], b_), left_[1].value * wrapped(factor));
   }
 
@@ -365,7 +370,7 @@ class Algebra {
 Operand simplify(Expression& expression, ValueTable& table) { return Algebra(expression, table).run(); }
 
 Test simplifyTest(const Operand& value, ValueTable& table) {
-  constexpr int deepest = 4;
+  constexpr int deepest = 4;  // enough for the tests and extensions that front ends stack up
   Test test{value};
   for (int depth = 0; depth < deepest; depth++) {
     const Expression made = table.definitionOf(test.value);

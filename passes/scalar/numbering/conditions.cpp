@@ -42,7 +42,7 @@ Conditions::FactId Conditions::newestOf(const Operand& value, BlockId block) {
 
 template <class Visit>
 void Conditions::forEachFact(const Operand& value, BlockId block, Visit visit) {
-  constexpr int mostConsulted = 6;
+  constexpr int mostConsulted = 6;  // the newest facts, so that a query takes constant time
   int count = 0;
   for (FactId id = newestOf(value, block); id && count++ < mostConsulted; id = facts_[id].older)
     visit(facts_[id]);

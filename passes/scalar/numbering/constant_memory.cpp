@@ -3,7 +3,7 @@
 namespace usm::passes {
 
 Operand readConstantMemory(const Module& module, const Place& place, Type type) {
-  constexpr size_t mostPieces = 512;
+  constexpr size_t mostPieces = 512;  // each load walks them from the start
   if (!place.base.isSymbol() || place.offset < 0) return {};
   const Symbol& symbol = module.symbols[place.base.symbol()];
   if (!symbol.isReadOnly || symbol.dataIndex == UINT32_MAX) return {};

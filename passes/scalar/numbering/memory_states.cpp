@@ -8,6 +8,7 @@
 namespace usm::passes {
 namespace {
 
+// These bound the work for one join and for one load, and so keep the pass linear.
 constexpr int mostExploredInstructions = 200;
 constexpr int mostWritesPassed = 40;
 

@@ -41,7 +41,7 @@ Expression ValueTable::expressionOf(InstructionId id) const {
 }
 
 Operand ValueTable::find(const Expression& expression) {
-  constexpr int mostCompared = 24;
+  constexpr int mostCompared = 24;  // so that a crowded bucket cannot make the pass quadratic
   int count = 0;
   for (EntryId at = bucketOf(expression); at && count++ < mostCompared; at = entries_[at].older) {
     if (entries_[at].expression != expression) continue;
@@ -67,7 +67,7 @@ InstructionId ValueTable::insert(Opcode opcode, OperandList defs, OperandList us
 }
 
 Operand ValueTable::make(Expression expression) {
-  constexpr unsigned deepest = 8;
+  constexpr unsigned deepest = 8;  // simplifications may make expressions in turn, and must end
   depth_++;
   Operand value = depth_ <= deepest ? simplify(expression, *this) : Operand();
   depth_--;
