@@ -82,7 +82,7 @@ ByteChain Compilation::printAssembly() {
 }
 
 ObjectFile Compilation::encode() {
-  ObjectFile object(job.module, job.target().objectFormat());
+  ObjectFile object(job.module, job.machine());
   auto encodeFunction = [&](size_t, const Function& function, Workspace& workspace, FunctionOutput& output) {
     auto& buffer = workspace.scratch<CodeBuffer>();
     buffer.reset(function.blockCount());

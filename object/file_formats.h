@@ -6,6 +6,9 @@
 
 namespace usm {
 
+// That of the file format of the machine's system.
+const SectionNaming& sectionNamingOf(const TargetMachine& machine);
+
 // In the format of the machine's system.
 ByteChain writeObjectFile(ObjectFile&& object, const TargetMachine& machine);
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "object/elf/sections.h"
+#include "engine/plugin/target.h"
+#include "object/file_formats.h"
 
 namespace usm {
 namespace {
@@ -24,10 +25,14 @@ void addMapping(std::vector<ObjectFile::Mapping>& mappings, ObjectFile::Mapping 
   if (mappings.empty() || mappings.back().isData != mapping.isData) mappings.push_back(mapping);
 }
 
+Fixup fixupToCode(uint64_t offset, FixupKind kind, SymbolId function, uint64_t offsetInFunction) {
+  return {offset, kind, Fixup::To::Code, function.index, static_cast<int64_t>(offsetInFunction)};
+}
+
 }  // namespace
 
-ObjectFile::ObjectFile(const Module& owner, const ObjectFormat& targetFormat)
-    : module(owner), format(targetFormat), plan(owner, elf::sectionNaming) {
+ObjectFile::ObjectFile(const Module& owner, const TargetMachine& machine)
+    : module(owner), format(machine.target().objectFormat()), plan(owner, sectionNamingOf(machine)) {
   contents.resize(plan.sections.size());
   extents.assign(module.symbols.size());
 }
@@ -43,13 +48,7 @@ ObjectFile::Contents& ObjectFile::place(SymbolId symbol, uint64_t size, uint32_t
   return section;
 }
 
-Fixup ObjectFile::fixupToCode(uint64_t offset, FixupKind kind, SymbolId function,
-                              uint64_t offsetInFunction) const {
-  return {offset, kind, Fixup::To::Section, plan.sectionOf[function].index,
-          static_cast<int64_t>(extents[function].offset + offsetInFunction)};
-}
-
-void ObjectFile::putAddress(Table& table, FixupKind kind, SymbolId function, uint32_t offset) const {
+void ObjectFile::putAddress(Table& table, FixupKind kind, SymbolId function, uint32_t offset) {
   table.fixups.push_back(fixupToCode(table.bytes.size(), kind, function, offset));
   table.bytes.append(kind == fixup::Address64 ? 8 : 4, '\0');
 }

@@ -5,6 +5,7 @@
 
 #include "engine/code/machine_code.h"
 #include "engine/code/object_format.h"
+#include "engine/plugin/target_machine.h"
 #include "object/byte_chain.h"
 #include "object/section_plan.h"
 
@@ -39,20 +40,17 @@ class ObjectFile {
   enum TableId : uint8_t { UnwindTable, AbbreviationTable, InfoTable, RangeTable, LineTable, TableCount };
   struct Table {
     std::string bytes;
-    std::vector<Fixup> fixups;  // to sections and tables
+    std::vector<Fixup> fixups;  // to code and tables
   };
 
-  ObjectFile(const Module& owner, const ObjectFormat& targetFormat);
+  ObjectFile(const Module& owner, const TargetMachine& machine);
 
   // Also adds the function's pool, and to the plan any section that this needs.
   void addFunction(SymbolId symbol, const MachineCode& code);
   // Adds all of the module's data and aliases, after the last function.
   void addData();
-  // A fixup to a place in a function. It counts from the section, since another object's definition may
-  // replace the symbol.
-  Fixup fixupToCode(uint64_t offset, FixupKind kind, SymbolId function, uint64_t offsetInFunction) const;
-  // Appends such a field, of a kind that every target has.
-  void putAddress(Table& table, FixupKind kind, SymbolId function, uint32_t offset) const;
+  // Appends a field for a place in a function, of a kind that every target has.
+  static void putAddress(Table& table, FixupKind kind, SymbolId function, uint32_t offset);
 
   const Module& module;
   const ObjectFormat& format;

@@ -76,8 +76,10 @@ struct Section {
 struct SectionNaming {
   // For a definition that names no section. The kind is one of Text to ThreadZeros.
   std::string_view (*usualName)(SectionKind kind, bool isRetained);
-  std::string (*nameForConstants)(uint32_t mergeSize);
-  std::string (*nameForJumpTables)(const Section& code);
+  // `mark` is some underscores, to avoid a name that is taken. No two calls with different arguments give the
+  // same name.
+  std::string (*nameForConstants)(uint32_t mergeSize, std::string_view mark);
+  std::string (*nameForJumpTables)(const Section& code, std::string_view mark);
   // What the name alone says of a section. Fails for a name that the format keeps for itself.
   Section (*describe)(std::string_view name, Location location);
 };

@@ -138,17 +138,18 @@ Section SectionPlan::sectionFor(const PoolEntry& entry, SymbolId function) const
   Section section{.location = module_.symbols[function].location};
   if (entry.isJumpTable()) {
     section.kind = SectionKind::JumpTables;
-    section.name = naming_.nameForJumpTables(sections[sectionOf[function]]);
   } else {
     const size_t size = entry.bytes.size();
     if (std::has_single_bit(size) && size >= smallestMerged && size <= largestMerged &&
         entry.alignment <= size)
       section.mergeSize = static_cast<uint32_t>(size);
     section.kind = SectionKind::Constants;
-    section.name = naming_.nameForConstants(section.mergeSize);
   }
-  while (find(section.name) || module_.find(section.name)) section.name += '_';
-  return section;
+  for (std::string mark;; mark += '_') {
+    section.name = entry.isJumpTable() ? naming_.nameForJumpTables(sections[sectionOf[function]], mark)
+                                       : naming_.nameForConstants(section.mergeSize, mark);
+    if (!find(section.name) && !module_.find(section.name)) return section;
+  }
 }
 
 SectionPlan::SectionPlan(const Module& module, const SectionNaming& naming)

@@ -31,9 +31,9 @@ struct Fixup {
     Symbol,
     Pool,         // an entry of the function's constant pool or, in an ObjectFile, of the file's
     FirstOfPair,  // whatever the fixup at the distance `addend` is to. That one gives the field's value
-    // Only in an ObjectFile: the start of one of its sections or tables.
-    Section,
-    Table,
+    // These two are only in an ObjectFile.
+    Code,   // the file's own code for a function, even if another object's definition replaces the symbol
+    Table,  // the start of one of its tables
   };
 
   uint64_t offset = 0;
@@ -76,6 +76,9 @@ struct ObjectFormat {
   uint32_t functionAlignment = 16;
   uint8_t codePadding = 0;
   std::string_view assemblyPreamble;
+  // The linker may delete bytes from a section of code, which after a partial link also holds other objects'
+  // code. It then moves symbols but leaves addends alone, so no address may count from that section's start.
+  bool linkerRelaxes = false;
   Elf elf;
 
   // For the in-memory loader.

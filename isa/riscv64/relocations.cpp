@@ -66,6 +66,7 @@ const ObjectFormat& objectFormat() {
   static constexpr ObjectFormat format{.fixups = fixups,
                                        .functionAlignment = 2,
                                        .assemblyPreamble = "\t.option rvc\n\t.option norelax\n",
+                                       .linkerRelaxes = true,
                                        .elf = {EM_RISCV, EF_RISCV_RVC | EF_RISCV_FLOAT_ABI_DOUBLE},
                                        .stubSize = 24,
                                        .writeStub = writeStub,

@@ -152,7 +152,7 @@ class ObjectSink final : public DwarfSink {
   void begin(TableId table) override { table_ = &object_.tables[table]; }
   void putBytes(std::string_view bytes) override { table_->bytes += bytes; }
   void putAddress(size_t function, uint32_t offset) override {
-    object_.putAddress(*table_, fixup::Address64, functions_[function].symbol, offset);
+    ObjectFile::putAddress(*table_, fixup::Address64, functions_[function].symbol, offset);
   }
   void putStartOf(TableId table) override {
     table_->fixups.push_back({table_->bytes.size(), fixup::Address32, Fixup::To::Table, table});

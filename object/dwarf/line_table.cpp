@@ -58,7 +58,7 @@ void addLineTable(ObjectFile& object, std::span<const DescribedFunction> functio
   for (const DescribedFunction& function : functions) {
     if (function.notes.empty()) continue;
     bytes += {Extended, 9, SetAddress};
-    object.putAddress(table, fixup::Address64, function.symbol, 0);
+    ObjectFile::putAddress(table, fixup::Address64, function.symbol, 0);
     SourceNote last{.place = {.line = 1}};
     for (const SourceNote& note : function.notes) {
       if (note.kind != SourceNote::Kind::Line) continue;

@@ -100,7 +100,7 @@ void addUnwindEntry(ObjectFile& object, const Target& target, SymbolId symbol, c
   if (usesKeyB) putCommonEntry(bytes, target, true);
   const size_t start = openLength(bytes);
   putInteger(bytes, bytes.size() - common, 4);  // back to the common entry
-  object.putAddress(table, fixup::Offset32, symbol, 0);
+  ObjectFile::putAddress(table, fixup::Offset32, symbol, 0);
   putInteger(bytes, code.bytes.size(), 4);
   putUnsigned(bytes, 0);  // the length of what "z" allows here
   uint32_t offset = 0;

@@ -130,9 +130,14 @@ class ElfWriter {
     return symbol.bindsLocally() && symbol.name.starts_with(".L");
   }
 
+  bool mayShrink(SectionId section) const {
+    return object_.format.linkerRelaxes && plan_.sections[section].isExecutable();
+  }
+
   // A slot or a thread-local offset belongs to a symbol; an address can be counted from the section's.
   bool goesThroughSection(const Fixup& it) const {
-    if (!isPrivateLabel(module_.symbols[it.symbol()])) return false;
+    if (!isPrivateLabel(module_.symbols[it.symbol()]) || mayShrink(plan_.sectionOf[it.symbol()]))
+      return false;
     const FixupRow::Reach reach = object_.format.fixups[it.kind].reach;
     return reach == FixupRow::Reach::Direct || reach == FixupRow::Reach::Call;
   }
@@ -194,6 +199,20 @@ class ElfWriter {
     }
   }
 
+  // Such a symbol moves with its function when the linker deletes bytes before it. None is deleted within
+  // one, since no relocation here allows that.
+  void addCodeSymbols(std::string& table, std::string& names) {
+    if (!object_.format.linkerRelaxes || module_.functions.empty()) return;
+    const uint32_t name = addString(names, ".Lcode");
+    codeSymbols_.assign(module_.symbols.size());
+    for (const FunctionDefinition& function : module_.functions) {
+      codeSymbols_[function.symbol] = static_cast<uint32_t>(table.size() / sizeof(Elf64_Sym));
+      table += bytesOfRecord(Elf64_Sym{.st_name = name,
+                                       .st_shndx = indexOf(plan_.sectionOf[function.symbol]),
+                                       .st_value = object_.extents[function.symbol].offset});
+    }
+  }
+
   void addMappingSymbols(std::string& table, std::string& names) const {
     if (!object_.format.elf.hasMappingSymbols) return;
     const uint32_t code = addString(names, "$x");
@@ -226,6 +245,7 @@ class ElfWriter {
     addSymbols(true);
     addMappingSymbols(table, names);
     addConstantSymbols(table, names);
+    addCodeSymbols(table, names);
     nextPlaceSymbol_ = count();
     addPlaceSymbols(table, names);
     const uint32_t firstGlobal = count();
@@ -248,9 +268,15 @@ class ElfWriter {
       return Elf64_Rela{it.offset, ELF64_R_INFO(symbol, object_.format.fixups[it.kind].elfType),
                         static_cast<int64_t>(offset + static_cast<uint64_t>(it.addend))};
     };
+    const auto againstSectionOf = [&](SymbolId id) {
+      return against(indexOf(plan_.sectionOf[id]), object_.extents[id].offset);
+    };
     switch (it.to) {
       case Fixup::To::Symbol: break;
-      case Fixup::To::Section: return against(indexOf(SectionId(it.index)));
+      case Fixup::To::Code: {
+        const SymbolId function(it.index);
+        return object_.format.linkerRelaxes ? against(codeSymbols_[function]) : againstSectionOf(function);
+      }
       case Fixup::To::Table: return against(tableIndices_[it.index]);
       // The symbol is at the distance that the addend gives, so the two cancel.
       case Fixup::To::FirstOfPair: return against(nextPlaceSymbol_++, -static_cast<uint64_t>(it.addend));
@@ -260,8 +286,7 @@ class ElfWriter {
         return against(indexOf(object_.pool[id].section), object_.pool[id].offset);
       }
     }
-    if (!goesThroughSection(it)) return against(symbolIndices_[it.symbol()]);
-    return against(indexOf(plan_.sectionOf[it.symbol()]), object_.extents[it.symbol()].offset);
+    return goesThroughSection(it) ? againstSectionOf(it.symbol()) : against(symbolIndices_[it.symbol()]);
   }
 
   void addRelocations(const std::vector<Fixup>& fixups, std::string_view name, uint16_t section,
@@ -311,6 +336,7 @@ class ElfWriter {
   std::vector<Elf64_Shdr> headers_;
   std::string sectionNames_ = std::string(1, '\0');
   IdVector<SymbolId, uint32_t> symbolIndices_;
+  IdVector<SymbolId, uint32_t> codeSymbols_;    // empty unless the linker relaxes
   IdVector<PoolId, uint32_t> constantSymbols_;  // 0 for an entry that needs none
   std::array<uint16_t, ObjectFile::TableCount> tableIndices_{};
   size_t sectionSymbolCount_ = 0;

@@ -41,13 +41,13 @@ std::string_view usualName(SectionKind kind, bool isRetained) {
   return isRetained ? family.retainedName : family.name;
 }
 
-std::string nameForConstants(uint32_t mergeSize) {
-  return mergeSize == 0 ? ".rodata.constants" : ".rodata.cst" + std::to_string(mergeSize);
+std::string nameForConstants(uint32_t mergeSize, std::string_view mark) {
+  return (mergeSize == 0 ? ".rodata.constants" : ".rodata.cst" + std::to_string(mergeSize)).append(mark);
 }
 
-std::string nameForJumpTables(const Section& code) {
-  std::string name = ".rodata.jumps";
-  if (code.name != ".text") name.append(code.name.starts_with('.') ? "" : ".").append(code.name);
+std::string nameForJumpTables(const Section& code, std::string_view mark) {
+  std::string name = std::string(".rodata.jumps").append(mark);
+  if (code.name != ".text") name.append(code.name.starts_with('.') ? "" : "-").append(code.name);
   return name;
 }
 

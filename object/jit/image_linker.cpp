@@ -247,7 +247,10 @@ void Image::Linker::resolve(SymbolId id, const Symbol& symbol, const Link& link)
 }
 
 const void* Image::Linker::destinationOf(const Fixup& it) const {
-  if (it.to == Fixup::To::Section) return startOf(SectionId(it.index));
+  if (it.to == Fixup::To::Code) {
+    const SymbolId function(it.index);
+    return startOf(plan_.sectionOf[function]) + object_.extents[function].offset;
+  }
   if (it.to == Fixup::To::Pool) {
     const auto [section, offset] = object_.pool[PoolId(it.index)];
     return startOf(section) + offset;

@@ -89,7 +89,7 @@ TEST_P(Pool, IsReadOnlyIsMergedByTheLinkerAndNeedsNothingOfTheLoader) {
     EXPECT_THAT(sections, testing::ContainsRegex(R"(\.rodata\.cst8 +PROGBITS [ 0-9a-f]+ 000008 08 +AM )"));
     EXPECT_THAT(sections, testing::ContainsRegex(R"(\.rodata\.jumps +PROGBITS [ 0-9a-f]+ 000020 00 +A )"));
     EXPECT_THAT(sections,
-                testing::ContainsRegex(R"(\.rodata\.jumps\.mine +PROGBITS [ 0-9a-f]+ 000020 00 +A )"));
+                testing::ContainsRegex(R"(\.rodata\.jumps-mine +PROGBITS [ 0-9a-f]+ 000020 00 +A )"));
     expectToRun({"a.o", "b.o"});
     ASSERT_SUCCEEDS(run({tools.compiler, "-shared", "-nostdlib", "a.o", "b.o", "-o", "both.so"}));
     EXPECT_THAT(run({"readelf", "-r", "both.so"}).output, HasSubstr("no relocations"));
@@ -100,6 +100,19 @@ TEST_P(Pool, IsReadOnlyIsMergedByTheLinkerAndNeedsNothingOfTheLoader) {
 TEST_P(Pool, ATableIsDroppedWithItsCode) {
   folder.write("a.usm", switching("func $f64 @first") + switching("section \".text.idle\" func $f64 @idle") +
                             switching("func $f64 @second"));
+  forEachWay({"a"}, [&] {
+    expectToRun({"-Wl,--gc-sections", "a.o"});
+    EXPECT_THAT(run({"readelf", "-s", "program"}).output, Not(HasSubstr("idle")));
+  });
+}
+
+TEST_P(Pool, SectionsWithSimilarNamesHaveATableEach) {
+  // The variable takes the name that the tables of `.mine` would have.
+  folder.write("a.usm", switching("section \".mine\" func $f64 @first") +
+                            switching("section \"own\" func $f64 @second") +
+                            switching("section \".own\" func $f64 @idle1") +
+                            switching("section \".mine_\" func $f64 @idle2") +
+                            "var @\".rodata.jumps.mine\" $8 #2\n");
   forEachWay({"a"}, [&] {
     expectToRun({"-Wl,--gc-sections", "a.o"});
     EXPECT_THAT(run({"readelf", "-s", "program"}).output, Not(HasSubstr("idle")));
@@ -151,7 +164,7 @@ class PoolOfAnyWidth : public ToolFixture {
   }
 
   ObjectFile encode(size_t padding = 0) const {
-    ObjectFile object(module, isa.target->objectFormat());
+    ObjectFile object(module, TargetMachine(isa));
     for (const FunctionDefinition& function : module.functions) {
       CodeBuffer buffer;
       buffer.reset(0);

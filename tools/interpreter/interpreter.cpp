@@ -29,8 +29,8 @@ constexpr std::pair<std::string_view, Kind> intercepted[] = {
 
 class Linker {
  public:
-  Linker(Machine& machine, const Module& module, const ObjectFormat& format)
-      : object(module, format), machine_(machine), module_(module) {
+  Linker(Machine& machine, const Module& module, const TargetMachine& host)
+      : object(module, host), machine_(machine), module_(module) {
     isNamed_.assign(module.symbols.size());
   }
 
@@ -117,7 +117,7 @@ Program prepare(const Source& source, Options options, FaultHandler onFault) {
       handler(diagnose(error, source));
     };
   }
-  Linker linker(*machine, job.module, job.registry->requireIsa(hostTarget()).target->objectFormat());
+  Linker linker(*machine, job.module, TargetMachine(job.registry->requireIsa(hostTarget())));
   compilation.stream(
       {[&](size_t, const Function& function, Workspace&, FunctionOutput&) { linker.add(function); },
        [](size_t, const FunctionOutput&) {}});

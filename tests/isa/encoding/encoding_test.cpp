@@ -144,7 +144,7 @@ class Encoding : public testing::TestWithParam<std::string> {
       module.functions.push_back({id});
     }
 
-    ObjectFile object(module, isa_.target->objectFormat());
+    ObjectFile object(module, TargetMachine(isa_));
     const AssemblyWriter writer(module, *isa_.target);
     std::vector<std::string> texts(groups.size());
     Workspace workspace;
