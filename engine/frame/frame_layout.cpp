@@ -41,11 +41,10 @@ bool needsFrame(const Function& function, BlockId block, const RegisterFile& fil
   return false;
 }
 
-MachineRegister freeOnEntry(const Function& function, InstructionId entry, const RegisterFile& file) {
+MachineRegister freeOnEntry(const Function& function, const RegisterFile& file, RegisterMask taken) {
   const Convention& own = ownConvention(function);
   RegisterMask free = file.allocatable[0] & ~own.preserved & ~reservedRegistersOf(function, file);
-  for (const Operand& def : function.defs(entry)) free &= ~maskOf(def.machineRegister());
-  free &= ~own.argumentMask() & ~own.hiddenArguments & ~maskOf(file.framePointer);
+  free &= ~taken & ~own.argumentMask() & ~own.hiddenArguments & ~maskOf(file.framePointer);
   if (free == 0)
     fail(function.symbol().location, "a large frame with no register to probe it is not supported");
   return lowestOf(free);
@@ -150,14 +149,17 @@ void FrameLayout::placeSlots(const Function& function) {
 }
 
 void FrameLayout::compute(Function& function, const RegisterFile& file, const PassContext& context,
-                          uint64_t largestUnprobed) {
+                          uint64_t largestUnprobed, RegisterMask probeScratch) {
   const BlockId block = function.entry();
   const InstructionId entry = function[block].first;
+  entryTargets = 0;
+  for (const Operand& def : function.defs(entry)) entryTargets |= maskOf(def.machineRegister());
   function.remove(block, entry);
   scan(function, file);
   placeSlots(function);
   prologues_.assign(1, {&function, block, function[block].first, function[entry].location});
-  probeLimit = localSize > largestUnprobed ? freeOnEntry(function, entry, file) : noMachineRegister;
+  probeLimit = localSize > largestUnprobed ? freeOnEntry(function, file, entryTargets | probeScratch)
+                                           : noMachineRegister;
   const FunctionOptions& options = function.symbol().options;
   const bool isWantedEverywhere =
       options.keepsFramePointer == When::Always || options.signsReturnAddress == When::Always;

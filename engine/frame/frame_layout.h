@@ -64,8 +64,9 @@ class FrameLayout {
 
   // Also removes the `entry` instruction. When optimising, the paths that need no frame get none.
   // `largestUnprobed` is how far the target may move the stack pointer without touching the stack.
+  // `probeScratch` is what its probe overwrites, and so cannot hold the probe's limit.
   void compute(Function& function, const RegisterFile& file, const PassContext& context,
-               uint64_t largestUnprobed);
+               uint64_t largestUnprobed, RegisterMask probeScratch = 0);
 
   // Turns each slot operand into a machine register and a displacement. The two offsets are from the
   // stack pointer as the prologue leaves it.
@@ -94,9 +95,10 @@ class FrameLayout {
   bool applies(When when) const { return when == When::Always || (when == When::IfCalling && hasCalls); }
 
   uint64_t localSize = 0;             // a multiple of 8
-  RegisterMask writtenRegisters = 0;  // by the targets of instructions
-  RegisterMask savedRegisters = 0;    // with the frame pointer, if there is one
-  bool isDynamic = false;             // the body moves the stack pointer, so a frame pointer is needed
+  RegisterMask writtenRegisters = 0;  // by the targets of instructions other than `entry`
+  RegisterMask entryTargets = 0;
+  RegisterMask savedRegisters = 0;  // with the frame pointer, if there is one
+  bool isDynamic = false;           // the body moves the stack pointer, so a frame pointer is needed
   bool hasCalls = false;
   bool keepsFramePointer = false;  // it has to point at a frame record, for the sake of profilers
   // If there is one, the locals need the target's probe, and the prologue may put its limit in this register.

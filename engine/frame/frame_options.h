@@ -21,4 +21,13 @@ void requireUnreserved(const Function& function, const RegisterFile& file, Regis
 // tables and where a longjmp comes back.
 void markBranchTargets(Function& function, size_t rowForCalls, size_t rowForJumps);
 
+// What an instruction is called in an error, if it overwrites a scratch register that is none of its targets.
+// Otherwise, nothing.
+using ScratchUser = std::string_view (*)(const Function& function, InstructionId id);
+
+// For finished code. Fails if such an instruction would overwrite `scratch` while it is live or reserved.
+// Only machine code that someone wrote is searched, since the compiler itself leaves no value there.
+void requireFreeScratch(const Function& function, const RegisterFile& file, MachineRegister scratch,
+                        ScratchUser userOf);
+
 }  // namespace usm

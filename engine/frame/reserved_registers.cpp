@@ -1,5 +1,8 @@
 #include "engine/frame/frame_options.h"
 
+#include <algorithm>
+#include <vector>
+
 namespace usm {
 namespace {
 
@@ -20,6 +23,33 @@ void refuseFixedOperands(const Function& function, const RegisterFile& file, Reg
       }
     }
   }
+}
+
+// Whether some path from the start of `first` reads the register before it writes it. `isSearched` holds the
+// instructions from which none does, so that all the searches together pass each instruction once.
+bool isLiveAt(const Function& function, InstructionId first, MachineRegister reg,
+              std::vector<bool>& isSearched) {
+  const auto namesIt = [&](const Operand& operand) { return operand.isMachine() && operand.id == reg; };
+  for (std::vector<InstructionId> work{first}; !work.empty();) {
+    const InstructionId id = work.back();
+    work.pop_back();
+    if (!id || isSearched[id.index]) continue;
+    isSearched[id.index] = true;
+    if (std::ranges::any_of(function.uses(id), namesIt)) return true;
+    const auto defs = function.defs(id);
+    if (const auto def = std::ranges::find_if(defs, namesIt); def != defs.end()) {
+      // Finished code need not repeat a target as the operand that it is tied to.
+      const OpcodeRow& row = function.rowOf(id);
+      const auto position = static_cast<size_t>(def - defs.begin());
+      if (position < row.defCount && row.def(position).tiedUse != OperandRole::untied) return true;
+      continue;
+    }
+    work.push_back(function[id].next);
+    for (const Operand& use : function.uses(id)) {
+      if (use.isBlock()) work.push_back(function[use.block()].first);
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -55,6 +85,23 @@ void requireUnreserved(const Function& function, const RegisterFile& file, Regis
   if (const RegisterMask both = needed & reservedRegistersOf(function, file)) {
     fail(function.symbol().location, "reserving %{} is not supported here: {} needs it",
          file.registers[lowestOf(both)].name, user);
+  }
+}
+
+void requireFreeScratch(const Function& function, const RegisterFile& file, MachineRegister scratch,
+                        ScratchUser userOf) {
+  if (function.module().isa != function.isa) return;
+  std::vector<bool> isSearched(function.instructionCount());
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      const std::string_view user = userOf(function, id);
+      if (user.empty()) continue;
+      requireUnreserved(function, file, maskOf(scratch), user);
+      if (isLiveAt(function, id, scratch, isSearched)) {
+        fail(function[id].location, "{} needs %{}, which holds a value of the function's own", user,
+             file.registers[scratch].name);
+      }
+    }
   }
 }
 

@@ -130,4 +130,10 @@ struct OpcodeRow {
   constexpr const OperandRole& use(size_t i) const { return roles[defCount + i]; }
 };
 
+// For a target's predicates on its own operations, which should not depend on the order of their enumeration.
+template <class Operation, class... Members>
+constexpr bool isAnyOf(Operation operation, Members... members) {
+  return ((operation == members) || ...);
+}
+
 }  // namespace usm

@@ -5,6 +5,7 @@
 #include "engine/code/code_buffer.h"
 #include "engine/code/emission.h"
 #include "engine/frame/frame_layout.h"
+#include "engine/frame/frame_options.h"
 #include "engine/plugin/target_parts.h"
 #include "engine/support/bytes.h"
 #include "isa/aarch64/atomics.h"
@@ -165,6 +166,12 @@ constexpr std::array branchForms{nearForm<19, 5>, farForm};
 constexpr std::array bitTestForms{nearForm<14, 5>, farForm};
 
 uint32_t bitsOfRow(size_t row) { return Encoding::of(rows()[row]).bits; }
+
+std::string_view userOfScratch(const Function& function, InstructionId id) {
+  const Encoding encoding = Encoding::of(function.rowOf(id));
+  if (encoding.op == Op::Probe) return "a stack probe";
+  return loadsFromPool(function, id, encoding) ? "a constant in memory" : "";
+}
 
 class Encoder {
  public:
@@ -382,6 +389,7 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
 }
 
 void encode(const Function& function, CodeBuffer& code) {
+  requireFreeScratch(function, registerFile(), Scratch, userOfScratch);
   Encoder encoder(function, code);
   emitBlocks(function, encoder, code);
 }

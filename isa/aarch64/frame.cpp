@@ -91,18 +91,6 @@ void setPointer(FrameCode& code, MachineRegister to, MachineRegister from, int64
   }
 }
 
-void refuseUsersOfScratch(const Function& function) {
-  for (const BlockId block : function.layout()) {
-    for (const InstructionId id : function.instructionsOf(block)) {
-      const Encoding encoding = Encoding::of(function.rowOf(id));
-      if (encoding.op == Op::Probe)
-        fail(function[id].location, "'stackprobe' needs %x16, which the function writes");
-      if (loadsFromPool(function, id, encoding))
-        fail(function[id].location, "a constant in memory needs %x16, which the function writes");
-    }
-  }
-}
-
 // Gives the access a base in Scratch if its offset is out of reach, and says whether it did.
 bool bringIntoReach(Function& function, const FrameLayout::Site& site) {
   const OpcodeRow& row = function.rowOf(site.id);
@@ -125,6 +113,7 @@ void protectReturnAddress(const Inserter& epilogue, RegisterMask restored) {
   if (Encoding::of(function.rowOf(epilogue.before)).op != Op::Ret) return;
   const Operand address = function.uses(epilogue.before)[0];
   if (address.id == Link || (restored & maskOf(address.machineRegister())) == 0) return;
+  requireUnreserved(function, registerFile(), maskOf(X17), "the return address");
   emitAt(epilogue, rowFor(Op::Mov), {Operand::machine(X17)}, {address});
   function.uses(epilogue.before)[0] = Operand::machine(X17);
 }
@@ -144,7 +133,6 @@ void buildFrame(Function& function, PassContext& context) {
   auto& frame = context.workspace.scratch<FrameLayout>();
   frame.compute(function, registerFile(), context, largestUnprobed);
   requireUnreserved(function, registerFile(), maskOf(Scratch), "the frame");
-  if ((frame.writtenRegisters & maskOf(Scratch)) != 0) refuseUsersOfScratch(function);
   const FunctionOptions& options = function.symbol().options;
   const bool savesLink = frame.clobbersLink(function, registerFile(), Link) || frame.keepsFramePointer;
   const bool signs =
@@ -184,8 +172,9 @@ void buildFrame(Function& function, PassContext& context) {
   };
   frame.addCode(function, writePrologue, writeEpilogue);
 
+  const bool writesScratch = ((frame.writtenRegisters | frame.entryTargets) & maskOf(Scratch)) != 0;
   for (const FrameLayout::Site& site : frame.slotUsers) {
-    if (bringIntoReach(function, site) && (frame.writtenRegisters & maskOf(Scratch)) != 0)
+    if (bringIntoReach(function, site) && writesScratch)
       fail(function[site.id].location,
            "this frame is so large that it needs %x16, which the function writes");
   }

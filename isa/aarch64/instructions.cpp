@@ -422,7 +422,7 @@ constexpr void addAtomics(Table& table) {
       table.named(op, loops[each], size, traits)
           .with("loop", 0)
           .with(widths[i], 0)
-          .settingFlags(op == Op::CasLoop || op >= Op::SminLoop)
+          .settingFlags(op == Op::CasLoop || isMinOrMaxLoop(op))
           .addEach(orderings, 0, Form::Plain, 0,
                    {target, target, computesInLoop(op) ? target : Role{.bits = 0}},
                    op == Op::CasLoop ? Table::Roles{xn, xm, xm} : Table::Roles{xn, xm});

@@ -52,9 +52,18 @@ namespace exclusive {
 enum : uint8_t { NoRelease = 1, NoAcquire = 2 };
 }
 
-constexpr bool isExclusiveLoop(Op op) { return op >= Op::CasLoop && op <= Op::UmaxLoop; }
+constexpr bool isPairAccess(Op op) {
+  return isAnyOf(op, Op::LoadPair, Op::StorePair, Op::LoadFloatPair, Op::StoreFloatPair);
+}
+constexpr bool isMinOrMaxLoop(Op op) {
+  return isAnyOf(op, Op::SminLoop, Op::SmaxLoop, Op::UminLoop, Op::UmaxLoop);
+}
 // Such a loop has a third target, for the new value.
-constexpr bool computesInLoop(Op op) { return op >= Op::AddLoop && op <= Op::UmaxLoop; }
+constexpr bool computesInLoop(Op op) {
+  using enum Op;
+  return isAnyOf(op, AddLoop, SubLoop, AndLoop, OrrLoop, EorLoop, NandLoop) || isMinOrMaxLoop(op);
+}
+constexpr bool isExclusiveLoop(Op op) { return isAnyOf(op, Op::CasLoop, Op::SwapLoop) || computesInLoop(op); }
 
 constexpr Cc operator!(Cc cc) { return static_cast<Cc>(static_cast<unsigned>(cc) ^ 1); }
 constexpr Size sizeOf(Type type) { return static_cast<Size>(std::countr_zero(bytesOf(type))); }

@@ -33,7 +33,7 @@ void describe(const Function& function, InstructionId id, std::vector<FrameStep>
     if (uses[0].isMachine())
       steps.push_back({Kind::Set, defs[0].machineRegister(), uses[0].machineRegister(), offset});
   };
-  const size_t count = encoding.op >= Op::LoadPair ? 2 : 1;
+  const size_t count = isPairAccess(encoding.op) ? 2 : 1;
   switch (encoding.op) {
     case Op::Add:
     case Op::Sub:

@@ -28,6 +28,11 @@ bool names(const Function& function, MachineRegister reg) {
   return false;
 }
 
+// Any other expansion that needs the scratch register asks takeScratch for it.
+std::string_view userOfScratch(const Function& function, InstructionId id) {
+  return Encoding::of(function.rowOf(id)).op == Op::Probe ? "a stack probe" : "";
+}
+
 }  // namespace
 
 MachineRegister scratchOf(const Function& function) {
@@ -79,7 +84,9 @@ void Sequence::addConstant(MachineRegister rd, int64_t value) {
 
 Expander::Expander(const Function& function, ConstantPool& pool)
     : function_(function), pool_(pool), temporary_(scratchOf(function)) {
-  if (function.module().isa == function.isa && names(function, temporary_)) temporary_ = noMachineRegister;
+  if (function.module().isa != function.isa || !names(function, temporary_)) return;
+  requireFreeScratch(function, registerFile(), temporary_, userOfScratch);
+  temporary_ = noMachineRegister;
 }
 
 Word Expander::wordOf(InstructionId id) const {
@@ -111,7 +118,8 @@ Word Expander::branch(InstructionId id, bool isNegated) const {
 
 MachineRegister Expander::takeScratch(InstructionId id) const {
   if (temporary_ == noMachineRegister)
-    fail(function_[id].location, "reaching this address takes %t6, which the function uses itself");
+    fail(function_[id].location, "reaching this address takes %{}, which the function uses itself",
+         registerFile().registers[scratchOf(function_)].name);
   return temporary_;
 }
 
@@ -158,11 +166,9 @@ void Expander::addJumpTable(InstructionId id, const Word& operands) {
 }
 
 // A signal may come at any time, so sp never passes the limit. No word of the loop can be compressed, so the
-// distances hold. In a prologue the scratch register holds nothing yet, and the author of a frame knows
-// that a probe overwrites it.
-void Expander::addProbe(InstructionId id, MachineRegister limit) {
-  const bool mayClobber = !function_.builtFrame || function_.unwindStateOf(id).isKnown();
-  const MachineRegister next = mayClobber ? scratchOf(function_) : takeScratch(id);
+// distances hold.
+void Expander::addProbe(MachineRegister limit) {
+  const MachineRegister next = scratchOf(function_);
   const Word touch{Op::Ld, Zero, Sp};
   constexpr int32_t halfPage = FrameLayout::pageSize / 2;
   for (const Word& word : {touch,
@@ -189,7 +195,7 @@ const Sequence& Expander::expand(InstructionId id) {
     case Op::CasMasked:
     case Op::SwapMasked:
     case Op::AddMasked: addReservationLoop(function_, id, sequence_); break;
-    case Op::Probe: addProbe(id, word.rs1); break;
+    case Op::Probe: addProbe(word.rs1); break;
     case Op::Ret: sequence_.add({Op::Jalr, Zero, Ra}); break;
     case Op::Jalr: sequence_.add({Op::Jalr, Ra, word.rs1}); break;
     case Op::Call:

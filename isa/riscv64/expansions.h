@@ -55,7 +55,7 @@ class Expander {
   MachineRegister takeScratch(InstructionId id) const;
   void addAccess(InstructionId id, Word access, const Operand& base);
   void addJumpTable(InstructionId id, const Word& operands);
-  void addProbe(InstructionId id, MachineRegister limit);
+  void addProbe(MachineRegister limit);
 
   const Function& function_;
   ConstantPool& pool_;
@@ -67,7 +67,7 @@ class Expander {
 enum class JumpForm : uint8_t { Compressed, Branch, Jal, Far };
 
 constexpr bool canCompressBranch(const Word& branch) {
-  return branch.op <= Op::Bne && isCompact(branch.rs1) && branch.rs2 == Zero;
+  return isAnyOf(branch.op, Op::Beq, Op::Bne) && isCompact(branch.rs1) && branch.rs2 == Zero;
 }
 // The assembler compresses every branch that it can, but not one with the zero register first.
 constexpr Word uncompressed(const Word& branch) {

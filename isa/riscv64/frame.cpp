@@ -3,6 +3,7 @@
 #include "engine/frame/frame_layout.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/riscv64/emit.h"
+#include "isa/riscv64/expansions.h"
 
 namespace usm::riscv64 {
 namespace {
@@ -25,7 +26,7 @@ void setPointer(FrameCode& code, MachineRegister to, MachineRegister from, int64
 
 void buildFrame(Function& function, PassContext& context) {
   auto& frame = context.workspace.scratch<FrameLayout>();
-  frame.compute(function, registerFile(), context, largestUnprobed);
+  frame.compute(function, registerFile(), context, largestUnprobed, maskOf(scratchOf(function)));
   const FunctionOptions& options = function.symbol().options;
   if (options.marksBranchTargets || options.signsReturnAddress != When::Never)
     fail(function.symbol().location, "branch protection is not supported on {}", targetName);

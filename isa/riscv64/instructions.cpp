@@ -60,7 +60,7 @@ struct Table {
   std::array<std::array<uint16_t, 6>, rowFor(Op::Other)> byOrdering{};  // by Op, and then by Ordering
 
   constexpr void add(Op op, Name name, uint32_t traits, Roles defs, Roles uses, Encoding encoding = {}) {
-    const size_t row = op >= Op::Other ? count++ : rowFor(op);
+    const size_t row = isEnumerated(op) ? rowFor(op) : count++;
     if (encoding.op == Op::Other) encoding.op = static_cast<Op>(row);
     rows.at(row) = OpcodeRow("", traits, defs, uses, std::bit_cast<uint64_t>(encoding));
     for (const std::string_view part : name) rows[row].appendToName(part);

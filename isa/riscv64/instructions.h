@@ -34,11 +34,31 @@ constexpr size_t rowFor(Op op) { return static_cast<size_t>(op); }
 constexpr Op operator+(Op op, size_t steps) { return static_cast<Op>(rowFor(op) + steps); }
 // Of a pair, the one for values of this type.
 constexpr Op sized(Op wide, Type type) { return wide + (bitsOf(type) <= 32 ? 1 : 0); }
-constexpr bool isLoad(Op op) { return op >= Op::Lb && op <= Op::Flw; }
-constexpr bool isStore(Op op) { return op >= Op::Sb && op <= Op::Fsw; }
-constexpr bool isBranch(Op op) { return op >= Op::Beq && op <= Op::BgeU; }
-constexpr bool isOrdered(Op op) { return op >= Op::Fence && op <= Op::AmoMaxUW; }
-constexpr bool isReservationLoop(Op op) { return op >= Op::CasD && op <= Op::AddMasked; }
+// A row that no Op names has its own number in the place of one.
+constexpr bool isEnumerated(Op op) { return rowFor(op) < rowFor(Op::Other); }
+constexpr bool isLoad(Op op) {
+  using enum Op;
+  return isAnyOf(op, Lb, Lh, Lw, Ld, Lbu, Lhu, Lwu, Fld, Flw);
+}
+constexpr bool isStore(Op op) {
+  using enum Op;
+  return isAnyOf(op, Sb, Sh, Sw, Sd, Fsd, Fsw);
+}
+constexpr bool isBranch(Op op) {
+  using enum Op;
+  return isAnyOf(op, Beq, Bne, Blt, Bge, BltU, BgeU);
+}
+constexpr bool isUnsignedBranch(Op op) { return isAnyOf(op, Op::BltU, Op::BgeU); }
+constexpr bool isOrdered(Op op) {
+  using enum Op;
+  return isAnyOf(op, Fence, LrD, LrW, ScD, ScW, AmoSwapD, AmoSwapW, AmoAddD, AmoAddW, AmoAndD, AmoAndW,
+                 AmoOrD, AmoOrW, AmoXorD, AmoXorW, AmoMinD, AmoMinW, AmoMaxD, AmoMaxW, AmoMinUD, AmoMinUW,
+                 AmoMaxUD, AmoMaxUW);
+}
+constexpr bool isReservationLoop(Op op) {
+  using enum Op;
+  return isAnyOf(op, CasD, CasW, CasMasked, SwapMasked, AddMasked);
+}
 constexpr Op negated(Op branch) { return Op::Beq + ((rowFor(branch) - rowFor(Op::Beq)) ^ 1); }
 
 constexpr bool fitsImmediate(int64_t value) { return fitsSigned(value, 12); }

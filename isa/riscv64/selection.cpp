@@ -225,7 +225,7 @@ class RiscvSelector final : public Selector {
   void setIfOrdered(const Operand& target, Condition condition) {
     auto& [comparison, left, right] = condition;
     const auto [branch, swaps] = branchesFor[comparison];
-    const bool isSigned = branch <= Op::Bge;
+    const bool isSigned = !isUnsignedBranch(branch);
     bool isNegated = branch == Op::Bge || branch == Op::BgeU;
     if (branch != Op::Blt && branch != Op::BltU && swaps && isShortImmediate(right) && right.value != -1) {
       right.value++;  // x <= c is x < c + 1

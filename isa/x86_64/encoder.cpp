@@ -139,8 +139,7 @@ class Encoder {
     const auto defs = function_.defs(id);
     const auto uses = function_.uses(id);
     if (encoding.op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
-    if (encoding.op >= Op::EndBranch && encoding.op <= Op::ThreadLocal && encoding.op != Op::Prefetch)
-      return sequence(encoding, defs, uses);
+    if (isFixedSequence(encoding.op)) return sequence(encoding, defs, uses);
     if (encoding.op == Op::Call && uses[0].isSymbol()) {
       code_.byte(encoding.opcode);
       const bool isLocal = function_.module().symbols[uses[0].symbol()].bindsLocally();
@@ -155,13 +154,13 @@ class Encoder {
 
  private:
   static Encoding shortened(Encoding encoding, Fields& fields) {
-    const bool isShift = encoding.op >= Op::Rol && encoding.op <= Op::Sar;
+    const bool takesCount = isPlainShift(encoding.op) || isRotation(encoding.op);
     if (encoding.op == Op::MovAbs) {
       fields.immediateSize = 8;
     } else if (encoding.shortOpcode != 0 &&
-               (isShift ? fields.immediate == 1 : fitsSigned(fields.immediate, 8))) {
+               (takesCount ? fields.immediate == 1 : fitsSigned(fields.immediate, 8))) {
       encoding.opcode = encoding.shortOpcode;
-      fields.immediateSize = isShift ? 0 : 1;
+      fields.immediateSize = takesCount ? 0 : 1;
     } else if (encoding.accumulatorOpcode != 0 && !fields.isMemory && fields.rm->id == Rax) {
       encoding.opcode = encoding.accumulatorOpcode;
       fields.isInOpcode = true;

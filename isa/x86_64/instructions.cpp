@@ -135,7 +135,7 @@ constexpr void addMoves(Table& table) {
 
 constexpr void addBinary(Table& table, unsigned digit, Size size) {
   constexpr std::array<std::string_view, 8> names{"add", "or", "adc", "sbb", "and", "sub", "xor", "cmp"};
-  const auto op = static_cast<Op>(static_cast<unsigned>(Op::Add) + digit);
+  const Op op = binaryOperation(digit);
   const Role reg = gpr(size, field::Reg);
   const Role rm = gpr(size, field::RegOrMem);
   const Role imm = immediate(size);

@@ -35,7 +35,20 @@ enum class Shape : uint8_t { RR, RI, RM, MR, MI, None };
 constexpr Op operator+(Op family, Cc cc) {
   return static_cast<Op>(static_cast<unsigned>(family) + static_cast<unsigned>(cc));
 }
-constexpr bool hasLockPrefix(Op op) { return op >= Op::LockCmpXchg && op <= Op::LockXor; }
+// Of Add to Cmp, the one that the hardware gives this number.
+constexpr Op binaryOperation(unsigned digit) {
+  return static_cast<Op>(static_cast<unsigned>(Op::Add) + digit);
+}
+constexpr bool isPlainShift(Op op) { return isAnyOf(op, Op::Shl, Op::Shr, Op::Sar); }
+constexpr bool isRotation(Op op) { return isAnyOf(op, Op::Rol, Op::Ror); }
+constexpr bool hasLockPrefix(Op op) {
+  using enum Op;
+  return isAnyOf(op, LockCmpXchg, LockXAdd, LockAdd, LockOr, LockAnd, LockSub, LockXor);
+}
+// The encoder spells out the bytes of these, which do not follow from the fields of an Encoding.
+constexpr bool isFixedSequence(Op op) {
+  return isAnyOf(op, Op::EndBranch, Op::Probe, Op::ThreadCall, Op::ThreadLocal);
+}
 constexpr Size sizeOf(Type type) { return static_cast<Size>(std::countr_zero(bytesOf(type))); }
 
 // OperandRole::format: where the operand goes in the encoding.

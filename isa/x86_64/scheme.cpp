@@ -22,7 +22,7 @@ class X86Scheme final : public MachineRegisterScheme {
     }
     // A shift sets all the flags, unless its count is zero. A rotation keeps most of them.
     constexpr int64_t countMask = 31;
-    if (op >= Op::Shl && op <= Op::Sar && uses[1].isImmediate() && (uses[1].value & countMask) != 0) {
+    if (isPlainShift(op) && uses[1].isImmediate() && (uses[1].value & countMask) != 0) {
       uses[2] = Operand::undefined(Type::Flags).withDetail(Flags);
     }
   }
