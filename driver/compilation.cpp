@@ -8,6 +8,7 @@
 #include "object/dwarf/debug_info.h"
 #include "object/dwarf/unwind_table.h"
 #include "object/elf/assembly_writer.h"
+#include "object/file_formats.h"
 
 namespace usm {
 namespace {
@@ -82,7 +83,7 @@ ByteChain Compilation::printAssembly() {
 }
 
 ObjectFile Compilation::encode() {
-  ObjectFile object(job.module, job.machine());
+  ObjectFile object = newObjectFile(job.module, job.machine());
   auto encodeFunction = [&](size_t, const Function& function, Workspace& workspace, FunctionOutput& output) {
     auto& buffer = workspace.scratch<CodeBuffer>();
     buffer.reset(function.blockCount());

@@ -6,8 +6,8 @@
 
 namespace usm {
 
-// That of the file format of the machine's system.
-const SectionNaming& sectionNamingOf(const TargetMachine& machine);
+// Its sections have the names that they have on the machine's system.
+ObjectFile newObjectFile(const Module& module, const TargetMachine& machine);
 
 // In the format of the machine's system.
 ByteChain writeObjectFile(ObjectFile&& object, const TargetMachine& machine);

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/plugin/target.h"
-#include "object/file_formats.h"
-
 namespace usm {
 namespace {
 
@@ -31,8 +28,8 @@ Fixup fixupToCode(uint64_t offset, FixupKind kind, SymbolId function, uint64_t o
 
 }  // namespace
 
-ObjectFile::ObjectFile(const Module& owner, const TargetMachine& machine)
-    : module(owner), format(machine.target().objectFormat()), plan(owner, sectionNamingOf(machine)) {
+ObjectFile::ObjectFile(const Module& owner, const ObjectFormat& targetFormat, const SectionNaming& naming)
+    : module(owner), format(targetFormat), plan(owner, naming) {
   contents.resize(plan.sections.size());
   extents.assign(module.symbols.size());
 }

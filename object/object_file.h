@@ -5,7 +5,6 @@
 
 #include "engine/code/machine_code.h"
 #include "engine/code/object_format.h"
-#include "engine/plugin/target_machine.h"
 #include "object/byte_chain.h"
 #include "object/section_plan.h"
 
@@ -43,7 +42,7 @@ class ObjectFile {
     std::vector<Fixup> fixups;  // to code and tables
   };
 
-  ObjectFile(const Module& owner, const TargetMachine& machine);
+  ObjectFile(const Module& owner, const ObjectFormat& targetFormat, const SectionNaming& naming);
 
   // Also adds the function's pool, and to the plan any section that this needs.
   void addFunction(SymbolId symbol, const MachineCode& code);

@@ -10,6 +10,7 @@
 #include "engine/plugin/registry.h"
 #include "object/elf/assembly_writer.h"
 #include "object/elf/elf_writer.h"
+#include "object/file_formats.h"
 #include "object/jit/image.h"
 #include "tests/support/targets.h"
 #include "tests/support/tool_fixture.h"
@@ -164,7 +165,7 @@ class PoolOfAnyWidth : public ToolFixture {
   }
 
   ObjectFile encode(size_t padding = 0) const {
-    ObjectFile object(module, TargetMachine(isa));
+    ObjectFile object = newObjectFile(module, TargetMachine(isa));
     for (const FunctionDefinition& function : module.functions) {
       CodeBuffer buffer;
       buffer.reset(0);

@@ -9,6 +9,7 @@
 #include "driver/program_parts.h"
 #include "engine/plugin/target.h"
 #include "isa/portable/opcodes.h"
+#include "object/file_formats.h"
 #include "tools/interpreter/activation.h"
 #include "tools/interpreter/call_shape.h"
 
@@ -30,7 +31,7 @@ constexpr std::pair<std::string_view, Kind> intercepted[] = {
 class Linker {
  public:
   Linker(Machine& machine, const Module& module, const TargetMachine& host)
-      : object(module, host), machine_(machine), module_(module) {
+      : object(newObjectFile(module, host)), machine_(machine), module_(module) {
     isNamed_.assign(module.symbols.size());
   }
 

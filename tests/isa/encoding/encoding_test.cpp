@@ -14,6 +14,7 @@
 #include "engine/plugin/registry.h"
 #include "object/elf/assembly_writer.h"
 #include "object/elf/elf_writer.h"
+#include "object/file_formats.h"
 #include "tests/isa/encoding/elf_functions.h"
 #include "tests/isa/encoding/instances.h"
 #include "tests/support/files.h"
@@ -144,7 +145,7 @@ class Encoding : public testing::TestWithParam<std::string> {
       module.functions.push_back({id});
     }
 
-    ObjectFile object(module, TargetMachine(isa_));
+    ObjectFile object = newObjectFile(module, TargetMachine(isa_));
     const AssemblyWriter writer(module, *isa_.target);
     std::vector<std::string> texts(groups.size());
     Workspace workspace;

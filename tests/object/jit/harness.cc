@@ -95,7 +95,7 @@ int main(int, char** arguments) {
   usm::Module module("", isa, rows);
   usm::test::Transfer transfer(file, true, module);
   transfer.module();
-  usm::ObjectFile object(module, usm::USM_TARGET::objectFormat());
+  usm::ObjectFile object(module, usm::USM_TARGET::objectFormat(), usm::elf::sectionNaming);
   transfer.object(object);
 
   // What is mapped next, and is too large for the gaps, lies beyond this.
