@@ -26,7 +26,7 @@ foreach(header IN LISTS usm_plugin_headers)
 endforeach()
 install(FILES "${usm_version_header}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/usm/plugin")
 install(FILES docs/usm-ssa.1 docs/usm-qbe.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN *.1 EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 # For those who write a target.

@@ -250,7 +250,8 @@ void GlobalTranslator::addStartupFunction(SpecialVariable list, uint64_t priorit
   // Whichever module defines the key runs the function.
   if (!function.isSymbol() || (key.isSymbol() && !module_.symbols[key.symbol()].isDefined)) return;
   if (key.isSymbol() && module_.symbols[key.symbol()].linkage == Linkage::Weak)
-    fail(location, "a constructor or destructor whose key is weak or in a 'comdat' is not supported");
+    fail(location,
+         "a constructor or destructor for a variable that is weak or in a 'comdat' is not supported");
   const std::string section = constructs ? ".init_array" : ".fini_array";
   const std::string suffix = priority == defaultPriority ? "" : fmt::format(".{:05}", priority);
   context_.addLocalData(fmt::format("llvm{}.{}", section, position), section + suffix, location)

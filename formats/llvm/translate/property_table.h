@@ -78,6 +78,7 @@ inline constexpr Property properties[] = {
   {Attribute, Harmless,
    "disable_sanitizer_instrumentation, noprofile, nosanitize_bounds, nosanitize_coverage, skipprofile",
    "They turn off instrumentation, which is never added here"},
+  {Attribute, Harmless, "function-inline-cost-multiplier", "It is a note that LLVM's inliner leaves for itself"},
   {Attribute, Harmless, "dontcall-warn, no-inline-line-tables, warn-stack-size",
    "They only affect warnings and debug information"},
   {Attribute, RefusedInBody,
@@ -131,7 +132,7 @@ inline constexpr Property properties[] = {
    "No pass assumes anything about the variable's first contents"},
   {Qualifier, Honoured, "comdat",
    "The symbol becomes weak, so the linker picks one copy. It is refused on a variable with a `section`, "
-   "where every copy would stay visible, and on the key of a constructor"},
+   "where every copy would stay visible, and on a variable that a constructor initialises"},
   {Qualifier, Harmless, "unnamed_addr, local_unnamed_addr",
    "They permit merging equal globals, which is never done"},
   {Qualifier, Harmless, "no_sanitize_address, no_sanitize_hwaddress, sanitize_address_dyninit",

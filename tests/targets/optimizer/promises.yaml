@@ -230,4 +230,4 @@
     define internal void @f() {
       ret void
     }
-  error: {line: 3, text: "key is weak or in a 'comdat' is not supported"}
+  error: {line: 3, text: "a variable that is weak or in a 'comdat' is not supported"}
