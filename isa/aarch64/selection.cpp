@@ -273,7 +273,9 @@ class ArmSelector final : public Selector {
       case Shr: return selectShift(Op::Lsr, node, size);
       case Sar: return selectShift(Op::Asr, node, size);
       case Neg: return selectPlain(Op::Neg, node, size);
-      default: return selectSum(node, size);
+      case Add:
+      case Sub: return selectSum(node, size);
+      default: refuse(node);
     }
   }
 
@@ -321,7 +323,10 @@ class ArmSelector final : public Selector {
         return;
       case FAbs: return selectPlain(Op::Fabs, node, size);
       case Sqrt: return selectPlain(Op::Fsqrt, node, size);
-      default: emit(rowFor(Op::Fmadd, size), {node.result}, {use(node[0]), use(node[1]), use(node[2])});
+      case Fma:
+        emit(rowFor(Op::Fmadd, size), {node.result}, {use(node[0]), use(node[1]), use(node[2])});
+        return;
+      default: refuse(node);
     }
   }
 
@@ -456,7 +461,9 @@ class ArmSelector final : public Selector {
       case FToU: return selectPlain(to == Size::X ? Op::Fcvtzu64 : Op::Fcvtzu32, node, from);
       case Bitcast:
         return selectPlain(isFloat(node.result.type) ? Op::FmovFromInteger : Op::FmovToInteger, node, to);
-      default: return selectPlain(Op::Fcvt, node, to);
+      case FExt:
+      case FTrunc: return selectPlain(Op::Fcvt, node, to);
+      default: refuse(node);
     }
   }
 

@@ -175,7 +175,8 @@ class RiscvSelector final : public Selector {
       case Xor: return binary(Op::Xor, Op::XorI, result, left, right);
       case Shl: return selectShift(Op::Sll, Op::SllI, node);
       case Shr: return selectShift(Op::Srl, Op::SrlI, node);
-      default: return selectShift(Op::Sra, Op::SraI, node);
+      case Sar: return selectShift(Op::Sra, Op::SraI, node);
+      default: refuse(node);
     }
   }
 
@@ -190,7 +191,8 @@ class RiscvSelector final : public Selector {
       case Neg: return put(sized(Op::FSgnjnD, type), node.result, {value, value});
       case FAbs: return put(sized(Op::FSgnjxD, type), node.result, {value, value});
       case Sqrt: return put(sized(Op::FSqrtD, type), node.result, {value});
-      default: return put(sized(Op::FMAddD, type), node.result, {value, use(node[1]), use(node[2])});
+      case Fma: return put(sized(Op::FMAddD, type), node.result, {value, use(node[1]), use(node[2])});
+      default: refuse(node);
     }
   }
 
@@ -296,21 +298,22 @@ class RiscvSelector final : public Selector {
     }
   }
 
-  static Op conversionOf(Opcode opcode, Type from, Type to) {
-    switch (opcode) {
+  Op conversionOf(const Node& node, Type from, Type to) const {
+    switch (node.opcode) {
       case FExt: return Op::FCvtDS;
       case FTrunc: return Op::FCvtSD;
       case SToF: return sized(from == Type::I64 ? Op::FCvtDL : Op::FCvtDW, to);
       case UToF: return sized(Op::FCvtDLU, to);
       case FToS: return sized(isIntegerUpTo(to, 32) ? Op::TruncWD : Op::TruncLD, from);
       case FToU: return sized(isIntegerUpTo(to, 32) ? Op::TruncWUD : Op::TruncLUD, from);
-      default: return sized(isFloat(to) ? Op::FMvDX : Op::FMvXD, to);
+      case Bitcast: return sized(isFloat(to) ? Op::FMvDX : Op::FMvXD, to);
+      default: refuse(node);
     }
   }
 
   void selectConversion(const Node& node) {
     if (node.opcode == SExt || node.opcode == ZExt) return selectExtension(node);
-    put(conversionOf(node.opcode, node[0].type, node.result.type), node.result, {read(node[0])});
+    put(conversionOf(node, node[0].type, node.result.type), node.result, {read(node[0])});
   }
 
   void selectStore(const Node& node) {

@@ -280,7 +280,7 @@ class X86Selector final : public Selector {
       case Shr: return selectShift(Op::Shr, node);
       case Sar: return selectShift(Op::Sar, node);
       case Neg: emit(rowFor(Op::Neg, wholeSizeOf(node.result.type)), {node.result}, {use(node[0])}); return;
-      default: return selectDivision(node);
+      default: return isDivision(node.opcode) ? selectDivision(node) : refuse(node);
     }
   }
 
@@ -325,7 +325,8 @@ class X86Selector final : public Selector {
       case Sub: return selectTwoAddress(Op::FloatSub, node);
       case Mul: return selectTwoAddress(Op::FloatMul, node);
       case Div: return selectTwoAddress(Op::FloatDiv, node);
-      default: break;
+      case Neg: break;
+      default: refuse(node);
     }
     const Type type = node.result.type;
     const Operand sign = Operand::immediate(type, static_cast<int64_t>(uint64_t{1} << (bitsOf(type) - 1)));
@@ -474,9 +475,11 @@ class X86Selector final : public Selector {
         return emitWith(fits32 ? Op::FloatToInt32 : Op::FloatToInt64, sizeOf(from), {node.result}, {},
                         inRegisterOrMemory(node[0]));
       }
-      default:
+      case Bitcast:
         emit(rowFor(isFloat(to) ? Op::MovToXmm : Op::MovFromXmm, sizeOf(to), Shape::RR), {node.result},
              {use(node[0])});
+        return;
+      default: refuse(node);
     }
   }
 

@@ -47,10 +47,11 @@ TEST(ReduceCommand, HasToFailAndToExist) {
 
 TEST(ReduceCommand, DoesNotSlideIntoASyntaxError) {
   const TemporaryFolder folder;
-  const std::string input = folder.write("wide.usm", readFile(sourcePath("examples/sum.usm")) +
-                                                         "func @wide $300 %x {\n    put %x\n    ret\n}\n");
-  const ProcessResult result = runTool({"--reduce", toolPath() + " -S", input});
-  EXPECT_EQ(result.output, "func @wide $300 %x {\n    ret\n}\n") << result;
+  const std::string input = folder.write(
+      "wide.usm", readFile(sourcePath("examples/sum.usm")) +
+                      "func @wide $64 %p {\n    put %p\n    $128 %x = atomic.load %p\n    ret\n}\n");
+  const ProcessResult result = runTool({"--reduce", toolPath() + " -t x86_64 -S", input});
+  EXPECT_EQ(result.output, "func @wide $64 %p {\n    $128 %x = atomic.load %p\n    ret\n}\n") << result;
 }
 
 TEST(ReduceCommand, KeepsTheReadersOwnComplaint) {
