@@ -14,11 +14,14 @@ namespace usm {
 class NameTable {
  public:
   struct Entry {
-    uint64_t key = 0;
+    explicit Entry(uint64_t itsKey = 0, uint8_t itsEpoch = 0)
+        : key(itsKey), type(Type::None), isDefined(false), epoch(itsEpoch) {}
+
+    uint64_t key;
     uint32_t id = 0;
     Type type : typeCodeBits;
     bool isDefined : 1;
-    uint8_t epoch = 0;
+    uint8_t epoch;
   };
   static_assert(sizeof(Entry) == 16);
   struct Found {
@@ -56,7 +59,7 @@ class NameTable {
     for (size_t i = ((hash << 8) * multiplier >> shift_) + (hash >> 56);; i += probeStep) {
       Entry& entry = entries_[i & mask_];
       if (entry.epoch != epoch_) {
-        entry = {.key = key, .type = Type::None, .epoch = epoch_};
+        entry = Entry(key, epoch_);
         room_--;
         return {entry, true};
       }
@@ -88,7 +91,7 @@ class NameTable {
   void startEpoch(size_t size) {
     if (entries_.size() < size) entries_.resize(size);
     if (++epoch_ == 0) {
-      std::fill_n(entries_.begin(), dirtySize_, Entry{});
+      std::fill_n(entries_.begin(), dirtySize_, Entry());
       dirtySize_ = 0;
       epoch_ = 1;
     }
