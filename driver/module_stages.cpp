@@ -130,7 +130,7 @@ class ModuleStages final : public WholeModule {
       job_.reader->read(module.functions[index], worker.function, worker.workspace);
       if (worker.statistics) worker.statistics->read.record(start, worker.function);
       runSteps(worker.function, context, 0, step_);
-      worker.workspace.scratch<BodyCopier>().compact(worker.function, bodies[index]);
+      bodies[index] = worker.workspace.scratch<BodyCopier>().compacted(worker.function);
     });
   }
 

@@ -168,7 +168,7 @@ void MachineRegisterScheme::makeOperandsExplicit() {
 template <class Visit>
 void MachineRegisterScheme::forEachClobbered(InstructionId call, Visit visit) const {
   const Convention& callee = conventionOf(call);
-  for (MachineRegister reg = 0; reg < variables_.size(); reg++) {
+  for (MachineRegister reg = 0; reg < static_cast<MachineRegister>(variables_.size()); reg++) {
     if (variables_[reg] && !file_.survives(reg, callee)) visit(variables_[reg]);
   }
 }

@@ -27,7 +27,7 @@ def digest(path: Path) -> str:
 
 
 def command_of(entry: dict[str, str]) -> list[str]:
-    """Without its files, and without g++'s precompiled header and optimiser options, which clang does not know."""
+    """Without its files, and without what only g++ knows: its precompiled header and optimiser options."""
     words = shlex.split(re.sub(r"-Winvalid-pch -include \S+", "", entry["command"]))
     return [word for word in words[:words.index("-o")] if not word.startswith(("--param", "-flto", "-fvect"))]
 

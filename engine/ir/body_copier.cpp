@@ -32,6 +32,24 @@ Operand BodyCopier::copyOf(Operand operand) {
   }
 }
 
+Function BodyCopier::compacted(const Function& from) {
+  size_t instructions = 0;
+  size_t defs = 0;
+  size_t uses = 0;
+  for (const BlockId block : from.layout()) {
+    for (InstructionId id = from[block].first; id; id = from[id].next) {
+      instructions++;
+      defs += from[id].defCount;
+      uses += from[id].useCount;
+    }
+  }
+  Function copy;
+  copy.reserve(from.layout().size(), instructions, defs + uses);
+  copy.registers.reserve(from.parameters.size() + defs);
+  compact(from, copy);
+  return copy;
+}
+
 void BodyCopier::compact(const Function& from, Function& to) {
   to.reset(from.module(), from.symbolId());
   copyBlocks(from, to);

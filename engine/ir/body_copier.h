@@ -9,6 +9,8 @@ class BodyCopier {
  public:
   // Makes `to` the same as `from`, without the instructions, registers and blocks that are no longer in use.
   void compact(const Function& from, Function& to);
+  // The same, as a new function that is to be kept, and so has no room to spare.
+  Function compacted(const Function& from);
 
   // Adds the blocks to `to`, but not to its layout. `from` has no frame slots of its own.
   void copyBlocks(const Function& from, Function& to);

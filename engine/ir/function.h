@@ -89,6 +89,13 @@ class Function {
   // Empties the function for another body and keeps its memory.
   void reset(const Module& owner, SymbolId name);
 
+  void reserve(size_t blocks, size_t instructions, size_t operands) {
+    blocks_.reserve(blocks);
+    layout_.reserve(blocks);
+    instructions_.reserve(instructions);
+    operands_.reserve(operands);
+  }
+
   const Module& module() const { return *module_; }
   // Makes it the body of another symbol. The caller sees to the operands that name symbols.
   void moveTo(const Module& owner, SymbolId name) {

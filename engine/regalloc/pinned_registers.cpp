@@ -63,7 +63,7 @@ class Unpinner {
   }
 
   void clobber(const CallSite& call, Contents& contents) const {
-    for (MachineRegister reg = 0; reg < contents.size(); reg++) {
+    for (MachineRegister reg = 0; reg < static_cast<MachineRegister>(contents.size()); reg++) {
       if (!file_.survives(reg, file_.conventions[call.convention])) contents[reg] = {};
     }
   }

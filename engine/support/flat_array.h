@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstddef>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
@@ -66,11 +67,15 @@ class FlatArray {
     clear();
     resize(count, value);
   }
+  void reserve(size_t count) {
+    if (count > capacity_) reallocate(count);
+  }
   void clear() { size_ = 0; }
 
  private:
   [[gnu::noinline]] void grow(size_t count) { reallocate(std::max({count, 2 * capacity_, size_t{8}})); }
   void reallocate(size_t capacity) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the values may be pointers
     void* const items = std::realloc(static_cast<void*>(items_), capacity * sizeof(T));
     if (items == nullptr) throw std::bad_alloc();
     items_ = static_cast<T*>(items);

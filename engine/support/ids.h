@@ -48,6 +48,7 @@ class IdVector {
   }
   void assign(size_t count, const Value& value = {}) { values_.assign(count, value); }
   void resize(size_t count, const Value& value = {}) { values_.resize(count, value); }
+  void reserve(size_t count) { values_.reserve(count); }
   void clear() { values_.clear(); }
   size_t size() const { return values_.size(); }
   auto begin() { return values_.begin(); }

@@ -1,4 +1,6 @@
 // A program under qemu behaves as it does in memory on the host.
+#include <fmt/format.h>
+
 #include <csignal>
 
 #include "driver/system/toolchain.h"

@@ -232,9 +232,7 @@ class Inliner {
 
   void finish(size_t body, Workspace& workspace) {
     Function& function = whole_.bodies[body];
-    Function compacted;
-    workspace.scratch<BodyCopier>().compact(function, compacted);
-    function = std::move(compacted);
+    function = workspace.scratch<BodyCopier>().compacted(function);
     if (!isForced(body)) return;
     uint64_t& deferred = profiles_[body].deferredWeight;
     for (const BlockId block : function.layout()) {
