@@ -213,7 +213,6 @@ TEST_P(AtomicThreads, LoseNothingAgainstThreadsThatGccCompiled) {
     ASSERT_SUCCEEDS(runTool({level, "--verify", "-t", GetParam(), "-c",
                              sourcePath("tests/isa/atomics/contention.usm"), "-o", ours}));
     ASSERT_SUCCEEDS(runProcess({toolchain.compiler, ours, theirs, "-pthread", "-latomic", "-o", program}));
-    // qemu lets a load-acquire pass an earlier store-release, which the hardware does not.
     ASSERT_SUCCEEDS(toolchain.run({program, toolchain.emulator.empty() ? "native" : "emulated"}));
   }
 }

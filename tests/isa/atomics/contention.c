@@ -78,9 +78,14 @@ static void race_to_count(void) {
   assert(tokens + tokens8[3] + tokens32 == (1 << Threads) - 1 && tokens8[2] == (uint8_t)theirs);
 }
 
+// qemu lets a load-acquire pass an earlier store-release, which the hardware does not. So there, both sides
+// need a fence.
+static int is_emulated;
+
 // Dekker's rule: of two threads that each set a flag and then read the other's, at most one finds it clear.
 static uint32_t their_claim(void) {
   wants[16] = 1;
+  if (is_emulated) atomic_thread_fence(memory_order_seq_cst);
   return wants[0];
 }
 
@@ -126,9 +131,10 @@ static void* send_letters(void* unused) {
 }
 
 int main(int argc, char** argv) {
+  is_emulated = argc < 2 || strcmp(argv[1], "native") != 0;
   race_to_count();
   race_to_claim(our_claim_with_fence);
-  if (argc > 1 && strcmp(argv[1], "native") == 0) race_to_claim(our_claim);
+  if (!is_emulated) race_to_claim(our_claim);
   pthread_t sender;
   pthread_create(&sender, NULL, send_letters, NULL);
   for (uint64_t i = 1; i <= Letters; i++) assert(our_receipt() == i);
