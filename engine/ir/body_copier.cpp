@@ -19,6 +19,7 @@ Operand BodyCopier::copyOf(Operand operand) {
   from_ = &from;
   to_ = &to;
   to.mayHaveWideIntegers |= from.mayHaveWideIntegers;
+  to.mayHaveVectors |= from.mayHaveVectors;
   registers_.assign(from.registers.size());
   blocks_.assign(from.blockCount());
   for (const Operand& parameter : from.parameters) copyOf(parameter);
@@ -62,6 +63,7 @@ void BodyCopier::compact(const Function& from, Function& to) {
   to.isSsa = from.isSsa;
   to.isRewritten = from.isRewritten;
   to.mayHaveWideIntegers = from.mayHaveWideIntegers;
+  to.mayHaveVectors = from.mayHaveVectors;
   to.isAllocated = from.isAllocated;
 }
 

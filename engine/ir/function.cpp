@@ -12,6 +12,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   isSsa = isReadAsSsa = isAllocated = hasCallThatReturnsTwice_ = false;
   isRewritten = true;
   mayHaveWideIntegers = owner.mayHaveWideIntegers;
+  mayHaveVectors = owner.mayHaveVectors;
   registers.clear();
   parameters.clear();
   entryValues.clear();

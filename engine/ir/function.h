@@ -279,6 +279,7 @@ class Function {
   // It starts as the module's. A reader may clear it, and must then set it if any operand has more than 64
   // bits.
   bool mayHaveWideIntegers = true;
+  bool mayHaveVectors = true;  // in the same way
   bool isAllocated = false;  // no virtual register, phi or move is left
 
  private:

@@ -84,7 +84,7 @@ void verifyPlaces(const Function& function, InstructionId id) {
       if (conflict(reg.home, operand.detail) && (maskOf(reg.home) & file.allAllocatable()) == 0) {
         fail(location, "a version of %{} cannot be anywhere else", file.registers[reg.home].name);
       }
-    } else if (!isIntegerUpTo(reg.type, 64) && !isFloat(reg.type) && reg.type != Type::V128) {
+    } else if (!isIntegerUpTo(reg.type, 64) && !isFloat(reg.type) && !isVector(reg.type)) {
       refuseType(function, reg.type, location);
     }
     if (operand.detail == Operand::noDetail || operand.detail == reg.home) continue;

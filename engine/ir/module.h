@@ -163,6 +163,7 @@ class Module {
   Location targetLocation;                    // where the input says so
   bool avoidsMemcpy = false;                  // the program may have no C library
   bool mayHaveWideIntegers = true;            // of more than 64 bits, which selection then has to look for
+  bool mayHaveVectors = true;
   bool mayBeOptimized = true;                 // if not, a reader may leave out what only an optimiser uses
   // It has functions that are only right once they are inlined: see the phase `always-inline`.
   bool needsInlining = false;

@@ -54,11 +54,11 @@ struct OperandRole {
 
   Accepts accepts = Accepts::Register;
   Bank bank = Bank::Integer;
-  uint8_t bits = 64;
+  uint16_t bits = 64;
   MachineRegister fixed = noMachineRegister;
   uint8_t tiedUse = untied;  // a definition that overwrites this use: two-address forms, partial writes
-  bool isEarly = false;      // a definition written before all uses are read
-  bool isImplicit = false;   // may be left out, along with all later definitions or uses
+  bool isEarly : 1 = false;      // a definition written before all uses are read
+  bool isImplicit : 1 = false;   // may be left out, along with all later definitions or uses
   uint8_t format = 0;        // the target's own: how the operand is checked, encoded and printed
 
  private:
@@ -73,8 +73,16 @@ struct OperandRole {
  public:
   constexpr OperandRole in(MachineRegister reg) const { return changed(&OperandRole::fixed, reg); }
   constexpr OperandRole tiedTo(uint8_t use) const { return changed(&OperandRole::tiedUse, use); }
-  constexpr OperandRole early() const { return changed(&OperandRole::isEarly, true); }
-  constexpr OperandRole implicit() const { return changed(&OperandRole::isImplicit, true); }
+  constexpr OperandRole early() const {
+    OperandRole role = *this;
+    role.isEarly = true;
+    return role;
+  }
+  constexpr OperandRole implicit() const {
+    OperandRole role = *this;
+    role.isImplicit = true;
+    return role;
+  }
   constexpr OperandRole as(uint8_t newFormat) const { return changed(&OperandRole::format, newFormat); }
 };
 
@@ -103,7 +111,7 @@ enum : uint32_t {
 struct OpcodeRow {
   static constexpr size_t roleLimit = 8;
 
-  std::array<char, 16> spelling{};  // inline, so that loading a table relocates nothing
+  std::array<char, 24> spelling{};  // inline, so that loading a table relocates nothing
   uint32_t traits = 0;
   uint8_t defCount = 0;  // of roles, which only machine instructions have
   uint8_t useCount = 0;

@@ -29,7 +29,7 @@ struct Operand {
     Register,   // a virtual register
     Machine,    // a machine register
     Immediate,  // `value`: a float's bits, zero-extended, or an integer, sign-extended from its width
-                // (in machine code: as written)
+                // (in machine code: as written). Never a vector
     Symbol,     // the address of a global, plus `value`
     Slot,       // the address of a frame slot, plus `value`
     Block,

@@ -76,6 +76,8 @@ std::string TypeTable::nameOf(Type type) const {
   if (isInteger(type)) return fmt::format("${}", bitsOf(type));
   if (isFloat(type)) return fmt::format("$f{}", bitsOf(type));
   if (type == Type::V128) return "$v128";
+  if (type == Type::V256) return "$v256";
+  if (isVector(type)) return fmt::format("{}x{}", nameOf(laneTypeOf(type)), laneCountOf(type));
   if (type == Type::F80) return "$f80";
   if (type == Type::F128) return "$f128";
   if (type == Type::Flags) return "$flags";

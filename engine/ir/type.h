@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -33,7 +34,9 @@ enum class Type : uint32_t {
   FirstDeclared = WidestInteger + 33,
   None = UINT16_MAX,  // also of a register whose type a dialect has yet to find
   FirstVector,
-  V128 = FirstVector + 16,  // 16 lanes of I8. In machine code it stands for a whole vector register
+  // Lanes of I8. In machine code they stand for a whole vector register.
+  V128 = FirstVector + 16,
+  V256 = FirstVector + 32,
 };
 constexpr unsigned typeCodeBits = 17;
 
@@ -63,8 +66,10 @@ constexpr bool isVector(Type type) { return codeOf(type) >= codeOf(Type::FirstVe
 inline constexpr std::array laneTypes{Type::I8, Type::I16, Type::I32, Type::I64,
                                       Type::I1, Type::F32, Type::F64};
 constexpr unsigned laneCountBits = 12;
+constexpr unsigned laneCountLimit = (1U << laneCountBits) - 1;
 
-// `lane` is one of laneTypes.
+constexpr bool isLaneType(Type type) { return std::ranges::find(laneTypes, type) != laneTypes.end(); }
+// `lane` is one of laneTypes, and `count` is from 1 to laneCountLimit.
 constexpr Type vectorType(Type lane, unsigned count) {
   uint32_t index = 0;
   while (laneTypes.at(index) != lane) index++;
@@ -75,9 +80,17 @@ constexpr Type laneTypeOf(Type type) {
   return isVector(type) ? laneTypes[(codeOf(type) - codeOf(Type::FirstVector)) >> laneCountBits] : type;
 }
 constexpr unsigned laneCountOf(Type type) {
-  return isVector(type) ? codeOf(type) & ((1U << laneCountBits) - 1) : 1;
+  return isVector(type) ? codeOf(type) & laneCountLimit : 1;
 }
 static_assert(vectorType(Type::I8, 16) == Type::V128);
+// The same count of other lanes. A scalar gives a scalar.
+constexpr Type withLanesOf(Type type, Type lane) {
+  return isVector(type) ? vectorType(lane, laneCountOf(type)) : lane;
+}
+constexpr Type withLaneCount(Type type, unsigned count) { return vectorType(laneTypeOf(type), count); }
+constexpr bool hasIntegerLanes(Type type) { return isInteger(laneTypeOf(type)); }
+constexpr bool hasFloatLanes(Type type) { return isFloat(laneTypeOf(type)); }
+constexpr bool isMask(Type type) { return isVector(type) && laneTypeOf(type) == Type::I1; }
 
 // The width of a scalar or a vector. Any other value is an address, or as wide as one.
 constexpr unsigned bitsOf(Type type) {
@@ -90,8 +103,16 @@ constexpr unsigned bitsOf(Type type) {
   return laneCountOf(type) * (isInteger(lane) ? codeOf(lane) : lane == Type::F32 ? 32 : 64);
 }
 
-// The size and alignment of a scalar in memory: the next power of two.
+constexpr unsigned laneBitsOf(Type type) { return bitsOf(laneTypeOf(type)); }
+// The same shape, with integers in the place of floats.
+constexpr Type withIntegerLanes(Type type) { return withLanesOf(type, integerType(laneBitsOf(type))); }
+
+// The size and alignment of a scalar or a vector in memory: the next power of two.
 constexpr unsigned bytesOf(Type type) { return std::bit_ceil((bitsOf(type) + 7) / 8); }
+// What a load or a store touches. That of a vector leaves the padding after the last lane alone.
+constexpr unsigned accessedBytesOf(Type type) {
+  return isVector(type) ? (bitsOf(type) + 7) / 8 : bytesOf(type);
+}
 
 constexpr size_t wordCountOf(unsigned bits) { return (bits + 63) / 64; }
 

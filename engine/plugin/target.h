@@ -16,6 +16,8 @@ class CodeBuffer;
 struct LlvmFacts;
 struct MoveSemantics;
 struct Unwinding;
+struct VectorUnit;
+struct Intrinsics;
 namespace assembly {
 class Syntax;
 }
@@ -60,6 +62,10 @@ struct Target {
   const MoveSemantics* moveSemantics = nullptr;
   // Optional: for unwind tables.
   const Unwinding* unwinding = nullptr;
+  // Optional: without it, each lane of a vector is a scalar of its own.
+  const VectorUnit* vectorUnit = nullptr;
+  // Optional: the instructions that programs may ask for by name.
+  const Intrinsics* intrinsics = nullptr;
   // Optional: for translating LLVM IR.
   const LlvmFacts* llvmFacts = nullptr;
   // Optional: for reading GNU assembly.

@@ -38,6 +38,10 @@ const ObjectFormat& objectFormat();
 [[gnu::weak, gnu::visibility("hidden")]] extern const MoveSemantics moveSemantics;
 // unwinding.cpp
 [[gnu::weak, gnu::visibility("hidden")]] extern const Unwinding unwinding;
+// vector/unit.cpp
+[[gnu::weak, gnu::visibility("hidden")]] extern const VectorUnit vectorUnit;
+// intrinsics/table.cpp
+[[gnu::weak, gnu::visibility("hidden")]] extern const Intrinsics intrinsics;
 // llvm_facts.cpp
 [[gnu::weak, gnu::visibility("hidden")]] extern const LlvmFacts llvmFacts;
 // asm/syntax.cpp

@@ -22,6 +22,8 @@ inline Target wholeTarget() {
   target.printAssembly = printAssembly;
   target.moveSemantics = &moveSemantics;
   target.unwinding = &unwinding;
+  target.vectorUnit = &vectorUnit;
+  target.intrinsics = &intrinsics;
   target.llvmFacts = &llvmFacts;
   target.assemblySyntax = assemblySyntax;
   return target;

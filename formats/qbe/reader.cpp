@@ -277,6 +277,7 @@ std::unique_ptr<BodyReader> indexModule(Module& module, bool standsInForQbe) {
   auto index = std::make_unique<ModuleIndex>(module);
   index->standsInForQbe = standsInForQbe;
   module.mayHaveWideIntegers = false;
+  module.mayHaveVectors = false;
   ModuleParser(module, *index).run();
   return index;
 }

@@ -1,5 +1,7 @@
 #include "isa/portable/builder.h"
 
+#include <numeric>
+
 namespace usm::portable {
 
 Builder Builder::inNewBlock(Function& function, Location location, NameId name) {
@@ -27,7 +29,33 @@ Operand Builder::resize(const Operand& integer, Type type, bool isSigned) const 
 
 Operand Builder::reinterpret(const Operand& operand, Type type) const {
   if (operand.type == type) return operand;
-  return operand.isImmediate() ? Operand::constant(type, operand.value) : compute(Bitcast, type, {operand});
+  if (operand.isImmediate() && !isVector(type)) return Operand::constant(type, operand.value);
+  return compute(Bitcast, type, {operand});
+}
+
+Operand Builder::binaryOnLanes(Opcode opcode, const Operand& left, int64_t right) const {
+  const bool isCount = isShift(opcode) || isRotation(opcode);
+  return binary(opcode, left, constant(isCount ? Type::I32 : left.type, right));
+}
+
+Operand Builder::shuffle(const Operand& first, const Operand& second, std::span<const int> lanes) const {
+  std::vector<Operand> uses{first, second};
+  for (const int lane : lanes) uses.push_back(laneIndex(lane));
+  return compute(Shuffle, withLaneCount(first.type, static_cast<unsigned>(lanes.size())), uses);
+}
+
+Operand Builder::slice(const Operand& vector, unsigned first, unsigned count) const {
+  if (first == 0 && count == laneCountOf(vector.type)) return vector;
+  std::vector<int> lanes;
+  for (unsigned lane = first; lane < first + count; lane++)
+    lanes.push_back(lane < laneCountOf(vector.type) ? static_cast<int>(lane) : anyLane);
+  return shuffle(vector, Operand::undefined(vector.type), lanes);
+}
+
+Operand Builder::concatenate(const Operand& low, const Operand& high) const {
+  std::vector<int> lanes(size_t{2} * laneCountOf(low.type));
+  std::iota(lanes.begin(), lanes.end(), 0);
+  return shuffle(low, high, lanes);
 }
 
 Operand Builder::offset(const Operand& address, uint64_t distance) const {

@@ -9,6 +9,8 @@ namespace usm::portable {
 
 constexpr Operand word(int64_t value) { return Operand::immediate(Type::I64, value); }
 
+constexpr Operand laneIndex(int64_t lane) { return Operand::immediate(Type::I32, lane); }
+
 // A value apart from its role in a call.
 constexpr Operand plain(const Operand& operand) {
   return operand.withType(registerTypeOf(operand.type)).withDetail(Operand::noDetail);
@@ -33,22 +35,39 @@ struct Builder : Inserter {
     add(opcode, {result}, uses);
     return result;
   }
-  // A comparison gives an I1.
+  Operand unary(Opcode opcode, const Operand& value) const { return compute(opcode, value.type, {value}); }
+  // A comparison gives an I1, or a mask.
   Operand binary(Opcode opcode, const Operand& left, const Operand& right) const {
-    return compute(opcode, isComparison(opcode) ? Type::I1 : left.type, {left, right});
+    return compute(opcode, isComparison(opcode) ? withLanesOf(left.type, Type::I1) : left.type, {left, right});
   }
   Operand binary(Opcode opcode, const Operand& left, int64_t right) const {
     if (right == 0 && isShift(opcode)) return left;
+    if (isVector(left.type)) [[unlikely]] return binaryOnLanes(opcode, left, right);
     return binary(opcode, left, Operand::constant(left.type, right));
   }
   Operand select(const Operand& condition, const Operand& ifSet, const Operand& otherwise) const {
     return compute(Select, ifSet.type, {condition, ifSet, otherwise});
   }
   void copy(const Operand& to, const Operand& from) const { add(core::Copy, {to}, {from}); }
-  // Extends or truncates an integer.
+  // Extends or truncates an integer, or the lanes of a vector.
   Operand resize(const Operand& integer, Type type, bool isSigned = false) const;
-  // The same bits, as an integer or a float.
+  // The same bits, as another type.
   Operand reinterpret(const Operand& operand, Type type) const;
+
+  // An immediate, or a vector with these bits in each lane.
+  Operand constant(Type type, int64_t bits) const { return splat(type, Operand::constant(laneTypeOf(type), bits)); }
+  // For a scalar type, the lane itself.
+  Operand splat(Type type, const Operand& lane) const { return isVector(type) ? compute(Splat, type, {lane}) : lane; }
+  Operand extract(const Operand& vector, unsigned lane) const {
+    return compute(Extract, laneTypeOf(vector.type), {vector, laneIndex(lane)});
+  }
+  Operand insert(const Operand& vector, const Operand& value, unsigned lane) const {
+    return compute(Insert, vector.type, {vector, value, laneIndex(lane)});
+  }
+  Operand shuffle(const Operand& first, const Operand& second, std::span<const int> lanes) const;
+  // `count` lanes, from `first` on. Those past the vector's end are unspecified.
+  Operand slice(const Operand& vector, unsigned first, unsigned count) const;
+  Operand concatenate(const Operand& low, const Operand& high) const;
 
   // The distance wraps, so it may be negative.
   Operand offset(const Operand& address, uint64_t distance) const;
@@ -65,6 +84,9 @@ struct Builder : Inserter {
   void jump(BlockId successor) const { add(Jump, {}, {Operand::of(successor)}); }
   // Gives the results. The arguments take the types and the passing of the callee's parameters.
   std::vector<Operand> call(SymbolId callee, std::vector<Operand> arguments) const;
+
+ private:
+  Operand binaryOnLanes(Opcode opcode, const Operand& left, int64_t right) const;
 };
 
 }  // namespace usm::portable

@@ -36,10 +36,19 @@ enum : uint32_t {
   // Other threads may see it, so passes treat it as they do a call of an unknown function.
   AtomicEffect = Atomic | ReadsMemory | WritesMemory | Effect,
   Checked = Operator << 16,  // two results, the wrapped value and a flag, that depend on its operands alone
+  OnLanes = Operator << 17,  // makes a vector or takes one apart. Its result depends on its operands alone
 };
 }  // namespace traits
 
 // X(enumerator, name, traits). I is any integer type, F any float type, T either; an address is an I64.
+//
+// Operators, comparisons, conversions, math functions and select also take vectors, lane by lane. All operands
+// and the result then have one count of lanes, with these exceptions and rules:
+// - the count of a shift or a rotation is one scalar for all lanes, or a vector of the first operand's type;
+// - a comparison gives a mask, or a full mask of its operands (see Blend), with all bits set where it holds;
+// - the condition of a select is one scalar for all lanes, or a mask;
+// - bitcast takes any two types with one number of bits. The first lane has the lowest, as it has in memory.
+// No immediate is a vector: splat and vector make the constants.
 // clang-format off
 #define USM_PORTABLE_OPCODES(X)                                                                            \
   /* T = T T. Div is signed for integers. */                                                               \
@@ -87,12 +96,37 @@ enum : uint32_t {
   X(FToS, "ftos", Conversion | Signed | OfFloats)                                                          \
   X(FToU, "ftou", Conversion | OfFloats)                                                                   \
   X(Bitcast, "bitcast", Conversion)                                                                        \
+  /* I = F, twice: a number out of range gives the nearest I, and a NaN gives 0 */                         \
+  X(FToSSat, "ftos.sat", Conversion | Signed | OfFloats)                                                   \
+  X(FToUSat, "ftou.sat", Conversion | OfFloats)                                                            \
+  /* narrower I = I, the nearest: signed from signed, unsigned from unsigned, unsigned from signed */      \
+  X(TruncSat, "trunc.sat", Conversion | Signed | OfIntegers)                                               \
+  X(UTruncSat, "utrunc.sat", Conversion | OfIntegers)                                                      \
+  X(TruncUSat, "trunc.usat", Conversion | Signed | OfIntegers)                                             \
+  /* F32 = I16; I16 = F, rounded to nearest. The I16 holds the bits of an IEEE binary16 number. */         \
+  X(FromHalf, "fromhalf", Conversion | OfIntegers | ToFloat)                                               \
+  X(ToHalf, "tohalf", Conversion | OfFloats)                                                               \
   /* T = (any I) T T: the first T if the condition is not zero */                                          \
   X(Select, "select", Choice)                                                                              \
   /* I = I I: the upper half of the signed, the unsigned product. I = I count, as for a shift. */          \
   X(MulHigh, "mulh", MathFunction | Signed | OfIntegers | Commutative)                                     \
   X(UMulHigh, "umulh", MathFunction | OfIntegers | Commutative)                                            \
   X(Rotl, "rotl", MathFunction | OfIntegers)                                                               \
+  X(Rotr, "rotr", MathFunction | OfIntegers)                                                               \
+  /* T = T T. Min and Max are signed. They prefer a number to a quiet NaN, and either zero to the other. */\
+  X(Min, "min", MathFunction | Signed | Commutative)                                                       \
+  X(Max, "max", MathFunction | Signed | Commutative)                                                       \
+  /* I = I I. The last is half the exact sum, rounded up. */                                               \
+  X(UMin, "umin", MathFunction | OfIntegers | Commutative)                                                 \
+  X(UMax, "umax", MathFunction | OfIntegers | Commutative)                                                 \
+  X(AddSat, "add.sat", MathFunction | Signed | OfIntegers | Commutative)                                   \
+  X(UAddSat, "uadd.sat", MathFunction | OfIntegers | Commutative)                                          \
+  X(SubSat, "sub.sat", MathFunction | Signed | OfIntegers)                                                 \
+  X(USubSat, "usub.sat", MathFunction | OfIntegers)                                                        \
+  X(UAverage, "uavg", MathFunction | OfIntegers | Commutative)                                             \
+  /* I = I. The lowest number is its own Abs. */                                                           \
+  X(Abs, "abs", MathFunction | Signed | OfIntegers)                                                        \
+  X(BitReverse, "bitreverse", MathFunction | OfIntegers)                                                   \
   /* I = I. Only whole bytes are swapped. Zero has as many leading and trailing zeros as bits. */          \
   X(BSwap, "bswap", MathFunction | OfIntegers)                                                             \
   X(Clz, "clz", MathFunction | OfIntegers)                                                                 \
@@ -102,6 +136,57 @@ enum : uint32_t {
   X(FAbs, "fabs", MathFunction | OfFloats)                                                                 \
   X(Sqrt, "sqrt", MathFunction | OfFloats)                                                                 \
   X(Fma, "fma", MathFunction | OfFloats | Commutative)                                                     \
+  /* F = F F. The first two give a NaN if either is one, and take -0 for less than +0. */                  \
+  X(Minimum, "minimum", MathFunction | OfFloats | Commutative)                                             \
+  X(Maximum, "maximum", MathFunction | OfFloats | Commutative)                                             \
+  X(CopySign, "copysign", MathFunction | OfFloats)                                                         \
+  /* F = F, a whole number: down, up, towards zero, nearest with ties to even and away from zero, and as   \
+     the current mode says */                                                                              \
+  X(Floor, "floor", MathFunction | OfFloats)                                                               \
+  X(Ceil, "ceil", MathFunction | OfFloats)                                                                 \
+  X(RoundZero, "roundzero", MathFunction | OfFloats)                                                       \
+  X(RoundEven, "roundeven", MathFunction | OfFloats)                                                       \
+  X(RoundAway, "roundaway", MathFunction | OfFloats)                                                       \
+  X(Rint, "rint", MathFunction | OfFloats)                                                                 \
+  /* V is a vector, L its lane type, and M the mask with as many lanes. V = L; V = L..., one for each */   \
+  X(Splat, "splat", OnLanes)                                                                               \
+  X(Build, "vector", OnLanes)                                                                              \
+  /* L = V index; V = V L index. The index has any integer type and is taken, unsigned, modulo the count. */\
+  X(Extract, "extract", OnLanes)                                                                           \
+  X(Insert, "insert", OnLanes)                                                                             \
+  /* any count of L = V V index..., an immediate I32 for each lane. The lanes of the second V follow those \
+     of the first, and anyLane leaves a lane unspecified. */                                               \
+  X(Shuffle, "shuffle", OnLanes)                                                                           \
+  /* V = V indices, of one type. An index that is too large, unsigned, gives 0. */                         \
+  X(Swizzle, "swizzle", OnLanes | OfIntegers)                                                              \
+  /* V = fullmask V V. A full mask has integer lanes as wide as L, in each of which all bits are equal. */ \
+  X(Blend, "blend", OnLanes)                                                                               \
+  /* I = V: the highest bit of each lane, the first lowest. I has at least as many bits, and at most 64. */\
+  X(SignBits, "signbits", OnLanes)                                                                         \
+  /* L = V. While there are several lanes, with H the largest power of two below their count, lane i + H   \
+     is combined into lane i and dropped. */                                                               \
+  X(ReduceAdd, "reduce.add", OnLanes)                                                                      \
+  X(ReduceMul, "reduce.mul", OnLanes)                                                                      \
+  X(ReduceAnd, "reduce.and", OnLanes | OfIntegers)                                                         \
+  X(ReduceOr, "reduce.or", OnLanes | OfIntegers)                                                           \
+  X(ReduceXor, "reduce.xor", OnLanes | OfIntegers)                                                         \
+  X(ReduceMin, "reduce.min", OnLanes | Signed)                                                             \
+  X(ReduceMax, "reduce.max", OnLanes | Signed)                                                             \
+  X(ReduceUMin, "reduce.umin", OnLanes | OfIntegers)                                                       \
+  X(ReduceUMax, "reduce.umax", OnLanes | OfIntegers)                                                       \
+  X(ReduceMinimum, "reduce.minimum", OnLanes | OfFloats)                                                   \
+  X(ReduceMaximum, "reduce.maximum", OnLanes | OfFloats)                                                   \
+  /* V = address mask V; address V mask; and the same with a vector of addresses. The mask is an M or a    \
+     full one. Where it is clear no memory is touched, and a load gives the lane of its last operand.      \
+     A scatter writes its lanes in order. L is not I1. */                                                  \
+  X(MaskedLoad, "masked.load", ReadsMemory)                                                                \
+  X(MaskedStore, "masked.store", WritesMemory)                                                             \
+  X(Gather, "gather", ReadsMemory)                                                                         \
+  X(Scatter, "scatter", WritesMemory)                                                                      \
+  /* results... = index operands... The index, an immediate I32, is into the target's intrinsics. The      \
+     results of the first depend on its operands alone. The second is as a call of an unknown function. */ \
+  X(Intrinsic, "intrinsic", 0)                                                                             \
+  X(IntrinsicEffect, "intrinsic.effect", ReadsMemory | WritesMemory | Effect)                              \
   /* I (any I) = I I: the wrapped result, and 1 if the exact one does not fit, else 0. The last two also  \
      take a carry, of any I, which counts as 1 unless it is zero. */                                       \
   X(AddOverflow, "addo", Checked | Signed | OfIntegers | Commutative)                                      \
@@ -113,7 +198,8 @@ enum : uint32_t {
   X(AddCarry, "addc", Checked | OfIntegers | Commutative)                                                  \
   X(SubBorrow, "subb", Checked | OfIntegers)                                                               \
   /* wide I = I64...; I64... = wide I. One for each word, lowest first. Join drops the bits that the type  \
-     lacks, and Split fills them with zeros. Join makes the constants that no immediate holds. */          \
+     lacks, and Split fills them with zeros. Join makes the constants that no immediate holds.             \
+     They also connect a vector that crosses a call to its parts: see isa/portable/vector/legalizer.h. */  \
   X(Join, "join", OfIntegers)                                                                              \
   X(Split, "split", OfIntegers)                                                                            \
   /* T = address; address T; destination source size, the size an immediate I64 */                         \
@@ -249,6 +335,15 @@ constexpr bool isEquality(Opcode opcode) { return opcode == Eq || opcode == Ne; 
 constexpr bool isAddOrSub(Opcode opcode) { return opcode == Add || opcode == Sub; }
 constexpr bool isResize(Opcode opcode) { return opcode == SExt || opcode == ZExt || opcode == Trunc; }
 constexpr bool isAccess(Opcode opcode) { return opcode == Load || opcode == Store || opcode == Blit; }
+constexpr bool isRotation(Opcode opcode) { return opcode == Rotl || opcode == Rotr; }
+constexpr bool isOnLanes(Opcode opcode) { return has(opcode, traits::OnLanes); }
+constexpr bool isMaskedAccess(Opcode opcode) { return isAnyOf(opcode, MaskedLoad, MaskedStore, Gather, Scatter); }
+constexpr bool isIntrinsic(Opcode opcode) { return opcode == Intrinsic || opcode == IntrinsicEffect; }
+constexpr bool isSaturatingTrunc(Opcode opcode) { return isAnyOf(opcode, TruncSat, UTruncSat, TruncUSat); }
+// Those that round a float to a whole number.
+constexpr bool isRounding(Opcode opcode) {
+  return isAnyOf(opcode, Floor, Ceil, RoundZero, RoundEven, RoundAway, Rint);
+}
 constexpr bool isAtomic(Opcode opcode) { return has(opcode, traits::Atomic); }
 constexpr bool isAtomicUpdate(Opcode opcode) {
   return isAtomic(opcode) && opcode != AtomicLoad && opcode != AtomicStore && opcode != CompareAndSwap &&
@@ -276,6 +371,24 @@ class ByOpcode {
  private:
   std::array<T, End> entries_{};
 };
+
+// Of an opcode for which isArithmetic holds.
+constexpr size_t operandCountOf(Opcode opcode) {
+  if (opcode == Select || opcode == Fma) return 3;
+  const bool isUnary = isConversion(opcode) || isRounding(opcode) ||
+                       isAnyOf(opcode, Neg, Abs, BitReverse, BSwap, Clz, Ctz, Popcount, FAbs, Sqrt);
+  return isUnary ? 1 : 2;
+}
+
+// The operation with which a reduction combines two lanes.
+inline constexpr ByOpcode<Opcode> reductionSteps{
+    {ReduceAdd, Add},   {ReduceMul, Mul},   {ReduceAnd, And},         {ReduceOr, Or},
+    {ReduceXor, Xor},   {ReduceMin, Min},   {ReduceMax, Max},         {ReduceUMin, UMin},
+    {ReduceUMax, UMax}, {ReduceMinimum, Minimum}, {ReduceMaximum, Maximum}};
+constexpr bool isReduction(Opcode opcode) { return isOnLanes(opcode) && reductionSteps[opcode] != Opcode{}; }
+
+// Among the indices of a shuffle.
+constexpr int anyLane = -1;
 
 // The operands of `prefetch`. A locality is from 0, for data that is used once, to the highest.
 enum class PrefetchPurpose : uint8_t { Read, Write, Execute };

@@ -18,6 +18,7 @@ FunctionTranslator::FunctionTranslator(const ModuleContext& context, SymbolId sy
       out_{{{&function}}, context, types_, tables_.parts, tables_.operands, tables_.locals} {
   function.reset(context.module, symbol);
   function.mayHaveWideIntegers = false;
+  function.mayHaveVectors = false;
   out_.block = function.addBlock();
   out_.location = function.symbol().location;
   tables_.parts.clear();

@@ -168,7 +168,7 @@ bool Selector::masksComparison(InstructionId mask) const {
       for (Operand& use : function_->uses(id)) {
         resolve(use);
         // Two reads of an undefined value must agree, or a jump table's index escapes its bounds check.
-        if (use.isUndefined() && !onlyPassesOn && use.type != Type::V128)
+        if (use.isUndefined() && !onlyPassesOn && !isVector(use.type))
           use = Operand::immediate(use.type, 0);
       }
     }
@@ -255,6 +255,7 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   firstOpcode_ = function.isa->firstOpcode;
   stackPointer_ = rules.registers->stackPointer;
   optimizes_ = context.optimizes();
+  machine_ = context.machine;
   hasCheckedArithmetic_ = lowerForSelection(function, rules, context);
   prepare(function);
 

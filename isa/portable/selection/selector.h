@@ -123,6 +123,7 @@ class Selector {
     return graph_->predecessors(values_[function_->defs(phi)[0].reg()].block).size();
   }
   bool optimizes() const { return optimizes_; }
+  const TargetMachine& machine() const { return *machine_; }
   const Inserter& inserter() const { return at_; }
   const Function& function() const { return *function_; }
   const Symbol& symbolOf(const Operand& operand) const {
@@ -171,6 +172,7 @@ class Selector {
 
   Function* function_ = nullptr;
   const ControlFlowGraph* graph_ = nullptr;
+  const TargetMachine* machine_ = nullptr;
   bool optimizes_ = false;
   bool hasCheckedArithmetic_ = false;
   ListPool<RegisterId, InstructionId> marks_;  // above the readers of each tested flag
