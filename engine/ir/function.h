@@ -280,7 +280,7 @@ class Function {
   // bits.
   bool mayHaveWideIntegers = true;
   bool mayHaveVectors = true;  // in the same way
-  bool isAllocated = false;  // no virtual register, phi or move is left
+  bool isAllocated = false;    // no virtual register, phi or move is left
 
  private:
   friend struct Inserter;

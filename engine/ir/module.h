@@ -13,6 +13,7 @@
 namespace usm {
 
 struct Dialect;
+struct Intrinsics;
 class SourceMap;
 
 struct Parameter {
@@ -161,10 +162,11 @@ class Module {
   const std::vector<const OpcodeRow*>& rows;  // by opcode
   std::string_view targetName;                // if the portable code was made for one target alone
   Location targetLocation;                    // where the input says so
+  const Intrinsics* intrinsics = nullptr;     // of that target, if the code may name any
   bool avoidsMemcpy = false;                  // the program may have no C library
   bool mayHaveWideIntegers = true;            // of more than 64 bits, which selection then has to look for
   bool mayHaveVectors = true;
-  bool mayBeOptimized = true;                 // if not, a reader may leave out what only an optimiser uses
+  bool mayBeOptimized = true;  // if not, a reader may leave out what only an optimiser uses
   // It has functions that are only right once they are inlined: see the phase `always-inline`.
   bool needsInlining = false;
   SourceMap* sourceMap = nullptr;  // if debug information is wanted

@@ -56,10 +56,10 @@ struct OperandRole {
   Bank bank = Bank::Integer;
   uint16_t bits = 64;
   MachineRegister fixed = noMachineRegister;
-  uint8_t tiedUse = untied;  // a definition that overwrites this use: two-address forms, partial writes
-  bool isEarly : 1 = false;      // a definition written before all uses are read
-  bool isImplicit : 1 = false;   // may be left out, along with all later definitions or uses
-  uint8_t format = 0;        // the target's own: how the operand is checked, encoded and printed
+  uint8_t tiedUse = untied;     // a definition that overwrites this use: two-address forms, partial writes
+  bool isEarly : 1 = false;     // a definition written before all uses are read
+  bool isImplicit : 1 = false;  // may be left out, along with all later definitions or uses
+  uint8_t format = 0;           // the target's own: how the operand is checked, encoded and printed
 
  private:
   // Above its callers, or clang cannot use it in a constant expression.

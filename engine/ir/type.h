@@ -79,9 +79,7 @@ constexpr Type vectorType(Type lane, unsigned count) {
 constexpr Type laneTypeOf(Type type) {
   return isVector(type) ? laneTypes[(codeOf(type) - codeOf(Type::FirstVector)) >> laneCountBits] : type;
 }
-constexpr unsigned laneCountOf(Type type) {
-  return isVector(type) ? codeOf(type) & laneCountLimit : 1;
-}
+constexpr unsigned laneCountOf(Type type) { return isVector(type) ? codeOf(type) & laneCountLimit : 1; }
 static_assert(vectorType(Type::I8, 16) == Type::V128);
 // The same count of other lanes. A scalar gives a scalar.
 constexpr Type withLanesOf(Type type, Type lane) {

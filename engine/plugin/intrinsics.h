@@ -12,11 +12,13 @@ namespace usm {
 struct IntrinsicInfo {
   std::string_view name;   // LLVM's, without "llvm." and without the types that overload it
   bool hasEffect = false;  // its results do not depend on its operands alone, or it does more than give them
-  // If not 0, a portable opcode that means the same with the same operands, and that readers use in its place.
+  // If not 0, a portable opcode that means the same with the same operands, and that readers use in its
+  // place.
   Opcode portable = 0;
 };
 
-// A target's table of them. Its selector checks the operands and the features of each use, and refuses by name.
+// A target's table of them. Its selector checks the operands and the features of each use, and refuses by
+// name.
 struct Intrinsics {
   std::optional<uint32_t> (*find)(std::string_view name) = nullptr;
   IntrinsicInfo (*describe)(uint32_t index) = nullptr;

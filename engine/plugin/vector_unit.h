@@ -16,8 +16,9 @@ namespace usm {
 struct VectorUnit {
   // 0 if this machine has no vector registers.
   unsigned (*registerBits)(const TargetMachine&) = nullptr;
-  // Whether it also selects this portable instruction, in which each vector is a register vector and each mask
-  // a full one. Of the operands, only the types count and which are immediates. A store has no result type.
+  // Whether it also selects this portable instruction, in which each vector is a register vector and each
+  // mask a full one. Of the operands, only the types count and which are immediates. A store has no result
+  // type.
   bool (*selects)(const TargetMachine&, Opcode, Type result, std::span<const Operand> operands) = nullptr;
 };
 

@@ -8,8 +8,10 @@
 #include "formats/usm/machine_names.h"
 #include "formats/usm/signatures.h"
 #include "formats/usm/type_printer.h"
+#include "formats/usm/vector_literals.h"
 #include "isa/portable/atomics.h"
 #include "isa/portable/call_signatures.h"
+#include "isa/portable/intrinsic_names.h"
 #include "isa/portable/opcodes.h"
 
 namespace usm::text {
@@ -160,6 +162,9 @@ class BodyPrinter {
     }
     if (function_.isVolatile(id)) printWord("", "volatile");
     if (portable::isAtomic(instruction.opcode)) printOrdering(id);
+    if (portable::isAccess(instruction.opcode) && instruction.opcode != portable::Blit &&
+        function_.accessOf(id).alignment != 1)
+      printWord("align #", std::to_string(function_.accessOf(id).alignment));
     if ((instruction.flags & Instruction::NoSignedWrap) != 0 && portable::mayWrap(instruction.opcode))
       printWord("", "nsw");
     if (isHinted) printWord("", (instruction.flags & Instruction::Likely) != 0 ? "likely" : "unlikely");
@@ -170,6 +175,21 @@ class BodyPrinter {
     const Signature* signature = portable::calleeSignature(function_, id);
     if (signature != nullptr && !portable::hasSignature(function_, id, *signature))
       printWord("", "unchecked");
+  }
+
+  // Prints the use if it is the name of an intrinsic, or a number whose type its place implies.
+  bool printsWithoutType(InstructionId id, size_t position) {
+    const Opcode opcode = function_[id].opcode;
+    const Operand& use = function_.uses(id)[position];
+    if (portable::isIntrinsic(opcode) && position == 0) {
+      printString(portable::nameOfIntrinsic(module_, use), output_ += ' ');
+      return true;
+    }
+    if (!portable::isOnLanes(opcode) || !use.isImmediate() ||
+        use.type != impliedTypeOf(opcode, function_.defs(id)[0].type, position))
+      return false;
+    printValue(use.value, use.type, output_ += ' ');
+    return true;
   }
 
   void printUses(InstructionId id) {
@@ -184,6 +204,7 @@ class BodyPrinter {
     }
     size_t labelCount = 0;
     for (size_t i = 0; i < uses.size(); i++) {
+      if (printsWithoutType(id, i)) continue;
       const OperandRole& role = i < row.useCount ? row.use(i) : noRole;
       const bool isSecondLabel = uses[i].isBlock() && ++labelCount == 2;
       if (isSecondLabel && row.has(trait::Conditional) && uses[i].block() == nextBlock_) continue;

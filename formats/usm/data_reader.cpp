@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/usm/literals.h"
+#include "formats/usm/vector_literals.h"
 
 namespace usm::text {
 namespace {
@@ -67,6 +68,7 @@ class DataReader {
 
   // The recursion is as deep as the type, which TypeTable limits.
   void readValue(Type type, uint64_t position) {
+    if (isVector(type)) return readVector(type, position);
     if (!isAggregate(type))
       return lexer_.at(Token::Global) ? readAddress(type, position) : readNumber(type, position);
     const Aggregate& aggregate = module_.types[type];
@@ -95,6 +97,18 @@ class DataReader {
       }
       const Field& field = aggregate.fields[isArray ? 0 : next];
       readValue(field.type, position + (isArray ? next * module_.types.sizeOf(field.type) : field.offset));
+    }
+  }
+
+  void readVector(Type type, uint64_t position) {
+    const Location location = lexer_.location();
+    const std::vector<int64_t> lanes = readLanes(lexer_, type);
+    const unsigned width = laneBitsOf(type);
+    noteBytes(position, accessedBytesOf(type), location);
+    for (unsigned bit = 0; bit < bitsOf(type); bit += std::min(width, 8U)) {
+      if (bit % 8 == 0) bytes_ += '\0';
+      const uint64_t bits = zeroExtend(lanes[bit / width], width) >> bit % width << bit % 8;
+      bytes_.back() = static_cast<char>(static_cast<uint64_t>(bytes_.back()) | bits);
     }
   }
 

@@ -10,9 +10,11 @@
 #include "formats/usm/literals.h"
 #include "formats/usm/operand_reader.h"
 #include "formats/usm/signatures.h"
+#include "formats/usm/vector_literals.h"
 #include "formats/usm/written_phis.h"
 #include "isa/portable/atomics.h"
 #include "isa/portable/call_signatures.h"
+#include "isa/portable/intrinsic_names.h"
 #include "isa/portable/opcodes.h"
 
 namespace usm::text {
@@ -81,7 +83,7 @@ class FunctionReader {
     // Machine instructions touch registers that they do not name, so there the verifier refuses a late phi.
     if (hasLatePhi_ && !isMachineCode_) hoistPhis(function_);
     if (hasPhi_ && hasUnlabelledBlock_) nameUnlabelledPredecessors(function_);
-    operands_.defineWideLiterals();
+    operands_.defineLiterals();
   }
 
  private:
@@ -139,6 +141,7 @@ class FunctionReader {
 
   void readTargets() {
     tables_.defs.clear();
+    tables_.uses.clear();
     if (!atTarget()) return;
     do {
       tables_.defs.push_back(operands_.readTarget());
@@ -164,12 +167,22 @@ class FunctionReader {
     InlineAssembly assembly;
   };
 
+  // The table says which of the two opcodes it is.
+  void readIntrinsic(Parsed& instruction) {
+    const Token name = lexer_.expect(Token::String, "the intrinsic's name, in quotes");
+    const portable::NamedIntrinsic found =
+        portable::findIntrinsic(function_.module(), name.text, name.location);
+    instruction.opcode = found.opcode;
+    if (portable::isIntrinsic(found.opcode)) tables_.uses.push_back(found.index);
+  }
+
   void readModifier(Parsed& instruction, Written& written) {
     if (core::isAssembly(instruction.opcode)) {
       const Token text = lexer_.expect(Token::String, "the instruction's text, in quotes");
       instruction.assembly.text = text.text;
       return;
     }
+    if (portable::isIntrinsic(instruction.opcode)) return readIntrinsic(instruction);
     if (!lexer_.at(Token::Word)) return;
     const Location location = lexer_.location();
     const Opcode opcode = instruction.opcode;
@@ -179,6 +192,8 @@ class FunctionReader {
       }
       instruction.access.isVolatile = true;
     }
+    if (opcode == portable::Load || opcode == portable::Store)
+      instruction.access.alignment = readAlignment(lexer_, 1);
     if (portable::isAtomic(opcode)) {
       instruction.access = portable::readAtomicModifiers(
           opcode, location, [&](std::string_view word) { return lexer_.acceptWord(word); });
@@ -202,7 +217,6 @@ class FunctionReader {
 
   void readUses(Parsed& instruction, Written& written) {
     std::vector<Operand>& uses = tables_.uses;
-    uses.clear();
     if (function_.rowOf(instruction.opcode).has(trait::Text)) {
       std::string storage;
       for (const char byte : textOf(lexer_.expect(Token::String, "a string"), storage))
@@ -217,6 +231,9 @@ class FunctionReader {
         if (uses.empty() || instruction.site.isVariadic()) lexer_.unexpected("an operand");
         instruction.site.fixedCount = static_cast<uint32_t>(uses.size() - 1);
         lexer_.advance();
+      } else if (portable::isOnLanes(instruction.opcode) && tables_.defs.size() == 1) {
+        const Type target = function_.registers[tables_.defs[0].reg()].type;
+        uses.push_back(operands_.readOperand(impliedTypeOf(instruction.opcode, target, uses.size())));
       } else {
         uses.push_back(operands_.readOperand());
       }

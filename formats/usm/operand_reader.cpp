@@ -20,7 +20,7 @@ OperandReader::OperandReader(Lexer& lexer, const TypeReader& types, Function& fu
   clearForReuse(scope.labelIndex);
   scope.firstMention.clear();
   scope.labels.clear();
-  scope.wideLiterals.clear();
+  scope.literals.clear();
 }
 
 const Target& OperandReader::requireMachineCode() const {
@@ -39,7 +39,11 @@ Operand OperandReader::readTarget() {
   return passing == Passing::Plain ? target : target.withDetail(static_cast<uint8_t>(passing));
 }
 
-Operand OperandReader::readOperand() {
+Operand OperandReader::readOperand(Type implied) {
+  if (implied != Type::None) {
+    if (lexer_.at(Token::Number)) return Operand::immediate(implied, portableValue(lexer_.take(), implied));
+    if (lexer_.acceptWord("undef")) return Operand::undefined(implied);
+  }
   const Passing passing = readPortablePassing();
   const Operand value = readValue();
   return passing == Passing::Plain ? value : value.withDetail(static_cast<uint8_t>(passing));
@@ -63,9 +67,14 @@ Operand OperandReader::readValue() {
 Operand OperandReader::readTypedValue() {
   if (!TypeReader::atType(lexer_)) lexer_.unexpected("an operand");
   const Type type = types_.read(lexer_);
+  if (isVector(type) && file_ == nullptr && lexer_.at(Token::Number)) {
+    const Token lane = lexer_.take();
+    return literal(type, {portableValue(lane, laneTypeOf(type))}, lane.location);
+  }
   if (lexer_.at(Token::Number)) {
     const Token number = lexer_.take();
-    if (isOfDialect(type) || type == Type::None) fail(number.location, "a number cannot have this type");
+    if (isVector(type) || isOfDialect(type) || type == Type::None)
+      fail(number.location, "a number cannot have this type");
     if (isWide(type) && file_ == nullptr) return wideLiteral(number, type);
     return Operand::immediate(type,
                               file_ != nullptr ? machineValue(number, type) : portableValue(number, type));
@@ -80,28 +89,35 @@ Operand OperandReader::readTypedValue() {
   return readGlobal().withType(type);
 }
 
-// Equal literals share a register, so that the cases of a switch can be told apart.
 Operand OperandReader::wideLiteral(const Token& number, Type type) {
   std::vector<int64_t> words = wideValue(number, type);
   if (std::all_of(words.begin() + 1, words.end(), [&](int64_t upper) { return upper == words[0] >> 63; }))
     return Operand::immediate(type, words[0]);
-  RegisterId& reg = scope_.wideLiterals[{type, std::move(words)}];
+  return literal(type, std::move(words), number.location);
+}
+
+// Equal literals share a register, so that the cases of a switch can be told apart.
+Operand OperandReader::literal(Type type, std::vector<int64_t> parts, Location location) {
+  RegisterId& reg = scope_.literals[{type, std::move(parts)}];
   if (!reg) {
     reg = function_.addRegister(type);
-    scope_.firstMention.push(number.location);
+    scope_.firstMention.push(location);
   }
   return Operand::of(reg, type);
 }
 
 // The entry dominates every use, that of a phi included.
-void OperandReader::defineWideLiterals() {
-  std::vector<Operand> words;
-  for (const auto& [literal, reg] : scope_.wideLiterals) {
-    words.resize(literal.second.size());
-    std::ranges::transform(literal.second, words.begin(), portable::word);
+void OperandReader::defineLiterals() {
+  std::vector<Operand> parts;
+  for (const auto& [key, reg] : scope_.literals) {
+    const auto& [type, values] = key;
+    parts.clear();
+    for (const int64_t value : values)
+      parts.push_back(Operand::immediate(isVector(type) ? laneTypeOf(type) : Type::I64, value));
+
     const Inserter at{&function_, function_.entry(), function_.firstAfterPhis(function_.entry()),
                       scope_.firstMention[reg]};
-    at.add(portable::Join, {function_.operandFor(reg)}, words);
+    at.add(isVector(type) ? portable::Splat : portable::Join, {function_.operandFor(reg)}, parts);
   }
 }
 

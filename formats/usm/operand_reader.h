@@ -20,7 +20,8 @@ struct LocalScope {
   IdVector<RegisterId, Location> firstMention;
   NameMap<uint32_t> labelIndex;
   std::vector<Label> labels;
-  std::map<std::pair<Type, std::vector<int64_t>>, RegisterId> wideLiterals;  // that no immediate holds
+  std::map<std::pair<Type, std::vector<int64_t>>, RegisterId>
+      literals;  // that no immediate holds, by words or by the one lane
 };
 
 // Reads operands. A register's type and a label's block may be written further down, so an operand is
@@ -33,7 +34,8 @@ class OperandReader {
   Operand readTarget();
   // A register whose type has been read, or Type::None.
   Operand readRegister(Type written);
-  Operand readOperand();
+  // A number with no type before it has the type `implied`, unless that is Type::None.
+  Operand readOperand(Type implied = Type::None);
   // Appends a base and an index.
   void readAddress(std::vector<Operand>& operands);
   SlotId readSlot();
@@ -45,7 +47,7 @@ class OperandReader {
   // Once the whole body has been read.
   void addOuterBlocks(Opcode opcode);  // for the labels that a nested function does not define
   void checkNames() const;
-  void defineWideLiterals();  // once the phis of the entry are at its top
+  void defineLiterals();  // once the phis of the entry are at its top
   void resolve(Operand& operand, bool keepsAggregates) const {
     if (operand.isBlock()) {
       operand.id = scope_.labels[operand.id].block.index;
@@ -61,6 +63,7 @@ class OperandReader {
   Operand readValue();
   Operand readTypedValue();
   Operand wideLiteral(const Token& number, Type type);
+  Operand literal(Type type, std::vector<int64_t> parts, Location location);
   Operand readGlobal();
   Operand readPlace(Operand operand);
   Operand readBase();

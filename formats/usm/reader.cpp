@@ -201,6 +201,11 @@ class Indexer {
     const Token name = lexer_.expect(Token::Word, "the name of a target");
     if (!module_.targetName.empty()) fail(name.location, "a file has at most one 'target' line");
     module_.targetName = name.text;
+    // No plugin can be loaded once bodies are being read, and most portable code needs none.
+    if (module_.source.find("intrinsic") != std::string_view::npos) {
+      const Target* target = registry_.requireIsa(name.text, name.location).target;
+      module_.intrinsics = target != nullptr ? target->intrinsics : nullptr;
+    }
     module_.targetLocation = name.location;
     lexer_.expectLineEnd();
   }

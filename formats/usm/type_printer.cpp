@@ -49,7 +49,8 @@ void printShape(const TypeTable& types, const Aggregate& aggregate, std::string&
 
 void printName(std::string_view name, std::string& output) {
   output += '$';
-  if (isOneToken(name) && !name.starts_with('"') && !isDecimal(name) && builtInType(name) == Type::None) {
+  if (isOneToken(name) && !name.starts_with('"') && !isDecimal(name) && builtInType(name) == Type::None &&
+      vectorTypeNamed(name) == Type::None) {
     output += name;
   } else {
     printString(name, output);

@@ -1,5 +1,7 @@
 #include "formats/usm/type_reader.h"
 
+#include <charconv>
+
 #include "engine/plugin/dialect.h"
 #include "formats/usm/literals.h"
 
@@ -22,9 +24,7 @@ bool isPointedTo(Lexer lexer) {
 void requireStorable(Type type, Location location) {
   if (isOfDialect(type) || type == Type::None)
     fail(location, "only a register, a parameter or a result can have a dialect's type");
-  if (type == Type::V128 || type == Type::Flags) {
-    fail(location, "only a register of machine code can be {}", type == Type::V128 ? "$v128" : "$flags");
-  }
+  if (type == Type::Flags) fail(location, "only a register of machine code can be $flags");
 }
 
 }  // namespace
@@ -38,6 +38,21 @@ Type builtInType(std::string_view name) {
   return name == "flags" ? Type::Flags : Type::None;
 }
 
+Type vectorTypeNamed(std::string_view name) {
+  if (name == "v256") return Type::V256;
+  constexpr std::array<std::string_view, laneTypes.size()> laneNames{"8", "16",  "32", "64",
+                                                                     "1", "f32", "f64"};
+  const size_t times = name.find('x');
+  const auto* const lane = std::ranges::find(laneNames, name.substr(0, times));
+  if (times == std::string_view::npos || lane == laneNames.end()) return Type::None;
+  unsigned count = 0;
+  const char* const end = name.data() + name.size();
+  const bool isNumber = std::from_chars(name.data() + times + 1, end, count).ptr == end;
+  return isNumber && count != 0 && count <= laneCountLimit
+             ? vectorType(laneTypes[lane - laneNames.begin()], count)
+             : Type::None;
+}
+
 void TypeReader::declare(const Token& name, uint32_t shapeOffset) {
   if (!name.isQuoted && (isDecimal(name.text) || builtInType(name.text) != Type::None)) {
     fail(name.location, "'{}' is a built-in type", spelling(name));
@@ -47,7 +62,7 @@ void TypeReader::declare(const Token& name, uint32_t shapeOffset) {
   if (!indexByName_.emplace(text, named_.size()).second) {
     fail(name.location, "the type '{}' is defined twice", spelling(name));
   }
-  named_.push_back({text, name.location, shapeOffset});
+  named_.push_back({text, name.location, shapeOffset, Type::None, name.isQuoted});
 }
 
 void TypeReader::defineAll() {
@@ -114,7 +129,17 @@ Type TypeReader::readNamed(Lexer& lexer, unsigned depth) const {
   }
   std::string storage;
   const auto entry = indexByName_.find(textOf(name, storage));
-  if (entry == indexByName_.end()) fail(name.location, "unknown type '{}'", spelling(name));
+  if (!name.isQuoted && (entry == indexByName_.end() || named_[entry->second].isQuoted)) {
+    if (const Type type = vectorTypeNamed(name.text); type != Type::None) return type;
+  }
+  if (entry == indexByName_.end()) {
+    const bool meansVector =
+        name.text.find('x') != std::string_view::npos && isDecimal(name.text.substr(name.text.find('x') + 1));
+    fail(name.location, "unknown type '{}'{}", spelling(name),
+         meansVector ? fmt::format(": a vector has 1 to {} lanes of $1, $8, $16, $32, $64, $f32 or $f64",
+                                   laneCountLimit)
+                     : "");
+  }
   // What a pointer points to leaves no trace, so any type can stand in for it.
   return isPointedTo(lexer) ? Type::I8 : define(named_[entry->second], name.location, depth);
 }

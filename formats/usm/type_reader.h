@@ -12,6 +12,9 @@ namespace usm::text {
 // The built-in type that `$name` spells, or Type::None. Integer types are not among them.
 Type builtInType(std::string_view name);
 
+// The same for a vector, as in `$32x4`. A module may give such a name to a type of its own.
+Type vectorTypeNamed(std::string_view name);
+
 // Reads types. Named ones may come in any order: all are declared first, and each is laid out when it is
 // first needed by value. After defineAll nothing changes, so any thread may read.
 class TypeReader {
@@ -39,6 +42,7 @@ class TypeReader {
     Location location;
     uint32_t shapeOffset = 0;
     Type type = Type::None;
+    bool isQuoted = false;
     bool isBeingDefined = false;
     NameMap<size_t> fieldByLabel;
   };

@@ -38,11 +38,13 @@ struct Builder : Inserter {
   Operand unary(Opcode opcode, const Operand& value) const { return compute(opcode, value.type, {value}); }
   // A comparison gives an I1, or a mask.
   Operand binary(Opcode opcode, const Operand& left, const Operand& right) const {
-    return compute(opcode, isComparison(opcode) ? withLanesOf(left.type, Type::I1) : left.type, {left, right});
+    return compute(opcode, isComparison(opcode) ? withLanesOf(left.type, Type::I1) : left.type,
+                   {left, right});
   }
   Operand binary(Opcode opcode, const Operand& left, int64_t right) const {
     if (right == 0 && isShift(opcode)) return left;
-    if (isVector(left.type)) [[unlikely]] return binaryOnLanes(opcode, left, right);
+    if (isVector(left.type)) [[unlikely]]
+      return binaryOnLanes(opcode, left, right);
     return binary(opcode, left, Operand::constant(left.type, right));
   }
   Operand select(const Operand& condition, const Operand& ifSet, const Operand& otherwise) const {
@@ -55,9 +57,13 @@ struct Builder : Inserter {
   Operand reinterpret(const Operand& operand, Type type) const;
 
   // An immediate, or a vector with these bits in each lane.
-  Operand constant(Type type, int64_t bits) const { return splat(type, Operand::constant(laneTypeOf(type), bits)); }
+  Operand constant(Type type, int64_t bits) const {
+    return splat(type, Operand::constant(laneTypeOf(type), bits));
+  }
   // For a scalar type, the lane itself.
-  Operand splat(Type type, const Operand& lane) const { return isVector(type) ? compute(Splat, type, {lane}) : lane; }
+  Operand splat(Type type, const Operand& lane) const {
+    return isVector(type) ? compute(Splat, type, {lane}) : lane;
+  }
   Operand extract(const Operand& vector, unsigned lane) const {
     return compute(Extract, laneTypeOf(vector.type), {vector, laneIndex(lane)});
   }

@@ -37,6 +37,50 @@ uint64_t multiplyHigh(bool isSigned, const Operand& a, const Operand& b) {
   return static_cast<uint64_t>(widened(a) * widened(b) >> bitsOf(a.type));
 }
 
+__extension__ using Exact = __int128;
+
+// The number of that width which is nearest.
+int64_t saturated(Exact number, unsigned bits, bool isSigned) {
+  const Exact limit = Exact{1} << (isSigned ? bits - 1 : bits);
+  return static_cast<int64_t>(std::clamp(number, isSigned ? -limit : 0, limit - 1));
+}
+
+uint64_t withBitsReversed(uint64_t x, unsigned width) {
+  uint64_t reversed = 0;
+  for (unsigned bit = 0; bit < width; bit++) reversed = reversed << 1 | (x >> bit & 1);
+  return reversed;
+}
+
+// IEEE 754's binary16.
+constexpr int halfFractionBits = 10;
+constexpr int halfLeastExponent = -14;
+constexpr uint32_t halfSign = 0x8000;
+constexpr uint32_t halfInfinity = 0x7C00;
+constexpr uint32_t halfQuiet = 0x200;
+
+uint32_t floatBitsOfHalf(uint32_t half) {
+  const uint32_t sign = (half & halfSign) << 16;
+  const uint32_t fraction = half & (2 * halfQuiet - 1);
+  const int exponent = static_cast<int>((half & halfInfinity) >> halfFractionBits);
+  if ((half & halfInfinity) == halfInfinity)
+    return sign | std::bit_cast<uint32_t>(HUGE_VALF) | (fraction != 0 ? fraction | halfQuiet : 0) << 13;
+  const auto digits = static_cast<float>(exponent == 0 ? fraction : fraction + 2 * halfQuiet);
+  return sign | std::bit_cast<uint32_t>(
+                    std::ldexp(digits, std::max(exponent - 1, 0) + halfLeastExponent - halfFractionBits));
+}
+
+uint64_t halfOf(double number) {
+  const uint64_t sign = std::signbit(number) ? halfSign : 0;
+  if (std::isnan(number))
+    return sign | halfInfinity | halfQuiet | (std::bit_cast<uint64_t>(number) >> 42 & (halfQuiet - 1));
+  if (std::fabs(number) >= 0x1p16) return sign | halfInfinity;
+  const int exponent = std::ilogb(std::max(std::fabs(number), 0x1p-14));
+  const auto digits =
+      static_cast<uint64_t>(roundeven(std::ldexp(std::fabs(number), halfFractionBits - exponent)));
+  // The leading digit, and any carry out of it, add to the exponent.
+  return sign | ((static_cast<uint64_t>(exponent - halfLeastExponent) << halfFractionBits) + digits);
+}
+
 std::optional<int64_t> onIntegers(Opcode opcode, Type result, const Operand& a, const Operand& b) {
   const uint64_t x = unsignedOf(a);
   const uint64_t y = unsignedOf(b);
@@ -71,6 +115,22 @@ std::optional<int64_t> onIntegers(Opcode opcode, Type result, const Operand& a, 
     case MulHigh:
     case UMulHigh: return multiplyHigh(opcode == MulHigh, a, b);
     case Rotl: return x << (y % width) | x >> ((width - y % width) % width);
+    case Rotr: return x >> (y % width) | x << ((width - y % width) % width);
+    case Min: return std::min(a.value, b.value);
+    case Max: return std::max(a.value, b.value);
+    case UMin: return std::min(x, y);
+    case UMax: return std::max(x, y);
+    case AddSat: return saturated(Exact{a.value} + b.value, width, true);
+    case SubSat: return saturated(Exact{a.value} - b.value, width, true);
+    case UAddSat: return saturated(Exact{x} + y, width, false);
+    case USubSat: return saturated(Exact{x} - y, width, false);
+    case TruncSat:
+    case TruncUSat: return saturated(a.value, bitsOf(result), opcode == TruncSat);
+    case UTruncSat: return saturated(x, bitsOf(result), false);
+    case UAverage: return static_cast<int64_t>((Exact{x} + y + 1) >> 1);
+    case Abs: return a.value < 0 ? -x : x;
+    case BitReverse: return withBitsReversed(x, width);
+    case FromHalf: return floatBitsOfHalf(static_cast<uint32_t>(x));
     case BSwap: return __builtin_bswap64(x) >> (64 - width);
     case Clz: return width - std::bit_width(x);
     case Ctz: return std::min<int64_t>(std::countr_zero(x), width);
@@ -85,6 +145,15 @@ std::optional<int64_t> toInteger(double number, unsigned bits, bool isSigned) {
   const bool isInRange = whole >= (isSigned ? -limit : 0) && whole < limit;
   if (!isInRange) return std::nullopt;
   return isSigned ? static_cast<int64_t>(whole) : static_cast<int64_t>(static_cast<uint64_t>(whole));
+}
+
+double extremeOf(Opcode opcode, double x, double y) {
+  if (std::isunordered(x, y)) {
+    const bool prefersNumber = (opcode == Min || opcode == Max) && std::isnan(x) != std::isnan(y);
+    return !prefersNumber ? x + y : std::isnan(x) ? y : x;
+  }
+  const bool isLess = x == y ? std::signbit(x) : x < y;
+  return isLess == (opcode == Min || opcode == Minimum) ? x : y;
 }
 
 std::optional<int64_t> onFloats(Opcode opcode, Type result, const Operand& a, const Operand& b) {
@@ -106,6 +175,23 @@ std::optional<int64_t> onFloats(Opcode opcode, Type result, const Operand& a, co
     case Unordered: return std::isunordered(x, y);
     case FToS:
     case FToU: return toInteger(x, bitsOf(result), opcode == FToS);
+    case FToSSat:
+    case FToUSat:
+      if (std::isnan(x)) return 0;
+      return saturated(static_cast<Exact>(std::clamp(x, -0x1p65, 0x1p65)), bitsOf(result), opcode == FToSSat);
+    case ToHalf: return halfOf(x);
+    case Min:
+    case Max:
+    case Minimum:
+    case Maximum: return bitsOfFloat(result, extremeOf(opcode, x, y));
+    case CopySign:
+      return zeroExtend(a.value, bitsOf(result) - 1) | uint64_t{std::signbit(y)} << (bitsOf(result) - 1);
+    case Floor: return bitsOfFloat(result, std::floor(x));
+    case Ceil: return bitsOfFloat(result, std::ceil(x));
+    case RoundZero: return bitsOfFloat(result, std::trunc(x));
+    case RoundEven: return bitsOfFloat(result, roundeven(x));
+    case RoundAway: return bitsOfFloat(result, std::round(x));
+    case Rint: return bitsOfFloat(result, std::nearbyint(x));
     case Bitcast: return a.value;
     case FAbs: return zeroExtend(a.value, bitsOf(result) - 1);
     // The library would set errno, which an interpreted program can see.
@@ -121,15 +207,15 @@ int64_t multiplyAndAdd(Type type, double x, double y, double z) {
 }
 
 CheckedOutcome checkedOnConstants(Opcode opcode, const Operand& a, const Operand& b, bool carry) {
-  __extension__ using Exact = unsigned __int128;
+  __extension__ using Wrapping = unsigned __int128;
   const auto widened = [&](const Operand& it) {
-    return isSignedOperation(opcode) ? static_cast<Exact>(it.value) : Exact{unsignedOf(it)};
+    return isSignedOperation(opcode) ? static_cast<Wrapping>(it.value) : Wrapping{unsignedOf(it)};
   };
-  const Exact term = widened(b) + (carry ? 1 : 0);
+  const Wrapping term = widened(b) + (carry ? 1 : 0);
   const Opcode operation = uncheckedOf(opcode);
-  const Exact exact = operation == Add   ? widened(a) + term
-                      : operation == Sub ? widened(a) - term
-                                         : widened(a) * term;
+  const Wrapping exact = operation == Add   ? widened(a) + term
+                         : operation == Sub ? widened(a) - term
+                                            : widened(a) * term;
   const Operand value = Operand::constant(a.type, static_cast<int64_t>(exact));
   return {value, widened(value) != exact};
 }

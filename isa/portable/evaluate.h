@@ -21,9 +21,10 @@ std::optional<CheckedOutcome> evaluateChecked(Opcode opcode, std::span<const Ope
 
 // Whether the result can depend on the rounding mode. `operand` is the type of the first.
 constexpr bool isRounded(Opcode opcode, Type result, Type operand) {
-  if (!isFloat(result)) return false;
-  if (opcode == SToF || opcode == UToF) return bitsOf(operand) > (result == Type::F32 ? 24 : 53);
-  return mayWrap(opcode) || opcode == Div || opcode == FTrunc || opcode == Sqrt || opcode == Fma;
+  // The hardware's conversion may follow the mode, and nothing is known of an intrinsic.
+  if (!hasFloatLanes(result)) return opcode == ToHalf || (opcode == Intrinsic);
+  if (opcode == SToF || opcode == UToF) return laneBitsOf(operand) > (laneBitsOf(result) == 32 ? 24 : 53);
+  return mayWrap(opcode) || isAnyOf(opcode, Div, FTrunc, Sqrt, Fma, Rint, ReduceAdd, ReduceMul, Intrinsic);
 }
 
 // The comparison of its value with zero that a conditional jump makes.

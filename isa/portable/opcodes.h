@@ -42,8 +42,8 @@ enum : uint32_t {
 
 // X(enumerator, name, traits). I is any integer type, F any float type, T either; an address is an I64.
 //
-// Operators, comparisons, conversions, math functions and select also take vectors, lane by lane. All operands
-// and the result then have one count of lanes, with these exceptions and rules:
+// Operators, comparisons, conversions, math functions and select also take vectors, lane by lane. All
+// operands and the result then have one count of lanes, with these exceptions and rules:
 // - the count of a shift or a rotation is one scalar for all lanes, or a vector of the first operand's type;
 // - a comparison gives a mask, or a full mask of its operands (see Blend), with all bits set where it holds;
 // - the condition of a select is one scalar for all lanes, or a mask;
@@ -337,7 +337,9 @@ constexpr bool isResize(Opcode opcode) { return opcode == SExt || opcode == ZExt
 constexpr bool isAccess(Opcode opcode) { return opcode == Load || opcode == Store || opcode == Blit; }
 constexpr bool isRotation(Opcode opcode) { return opcode == Rotl || opcode == Rotr; }
 constexpr bool isOnLanes(Opcode opcode) { return has(opcode, traits::OnLanes); }
-constexpr bool isMaskedAccess(Opcode opcode) { return isAnyOf(opcode, MaskedLoad, MaskedStore, Gather, Scatter); }
+constexpr bool isMaskedAccess(Opcode opcode) {
+  return isAnyOf(opcode, MaskedLoad, MaskedStore, Gather, Scatter);
+}
 constexpr bool isIntrinsic(Opcode opcode) { return opcode == Intrinsic || opcode == IntrinsicEffect; }
 constexpr bool isSaturatingTrunc(Opcode opcode) { return isAnyOf(opcode, TruncSat, UTruncSat, TruncUSat); }
 // Those that round a float to a whole number.
@@ -382,8 +384,8 @@ constexpr size_t operandCountOf(Opcode opcode) {
 
 // The operation with which a reduction combines two lanes.
 inline constexpr ByOpcode<Opcode> reductionSteps{
-    {ReduceAdd, Add},   {ReduceMul, Mul},   {ReduceAnd, And},         {ReduceOr, Or},
-    {ReduceXor, Xor},   {ReduceMin, Min},   {ReduceMax, Max},         {ReduceUMin, UMin},
+    {ReduceAdd, Add},   {ReduceMul, Mul},         {ReduceAnd, And},        {ReduceOr, Or},
+    {ReduceXor, Xor},   {ReduceMin, Min},         {ReduceMax, Max},        {ReduceUMin, UMin},
     {ReduceUMax, UMax}, {ReduceMinimum, Minimum}, {ReduceMaximum, Maximum}};
 constexpr bool isReduction(Opcode opcode) { return isOnLanes(opcode) && reductionSteps[opcode] != Opcode{}; }
 

@@ -4,23 +4,16 @@
 
 #include "engine/plugin/dialect.h"
 #include "isa/portable/atomics.h"
+#include "isa/portable/operand_check.h"
 
 namespace usm::portable {
 namespace {
 
-class InstructionCheck {
+class InstructionCheck : OperandCheck {
  public:
-  // Without `knowsTypes`, it checks only the number of operands and where the labels are.
-  InstructionCheck(const Function& function, InstructionId id, bool knowsTypes = true)
-      : function_(function),
-        knowsTypes_(knowsTypes),
-        id_(id),
-        instruction_(function[id]),
-        name_(instruction_.opcode == core::Copy ? "mov" : function.rowOf(id).name()),
-        defs_(function.defs(id)),
-        uses_(function.uses(id)) {}
+  using OperandCheck::OperandCheck;
 
-  void run() const {
+  void run() {
     for (const Operand& def : defs_) checkOperand(def);
     for (const Operand& use : uses_) checkOperand(use);
     const Opcode opcode = instruction_.opcode;
@@ -28,6 +21,8 @@ class InstructionCheck {
       for (const Operand& use : uses_) {
         if (!use.isBlock()) same(use, defs_[0].type);
       }
+    } else if (hasVector_ && (isArithmetic(opcode) || opcode == Join || opcode == Split)) {
+      verifyVectorInstruction(function_, id_, knowsTypes_);
     } else if (isConversion(opcode)) {
       checkConversion();
     } else if (isMathFunction(opcode)) {
@@ -50,38 +45,7 @@ class InstructionCheck {
   }
 
  private:
-  std::string nameOf(Type type) const { return function_.module().types.nameOf(type); }
-  void require(bool holds, std::string_view rule) const {
-    if (!holds) fail(instruction_.location, "'{}' {}", name_, rule);
-  }
-  void counts(size_t defCount, size_t useCount) const {
-    if (defs_.size() == defCount && uses_.size() == useCount) return;
-    fail(instruction_.location, "'{}' takes {} target{} and {} operand{}, not {} and {}", name_, defCount,
-         defCount == 1 ? "" : "s", useCount, useCount == 1 ? "" : "s", defs_.size(), uses_.size());
-  }
-  void expect(bool holds, const Operand& operand, std::string_view wanted) const {
-    if (holds || (!knowsTypes_ && !operand.isBlock() && wanted != "a label")) return;
-    fail(instruction_.location, "type mismatch: '{}' needs {} here, not {}", name_, wanted,
-         operand.isBlock() ? "a label" : nameOf(operand.type));
-  }
-  void same(const Operand& operand, Type type) const {
-    if (operand.type != type || operand.isBlock()) expect(false, operand, nameOf(type));
-  }
-  void integer(const Operand& operand) const { expect(isInteger(operand.type), operand, "an integer"); }
-  void floating(const Operand& operand) const { expect(isFloat(operand.type), operand, "a float"); }
-  void label(const Operand& operand) const { expect(operand.isBlock(), operand, "a label"); }
-  void address(const Operand& operand) const { same(operand, Type::I64); }
-  void count(const Operand& operand, std::string_view rule) const {
-    same(operand, Type::I64);
-    require(operand.isImmediate() && operand.value >= 0, rule);
-  }
-  void choice(const Operand& operand, int64_t lowest, int64_t highest) const {
-    same(operand, Type::I64);
-    if (!operand.isImmediate() || operand.value < lowest || operand.value > highest)
-      fail(instruction_.location, "'{}' needs a constant from {} to {} here", name_, lowest, highest);
-  }
-
-  void checkOperand(const Operand& operand) const {
+  void checkOperand(const Operand& operand) {
     const bool isPlainScalar =
         (isInteger(operand.type) || isFloat(operand.type)) && operand.passing() == Passing::Plain;
     const bool isUsual = operand.isRegister()
@@ -90,15 +54,18 @@ class InstructionCheck {
     if (!isPlainScalar || !isUsual) checkUnusualOperand(operand);
   }
 
-  [[gnu::noinline]] void checkUnusualOperand(const Operand& operand) const {
+  [[gnu::noinline]] void checkUnusualOperand(const Operand& operand) {
     if (operand.isBlock()) return;
+    hasVector_ |= isVector(operand.type);
+    require(!isVector(operand.type) || operand.isRegister() || operand.isUndefined(),
+            "has a vector that is no register");
     require(!operand.isMachine() && !operand.isSlot() && !operand.isNone(), "is not a machine instruction");
     const bool isCall = instruction_.opcode == Call;
     const Opcode opcode = instruction_.opcode;
     const bool onlyMoves = core::owns(opcode) || isCall || opcode == Ret || opcode == Select ||
                            opcode == Load || opcode == Store;
-    expect(isInteger(operand.type) || isFloat(operand.type) || (isCall && isAggregate(operand.type)) ||
-               (onlyMoves && isOfDialect(operand.type)),
+    expect(isInteger(operand.type) || isFloat(operand.type) || isVector(operand.type) ||
+               (isCall && isAggregate(operand.type)) || (onlyMoves && isOfDialect(operand.type)),
            operand, "an integer or a float");
     require(isCall || operand.passing() == Passing::Plain, "is not a call, and passes nothing");
     if (operand.isRegister() && knowsTypes_) {
@@ -124,7 +91,7 @@ class InstructionCheck {
       same(uses_[2], defs_[0].type);
       return;
     }
-    counts(1, opcode == Neg ? 1 : 2);
+    counts(1, operandCountOf(opcode));
     if (takesIntegers(opcode)) integer(uses_[0]);
     if (takesFloats(opcode)) floating(uses_[0]);
     isComparison(opcode) ? integer(defs_[0]) : same(uses_[0], defs_[0].type);
@@ -133,11 +100,12 @@ class InstructionCheck {
 
   void checkFunction() const {
     const Opcode opcode = instruction_.opcode;
-    counts(1, opcode == Fma ? 3 : opcode == MulHigh || opcode == UMulHigh || opcode == Rotl ? 2 : 1);
+    counts(1, operandCountOf(opcode));
     const Operand& result = defs_[0];
-    takesFloats(opcode) ? floating(result) : integer(result);
+    if (takesFloats(opcode)) floating(result);
+    if (takesIntegers(opcode)) integer(result);
     for (size_t i = 0; i < uses_.size(); i++)
-      opcode == Rotl&& i == 1 ? integer(uses_[i]) : same(uses_[i], result.type);
+      i == 1 && isRotation(opcode) ? integer(uses_[i]) : same(uses_[i], result.type);
     if (opcode == BSwap) expect(bitsOf(result.type) % 8 == 0, result, "whole bytes");
   }
 
@@ -172,13 +140,7 @@ class InstructionCheck {
               "converts between an integer and a float of the same width");
       return;
     }
-    has(opcode, traits::ToFloat) ? floating(to) : integer(to);
-    takesIntegers(opcode) ? integer(from) : floating(from);
-    if (opcode == Trunc || opcode == FTrunc) {
-      require(bitsOf(to.type) < bitsOf(from.type), "needs a target narrower than its operand");
-    } else if (opcode == SExt || opcode == ZExt || opcode == FExt) {
-      require(bitsOf(to.type) > bitsOf(from.type), "needs a target wider than its operand");
-    }
+    convertsLanes(to, from);
   }
 
   void checkEffect() const {
@@ -233,10 +195,14 @@ class InstructionCheck {
       case VaArg:
         counts(1, 1);
         address(uses_[0]);
-        return expect(bitsOf(defs_[0].type) == 32 || bitsOf(defs_[0].type) >= 64, defs_[0],
+        return expect(hasVector_ || bitsOf(defs_[0].type) == 32 || bitsOf(defs_[0].type) >= 64, defs_[0],
                       "32 or 64 bits, or more");
       case Put: counts(0, 1); return integer(uses_[0]);
-      default: return require(false, "is not a portable instruction");
+      default:
+        require(isOnLanes(instruction_.opcode) || isMaskedAccess(instruction_.opcode) ||
+                    isIntrinsic(instruction_.opcode),
+                "is not a portable instruction");
+        return verifyVectorInstruction(function_, id_, knowsTypes_);
     }
   }
 
@@ -261,7 +227,7 @@ class InstructionCheck {
     const Operand& value = opcode == AtomicStore ? uses_[1] : defs_[0];
     if (takesIntegers(opcode)) integer(value);
     const unsigned bits = bitsOf(value.type);
-    expect(bits >= 8 && bits <= 128 && std::has_single_bit(bits), value,
+    expect(!hasVector_ && bits >= 8 && bits <= 128 && std::has_single_bit(bits), value,
            "$8, $16, $32 or $64 (or $128, or a float)");
     address(uses_[0]);
     for (const Operand& use : uses_.subspan(1)) same(use, value.type);
@@ -348,13 +314,7 @@ class InstructionCheck {
     require(std::adjacent_find(cases.begin(), cases.end()) == cases.end(), "has the same case twice");
   }
 
-  const Function& function_;
-  const bool knowsTypes_;
-  const InstructionId id_;
-  const Instruction& instruction_;
-  std::string_view name_;
-  std::span<const Operand> defs_;
-  std::span<const Operand> uses_;
+  bool hasVector_ = false;
 };
 
 bool waitsForTypes(const Function& function, InstructionId id) {

@@ -26,6 +26,7 @@ class Activation {
  private:
   struct JumpBuffer;
   class WideStep;
+  class VectorStep;
 
   explicit Activation(Machine& machine) : machine_(machine), stack_(machine.stackOfThisThread()) {}
 
@@ -55,6 +56,9 @@ class Activation {
 
   // wide_instructions.cpp
   void performWide(const Step& step);
+
+  // vector_instructions.cpp
+  void performOnVectors(const Step& step);
 
   // calls.cpp
   void call(const Step& step);

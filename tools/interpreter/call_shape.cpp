@@ -10,11 +10,13 @@ namespace {
 
 using Member = std::pair<Type, uint64_t>;  // and its offset
 
+constexpr std::string_view vectorObstacle = "libffi cannot pass such a vector";
+
 struct Classes {
   std::vector<ffi_type*> words;  // none if it is in memory
   bool isInMemory = false;
   bool isLongDouble = false;  // in memory as an argument, but not as a result
-  bool isQuadruple = false;
+  std::string_view obstacle;
 };
 
 // The scalars and opaque types within these members, each once.
@@ -40,18 +42,24 @@ std::vector<Member> leavesOf(std::vector<Member> pending, const TypeTable& types
 }
 
 Classes classify(std::vector<Member> members, uint64_t size, const TypeTable& types) {
-  if (size > 16) return {.isInMemory = true};
+  if (size > 32) return {.isInMemory = true};
   const std::vector<Member> leaves = leavesOf(std::move(members), types);
+  if (size > 16) {
+    const bool mayFillRegister = std::ranges::any_of(
+        leaves, [](const Member& it) { return isVector(it.first) && bytesOf(it.first) == 32; });
+    return {.isInMemory = true, .obstacle = mayFillRegister ? vectorObstacle : ""};
+  }
   Classes classes{.words = {nullptr, nullptr}};
   bool hasLongDouble = false;
   for (const auto& [type, offset] : leaves) {
     if (isAggregate(type)) return {.isInMemory = true};
     hasLongDouble = hasLongDouble || type == Type::F80;
-    classes.isQuadruple = classes.isQuadruple || type == Type::F128;
+    if (type == Type::F128) classes.obstacle = "libffi cannot pass a $f128";
+    if (isVector(type) && (bytesOf(type) != 8 || laneCountOf(type) == 1)) classes.obstacle = vectorObstacle;
     ffi_type*& word = classes.words[offset / 8];
     if (isInteger(type)) word = &ffi_type_uint64;
     if (isWide(type)) classes.words[1] = &ffi_type_uint64;
-    if (isFloat(type) && word == nullptr) word = &ffi_type_double;
+    if ((isFloat(type) || isVector(type)) && word == nullptr) word = &ffi_type_double;
   }
   if (hasLongDouble && std::ranges::count(classes.words, &ffi_type_uint64) != 2)
     return {.isInMemory = true, .isLongDouble = leaves.size() == 1};
@@ -79,8 +87,6 @@ bool areAlike(const std::vector<CallShape::Item>& some, const std::vector<CallSh
   }
   return true;
 }
-
-constexpr std::string_view quadrupleObstacle = "libffi cannot pass a $f128";
 
 }  // namespace
 
@@ -135,7 +141,7 @@ void CallShape::describeResults(const TypeTable& types) {
   }
 #endif
   const Classes classes = classify(std::move(members), resultSize, types);
-  if (classes.isQuadruple) obstacle = quadrupleObstacle;
+  if (!classes.obstacle.empty()) obstacle = classes.obstacle;
   resultType_ = classes.isLongDouble ? ffi_type_longdouble : ffi_type_uint64;
   isResultInMemory = classes.isInMemory && !classes.isLongDouble;
   if (isResultInMemory) addWord(&ffi_type_uint64);
@@ -147,7 +153,7 @@ void CallShape::describeResults(const TypeTable& types) {
 
 void CallShape::describeParameter(Item& parameter, const TypeTable& types) {
   const Classes classes = classify({{parameter.type, 0}}, parameter.size, types);
-  if (classes.isQuadruple) obstacle = quadrupleObstacle;
+  if (!classes.obstacle.empty()) obstacle = classes.obstacle;
   const bool fits = std::ranges::count(classes.words, &ffi_type_uint64) <= freeIntegers &&
                     std::ranges::count(classes.words, &ffi_type_double) <= freeFloats;
   parameter.isInMemory = isAggregate(parameter.type) && (classes.isInMemory || !fits);

@@ -97,6 +97,7 @@ const Step& Activation::run() {
       case Switch: chooseCase(step); break;
       case Call: call(step); break;
       case Step::wide: performWide(step); break;
+      case Step::vector: performOnVectors(step); break;
       case Ret:
         if (frame_->caller == nullptr) return step;
         returnToCaller(step);
@@ -195,6 +196,8 @@ void Activation::perform(const Step& step) {
     case Trap: machine_.stop(step.location, "the program reached a trap or an unreachable instruction");
     default:
       if (isAtomic(step.opcode)) return performAtomic(step);
+      if (isIntrinsic(step.opcode))
+        machine_.stop(step.location, "a target's intrinsic cannot be interpreted");
       machine_.stop(step.location, "this instruction cannot be interpreted");
   }
 }

@@ -58,11 +58,13 @@ class Translator {
     return most;
   }
 
-  // Spare registers hold the values of an edge's copies, and the addresses of wide integers in a call.
+  // Spare registers hold the values of an edge's copies, and the addresses of wide integers and vectors in a
+  // call.
   size_t spareCount() {
     size_t most = findEdgeCopies();
     for (InstructionId id(0); id.index < function_.instructionCount(); id.index++)
-      most = std::max<size_t>(most, std::ranges::count_if(function_.operands(id), isWide, Operand::typeOf));
+      most = std::max<size_t>(most,
+                              std::ranges::count_if(function_.operands(id), livesInFrame, Operand::typeOf));
     return most;
   }
   Operand spare(size_t i) const { return Operand::of(RegisterId(function_.registers.size() + i), Type::I64); }
@@ -80,10 +82,12 @@ class Translator {
     return reserve(alignUp(types_.sizeOf(aggregate), 8), std::max(types_.alignmentOf(aggregate), 8U));
   }
 
-  // New room for a wide integer, or a spare register for any other value.
+  // New room for a wide integer or a vector, or a spare register for any other value.
   Operand temporaryFor(Type type, size_t spareIndex) {
-    if (!isWide(type)) return spare(spareIndex);
-    return spare(spareIndex).withType(type).withValue(reserve(8 * wordCountOf(bitsOf(type)), 16));
+    if (!livesInFrame(type)) return spare(spareIndex);
+    return spare(spareIndex)
+        .withType(type)
+        .withValue(reserve(isVector(type) ? alignUp(bytesOf(type), 8) : 8 * wordCountOf(bitsOf(type)), 16));
   }
 
   int64_t wordsOf(const Operand& wide) {
@@ -93,6 +97,8 @@ class Translator {
   }
 
   Parameter asPassed(const Parameter& parameter) const {
+    if (isVector(parameter.type))
+      return {function_.module().types.arrayOf({parameter.type}, 1, routine_.location)};
     return portable::asPassed(parameter, function_.module().types, routine_.location);
   }
 
@@ -103,7 +109,7 @@ class Translator {
       const auto [type, passing] = signature.parameters[i];
       signature.parameters[i] = asPassed(signature.parameters[i]);
       Operand parameter = function_.parameters[i];
-      parameter.value = isWide(type) ? wordsOf(parameter) : isAggregate(type) ? reserveFor(type) : 0;
+      parameter.value = livesInFrame(type) ? wordsOf(parameter) : isAggregate(type) ? reserveFor(type) : 0;
       (passing == Passing::Environment ? routine_.environment : routine_.parameters.emplace_back()) =
           parameter;
     }
@@ -119,8 +125,9 @@ class Translator {
     all.insert(all.end(), uses.begin(), uses.end());
     const std::span<Operand> added = std::span(all).last(defs.size() + uses.size());
     for (Operand& operand : added) {
-      if (!isWide(operand.type)) continue;
-      routine_.steps.back().opcode = Step::wide;
+      if (!livesInFrame(operand.type)) continue;
+      Opcode& stepOpcode = routine_.steps.back().opcode;
+      if (stepOpcode != Step::vector) stepOpcode = isVector(operand.type) ? Step::vector : Step::wide;
       if (operand.isRegister() && operand.value == 0) operand.value = wordsOf(operand);
     }
     return added;
@@ -128,12 +135,12 @@ class Translator {
 
   // Of a call or a return. A result arrives in its register's own words, and any other value goes from a
   // copy, which is extended as its passing asks.
-  std::vector<Operand> withWideIntegersInMemory(InstructionId id) {
+  std::vector<Operand> withValuesInMemory(InstructionId id) {
     const Instruction& instruction = function_[id];
     std::vector<Operand> operands(function_.operands(id).begin(), function_.operands(id).end());
     for (size_t i = 0, count = 0; i < operands.size(); i++) {
       const Operand value = operands[i];
-      if (!isWide(value.type)) continue;
+      if (!livesInFrame(value.type)) continue;
       const bool returns = instruction.opcode == portable::Ret;
       const Operand address = spare(count++);
       operands[i] = returns ? address : address.withType(asPassed({value.type}).type);
@@ -153,7 +160,7 @@ class Translator {
     const Opcode opcode = function_[id].opcode;
     std::span<const Operand> given = function_.operands(id);
     std::vector<Operand> passed;
-    if (opcode == portable::Call || opcode == portable::Ret) given = passed = withWideIntegersInMemory(id);
+    if (opcode == portable::Call || opcode == portable::Ret) given = passed = withValuesInMemory(id);
     const size_t defCount = function_[id].defCount;
     const std::span<Operand> operands =
         addStep(opcode, given.first(defCount), given.subspan(defCount), function_[id].location);
@@ -221,7 +228,7 @@ class Translator {
   CallShapes& shapes_;
   Routine routine_;
   IdVector<BlockId, uint32_t> blockStarts_;
-  IdVector<RegisterId, int64_t> wordOffsets_;            // of wide registers; 0 until one is named
+  IdVector<RegisterId, int64_t> wordOffsets_;            // of registers in the frame; 0 until one is named
   std::map<std::pair<uint32_t, uint32_t>, Edge> edges_;  // by predecessor and successor
 };
 

@@ -11,19 +11,22 @@ namespace usm::interpreter {
 struct Callee;
 struct Routine;
 
+constexpr bool livesInFrame(Type type) { return isWide(type) || isVector(type); }
+
 // One instruction. Its operands are the function's own, except that
 //   a block's `id` is the index of a step;
 //   a symbol becomes an immediate once it has an address, unless it is thread-local;
 //   the `value` of a slot's result, or of an aggregate that a call returns, is its offset in the frame;
-//   the `value` of a wide register is the offset of its words in the frame;
-//   a wide argument or result is an aggregate;
+//   the `value` of a wide or vector register is the offset of its bytes in the frame;
+//   such an argument or result is an aggregate;
 //   a narrow switch's cases are sorted.
 struct Step {
-  // Stands for `wideOpcode`, if an operand has more than 64 bits.
+  // These stand for `trueOpcode`, if an operand is an integer of more than 64 bits, or a vector.
   static constexpr Opcode wide = portable::End;
+  static constexpr Opcode vector = wide + 1;
 
   Opcode opcode = 0;
-  Opcode wideOpcode = 0;
+  Opcode trueOpcode = 0;
   uint32_t defCount = 0;
   uint32_t useCount = 0;
   Location location;

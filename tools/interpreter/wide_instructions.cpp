@@ -1,6 +1,7 @@
 // What an instruction does if it has an integer of more than 64 bits. It computes the exact result, and
 // wraps that. Nothing here is shared with the legaliser, for which the interpreter is an oracle.
 #include <cinttypes>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <functional>
@@ -28,6 +29,7 @@ bool holdsBetween(Opcode comparison, const BigInteger& x, const BigInteger& y) {
 BigInteger shiftedBy(Opcode opcode, unsigned bits, const BigInteger& x, BigInteger count) {
   const uint64_t distance = count.divideBy(bits);
   if (opcode == Rotl) return (x << distance) + (x >> (bits - distance));
+  if (opcode == Rotr) return (x >> distance) + (x << (bits - distance));
   return opcode == Shl ? x << distance : x >> distance;
 }
 
@@ -45,6 +47,17 @@ int64_t bitsCounted(Opcode opcode, const BigInteger& x, unsigned bits) {
   return count;
 }
 
+BigInteger withBitsReversed(const BigInteger& x, unsigned bits) {
+  BigInteger reversed(x.size(), 0);
+  for (unsigned i = 0; i < bits; i++) reversed.words()[i / 64] |= uint64_t{x.bit(bits - 1 - i)} << i % 64;
+  return reversed;
+}
+
+BigInteger saturated(const BigInteger& x, unsigned bits, bool isSigned) {
+  const BigInteger limit = BigInteger(x.size(), 1) << (isSigned ? bits - 1 : bits);
+  return std::clamp(x, isSigned ? -limit : BigInteger(x.size(), 0), limit - BigInteger(x.size(), 1));
+}
+
 // The operands have been read as the opcode takes them.
 BigInteger exactResultOf(Opcode opcode, unsigned bits, const BigInteger& x, const BigInteger& y) {
   if (isComparison(opcode)) return {x.size(), holdsBetween(opcode, x, y) ? 1 : 0};
@@ -58,6 +71,17 @@ BigInteger exactResultOf(Opcode opcode, unsigned bits, const BigInteger& x, cons
     case Xor: return x.combined(y, std::bit_xor());
     case MulHigh:
     case UMulHigh: return x * y >> bits;
+    case Min:
+    case UMin: return std::min(x, y);
+    case Max:
+    case UMax: return std::max(x, y);
+    case AddSat:
+    case UAddSat: return saturated(x + y, bits, opcode == AddSat);
+    case SubSat:
+    case USubSat: return saturated(x - y, bits, opcode == SubSat);
+    case UAverage: return (x + y + BigInteger(x.size(), 1)) >> 1;
+    case Abs: return x.isNegative() ? -x : x;
+    case BitReverse: return withBitsReversed(x, bits);
     case BSwap: return withBytesSwapped(x, bits);
     case Clz:
     case Ctz:
@@ -103,12 +127,18 @@ class Activation::WideStep {
       case Shl:
       case Shr:
       case Sar:
+      case Rotr:
       case Rotl: return give(shiftedBy(opcode_, widthOfUse(), use(0), use(1, false)));
       case Select: return choose();
       case SToF:
       case UToF: return convertToFloat();
       case FToS:
       case FToU: return give(BigInteger::ofFloat(size_, floatUse()));
+      case FToSSat:
+      case FToUSat: return convertSaturating();
+      case TruncSat:
+      case UTruncSat:
+      case TruncUSat: return give(saturated(use(0), bitsOf(step_.defs[0].type), opcode_ == TruncSat));
       case Join: return join();
       case Split: return split();
       case Load: return load(activation_.addressIn(step_.uses[0]));
@@ -190,6 +220,15 @@ class Activation::WideStep {
                                          : std::bit_cast<int64_t>(static_cast<double>(value)));
   }
 
+  void convertSaturating() const {
+    const unsigned bits = bitsOf(step_.defs[0].type);
+    const double value = floatUse();
+    const bool isHuge =
+        std::isinf(value) || (std::isnormal(value) && std::ilogb(value) >= static_cast<int>(bits));
+    give(saturated(isHuge ? number(value < 0 ? -1 : 1) << bits : BigInteger::ofFloat(size_, value), bits,
+                   opcode_ == FToSSat));
+  }
+
   void join() const {
     BigInteger value = number(0);
     for (size_t i = 0; i < step_.useCount; i++)
@@ -269,7 +308,7 @@ class Activation::WideStep {
 
   Activation& activation_;
   const Step& step_;
-  const Opcode opcode_ = step_.wideOpcode;
+  const Opcode opcode_ = step_.trueOpcode;
   size_t size_ = 0;
 };
 

@@ -54,9 +54,9 @@ struct Emitter : portable::Builder {
   // Each value of a wide type has to come from something that calls this. It spares other functions the
   // legaliser's search.
   void noteType(Type type) const {
-function->mayHaveWideIntegers |= isWide(type);
-function->mayHaveVectors |= isVector(type);
-}
+    function->mayHaveWideIntegers |= isWide(type);
+    function->mayHaveVectors |= isVector(type);
+  }
   Operand temporary(Type type) const {
     noteType(type);
     return function->addTemporary(type);

@@ -168,8 +168,7 @@ bool Selector::masksComparison(InstructionId mask) const {
       for (Operand& use : function_->uses(id)) {
         resolve(use);
         // Two reads of an undefined value must agree, or a jump table's index escapes its bounds check.
-        if (use.isUndefined() && !onlyPassesOn && !isVector(use.type))
-          use = Operand::immediate(use.type, 0);
+        if (use.isUndefined() && !onlyPassesOn && !isVector(use.type)) use = Operand::immediate(use.type, 0);
       }
     }
     for (const Operand& def : function_->defs(id)) values_[def.reg()] = {id, block};

@@ -12,9 +12,10 @@ namespace usm::portable {
 // - the count of a shift or a rotation is below the lane's width. A scalar count is an I32;
 // - extract and insert have an immediate index that is in range, unless the target selects others;
 // - the operands of an intrinsic keep their types. One that no register holds is refused by name;
-// - any other vector is only a parameter, or an operand of a call, `ret`, `vaarg`, `join` or `split`. The last
-//   two connect it to its parts. Those are register vectors, or scalars of 8, 16, 32 or 64 bits, and their bytes
-//   in order are those that a store of the vector writes.
+// - any other vector is only a parameter, or an operand of a call, `ret`, `vaarg`, `join` or `split`. The
+// last
+//   two connect it to its parts. Those are register vectors, or scalars of 8, 16, 32 or 64 bits, and their
+//   bytes in order are those that a store of the vector writes.
 // A function that is in this form stays in it.
 void legalizeVectors(Function& function, PassContext& context);
 
