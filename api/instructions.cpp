@@ -25,7 +25,9 @@ const auto& spellings(const Function& body) {
   static const auto* const made = [&] {
     auto both = std::make_unique<std::pair<Table, std::deque<std::string>>>();
     for (Opcode opcode = core::Copy; opcode < portable::End; opcode++) {
-      if ((opcode != core::Copy && core::owns(opcode)) || opcode == portable::Call) continue;
+      if ((opcode != core::Copy && core::owns(opcode)) || opcode == portable::Call ||
+          portable::isIntrinsic(opcode))
+        continue;
       const auto add = [&](std::string_view modifier, uint16_t flags, MemoryAccess access = {}) {
         both->first[both->second.emplace_back(body.rowOf(opcode).name()).append(modifier)] = {opcode, flags,
                                                                                               access};
@@ -61,9 +63,10 @@ Spelling spellingOf(const Function& body, const std::string_view text) {
     if (rest.empty()) return {opcode, 0, access};
   }
   fail({}, "unknown opcode '{}'{}", text,
-       text == "call"  ? ": use usm_call"
-       : text == "phi" ? ": assign a register instead"
-                       : "");
+       text == "call"                  ? ": use usm_call"
+       : text.starts_with("intrinsic") ? ": only text can name an intrinsic"
+       : text == "phi"                 ? ": assign a register instead"
+                                       : "");
 }
 
 class Builder {
@@ -114,6 +117,17 @@ class Builder {
     return id;
   }
 
+  // At the start of the function, so that it may be used in any block, as an immediate may.
+  usm_value constantOf(Opcode opcode, Type type, OperandList parts) {
+    const Operand constant = body.addTemporary(type);
+    Inserter{&body, body.entry(), body[body.entry()].first, newLocation()}.add(opcode, {constant}, parts);
+    return handleFor(constant);
+  }
+  usm_value constantOf(Type type, int64_t bits) {
+    const Operand lane = Operand::constant(laneTypeOf(type), bits);
+    return isVector(type) ? constantOf(portable::Splat, type, {lane}) : handleFor(lane);
+  }
+
   ModuleDraft& draft;
   Function& body;
 
@@ -148,7 +162,7 @@ InstructionId addOperation(Builder& it, const char* opcode, std::span<const usm_
     fail({}, "'mov' has a result and one operand");
   if (portable::isConditionalJump(code) && operands.size() != 3)
     fail({}, "'{}' takes a value and two blocks", opcode);
-  for (const usm_type type : types) all.push_back(it.body.addTemporary(it.draft.scalarOf(type)));
+  for (const usm_type type : types) all.push_back(it.body.addTemporary(it.draft.valueTypeOf(type)));
   if (flags == Instruction::NoSignedWrap && !types.empty() && !isInteger(all.back().type))
     fail({}, "'nsw' is only for integers");
   const std::span<const Operand> both = all;
@@ -161,7 +175,7 @@ InstructionId addOperation(Builder& it, const char* opcode, std::span<const usm_
 
 usm_value usm_register(usm_function* function, usm_type type, const char* name) {
   return build(__func__, function, [&](Builder it) {
-    return it.handleFor(it.body.operandFor(it.body.addRegister(it.draft.scalarOf(type), it.nameOf(name))));
+    return it.handleFor(it.body.operandFor(it.body.addRegister(it.draft.valueTypeOf(type), it.nameOf(name))));
   });
 }
 
@@ -175,38 +189,52 @@ usm_value usm_parameter(usm_function* function, size_t index) {
 
 usm_value usm_int(usm_function* function, usm_type type, int64_t value) {
   return build(__func__, function, [&](Builder it) {
-    const Type scalar = it.draft.scalarOf(type);
-    if (!isInteger(scalar)) fail({}, "the type is a float's: use usm_float");
-    return it.handleFor(Operand::constant(scalar, value));
+    const Type wanted = it.draft.valueTypeOf(type);
+    if (!hasIntegerLanes(wanted)) fail({}, "the type is a float's: use usm_float");
+    return it.constantOf(wanted, value);
   });
 }
 
 usm_value usm_int_words(usm_function* function, usm_type type, const uint64_t* words, size_t count) {
   return build(__func__, function, [&](Builder it) {
-    const Type scalar = it.draft.scalarOf(type);
+    const Type scalar = it.draft.valueTypeOf(type);
+    if (isVector(scalar)) fail({}, "the type is a vector's: use usm_vector");
     if (!isInteger(scalar)) fail({}, "the type is a float's: use usm_float");
     std::vector<Operand>& parts = it.draft.operands;
     parts.clear();
     for (const uint64_t each : spanOf(words, count, "words"))
       parts.push_back(Operand::immediate(Type::I64, static_cast<int64_t>(each)));
     parts.resize(wordCountOf(bitsOf(scalar)), Operand::immediate(Type::I64, 0));
-    if (!isWide(scalar)) return it.handleFor(Operand::constant(scalar, parts[0].value));
-    // At the start of the function, so that it may be used in any block, as other constants may.
-    const Operand constant = it.body.addTemporary(scalar);
-    Inserter{&it.body, it.body.entry(), it.body[it.body.entry()].first, it.newLocation()}.add(
-        portable::Join, {constant}, parts);
-    return it.handleFor(constant);
+    return isWide(scalar) ? it.constantOf(portable::Join, scalar, parts)
+                          : it.constantOf(scalar, parts[0].value);
+  });
+}
+
+usm_value usm_vector(usm_function* function, usm_type type, const void* lanes) {
+  return build(__func__, function, [&](Builder it) {
+    const Type vector = it.draft.valueTypeOf(type);
+    if (!isVector(vector)) fail({}, "the type is not a vector's");
+    const size_t size = bytesOf(laneTypeOf(vector));
+    const auto bytes = spanOf(static_cast<const char*>(lanes), size * laneCountOf(vector), "lanes");
+    std::vector<Operand>& parts = it.draft.operands;
+    parts.clear();
+    for (size_t start = 0; start < bytes.size(); start += size) {
+      int64_t bits = 0;
+      std::memcpy(&bits, &bytes[start], size);
+      parts.push_back(Operand::constant(laneTypeOf(vector), bits));
+    }
+    return it.constantOf(portable::Build, vector, parts);
   });
 }
 
 usm_value usm_float(usm_function* function, usm_type type, double value) {
   return build(__func__, function, [&](Builder it) {
-    const Type scalar = it.draft.scalarOf(type);
-    if (!isFloat(scalar)) fail({}, "the type is an integer's: use usm_int");
-    if (scalar == Type::F64) return it.handleFor(Operand::constant(scalar, std::bit_cast<int64_t>(value)));
+    const Type wanted = it.draft.valueTypeOf(type);
+    if (!hasFloatLanes(wanted)) fail({}, "the type is an integer's: use usm_int");
+    if (laneTypeOf(wanted) == Type::F64) return it.constantOf(wanted, std::bit_cast<int64_t>(value));
     // Volatile, or the compiler could round before the float mode is set.
     const volatile double wide = value;
-    return it.handleFor(Operand::constant(scalar, std::bit_cast<int32_t>(static_cast<float>(wide))));
+    return it.constantOf(wanted, std::bit_cast<int32_t>(static_cast<float>(wide)));
   });
 }
 
@@ -250,6 +278,20 @@ usm_status usm_op_results(usm_function* function, const char* opcode, const usm_
   if (status != USM_OK && results != nullptr && resultCount <= countLimit)
     std::fill_n(results, resultCount, 0);
   return status;
+}
+
+usm_value usm_shuffle(usm_function* function, usm_value first, usm_value second, const int* lanes,
+                      size_t count) {
+  return build(__func__, function, [&](Builder it) {
+    std::vector<Operand>& uses = it.draft.operands;
+    uses = {it.valueOf(first), it.valueOf(second)};
+    if (!isVector(uses[0].type)) fail({}, "only vectors can be shuffled");
+    if (count == 0 || count > laneCountLimit) fail({}, "a vector has 1 to {} lanes", laneCountLimit);
+    for (const int lane : spanOf(lanes, count, "lanes")) uses.push_back(Operand::immediate(Type::I32, lane));
+    const Operand result = it.body.addTemporary(withLaneCount(uses[0].type, static_cast<unsigned>(count)));
+    it.add(portable::Shuffle, {result}, uses);
+    return it.handleFor(result);
+  });
 }
 
 usm_status usm_assign(usm_function* function, usm_value target, usm_value value) {

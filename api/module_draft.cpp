@@ -47,6 +47,7 @@ class ModuleDraft::Reader final : public BodyReader {
     function.moveTo(copy_, definition.symbol);
     function.isa = copy_.isa;
     function.mayHaveWideIntegers = copy_.mayHaveWideIntegers;
+    function.mayHaveVectors = copy_.mayHaveVectors;
     for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
       if (function.rowOf(id).has(trait::Terminator)) requirePlaced(built, id);
       if (function[id].opcode == portable::Call) checkCall(function, id);
@@ -110,6 +111,7 @@ std::unique_ptr<BodyReader> ModuleDraft::index(Module& copy) const {
     copy.symbols[id] = symbol;
   }
   copy.mayHaveWideIntegers = namesWideInteger_;
+  copy.mayHaveVectors = namesVector_;
   copy.data = module.data;
   copy.functions = module.functions;
   for (const Data& variable : copy.data) {
@@ -184,7 +186,7 @@ usm_type ModuleDraft::addType(Aggregate aggregate) {
   return usm_type{serial_} << 32 | index;
 }
 
-Type ModuleDraft::scalarOf(usm_type type) const {
+Type ModuleDraft::valueTypeOf(usm_type type) const {
   if (type == USM_POINTER) return Type::I64;
   const usm_type bits = type <= widestBareInteger ? type : type - USM_INT(0);
   if (bits >= 1 && bits <= bitsOf(Type::WidestInteger)) {
@@ -194,6 +196,15 @@ Type ModuleDraft::scalarOf(usm_type type) const {
   }
   if (type == USM_F32) return Type::F32;
   if (type == USM_F64) return Type::F64;
+  if (constexpr usm_type mark = USM_VECTOR(0, 0); (type & mark) != 0 && type >> 32 == 0) {
+    const Type lane = valueTypeOf(type & (mark - 1));
+    const auto count = static_cast<unsigned>(type / (USM_VECTOR(0, 1) - mark));
+    if (!isLaneType(lane) || count == 0)
+      fail({}, "a vector has 1 to {} lanes of USM_I1, USM_I8, USM_I16, USM_I32, USM_I64, USM_F32 or USM_F64",
+           laneCountLimit);
+    namesVector_ = true;
+    return vectorType(lane, count);
+  }
   if (type >> 32 == serial_) fail({}, "a register cannot hold a struct or an array: use its address");
   if (type == USM_VOID) fail({}, "USM_VOID is only for usm_op: it is not the type of a value");
   fail({}, "{:#x} is not a type of this module", type);
@@ -201,7 +212,7 @@ Type ModuleDraft::scalarOf(usm_type type) const {
 
 Type ModuleDraft::typeOf(usm_type type) const {
   const uint64_t index = type & UINT32_MAX;
-  if (type >> 32 != serial_) return scalarOf(type);
+  if (type >> 32 != serial_) return valueTypeOf(type);
   if (index >= aggregates_.size()) fail({}, "{:#x} is not a type of this module", type);
   return static_cast<Type>(static_cast<uint64_t>(Type::FirstDeclared) + index);
 }

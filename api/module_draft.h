@@ -42,7 +42,7 @@ class ModuleDraft final : public Draft {
   SymbolId define(const char* name, Symbol::Kind kind, unsigned flags);
   usm_type addType(Aggregate aggregate);
   Type typeOf(usm_type type) const;
-  Type scalarOf(usm_type type) const;
+  Type valueTypeOf(usm_type type) const;
   Signature signatureOf(const usm_signature* signature) const;
 
   // There is no text, so locations just count up.
@@ -60,8 +60,9 @@ class ModuleDraft final : public Draft {
   Diagnostic diagnoseAt(SourcePlace place, std::string cause) const;
 
   const uint32_t serial_ = newSerial();
-  // By scalarOf. Other modules are spared the search for wide integers, and their library routines.
+  // By valueTypeOf. Other modules are spared the search for such values, and their library routines.
   mutable bool namesWideInteger_ = false;
+  mutable bool namesVector_ = false;
   std::vector<Aggregate> aggregates_;  // in the order of their codes
   std::vector<std::string_view> files_;
   std::map<std::string_view, uint32_t> fileNumbers_;

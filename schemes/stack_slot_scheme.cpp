@@ -21,7 +21,7 @@ inline void StackSlotScheme::survey(InstructionId id) {
     uses = uses.subspan(1);
   } else if (instruction.opcode == opcodes_.slot) {
     const RegisterId address = function_->defs(id)[0].reg();
-    addresses_[address].slotSize = static_cast<uint8_t>(std::min<int64_t>(uses[0].value, UINT8_MAX));
+    addresses_[address].slotSize = static_cast<uint16_t>(std::min<int64_t>(uses[0].value, UINT16_MAX));
     slots_.push_back(address);
     return accesses_.push_back({id, address, instruction.opcode});
   } else if ((instruction.opcode == opcodes_.lifetimeStart || instruction.opcode == opcodes_.lifetimeEnd) &&
@@ -60,7 +60,8 @@ bool StackSlotScheme::findPromotableSlots(Function& function, Opcodes opcodes) {
   bool found = false;
   for (const RegisterId slot : slots_) {
     Address& address = addresses_[slot];
-    if (address.escapes || (address.content != Type::None && bytesOf(address.content) > address.slotSize)) {
+    if (address.escapes ||
+        (address.content != Type::None && accessedBytesOf(address.content) > address.slotSize)) {
       address.slotSize = 0;
     }
     found |= address.slotSize != 0;

@@ -33,7 +33,7 @@ class StackSlotScheme final : public SsaConstructionScheme {
  private:
   struct Address {
     Type content = Type::None;
-    uint8_t slotSize = 0;  // capped; zero unless a slot instruction defines the register
+    uint16_t slotSize = 0;  // capped; zero unless a slot instruction defines the register
     bool escapes = false;
   };
 

@@ -128,6 +128,10 @@ enum {
   USM_SRET = 0x40000     /* first parameter only: the address for a result that is returned in memory */
 };
 
+/* The type of a vector, as in USM_VECTOR(USM_F32, 4). It has from 1 to 4095 lanes of USM_I1, USM_I8, USM_I16,
+ * USM_I32, USM_I64, USM_F32 or USM_F64. A register can hold it. */
+#define USM_VECTOR(lane, count) ((usm_type)(lane) + 0x80000 + ((usm_type)(count) << 20))
+
 /* These make an aggregate type that is laid out as in C. Use it in this module's signatures, to pass or
  * return the aggregate by value. The value of such an argument or result is the aggregate's address. */
 usm_type usm_struct_type(usm_module* module, const usm_type* fields, size_t count);
@@ -172,12 +176,16 @@ typedef uint64_t usm_value;
 usm_value usm_register(usm_function* function, usm_type type, const char* name);
 /* Returns the register of a parameter, counting from 0. */
 usm_value usm_parameter(usm_function* function, size_t index);
-/* These make a constant. An integer wraps to the width of its type, or is sign-extended to it. */
+/* These make a constant. An integer wraps to the width of its type, or is sign-extended to it. A vector
+ * gets the value in every lane. */
 usm_value usm_int(usm_function* function, usm_type type, int64_t value);
 usm_value usm_float(usm_function* function, usm_type type, double value);
 /* Makes an integer constant of any width from its words, lowest first. It wraps to the width of its type, or
  * is zero-extended to it. */
 usm_value usm_int_words(usm_function* function, usm_type type, const uint64_t* words, size_t count);
+/* Makes a constant vector from a C array with an element for each lane. An element of a mask is a byte, 0
+ * or 1. */
+usm_value usm_vector(usm_function* function, usm_type type, const void* lanes);
 /* Returns the address of a function or data, which may be defined later or outside the module. */
 usm_value usm_global(usm_function* function, const char* name);
 
@@ -197,6 +205,10 @@ usm_value usm_op(usm_function* function, const char* opcode, usm_type result, co
  * each result, and `results` receives a register for each. */
 usm_status usm_op_results(usm_function* function, const char* opcode, const usm_type* types,
                           size_t result_count, const usm_value* operands, size_t count, usm_value* results);
+/* Adds a "shuffle" of two vectors of one type. The result has `count` lanes. `lanes` has the index of each,
+ * where those of `second` follow those of `first`, or -1 for a lane that does not matter. */
+usm_value usm_shuffle(usm_function* function, usm_value first, usm_value second, const int* lanes,
+                      size_t count);
 /* Copies `value` into the register `target`. */
 usm_status usm_assign(usm_function* function, usm_value target, usm_value value);
 /* Adds a call. `callee` may be any address. Unless `results` is NULL, it receives one register for each

@@ -119,7 +119,7 @@ Place Aliases::placeOf(const Operand& address, uint64_t size) const {
 Place Aliases::placeOf(InstructionId access) const {
   const auto operands = function_->operands(access);
   const bool isLoad = (*function_)[access].opcode == Load;
-  return placeOf(operands[isLoad ? 1 : 0], bytesOf(operands[isLoad ? 0 : 1].type));
+  return placeOf(operands[isLoad ? 1 : 0], accessedBytesOf(operands[isLoad ? 0 : 1].type));
 }
 
 Place Aliases::placeOfMarker(InstructionId marker) const {

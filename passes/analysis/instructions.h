@@ -13,13 +13,20 @@ constexpr bool isComputable(Type type) {
   return isFloat(type) || (isIntegerUpTo(type, 64) && bitsOf(type) != 0);
 }
 
-// Whether it is arithmetic that is defined for any operands, and so may run where it would not have.
+// Whether it has one result, which depends on its operands alone.
+inline bool isComputation(const Function& function, InstructionId id) {
+  const Opcode opcode = function[id].opcode;
+  return portable::isArithmetic(opcode) || portable::isOnLanes(opcode) ||
+         (opcode == portable::Intrinsic && function[id].defCount == 1);
+}
+
+// Whether it is a computation that is defined for any operands, and so may run where it would not have.
 inline bool isSpeculable(const Function& function, InstructionId id) {
   using namespace portable;
   const Opcode opcode = function[id].opcode;
   if (isChecked(opcode)) return true;
-  if (!isArithmetic(opcode) || opcode == FToS || opcode == FToU) return false;
-  if (!isDivision(opcode) || isFloat(function.defs(id)[0].type)) return true;
+  if (!isComputation(function, id) || opcode == FToS || opcode == FToU) return false;
+  if (!isDivision(opcode) || hasFloatLanes(function.defs(id)[0].type)) return true;
   const Operand& divisor = function.uses(id)[1];
   return divisor.isImmediate() && divisor.value != 0 &&
          (divisor.value != -1 || opcode == UDiv || opcode == URem);
@@ -31,12 +38,13 @@ inline uint32_t copyWeightOf(const Instruction& instruction) {
   return 1 + instruction.useCount / usesPerInstruction;
 }
 
-// Of `freeze` or `isconstant`. None while the operand is a register.
+// Of `freeze` or `isconstant`. None while the operand is a register, and for the `freeze` of a vector.
 inline Operand resultOnConstant(const Function& function, InstructionId id) {
   const Operand& operand = function.uses(id)[0];
   if (operand.isRegister()) return {};
   if (function[id].opcode == portable::IsConstant)
     return Operand::constant(function.defs(id)[0].type, operand.isImmediate() ? 1 : 0);
+  if (isVector(operand.type)) return {};
   return operand.isUndefined() ? Operand::immediate(operand.type, 0) : operand;
 }
 

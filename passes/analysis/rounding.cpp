@@ -30,7 +30,7 @@ std::optional<Operand> evaluateInMode(int mode, Opcode opcode, Type result,
 // The results of all modes lie between those of these two.
 std::optional<Operand> evaluateInAnyMode(Opcode opcode, Type result, std::span<const Operand> operands) {
   const auto mayBeFlushed = [](const Operand& it) { return classOf(it) == FP_SUBNORMAL; };
-  const bool movesBits = opcode == Bitcast || opcode == Neg || opcode == FAbs || opcode == Select;
+  const bool movesBits = isAnyOf(opcode, Bitcast, Neg, FAbs, CopySign, Select);
   if (!movesBits && std::ranges::any_of(operands, mayBeFlushed)) return std::nullopt;
   if (!isRounded(opcode, result, operands[0].type)) return evaluate(opcode, result, operands);
   const std::optional<Operand> upper = evaluateInMode(FE_UPWARD, opcode, result, operands);

@@ -2,6 +2,7 @@
 
 #include "engine/ir/function.h"
 #include "isa/portable/evaluate.h"
+#include "passes/analysis/instructions.h"
 
 // What passes have to mind in a function with FunctionOptions::hasDynamicRounding.
 namespace usm::passes {
@@ -9,12 +10,12 @@ namespace usm::passes {
 // Whether the result depends on the rounding mode that holds where the instruction stands.
 inline bool readsRoundingMode(const Function& function, InstructionId id) {
   const Opcode opcode = function[id].opcode;
-  return function.symbol().options.hasDynamicRounding && portable::isArithmetic(opcode) &&
+  return function.symbol().options.hasDynamicRounding && isComputation(function, id) &&
          portable::isRounded(opcode, function.defs(id)[0].type, function.uses(id)[0].type);
 }
 
 constexpr bool maySetRoundingMode(Opcode opcode) {
-  return opcode == portable::Call || opcode == portable::Barrier || opcode == portable::Hide;
+  return isAnyOf(opcode, portable::Call, portable::Barrier, portable::Hide, portable::IntrinsicEffect);
 }
 
 // Nothing if the result depends on the float mode, or if computing it would raise an exception.

@@ -43,6 +43,8 @@ class Hoister {
   bool isFolded(InstructionId id) const {
     const Opcode opcode = (*function_)[id].opcode;
     const auto uses = function_->uses(id);
+    if (isVector(function_->defs(id)[0].type))
+      return opcode == Bitcast && isVector(uses[0].type) && !isMask(uses[0].type);
     return isComparison(opcode) || opcode == Trunc ||
            (opcode == Add && uses[1].isImmediate() && uses[1].type == Type::I64);
   }
@@ -56,7 +58,7 @@ class Hoister {
 
   bool isInvariant(InstructionId id, bool isSureToRun) const {
     const Opcode opcode = (*function_)[id].opcode;
-    if ((!isArithmetic(opcode) && !isChecked(opcode) && opcode != Load) || function_->isVolatile(id))
+    if ((!isComputation(*function_, id) && !isChecked(opcode) && opcode != Load) || function_->isVolatile(id))
       return false;
     for (const Operand& use : function_->uses(id)) {
       if (isInside(use) && invariantIn_[use.reg()] != loop_) return false;
@@ -110,6 +112,8 @@ class Hoister {
         if (isFolded(id)) {
           invariantIn_[function_->defs(id)[0].reg()] = loop;
         } else if (context_->mayRewrite(*function_, id)) {
+          // The promise of alignment holds only where the load ran.
+          if (block != sure && (*function_)[id].opcode == Load) function_->setRecord(id, MemoryAccess());
           hoist(id);
           hoisted++;
         }

@@ -102,12 +102,6 @@ class AccessMerger {
     return bytes;
   }
 
-  Operand resize(const Operand& value, Type type) const {
-    return value.type == type
-               ? value
-               : builder_.compute(bitsOf(value.type) < bitsOf(type) ? ZExt : Trunc, type, {value});
-  }
-
   // The first `count` bytes as an integer of that size, which the caller has found to be in a row.
   Operand gather(const Bytes& bytes, size_t count) const {
     const Type type = integerType(static_cast<unsigned>(8 * count));
@@ -115,7 +109,8 @@ class AccessMerger {
     const Operand value =
         bytes.epoch != 0
             ? builder_.load(type, bytes.source, lowest)
-            : resize(lowest == 0 ? bytes.source : builder_.binary(Shr, bytes.source, 8 * lowest), type);
+            : builder_.resize(lowest == 0 ? bytes.source : builder_.binary(Shr, bytes.source, 8 * lowest),
+                              type);
     return bytes.directionOf(count) < 0 ? builder_.compute(BSwap, type, {value}) : value;
   }
 
@@ -139,7 +134,7 @@ class AccessMerger {
     if (!isCurrent || !std::has_single_bit(count) || bytes.directionOf(count) == 0 ||
         !context_->mayRewrite(*function_, id))
       return;
-    builder_.copy(result, resize(gather(bytes, count), result.type));
+    builder_.copy(result, builder_.resize(gather(bytes, count), result.type));
     function_->remove(builder_.block, id);
   }
 

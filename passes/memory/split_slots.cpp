@@ -1,7 +1,9 @@
 // Scalar replacement of aggregates. A slot that is only reached at constant offsets is cut into pieces, each
 // a register that is assigned many times, and the SSA engine does the rest. Any cut is right, since an access
 // is put together from, or taken apart into, whatever pieces it meets. The cuts only decide how often that
-// happens.
+// happens. A piece has at most a word, unless it is a vector that the program loads or stores whole.
+#include <map>
+
 #include "isa/portable/builder.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/bounded_ssa.h"
@@ -17,6 +19,10 @@ constexpr int64_t largestSlot = 1024;    // bytes, each of which is tracked
 constexpr size_t mostPieces = 80;        // more would only be spilled again
 constexpr size_t mostCopiedPieces = 24;  // each copy becomes an access for every piece
 
+constexpr int64_t wordSize = 8;
+
+bool isSplittable(Type type) { return isComputable(type) || (isVector(type) && !isMask(type)); }
+
 Type bitsType(int64_t bytes) { return integerType(static_cast<unsigned>(8 * bytes)); }
 
 struct Extent {
@@ -29,6 +35,8 @@ struct Piece {
   int64_t start;
   int64_t end;
   Operand value;
+
+  bool isLong() const { return end - start > wordSize; }
 };
 
 struct Candidate {
@@ -109,13 +117,32 @@ class SlotSplitter {
     if (instruction.opcode != Blit) {
       const Operand& value = operands[instruction.opcode == Load ? 0 : 1];
       note(aliases_.placeOf(id), value.isImmediate() ? Type::None : value.type,
-           !function_->isVolatile(id) && isComputable(value.type));
+           !function_->isVolatile(id) && isSplittable(value.type));
       return;
     }
     for (const size_t side : {0, 1}) {
       if (Candidate* it = note(aliases_.placeOf(operands[side], operands[2].value), Type::None, true))
         it->isCopied = true;
     }
+  }
+
+  // Of those that overlap, the one that is used most.
+  static std::map<int64_t, Extent> longVectorsOf(const Candidate& candidate) {
+    std::map<std::pair<int64_t, int64_t>, std::pair<int, Extent>> counts;
+    for (const Extent& access : candidate.accesses) {
+      if (isVector(access.type) && access.end - access.start > wordSize)
+        counts.try_emplace({access.start, access.end}, 0, access).first->second.first--;
+    }
+    std::vector<std::pair<int, Extent>> ranked;
+    for (const auto& entry : counts) ranked.push_back(entry.second);
+    std::ranges::stable_sort(ranked, {}, &std::pair<int, Extent>::first);
+    std::map<int64_t, Extent> chosen;  // by start
+    for (const auto& [rank, access] : ranked) {
+      const auto after = chosen.lower_bound(access.end);
+      if (after == chosen.begin() || std::prev(after)->second.end <= access.start)
+        chosen[access.start] = access;
+    }
+    return chosen;
   }
 
   void cut(Candidate& candidate) {
@@ -129,10 +156,20 @@ class SlotSplitter {
       votes[access.end]++;
       for (int64_t inside = access.start + 1; inside < access.end; inside++) votes[inside]--;
     }
+    const std::map<int64_t, Extent> vectors =
+        function_->mayHaveVectors ? longVectorsOf(candidate) : std::map<int64_t, Extent>();
+    auto vector = vectors.begin();
     for (int64_t start = 0; start < candidate.size;) {
+      const int64_t limit = vector != vectors.end() ? vector->first : candidate.size;
+      if (start == limit) {
+        const Extent& whole = vector++->second;
+        candidate.pieces.push_back({start, whole.end, Operand::undefined(whole.type)});
+        start = whole.end;
+        continue;
+      }
       int64_t end = start + 1;
-      while (end < candidate.size && end - start < 8 && votes[end] <= 0 && isUsed[end] == isUsed[start] &&
-             (end % 8 != 0 || votes[end] < 0))
+      while (end < limit && end - start < wordSize && votes[end] <= 0 && isUsed[end] == isUsed[start] &&
+             (end % wordSize != 0 || votes[end] < 0))
         end++;
       end = start + static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(end - start)));
       if (isUsed[start] != 0)
@@ -140,7 +177,7 @@ class SlotSplitter {
       start = end;
     }
     for (const Extent& access : candidate.accesses) {
-      if (!isFloat(access.type)) continue;
+      if (!isFloat(access.type) && !isVector(access.type)) continue;
       Piece& piece = *std::ranges::upper_bound(candidate.pieces, access.start, {}, &Piece::end);
       if (piece.start == access.start && piece.end == access.end) piece.value.type = access.type;
     }
@@ -153,12 +190,34 @@ class SlotSplitter {
 
   Operand convert(Operand value, Type type) const {
     if (value.type == type) return value;
-    if (isFloat(value.type)) value = builder_.compute(Bitcast, integerType(bitsOf(value.type)), {value});
-    const Type bits = integerType(bitsOf(type));
-    if (value.type != bits)
-      value = builder_.compute(bitsOf(value.type) < bitsOf(bits) ? ZExt : Trunc, bits, {value});
-    return isFloat(type) ? builder_.compute(Bitcast, type, {value}) : value;
+    if (bitsOf(value.type) != bitsOf(type))
+      value = builder_.resize(builder_.reinterpret(value, integerType(bitsOf(value.type))),
+                              integerType(bitsOf(type)));
+    return builder_.reinterpret(value, type);
   }
+
+  // An access that is long, or that meets a long piece, goes in units that are lanes of them all. The unit's
+  // size is 0 for any other access. Numbering makes shuffles of such lanes again.
+  static int64_t unitOf(std::span<const Piece> pieces, int64_t start, int64_t end) {
+    int64_t distances = end - start;
+    bool isLong = distances > wordSize || !std::has_single_bit(static_cast<uint64_t>(distances));
+    for (const Piece& piece : pieces) {
+      if (!piece.isLong()) continue;
+      isLong = true;
+      distances |= std::abs(start - piece.start) | (piece.end - piece.start);
+    }
+    return isLong ? std::min(distances & -distances, wordSize) : 0;
+  }
+  static Type unitsIn(int64_t size, int64_t unit) {
+    return vectorType(bitsType(unit), static_cast<unsigned>(size / unit));
+  }
+  // The piece as lanes of that type, and the index of the one at `start`.
+  std::pair<Operand, unsigned> laneIn(const Piece& piece, int64_t start, Type lane) const {
+    const auto count = static_cast<unsigned>(piece.end - piece.start) / bytesOf(lane);
+    return {convert(piece.value, vectorType(lane, count)),
+            static_cast<unsigned>(start - piece.start) / bytesOf(lane)};
+  }
+  static Type laneFor(Type type) { return isFloat(type) ? type : bitsType(accessedBytesOf(type)); }
 
   // The bytes that two extents have in common, taken from the value of one and put where the other has them.
   Operand moveBytes(const Piece& from, int64_t start, int64_t end) const {
@@ -173,10 +232,20 @@ class SlotSplitter {
     const Candidate* candidate = candidateOf(place);
     if (candidate == nullptr) return builder_.load(type, address, distance);
     const int64_t start = place.offset + distance;
-    const int64_t end = start + bytesOf(type);
+    const int64_t end = start + accessedBytesOf(type);
+    const std::span<const Piece> pieces = piecesIn(*candidate, start, end);
+    if (pieces[0].start == start && pieces[0].end == end) return convert(pieces[0].value, type);
+    if (const int64_t unit = unitOf(pieces, start, end); unit == end - start) {
+      const auto [lanes, index] = laneIn(pieces[0], start, laneFor(type));
+      return convert(builder_.extract(lanes, index), type);
+    } else if (unit != 0) {
+      std::vector<Operand> units;
+      for (int64_t done = 0; start + done < end; done += unit)
+        units.push_back(read(address, distance + done, bitsType(unit)));
+      return convert(builder_.compute(Build, unitsIn(end - start, unit), units), type);
+    }
     Operand bits;
-    for (const Piece& piece : piecesIn(*candidate, start, end)) {
-      if (piece.start == start && piece.end == end) return convert(piece.value, type);
+    for (const Piece& piece : pieces) {
       const Operand part = moveBytes(piece, start, end);
       bits = bits.isNone() ? part : builder_.binary(Or, bits, part);
     }
@@ -187,10 +256,25 @@ class SlotSplitter {
     const Place place = aliases_.placeOf(address, 0);
     const Candidate* candidate = candidateOf(place);
     if (candidate == nullptr) return builder_.store(address, distance, value);
-    const Piece written{place.offset + distance, place.offset + distance + bytesOf(value.type), value};
-    for (const Piece& piece : piecesIn(*candidate, written.start, written.end)) {
-      const bool isExact = piece.start == written.start && piece.end == written.end;
-      Operand bits = isExact ? value : moveBytes(written, piece.start, piece.end);
+    const Piece written{place.offset + distance, place.offset + distance + accessedBytesOf(value.type),
+                        value};
+    const std::span<const Piece> pieces = piecesIn(*candidate, written.start, written.end);
+    if (pieces[0].start == written.start && pieces[0].end == written.end)
+      return builder_.copy(pieces[0].value, convert(value, pieces[0].value.type));
+    const int64_t size = written.end - written.start;
+    if (const int64_t unit = unitOf(pieces, written.start, written.end); unit == size) {
+      const Operand lane = convert(value, laneFor(value.type));
+      const auto [lanes, index] = laneIn(pieces[0], written.start, lane.type);
+      return builder_.copy(pieces[0].value,
+                           convert(builder_.insert(lanes, lane, index), pieces[0].value.type));
+    } else if (unit != 0) {
+      const Operand units = convert(value, unitsIn(size, unit));
+      for (unsigned i = 0; i < laneCountOf(units.type); i++)
+        write(address, distance + i * unit, builder_.extract(units, i));
+      return;
+    }
+    for (const Piece& piece : pieces) {
+      Operand bits = moveBytes(written, piece.start, piece.end);
       if (piece.start < written.start || piece.end > written.end) {
         const int64_t low = std::max(piece.start, written.start);
         const uint64_t mask =
@@ -208,8 +292,12 @@ class SlotSplitter {
     for (const Piece& piece : piecesIn(*candidateOf(model), model.offset, end)) {
       for (int64_t start = std::max(piece.start, model.offset), stop = std::min(piece.end, end);
            start < stop;) {
-        const auto size = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(stop - start)));
-        const Type type = size == piece.end - piece.start ? piece.value.type : bitsType(size);
+        const bool isWhole = start == piece.start && stop == piece.end;
+        const int64_t size =
+            isWhole ? stop - start
+                    : std::min(wordSize,
+                               static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(stop - start))));
+        const Type type = isWhole ? piece.value.type : bitsType(size);
         write(to, start - model.offset, read(from, start - model.offset, type));
         start += size;
       }

@@ -1,6 +1,7 @@
 // Wegman and Zadeck's sparse conditional constants. An edge is taken if the terminator, as rewritten, has it.
 #include "passes/scalar/constants.h"
 
+#include "isa/portable/builder.h"
 #include "isa/portable/evaluate.h"
 #include "passes/analysis/instructions.h"
 #include "passes/analysis/rounding.h"
@@ -15,9 +16,6 @@ using dataflow::Node;
 constexpr uint32_t mostHopefulVisits = 8;
 
 uint64_t keyOf(BlockId from, BlockId to) { return uint64_t{from.index} << 32 | to.index; }
-Operand plain(const Operand& operand) {
-  return operand.withType(registerTypeOf(operand.type)).withDetail(Operand::noDetail);
-}
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 // Division by a constant is a multiplication by its scaled reciprocal: Granlund and Montgomery, "Division by
 // Invariant Integers using Multiplication", figures 4.2 and 5.2. Up to 32 bits the whole product fits a
-// register.
+// register, but not a lane.
+#include "engine/ir/def_use.h"
 #include "isa/portable/builder.h"
 #include "passes/analysis/instructions.h"
 #include "passes/passes.h"
@@ -30,11 +31,11 @@ struct Reciprocal {
 };
 
 Operand divideUnsigned(const Builder& builder, const Operand& value, uint64_t divisor) {
-  const unsigned width = bitsOf(value.type);
+  const unsigned width = laneBitsOf(value.type);
   const Reciprocal reciprocal(divisor, width, width);
   const auto low = static_cast<int64_t>(zeroExtend(static_cast<int64_t>(reciprocal.multiplier), width));
   const bool fits = reciprocal.multiplier >> width == 0;
-  if (width < 64) {
+  if (isIntegerBelow(value.type, 64)) {
     const Operand wide = builder.compute(ZExt, Type::I64, {value});
     const Operand product = builder.binary(Mul, wide, low);
     const Operand scaled = fits ? product : builder.binary(Add, builder.binary(Shr, product, width), wide);
@@ -48,46 +49,71 @@ Operand divideUnsigned(const Builder& builder, const Operand& value, uint64_t di
 }
 
 Operand divideSigned(const Builder& builder, const Operand& value, uint64_t magnitude, bool isNegative) {
-  const unsigned width = bitsOf(value.type);
+  const unsigned width = laneBitsOf(value.type);
   const Reciprocal reciprocal(magnitude, width, width - 1);
   const auto multiplier = static_cast<int64_t>(reciprocal.multiplier);
   Operand floor;
-  if (width < 64) {
+  if (isIntegerBelow(value.type, 64)) {
     const Operand product = builder.binary(Mul, builder.compute(SExt, Type::I64, {value}), multiplier);
     floor = builder.compute(Trunc, value.type, {builder.binary(Sar, product, width + reciprocal.shift)});
   } else {
     const Operand high = builder.binary(MulHigh, value, multiplier);
-    floor = builder.binary(Sar, multiplier < 0 ? builder.binary(Add, high, value) : high, reciprocal.shift);
+    floor = builder.binary(Sar, signExtend(multiplier, width) < 0 ? builder.binary(Add, high, value) : high,
+                           reciprocal.shift);
   }
   const Operand sign = builder.binary(Sar, value, width - 1);
   return isNegative ? builder.binary(Sub, sign, floor) : builder.binary(Sub, floor, sign);
+}
+
+// A negative dividend is first raised by just under the divisor, to round towards zero.
+Operand divideByPowerOfTwo(const Builder& builder, const Operand& value, uint64_t magnitude,
+                           bool isNegative) {
+  const int64_t width = laneBitsOf(value.type);
+  const int shift = std::countr_zero(magnitude);
+  const Operand bias = builder.binary(Shr, builder.binary(Sar, value, width - 1), width - shift);
+  const Operand quotient = builder.binary(Sar, builder.binary(Add, value, bias), shift);
+  return isNegative ? builder.unary(Neg, quotient) : quotient;
+}
+
+// The immediate in all lanes of a divisor, or none.
+Operand constantIn(const Function& function, const Operand& divisor,
+                   std::optional<Definitions>& definitions) {
+  if (!isVector(divisor.type)) return divisor;
+  if (!definitions) definitions.emplace().compute(function);
+  const InstructionId made = definitions->of(divisor);
+  return made && function[made].opcode == Splat && hasIntegerLanes(divisor.type) ? function.uses(made)[0]
+                                                                                 : Operand();
 }
 
 }  // namespace
 
 void expandDivisions(Function& function, PassContext& context) {
   if (!prepareToOptimize(function, context)) return;
+  std::optional<Definitions> definitions;
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       const Opcode opcode = function[id].opcode;
-      if (!isDivision(opcode) || !function.uses(id)[1].isImmediate()) continue;
+      if (!isDivision(opcode)) continue;
       const Operand value = function.uses(id)[0];
-      const Operand divisor = function.uses(id)[1];
-      if (value.type != Type::I64 && (isIntegerBelow(value.type, 8) || !isIntegerUpTo(value.type, 32)))
+      const Operand divisor = constantIn(function, function.uses(id)[1], definitions);
+      if (!divisor.isImmediate() || (divisor.type != Type::I64 &&
+                                     (isIntegerBelow(divisor.type, 8) || !isIntegerUpTo(divisor.type, 32))))
         continue;
       const bool isSigned = opcode == Div || opcode == Rem;
       const bool isNegative = isSigned && divisor.value < 0;
-      const uint64_t magnitude =
-          isNegative ? -static_cast<uint64_t>(divisor.value) : zeroExtend(divisor.value, bitsOf(value.type));
-      // Selection has shifts for the powers of two.
-      if (magnitude == 0 || std::has_single_bit(magnitude) || !value.isRegister() ||
+      const uint64_t magnitude = isNegative ? -static_cast<uint64_t>(divisor.value)
+                                            : zeroExtend(divisor.value, bitsOf(divisor.type));
+      // Numbering and selection have shifts for the other powers of two.
+      const bool isPowerOfTwo = std::has_single_bit(magnitude);
+      if (magnitude < 2 || (isPowerOfTwo && !(isSigned && isVector(value.type))) || !value.isRegister() ||
           !context.mayRewrite(function, id))
         continue;
       const Builder builder{{&function, block, id, function[id].location}};
-      Operand result = isSigned ? divideSigned(builder, value, magnitude, isNegative)
-                                : divideUnsigned(builder, value, magnitude);
+      Operand result = isPowerOfTwo ? divideByPowerOfTwo(builder, value, magnitude, isNegative)
+                       : isSigned   ? divideSigned(builder, value, magnitude, isNegative)
+                                    : divideUnsigned(builder, value, magnitude);
       if (opcode == Rem || opcode == URem)
-        result = builder.binary(Sub, value, builder.binary(Mul, result, divisor));
+        result = builder.binary(Sub, value, builder.binary(Mul, result, divisor.value));
       builder.copy(Operand(function.defs(id)[0]), result);
       function.remove(block, id);
     }

@@ -8,6 +8,7 @@
 #include "passes/scalar/numbering/constant_memory.h"
 #include "passes/scalar/numbering/memory_states.h"
 #include "passes/scalar/numbering/value_table.h"
+#include "passes/vector/vector_table.h"
 
 namespace usm::passes {
 namespace {
@@ -28,6 +29,7 @@ class ValueNumberer {
     graph_ = &context.workspace.controlFlow(function);
     dominators_ = &context.workspace.dominators(function);
     table_.reset(function, context.workspace);
+    vectors_.reset(table_);
     memory_.reset(function, table_.aliases, context.workspace);
     replacements_.reset(function);
     orderBlocks();
@@ -115,7 +117,8 @@ class ValueNumberer {
         use.replaceValue(known);
     }
     table_.moveTo(block_, id);
-    if (isArithmetic(opcode)) return visitArithmetic(id);
+    if (isArithmetic(opcode))
+      return function_->mayHaveVectors && hasVector(id) ? visitVector(id) : visitArithmetic(id);
     if (isChecked(opcode)) return visitChecked(id);
     if (isConditionalJump(opcode) || opcode == Switch) return visitBranch(id);
     if (opcode == Call && expandLibraryCall(id)) return;
@@ -127,6 +130,7 @@ class ValueNumberer {
       case Store: return visitStore(id);
       case Blit: return visitBlit(id);
       default:
+        if (isComputation(*function_, id)) return visitVector(id);
         if (table_.aliases.writesMemory(id)) memory_.noteWrite(id);
     }
   }
@@ -152,10 +156,24 @@ class ValueNumberer {
     if (!replace(id, only) && !isSome) table_.setPossibleBits(result, bits);
   }
 
+  uint32_t roundingModeOf(InstructionId id) {
+    return readsRoundingMode(*function_, id) ? memory_.lastChangeOf({.isRoundingMode = true}).index : 0;
+  }
+
+  bool hasVector(InstructionId arithmetic) const {
+    return isVector(function_->defs(arithmetic)[0].type) || isVector(function_->uses(arithmetic)[0].type);
+  }
+
+  // The rules for vectors know nothing of wrapping, so an equal instruction may stand in for one that
+  // promises less.
+  void visitVector(InstructionId id) {
+    (*function_)[id].flags &= ~Instruction::NoSignedWrap;
+    replace(id, vectors_.equalOf(id, roundingModeOf(id)));
+  }
+
   void visitArithmetic(InstructionId id) {
     Expression written = table_.expressionOf(id);
-    if (readsRoundingMode(*function_, id))
-      written.roundingMode = memory_.lastChangeOf({.isRoundingMode = true}).index;
+    written.roundingMode = roundingModeOf(id);
     Expression expression = written;
     Operand same = simplify(expression, table_);
     if (same.isNone()) same = table_.find(expression);
@@ -214,6 +232,7 @@ class ValueNumberer {
   // The part of a stored value that a load reads.
   Operand extract(Operand value, uint64_t byteOffset, Type type) {
     if (value.type == type) return value;
+    if (isVector(value.type) || isVector(type)) return vectors_.partOf(value, byteOffset, type);
     if (!isComputable(value.type) || bitsOf(value.type) < 8 * byteOffset + bitsOf(type)) return {};
     if (isFloat(value.type)) value = table_.make({Bitcast, integerType(bitsOf(value.type)), {value}});
     value = table_.make(
@@ -222,11 +241,24 @@ class ValueNumberer {
     return isFloat(type) ? table_.make({Bitcast, type, {value}}) : value;
   }
 
+  Operand readConstantVector(Place place, Type type) {
+    if (isMask(type) || laneCountOf(type) > mostFollowedLanes) return {};
+    VectorExpression constant{Build, type};
+    for (place.size = bytesOf(laneTypeOf(type)); constant.uses.size() < laneCountOf(type);
+         place.offset += static_cast<int64_t>(place.size)) {
+      constant.uses.push_back(readConstantMemory(function_->module(), place, laneTypeOf(type)));
+      if (!constant.uses.back().isImmediate()) return {};
+    }
+    return vectors_.make(constant);
+  }
+
   void visitLoad(InstructionId id) {
     const Operand result = function_->defs(id)[0];
-    if (function_->isVolatile(id) || !isComputable(result.type)) return;
+    if (function_->isVolatile(id) || (!isComputable(result.type) && !isVector(result.type))) return;
     const Place place = table_.aliases.placeOf(id);
-    if (replace(id, readConstantMemory(function_->module(), place, result.type))) return;
+    if (replace(id, isVector(result.type) ? readConstantVector(place, result.type)
+                                          : readConstantMemory(function_->module(), place, result.type)))
+      return;
     const MemoryStateId state = memory_.lastChangeOf(place);
     const Expression contents = contentsOf(place, result.type, state);
     Operand same = table_.find(contents);
@@ -309,6 +341,7 @@ class ValueNumberer {
   const ControlFlowGraph* graph_ = nullptr;
   const DominatorTree* dominators_ = nullptr;
   ValueTable table_;
+  VectorTable vectors_;
   MemoryStates memory_;
   Replacements replacements_;
   IdVector<BlockId, BlockState> blocks_;

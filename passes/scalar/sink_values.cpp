@@ -63,7 +63,7 @@ class Sinker {
     const Opcode opcode = (*function_)[id].opcode;
     // The rounding mode counts as memory.
     const bool isLoad = (opcode == Load && !function_->isVolatile(id)) || readsRoundingMode(*function_, id);
-    if (isLoad ? isBeforeWrite : !isArithmetic(opcode)) return block;
+    if (isLoad ? isBeforeWrite : !isComputation(*function_, id)) return block;
     const Value& value = values_[function_->defs(id)[0].reg()];
     if (!value.readIn || value.isSpread ||
         (*frequencies_)[value.readIn] > mostShareAfterSinking * (*frequencies_)[block])

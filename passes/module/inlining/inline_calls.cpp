@@ -69,7 +69,7 @@ bool isFree(const Function& function, InstructionId id) {
   const Opcode opcode = function[id].opcode;
   return core::owns(opcode) || opcode == Jump || opcode == Ret || opcode == Trunc || opcode == ZExt ||
          opcode == StackSlot || isComparison(opcode) || opcode == Freeze || isLifetimeMarker(opcode) ||
-         isQuery(opcode) ||
+         isQuery(opcode) || (opcode == Bitcast && isVector(function.uses(id)[0].type)) ||
          (opcode == Add && function.uses(id)[1].isImmediate() && function.uses(id)[1].type == Type::I64);
 }
 
@@ -100,7 +100,9 @@ void measure(const Function& function, Workspace& workspace, Profile& profile) {
       const Opcode opcode = function[id].opcode;
       profile.weight += copyWeightOf(function[id]);
       if (!isFree(function, id))
-        profile.size += opcode == Call ? 1 + function[id].useCount : copyWeightOf(function[id]);
+        profile.size += opcode == Call      ? 1 + function[id].useCount
+                        : isOnLanes(opcode) ? 1
+                                            : copyWeightOf(function[id]);
       if (opcode == StackSlot)
         profile.slotBytes += std::min<uint64_t>(function.uses(id)[0].value, UINT32_MAX);
       profile.canBeInlined &= !movesStack(opcode) || symbol.inlining == Inlining::Always;

@@ -102,7 +102,7 @@ bool ProgramAnalysis::Traversal::visitAccess(InstructionId id) {
   const auto uses = function_->uses(id);
   const Operand& moved = instruction.opcode == Store ? uses[1] : function_->defs(id)[0];
   if (bytesOf(moved.type) > wordSize) return false;
-  const auto size = static_cast<uint8_t>(readsField ? wordSize : bytesOf(moved.type));
+  const auto size = static_cast<uint8_t>(readsField ? wordSize : accessedBytesOf(moved.type));
   const NodeId address = valueOf(uses[0]);
   const NodeId value = valueOf(moved);
   if (instruction.opcode == Store) {

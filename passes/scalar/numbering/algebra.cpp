@@ -67,7 +67,8 @@ class Algebra {
   }
 
   void orderOperands() {
-    const bool commutes = it_.opcode == Add || it_.opcode == Mul || isBitwise(it_.opcode);
+    const bool commutes = it_.opcode == Add || it_.opcode == Mul || isBitwise(it_.opcode) ||
+                          isAnyOf(it_.opcode, Min, Max, UMin, UMax);
     const auto rank = [](const Operand& it) {
       return std::pair(it.isImmediate() ? 2 : it.isSymbol() ? 1 : 0, it.id);
     };
@@ -80,7 +81,7 @@ class Algebra {
     const bool undoes = (it_.opcode == left_.opcode && (it_.opcode == Bitcast || it_.opcode == Neg)) ||
                         (it_.opcode == FTrunc && left_.opcode == FExt &&
                          !table_.function().symbol().options.hasDynamicRounding);
-    if (undoes) return left_[0];
+    if (undoes && left_[0].type == type_) return left_[0];
     if (it_.opcode == UToF && isNatural(a_)) it_.opcode = SToF;
     if (it_.opcode != Div || !b_.isImmediate()) return {};
     // Only a normal power of two has an exact reciprocal.
@@ -112,6 +113,11 @@ class Algebra {
       case Shr:
       case Sar:
       case Rotl: return shift();
+      case Rotr:
+        return b_.isImmediate()
+                   ? table_.make(
+                         {Rotl, type_, {a_, Operand::immediate(Type::I32, wrapped(width_ - bits_ % width_))}})
+                   : Operand();
       case Neg:
         if (left_.opcode == Sub) return make(Sub, left_[1], left_[0]);
         [[fallthrough]];

@@ -110,6 +110,10 @@ uint64_t ValueTable::possibleBits(const Expression& expression) const {
       return static_cast<uint64_t>(signExtend(static_cast<int64_t>(a), bitsOf(expression[0].type))) & all;
     case ZExt:
     case Trunc: return a & all;
+    case UMin: return between(0, std::min(top(a), top(b)));
+    case Min:
+    case Max:
+    case UMax: return a | b;
     case Select: return b | possibleBits(expression[2]);
     case Clz:
     case Ctz:

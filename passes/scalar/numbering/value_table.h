@@ -45,6 +45,11 @@ class ValueTable {
   void add(const Expression& expression, const Operand& value);
   // The expression, simplified, and computed before the instruction at hand if it has to be.
   Operand make(Expression expression);
+  // Whether the register has been assigned on every path to there.
+  bool isAvailable(const Operand& reg) const {
+    return dominators_->dominates(definitions.blockOf(reg.reg()), at_.block);
+  }
+  Operand addTemporary(Type type) { return function_->addTemporary(type); }
   // Adds any instruction there.
   InstructionId insert(Opcode opcode, OperandList defs, OperandList uses);
 
