@@ -1,8 +1,7 @@
 #include "engine/plugin/target_parts.h"
 #include "isa/aarch64/atomics.h"
 #include "isa/aarch64/convention.h"
-#include "isa/aarch64/emit.h"
-#include "isa/portable/selection/selector.h"
+#include "isa/aarch64/selector.h"
 
 namespace usm::aarch64 {
 namespace {
@@ -45,12 +44,6 @@ bool isZero(const Operand& operand) { return operand.isImmediate() && operand.va
 int64_t negated(int64_t value) { return static_cast<int64_t>(-static_cast<uint64_t>(value)); }
 bool isExtension(const Node& node) { return node.opcode == SExt || node.opcode == ZExt; }
 
-struct Address {
-  Operand base;
-  Operand index;
-  Indexing indexing = Indexing::Whole;
-};
-
 struct Index {
   Operand value;
   int64_t scale = 1;
@@ -65,7 +58,7 @@ struct Source {
   int64_t amount = 0;
 };
 
-class ArmSelector final : public Selector {
+class ScalarSelector final : public ArmSelector {
  protected:
   void materialize(const Operand& target, const Operand& constant) override {
     if (constant.isImmediate()) return materializeNumber(target, constant);
@@ -111,16 +104,7 @@ class ArmSelector final : public Selector {
   }
 
  private:
-  Operand compute(size_t row, Type type, OperandList uses) const {
-    const Operand result = temporary(type);
-    emit(row, {result}, uses);
-    return result;
-  }
   Operand pageOf(const Operand& symbol) const { return compute(rowFor(Op::Adrp), Type::I64, {symbol}); }
-  // For a field in which register 31 is the zero register.
-  Operand useOrZero(const Operand& value) {
-    return isZero(value) && isInteger(value.type) ? Operand::machine(Zero) : use(value);
-  }
 
   // A load from the pool is two instructions. Building a float takes one for each of these, and a move.
   static int nonzeroHalvesOf(int64_t bits) {
@@ -352,8 +336,7 @@ class ArmSelector final : public Selector {
     return floatConditions[comparison];
   }
 
-  // Sets the flags, and gives the code under which the condition holds.
-  Cc compare(const Condition& condition) {
+  Cc compare(const Condition& condition) override {
     if (const auto test = flagTestOf(condition)) return conditionFor(*test);
     if (isFloat(condition.left.type)) return compareFloats(condition);
     if (const auto denied = deniedFloatCondition(condition)) return !compareFloats(*denied);
@@ -401,7 +384,7 @@ class ArmSelector final : public Selector {
     return {node[0], scale, node.opcode == SExt ? Indexing::Sxtw : Indexing::Uxtw};
   }
 
-  Address addressOf(const Operand& value, Size size) {
+  Address addressOf(const Operand& value, Size size) override {
     const Sum sum = sumOf(value);
     if (sum.base.isSlot() && sum.base.value == 0 && fitsSigned(sum.offset, nearOffsetBits))
       return {sum.base.withValue(sum.offset)};
@@ -538,7 +521,7 @@ class ArmSelector final : public Selector {
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
-  context.workspace.scratch<ArmSelector>().run(
+  context.workspace.scratch<ScalarSelector>().run(
       function, {&registerFile(), &callingConvention(), nullptr, atomicSupportFor}, context);
 }
 
