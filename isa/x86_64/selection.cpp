@@ -4,11 +4,11 @@
 #include "engine/frame/frame_options.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/portable/atomics.h"
-#include "isa/portable/selection/selector.h"
 #include "isa/x86_64/atomics.h"
 #include "isa/x86_64/convention.h"
 #include "isa/x86_64/emit.h"
 #include "isa/x86_64/expansions.h"
+#include "isa/x86_64/selector.h"
 #include "isa/x86_64/x87.h"
 
 namespace usm::x86_64 {
@@ -30,14 +30,7 @@ bool isShortImmediate(const Operand& operand) {
   return operand.isImmediate() && isInteger(operand.type) && fitsSigned(operand.value, 32);
 }
 
-// A second operand, ready to be emitted.
-struct Source {
-  Shape shape;
-  Operand first;
-  Operand index;
-};
-
-class X86Selector final : public Selector {
+class ScalarSelector final : public X86Selector {
  protected:
   void prepare(Function& /*lowered*/) override {
     x87_ = {};
@@ -143,7 +136,7 @@ class X86Selector final : public Selector {
             use(index).withValue(index.isRegister() && index.value != 0 ? index.value : 1)};
   }
 
-  Address addressOf(const Operand& value) {
+  Address addressOf(const Operand& value) override {
     const Sum sum = sumOf(value);
     if (isNear(sum.base) && sum.base.value == 0 && fitsSigned(sum.offset, 24))
       return {sum.base.withValue(sum.offset), noIndex};
@@ -154,7 +147,7 @@ class X86Selector final : public Selector {
     return {use(sum.base).withValue(sum.offset), noIndex};
   }
 
-  Source inRegisterOrMemory(const Operand& value) {
+  Source inRegisterOrMemory(const Operand& value) override {
     if (value.isImmediate() && isFloat(value.type)) return {Shape::RM, value, noIndex};
     if (const Node load = foldableLoad(value)) {
       const Address address = addressOf(load[0]);
@@ -180,8 +173,6 @@ class X86Selector final : public Selector {
     if (!after.isNone()) uses[count++] = after;
     emit(rowFor(op, size, source.shape), defs, std::span<const Operand>(uses.data(), count));
   }
-
-  bool endsHere(const Operand& value) const { return hasOneUse(value) && localDefinitionOf(value); }
 
   void selectTwoAddress(Op op, const Node& node) {
     Operand left = node[0];
@@ -416,7 +407,7 @@ class X86Selector final : public Selector {
   }
 
   // Sets the flags, and gives the code under which the condition holds.
-  Cc compare(const Condition& condition) {
+  Cc compare(const Condition& condition) override {
     if (const auto test = flagTestOf(condition)) return conditionFor(*test);
     return isFloat(condition.left.type) ? compareFloats(condition) : compareIntegers(condition);
   }
@@ -629,7 +620,7 @@ class X86Selector final : public Selector {
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
-  context.workspace.scratch<X86Selector>().run(
+  context.workspace.scratch<ScalarSelector>().run(
       function, {&registerFile(), &callingConvention(), expand, atomicSupportFor}, context);
 }
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "isa/portable/selection/selector.h"
+#include "isa/x86_64/emit.h"
+
+namespace usm::x86_64 {
+
+// A second operand, ready to be emitted.
+struct Source {
+  Shape shape;
+  Operand first;
+  Operand index;
+};
+
+// The selector, as the patterns in other files see it. selection.cpp has the baseline's scalar patterns.
+class X86Selector : public portable::Selector {
+ public:
+  using Selector::conditionOf, Selector::sumOf;
+  using Selector::definitionOf, Selector::foldableLoad, Selector::hasOneUse, Selector::localDefinitionOf;
+  using Selector::emit, Selector::emitCopy, Selector::refuse, Selector::temporary, Selector::use;
+  using Selector::function, Selector::inserter, Selector::isDemanded, Selector::machine, Selector::optimizes;
+  using Selector::symbolOf;
+
+  // Whether the instruction that is being selected is the only one to read it.
+  bool endsHere(const Operand& value) const { return hasOneUse(value) && localDefinitionOf(value); }
+
+  virtual Address addressOf(const Operand& value) = 0;
+  // Of a scalar. It is in memory if it is a float constant or a load that folds.
+  virtual Source inRegisterOrMemory(const Operand& value) = 0;
+  // Sets the flags, and gives the code under which the condition holds.
+  virtual Cc compare(const portable::Condition& condition) = 0;
+};
+
+}  // namespace usm::x86_64
