@@ -4,6 +4,8 @@
 
 #include "driver/job.h"
 #include "driver/targets.h"
+#include "engine/plugin/cpu_names.h"
+#include "engine/plugin/target.h"
 
 namespace usm::library {
 namespace {
@@ -40,6 +42,11 @@ void Context::setOption(std::string_view name, std::string_view value) {
   if (name == "target") {
     if (!value.empty()) requireTarget(*newRegistry(options), value);
     options.target = value;
+  } else if (name == "cpu") {
+    const std::unique_ptr<Registry> registry = newRegistry(options);
+    const Isa& isa = requireTarget(*registry, options.target.empty() ? hostTarget() : options.target);
+    if (!value.empty()) parseCpu(isa, value, isa.target->architecture == hostTarget());
+    options.cpu = value;
   } else if (name == "optimize") {
     options.optimizes = choose(name, value, "2");
   } else if (name == "debug") {

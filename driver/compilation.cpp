@@ -26,10 +26,9 @@ void locatingErrors(const Job& job, Work work) {
 
 Compilation::Compilation(const Source& source, Product product, const Options& options, bool runsInMemory,
                          Clock::time_point start)
-    : job(source, product, options), source_(source) {
+    : job(source, product, options, runsInMemory), source_(source) {
   if (options.collectStatistics && options.report)
     statistics_.emplace(job.pipeline).index = Clock::now() - start;
-  job.pipeline.runsInMemory = runsInMemory;
   locatingErrors(job, [&] { runModuleStages(job, statistics_ ? &*statistics_ : nullptr); });
 }
 

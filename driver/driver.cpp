@@ -6,6 +6,7 @@
 #include "driver/compilation.h"
 #include "driver/errors.h"
 #include "driver/program_parts.h"
+#include "engine/plugin/cpu_names.h"
 #include "engine/plugin/target.h"
 #include "object/file_formats.h"
 
@@ -22,17 +23,17 @@ std::unique_ptr<LoadedCode> loadAs(LoadedCode::Role role, const Source& source, 
   if (!options.target.empty()) requireHost(options.target);
   Compilation compilation(source, Product::Object, options, true);
   requireHost(compilation.job.machine().isa().name);
+  if (const std::string lacking = featuresLackedByHost(compilation.job.machine()); !lacking.empty())
+    refuseCall("code for the CPU '{}' cannot run on this machine, which lacks {}", options.cpu, lacking);
 
   auto code = std::make_unique<LoadedCode>(compilation.encode(), options, role);
   compilation.reportStatistics();
   return code;
 }
 
-std::string featuresOf(const TargetMachine& machine) {
+std::string levelsOf(const Cpus& cpus) {
   std::vector<std::string_view> names;
-  for (size_t i = 0; i < machine.target().features.size(); i++) {
-    if (machine.has(i)) names.push_back(machine.target().features[i].name);
-  }
+  for (const NamedFeatures& level : cpus.levels) names.push_back(level.names);
   return fmt::format("{}", fmt::join(names, " "));
 }
 
@@ -72,7 +73,9 @@ Result<Catalog> listCatalog(const Options& options) {
     for (const Isa& isa : registry->isas()) {
       if (isa.target == nullptr) continue;
       catalog.targets.emplace_back(isa.name);
-      catalog.features.push_back({std::string(isa.name), featuresOf(TargetMachine(isa))});
+      const Cpus& cpus = *isa.target->cpus;
+      catalog.cpus.push_back({std::string(isa.name), levelsOf(cpus)});
+      catalog.features.push_back({std::string(isa.name), spellFeatures(cpus, ~withImplied(cpus, 0), " ")});
     }
     for (const Dialect& dialect : registry->dialects()) catalog.dialects.emplace_back(dialect.name);
     for (const Pass& pass : registry->passes()) {

@@ -25,8 +25,10 @@ enum class DebugInfo : uint8_t {
 };
 
 struct Options {
-  std::string language;                  // "usm", "qbe", "llvm" or "asm"; empty: by the source's suffix
-  std::string target;                    // empty: the one that the input names, else the host
+  std::string language;  // "usm", "qbe", "llvm" or "asm"; empty: by the source's suffix
+  std::string target;    // empty: the one that the input names, else the host
+  // NAME[,+feature,-feature...]; empty: the target's baseline, or this machine for code in memory
+  std::string cpu;
   std::string passes;                    // as in "a,b(option=value),phase"
   bool optimizes = false;                // -O2 rather than -O0
   std::optional<uint64_t> fuel;          // how many rewrites the optimiser may make
@@ -92,7 +94,8 @@ struct Catalog {
     std::string summary;
   };
   std::vector<std::string> targets;
-  std::vector<Entry> features;  // of each target, those that its code may use
+  std::vector<Entry> cpus;      // of each target, its levels
+  std::vector<Entry> features;  // of each target, those that a CPU may add to its baseline
   std::vector<std::string> dialects;
   std::vector<Entry> passes;
   std::vector<Entry> phases;

@@ -10,6 +10,7 @@
 #include "driver/targets.h"
 #include "driver/workbench.h"
 #include "engine/code/runtime_symbols.h"
+#include "engine/plugin/cpu_names.h"
 #include "formats/llvm/text/reader.h"
 #include "formats/qbe/reader.h"
 #include "formats/usm/printer.h"
@@ -69,14 +70,26 @@ std::shared_ptr<Registry> registryFor(const Options& options) {
   return options.workbench->registry;
 }
 
+bool isForHost(const Isa& hardware) { return hardware.target->architecture == hostTarget(); }
+
+TargetMachine machineFor(const Isa& hardware, const Options& options, bool runsInMemory) {
+  std::string cpu = options.cpu;
+  const bool namesNone = cpu.empty() || cpu.starts_with('+') || cpu.starts_with('-');
+  if (namesNone && runsInMemory && isForHost(hardware)) cpu = fmt::format("{},{}", hostCpu, cpu);
+  FeatureSet features = 0;
+  if (!cpu.empty()) blameCall([&] { features = parseCpu(hardware, cpu, isForHost(hardware)); });
+  return TargetMachine(hardware, features);
+}
+
 // A target that the options name may have any name, if it is for the triple's architecture.
-TargetMachine machineFor(const llvm::Triple& triple, Registry& registry, const Options& options) {
+TargetMachine machineFor(const llvm::Triple& triple, Registry& registry, const Options& options,
+                         bool runsInMemory) {
   const bool followsTriple = options.target.empty() && !triple.text.empty();
   const Isa& isa = followsTriple
                        ? registry.requireIsa(triple.architecture(), triple.location)
                        : requireTarget(registry, options.target.empty() ? hostTarget() : options.target);
   if (isa.target == nullptr) fail(triple.location, "'{}' is not a hardware target", isa.name);
-  const TargetMachine machine(isa);
+  const TargetMachine machine = machineFor(isa, options, runsInMemory);
   triple.checkSystem(machine);
   if (!triple.text.empty() && triple.architecture() != isa.target->architecture)
     refuseCall("the input is for {}, but the target is {}", triple.architecture(), isa.name);
@@ -139,16 +152,21 @@ std::unique_ptr<Registry> newRegistry(const Options& options) {
   return registry;
 }
 
-Job::Job(const Source& source, Product product, const Options& jobOptions)
+std::string featuresLackedByHost(const TargetMachine& machine) {
+  return spellFeatures(machine.cpus(), machine.features() & ~parseCpu(machine.isa(), hostCpu, true), ", ");
+}
+
+Job::Job(const Source& source, Product product, const Options& jobOptions, bool runsInMemory)
     : options(jobOptions),
       registry(registryFor(options)),
       module(source.text(), registry->isas().front(), registry->rows()) {
+  pipeline.runsInMemory = runsInMemory;
   module.sourceName = source.name();
   module.mayBeOptimized = !isCode(product) || options.optimizes || !options.passes.empty();
   index(source);
   module.avoidsMemcpy = options.mayLackCLibrary && !module.find(runtime::copyMemory);
   if (isCode(product) && options.debugInfo != DebugInfo::None) mapSource(source);
-  chooseTarget(isCode(product));
+  chooseTarget(isCode(product) || !options.cpu.empty() || !module.cpus.empty());
   planPasses(product);
   chooseTarget(pipeline.needsTarget());
   if (pipeline.needsTarget()) runtime::declare(module, pipeline.machine->target());
@@ -171,8 +189,9 @@ void Job::index(const Source& source) {
     return;
   }
   if (language == "llvm") {
-    reader = llvm::indexModule(
-        module, [&](const llvm::Triple& triple) { return machineFor(triple, *registry, options); });
+    reader = llvm::indexModule(module, [&](const llvm::Triple& triple) {
+      return machineFor(triple, *registry, options, pipeline.runsInMemory);
+    });
     return;
   }
   if (language == "qbe") {
@@ -206,19 +225,25 @@ void Job::chooseTarget(bool isNeeded) {
     if (!options.target.empty() && options.target != module.isa->name) {
       refuseCall("the input holds code for {}, but the target is {}", module.isa->name, options.target);
     }
-    pipeline.machine.emplace(*module.isa);
+    chooseMachine(*module.isa);
   } else if (!options.target.empty()) {
     if (!module.targetName.empty() && options.target != module.targetName) {
       refuseCall("the input is for {}, but the target is {}", module.targetName, options.target);
     }
-    pipeline.machine.emplace(requireTarget(*registry, options.target));
+    chooseMachine(requireTarget(*registry, options.target));
   } else if (isNeeded && module.targetName.empty()) {
-    pipeline.machine.emplace(requireTarget(*registry, hostTarget()));
+    chooseMachine(requireTarget(*registry, hostTarget()));
   } else if (isNeeded) {
     const Isa& isa = registry->requireIsa(module.targetName, module.targetLocation);
     if (isa.target == nullptr) fail(module.targetLocation, "'{}' is not a hardware target", isa.name);
-    pipeline.machine.emplace(isa);
+    chooseMachine(isa);
   }
+}
+
+void Job::chooseMachine(const Isa& hardware) {
+  pipeline.machine = machineFor(hardware, options, pipeline.runsInMemory);
+  for (NamedCpu& cpu : module.cpus)
+    cpu.features = parseCpu(hardware, cpu.text, isForHost(hardware), cpu.location);
 }
 
 void Job::planPasses(Product product) {

@@ -13,11 +13,13 @@ bool hasLanguageSuffix(std::string_view name);
 std::string pluginDirectoryFor(const Options& options);
 // The portable ISA, the standard passes and the plugins that `options` names.
 std::unique_ptr<Registry> newRegistry(const Options& options);
+// The names of those features of a machine for the host's target that the host lacks. Empty if it has all.
+std::string featuresLackedByHost(const TargetMachine& machine);
 
 // An indexed input, with the target and the passes that its functions are to go through.
 class Job {
  public:
-  Job(const Source& source, Product product, const Options& jobOptions);
+  Job(const Source& source, Product product, const Options& jobOptions, bool runsInMemory = false);
 
   const TargetMachine& machine() const { return pipeline.machine.value(); }
   const Target& target() const { return machine().target(); }
@@ -39,6 +41,7 @@ class Job {
   void index(const Source& source);
   void mapSource(const Source& source);
   void chooseTarget(bool isNeeded);
+  void chooseMachine(const Isa& hardware);
   void planPasses(Product product);
   void planDialects(Product product);
   void planReaper();

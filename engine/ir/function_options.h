@@ -16,6 +16,8 @@ enum class When : uint8_t { Never, IfCalling, Always };
 struct FunctionOptions {
   static constexpr uint32_t stackAlignmentLimit = 256;
 
+  uint16_t cpu = 0;  // for Module::cpuOf; 0 if the function names none
+
   // Instruction selection carries these out.
   StackProtection stackProtection = StackProtection::None;
   // If not 0: on entry the stack pointer is only aligned to 8 bytes, and at calls it is aligned to this.

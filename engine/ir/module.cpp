@@ -72,6 +72,15 @@ SymbolId Module::intern(std::string_view name, Location location) {
   return entry->second;
 }
 
+uint16_t Module::internCpu(std::string_view text, Location location) {
+  // Real programs name a handful, so they are searched in turn. The limit keeps that time linear.
+  constexpr size_t cpuLimit = 1024;
+  const size_t index = static_cast<size_t>(std::ranges::find(cpus, text, &NamedCpu::text) - cpus.begin());
+  if (index == cpuLimit) fail(location, "the functions of a module may name at most {} CPUs", cpuLimit);
+  if (index == cpus.size()) cpus.push_back({text, location});
+  return static_cast<uint16_t>(index + 1);
+}
+
 SymbolId Module::find(std::string_view name) const {
   const auto entry = symbolIndex_->ids.find(name);
   return entry == symbolIndex_->ids.end() ? SymbolId() : entry->second;

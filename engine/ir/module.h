@@ -133,6 +133,13 @@ struct FunctionDefinition {
   uint32_t sourceOffset = 0;  // where its reader resumes
 };
 
+// A processor that some functions say that they are for.
+struct NamedCpu {
+  std::string_view text;  // as for --cpu
+  Location location;
+  uint64_t features = 0;  // a FeatureSet, once the target is known
+};
+
 // Everything but function bodies. A reader fills it before any body is read; from then on only the
 // type table changes, but in a pass over the whole module, so threads share it freely.
 class Module {
@@ -153,6 +160,9 @@ class Module {
   bool namesSetjmpFamily() const { return namesSetjmpFamily_; }
   // Stores text that does not stand in the source, such as a name with its escapes undone.
   std::string_view keep(std::string text) { return keptText_.emplace_back(std::move(text)); }
+  // Gives the value for FunctionOptions::cpu. The text must outlive the module.
+  uint16_t internCpu(std::string_view text, Location location);
+  const NamedCpu& cpuOf(const FunctionOptions& options) const { return cpus[options.cpu - 1U]; }
 
   std::string_view source;
   std::string_view sourceName;
@@ -175,6 +185,7 @@ class Module {
   std::vector<Data> data;
   std::vector<Alias> aliases;
   std::vector<FunctionDefinition> functions;
+  std::vector<NamedCpu> cpus;
 
  private:
   struct SymbolIndex;

@@ -193,8 +193,11 @@ void Pipeline::run(Function& function, Workspace& workspace, std::span<StageStat
                    size_t first, size_t end) const {
   if (observer && first == 0) observer(function, nullptr);
   if (verifies && first == 0) verifyAfter(nullptr, function, workspace);
+  std::optional<TargetMachine> own;
+  if (machine) own = machine->forFunction(function.module(), function.symbol().options);
   for (size_t i = first; i < std::min(end, steps_.size()); i++) {
     PassContext context = contextFor(i, workspace);
+    if (own) context.machine = &*own;
     StageStatistics::Clock::time_point start;
     if (!statistics.empty()) start = StageStatistics::Clock::now();
     steps_[i].pass->run(function, context);

@@ -97,7 +97,8 @@ const Isa& Registry::addIsa(Isa isa) {
   if (const Target* const target = isa.target) {
     if (target->architecture.empty() || target->platforms.empty())
       fail({}, "the target '{}' lacks an architecture or a platform", isa.name);
-    if (target->features.size() > 64) fail({}, "the target '{}' has more than 64 features", isa.name);
+    if (target->cpus == nullptr) fail({}, "the target '{}' does not describe its CPUs", isa.name);
+    if (target->cpus->features.size() > 64) fail({}, "the target '{}' has more than 64 features", isa.name);
   }
   isa.firstOpcode = static_cast<Opcode>(rows_.size());
   for (const OpcodeRow& row : isa.rows) rows_.push_back(&row);

@@ -29,7 +29,6 @@ struct Target {
   // The hardware's name in a GNU triple and after `qemu-`. It stays when the target is renamed.
   std::string_view architecture;
   std::string_view debianArchitecture;  // as in libc6-dev-NAME-cross; empty if Debian lacks it
-  std::span<const CpuFeature> features;
   std::span<const Platform> platforms;  // the first is the default
   size_t jumpRow = 0;                   // as Isa::jumpRow
   // The words that may follow a symbol in machine code, as in `@x :got`, by Operand::detail.
@@ -43,6 +42,7 @@ struct Target {
 
   // The parts, which target_plugin.h fills in.
 
+  const Cpus* cpus = nullptr;
   const RegisterFile& (*registerFile)() = nullptr;
   const ObjectFormat& (*objectFormat)() = nullptr;
   // Whether operands that have the kinds and banks of the row's roles can also be encoded.

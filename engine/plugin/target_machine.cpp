@@ -1,30 +1,35 @@
 #include "engine/plugin/target_machine.h"
 
+#include "engine/plugin/cpu_names.h"
 #include "engine/plugin/target.h"
 
 namespace usm {
 
-NativeOperations& NativeOperations::operator|=(const NativeOperations& more) {
-  rotates |= more.rotates;
-  swapsBytes |= more.swapsBytes;
-  countsZeros |= more.countsZeros;
-  fusesMultiplyAdd |= more.fusesMultiplyAdd;
-  checkedSums |= more.checkedSums;
-  checkedProducts |= more.checkedProducts;
-  multipliesWhole |= more.multipliesWhole;
-  return *this;
+TargetMachine::TargetMachine(const Isa& hardware, FeatureSet more)
+    : isa_(&hardware), platform_(&hardware.target->platforms.front()) {
+  features_ = withImplied(cpus(), more);
+  for (size_t i = 0; i < cpus().features.size(); i++) {
+    if (cpus().features[i].changesConvention) ofConvention_ |= featureSet(i);
+  }
+  keepsConvention_ = ~withDependants(cpus(), ofConvention_);
 }
 
-TargetMachine::TargetMachine(const Isa& hardware)
-    : isa_(&hardware), platform_(&hardware.target->platforms.front()) {
-  for (size_t i = 0; i < target().features.size(); i++) {
-    if (!target().features[i].isBaseline) continue;
-    features_ |= uint64_t{1} << i;
-    native_ |= target().features[i].operations;
-  }
+TargetMachine TargetMachine::forFunction(const Module& module, const FunctionOptions& options) const {
+  if (options.cpu == 0) return *this;
+  TargetMachine machine = *this;
+  const FeatureSet own = module.cpuOf(options).features;
+  machine.features_ =
+      own | (((features_ & ~own) & ofConvention_) == 0 ? features_ : features_ & keepsConvention_);
+  return machine;
 }
 
 const Target& TargetMachine::target() const { return *isa_->target; }
+
+const Cpus& TargetMachine::cpus() const { return *target().cpus; }
+
+bool TargetMachine::isNative(Opcode opcode, Type type) const {
+  return cpus().isNative != nullptr && cpus().isNative(*this, opcode, type);
+}
 
 std::string TargetMachine::triple() const {
   return fmt::format("{}-{}-{}", target().architecture, system().name, system().environment);

@@ -2,34 +2,54 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
+#include "engine/ir/opcode.h"
+#include "engine/ir/type.h"
+
 namespace usm {
 
+class Module;
+class TargetMachine;
+struct FunctionOptions;
 struct Isa;
 struct Target;
 
-// What a target can select on whole registers, of the operations that some hardware lacks.
-struct NativeOperations {
-  bool rotates = false;
-  bool swapsBytes = false;
-  bool countsZeros = false;
-  bool fusesMultiplyAdd = false;
-  // The widths, as in `32 | 64`, at which it has a flag in its condition codes for checked additions and
-  // subtractions, with a carry too, and for checked multiplications. Selector says how it selects those.
-  uint8_t checkedSums = 0;
-  uint8_t checkedProducts = 0;
-  bool multipliesWhole = false;  // mulh and umulh may have a second result, the lower half
+// A bit for each index into Cpus::features.
+using FeatureSet = uint64_t;
 
-  NativeOperations& operator|=(const NativeOperations& more);
-};
+template <class... Indices>
+constexpr FeatureSet featureSet(Indices... features) {
+  return (FeatureSet{0} | ... | (FeatureSet{1} << features));
+}
 
 // A part of an ISA that a processor may have. A target has at most 64.
 struct CpuFeature {
-  std::string_view name;        // as LLVM spells it
-  bool isBaseline = false;      // code may use it without being told to
-  NativeOperations operations;  // that it adds
+  std::string_view name;  // as LLVM spells it
+  FeatureSet implies = 0;
+  bool changesConvention = false;  // some value is passed in another way with it than without
+};
+
+// A set of features that has names. Each set also holds the baseline, and whatever its members imply.
+struct NamedFeatures {
+  std::string_view names;  // with spaces between them. A `*` at the end of one stands for any text
+  FeatureSet features = 0;
+};
+
+// The processors that a target can make code for.
+struct Cpus {
+  std::span<const CpuFeature> features;
+  // The architecture's own levels, with one name each. The first is the baseline, which all code may use.
+  std::span<const NamedFeatures> levels;
+  std::span<const NamedFeatures> models;  // particular processors, as LLVM names them
+  // LLVM's features that the target makes no use of, but which imply some that it does.
+  std::span<const NamedFeatures> extensions;
+  // Optional: the features of the processor that runs this process. It is only asked if that is the target's.
+  FeatureSet (*ofHost)() = nullptr;
+  // Optional: see TargetMachine::isNative.
+  bool (*isNative)(const TargetMachine&, Opcode, Type) = nullptr;
 };
 
 enum class FileFormat : uint8_t { Elf };
@@ -53,17 +73,38 @@ struct Platform {
 // What code is made for: an ISA, the features that it may use, and a system. It is cheap to copy.
 class TargetMachine {
  public:
-  // The baseline of a hardware ISA, on the first of its platforms.
-  explicit TargetMachine(const Isa& hardware);
+  // The baseline of a hardware ISA with `more` features, on the first of its platforms.
+  explicit TargetMachine(const Isa& hardware, FeatureSet more = 0);
+
+  // The machine of one function, if this is the module's. A function that names its own CPU has that CPU's
+  // features, and those of this machine that leave its calling convention as it is.
+  TargetMachine forFunction(const Module& module, const FunctionOptions& options) const;
 
   const Isa& isa() const { return *isa_; }
   const Target& target() const;
+  const Cpus& cpus() const;
   const Platform& platform() const { return *platform_; }
   const System& system() const { return platform_->system; }
 
-  // `feature` is an index into Target::features.
+  // `feature` is an index into Cpus::features.
   bool has(size_t feature) const { return (features_ >> feature & 1) != 0; }
-  const NativeOperations& native() const { return native_; }
+  FeatureSet features() const { return features_; }
+  bool hasConventionOf(const TargetMachine& other) const {
+    return ((features_ ^ other.features_) & ofConvention_) == 0;
+  }
+
+  // Whether the target selects this portable operation, of those that some hardware lacks: the math
+  // functions, the saturating conversions, those of halves, and checked arithmetic. Lowering builds the rest
+  // from simpler ones. `type` is the first operand's, and is a scalar that fills a register of 8, 16, 32 or
+  // 64 bits.
+  // - A saturating conversion may then give an I32 or an I64.
+  // - AddOverflow stands for all checked sums and differences, with a carry too, and MulOverflow for both
+  // checked
+  //   products. Selector says how a target selects those.
+  // - Every target selects mulh and umulh of an I64, fabs and sqrt. Those products are native if they may
+  // also
+  //   have a second result, the lower half.
+  bool isNative(Opcode opcode, Type type) const;
 
   // The prefix of the GNU toolchain's programs: ARCHITECTURE-SYSTEM-ENVIRONMENT.
   std::string triple() const;
@@ -71,8 +112,9 @@ class TargetMachine {
  private:
   const Isa* isa_;
   const Platform* platform_;
-  uint64_t features_ = 0;
-  NativeOperations native_;
+  FeatureSet features_;
+  FeatureSet ofConvention_ = 0;     // the target's features that change it
+  FeatureSet keepsConvention_ = 0;  // those that imply none of them
 };
 
 }  // namespace usm

@@ -12,6 +12,8 @@ namespace usm::USM_TARGET_NAMESPACE {
 extern const std::string_view targetName;
 // plugin.cpp: the facts of a Target. The functions below are added to them by target_plugin.h.
 Target describeTarget();
+// features.cpp
+extern const Cpus cpus;
 // instructions.cpp
 std::span<const OpcodeRow> rows();
 // registers.cpp

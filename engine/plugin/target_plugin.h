@@ -12,6 +12,7 @@ constexpr std::string_view targetName = USM_TARGET_NAME;
 inline Target wholeTarget() {
   Target target = describeTarget();
   target.original = USM_TARGET_ORIGINAL;
+  target.cpus = &cpus;
   target.registerFile = registerFile;
   target.objectFormat = objectFormat;
   target.canEncode = canEncode;

@@ -40,6 +40,13 @@ bool acceptStackAlignment(Lexer& lexer, FunctionOptions& options) {
   return true;
 }
 
+bool acceptCpu(Lexer& lexer, Module& module, FunctionOptions& options) {
+  if (options.cpu != 0 || !lexer.acceptWord("cpu")) return false;
+  const Location location = lexer.location();
+  options.cpu = module.internCpu(lexer.expect(Token::String, "the name of a CPU, in quotes").text, location);
+  return true;
+}
+
 bool acceptReservation(Lexer& lexer, std::string& names) {
   if (!lexer.acceptWord("reserve")) return false;
   do {
@@ -61,7 +68,7 @@ FunctionOptions readFunctionOptions(Lexer& lexer, Module& module) {
          accept(lexer, targetsWord, options.marksBranchTargets) ||
          accept(lexer, tablesWord, options.avoidsJumpTables) ||
          accept(lexer, roundingWord, options.hasDynamicRounding) || acceptStackAlignment(lexer, options) ||
-         acceptReservation(lexer, reserved)) {
+         acceptCpu(lexer, module, options) || acceptReservation(lexer, reserved)) {
   }
   if (!reserved.empty()) options.reservedRegisters = module.keep(std::move(reserved));
   return options;
@@ -69,6 +76,7 @@ FunctionOptions readFunctionOptions(Lexer& lexer, Module& module) {
 
 void printFunctionOptions(const Function& function, std::string& output) {
   const FunctionOptions& options = function.symbol().options;
+  if (options.cpu != 0) output += fmt::format("cpu \"{}\" ", function.module().cpuOf(options).text);
   if (function.isa->target == nullptr) {
     print(protectionWords, options.stackProtection, output);
     if (options.stackAlignment != 0) output += fmt::format("stackalign #{} ", options.stackAlignment);

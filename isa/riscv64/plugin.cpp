@@ -4,15 +4,6 @@
 namespace usm::riscv64 {
 namespace {
 
-constexpr CpuFeature features[] = {
-    {.name = "i", .isBaseline = true},
-    {.name = "m", .isBaseline = true},
-    {.name = "a", .isBaseline = true},
-    {.name = "f", .isBaseline = true},
-    {.name = "d", .isBaseline = true, .operations = {.fusesMultiplyAdd = true}},
-    {.name = "c", .isBaseline = true},
-};
-
 constexpr Platform platforms[] = {{.system = gnuLinux}};
 
 }  // namespace
@@ -21,7 +12,6 @@ Target describeTarget() {
   return {
       .architecture = "riscv64",
       .debianArchitecture = "riscv64",
-      .features = features,
       .platforms = platforms,
       .jumpRow = rowFor(Op::J),
       .symbolModifiers = modifier::names,

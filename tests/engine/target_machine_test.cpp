@@ -34,10 +34,10 @@ class TargetMachines : public testing::Test {
   Workbench workbench_;
 };
 
-TEST_F(TargetMachines, AFeatureOutsideTheBaselineIsNotUsed) {
-  std::vector<CpuFeature> features(variant.features.begin(), variant.features.end());
-  for (CpuFeature& feature : features) feature.isBaseline &= !feature.operations.countsZeros;
-  variant.features = features;
+TEST_F(TargetMachines, AnOperationThatIsNotNativeIsExpanded) {
+  Cpus cpus = *variant.cpus;
+  cpus.isNative = nullptr;
+  variant.cpus = &cpus;
   const Source source = Source::fromText("a.usm", "func $64 @f $64 %a {\n $64 %n = clz %a\n ret %n\n}");
   EXPECT_THAT(assemblyFor("aarch64", source), HasSubstr("clz"));
   EXPECT_THAT(assemblyFor("variant", source), Not(HasSubstr("clz")));

@@ -34,9 +34,10 @@ po::options_description describeOptions() {
       ("reduce", value("COMMAND"), "Shrink the file while the shell command still fails on it")
       ("html", value("FUNCTION"), "Write a page that shows the function at each stage")
       ("dot", value("cfg|dom|dj"), "Write each function's flow graph, dominator tree or DJ graph for Graphviz")
-      ("list", "List the targets, passes and phases")
+      ("list", "List the targets, CPUs, passes and phases")
       ("output,o", value("FILE"), "Write there, whole or not at all")
       ("target,t", value("NAME"), "Default: the target that the input names, else this machine")
+      ("cpu", value("NAME[,+F,-F...]"), "The processor and its features. Default: the baseline, or this machine for --run")
       ("language,x", value("usm|qbe|llvm|asm"), "Default: by suffix (.usm; .ssa or .qbe; .ll; .s or .S); usm for standard input")
       (",I", value("FOLDER"), "Assembly: look there for included files")
       (",D", value("NAME[=VALUE]"), "Assembly: define a macro of the preprocessor")
@@ -159,6 +160,7 @@ class CommandBuilder {
       command_.output = value;
     }
     if (name == "target") options.target = value;
+    if (name == "cpu") options.cpu = value;
     if (name == "language") options.language = value;
     if (name == "passes" && !value.empty()) options.passes += (options.passes.empty() ? "" : ",") + value;
     if (name == "-O" && value != "0" && value != "2")

@@ -132,7 +132,8 @@ int list(const Command& command) {
   for (const std::string& target : catalog->targets) text += fmt::format("  {}\n", target);
   text += "Dialects:\n";
   for (const std::string& dialect : catalog->dialects) text += fmt::format("  {}\n", dialect);
-  for (const auto& [title, entries] : {std::pair("Features", &catalog->features),
+  for (const auto& [title, entries] : {std::pair("CPUs", &catalog->cpus),
+                                       {"Features", &catalog->features},
                                        {"Passes", &catalog->passes},
                                        {"Phases", &catalog->phases}}) {
     text += fmt::format("{}:\n", title);

@@ -4,7 +4,10 @@
 
 #include <sstream>
 
+#include "driver/errors.h"
+#include "driver/job.h"
 #include "driver/system/toolchain.h"
+#include "engine/plugin/cpu_names.h"
 #include "tools/emulation/emulation.h"
 #include "tools/interpreter/interpreter.h"
 #include "tools/testing/child_process.h"
@@ -59,7 +62,20 @@ Execution executionOf(const ChildOutcome& child) {
 
 Execution executeOnHost(const Source& source, const Options& options, std::span<const Call> calls,
                         unsigned seconds) {
-  return executionOf(runInChild([&] { return runOnHost(load(source, options), source, calls); }, seconds));
+  // A test runs the code that a file would hold, and the same on every machine.
+  Options own = options;
+  if (own.cpu.empty() || own.cpu.starts_with('+') || own.cpu.starts_with('-'))
+    own.cpu = fmt::format("{},{}", baselineCpu, own.cpu);
+  return executionOf(runInChild([&] { return runOnHost(load(source, own), source, calls); }, seconds));
+}
+
+bool suitsHost(const Options& options) {
+  if (options.cpu.empty()) return true;
+  const Source nothing = Source::fromText("a.usm", "");
+  const Options wanted{.target = options.target, .cpu = options.cpu};
+  const Result<std::string> lacking = catchErrors(
+      nothing, [&] { return featuresLackedByHost(Job(nothing, Product::Object, wanted).machine()); });
+  return !lacking || lacking->empty();  // a wrong name is reported when the code is compiled
 }
 
 }  // namespace
@@ -76,7 +92,7 @@ Execution executeInterpreted(const Source& source, const Options& options, std::
 }
 
 Executor executorFor(const Options& options) {
-  if (options.target == hostTarget() && !options.namesToolchain()) return executeOnHost;
+  if (options.target == hostTarget() && !options.namesToolchain() && suitsHost(options)) return executeOnHost;
   return CrossToolchain::of(options).whatIsMissing().empty() ? executeEmulated : nullptr;
 }
 

@@ -29,8 +29,9 @@ Execution executeEmulated(const Source& source, const Options& options, std::spa
 Execution executeInterpreted(const Source& source, const Options& options, std::span<const Call> calls,
                              unsigned seconds);
 
-// In memory if options.target is the host and no linker or emulator is named, else emulated. Null if
-// CrossToolchain::whatIsMissing says why that cannot be done.
+// In memory if the host is options.target, has the features of options.cpu, and no linker or emulator is
+// named. Else emulated. Without a CPU, the code is for the baseline. Null if CrossToolchain::whatIsMissing
+// says why that cannot be done.
 Executor executorFor(const Options& options);
 
 }  // namespace usm::target_tests

@@ -128,6 +128,14 @@ std::map<std::string, ExpectedText> readAssembly(const Node& node) {
   return texts;
 }
 
+std::map<std::string, std::string> readCpus(const Node& node) {
+  if (node.IsScalar()) return {{"", node.Scalar()}};
+  std::map<std::string, std::string> cpus;
+  forEachEntry(node, "a CPU, or a map from targets to CPUs",
+               [&](const Node& target, const Node& cpu) { cpus[readString(target)] = readString(cpu); });
+  return cpus;
+}
+
 void checkExpectations(const TestCase& test, const Node& node) {
   const bool expectsCode = test.ssa || !test.assembly.empty() || test.runsCode();
   require(expectsCode || test.error, node,
@@ -147,6 +155,7 @@ TestCase readCase(const Node& node) {
             {"language", [&](const Node& value) { test.language = readString(value); }},
             {"passes", [&](const Node& value) { test.passes = readString(value); }},
             {"targets", [&](const Node& value) { test.targets = readList(value, readString); }},
+            {"cpu", [&](const Node& value) { test.cpus = readCpus(value); }},
             {"ssa", [&](const Node& value) { test.ssa = readText(value); }},
             {"assembly", [&](const Node& value) { test.assembly = readAssembly(value); }},
             {"calls", [&](const Node& value) { test.calls = readList(value, readCall); }},
@@ -196,6 +205,7 @@ void rename(std::vector<std::string>& texts, const std::string& from, const std:
 TestCase TestCase::forCopy(const std::string& original, const std::string& copy) const {
   TestCase test = *this;
   if (assembly.contains(original)) test.assembly.emplace(copy, assembly.at(original));
+  if (cpus.contains(original)) test.cpus.emplace(copy, cpus.at(original));
   if (targets.empty() || appliesTo(copy)) return test;
   rename(test.targets, original, copy);
   if (language == "usm") rename(test.source, original, copy);
@@ -212,9 +222,16 @@ bool TestCase::appliesTo(const std::string& target) const {
   return targets.empty() || std::ranges::find(targets, target) != targets.end();
 }
 
+std::string TestCase::cpuFor(const std::string& target) const {
+  const auto found = cpus.find(cpus.contains(target) ? target : "");
+  return found != cpus.end() ? found->second : "";
+}
+
 std::vector<std::string> TestCase::namedTargets() const {
   std::set<std::string> names(targets.begin(), targets.end());
   for (const auto& [target, text] : assembly) names.insert(target);
+  for (const auto& [target, cpu] : cpus) names.insert(target);
+  names.erase("");
   return {names.begin(), names.end()};
 }
 

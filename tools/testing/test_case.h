@@ -29,7 +29,8 @@ struct TestCase {
   std::string source;
   std::string language = "usm";
   std::string passes;
-  std::vector<std::string> targets;  // empty: all
+  std::vector<std::string> targets;         // empty: all
+  std::map<std::string, std::string> cpus;  // by target; under "" for all
   std::string whyNotInterpreted;
 
   std::optional<ExpectedText> ssa;
@@ -40,7 +41,8 @@ struct TestCase {
   std::optional<ExpectedError> error;
 
   bool appliesTo(const std::string& target) const;
-  std::vector<std::string> namedTargets() const;  // in `targets` or `assembly`
+  std::string cpuFor(const std::string& target) const;  // empty if the case names none
+  std::vector<std::string> namedTargets() const;        // in `targets`, `cpu` or `assembly`
   // The case for a target that is a copy of `original` under another name.
   TestCase forCopy(const std::string& original, const std::string& copy) const;
   bool runsCode() const { return !calls.empty() || output || status; }

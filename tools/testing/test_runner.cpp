@@ -88,8 +88,9 @@ class CaseChecks {
     if (test_.ssa) checkText("ssa", *test_.ssa, Product::Ssa);
     valueOf(compile(source_, Product::Object, options_));
     const auto assembly = test_.assembly.find(options_.target);
-    checkText("assembly", assembly == test_.assembly.end() ? ExpectedText() : assembly->second,
-              Product::Assembly);
+    const bool isForThisCpu =
+        assembly != test_.assembly.end() && options_.cpu == test_.cpuFor(options_.target);
+    checkText("assembly", isForThisCpu ? assembly->second : ExpectedText(), Product::Assembly);
     checkRoundTrips();
   }
 
@@ -204,6 +205,7 @@ Verdict runAtOneLevel(const TestCase& test, const Options& options, unsigned sec
 
 Verdict runTestCase(const TestCase& test, const Options& options, unsigned seconds) {
   Options level = options;
+  if (const std::string cpu = test.cpuFor(options.target); !cpu.empty()) level.cpu = cpu;
   level.optimizes = false;
   Verdict verdict = runAtOneLevel(test, level, seconds);
   if (verdict.kind != Verdict::Kind::Passed) return verdict;

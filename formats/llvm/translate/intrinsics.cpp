@@ -18,7 +18,7 @@ constexpr size_t mostArguments = 5;
 
 // Whether an instruction does what the library's function would.
 bool isInstruction(const ModuleContext& context, Opcode opcode, unsigned bits) {
-  return bits <= 64 && (opcode == Sqrt || (opcode == Fma && context.machine.native().fusesMultiplyAdd));
+  return bits <= 64 && (opcode == Sqrt || (opcode == Fma && context.machine.isNative(Fma, Type::F64)));
 }
 
 // `shared` is what T or F has stood for so far.

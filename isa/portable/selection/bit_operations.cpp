@@ -26,7 +26,8 @@ struct BitLowering {
   // For a count of zero, the right shift gives either zero or the value, and both do no harm.
   Operand rotate(const Operand& value, const Operand& count) const {
     if (count.isImmediate() && count.value == 0) return value;
-    if (native.rotates && value.type == containerOf(value.type)) return builder.binary(Rotl, value, count);
+    if (value.type == containerOf(value.type) && machine.isNative(Rotl, value.type))
+      return builder.binary(Rotl, value, count);
     const Operand width = Operand::immediate(Type::I32, bitsOf(value.type));
     const Operand rest = count.isImmediate() ? width.withValue(width.value - count.value)
                                              : builder.binary(Sub, width, count.withType(Type::I32));
@@ -36,7 +37,7 @@ struct BitLowering {
   }
 
   Operand swapWholeBytes(Operand value) const {
-    if (native.swapsBytes) return builder.compute(BSwap, value.type, {value});
+    if (machine.isNative(BSwap, value.type)) return builder.compute(BSwap, value.type, {value});
     const unsigned half = bitsOf(value.type) / 2;
     for (unsigned length = 8; length < half; length *= 2) {
       const Operand upper = builder.binary(And, builder.binary(Shr, value, length), stripes(length));
@@ -54,6 +55,7 @@ struct BitLowering {
 
   // Sums neighbouring fields of 1, 2 and 4 bits, and then all bytes by one multiplication.
   Operand countOnes(Operand sums) const {
+    if (machine.isNative(Popcount, sums.type)) return builder.compute(Popcount, sums.type, {sums});
     sums = builder.binary(Sub, sums, builder.binary(And, builder.binary(Shr, sums, 1), stripes(1)));
     const Operand upper = builder.binary(And, builder.binary(Shr, sums, 2), stripes(2));
     sums = builder.binary(Add, builder.binary(And, sums, stripes(2)), upper);
@@ -63,7 +65,7 @@ struct BitLowering {
 
   Operand countLeadingZeros(const Operand& value) const {
     Operand bits = builder.widen(value, false);
-    if (native.countsZeros) {
+    if (machine.isNative(Clz, bits.type)) {
       const Operand count = builder.compute(Clz, bits.type, {bits});
       return bits.type == value.type ? count : builder.binary(Sub, count, spareBits(value));
     }
@@ -78,7 +80,7 @@ struct BitLowering {
         spareBits(value) == 0
             ? value
             : builder.binary(Or, whole(value), static_cast<int64_t>(uint64_t{1} << bitsOf(value.type)));
-    if (native.countsZeros) return builder.compute(Ctz, bits.type, {bits});
+    if (machine.isNative(Ctz, bits.type)) return builder.compute(Ctz, bits.type, {bits});
     const Operand below = builder.binary(Sub, bits, 1);
     return countOnes(builder.binary(And, below, builder.binary(Xor, bits, -1)));
   }
@@ -88,14 +90,14 @@ struct BitLowering {
   }
 
   const LoweringBuilder& builder;
-  NativeOperations native;
+  const TargetMachine& machine;
 };
 
 }  // namespace
 
-Operand lowerBitOperation(const LoweringBuilder& builder, NativeOperations native, Opcode opcode,
+Operand lowerBitOperation(const LoweringBuilder& builder, const TargetMachine& machine, Opcode opcode,
                           const Operand& value, const Operand& second) {
-  const BitLowering lowering{builder, native};
+  const BitLowering lowering{builder, machine};
   switch (opcode) {
     case Rotl: return lowering.rotate(value, second);
     case BSwap: return lowering.swapBytes(value);

@@ -34,7 +34,7 @@ struct CheckedExpansion {
 
   Result product() const {
     if (width <= 32) return inRoom(width <= 16 ? Type::I32 : Type::I64);
-    const Operand upper = lowerBitOperation(builder, native, isSigned ? MulHigh : UMulHigh, left, right);
+    const Operand upper = lowerBitOperation(builder, machine, isSigned ? MulHigh : UMulHigh, left, right);
     const Operand value = builder.binary(Mul, left, right);
     return {value, isSigned ? test(Ne, upper, builder.binary(Sar, builder.widen(value, true), 63))
                             : test(Ne, upper)};
@@ -68,7 +68,7 @@ struct CheckedExpansion {
   }
 
   const LoweringBuilder& builder;
-  const NativeOperations& native;
+  const TargetMachine& machine;
   Opcode operation;
   bool isSigned;
   Operand left;
@@ -78,7 +78,7 @@ struct CheckedExpansion {
 
 }  // namespace
 
-void CheckedLowering::lower(const LoweringBuilder& builder, const NativeOperations& native) {
+void CheckedLowering::lower(const LoweringBuilder& builder, const TargetMachine& machine) {
   Function& function = *builder.function;
   const InstructionId id = builder.before;
   const auto use = [&](size_t i) -> Operand& { return function.uses(id)[i]; };
@@ -100,12 +100,12 @@ void CheckedLowering::lower(const LoweringBuilder& builder, const NativeOperatio
 
   const unsigned width = bitsOf(value.type);
   const Opcode operation = uncheckedOf(opcode);
-  if (std::has_single_bit(width) &&
-      (width & (operation == Mul ? native.checkedProducts : native.checkedSums)) != 0) {
+  if (width >= 8 && std::has_single_bit(width) &&
+      machine.isNative(operation == Mul ? MulOverflow : AddOverflow, value.type)) {
     leavesAny_ = true;
     return;
   }
-  const CheckedExpansion expansion{builder, native, operation, isSignedOperation(opcode), use(0), use(1)};
+  const CheckedExpansion expansion{builder, machine, operation, isSignedOperation(opcode), use(0), use(1)};
   const auto result =
       takesCarry(opcode)
           ? expansion.sumWithCarry(takesFlag ? Operand(use(2)) : expansion.test(Ne, Operand(use(2))))

@@ -14,7 +14,7 @@ class CheckedLowering {
     leavesAny_ = false;
   }
   // Takes the instruction that the builder is before.
-  void lower(const LoweringBuilder& builder, const NativeOperations& native);
+  void lower(const LoweringBuilder& builder, const TargetMachine& machine);
   // Whether the selector gets any.
   bool leavesAny() const { return leavesAny_; }
 

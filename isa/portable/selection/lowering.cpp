@@ -18,7 +18,7 @@ class Lowering {
   void run(Function& function, const LoweringRules& rules, PassContext& context) {
     function_ = &function;
     rules_ = &rules;
-    native_ = context.machine->native();
+    machine_ = context.machine;
     runsInMemory_ = context.runsInMemory;
     layout_.clear();
     rerouted_.clear();
@@ -89,7 +89,7 @@ class Lowering {
     const Opcode opcode = (*function_)[id].opcode;
     if (isArithmetic(opcode)) return lowerArithmetic(opcode);
     if (isConditionalJump(opcode)) return widenUse(0, isSignedOperation(opcode));
-    if (isChecked(opcode)) return checks_.lower(builder_, native_);
+    if (isChecked(opcode)) return checks_.lower(builder_, *machine_);
     switch (opcode) {
       case Store:
         if (const Operand value = use(1);
@@ -139,10 +139,10 @@ class Lowering {
         replaceBy(builder_.extend(use(0), def().type, opcode == SExt));
     } else if (isMathFunction(opcode) && takesIntegers(opcode)) {
       const bool isUpperWord = (opcode == MulHigh || opcode == UMulHigh) && def().type == Type::I64;
-      if (isUpperWord && native_.multipliesWhole && pairProductHalves(builder_)) return;
+      if (isUpperWord && machine_->isNative(opcode, Type::I64) && pairProductHalves(builder_)) return;
       const Operand second = opcode == Rotl ? reducedCount() : function_->uses(builder_.before).back();
-      replaceBy(lowerBitOperation(builder_, native_, opcode, use(0), second));
-    } else if (opcode == Fma && !native_.fusesMultiplyAdd) {
+      replaceBy(lowerBitOperation(builder_, *machine_, opcode, use(0), second));
+    } else if (opcode == Fma && !machine_->isNative(Fma, def().type)) {
       callRuntime(runtime::fma[runtime::precisionOf(def().type)], {def()}, {use(0), use(1), use(2)});
       remove();
     } else if (opcode == Select ||
@@ -256,7 +256,7 @@ class Lowering {
 
   Function* function_ = nullptr;
   const LoweringRules* rules_ = nullptr;
-  NativeOperations native_;
+  const TargetMachine* machine_ = nullptr;
   bool runsInMemory_ = false;
   LoweringBuilder builder_;  // just before the instruction at hand
   CallLowering calls_;
