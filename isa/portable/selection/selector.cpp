@@ -33,7 +33,7 @@ Node Selector::foldableLoad(const Operand& value) const {
   const InstructionId id = values_[value.reg()].definition;
   const Instruction& load = (*function_)[id];
   const bool folds = load.opcode == Load && !function_->isVolatile(id) && memoryEpochs_[id] == memoryEpoch_ &&
-                     function_->defs(id)[0].type == value.type;
+                     (function_->defs(id)[0].type == value.type || isVector(value.type));
   return folds ? nodeOf(id) : Node();
 }
 
@@ -142,12 +142,23 @@ bool Selector::masksComparison(InstructionId mask) const {
   return made && (isComparison((*function_)[made].opcode) || isFlag(uses[0]));
 }
 
+// Whether its result is the register of its first operand.
+bool Selector::isAlias(InstructionId id) const {
+  switch ((*function_)[id].opcode) {
+    case core::Copy:
+    case Freeze: return true;
+    case Trunc: return !isVector(function_->defs(id)[0].type);
+    case Bitcast: return isVector(function_->defs(id)[0].type) && isVector(function_->uses(id)[0].type);
+    case And: return masksComparison(id);
+    default: return false;
+  }
+}
+
 [[gnu::flatten]] void Selector::surveyBlock(BlockId block) {
   memoryEpoch_++;
   for (const InstructionId id : function_->instructionsOf(block)) {
     const Instruction& instruction = (*function_)[id];
-    if (instruction.opcode == core::Copy || instruction.opcode == Trunc || instruction.opcode == Freeze ||
-        (instruction.opcode == And && masksComparison(id))) {
+    if (isAlias(id)) {
       Operand source = function_->uses(id)[0];
       uint32_t inherited = source.isRegister() ? values_[source.reg()].alias : noAlias;
       if (instruction.opcode == Freeze &&
@@ -168,7 +179,8 @@ bool Selector::masksComparison(InstructionId mask) const {
       for (Operand& use : function_->uses(id)) {
         resolve(use);
         // Two reads of an undefined value must agree, or a jump table's index escapes its bounds check.
-        if (use.isUndefined() && !onlyPassesOn && !isVector(use.type)) use = Operand::immediate(use.type, 0);
+        if (use.isUndefined() && !onlyPassesOn && !isVector(use.type) && instruction.opcode != Build)
+          use = Operand::immediate(use.type, 0);
       }
     }
     for (const Operand& def : function_->defs(id)) values_[def.reg()] = {id, block};

@@ -6,6 +6,7 @@
 
 #include "engine/support/list_pool.h"
 #include "isa/portable/selection/lowering.h"
+#include "isa/portable/selection/vector_values.h"
 
 namespace usm::portable {
 
@@ -44,7 +45,8 @@ struct Sum {
 // folds an instruction into its user simply by taking that instruction's operands in place of its result.
 //
 // Moves and truncations are gone by then: an operand's type is the width at which it is read, which
-// may differ from that of its definition.
+// may differ from that of its definition. A truncation of a vector stays, but a bitcast between two vectors
+// is gone in the same way.
 class Selector {
  public:
   virtual ~Selector() = default;
@@ -109,6 +111,12 @@ class Selector {
   // cannot have changed since.
   Node foldableLoad(const Operand& value) const;
 
+  // These two also take a target's own temporaries. The first gives none if it has other lanes than `value`.
+  Node vectorDefinitionOf(const Operand& value) const;
+  std::optional<VectorConstant> constantOf(const Operand& value) const;
+  // It does not read a source that is undefined, all zeros, or the same as the first.
+  ShuffleMask maskOfShuffle(const Node& shuffle) const;
+
   static Condition conditionOf(const Node& comparison);
   // That the value compares so with zero, through the comparison that made it if there is one.
   Condition conditionOf(const Operand& value, Opcode comparison) const;
@@ -155,6 +163,7 @@ class Selector {
   Operand useConstant(const Operand& constant);
   void resolve(Operand& use);
   bool masksComparison(InstructionId mask) const;
+  bool isAlias(InstructionId id) const;
   void passOnHint(InstructionId jump);
   void surveyBlock(BlockId block);
   void preparePhi(InstructionId phi);
