@@ -96,6 +96,14 @@ TargetMachine machineFor(const llvm::Triple& triple, Registry& registry, const O
   return machine;
 }
 
+bool mixesCpus(const Module& module) {
+  const auto namesNone = [&](const FunctionDefinition& it) {
+    return module.symbols[it.symbol].options.cpu == 0;
+  };
+  return module.cpus.size() > 1 ||
+         (module.cpus.size() == 1 && std::ranges::any_of(module.functions, namesNone));
+}
+
 std::unique_ptr<SourceMap> mapOwnLines(const Source& source) {
   auto table = std::make_unique<PlaceTable>();
   for (const Source::Part& part : source.parts()) {
@@ -252,6 +260,7 @@ void Job::planPasses(Product product) {
   if (product == Product::Ssa) pipeline.append("ssa", *registry);
   blameCall(
       [&] { module.dialects.empty() ? pipeline.append(options.passes, *registry) : planDialects(product); });
+  if (isCode(product) && mixesCpus(module)) pipeline.append("check-cpus", *registry);
   if (isCode(product) && !options.optimizes && module.needsInlining)
     pipeline.append("always-inline", *registry);
   if (isCode(product) || options.optimizes)

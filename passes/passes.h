@@ -14,6 +14,7 @@ void simplifyControlFlow(Function& function, PassContext& context);
 
 void answerQueries(Function& function, PassContext& context);
 void applyExpectations(Function& function, PassContext& context);
+void checkCpuBoundaries(Function& function, PassContext& context);
 void cleanControlFlow(Function& function, PassContext& context);
 void convertIfs(Function& function, PassContext& context);
 void eliminateDeadStores(Function& function, PassContext& context);

@@ -44,6 +44,8 @@ std::vector<Pass> standardPasses() {
       {"sink", "Moves values down to the rarer block that needs them", sinkValues},
       {"split-returns", "Gives early exits a return that needs no frame", splitReturns},
 
+      {.name = "check-cpus", .summary = "Refuses calls that cannot work between functions for different CPUs",
+       .run = checkCpuBoundaries, .needsTarget = true, .keepsDominance = true},
       {"select", "Turns portable instructions into the target's", selectInstructions, needsTarget, {"optimize"}},
       {"hoist-constants", "Builds a loop's constants before it", hoistConstants, needsTarget},
       {"allocate", "Assigns machine registers and spill slots", assignRegisters, needsTarget, {"optimize", "locations"}},

@@ -7,7 +7,7 @@ namespace usm {
 
 TargetMachine::TargetMachine(const Isa& hardware, FeatureSet more)
     : isa_(&hardware), platform_(&hardware.target->platforms.front()) {
-  features_ = withImplied(cpus(), more);
+  features_ = ofModule_ = withImplied(cpus(), more);
   for (size_t i = 0; i < cpus().features.size(); i++) {
     if (cpus().features[i].changesConvention) ofConvention_ |= featureSet(i);
   }
@@ -15,11 +15,10 @@ TargetMachine::TargetMachine(const Isa& hardware, FeatureSet more)
 }
 
 TargetMachine TargetMachine::forFunction(const Module& module, const FunctionOptions& options) const {
-  if (options.cpu == 0) return *this;
   TargetMachine machine = *this;
-  const FeatureSet own = module.cpuOf(options).features;
-  machine.features_ =
-      own | (((features_ & ~own) & ofConvention_) == 0 ? features_ : features_ & keepsConvention_);
+  const FeatureSet own = options.cpu != 0 ? module.cpuOf(options).features : ofModule_;
+  const bool wouldChangeConvention = (ofModule_ & ~own & ofConvention_) != 0;
+  machine.features_ = own | (wouldChangeConvention ? ofModule_ & keepsConvention_ : ofModule_);
   return machine;
 }
 

@@ -76,8 +76,8 @@ class TargetMachine {
   // The baseline of a hardware ISA with `more` features, on the first of its platforms.
   explicit TargetMachine(const Isa& hardware, FeatureSet more = 0);
 
-  // The machine of one function, if this is the module's. A function that names its own CPU has that CPU's
-  // features, and those of this machine that leave its calling convention as it is.
+  // The machine of a function of the same module. One that names its own CPU has that CPU's features, and
+  // those of the module's machine that leave its calling convention as it is.
   TargetMachine forFunction(const Module& module, const FunctionOptions& options) const;
 
   const Isa& isa() const { return *isa_; }
@@ -89,9 +89,7 @@ class TargetMachine {
   // `feature` is an index into Cpus::features.
   bool has(size_t feature) const { return (features_ >> feature & 1) != 0; }
   FeatureSet features() const { return features_; }
-  bool hasConventionOf(const TargetMachine& other) const {
-    return ((features_ ^ other.features_) & ofConvention_) == 0;
-  }
+  FeatureSet featuresOfConvention() const { return features_ & ofConvention_; }
 
   // Whether the target selects this portable operation, of those that some hardware lacks: the math
   // functions, the saturating conversions, those of halves, and checked arithmetic. Lowering builds the rest
@@ -113,6 +111,7 @@ class TargetMachine {
   const Isa* isa_;
   const Platform* platform_;
   FeatureSet features_;
+  FeatureSet ofModule_;
   FeatureSet ofConvention_ = 0;     // the target's features that change it
   FeatureSet keepsConvention_ = 0;  // those that imply none of them
 };

@@ -28,9 +28,12 @@ void digestFeatures(const ModuleContext& context, Attribute& attribute) {
     const std::string_view feature = rest.substr(0, rest.find(','));
     rest.remove_prefix(std::min(feature.size() + 1, rest.size()));
     const Verdict verdict = verdictOn(Place::Feature, feature);
-    const std::string_view name =
-        verdict == Verdict::Honoured ? registerName(context, feature.substr(reserves.size())) : "";
-    if (verdict == Verdict::Harmless) continue;
+    const bool isHonoured = verdict == Verdict::Honoured;
+    if (isHonoured && !feature.starts_with(reserves)) {
+      attribute.features.add(context.machine.cpus(), feature);
+      continue;
+    }
+    const std::string_view name = isHonoured ? registerName(context, feature.substr(reserves.size())) : "";
     if (name.empty() || !std::ranges::all_of(name, isNameCharacter)) {
       attribute = {Place::Feature, Verdict::RefusedInBody, feature, {}, attribute.location};
       return;
@@ -50,7 +53,9 @@ class AttributeUse {
     value_ = attribute.value;
     if (attribute.verdict == Verdict::Refused || (attribute.verdict == Verdict::RefusedInBody && hasBody_))
       refuse(attribute.place, name_, location_);
-    if (attribute.verdict != Verdict::Honoured || addAboutCalls() || addSection()) return;
+    if (attribute.verdict != Verdict::Honoured || addAboutCpu(attribute.features) || addAboutCalls() ||
+        addSection())
+      return;
     if (hasBody_ && !addAboutFrame()) addAboutCode();
   }
 
@@ -70,6 +75,19 @@ class AttributeUse {
   bool note(std::string_view name, bool& flag) const {
     flag |= name_ == name;
     return name_ == name;
+  }
+
+  bool addAboutCpu(const FeatureChange& features) {
+    if (name_ == "target-cpu") {
+      sum_.cpuFeatures = features.added;
+    } else if (name_ == "target-features") {
+      sum_.featureChange = features;
+      if (hasBody_) options_.reservedRegisters = value_;
+    } else {
+      return false;
+    }
+    sum_.namesCpu = true;
+    return true;
   }
 
   bool addAboutCalls() {
@@ -129,9 +147,7 @@ class AttributeUse {
   }
 
   void addAboutCode() {
-    if (name_ == "target-features") {
-      options_.reservedRegisters = value_;
-    } else if (name_ == "branch-target-enforcement") {
+    if (name_ == "branch-target-enforcement") {
       options_.marksBranchTargets |= value_ != "false";
     } else if (name_ == "no-jump-tables") {
       options_.avoidsJumpTables = value_ != "false";
@@ -173,8 +189,10 @@ Attribute Attribute::of(std::string_view name, std::string_view value) {
 }
 
 void digest(ModuleContext& context, Attribute& attribute) {
-  if (attribute.verdict == Verdict::Honoured && attribute.name == "target-features")
-    digestFeatures(context, attribute);
+  if (attribute.verdict != Verdict::Honoured) return;
+  if (attribute.name == "target-features") digestFeatures(context, attribute);
+  if (attribute.name == "target-cpu")
+    attribute.features.added = featuresOfCpu(context.machine.cpus(), attribute.value).value_or(0);
 }
 
 void addToGroup(ModuleContext& context, Attribute attribute, AttributeGroup& group) {
@@ -188,6 +206,21 @@ void addToGroup(ModuleContext& context, Attribute attribute, AttributeGroup& gro
     group.push_back(attribute);
   else if (attribute.verdict == Verdict::Honoured)
     *same = attribute;
+}
+
+uint16_t Attributes::internCpu(ModuleContext& context, Location location) const {
+  if (!namesCpu) return 0;
+  Module& module = context.module;
+  const Cpus& cpus = context.machine.cpus();
+  const FeatureSet features = withImplied(cpus, featureChange.appliedTo(cpuFeatures));
+  const auto known = std::ranges::find(module.cpus, features, &NamedCpu::features);
+  if (known != module.cpus.end()) return module.internCpu(known->text, location);
+  // To name the baseline only serves to fix the calling convention.
+  if (features == withImplied(cpus, 0) && std::ranges::none_of(cpus.features, &CpuFeature::changesConvention))
+    return 0;
+  const uint16_t cpu = module.internCpu(module.keep(spellCpu(cpus, features)), location);
+  module.cpus.back().features = features;
+  return cpu;
 }
 
 void Attributes::add(const ModuleContext& context, const Attribute& attribute, bool hasBody) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/plugin/cpu_names.h"
 #include "formats/llvm/translate/module_context.h"
 #include "formats/llvm/translate/properties.h"
 
@@ -17,7 +18,8 @@ struct Attribute {
   Verdict verdict = Verdict::Harmless;
   std::string_view name;
   std::string_view value;
-  Location location;  // of a use
+  Location location;       // of a use
+  FeatureChange features;  // of target-cpu or target-features, once it is digested
 };
 
 // Without those that are harmless, and with each name once.
@@ -34,7 +36,13 @@ struct Attributes {
   // Honours or refuses one. `hasBody` is for the definition of a function.
   void add(const ModuleContext& context, const Attribute& attribute, bool hasBody);
 
+  // Gives the value for FunctionOptions::cpu. It adds to the module, so it is not for threads.
+  uint16_t internCpu(ModuleContext& context, Location location) const;
+
   FunctionOptions options;
+  bool namesCpu = false;
+  FeatureSet cpuFeatures = 0;   // of target-cpu
+  FeatureChange featureChange;  // by target-features
   Inlining inlining = Inlining::Default;
   uint64_t leastBufferSize = 8;  // of an array of characters that ssp protects
   std::optional<AllocationSize> allocation;

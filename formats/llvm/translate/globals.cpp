@@ -145,6 +145,7 @@ void GlobalTranslator::define(const Global& global, FunctionHeader header, const
   symbol.alignment = header.qualifiers.alignment;
   symbol.inlining = attributes.inlining;
   symbol.options = attributes.options;
+  symbol.options.cpu = attributes.internCpu(context_, header.qualifiers.location);
   if (attributes.skipsBranchCheck && context_.facts.omitsMarksWithoutCheck)
     symbol.options.marksBranchTargets = false;
   if (symbol.section.empty() && !global.localCopy) symbol.section = attributes.textSection;

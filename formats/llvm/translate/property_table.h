@@ -38,7 +38,9 @@ inline constexpr Property properties[] = {
    "`endbr64`. Under `cf-protection-branch`, an indirect call with `nocf_check` is refused"},
   {Attribute, Honoured, "sign-return-address, sign-return-address-key",
    "The function signs its return address, with `paciasp` or `pacibsp`"},
-  {Attribute, Honoured, "target-features", "The next table lists the features"},
+  {Attribute, Honoured, "target-cpu, target-features",
+   "They give the function [a CPU of its own](command-line.md#cpus). A CPU whose name is not known counts as "
+   "the baseline. The next table lists the features"},
   {Attribute, Honoured, "alwaysinline, inlinehint, noinline",
    "On a function, they guide the inliner. On a call they only affect speed, and are ignored"},
   {Attribute, Honoured, "returns_twice", "It is honoured on a function and on a call"},
@@ -67,7 +69,7 @@ inline constexpr Property properties[] = {
   {Attribute, Harmless,
    "cold, hot, indirect-tls-seg-refs, jumptable, min-legal-vector-width, minsize, nonlazybind, optdebug, "
    "optforfuzzing, optnone, optsize, prefer-vector-width, profile-sample-accurate, "
-   "sample-profile-suffix-elision-policy, target-cpu, tls-load-hoist, tune-cpu, use-sample-profile, "
+   "sample-profile-suffix-elision-policy, tls-load-hoist, tune-cpu, use-sample-profile, "
    "vector-function-abi-variant, _ZGV*",
    "They only affect speed or size"},
   {Attribute, Harmless,
@@ -110,9 +112,9 @@ inline constexpr Property properties[] = {
    "+call-saved-*, +execute-only, +fix-cortex-a53-835769, +forced-*, +strict-align, +tagged-globals, "
    "+tpidr*",
    "They make demands that the generated code does not meet"},
-  {Feature, Harmless, "+*, -*",
-   "Any other feature says what the processor has or lacks beyond the baseline, which is all that the "
-   "code uses"},
+  {Feature, Honoured, "+*, -*",
+   "Any other feature says what the processor has or lacks beyond the baseline. One that `--list` does not "
+   "show is never used"},
 
   {Qualifier, Honoured, "private, internal", "The symbol is local"},
   {Qualifier, Honoured, "external, common, extern_weak, linkonce, linkonce_odr, weak, weak_odr",

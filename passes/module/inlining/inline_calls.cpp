@@ -16,6 +16,7 @@
 #include "engine/pipeline/pass.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"
+#include "passes/module/cpu_boundaries.h"
 #include "passes/module/inlining/call_splicer.h"
 #include "passes/module/inlining/copy_budget.h"
 #include "passes/module/inlining/inherited_options.h"
@@ -62,6 +63,7 @@ struct Profile {
   bool canBeInlined = false;
   bool returnsTwice = false;
   MemoryUse memoryUse = MemoryUse::None;
+  MachineNeeds needs;
   std::vector<uint32_t> savings;  // for each parameter, if it is a constant
 };
 
@@ -86,14 +88,15 @@ MemoryUse memoryUseOf(const Function& function, InstructionId id, const Aliases&
   return reads ? MemoryUse::Reads : MemoryUse::None;
 }
 
-void measure(const Function& function, Workspace& workspace, Profile& profile) {
+void measure(const Function& function, PassContext& context, Profile& profile) {
   const Symbol& symbol = function.symbol();
   profile = {.depth = profile.depth, .returnsTwice = function.mayReturnTwice()};
   profile.canBeInlined = symbol.inlining != Inlining::Never && !symbol.mayBeReplaced() &&
                          !symbol.signature.isVariadic && !symbol.returnsTwice && !profile.returnsTwice;
+  profile.needs = MachineNeeds(function, context.machine);
   profile.savings.resize(function.parameters.size());
-  auto& aliases = workspace.scratch<Aliases>();
-  aliases.compute(function, workspace);
+  auto& aliases = context.workspace.scratch<Aliases>();
+  aliases.compute(function, context.workspace);
   std::vector<uint32_t> useCounts(function.registers.size());
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
@@ -182,7 +185,7 @@ class Inliner {
     requireSsa(function, context);
     // Simplifying first shows which arguments are constants, and drops the calls that cannot run.
     whole_.runNested(function, context);
-    measure(function, context.workspace, profiles_[body]);
+    measure(function, context, profiles_[body]);
     Caller& caller = callers_[body];
     caller.allowance = leastGrowth + growthPerSize * profiles_[body].size;
     caller.share = CopyBudget::shareOf(profiles_[body].weight);
@@ -199,7 +202,7 @@ class Inliner {
     splice(body, context);
     normalizeControlFlow(function, context.workspace);
     whole_.runNested(function, context);
-    measure(function, context.workspace, profiles_[body]);
+    measure(function, context, profiles_[body]);
     caller.sites.clear();
     if (round + 1 < mostRounds && !caller.passed.empty()) {
       caller.sites = findSites(body, context.workspace);
@@ -258,6 +261,7 @@ class Inliner {
       if (callee != SymbolGraph::noBody && graph_.levelOf(callee) < graph_.levelOf(origin) &&
           profiles_[callee].canBeInlined &&
           canHost(function.symbol().options, whole_.bodies[callee].symbol()) &&
+          profiles_[graph_.bodyOf(function.symbolId())].needs.canHost(profiles_[callee].needs) &&
           matchesSignature(function, id, whole_.bodies[callee].signature()))
         visit(Site{block, id, callee});
     }
