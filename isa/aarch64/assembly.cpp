@@ -4,6 +4,7 @@
 #include "engine/frame/frame_layout.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/aarch64/atomics.h"
+#include "isa/aarch64/vector/fields.h"
 
 namespace usm::aarch64 {
 namespace {
@@ -49,11 +50,12 @@ class AssemblyPrinter {
     const auto uses = function_.uses(id);
     if (op == Op::JumpTable) return jumpTable(function_.defs(id), uses);
     if (isExclusiveLoop(op)) return printExclusiveLoop(function_, id, text_);
+    if (op == Op::Simd) return printSimd(function_, id, text_);
     if (op == Op::Probe) return probe(uses[0]);
     if (op == Op::ThreadCall) return threadCall(uses[0].symbol());
     if (op == Op::ThreadLocal) return threadLocal(function_.defs(id)[0], uses[0].symbol());
     if (loadsFromPool(function_, id, Encoding::of(row)))
-      return loadFromPool(Encoding::of(row).size, function_.defs(id)[0], uses[0].value);
+      return loadFromPool(Encoding::of(row).size, function_.defs(id)[0], uses[0]);
     if (op == Op::ThreadPointer) {
       text_.format("\tmrs {}, tpidr_el0", nameOf(function_.defs(id)[0]));
     } else if (op == Op::Dmb || op == Op::Bti) {
@@ -97,7 +99,7 @@ class AssemblyPrinter {
     } else if (role.bits == 128 && Encoding::of(row).op == Op::Mov) {
       text_ << nameOf(*at) << ".16b";
     } else if (role.bank == Bank::Float) {
-      text_ << (role.bits == 32 ? 's' : (role.bits == 64 ? 'd' : 'q')) << nameOf(*at).substr(1);
+      text_ << letterOf(sizeOf(integerType(role.bits))) << nameOf(*at).substr(1);
     } else {
       integerRegister(*at, role.bits);
     }
@@ -164,9 +166,9 @@ class AssemblyPrinter {
     text_ << '\n';
   }
 
-  void loadFromPool(Size size, const Operand& target, int64_t bits) {
+  void loadFromPool(Size size, const Operand& target, const Operand& value) {
     text_.format("\tadrp x16, {0}\n\tldr {1}{2}, [x16, :lo12:{0}]\n",
-                 text_.labelOf(text_.pool.addNumber(bits, widthOf(size) / 8)), size == Size::W ? 's' : 'd',
+                 text_.labelOf(addToPool(text_.pool, function_, value, size)), letterOf(size),
                  target.id - V0);
   }
 

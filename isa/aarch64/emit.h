@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/code/constant_pool.h"
 #include "engine/code/machine_operands.h"
 #include "isa/aarch64/instructions.h"
 
@@ -11,6 +12,10 @@ constexpr Operand number(int64_t value) { return Operand::immediate(Type::I64, v
 // Such a load stands for two instructions, of which the first puts the constant's page in Scratch.
 inline bool loadsFromPool(const Function& function, InstructionId id, const Encoding& encoding) {
   return encoding.op == Op::LoadFloat && function.uses(id)[0].isImmediate();
+}
+inline PoolId addToPool(ConstantPool& pool, const Function& /*function*/, const Operand& constant,
+                        Size size) {
+  return pool.addNumber(constant.value, widthOf(size) / 8);
 }
 
 // The machine register that an operand names or has to be in, if any.

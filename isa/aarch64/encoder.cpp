@@ -10,6 +10,7 @@
 #include "engine/support/bytes.h"
 #include "isa/aarch64/atomics.h"
 #include "isa/aarch64/relocations.h"
+#include "isa/aarch64/vector/fields.h"
 
 namespace usm::aarch64 {
 namespace {
@@ -125,8 +126,9 @@ Bits bitsOf(const Function& function, const Operand* at, uint8_t format, Size si
     default: break;
   }
   if (format <= field::Sum) return addressField(function, at, format, size);
-  return format < field::Callee ? immediateField(at, format, size)
-                                : when(fixupFor(*at, format).has_value(), 0);
+  if (format < field::Callee) return immediateField(at, format, size);
+  return format < field::FirstOfSimd ? when(fixupFor(*at, format).has_value(), 0)
+                                     : simdBitsOf(function, at, format);
 }
 
 // Without the distance to any label.
@@ -202,7 +204,7 @@ class Encoder {
     if (Encoding::of(row).op == Op::ThreadLocal)
       return threadLocal(function_.defs(id)[0].id, uses[0].symbol());
     if (loadsFromPool(function_, id, Encoding::of(row)))
-      return loadFromPool(Encoding::of(row), function_.defs(id)[0].id, uses[0].value);
+      return loadFromPool(Encoding::of(row).size, function_.defs(id)[0].id, uses[0]);
     const uint32_t bits = checkedWordOf(id, row);
     for (size_t i = 0; i < std::min<size_t>(uses.size(), row.useCount); i++) {
       if (uses[i].isSymbol())
@@ -236,11 +238,15 @@ class Encoder {
   }
 
   // adrp x16, constant; ldr target, [x16, :lo12:constant]
-  void loadFromPool(const Encoding& load, uint32_t target, int64_t bits) {
-    const PoolId constant = code_.pool.addNumber(bits, widthOf(load.size) / 8);
+  void loadFromPool(Size size, uint32_t target, const Operand& value) {
+    const PoolId constant = addToPool(code_.pool, function_, value, size);
+    const FixupKind offset = size == Size::W   ? fixup::PageOffsetOf4Bytes
+                             : size == Size::X ? fixup::PageOffsetOf8Bytes
+                                               : fixup::PageOffsetOf16Bytes;
     wordTo(bitsOfRow(rowFor(Op::Adrp)) | Scratch, fixup::Page, constant);
-    wordTo(load.bits | *displacement(0, field::Address, load.size) | Scratch << 5 | (target & 31),
-           load.size == Size::W ? fixup::PageOffsetOf4Bytes : fixup::PageOffsetOf8Bytes, constant);
+    wordTo(bitsOfRow(rowFor(Op::LoadFloat, size)) | *displacement(0, field::Address, size) | Scratch << 5 |
+               (target & 31),
+           offset, constant);
   }
 
   // Through the variable's descriptor, to its offset in %x0: adrp x0; ldr x30, [x0]; add x0, x0; blr x30
@@ -381,9 +387,12 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
   if (encoding.op == Op::Probe && (!isSp(function.defs(id)[0]) || placeOf(function, uses[0]) == Zero))
     return false;
   if (encoding.op == Op::ThreadLocal && placeOf(function, function.defs(id)[0]) == Zero) return false;
+  if (encoding.op == Op::Simd && !writesWithinItsType(function, id, row)) return false;
   if (loadsFromPool(function, id, encoding)) {
-    const bool isScalar = encoding.size == Size::W || encoding.size == Size::X;
-    return isScalar && row.use(0).format == field::Address && uses[1].isNone();
+    const bool fits = isVector(uses[0].type)
+                          ? encoding.size >= Size::W && usm::bitsOf(uses[0].type) == widthOf(encoding.size)
+                          : isAnyOf(encoding.size, Size::W, Size::X);
+    return fits && row.use(0).format == field::Address && uses[1].isNone();
   }
   return wordOf(function, id, row) && hasDistinctRegisters(function, id, row);
 }

@@ -3,6 +3,8 @@
 // condition: add.w.lsl. Operands are in that assembler's order.
 #include "isa/aarch64/instructions.h"
 
+#include "isa/aarch64/vector/rows.h"
+
 namespace usm::aarch64 {
 namespace forms {
 
@@ -48,12 +50,12 @@ constexpr Role xnOrSp = gpr(Size::X, field::RnOrSp);
 constexpr Role openAddress = gpr(Size::X, field::OpenAddress);
 
 struct Table {
-  static constexpr size_t rowLimit = 865;
+  static constexpr size_t scalarRowCount = 877;
   static constexpr size_t sizeCount = 5;
   static constexpr auto formCount = static_cast<size_t>(Form::Count);
   using Roles = std::initializer_list<Role>;
 
-  std::array<OpcodeRow, rowLimit> rows;
+  std::array<OpcodeRow, scalarRowCount + simd::rowCount> rows;
   size_t count = 0;
   std::array<uint16_t, static_cast<size_t>(Op::Count) * sizeCount * formCount> byKey{};
 
@@ -307,8 +309,8 @@ constexpr void addMemory(Table& table) {
   constexpr PerSize stores{"strb", "strh", "str.w", "str"};
   constexpr PerSize signedLoads32{"ldrsb.w", "ldrsh.w"};
   constexpr PerSize signedLoads64{"ldrsb", "ldrsh", "ldrsw"};
-  constexpr PerSize floatLoads{"", "", "ldr.s", "ldr.d", "ldr.q"};
-  constexpr PerSize floatStores{"", "", "str.s", "str.d", "str.q"};
+  constexpr PerSize floatLoads{"ldr.b", "ldr.h", "ldr.s", "ldr.d", "ldr.q"};
+  constexpr PerSize floatStores{"str.b", "str.h", "str.s", "str.d", "str.q"};
   for (size_t i = 0; i < loads.size(); i++) {
     const auto size = static_cast<Size>(i);
     const auto addIfNamed = [&](Op op, const PerSize& names, Role value, uint32_t code) {
@@ -466,17 +468,32 @@ constexpr Table table = [] {
   addControl(all);
   addAtomics(all);
   addSystem(all);
+  simd::writeRows(&all.rows[all.count]);
   return all;
 }();
 
+constexpr simd::RowIndex simdRows = simd::indexRows(table.count);
+
 }  // namespace forms
 
-std::span<const OpcodeRow> rows() { return {forms::table.rows.data(), forms::table.count}; }
+std::span<const OpcodeRow> rows() { return {forms::table.rows.data(), forms::table.count + simd::rowCount}; }
 
 size_t rowFor(Op op, Size size, Form form) {
   const size_t row = forms::table.byKey[forms::Table::keyOf(op, size, form)];
   assert(Encoding::of(forms::table.rows[row]).op == op);
   return row;
+}
+
+bool hasRow(Simd mnemonic, Arrangement arrangement, SimdForm form) {
+  const simd::RowRange range = forms::simdRows[static_cast<size_t>(mnemonic)][static_cast<size_t>(form)];
+  return (range.arrangements & simd::only(arrangement)) != 0;
+}
+
+size_t rowFor(Simd mnemonic, Arrangement arrangement, SimdForm form) {
+  assert(hasRow(mnemonic, arrangement, form));
+  const simd::RowRange range = forms::simdRows[static_cast<size_t>(mnemonic)][static_cast<size_t>(form)];
+  return range.first +
+         static_cast<size_t>(std::popcount(range.arrangements & (simd::only(arrangement) - 1U)));
 }
 
 }  // namespace usm::aarch64

@@ -22,7 +22,9 @@ enum class Op : uint8_t {
   B, BCond, Cbz, Tbz, JumpTable, Call, Ret, RetResults, Udf, Nop,
   Ldar, Stlr, Dmb, CasLoop, SwapLoop,
   AddLoop, SubLoop, AndLoop, OrrLoop, EorLoop, NandLoop, SminLoop, SmaxLoop, UminLoop, UmaxLoop,
-  Brk, Prfm, Bti, Sign, Authenticate, Probe, ThreadCall, ThreadLocal, Count,
+  Brk, Prfm, Bti, Sign, Authenticate, Probe, ThreadCall, ThreadLocal,
+  Simd,  // see vector/instructions.h
+  Count,
 };
 // The hardware's condition codes; the lowest bit negates, except that the last two always hold.
 enum class Cc : uint8_t { Eq, Ne, Cs, Cc, Mi, Pl, Vs, Vc, Hi, Ls, Ge, Lt, Gt, Le, Al, Nv };
@@ -118,6 +120,7 @@ enum : uint8_t {
   Variable,  // thread-local
   // Known from the row alone.
   Condition,
+  FirstOfSimd,  // see vector/fields.h
 };
 }
 

@@ -49,6 +49,7 @@ constexpr auto fixups = [] {
   table[fixup::PageOffset] = {R_AARCH64_ADD_ABS_LO12_NC, Direct, applyPageOffset<1>};
   table[fixup::PageOffsetOf4Bytes] = {R_AARCH64_LDST32_ABS_LO12_NC, Direct, applyPageOffset<4>};
   table[fixup::PageOffsetOf8Bytes] = {R_AARCH64_LDST64_ABS_LO12_NC, Direct, applyPageOffset<8>};
+  table[fixup::PageOffsetOf16Bytes] = {R_AARCH64_LDST128_ABS_LO12_NC, Direct, applyPageOffset<16>};
   table[fixup::GotPage] = {R_AARCH64_ADR_GOT_PAGE, AddressSlot, applyPage};
   table[fixup::GotPageOffset] = {R_AARCH64_LD64_GOT_LO12_NC, AddressSlot, applyPageOffset<8>};
   table[fixup::DescriptorPage] = {R_AARCH64_TLSDESC_ADR_PAGE21, ThreadLocal};

@@ -13,6 +13,7 @@ enum : FixupKind {
   PageOffset,
   PageOffsetOf4Bytes,
   PageOffsetOf8Bytes,
+  PageOffsetOf16Bytes,
   GotPage,
   GotPageOffset,
   // The four instructions that call through a thread-local variable's descriptor.

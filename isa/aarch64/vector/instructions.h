@@ -9,7 +9,7 @@
 namespace usm::aarch64 {
 
 // clang-format off
-enum class Simd : uint8_t {
+enum class Simd : uint16_t {
   // Three registers of one arrangement.
   Shadd, Uhadd, Sqadd, Uqadd, Srhadd, Urhadd, Shsub, Uhsub, Sqsub, Uqsub, Cmgt, Cmhi, Cmge, Cmhs,
   Sshl, Ushl, Sqshl, Uqshl, Srshl, Urshl, Sqrshl, Uqrshl, Smax, Umax, Smin, Umin, Sabd, Uabd, Saba, Uaba,
@@ -34,8 +34,8 @@ enum class Simd : uint8_t {
   // Permutations and copies. The digit of a table lookup counts the table's registers.
   Uzp1, Trn1, Zip1, Uzp2, Trn2, Zip2, Ext, Tbl1, Tbl2, Tbl3, Tbl4, Tbx1, Tbx2, Tbx3, Tbx4,
   Dup, Ins, Smov, Umov,
-  // Constants. The last loads 128 bits from the pool, and takes them as two immediates, the lower first.
-  Movi, Mvni, Fmov, LoadConstant,
+  // Constants.
+  Movi, Mvni, Fmov,
   // Structures in memory, at the address in one register.
   Ld1, Ld1x2, Ld1x3, Ld1x4, Ld2, Ld3, Ld4, Ld1r, Ld2r, Ld3r, Ld4r, St1, St1x2, St1x3, St1x4, St2, St3, St4,
   Aese, Aesd, Aesmc, Aesimc, Sha1c, Sha1p, Sha1m, Sha1h, Sha1su0, Sha1su1,
@@ -49,15 +49,16 @@ enum class SimdForm : uint8_t {
   Element,    // takes one lane: of the second factor, of the source of dup and ins, or of a structure
   Zero,       // compares with the immediate 0: cmeq, cmge, cmgt, and their float forms
   Immediate,  // sqshl and uqshl; orr and bic; conversions with bits of fraction
+  Unshifted,  // movi of bytes, or of 64 bits in which each byte is 0 or 255
   Ones,       // movi and mvni that shift ones in
   Across,     // a pairwise operation on the two lanes of one register
-  Count,
 };
+constexpr size_t simdFormCount = static_cast<size_t>(SimdForm::Across) + 1;
 
 // The assembler's 8b, 16b and so on, and then the scalars. Where the lanes of an instruction have two widths,
 // its arrangement is that of the narrower: umull is B8, umull2 is B16, and so are xtn and xtn2. An
 // instruction on one lane, such as ins or umov, has that lane's scalar arrangement.
-enum class Arrangement : uint8_t { B8, B16, H4, H8, S2, S4, D1, D2, B, H, S, D, Count };
+enum class Arrangement : uint8_t { B8, B16, H4, H8, S2, S4, D1, D2, B, H, S, D };
 
 constexpr bool isScalar(Arrangement arrangement) { return arrangement >= Arrangement::B; }
 // Whether it fills all 128 bits.
