@@ -27,7 +27,18 @@ void Function::reset(const Module& owner, SymbolId name) {
   callSites_.clear();
   assemblies_.clear();
   unwindStates_.clear();
+  constants_.clear();
+  constantIds_.clear();
   editLayout().clear();
+}
+
+Operand Function::addConstant(Type vector, std::string_view bytes) {
+  assert(isVector(vector) && bytes.size() == accessedBytesOf(vector) && bytes.size() <= constantLimit);
+  ConstantBytes padded{};
+  std::ranges::copy(bytes, padded.begin());
+  const auto [entry, isNew] = constantIds_.try_emplace(padded, static_cast<uint32_t>(constants_.size()));
+  if (isNew) constants_.push_back(padded);
+  return {0, entry->second, vector, Operand::noDetail, Operand::Kind::Immediate};
 }
 
 InstructionId Function::clone(const Function& from, InstructionId original) {

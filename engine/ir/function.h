@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -113,6 +114,14 @@ class Function {
   RegisterId addRegister(Type type, NameId name = {}) { return registers.push({name, type}); }
   Operand addTemporary(Type type) { return Operand::of(addRegister(type), type); }
   Operand operandFor(RegisterId reg) const { return Operand::of(reg, registers[reg].type); }
+
+  // For machine code: a vector in read-only data, as the base of an address. It is an Immediate of that type,
+  // and equal ones are equal operands. It has at most constantLimit bytes.
+  Operand addConstant(Type vector, std::string_view bytes);
+  std::string_view bytesOfConstant(const Operand& constant) const {
+    return {constants_[constant.id].data(), accessedBytesOf(constant.type)};
+  }
+  static constexpr size_t constantLimit = 32;
 
   // A new block is no part of the function until it is in the layout.
   BlockId addBlock(NameId name = {}) { return blocks_.push({.name = name}); }
@@ -324,6 +333,9 @@ class Function {
   std::vector<CallSite> callSites_;
   std::vector<InlineAssembly> assemblies_;
   std::vector<UnwindState> unwindStates_;
+  using ConstantBytes = std::array<char, constantLimit>;
+  std::vector<ConstantBytes> constants_;
+  std::map<ConstantBytes, uint32_t> constantIds_;
   bool hasCallThatReturnsTwice_ = false;
 
   // Set by the workspace that analysed the control flow, and cleared by any edit that may change it.

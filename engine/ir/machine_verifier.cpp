@@ -40,14 +40,16 @@ bool suits(const Function& function, const Operand& operand, const OperandRole& 
   switch (role.accepts) {
     case Accepts::Register:
       // A float register is spilled at the width of its type, which must not lose part of a result.
-      if (isDef && role.bank == Bank::Float && role.bits > std::max(64U, bitsOf(type))) return false;
+      if (isDef && role.bank == Bank::Float && role.bits > std::max(64U, bitsOf(type)) &&
+          operand.isRegister() && function.registers[operand.reg()].home == noMachineRegister)
+        return false;
       return isAnyRegister(operand) && operand.value == 0 && bankOf(type) == role.bank &&
              !conflict(placeOf(function, operand), role.fixed);
     case Accepts::Immediate: return operand.isImmediate();
     case Accepts::Symbol: return operand.isSymbol();
     case Accepts::Block: return operand.isBlock();
     case Accepts::Base: return isIntegerRegister || (!isAnyRegister(operand) && !operand.isBlock());
-    case Accepts::Index: return isIntegerRegister || operand.isNone();
+    case Accepts::Index: return operand.isNone() || (isAnyRegister(operand) && bankOf(type) == role.bank);
   }
   return false;
 }
@@ -63,7 +65,8 @@ bool suitAll(const Function& function, std::span<const Operand> operands, const 
       if (!suits(function, operand, roles[i], areDefs)) return false;
     } else if (row.has(trait::MoreBlocks)) {
       if (!operand.isBlock()) return false;
-    } else if (!row.has(trait::Call | (areDefs ? 0U : trait::Return)) || !isAnyRegister(operand)) {
+    } else if (!row.has(trait::Call | trait::MoreRegisters | (areDefs ? 0U : trait::Return)) ||
+               !isAnyRegister(operand)) {
       return false;
     }
   }

@@ -48,7 +48,7 @@ struct OperandRole {
     Symbol,
     Block,
     Base,   // of an address: a register, slot, symbol, constant in memory or nothing. An Index follows
-    Index,  // a register or nothing
+    Index,  // a register of the role's bank, or nothing
   };
   static constexpr uint8_t untied = 0xFF;
 
@@ -102,7 +102,9 @@ enum : uint32_t {
   MakesRecord = 1U << 10,   // defines the address of a record that never changes, with 8 bytes for each use
   ReadsField = 1U << 11,    // of such a record: its uses are the record and the field's number
   CallsThrough = 1U << 12,  // calls field 0 of its first use, with all of its uses as the arguments
-  FirstOfIsa = 1U << 13,    // the bits from here on are each ISA's own
+  // For hardware again.
+  MoreRegisters = 1U << 13,  // any number of registers that it writes or reads follow the roles
+  FirstOfIsa = 1U << 14,     // the bits from here on are each ISA's own
 };
 }
 

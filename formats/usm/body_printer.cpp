@@ -124,6 +124,7 @@ class BodyPrinter {
         break;
       case Operand::Kind::Immediate:
         printTypeWord(operand.type);
+        if (isVector(operand.type)) return printVectorConstant(function_, operand, output_);
         return printValue(operand.value, operand.type, output_ += ' ');
       case Operand::Kind::Symbol: return printGlobal(operand);
       case Operand::Kind::Slot: printSlot(operand.slot()); return printOffset(operand.value, output_);

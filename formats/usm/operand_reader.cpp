@@ -6,6 +6,7 @@
 #include "formats/usm/literals.h"
 #include "formats/usm/machine_names.h"
 #include "formats/usm/signatures.h"
+#include "formats/usm/vector_literals.h"
 #include "isa/portable/builder.h"
 
 namespace usm::text {
@@ -49,7 +50,7 @@ Operand OperandReader::readOperand(Type implied) {
   return passing == Passing::Plain ? value : value.withDetail(static_cast<uint8_t>(passing));
 }
 
-Operand OperandReader::readValue() {
+Operand OperandReader::readValue(bool isBase) {
   switch (lexer_.peek().kind) {
     case Token::Register: return readRegister(Type::None);
     case Token::Label: return Operand::of(BlockId(labelIndexOf(lexer_.take())));
@@ -60,13 +61,15 @@ Operand OperandReader::readValue() {
       const SlotId slot = readSlot();
       return Operand::of(slot, readOffset(lexer_));
     }
-    default: return readTypedValue();
+    default: return readTypedValue(isBase);
   }
 }
 
-Operand OperandReader::readTypedValue() {
+Operand OperandReader::readTypedValue(bool isBase) {
   if (!TypeReader::atType(lexer_)) lexer_.unexpected("an operand");
   const Type type = types_.read(lexer_);
+  if (isVector(type) && isBase && lexer_.at(Token::Number))
+    return readVectorConstant(lexer_, type, function_);
   if (isVector(type) && file_ == nullptr && lexer_.at(Token::Number)) {
     const Token lane = lexer_.take();
     return literal(type, {portableValue(lane, laneTypeOf(type))}, lane.location);
@@ -197,7 +200,7 @@ SlotId OperandReader::readSlot() {
 
 Operand OperandReader::readBase() {
   if (lexer_.at(Token::Offset)) return Operand().withValue(readOffset(lexer_));
-  Operand base = readValue();
+  Operand base = readValue(true);
   if (!lexer_.at(Token::Offset)) return base;
   if (base.isImmediate() || base.value != 0) lexer_.unexpected("an index or ']'");
   return base.withValue(readOffset(lexer_));

@@ -60,8 +60,8 @@ class OperandReader {
 
  private:
   Passing readPortablePassing();
-  Operand readValue();
-  Operand readTypedValue();
+  Operand readValue(bool isBase = false);
+  Operand readTypedValue(bool isBase);
   Operand wideLiteral(const Token& number, Type type);
   Operand literal(Type type, std::vector<int64_t> parts, Location location);
   Operand readGlobal();

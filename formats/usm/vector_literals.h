@@ -1,7 +1,9 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
+#include "engine/ir/function.h"
 #include "formats/usm/lexer.h"
 #include "isa/portable/opcodes.h"
 
@@ -9,6 +11,10 @@ namespace usm::text {
 
 // One number for all lanes, or a number for each between braces.
 std::vector<int64_t> readLanes(Lexer& lexer, Type vector);
+
+// A constant in memory that machine code reads. It has a number for each lane, and no braces.
+Operand readVectorConstant(Lexer& lexer, Type vector, Function& function);
+void printVectorConstant(const Function& function, const Operand& constant, std::string& output);
 
 // Of a number among the uses of an instruction on lanes, which need not be written. Type::None if it must be.
 constexpr Type impliedTypeOf(Opcode opcode, Type target, size_t position) {

@@ -235,7 +235,7 @@ class Encoder {
 
 bool canEncodeAddress(const Function& function, Op op, const Operand& base) {
   if (base.isNone()) return false;
-  if (base.isImmediate()) return isLoad(op);
+  if (base.isImmediate()) return isLoad(op) && !isVector(base.type);
   if (base.isSlot()) return fitsSigned(base.value, 31);
   if (base.isSymbol()) {
     if (base.detail == Operand::noDetail) return fitsSigned(base.value, 31);

@@ -5,6 +5,7 @@
 #include "engine/frame/frame_layout.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/x86_64/emit.h"
+#include "isa/x86_64/vector/instructions.h"
 
 namespace usm::x86_64 {
 namespace {
@@ -13,8 +14,19 @@ std::string_view mnemonicOf(const OpcodeRow& row) {
   switch (Encoding::of(row).op) {
     case Op::LoadThreadPointer: return "movq %fs:0";
     case Op::X87Pop: return "fstp %st(0)";
-    default: return row.name().substr(row.name().find('.') + 1);  // without any "lock."
+    case Op::Random: return "rdrand";
+    case Op::RandomSeed: return "rdseed";
+    case Op::Vector: return row.name().substr(0, row.name().find('.'));  // without any ".256"
+    default: return row.name().substr(row.name().find('.') + 1);         // without any "lock."
   }
+}
+
+// Where no register shows the width of a source in memory.
+std::string_view widthSuffixOf(const OpcodeRow& row) {
+  if (!row.has(trait::ReadsMemory) || !Encoding::of(row).isVex()) return "";
+  const Vec mnemonic = mnemonicOfRow(static_cast<size_t>(&row - rows().data()));
+  if (!isAnyOf(mnemonic, Vec::Cvtpd2dq, Vec::Cvttpd2dq, Vec::Cvtpd2ps)) return "";
+  return row.use(0).bits == 256 ? "y" : "x";
 }
 
 std::string_view nameOf(const Operand& reg) { return registerFile().registers[reg.id].name; }
@@ -43,9 +55,13 @@ class AssemblyPrinter {
     if (op == Op::ThreadCall) return threadCall(uses[0]);
     if (op == Op::ThreadLocal) return threadLocal(defs[0], uses[0]);
     const bool loadsThreadPointer = op == Op::LoadThreadPointer;
-    text_ << (hasLockPrefix(op) ? "\tlock " : "\t") << mnemonicOf(row);
+    text_ << (hasLockPrefix(op) ? "\tlock " : "\t") << mnemonicOf(row) << widthSuffixOf(row);
     separator_ = loadsThreadPointer ? ", " : (op == Op::Call && uses[0].isMachine() ? " *" : " ");
-    for (size_t i = std::min<size_t>(uses.size(), row.useCount); i-- > 0;) operand(&uses[i], row.use(i), row);
+    const size_t count = std::min<size_t>(uses.size(), row.useCount);
+    for (size_t n = 0; n < count; n++) {
+      const size_t i = isMerging(op) ? n : count - 1 - n;
+      operand(&uses[i], row.use(i), row);
+    }
     if (!defs.empty() && row.defCount != 0) operand(defs.data(), row.def(0), row);
     text_ << '\n';
   }
@@ -54,7 +70,9 @@ class AssemblyPrinter {
   void reg(const Operand& operand, unsigned bits = 64) {
     const std::string_view name = registerFile().registers[operand.id].name;
     text_ << '%';
-    if (bits >= 64 || operand.id >= Xmm0) {
+    if (bits == 256) {
+      text_ << 'y' << name.substr(1);
+    } else if (bits >= 64 || operand.id >= Xmm0) {
       text_ << name;
     } else if (operand.id >= R8) {
       text_ << name << (bits == 32 ? 'd' : (bits == 16 ? 'w' : 'b'));
@@ -65,10 +83,9 @@ class AssemblyPrinter {
     }
   }
 
-  void address(const Operand& base, const Operand& index, const OpcodeRow& row) {
+  void address(const Operand& base, const Operand& index, unsigned indexBits, const OpcodeRow& row) {
     if (base.isImmediate()) {
-      text_ << text_.labelOf(text_.pool.addNumber(base.value, pooledSizeOf(base, Encoding::of(row))))
-            << "(%rip)";
+      text_ << text_.labelOf(addToPool(text_.pool, function_, base, row)) << "(%rip)";
       return;
     }
     if (base.isSymbol()) {
@@ -84,7 +101,7 @@ class AssemblyPrinter {
     if (!base.isNone()) reg(base);
     if (!index.isNone()) {
       text_ << ',';
-      reg(index);
+      reg(index, indexBits);
       text_.format(",{}", index.value);
     }
     text_ << ')';
@@ -95,9 +112,10 @@ class AssemblyPrinter {
     if (role.format == field::Hidden) return;
     text_ << std::exchange(separator_, ", ");
     if (role.accepts == OperandRole::Accepts::Base) {
-      address(at[0], at[1], row);
+      address(at[0], at[1], (&role)[1].bits, row);
     } else if (at->isImmediate()) {
-      text_.format("${}", signExtend(at->value, role.bits));
+      const bool isSelector = Encoding::of(row).op == Op::Vector;
+      text_.format("${}", isSelector ? at->value & UINT8_MAX : signExtend(at->value, role.bits));
     } else if (at->isSymbol()) {
       text_.symbol(at->symbol());
       if (!function_.module().symbols[at->symbol()].bindsLocally()) text_ << "@PLT";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/code/constant_pool.h"
 #include "engine/code/machine_operands.h"
 #include "isa/x86_64/instructions.h"
 
@@ -11,11 +12,9 @@ struct Address {
   Operand index;
 };
 
-// The bytes that the pool keeps of a constant in memory. Only the scalar single-precision rows are sure to
-// read no more than four.
-constexpr uint32_t pooledSizeOf(const Operand& constant, const Encoding& reader) {
-  return constant.type == Type::F32 && reader.prefix == 0xF3 && !reader.isWide ? 4 : 8;
-}
+// The entry for a constant that the row reads as memory. Zeros fill it up to what the row reads.
+PoolId addToPool(ConstantPool& pool, const Function& function, const Operand& constant,
+                 const OpcodeRow& reader);
 
 // The shortest move of an integer into a register. It is never `xor`, which would change the flags.
 struct IntegerMove {

@@ -120,6 +120,19 @@ void addAddress(const Fields& fields, Bytes& bytes) {
   bytes.addInteger(base.value, base.isNone() || mode == 2 ? 4 : mode);
 }
 
+// It holds the legacy prefix, the escape and the bits of REX, of which R, X and B are inverted.
+void addVex(const Encoding& encoding, unsigned rex, unsigned vvvv, Bytes& bytes) {
+  const unsigned map = encoding.escape & escape::MapMask;
+  const unsigned prefix =
+      encoding.prefix == 0x66 ? 1 : (encoding.prefix == 0xF3 ? 2 : (encoding.prefix == 0xF2 ? 3 : 0));
+  const unsigned last = (~vvvv & 15) << 3 | ((encoding.escape & escape::Long) != 0 ? 4 : 0) | prefix;
+  if (map == escape::X0F && (rex & ~4U) == 0) {
+    bytes.addInteger(0xC5 | ((~rex & 4) << 5 | last) << 8, 2);
+  } else {
+    bytes.addInteger(0xC4 | ((~rex & 7) << 5 | map) << 8 | (rex >> 3 << 7 | last) << 16, 3);
+  }
+}
+
 class Encoder {
  public:
   Encoder(const Function& function, CodeBuffer& code) : function_(function), code_(code) {}
@@ -140,6 +153,8 @@ class Encoder {
     const auto uses = function_.uses(id);
     if (encoding.op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
     if (isFixedSequence(encoding.op)) return sequence(encoding, defs, uses);
+    row_ = &row;
+    if (encoding.escape > escape::X0F) return extended(encoding, defs, uses);
     if (encoding.op == Op::Call && uses[0].isSymbol()) {
       code_.byte(encoding.opcode);
       const bool isLocal = function_.module().symbols[uses[0].symbol()].bindsLocally();
@@ -176,7 +191,13 @@ class Encoder {
     bytes.addIf(encoding.prefix != 0, encoding.prefix);
     bytes.addIf(hasLockPrefix(encoding.op), 0xF0);
     bytes.addIf((rex != 0) | fields.needsRex, 0x40 | rex);
-    bytes.addIf(encoding.isEscaped, 0x0F);
+    bytes.addIf(encoding.escape != escape::None, 0x0F);
+    finish(encoding, fields, rm, bytes);
+  }
+
+  // From the opcode on.
+  [[gnu::always_inline]] void finish(const Encoding& encoding, const Fields& fields, unsigned rm,
+                                     Bytes bytes) {
     bytes.addIf(true, encoding.opcode + (fields.isInOpcode ? rm & 7 : 0));
     if (!fields.isMemory) {
       bytes.addIf(fields.rm != nullptr ? !fields.isInOpcode : encoding.digit != 0, triple(3, fields.reg, rm));
@@ -191,6 +212,44 @@ class Encoder {
     code_.commit(bytes.end);
   }
 
+  // A row with an escape of two bytes, or with a VEX prefix.
+  [[gnu::noinline]] void extended(Encoding encoding, std::span<const Operand> defs,
+                                  std::span<const Operand> uses) {
+    Fields fields{.reg = encoding.digit};
+    unsigned vvvv = 0;
+    const auto take = [&](const Operand& operand, const OperandRole& role) {
+      if (role.format == field::Vvvv) {
+        vvvv = numberOf(operand);
+      } else if (role.format == field::Is4) {
+        fields.immediate = numberOf(operand) << 4;
+        fields.immediateSize = 1;
+      } else {
+        fields.take(operand, role);
+      }
+    };
+    for (size_t i = 0; i < std::min<size_t>(defs.size(), row_->defCount); i++) take(defs[i], row_->def(i));
+    for (size_t i = 0; i < std::min<size_t>(uses.size(), row_->useCount); i++) take(uses[i], row_->use(i));
+    unsigned rm = fields.rm != nullptr && fields.rm->isMachine() ? numberOf(*fields.rm) : 0;
+    // The prefix of two bytes can extend only ModRM.reg.
+    if (encoding.op == Op::Vector && encoding.shortOpcode != 0 && rm >= 8 && fields.reg < 8) {
+      encoding = encoding.reversed();
+      std::swap(rm, fields.reg);
+    }
+    const unsigned index = fields.isMemory && fields.rm[1].isMachine() ? numberOf(fields.rm[1]) : 0;
+    const unsigned rex = (encoding.isWide ? 8 : 0) | (fields.reg >> 3 << 2) | (index >> 3 << 1) | rm >> 3;
+    Bytes bytes{code_.reserve(Bytes::most)};
+    if (encoding.isVex()) {
+      addVex(encoding, rex, vvvv, bytes);
+    } else {
+      bytes.addIf(encoding.op == Op::Crc32 && row_->use(1).bits == 16, 0x66);
+      bytes.addIf(encoding.prefix != 0, encoding.prefix);
+      bytes.addIf(rex != 0 || fields.needsRex, 0x40 | rex);
+      bytes.addIf(true, 0x0F);
+      bytes.addIf(true, encoding.escape == escape::X0F38 ? 0x38 : 0x3A);
+    }
+    finish(encoding, fields, rm, bytes);
+  }
+
   // The hardware counts from the end of the instruction, which is taken to be that of this field.
   template <class SymbolOrPoolId>
   void offsetTo(FixupKind kind, SymbolOrPoolId target, int64_t addend = 0) {
@@ -203,7 +262,7 @@ class Encoder {
     if (fields.rm->detail == modifier::ThreadOffset) return fixup::ThreadOffsetInGot;
     if (fields.rm->detail != modifier::Got) return fixup::Offset32;
     const bool isRewritable =
-        !encoding.isEscaped && encoding.prefix == 0 &&
+        encoding.escape == escape::None && encoding.prefix == 0 &&
         (encoding.opcode == 0x8B || encoding.opcode == 0x85 || (encoding.opcode & 0xC7) == 0x03);
     if (!isRewritable) return fixup::Got;
     return encoding.isWide || fields.reg >= 8 ? fixup::RelaxableGotWithRex : fixup::RelaxableGot;
@@ -214,7 +273,7 @@ class Encoder {
     code_.byte(triple(0, fields.reg, Rbp));
     const int64_t trailing = fields.immediateSize;
     if (base.isSymbol()) return offsetTo(fixupFor(encoding, fields), base.symbol(), base.value - trailing);
-    offsetTo(fixup::Offset32, code_.pool.addNumber(base.value, pooledSizeOf(base, encoding)), -trailing);
+    offsetTo(fixup::Offset32, addToPool(code_.pool, function_, base, *row_), -trailing);
   }
 
   // The rows that stand for several instructions, or whose bytes fit no pattern.
@@ -224,10 +283,9 @@ class Encoder {
       case Op::Probe: return probe(uses[0]);
       case Op::ThreadCall: return threadCall(uses[0]);
       case Op::ThreadLocal: return threadLocal(defs[0], uses[0]);
-      default: {
-        const Operand second = Operand::machine(Rdx);  // which makes endbr64's last byte
-        return encode(encoding, {.reg = 7, .rm = &second});
-      }
+      case Op::ReadTimestampAndCore: return code_.integer(0xF9010F, 3);
+      case Op::MWait: return code_.integer(0xC9010F, 3);
+      default: return code_.integer(0xFA1E0FF3, 4);  // endbr64
     }
   }
 
@@ -286,6 +344,7 @@ class Encoder {
 
   const Function& function_;
   CodeBuffer& code_;
+  const OpcodeRow* row_ = nullptr;  // of the instruction being encoded
 };
 
 bool isStackPointer(const Function& function, const Operand& operand) {
@@ -310,7 +369,31 @@ bool canEncodeAddress(const Function& function, const OpcodeRow& row, const Oper
                             !isStackPointer(function, index));
 }
 
+bool canEncodeGather(const Function& function, InstructionId id) {
+  const auto defs = function.defs(id);
+  const Operand& index = function.uses(id)[2];
+  const auto clash = [&](const Operand& a, const Operand& b) {
+    return homeOf(function, a) != noMachineRegister && homeOf(function, a) == homeOf(function, b);
+  };
+  return !index.isNone() && !clash(defs[0], defs[1]) && !clash(defs[0], index) && !clash(defs[1], index);
+}
+
 }  // namespace
+
+PoolId addToPool(ConstantPool& pool, const Function& function, const Operand& constant,
+                 const OpcodeRow& reader) {
+  const Encoding encoding = Encoding::of(reader);
+  if (encoding.op != Op::Vector && !isVector(constant.type)) {
+    // Of the scalar rows, only those of single precision are sure to read no more than four bytes.
+    const bool isSingle = constant.type == Type::F32 && encoding.prefix == 0xF3 && !encoding.isWide;
+    return pool.addNumber(constant.value, isSingle ? 4 : 8);
+  }
+  std::string bytes(isVector(constant.type) ? function.bytesOfConstant(constant)
+                                            : std::string_view(reinterpret_cast<const char*>(&constant.value),
+                                                               std::min(bytesOf(constant.type), 8U)));
+  bytes.resize(std::ranges::find(reader.roles, Accepts::Base, &OperandRole::accepts)->bits / 8);
+  return pool.addConstant(bytes, static_cast<uint32_t>(bytes.size()));
+}
 
 bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row) {
   const Op op = Encoding::of(row).op;
@@ -324,6 +407,7 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
     return !isStackPointer(function, uses[0]) && !isStackPointer(function, defs[0]) &&
            !isStackPointer(function, defs[1]) && defs[0] != defs[1] && defs[0] != uses[0];
   }
+  if (op == Op::Vector && row.def(0).isEarly && !canEncodeGather(function, id)) return false;
   for (size_t i = 0; i < std::min<size_t>(uses.size(), row.useCount); i++) {
     const OperandRole& role = row.use(i);
     if (role.accepts == Accepts::Base && !canEncodeAddress(function, row, uses[i], uses[i + 1])) return false;

@@ -2,6 +2,8 @@
 // Developer's Manual, volume 2. Where the hardware has two encodings, the row has that assembler's.
 #include "isa/x86_64/instructions.h"
 
+#include "isa/x86_64/vector/rows.h"
+
 namespace usm::x86_64 {
 namespace forms {
 
@@ -30,7 +32,10 @@ constexpr Role index{.accepts = Accepts::Index};
 constexpr Role label{.accepts = Accepts::Block, .format = field::Target};
 
 constexpr Encoding escaped(unsigned opcode, uint8_t prefix = 0) {
-  return {.opcode = static_cast<uint8_t>(opcode), .prefix = prefix, .isEscaped = true};
+  return {.opcode = static_cast<uint8_t>(opcode), .prefix = prefix, .escape = escape::X0F};
+}
+constexpr Encoding inGroup(unsigned opcode, uint8_t digit) {
+  return {.opcode = static_cast<uint8_t>(opcode), .digit = digit, .escape = escape::X0F};
 }
 constexpr Encoding plain(unsigned opcode, unsigned digit = 0) {
   return {.opcode = static_cast<uint8_t>(opcode), .digit = static_cast<uint8_t>(digit)};
@@ -41,7 +46,7 @@ constexpr Encoding wide(Encoding encoding, bool isWide = true) {
 }
 
 struct Table {
-  static constexpr size_t rowLimit = 512;
+  static constexpr size_t rowLimit = 768;
   using Roles = std::initializer_list<Role>;
 
   std::array<OpcodeRow, rowLimit> rows;
@@ -265,13 +270,68 @@ constexpr void addSystem(Table& table) {
   constexpr std::array<uint8_t, 4> digits{0, 3, 2, 1};
   for (size_t i = 0; i < caches.size(); i++) {
     table.named(Op::Prefetch, "prefetch", allSizes[i], caches[i])
-        .add(Shape::None, trait::Effect, {}, {base, index},
-             {.opcode = 0x18, .digit = digits[i], .isEscaped = true});
+        .add(Shape::None, trait::Effect, {}, {base, index}, inGroup(0x18, digits[i]));
   }
   table.named(Op::Probe, "stackprobe").add(Shape::None, trait::Effect, {Role(), flags}, {Role()}, {});
   constexpr Role variable{.accepts = Accepts::Symbol, .format = field::Variable};
   table.named(Op::ThreadCall, "tlscall").add(Shape::None, trait::Call, {}, {variable}, {});
   table.named(Op::ThreadLocal, "tlslocal").add(Shape::None, 0, {Role()}, {variable}, {});
+}
+
+// What only intrinsics ask for.
+constexpr void addProcessorState(Table& table) {
+  const auto add = [&](Op op, std::string_view name, Table::Roles defs, Table::Roles uses, Encoding encoding,
+                       uint32_t traits = 0) {
+    table.named(op, name).add(Shape::None, trait::Effect | traits, defs, uses, encoding);
+  };
+  constexpr uint32_t orders = ReadsMemory | WritesMemory;
+  constexpr Role rax = fixed(Rax);
+  constexpr Role rcx = fixed(Rcx);
+  constexpr Role rdx = fixed(Rdx);
+  add(Op::LFence, "lfence", {}, {}, inGroup(0xAE, 5), orders);
+  add(Op::SFence, "sfence", {}, {}, inGroup(0xAE, 7), orders);
+  add(Op::Pause, "pause", {}, {}, {.opcode = 0x90, .prefix = 0xF3});
+  add(Op::CacheFlush, "clflush", {}, {base, index}, inGroup(0xAE, 7), orders);
+  add(Op::LoadMxcsr, "ldmxcsr", {}, {base, index}, inGroup(0xAE, 2), ReadsMemory);
+  add(Op::StoreMxcsr, "stmxcsr", {}, {base, index}, inGroup(0xAE, 3), WritesMemory);
+  add(Op::ReadTimestamp, "rdtsc", {rax, rdx}, {}, escaped(0x31));
+  add(Op::ReadTimestampAndCore, "rdtscp", {rax, rdx, rcx}, {}, inGroup(0x01, 7));
+  add(Op::ReadCounter, "rdpmc", {rax, rdx}, {rcx}, escaped(0x33));
+  add(Op::ReadControl, "xgetbv", {rax, rdx}, {rcx}, inGroup(0x01, 2));
+  add(Op::Monitor, "monitor", {}, {rax, rcx, rdx}, inGroup(0x01, 1), orders);
+  add(Op::MWait, "mwait", {}, {rcx, rax}, inGroup(0x01, 1), orders);
+  add(Op::Emms, "emms", {}, {}, escaped(0x77));
+  constexpr uint8_t vex = escape::X0F | escape::Vex;
+  add(Op::VZeroUpper, "vzeroupper", {}, {}, {.opcode = 0x77, .escape = vex}, trait::MoreRegisters);
+  add(Op::VZeroAll, "vzeroall", {}, {}, {.opcode = 0x77, .escape = vex | escape::Long}, trait::MoreRegisters);
+  for (const Size size : {Size::W, Size::L, Size::Q}) {
+    const Role result = gpr(size, field::RegOrMem);
+    for (const Op op : {Op::Random, Op::RandomSeed}) {
+      table.sized(op, op == Op::Random ? "rdrand" : "rdseed", size);
+      const Encoding encoding = inGroup(0xC7, op == Op::Random ? 6 : 7);
+      if (size == Size::W) {
+        table.add(Shape::None, trait::Effect, {result.tiedTo(0), flags}, {old.implicit()}, encoding);
+      } else {
+        table.add(Shape::None, trait::Effect, {result, flags}, {}, encoding);
+      }
+    }
+  }
+}
+
+// The suffix is the size of the data. The encoder adds the prefix of 16 bits.
+constexpr void addChecksums(Table& table) {
+  for (const Size size : allSizes) {
+    const Role sum = gpr(size == Size::Q ? Size::Q : Size::L, field::Reg).tiedTo(0);
+    const Encoding encoding{.opcode = static_cast<uint8_t>(0xF0 + widthBit(size)),
+                            .prefix = 0xF2,
+                            .escape = escape::X0F38,
+                            .isWide = size == Size::Q};
+    Role address = base;
+    address.bits = bitsOf(size);
+    table.named(Op::Crc32, "crc32", size, std::string_view("bwlq").substr(static_cast<size_t>(size), 1))
+        .add(Shape::RR, 0, {sum}, {old, gpr(size, field::RegOrMem)}, encoding)
+        .add(Shape::RM, ReadsMemory, {sum}, {old, address, index}, encoding);
+  }
 }
 
 constexpr void addScalarFloats(Table& table, Size size) {
@@ -356,8 +416,7 @@ constexpr void addAtomics(Table& table) {
     addLocked(Op::LockSub, "lock.sub", 5);
     addLocked(Op::LockXor, "lock.xor", 6);
   }
-  table.named(Op::MFence, "mfence")
-      .add(Shape::None, traits, {}, {}, {.opcode = 0xAE, .digit = 6, .isEscaped = true});
+  table.named(Op::MFence, "mfence").add(Shape::None, traits, {}, {}, inGroup(0xAE, 6));
 }
 
 // The x87 stack is no operand, so each row has an effect. A row without operands is two fixed bytes.
@@ -395,6 +454,8 @@ constexpr Table table = [] {
   addArithmetic(all);
   addControl(all);
   addSystem(all);
+  addProcessorState(all);
+  addChecksums(all);
   for (const Size size : wholeSizes) addScalarFloats(all, size);
   addVectors(all);
   addAtomics(all);
@@ -403,25 +464,95 @@ constexpr Table table = [] {
   return all;
 }();
 
+constexpr bool isSse(const OpcodeRow& row) {
+  for (size_t i = 0; i < row.defCount + row.useCount; i++) {
+    if (row.roles[i].bank == Bank::Float) return true;
+  }
+  return false;
+}
+
+// The use that the SSE form overwrites becomes a source of its own.
+constexpr OpcodeRow vexFormOf(const OpcodeRow& legacy) {
+  OpcodeRow row = legacy;
+  row.spelling = {'v'};
+  row.appendToName(legacy.name());
+  Encoding encoding = Encoding::of(row);
+  encoding.escape |= escape::Vex;
+  row.encoding = std::bit_cast<uint64_t>(encoding);
+  if (row.defCount != 0 && row.def(0).tiedUse != Role::untied)
+    row.roles[row.defCount + std::exchange(row.roles[0].tiedUse, Role::untied)] = sse(field::Vvvv);
+  return row;
+}
+
+constexpr size_t firstVectorRow = [] {
+  size_t count = table.count;
+  for (size_t i = 0; i < table.count; i++) count += isSse(table.rows[i]) ? 1 : 0;
+  return count;
+}();
+
+// Evaluated by itself, to stay below the steps that compilers allow one constant expression.
+struct VectorRows {
+  OpcodeRow rows[vector_rows::numbering.count];
+
+  constexpr VectorRows() {
+    for (size_t i = 0; i < vector_rows::numbering.count; i++)
+      vector_rows::RowWriter(vector_rows::numbering.keys[i], rows[i]).write();
+  }
+};
+constexpr VectorRows vectorRows;
+
+// All that is needed at run time: the rows above, the VEX forms of those for floats, and the vector rows.
+struct Catalog {
+  static constexpr size_t count = firstVectorRow + vector_rows::numbering.count;
+
+  OpcodeRow rows[count];
+  uint16_t vexRows[count]{};
+  decltype(Table::byKey) byKey = table.byKey;
+
+  constexpr Catalog() {
+    size_t end = table.count;
+    for (size_t i = 0; i < count; i++) vexRows[i] = static_cast<uint16_t>(i);
+    for (size_t i = 0; i < table.count; i++) {
+      rows[i] = table.rows[i];
+      if (!isSse(rows[i])) continue;
+      vexRows[i] = static_cast<uint16_t>(end);
+      rows[end++] = vexFormOf(rows[i]);
+    }
+    for (size_t i = 0; end < count; i++, end++) {
+      rows[end] = vectorRows.rows[i];
+      const vector_rows::Key& key = vector_rows::numbering.keys[i];
+      const uint16_t vex = vector_rows::numbering.of(key.mnemonic, Form::Vex128, key.shape);
+      if (key.form == Form::Sse && vex != vector_rows::Numbering::none)
+        vexRows[end] = static_cast<uint16_t>(firstVectorRow + vex);
+    }
+  }
+};
+constexpr Catalog catalog;
+
 }  // namespace forms
 
-std::span<const OpcodeRow> rows() { return {forms::table.rows.data(), forms::table.count}; }
+const size_t vector_rows::firstRow = forms::firstVectorRow;
+
+std::span<const OpcodeRow> rows() { return forms::catalog.rows; }
+
+size_t vexRowOf(size_t row) { return forms::catalog.vexRows[row]; }
 
 size_t rowFor(Op op, Size size, Shape shape) {
-  const size_t row = forms::table.byKey[forms::Table::keyOf(op, size, shape)];
-  assert(Encoding::of(forms::table.rows[row]).op == op);
+  const size_t row = forms::catalog.byKey[forms::Table::keyOf(op, size, shape)];
+  assert(Encoding::of(forms::catalog.rows[row]).op == op);
   return row;
 }
 
 // The forms of an operation stand together, those with registers first.
-std::optional<size_t> memoryRowFor(size_t row, size_t use) {
-  const OpcodeRow& original = forms::table.rows[row];
+std::optional<size_t> memoryRowFor(size_t row, size_t use, Type spilled) {
+  if (row >= forms::firstVectorRow) return vectorMemoryRowFor(row, use, spilled);
+  const OpcodeRow& original = forms::catalog.rows[row];
   if (original.has(trait::ReadsMemory | trait::WritesMemory) || use >= original.useCount ||
       original.use(use).accepts != OperandRole::Accepts::Register)
     return std::nullopt;
   for (size_t other = row + 1;
-       other < forms::table.count && forms::table.rows[other].name() == original.name(); other++) {
-    const OpcodeRow& form = forms::table.rows[other];
+       other < forms::firstVectorRow && forms::catalog.rows[other].name() == original.name(); other++) {
+    const OpcodeRow& form = forms::catalog.rows[other];
     bool matches = form.traits == trait::ReadsMemory && form.defCount == original.defCount &&
                    form.useCount == original.useCount + 1 &&
                    form.use(use).accepts == OperandRole::Accepts::Base &&

@@ -20,6 +20,9 @@ enum class Op : uint8_t {
   LockCmpXchg, LockXAdd, LockAdd, LockOr, LockAnd, LockSub, LockXor, Xchg, MFence,
   X87Load, X87Store, X87LoadFloat, X87StoreFloat, X87LoadInteger, X87StoreInteger, X87LoadControl, X87StoreControl,
   X87Add, X87Sub, X87Mul, X87Div, X87Compare, X87Pop,
+  LFence, SFence, Pause, CacheFlush, LoadMxcsr, StoreMxcsr, ReadTimestamp, ReadTimestampAndCore, ReadCounter,
+  ReadControl, Random, RandomSeed, Crc32, Monitor, MWait, Emms, VZeroUpper, VZeroAll,
+  Vector,  // all that vector/instructions.h finds
   // Sixteen of each, by Cc.
   Jcc, SetCc = Jcc + 16, CMovCc = SetCc + 16, Count = CMovCc + 16,
 };
@@ -47,7 +50,12 @@ constexpr bool hasLockPrefix(Op op) {
 }
 // The encoder spells out the bytes of these, which do not follow from the fields of an Encoding.
 constexpr bool isFixedSequence(Op op) {
-  return isAnyOf(op, Op::EndBranch, Op::Probe, Op::ThreadCall, Op::ThreadLocal);
+  return isAnyOf(op, Op::EndBranch, Op::Probe, Op::ThreadCall, Op::ThreadLocal, Op::ReadTimestampAndCore,
+                 Op::MWait);
+}
+// Their last use gives the upper bits of the result.
+constexpr bool isMerging(Op op) {
+  return isAnyOf(op, Op::FloatSqrt, Op::FloatResize, Op::Int32ToFloat, Op::Int64ToFloat);
 }
 constexpr Size sizeOf(Type type) { return static_cast<Size>(std::countr_zero(bytesOf(type))); }
 
@@ -62,12 +70,19 @@ enum : uint8_t {
   Immediate,
   Target,    // of a jump or call
   Variable,  // thread-local
+  Vvvv,      // of the VEX prefix
+  Is4,       // a register in the upper half of an immediate byte
 };
 }
 
 // Operand::detail of a symbol.
 namespace modifier {
 enum : uint8_t { Got, ThreadOffset };
+}
+
+// Encoding::escape: the bytes before the opcode, numbered as VEX does, and two flags.
+namespace escape {
+enum : uint8_t { None, X0F, X0F38, X0F3A, MapMask = 3, Vex = 4, Long = 8 };
 }
 
 // OpcodeRow::encoding.
@@ -77,16 +92,25 @@ struct Encoding {
   uint8_t digit = 0;              // ModRM.reg, if no operand is; without operands, 0 is no ModRM
   uint8_t shortOpcode = 0;        // with an immediate that fits a byte; for a shift, by one
   uint8_t accumulatorOpcode = 0;  // for %rax, with no ModRM
-  bool isEscaped = false;         // the opcode follows 0F
-  bool isWide = false;            // REX.W
+  uint8_t escape = escape::None;
+  bool isWide = false;  // REX.W or VEX.W
   Op op = Op::Nop;
 
+  constexpr bool isVex() const { return (escape & escape::Vex) != 0; }
+  // A VEX move between registers has a second encoding, that of a store. It lies in fields that it has no
+  // other use for.
+  constexpr Encoding reversed() const {
+    return {.opcode = shortOpcode, .prefix = accumulatorOpcode, .escape = escape, .op = op};
+  }
   static constexpr Encoding of(const OpcodeRow& row) { return std::bit_cast<Encoding>(row.encoding); }
 };
 
 std::span<const OpcodeRow> rows();
 size_t rowFor(Op op, Size size = Size::Q, Shape shape = Shape::None);
-// The row that does the same with memory in the place of that use, and writes none.
-std::optional<size_t> memoryRowFor(size_t row, size_t use);
+// The VEX form of an SSE row, which takes the same operands. Any other row gives itself.
+size_t vexRowOf(size_t row);
+// The row that does the same with the spill slot of such a value in the place of that use, and writes no
+// memory.
+std::optional<size_t> memoryRowFor(size_t row, size_t use, Type spilled = Type::I64);
 
 }  // namespace usm::x86_64

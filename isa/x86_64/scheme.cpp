@@ -1,5 +1,5 @@
 #include "engine/plugin/target_parts.h"
-#include "isa/x86_64/instructions.h"
+#include "isa/x86_64/vector/instructions.h"
 #include "schemes/machine_register_scheme.h"
 
 namespace usm::x86_64 {
@@ -11,7 +11,7 @@ class X86Scheme final : public MachineRegisterScheme {
   using MachineRegisterScheme::MachineRegisterScheme;
 
  protected:
-  void completeInstruction(const OpcodeRow& row, std::vector<Operand>& /*defs*/,
+  void completeInstruction(const OpcodeRow& row, std::vector<Operand>& defs,
                            std::vector<Operand>& uses) override {
     const Op op = Encoding::of(row).op;
     // A whole register minus, or xor, itself is zero whatever it held.
@@ -19,6 +19,16 @@ class X86Scheme final : public MachineRegisterScheme {
         (op == Op::Xor || op == Op::Sub || op == Op::XorPs) && row.useCount == 2 && row.def(0).bits >= 32;
     if (cancels && uses[0] == uses[1] && uses[0] != Operand::machine(Rsp)) {
       uses[0] = uses[1] = Operand::undefined(op == Op::XorPs ? Type::V128 : Type::I64);
+    }
+    if (op == Op::Vector && row.useCount == 2 && uses[0] == uses[1] &&
+        cancelsItself(mnemonicOfRow(static_cast<size_t>(&row - rows().data()))))
+      uses[0] = uses[1] = Operand::undefined(Type::V128);
+    // They change every vector register, and one of them keeps the lower halves.
+    if (row.has(trait::MoreRegisters) && defs.empty() && uses.empty()) {
+      for (const MachineRegister reg : RegistersIn{registerFile().allocatable[1]}) {
+        defs.push_back(Operand::machine(reg));
+        if (op == Op::VZeroUpper) uses.push_back(Operand::machine(reg));
+      }
     }
     // A shift sets all the flags, unless its count is zero. A rotation keeps most of them.
     constexpr int64_t countMask = 31;

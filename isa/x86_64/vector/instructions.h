@@ -53,5 +53,9 @@ unsigned memoryBytesOf(Vec mnemonic, Form form);
 bool needsAlignment(Vec mnemonic, Form form);
 // Vec::Count for a row of an Op.
 Vec mnemonicOfRow(size_t row);
+// Whether its result is a constant if both sources are one register.
+bool cancelsItself(Vec mnemonic);
+// memoryRowFor, for the row of a Vec.
+std::optional<size_t> vectorMemoryRowFor(size_t row, size_t use, Type spilled);
 
 }  // namespace usm::x86_64

@@ -106,7 +106,7 @@ class Search {
         break;
       case Accepts::Index:
         variants = {Operand()};
-        addRegisters(Bank::Integer, now.isMachine() ? now.value : 1);
+        addRegisters(role.bank, now.isMachine() ? now.value : 1);
         for (int64_t scale = 1; scale <= 16; scale *= 2) variants.push_back(variants.back().withValue(scale));
     }
     return variants;
