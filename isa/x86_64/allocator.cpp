@@ -24,7 +24,9 @@ class X86Moves final : public MoveEmitter {
   }
   std::optional<Opcode> memoryFormOf(const Function& function, InstructionId id, size_t use) const override {
     if (!function.isa->owns(function[id].opcode)) return std::nullopt;
-    const std::optional<size_t> row = memoryRowFor(function[id].opcode - function.isa->firstOpcode, use);
+    const Type type = function.registers[function.uses(id)[use].reg()].type;
+    const std::optional<size_t> row =
+        memoryRowFor(function[id].opcode - function.isa->firstOpcode, use, type);
     return row ? std::optional(function.isa->opcodeOf(*row)) : std::nullopt;
   }
 };

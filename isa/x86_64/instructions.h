@@ -111,6 +111,6 @@ size_t rowFor(Op op, Size size = Size::Q, Shape shape = Shape::None);
 size_t vexRowOf(size_t row);
 // The row that does the same with the spill slot of such a value in the place of that use, and writes no
 // memory.
-std::optional<size_t> memoryRowFor(size_t row, size_t use, Type spilled = Type::I64);
+std::optional<size_t> memoryRowFor(size_t row, size_t use, Type spilled);
 
 }  // namespace usm::x86_64

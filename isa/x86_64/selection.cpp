@@ -33,7 +33,7 @@ bool isShortImmediate(const Operand& operand) {
 class ScalarSelector final : public X86Selector {
  protected:
   void prepare(Function& /*lowered*/) override {
-    x87_ = {};
+    x87_ = X87Writer(machine().has(feature::Avx));
     isCleanPhi_.clear();
   }
 

@@ -2,6 +2,7 @@
 
 #include "isa/portable/selection/selector.h"
 #include "isa/x86_64/emit.h"
+#include "isa/x86_64/features.h"
 
 namespace usm::x86_64 {
 
@@ -17,9 +18,14 @@ class X86Selector : public portable::Selector {
  public:
   using Selector::conditionOf, Selector::sumOf;
   using Selector::definitionOf, Selector::foldableLoad, Selector::hasOneUse, Selector::localDefinitionOf;
-  using Selector::emit, Selector::emitCopy, Selector::refuse, Selector::temporary, Selector::use;
+  using Selector::emitCopy, Selector::refuse, Selector::temporary, Selector::use;
   using Selector::function, Selector::inserter, Selector::isDemanded, Selector::machine, Selector::optimizes;
   using Selector::symbolOf;
+
+  // With AVX it takes an SSE row's VEX form, since processors are slow to change between the two.
+  [[gnu::always_inline]] InstructionId emit(size_t row, OperandList defs, OperandList uses) const {
+    return Selector::emit(machine().has(feature::Avx) ? vexRowOf(row) : row, defs, uses);
+  }
 
   // Whether the instruction that is being selected is the only one to read it.
   bool endsHere(const Operand& value) const { return hasOneUse(value) && localDefinitionOf(value); }

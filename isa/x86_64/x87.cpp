@@ -10,11 +10,12 @@ constexpr int64_t savedControlWord = 8;
 constexpr int64_t changedControlWord = 10;
 constexpr int64_t roundTowardsZero = 0xC00;
 
-size_t moveOf(Type type, Shape shape) {
-  return rowFor(isFloat(type) ? Op::MovFloat : Op::Mov, sizeOf(type), shape);
-}
-
 }  // namespace
+
+size_t X87Writer::moveOf(Type type, Shape shape) const {
+  const size_t row = rowFor(isFloat(type) ? Op::MovFloat : Op::Mov, sizeOf(type), shape);
+  return hasAvx_ ? vexRowOf(row) : row;
+}
 
 Address X87Writer::scratch(int64_t offset) {
   if (!scratch_) scratch_ = at_.function->slots.push({16, 8});

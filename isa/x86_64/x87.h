@@ -8,6 +8,8 @@ namespace usm::x86_64 {
 // but for the two that carry a result across a return: see lowering.h.
 class X87Writer {
  public:
+  explicit X87Writer(bool hasAvx = false) : hasAvx_(hasAvx) {}
+
   // `value` is the register that the instruction converts or defines, if any; its other operands are
   // addresses.
   void write(const Inserter& at, Opcode opcode, const Operand& value, std::span<const Address> addresses);
@@ -17,6 +19,7 @@ class X87Writer {
   void access(Op op, const Address& address, Size size = Size::Q) const {
     emitAt(at_, rowFor(op, size), {}, {address.base, address.index});
   }
+  size_t moveOf(Type type, Shape shape) const;
   Address scratch(int64_t offset = 0);
   Operand flagAsInteger(Cc cc) const;
   void compare(const Operand& result) const;
@@ -24,6 +27,7 @@ class X87Writer {
   void pop(const Operand& result);
   void popInteger();
 
+  bool hasAvx_;
   Inserter at_;
   SlotId scratch_;  // the x87 unit reaches other registers only through memory
 };
