@@ -36,13 +36,26 @@ class AssemblyPrinter {
     const Sequence& sequence = expander_.expand(id);
     if (sequence.startsWithPair()) pair(sequence);
     for (const Word& word : sequence.words().subspan(sequence.startsWithPair() ? 2 : 0)) {
+      enable(featureOf(word.op));
       if (!printByUsualName(word)) print(word);
       if (isBranch(word.op)) text_.format(", .{:+}", word.immediate);
       text_ << '\n';
     }
   }
 
+  void finish() {
+    if (enabled_ != 0) text_ << "\t.option pop\n";
+  }
+
  private:
+  // For the rest of the function alone, so that the object's attributes still ask only for the baseline.
+  void enable(FeatureSet feature) {
+    if ((feature & ~enabled_) == 0) return;
+    if (enabled_ == 0) text_ << "\t.option push\n";
+    text_.format("\t.option arch, +{}\n", cpus.features[static_cast<size_t>(std::countr_zero(feature))].name);
+    enabled_ |= feature;
+  }
+
   void jumpTo(BlockId block, JumpForm form) {
     if (form == JumpForm::Far) return text_.format("\tjump {}, {}\n", text_.labelOf(block), nameOf(scratch));
     text_.lineTo(form == JumpForm::Compressed ? "\tj " : "\tjal zero, ", block);
@@ -131,6 +144,7 @@ class AssemblyPrinter {
   AssemblyText& text_;
   Expander expander_;
   ChosenForms forms_;
+  FeatureSet enabled_ = 0;
 };
 
 }  // namespace
@@ -138,6 +152,7 @@ class AssemblyPrinter {
 void printAssembly(const Function& function, AssemblyText& text, Workspace& workspace) {
   AssemblyPrinter printer(function, text, workspace);
   emitBlocks(function, printer, text);
+  printer.finish();
 }
 
 }  // namespace usm::riscv64

@@ -51,7 +51,12 @@ FeatureSet ofHost() {
   return found;
 }
 
-bool isNative(const TargetMachine&, Opcode opcode, Type) { return opcode == portable::Fma; }
+bool isNative(const TargetMachine& machine, Opcode opcode, Type type) {
+  using namespace portable;
+  if (isFloat(type)) return isAnyOf(opcode, Fma, Min, Max, CopySign, FToSSat, FToUSat);
+  return machine.has(Zbb) && (type == Type::I32 || type == Type::I64) &&
+         isAnyOf(opcode, Rotl, Rotr, BSwap, Clz, Ctz, Popcount, Min, Max, UMin, UMax, Abs);
+}
 
 }  // namespace
 }  // namespace feature

@@ -55,12 +55,15 @@ struct Table {
   using Roles = std::initializer_list<Role>;
   using Name = std::initializer_list<std::string_view>;
 
-  std::array<OpcodeRow, 282> rows;
+  std::array<OpcodeRow, 322> rows;
   size_t count = rowFor(Op::Other);
   std::array<std::array<uint16_t, 6>, rowFor(Op::Other)> byOrdering{};  // by Op, and then by Ordering
+  std::array<uint8_t, rowFor(Op::Other)> features{};                    // by Op, as a FeatureSet
+  uint8_t neededFeature = 0;                                            // by the rows that are being added
 
   constexpr void add(Op op, Name name, uint32_t traits, Roles defs, Roles uses, Encoding encoding = {}) {
     const size_t row = isEnumerated(op) ? rowFor(op) : count++;
+    if (isEnumerated(op)) features[row] = neededFeature;
     if (encoding.op == Op::Other) encoding.op = static_cast<Op>(row);
     rows.at(row) = OpcodeRow("", traits, defs, uses, std::bit_cast<uint64_t>(encoding));
     for (const std::string_view part : name) rows[row].appendToName(part);
@@ -141,6 +144,57 @@ constexpr void addIntegers(Table& table) {
   table.addSpecialCase("negw", Op::SubW, {rs2});
   table.addSpecialCase("seqz", Op::SltIU, {rs1}, 1);
   table.addSpecialCase("snez", Op::SltU, {rs2});
+}
+
+// From the chapter on the "B" extension.
+constexpr void addBitManipulation(Table& table) {
+  const auto addUnary = [&](Op op, Table::Name name, uint32_t bits) {
+    table.add(op, name, 0, {rd}, {rs1}, {bits});
+  };
+  const auto addWithCount = [&](Op op, Table::Name name, uint32_t bits) {
+    table.add(op, name, 0, {rd}, {rs1, immediate(6, field::Unsigned)}, {bits});
+  };
+
+  table.neededFeature = featureSet(feature::Zba);
+  table.add(Op::AddUW, {"add.uw"}, 0, {rd}, {rs1, rs2}, {code(major::RegisterW, 0, 0x04)});
+  constexpr std::array<std::string_view, 3> scaled{"sh1add", "sh2add", "sh3add"};
+  for (uint32_t i = 0; i < scaled.size(); i++) {
+    table.addBinary(Op::Sh1Add + i, scaled[i], 2 * i + 2, 0x10);
+    table.add(Op::Sh1AddUW + i, {scaled[i], ".uw"}, 0, {rd}, {rs1, rs2},
+              {code(major::RegisterW, 2 * i + 2, 0x10)});
+  }
+  addWithCount(Op::SllIUW, {"slli.uw"}, code(major::ImmediateW, 1, 0x04));
+
+  table.neededFeature = featureSet(feature::Zbb);
+  table.addBinary(Op::Andn, "andn", 7, 0x20);
+  table.addBinary(Op::Orn, "orn", 6, 0x20);
+  table.addBinary(Op::Xnor, "xnor", 4, 0x20);
+  constexpr std::array<std::string_view, 3> counts{"clz", "ctz", "cpop"};
+  for (uint32_t i = 0; i < counts.size(); i++) {
+    addUnary(Op::Clz + 2 * i, {counts[i]}, code(major::Immediate, 1, 0x30, i));
+    addUnary(Op::ClzW + 2 * i, {counts[i], "w"}, code(major::ImmediateW, 1, 0x30, i));
+  }
+  constexpr std::array<std::string_view, 4> extremes{"min", "minu", "max", "maxu"};
+  for (uint32_t i = 0; i < extremes.size(); i++) table.addBinary(Op::Min + i, extremes[i], 4 + i, 0x05);
+  addUnary(Op::SextB, {"sext.b"}, code(major::Immediate, 1, 0x30, 4));
+  addUnary(Op::SextH, {"sext.h"}, code(major::Immediate, 1, 0x30, 5));
+  addUnary(Op::ZextH, {"zext.h"}, code(major::RegisterW, 4, 0x04));
+  table.addBinaryPair(Op::Rol, "rol", 1, 0x30);
+  table.addBinaryPair(Op::Ror, "ror", 5, 0x30);
+  table.addShiftPair(Op::RorI, "rori", 5, 0x30);
+  addUnary(Op::OrcB, {"orc.b"}, code(major::Immediate, 5, 0x14, 0x07));
+  addUnary(Op::Rev8, {"rev8"}, code(major::Immediate, 5, 0x35, 0x18));
+
+  table.neededFeature = featureSet(feature::Zbs);
+  const auto addOnOneBit = [&](Op op, std::string_view name, uint32_t funct3, uint32_t funct7) {
+    table.addBinary(op, name, funct3, funct7);
+    addWithCount(op + 1, {name, "i"}, code(major::Immediate, funct3, funct7));
+  };
+  addOnOneBit(Op::Bclr, "bclr", 1, 0x24);
+  addOnOneBit(Op::Bext, "bext", 5, 0x24);
+  addOnOneBit(Op::Binv, "binv", 1, 0x34);
+  addOnOneBit(Op::Bset, "bset", 1, 0x14);
+  table.neededFeature = 0;
 }
 
 constexpr void addMemory(Table& table) {
@@ -262,8 +316,8 @@ constexpr void addFloats(Table& table, Type type) {
   add(Op::FSgnjD, "fsgnj", fd, 0, 0x10);
   add(Op::FSgnjnD, "fsgnjn", fd, 1, 0x10);
   add(Op::FSgnjxD, "fsgnjx", fd, 2, 0x10);
-  add(Op::Other, "fmin", fd, 0, 0x14);
-  add(Op::Other, "fmax", fd, 1, 0x14);
+  add(Op::FMinD, "fmin", fd, 0, 0x14);
+  add(Op::FMaxD, "fmax", fd, 1, 0x14);
   add(Op::FLeD, "fle", rd, 0, 0x50);
   add(Op::FLtD, "flt", rd, 1, 0x50);
   add(Op::FEqD, "feq", rd, 2, 0x50);
@@ -304,6 +358,7 @@ constexpr void addConversions(Table& table, Type type) {
 constexpr Table table = [] {
   Table all;
   addIntegers(all);
+  addBitManipulation(all);
   addMemory(all);
   addControl(all);
   for (const Type type : {Type::F64, Type::F32}) {
@@ -321,6 +376,8 @@ std::span<const OpcodeRow> rows() { return {forms::table.rows.data(), forms::tab
 size_t rowFor(Op op, Ordering ordering) {
   return forms::table.byOrdering[rowFor(op)][static_cast<size_t>(ordering)];
 }
+
+FeatureSet featureOf(Op op) { return isEnumerated(op) ? forms::table.features[rowFor(op)] : 0; }
 
 const OpcodeRow& rowOf(const Word& word) {
   if (isOrdered(word.op)) {

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "engine/ir/records.h"
+#include "isa/riscv64/features.h"
 #include "isa/riscv64/registers.h"
 
 namespace usm::riscv64 {
@@ -19,10 +20,15 @@ enum class Op : uint8_t {
   Fence, LrD, LrW, ScD, ScW, AmoSwapD, AmoSwapW, AmoAddD, AmoAddW, AmoAndD, AmoAndW, AmoOrD, AmoOrW,
   AmoXorD, AmoXorW, AmoMinD, AmoMinW, AmoMaxD, AmoMaxW, AmoMinUD, AmoMinUW, AmoMaxUD, AmoMaxUW,
   FAddD, FAddS, FSubD, FSubS, FMulD, FMulS, FDivD, FDivS, FSgnjD, FSgnjS, FSgnjnD, FSgnjnS,
-  FSgnjxD, FSgnjxS, FSqrtD, FSqrtS, FMAddD, FMAddS,
+  FSgnjxD, FSgnjxS, FSqrtD, FSqrtS, FMAddD, FMAddS, FMinD, FMinS, FMaxD, FMaxS,
   FEqD, FEqS, FLtD, FLtS, FLeD, FLeS, FCvtDS, FCvtSD, FMvDX, FMvWX, FMvXD, FMvXW,
   FCvtDL, FCvtSL, FCvtDW, FCvtSW, FCvtDLU, FCvtSLU,
   TruncLD, TruncLS, TruncWD, TruncWS, TruncLUD, TruncLUS, TruncWUD, TruncWUS,
+  // Zba, Zbb and Zbs, from a new line each.
+  AddUW, Sh1AddUW, Sh2AddUW, Sh3AddUW, Sh1Add, Sh2Add, Sh3Add, SllIUW,
+  Andn, Orn, Xnor, Clz, ClzW, Ctz, CtzW, Cpop, CpopW, Min, MinU, Max, MaxU, SextB, SextH, ZextH,
+  Rol, RolW, Ror, RorW, RorI, RorIW, OrcB, Rev8,
+  Bclr, BclrI, Bext, BextI, Binv, BinvI, Bset, BsetI,
   // These have no encoding of their own.
   CasD, CasW, CasMasked, SwapMasked, AddMasked,
   Li, Lea, J, JumpTable, Call, Ret, Probe, PrefetchR, PrefetchW, PrefetchI,
@@ -111,6 +117,8 @@ struct Word {
 std::span<const OpcodeRow> rows();
 // Of a fence, an atomic memory operation or a reservation loop.
 size_t rowFor(Op op, Ordering ordering);
+// The feature that its instruction needs, if that is beyond the baseline.
+FeatureSet featureOf(Op op);
 // The row that names the word: that of its Op, or the special case with its ordering.
 const OpcodeRow& rowOf(const Word& word);
 

@@ -2,26 +2,24 @@
 // its result. Comparisons read whole registers, so they extend the operands that may lack that.
 #include "engine/code/runtime_symbols.h"
 #include "engine/plugin/target_parts.h"
-#include "isa/portable/selection/selector.h"
-#include "isa/portable/selection/sign_extensions.h"
 #include "isa/riscv64/atomics.h"
 #include "isa/riscv64/convention.h"
 #include "isa/riscv64/emit.h"
 #include "isa/riscv64/expansions.h"
+#include "isa/riscv64/selector.h"
 
 namespace usm::riscv64 {
 namespace {
 
 using namespace portable;
 
-constexpr Operand zero = Operand::machine(Zero);
+constexpr FeatureSet bitExtensions = featureSet(feature::Zba, feature::Zbb, feature::Zbs);
 // A constant that needs more instructions than this is loaded from memory.
 constexpr size_t longestConstant = 3;
 
 bool isShortImmediate(const Operand& operand) {
   return operand.isImmediate() && fitsImmediate(operand.value);
 }
-bool isZero(const Operand& operand) { return operand.isImmediate() && operand.value == 0; }
 Operand negatedConstant(const Operand& constant) {
   return Operand::constant(constant.type, static_cast<int64_t>(-static_cast<uint64_t>(constant.value)));
 }
@@ -50,10 +48,8 @@ constexpr ByOpcode<BranchChoice> branchesFor{
     {Gt, {Op::Blt, true}},   {Ge, {Op::Bge, false}},  {ULt, {Op::BltU, false}}, {ULe, {Op::BgeU, true}},
     {UGt, {Op::BltU, true}}, {UGe, {Op::BgeU, false}}};
 
-class RiscvSelector final : public Selector {
+class BaseSelector final : public RiscvSelector {
  protected:
-  void prepare(Function& lowered) override { extensions_.removeNeedless(lowered); }
-
   void materialize(const Operand& target, const Operand& constant) override {
     if (constant.isImmediate()) return materializeNumber(target, constant);
     if (isNear(constant) && fitsSigned(constant.value, constant.isSlot() ? 31 : 24)) {
@@ -80,21 +76,6 @@ class RiscvSelector final : public Selector {
   }
 
  private:
-  void put(Op op, const Operand& target, OperandList uses) const { emit(rowFor(op), {target}, uses); }
-  Operand compute(Op op, OperandList uses) const {
-    const Operand result = temporary(Type::I64);
-    put(op, result, uses);
-    return result;
-  }
-
-  Operand read(const Operand& value) { return isZero(value) && isInteger(value.type) ? zero : use(value); }
-  bool isWhole(const Operand& value) const {
-    return value.type == Type::I64 || extensions_.isExtended(value);
-  }
-  Operand readWhole(const Operand& value) {
-    return isWhole(value) ? read(value) : compute(Op::AddIW, {use(value), word(0)});
-  }
-
   void materializeNumber(const Operand& target, const Operand& constant) {
     const Type type = constant.type;
     const Operand bits = word(type == Type::F32 ? signExtend(constant.value, 32) : constant.value);
@@ -127,6 +108,7 @@ class RiscvSelector final : public Selector {
   }
   // The low `bits` of the value, extended and then shifted left.
   void extend(const Operand& target, const Operand& value, int64_t bits, bool isSigned, int64_t shift = 0) {
+    if (selectShortExtension(*this, target, value, bits, isSigned, shift)) return;
     const Operand raised = compute(Op::SllI, {use(value), word(64 - bits)});
     put(isSigned ? Op::SraI : Op::SrlI, target, {raised, word(64 - bits - shift)});
   }
@@ -146,6 +128,7 @@ class RiscvSelector final : public Selector {
   }
 
   void selectIntegerArithmetic(const Node& node) {
+    if ((machine().features() & bitExtensions) != 0 && selectBitManipulation(*this, node)) return;
     const Operand& result = node.result;
     const Type type = result.type;
     const bool swaps = node[0].isImmediate() && function().rowOf(node.id).has(trait::Commutative);
@@ -190,6 +173,9 @@ class RiscvSelector final : public Selector {
     switch (node.opcode) {
       case Neg: return put(sized(Op::FSgnjnD, type), node.result, {value, value});
       case FAbs: return put(sized(Op::FSgnjxD, type), node.result, {value, value});
+      case CopySign: return put(sized(Op::FSgnjD, type), node.result, {value, use(node[1])});
+      case Min: return put(sized(Op::FMinD, type), node.result, {value, use(node[1])});
+      case Max: return put(sized(Op::FMaxD, type), node.result, {value, use(node[1])});
       case Sqrt: return put(sized(Op::FSqrtD, type), node.result, {value});
       case Fma: return put(sized(Op::FMAddD, type), node.result, {value, use(node[1]), use(node[2])});
       default: refuse(node);
@@ -304,7 +290,9 @@ class RiscvSelector final : public Selector {
       case FTrunc: return Op::FCvtSD;
       case SToF: return sized(from == Type::I64 ? Op::FCvtDL : Op::FCvtDW, to);
       case UToF: return sized(Op::FCvtDLU, to);
+      case FToSSat:
       case FToS: return sized(isIntegerUpTo(to, 32) ? Op::TruncWD : Op::TruncLD, from);
+      case FToUSat:
       case FToU: return sized(isIntegerUpTo(to, 32) ? Op::TruncWUD : Op::TruncLUD, from);
       case Bitcast: return sized(isFloat(to) ? Op::FMvDX : Op::FMvXD, to);
       default: refuse(node);
@@ -313,7 +301,12 @@ class RiscvSelector final : public Selector {
 
   void selectConversion(const Node& node) {
     if (node.opcode == SExt || node.opcode == ZExt) return selectExtension(node);
-    put(conversionOf(node, node[0].type, node.result.type), node.result, {read(node[0])});
+    const Op op = conversionOf(node, node[0].type, node.result.type);
+    const Operand value = read(node[0]);
+    if (node.opcode != FToSSat && node.opcode != FToUSat) return put(op, node.result, {value});
+    // The hardware saturates, but gives the highest number for a NaN.
+    const Operand isNumber = compute(sized(Op::FEqD, value.type), {value, value});
+    put(Op::And, node.result, {compute(op, {value}), compute(Op::Sub, {zero, isNumber})});
   }
 
   void selectStore(const Node& node) {
@@ -368,14 +361,12 @@ class RiscvSelector final : public Selector {
       default: isAtomic(node.opcode) ? selectAtomic(node) : refuse(node);
     }
   }
-
-  SignExtensions extensions_;
 };
 
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
-  context.workspace.scratch<RiscvSelector>().run(
+  context.workspace.scratch<BaseSelector>().run(
       function, {&registerFile(), &callingConvention(), expand, atomicSupportFor}, context);
 }
 

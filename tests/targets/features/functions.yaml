@@ -4,7 +4,7 @@
   targets: [x86_64]
   source: |
     cpu "x86-64-v2,+aes" func $32 @f {
-        ret #1
+        ret $32 #1
     }
   ssa:
     lines: ['cpu "x86-64-v2,+aes" func $32 @f']
@@ -72,19 +72,19 @@
   targets: [riscv64]
   passes: inline
   source: |
-    cpu "rv64gc,+zbb" func $64 @counts $64 %a {
+    local cpu "rv64gc,+zbb" func $64 @counts $64 %a {
         $64 %n = clz %a
         ret %n
     }
     func $64 @plain $64 %a {
-        $64 %n = add %a #1
+        $64 %n = add %a $64 #1
         ret %n
     }
-    export func $64 @baseline $64 %a {
+    func $64 @baseline $64 %a {
         $64 %n = call @counts %a
         ret %n
     }
-    export cpu "rva22u64" func $64 @newer $64 %a {
+    cpu "rva22u64" func $64 @newer $64 %a {
         $64 %m = call @plain %a
         $64 %n = call @counts %m
         ret %n
@@ -101,11 +101,11 @@
   cpu: rv64gc,+zbb
   passes: inline
   source: |
-    cpu "rv64gc,+zbb" func $64 @counts $64 %a {
+    local cpu "rv64gc,+zbb" func $64 @counts $64 %a {
         $64 %n = clz %a
         ret %n
     }
-    export cpu "rv64gc" func $64 @f $64 %a {
+    cpu "rv64gc" func $64 @f $64 %a {
         $64 %n = call @counts %a
         ret %n
     }
