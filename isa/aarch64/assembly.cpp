@@ -58,7 +58,7 @@ class AssemblyPrinter {
       return loadFromPool(Encoding::of(row).size, function_.defs(id)[0], uses[0]);
     if (op == Op::ThreadPointer) {
       text_.format("\tmrs {}, tpidr_el0", nameOf(function_.defs(id)[0]));
-    } else if (op == Op::Dmb || op == Op::Bti) {
+    } else if ((op == Op::Dmb && uses.empty()) || op == Op::Bti) {
       text_ << '\t' << mnemonicOf(row) << ' ' << lastWordOf(row);
     } else if (op == Op::Lea) {
       text_.format("\t{} {}, {}, #{}", uses[0].value < 0 ? "sub" : "add", nameOf(function_.defs(id)[0]),

@@ -81,6 +81,8 @@ Bits immediateField(const Operand* at, uint8_t format, Size size) {
     case field::BitNumber: return when(isBelow(value, 64), place(value >> 5, 1, 31) | place(value, 5, 19));
     case field::Trap: return unsignedField(value, 1 << 16, 0);
     case field::Breakpoint: return unsignedField(value, 1 << 16, 5);
+    case field::HintNumber: return unsignedField(value, lastWaitingHint + 1, 5);
+    case field::BarrierOption: return unsignedField(value, lastBarrierOption + 1, 8);
     case field::PrefetchKind: return unsignedField(value, 24, 0);
     case field::Float: return floatImmediate(value, size);
     case field::FloatZero: return when(value == 0, 0);

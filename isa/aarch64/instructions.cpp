@@ -50,7 +50,7 @@ constexpr Role xnOrSp = gpr(Size::X, field::RnOrSp);
 constexpr Role openAddress = gpr(Size::X, field::OpenAddress);
 
 struct Table {
-  static constexpr size_t scalarRowCount = 877;
+  static constexpr size_t scalarRowCount = 883;
   static constexpr size_t sizeCount = 5;
   static constexpr auto formCount = static_cast<size_t>(Form::Count);
   using Roles = std::initializer_list<Role>;
@@ -242,6 +242,7 @@ constexpr void addBitFields(Table& table, Size size) {
   table.integer(Op::Rbit, "rbit", size).add(0x5AC00000, {rd}, {rn});
   table.integer(Op::Rev, "rev", size).add(size == Size::X ? 0x5AC00C00 : 0x5AC00800, {rd}, {rn});
   table.integer(Op::Clz, "clz", size).add(0x5AC01000, {rd}, {rn});
+  table.integer(Op::Cls, "cls", size).add(0x5AC01400, {rd}, {rn});
 }
 
 constexpr void addProductsAndChoices(Table& table, Size size) {
@@ -430,15 +431,21 @@ constexpr void addAtomics(Table& table) {
                    op == Op::CasLoop ? Table::Roles{xn, xm, xm} : Table::Roles{xn, xm});
     }
   }
+  constexpr Role option = immediate(field::BarrierOption);
   table.named(Op::Dmb, "dmb", Size::X, traits)
       .add(Form::Plain, 0xD5033BBF, {}, {}, ".ish", 0)
-      .add(Form::Plain, 0xD50339BF, {}, {}, ".ishld", 1);
+      .add(Form::Plain, 0xD50339BF, {}, {}, ".ishld", 1)
+      .add(Form::Immediate, 0xD50330BF, {}, {option});
+  table.named(Op::Dsb, "dsb", Size::X, traits).add(Form::Immediate, 0xD503309F, {}, {option});
+  table.named(Op::Isb, "isb", Size::X, traits).add(Form::Immediate, 0xD50330DF, {}, {option});
 }
 
 constexpr void addSystem(Table& table) {
   constexpr std::array<std::string_view, 2> signing{"asp", "bsp"};
   using trait::Effect;
   table.named(Op::Brk, "brk", Size::X, Effect).add(0xD4200000, {}, {immediate(field::Breakpoint)});
+  table.named(Op::Hint, "hint", Size::X, Effect | ReadsMemory | WritesMemory)
+      .add(Form::Immediate, 0xD503201F, {}, {immediate(field::HintNumber)});
   table.named(Op::Prfm, "prfm", Size::X, Effect)
       .add(0xF8800000, {}, {immediate(field::PrefetchKind), base(field::Address), index});
   table.named(Op::Bti, "bti", Size::X, Effect)

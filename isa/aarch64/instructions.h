@@ -14,7 +14,7 @@ enum class Op : uint8_t {
   Add, Adds, Sub, Subs, Cmn, Cmp, And, Orr, Eor, Ands, Bic, Orn, Eon, Bics, Tst,
   Adc, Adcs, Sbc, Sbcs, Neg, Mvn, Mov, Movn, Movz, Movk, Lea, Adrp, ThreadPointer,
   Lsl, Lsr, Asr, Ror, Ubfx, Sbfx, Ubfiz, Sbfiz, Uxtb, Uxth, Sxtb, Sxth, Sxtw,
-  Mul, Madd, Msub, Smulh, Umulh, Sdiv, Udiv, Clz, Rbit, Rev, Csel, Csinc, Cset,
+  Mul, Madd, Msub, Smulh, Umulh, Sdiv, Udiv, Clz, Cls, Rbit, Rev, Csel, Csinc, Cset,
   Load, LoadSigned32, LoadSigned64, Store, LoadFloat, StoreFloat,
   LoadPair, StorePair, LoadFloatPair, StoreFloatPair,
   Fmul, Fdiv, Fadd, Fsub, Fmov, Fabs, Fneg, Fsqrt, Fmadd, Fcvt, Fcmp, Fcsel, FmovToInteger, FmovFromInteger,
@@ -22,7 +22,7 @@ enum class Op : uint8_t {
   B, BCond, Cbz, Tbz, JumpTable, Call, Ret, RetResults, Udf, Nop,
   Ldar, Stlr, Dmb, CasLoop, SwapLoop,
   AddLoop, SubLoop, AndLoop, OrrLoop, EorLoop, NandLoop, SminLoop, SmaxLoop, UminLoop, UmaxLoop,
-  Brk, Prfm, Bti, Sign, Authenticate, Probe, ThreadCall, ThreadLocal,
+  Brk, Hint, Dsb, Isb, Prfm, Bti, Sign, Authenticate, Probe, ThreadCall, ThreadLocal,
   Simd,  // see vector/instructions.h
   Count,
 };
@@ -49,6 +49,9 @@ enum class Extension : uint8_t { Uxtb, Uxth, Sxtb, Sxth, Uxtw, Sxtw };
 enum class Indexing : uint8_t { Whole, Uxtw, Sxtw };
 enum class Landing : uint8_t { Call, Jump };  // of Op::Bti. Sign and Authenticate have keys A and B
 enum class Fenced : uint8_t { All, Loads };   // of Op::Dmb: the earlier accesses that it waits for
+constexpr int64_t lastWaitingHint =
+    5;  // after nop, yield, wfe, wfi and sev comes sevl. Some later ones write registers
+constexpr int64_t lastBarrierOption = 15;
 // The variant of an exclusive loop is a sum of these.
 namespace exclusive {
 enum : uint8_t { NoRelease = 1, NoAcquire = 2 };
@@ -106,6 +109,8 @@ enum : uint8_t {
   BitNumber,
   Trap,
   Breakpoint,
+  HintNumber,
+  BarrierOption,
   PrefetchKind,
   Float,
   FloatZero,

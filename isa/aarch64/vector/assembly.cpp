@@ -51,6 +51,8 @@ void printSimdImmediate(int64_t value, uint8_t format, AssemblyText& text) {
 std::string_view extensionOf(std::string_view name) {
   if (name.starts_with("aes") || (name.starts_with("pmull") && name.ends_with('d'))) return "aes";
   if (name.starts_with("sha1") || name.starts_with("sha256")) return "sha2";
+  if (name.starts_with("sqrdml")) return "rdma";
+  if (name.substr(1).starts_with("dot")) return "dotprod";
   return name.starts_with("crc32") ? "crc" : "";
 }
 

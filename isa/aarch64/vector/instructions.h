@@ -16,10 +16,10 @@ enum class Simd : uint16_t {
   Add, Sub, Cmtst, Cmeq, Mla, Mls, Mul, Pmul, Smaxp, Umaxp, Sminp, Uminp, Sqdmulh, Sqrdmulh, Addp,
   And, Bic, Orr, Orn, Eor, Bsl, Bit, Bif,
   Fmaxnm, Fminnm, Fmla, Fmls, Fadd, Fsub, Fmulx, Fcmeq, Fmax, Fmin, Frecps, Frsqrts,
-  Fmaxnmp, Fminnmp, Faddp, Fabd, Fmul, Fcmge, Fcmgt, Facge, Facgt, Fmaxp, Fminp, Fdiv,
+  Fmaxnmp, Fminnmp, Faddp, Fabd, Fmul, Fcmge, Fcmgt, Facge, Facgt, Fmaxp, Fminp, Fdiv, Sqrdmlah, Sqrdmlsh,
   // Three registers of two lane widths.
   Saddl, Uaddl, Saddw, Uaddw, Ssubl, Usubl, Ssubw, Usubw, Addhn, Raddhn, Sabal, Uabal, Subhn, Rsubhn,
-  Sabdl, Uabdl, Smlal, Umlal, Sqdmlal, Smlsl, Umlsl, Sqdmlsl, Smull, Umull, Sqdmull, Pmull,
+  Sabdl, Uabdl, Smlal, Umlal, Sqdmlal, Smlsl, Umlsl, Sqdmlsl, Smull, Umull, Sqdmull, Pmull, Sdot, Udot,
   // Two registers.
   Rev64, Rev32, Rev16, Saddlp, Uaddlp, Suqadd, Usqadd, Cls, Clz, Cnt, Mvn, Rbit, Sadalp, Uadalp, Sqabs, Sqneg,
   Cmle, Cmlt, Abs, Neg, Xtn, Sqxtun, Shll, Sqxtn, Uqxtn, Fcvtn, Fcvtxn, Fcvtl,

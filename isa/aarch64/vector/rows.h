@@ -100,6 +100,8 @@ class RowWriter {
       case LongBinary: return sized(longTarget(), {same(Rn), same(Rm)});
       case WideBinary: return sized(longTarget(), {wide(Rn), same(Rm)});
       case NarrowBinary: return sized(narrowTarget(), {wide(Rn), wide(Rm)});
+      case DotProduct:
+        return sized(same(Rd), {vector(VectorN, Size::B, width()), vector(VectorM, Size::B, width())});
       case Unary: return sized(same(Rd), {same(Rn)});
       case AgainstZero:
         return sized(same(Rd),

@@ -11,7 +11,7 @@ namespace usm::aarch64::simd {
 // of the first source, and "Narrow" those of all sources.
 // clang-format off
 enum class Shape : uint8_t {
-  Binary, LongBinary, WideBinary, NarrowBinary,
+  Binary, LongBinary, WideBinary, NarrowBinary, DotProduct,
   Unary, AgainstZero, LongUnary, LongByWidth, NarrowUnary, LongPairs,
   Reduction, LongReduction,
   LeftShift, RightShift, LongShift, NarrowShift,
@@ -66,6 +66,7 @@ constexpr uint32_t high = 2;
 constexpr uint32_t threeSame(uint32_t u, uint32_t opcode, uint32_t size = 0) {
   return 0x0E200400 | u << 29 | size << 22 | opcode << 11;
 }
+constexpr uint32_t threeSameExtra(uint32_t u, uint32_t opcode) { return 0x0E008400 | u << 29 | opcode << 11; }
 constexpr uint32_t threeDifferent(uint32_t u, uint32_t opcode) { return 0x0E200000 | u << 29 | opcode << 12; }
 constexpr uint32_t misc(uint32_t u, uint32_t opcode, uint32_t size = 0) {
   return 0x0E200800 | u << 29 | size << 22 | opcode << 12;
@@ -174,6 +175,10 @@ constexpr Line lines[] = {
     {Fmaxp, "fmaxp", Binary, threeSame(1, 0x1E), floats, OfFloats},
     {Fminp, "fminp", Binary, threeSame(1, 0x1E, high), floats, OfFloats},
     {Fdiv, "fdiv", Binary, threeSame(1, 0x1F), floats, OfFloats},
+    {Sqrdmlah, "sqrdmlah", Binary, threeSameExtra(1, 0x0), allFactors, ReadsTarget},
+    {Sqrdmlsh, "sqrdmlsh", Binary, threeSameExtra(1, 0x1), allFactors, ReadsTarget},
+    {Sdot, "sdot", DotProduct, threeSameExtra(0, 0x2), words, ReadsTarget},
+    {Udot, "udot", DotProduct, threeSameExtra(1, 0x2), words, ReadsTarget},
 
     {Saddl, "saddl", LongBinary, threeDifferent(0, 0x0), upTo32},
     {Uaddl, "uaddl", LongBinary, threeDifferent(1, 0x0), upTo32},
@@ -318,6 +323,8 @@ constexpr Line lines[] = {
     {Mul, "mul", ByElement, byElement(0, 0x8), factors, 0, Element},
     {Sqdmulh, "sqdmulh", ByElement, byElement(0, 0xC), allFactors, 0, Element},
     {Sqrdmulh, "sqrdmulh", ByElement, byElement(0, 0xD), allFactors, 0, Element},
+    {Sqrdmlah, "sqrdmlah", ByElement, byElement(1, 0xD), allFactors, ReadsTarget, Element},
+    {Sqrdmlsh, "sqrdmlsh", ByElement, byElement(1, 0xF), allFactors, ReadsTarget, Element},
     {Fmla, "fmla", ByElement, byElement(0, 0x1), allFloats, ReadsTarget, Element},
     {Fmls, "fmls", ByElement, byElement(0, 0x5), allFloats, ReadsTarget, Element},
     {Fmul, "fmul", ByElement, byElement(0, 0x9), allFloats, 0, Element},
