@@ -1,3 +1,4 @@
+#include "isa/aarch64/intrinsics/selection.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/aarch64/atomics.h"
 #include "isa/aarch64/convention.h"
@@ -506,6 +507,8 @@ class ScalarSelector final : public ArmSelector {
       case Store: return selectStore(node);
       case ThreadAddress: return selectThreadAddress(node);
       case ThreadPointer: emit(rowFor(Op::ThreadPointer), {node.result}, {}); return;
+      case Intrinsic:
+      case IntrinsicEffect: return selectIntrinsic(*this, node);
       case Prefetch: return selectPrefetch(node);
       case DebugTrap: emit(rowFor(Op::Brk), {}, {number(debugTrapCode)}); return;
       case StackProbe: emit(rowFor(Op::Probe), {Operand::machine(Sp)}, {use(node[0])}); return;

@@ -15,6 +15,7 @@ struct Address {
 class ArmSelector : public portable::Selector {
  public:
   using Selector::conditionOf, Selector::sumOf;
+  using Selector::constantOf, Selector::maskOfShuffle, Selector::vectorDefinitionOf;
   using Selector::definitionOf, Selector::foldableLoad, Selector::hasOneUse, Selector::localDefinitionOf;
   using Selector::emit, Selector::emitCopy, Selector::refuse, Selector::temporary, Selector::use;
   using Selector::function, Selector::inserter, Selector::isDemanded, Selector::machine, Selector::optimizes;
