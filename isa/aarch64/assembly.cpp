@@ -51,6 +51,7 @@ class AssemblyPrinter {
     if (op == Op::JumpTable) return jumpTable(function_.defs(id), uses);
     if (isExclusiveLoop(op)) return printExclusiveLoop(function_, id, text_);
     if (op == Op::Simd) return printSimd(function_, id, text_);
+    if (isLse(op)) return lse(id, row);
     if (op == Op::Probe) return probe(uses[0]);
     if (op == Op::ThreadCall) return threadCall(uses[0].symbol());
     if (op == Op::ThreadLocal) return threadLocal(function_.defs(id)[0], uses[0].symbol());
@@ -143,6 +144,19 @@ class AssemblyPrinter {
     if (format >= field::GotOffset) text_ << ']';
   }
 
+  // The operand that goes in the field Rm comes first.
+  void lse(InstructionId id, const OpcodeRow& row) {
+    if (!std::exchange(hasNamedLse_, true)) text_ << "\t.arch_extension lse\n";
+    const Operand& old = function_.defs(id)[0];
+    const auto uses = function_.uses(id);
+    const bool compares = Encoding::of(row).op == Op::Cas;
+    text_ << '\t' << mnemonicOf(row) << ' ';
+    integerRegister(compares ? old : uses[0], row.def(0).bits);
+    text_ << ", ";
+    integerRegister(compares ? uses[0] : old, row.def(0).bits);
+    text_.format(", [{}]\n", nameOf(uses[1]));
+  }
+
   void probe(const Operand& limit) {
     text_.format(
         "1:\tldr xzr, [sp]\n\tsub x16, sp, #{1}\n\tcmp x16, {0}\n\tb.ls 2f\n\tmov sp, x16\n\tb 1b\n"
@@ -184,6 +198,7 @@ class AssemblyPrinter {
   AssemblyText& text_;
   ChosenForms forms_;
   std::string_view separator_;
+  bool hasNamedLse_ = false;
 };
 
 }  // namespace

@@ -2,7 +2,10 @@
 // waits for earlier releasing stores, so seq_cst needs no more than acq_rel.
 #include "isa/aarch64/atomics.h"
 
+#include <optional>
+
 #include "isa/portable/atomics.h"
+#include "isa/portable/selection/lowering_builder.h"
 
 namespace usm::aarch64 {
 namespace {
@@ -22,6 +25,37 @@ Op exclusiveLoopFor(Opcode opcode) {
     case portable::AtomicUMax: return Op::UmaxLoop;
     default: return Op::CasLoop;
   }
+}
+
+// There is none for nand. Those for `sub` and `and` need their operand changed first.
+std::optional<Op> lseOpFor(Opcode opcode) {
+  switch (opcode) {
+    case portable::AtomicSwap: return Op::Swp;
+    case portable::AtomicAdd:
+    case portable::AtomicSub: return Op::Ldadd;
+    case portable::AtomicAnd: return Op::Ldclr;
+    case portable::AtomicOr: return Op::Ldset;
+    case portable::AtomicXor: return Op::Ldeor;
+    case portable::AtomicMin: return Op::Ldsmin;
+    case portable::AtomicMax: return Op::Ldsmax;
+    case portable::AtomicUMin: return Op::Ldumin;
+    case portable::AtomicUMax: return Op::Ldumax;
+    case portable::CompareAndSwap: return Op::Cas;
+    default: return {};
+  }
+}
+
+// The target is a real register even if nothing reads it: with %xzr the load would not acquire.
+void writeLse(const Inserter& at, Opcode opcode, size_t row, const Operand& old,
+              std::span<const Operand> uses) {
+  if (opcode == portable::CompareAndSwap) return emitAt(at, row, {old}, {uses[2], uses[0], uses[1]});
+  Operand value = uses[1];
+  if (opcode == portable::AtomicSub || opcode == portable::AtomicAnd) {
+    value = at.function->addTemporary(portable::containerOf(old.type));
+    emitAt(at, rowFor(opcode == portable::AtomicSub ? Op::Neg : Op::Mvn, sizeOf(value.type)), {value},
+           {uses[1]});
+  }
+  emitAt(at, row, {old}, {value, uses[0]});
 }
 
 // One description serves the encoder and the printer: `put` gets each instruction as its bits, and as a
@@ -134,7 +168,7 @@ portable::AtomicSupport atomicSupportFor(Opcode /*opcode*/, Type /*type*/, Order
   return portable::AtomicSupport::Selected;
 }
 
-void writeAtomic(const Inserter& at, std::span<const Operand> uses) {
+void writeAtomic(const Inserter& at, std::span<const Operand> uses, bool hasLse) {
   Function& function = *at.function;
   const Opcode opcode = function[at.before].opcode;
   const Ordering ordering = portable::orderingOf(function, at.before);
@@ -147,10 +181,13 @@ void writeAtomic(const Inserter& at, std::span<const Operand> uses) {
   const Operand old = function.defs(at.before)[0];
   if (opcode == portable::AtomicLoad) return emitAt(at, rowFor(Op::Ldar, sizeOf(old.type)), {old}, uses);
 
+  const unsigned variant = (portable::acquires(ordering) ? 0 : exclusive::NoAcquire) |
+                           (portable::releases(ordering) ? 0 : exclusive::NoRelease);
+  if (const std::optional<Op> op = hasLse ? lseOpFor(opcode) : std::nullopt)
+    return writeLse(at, opcode, rowFor(*op, sizeOf(old.type), Form::Plain, variant), old, uses);
+
   const Op loop = exclusiveLoopFor(opcode);
-  const size_t row = rowFor(loop, sizeOf(old.type), Form::Plain,
-                            (portable::acquires(ordering) ? 0 : exclusive::NoAcquire) |
-                                (portable::releases(ordering) ? 0 : exclusive::NoRelease));
+  const size_t row = rowFor(loop, sizeOf(old.type), Form::Plain, variant);
   const Operand failed = function.addTemporary(Type::I32);
   computesInLoop(loop) ? emitAt(at, row, {old, failed, function.addTemporary(Type::I64)}, uses)
                        : emitAt(at, row, {old, failed}, uses);

@@ -10,7 +10,7 @@ namespace usm::aarch64 {
 portable::AtomicSupport atomicSupportFor(Opcode opcode, Type type, Ordering ordering);
 
 // Writes machine code for the atomic instruction that `at` is before. `uses` are its operands in registers.
-void writeAtomic(const Inserter& at, std::span<const Operand> uses);
+void writeAtomic(const Inserter& at, std::span<const Operand> uses, bool hasLse);
 
 // The hardware's instructions for a row for which isExclusiveLoop holds.
 void encodeExclusiveLoop(const Function& function, InstructionId id, CodeBuffer& code);

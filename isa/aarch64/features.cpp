@@ -87,15 +87,14 @@ FeatureSet ofHost() {
 }
 
 bool isNative(const TargetMachine&, Opcode opcode, Type type) {
-  switch (opcode) {
-    case portable::AddOverflow:
-    case portable::Rotl:
-    case portable::BSwap:
-    case portable::Clz:
-    case portable::Ctz: return type == Type::I32 || type == Type::I64;
-    case portable::Fma: return true;
-    default: return false;
+  using namespace portable;
+  if (isFloat(type)) {
+    return isRounding(opcode) ||
+           isAnyOf(opcode, Fma, Min, Max, Minimum, Maximum, CopySign, FToSSat, FToUSat, ToHalf);
   }
+  return opcode == FromHalf ||
+         ((type == Type::I32 || type == Type::I64) &&
+          isAnyOf(opcode, AddOverflow, Rotl, Rotr, BSwap, BitReverse, Clz, Ctz, Popcount, Abs));
 }
 
 }  // namespace

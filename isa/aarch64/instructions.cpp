@@ -50,7 +50,7 @@ constexpr Role xnOrSp = gpr(Size::X, field::RnOrSp);
 constexpr Role openAddress = gpr(Size::X, field::OpenAddress);
 
 struct Table {
-  static constexpr size_t scalarRowCount = 883;
+  static constexpr size_t scalarRowCount = 1068;
   static constexpr size_t sizeCount = 5;
   static constexpr auto formCount = static_cast<size_t>(Form::Count);
   using Roles = std::initializer_list<Role>;
@@ -266,6 +266,9 @@ constexpr void addProductsAndChoices(Table& table, Size size) {
   table.integer(Op::Cset, "cset", size);
   for (uint32_t cc = 0; cc < tests.size(); cc++)
     table.add(Form::Plain, 0x1A800400 | noRn | noRm | (cc ^ 1) << 12, {rd}, {condition}, tests[cc], cc);
+  table.integer(Op::Cneg, "cneg", size)
+      .with(".mi", 0)
+      .add(0x5A805400, {rd}, {rn.as(field::RnAndRm), condition});
   table.floating(Op::Fcsel, "fcsel", size)
       .addEach(tests, 12, Form::Plain, 0x1E200C00, {fpr(size, field::Rd)},
                {fpr(size, field::Rn), fpr(size, field::Rm), condition});
@@ -351,6 +354,17 @@ constexpr void addFloats(Table& table, Size size) {
     table.floating(nth(Op::Fmul, i), binary[i], size).add(0x1E200800 | i << 12, {fd}, {fn, fm});
     table.floating(nth(Op::Fmov, i), unary[i], size).add(0x1E204000 | i << 15, {fd}, {fn});
   }
+  constexpr std::array<std::string_view, 4> extremes{"fmax", "fmin", "fmaxnm", "fminnm"};
+  for (uint32_t i = 0; i < extremes.size(); i++)
+    table.floating(nth(Op::Fmax, i), extremes[i], size).add(0x1E204800 | i << 12, {fd}, {fn, fm});
+  constexpr std::array<std::string_view, 5> roundings{"frintn", "frintp", "frintm", "frintz", "frinta"};
+  for (uint32_t i = 0; i < roundings.size(); i++)
+    table.floating(nth(Op::Frintn, i), roundings[i], size).add(0x1E244000 | i << 15, {fd}, {fn});
+  table.floating(Op::Frintx, "frintx", size).add(0x1E274000, {fd}, {fn});
+  table.named(Op::FcvtToHalf, isDouble ? "fcvt.h.d" : "fcvt.h.s", size)
+      .add(isDouble ? 0x1E63C000 : 0x1E23C000, {fpr(Size::H, field::Rd)}, {fn});
+  if (!isDouble)
+    table.named(Op::FcvtFromHalf, "fcvt.s.h", size).add(0x1EE24000, {fd}, {fpr(Size::H, field::Rn)});
   table.floating(Op::Fmadd, "fmadd", size).add(0x1F000000, {fd}, {fn, fm, fpr(size, field::Ra)});
   table.floating(Op::Fmov, "fmov", size)
       .add(Form::Immediate, 0x1E201000, {fd}, {immediate(field::Float, size)});
@@ -440,6 +454,31 @@ constexpr void addAtomics(Table& table) {
   table.named(Op::Isb, "isb", Size::X, traits).add(Form::Immediate, 0xD50330DF, {}, {option});
 }
 
+// As in any row the target comes first, which is not the assembler's order here.
+constexpr void addLse(Table& table, Size size) {
+  constexpr std::array<std::string_view, 10> names{"ldadd",  "ldclr",  "ldeor",  "ldset", "ldsmax",
+                                                   "ldsmin", "ldumax", "ldumin", "swp",   "cas"};
+  constexpr std::array<std::string_view, 4> orderings{"al", "a", "l", ""};
+  constexpr std::array<std::string_view, 4> ends{"b", "h", ".w", ""};
+  constexpr Role pointer = gpr(Size::X, field::Pointer);
+  const Role rt = gpr(size == Size::X ? size : Size::W, field::Rd);
+  const Role rs = rt.as(field::Rm);
+  for (uint32_t i = 0; i < names.size(); i++) {
+    const Op op = nth(Op::Ldadd, i);
+    for (uint32_t variant = 0; variant < orderings.size(); variant++) {
+      const uint32_t acquires = (variant & exclusive::NoAcquire) == 0 ? 1 : 0;
+      const uint32_t releases = (variant & exclusive::NoRelease) == 0 ? 1 : 0;
+      table.named(op, names[i], size, ReadsMemory | WritesMemory)
+          .with(orderings[variant], 0)
+          .with(ends[static_cast<size_t>(size)], static_cast<uint32_t>(size) << 30);
+      op == Op::Cas ? table.add(Form::Plain, 0x08A07C00 | acquires << 22 | releases << 15, {rs.tiedTo(2)},
+                                {rt, pointer, Role()}, "", variant)
+                    : table.add(Form::Plain, 0x38200000 | acquires << 23 | releases << 22 | i << 12, {rt},
+                                {rs, pointer}, "", variant);
+    }
+  }
+}
+
 constexpr void addSystem(Table& table) {
   constexpr std::array<std::string_view, 2> signing{"asp", "bsp"};
   using trait::Effect;
@@ -474,6 +513,7 @@ constexpr Table table = [] {
   addAddresses(all);
   addControl(all);
   addAtomics(all);
+  for (const Size size : {Size::B, Size::H, Size::W, Size::X}) addLse(all, size);
   addSystem(all);
   simd::writeRows(&all.rows[all.count]);
   return all;

@@ -14,14 +14,16 @@ enum class Op : uint8_t {
   Add, Adds, Sub, Subs, Cmn, Cmp, And, Orr, Eor, Ands, Bic, Orn, Eon, Bics, Tst,
   Adc, Adcs, Sbc, Sbcs, Neg, Mvn, Mov, Movn, Movz, Movk, Lea, Adrp, ThreadPointer,
   Lsl, Lsr, Asr, Ror, Ubfx, Sbfx, Ubfiz, Sbfiz, Uxtb, Uxth, Sxtb, Sxth, Sxtw,
-  Mul, Madd, Msub, Smulh, Umulh, Sdiv, Udiv, Clz, Cls, Rbit, Rev, Csel, Csinc, Cset,
+  Mul, Madd, Msub, Smulh, Umulh, Sdiv, Udiv, Clz, Cls, Rbit, Rev, Csel, Csinc, Cset, Cneg,
   Load, LoadSigned32, LoadSigned64, Store, LoadFloat, StoreFloat,
   LoadPair, StorePair, LoadFloatPair, StoreFloatPair,
   Fmul, Fdiv, Fadd, Fsub, Fmov, Fabs, Fneg, Fsqrt, Fmadd, Fcvt, Fcmp, Fcsel, FmovToInteger, FmovFromInteger,
+  Fmax, Fmin, Fmaxnm, Fminnm, Frintn, Frintp, Frintm, Frintz, Frinta, Frintx, FcvtFromHalf, FcvtToHalf,
   Scvtf32, Scvtf64, Ucvtf32, Ucvtf64, Fcvtzs32, Fcvtzs64, Fcvtzu32, Fcvtzu64,
   B, BCond, Cbz, Tbz, JumpTable, Call, Ret, RetResults, Udf, Nop,
   Ldar, Stlr, Dmb, CasLoop, SwapLoop,
   AddLoop, SubLoop, AndLoop, OrrLoop, EorLoop, NandLoop, SminLoop, SmaxLoop, UminLoop, UmaxLoop,
+  Ldadd, Ldclr, Ldeor, Ldset, Ldsmax, Ldsmin, Ldumax, Ldumin, Swp, Cas,
   Brk, Hint, Dsb, Isb, Prfm, Bti, Sign, Authenticate, Probe, ThreadCall, ThreadLocal,
   Simd,  // see vector/instructions.h
   Count,
@@ -52,7 +54,7 @@ enum class Fenced : uint8_t { All, Loads };   // of Op::Dmb: the earlier accesse
 constexpr int64_t lastWaitingHint =
     5;  // after nop, yield, wfe, wfi and sev comes sevl. Some later ones write registers
 constexpr int64_t lastBarrierOption = 15;
-// The variant of an exclusive loop is a sum of these.
+// The variant of an exclusive loop, or of an instruction of LSE, is a sum of these.
 namespace exclusive {
 enum : uint8_t { NoRelease = 1, NoAcquire = 2 };
 }
@@ -69,6 +71,11 @@ constexpr bool computesInLoop(Op op) {
   return isAnyOf(op, AddLoop, SubLoop, AndLoop, OrrLoop, EorLoop, NandLoop) || isMinOrMaxLoop(op);
 }
 constexpr bool isExclusiveLoop(Op op) { return isAnyOf(op, Op::CasLoop, Op::SwapLoop) || computesInLoop(op); }
+// The atomic instructions of the feature LSE.
+constexpr bool isLse(Op op) {
+  using enum Op;
+  return isAnyOf(op, Ldadd, Ldclr, Ldeor, Ldset, Ldsmax, Ldsmin, Ldumax, Ldumin, Swp, Cas);
+}
 
 constexpr Cc operator!(Cc cc) { return static_cast<Cc>(static_cast<unsigned>(cc) ^ 1); }
 constexpr Size sizeOf(Type type) { return static_cast<Size>(std::countr_zero(bytesOf(type))); }

@@ -2,6 +2,8 @@
 #include "engine/plugin/target_parts.h"
 #include "isa/aarch64/atomics.h"
 #include "isa/aarch64/convention.h"
+#include "isa/aarch64/features.h"
+#include "isa/aarch64/math_functions.h"
 #include "isa/aarch64/selector.h"
 
 namespace usm::aarch64 {
@@ -88,7 +90,7 @@ class ScalarSelector final : public ArmSelector {
     } else if (isConversion(node.opcode)) {
       isExtension(node) ? selectExtension(node) : selectConversion(node);
     } else if (isMathFunction(node.opcode)) {
-      selectFunction(node, sizeOf(node.result.type));
+      selectMathFunction(*this, node);
     } else {
       isChecked(node.opcode) ? selectWithFlag(node) : selectOther(node);
     }
@@ -284,37 +286,6 @@ class ScalarSelector final : public ArmSelector {
     selectPlain(operations[node.opcode], node, sizeOf(node.result.type));
   }
 
-  // The hardware rotates only to the right.
-  void selectRotation(const Node& node, Size size) {
-    if (node[1].isImmediate()) {
-      emit(rowFor(Op::Ror, size, Form::Immediate), {node.result},
-           {use(node[0]), number(negated(node[1].value) & (widthOf(size) - 1))});
-    } else {
-      const Operand count = compute(rowFor(Op::Neg, Size::W), Type::I32, {use(node[1])});
-      emit(rowFor(Op::Ror, size), {node.result}, {use(node[0]), count});
-    }
-  }
-
-  void selectFunction(const Node& node, Size size) {
-    switch (node.opcode) {
-      case MulHigh: return selectPlain(Op::Smulh, node, size);
-      case UMulHigh: return selectPlain(Op::Umulh, node, size);
-      case Rotl: return selectRotation(node, size);
-      case BSwap: return selectPlain(Op::Rev, node, size);
-      case Clz: return selectPlain(Op::Clz, node, size);
-      case Ctz:
-        emit(rowFor(Op::Clz, size), {node.result},
-             {compute(rowFor(Op::Rbit, size), node.result.type, {use(node[0])})});
-        return;
-      case FAbs: return selectPlain(Op::Fabs, node, size);
-      case Sqrt: return selectPlain(Op::Fsqrt, node, size);
-      case Fma:
-        emit(rowFor(Op::Fmadd, size), {node.result}, {use(node[0]), use(node[1]), use(node[2])});
-        return;
-      default: refuse(node);
-    }
-  }
-
   // The `and` whose result the condition tests for being zero, if any.
   Node testedMask(const Condition& condition) const {
     if (!isEquality(condition.comparison) || !isZero(condition.right)) return {};
@@ -441,7 +412,11 @@ class ScalarSelector final : public ArmSelector {
     switch (node.opcode) {
       case SToF: return selectPlain(from == Size::X ? Op::Scvtf64 : Op::Scvtf32, node, to);
       case UToF: return selectPlain(Op::Ucvtf64, node, to);
+      case FromHalf:
+      case ToHalf: return selectMathFunction(*this, node);
+      case FToSSat:
       case FToS: return selectPlain(to == Size::X ? Op::Fcvtzs64 : Op::Fcvtzs32, node, from);
+      case FToUSat:
       case FToU: return selectPlain(to == Size::X ? Op::Fcvtzu64 : Op::Fcvtzu32, node, from);
       case Bitcast:
         return selectPlain(isFloat(node.result.type) ? Op::FmovFromInteger : Op::FmovToInteger, node, to);
@@ -497,7 +472,7 @@ class ScalarSelector final : public ArmSelector {
     const size_t count = function()[node.id].useCount;
     for (size_t i = 0; i < count; i++)
       uses[i] = node.opcode == AtomicStore && i == 1 ? useOrZero(node[i]) : use(node[i]);
-    writeAtomic(inserter(), std::span(uses).first(count));
+    writeAtomic(inserter(), std::span(uses).first(count), machine().has(feature::Lse));
   }
 
   void selectOther(const Node& node) {

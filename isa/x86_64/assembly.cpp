@@ -62,6 +62,7 @@ class AssemblyPrinter {
       const size_t i = isMerging(op) ? n : count - 1 - n;
       operand(&uses[i], row.use(i), row);
     }
+    if (op == Op::Mulx) operand(&defs[1], row.def(1), row);
     if (!defs.empty() && row.defCount != 0) operand(defs.data(), row.def(0), row);
     text_ << '\n';
   }

@@ -136,18 +136,29 @@ FeatureSet ofHost() {
 #endif
 }
 
-bool isNative(const TargetMachine&, Opcode opcode, Type type) {
+bool isNative(const TargetMachine& machine, Opcode opcode, Type type) {
+  using namespace portable;
   const bool isWord = type == Type::I32 || type == Type::I64;
   switch (opcode) {
-    case portable::AddOverflow: return true;
-    case portable::MulOverflow:
-    case portable::Rotl:
-    case portable::BSwap:
-    case portable::Clz:
-    case portable::Ctz: return isWord;
-    case portable::MulHigh:
-    case portable::UMulHigh: return type == Type::I64;
-    default: return false;
+    case AddOverflow: return true;
+    case MulOverflow:
+    case Rotl:
+    case Rotr:
+    case BSwap:
+    case Clz:
+    case Ctz: return isWord;
+    case Popcount: return isWord && machine.has(Popcnt);
+    case MulHigh:
+    case UMulHigh: return type == Type::I64;
+    case Min:
+    case Max:
+    case Minimum:
+    case Maximum:
+    case CopySign: return isFloat(type);
+    case portable::Fma: return machine.has(feature::Fma);
+    case FromHalf: return machine.has(F16c);
+    case ToHalf: return type == Type::F32 && machine.has(F16c);
+    default: return isRounding(opcode) && opcode != RoundAway && machine.has(Sse41);
   }
 }
 

@@ -46,7 +46,7 @@ constexpr Encoding wide(Encoding encoding, bool isWide = true) {
 }
 
 struct Table {
-  static constexpr size_t rowLimit = 768;
+  static constexpr size_t rowLimit = 836;
   using Roles = std::initializer_list<Role>;
 
   std::array<OpcodeRow, rowLimit> rows;
@@ -227,6 +227,51 @@ constexpr void addArithmetic(Table& table) {
     table.sized(Op::Bsr, "bsr", size)
         .add(Shape::RR, 0, {reg.tiedTo(1), flags}, {rm, old.implicit()}, escaped(0xBD));
   }
+}
+
+// POPCNT, LZCNT, MOVBE, BMI1 and BMI2.
+constexpr void addBitManipulation(Table& table, Size size) {
+  const Role reg = gpr(size, field::Reg);
+  const Role rm = gpr(size, field::RegOrMem);
+  const Role vvvv = gpr(size, field::Vvvv);
+  const auto vex = [](uint8_t opcode, uint8_t prefix, uint8_t digit = 0) {
+    return Encoding{
+        .opcode = opcode, .prefix = prefix, .digit = digit, .escape = escape::X0F38 | escape::Vex};
+  };
+  // The operand that may be in memory comes first, before any `other`, or else last.
+  const auto addFirst = [&](Op op, std::string_view name, Table::Roles defs, Encoding encoding,
+                            std::optional<Role> other = {}) {
+    table.sized(op, name, size);
+    other ? table.add(Shape::RR, 0, defs, {rm, *other}, encoding)
+                .add(Shape::RM, ReadsMemory, defs, {base, index, *other}, encoding)
+          : table.add(Shape::RR, 0, defs, {rm}, encoding)
+                .add(Shape::RM, ReadsMemory, defs, {base, index}, encoding);
+  };
+  const auto addLast = [&](Op op, std::string_view name, Table::Roles defs, Encoding encoding) {
+    table.sized(op, name, size)
+        .add(Shape::RR, 0, defs, {vvvv, rm}, encoding)
+        .add(Shape::RM, ReadsMemory, defs, {vvvv, base, index}, encoding);
+  };
+  addFirst(Op::Popcnt, "popcnt", {reg, flags}, escaped(0xB8, 0xF3));
+  addFirst(Op::Tzcnt, "tzcnt", {reg, flags}, escaped(0xBC, 0xF3));
+  addFirst(Op::Lzcnt, "lzcnt", {reg, flags}, escaped(0xBD, 0xF3));
+  addFirst(Op::Blsr, "blsr", {vvvv, flags}, vex(0xF3, 0, 1));
+  addFirst(Op::Blsmsk, "blsmsk", {vvvv, flags}, vex(0xF3, 0, 2));
+  addFirst(Op::Blsi, "blsi", {vvvv, flags}, vex(0xF3, 0, 3));
+  addFirst(Op::Bextr, "bextr", {reg, flags}, vex(0xF7, 0), vvvv);
+  addFirst(Op::Bzhi, "bzhi", {reg, flags}, vex(0xF5, 0), vvvv);
+  addFirst(Op::Shlx, "shlx", {reg}, vex(0xF7, 0x66), vvvv);
+  addFirst(Op::Shrx, "shrx", {reg}, vex(0xF7, 0xF2), vvvv);
+  addFirst(Op::Sarx, "sarx", {reg}, vex(0xF7, 0xF3), vvvv);
+  addFirst(Op::Rorx, "rorx", {reg}, {.opcode = 0xF0, .prefix = 0xF2, .escape = escape::X0F3A | escape::Vex},
+           immediate(Size::B));
+  addFirst(Op::Mulx, "mulx", {reg, vvvv}, vex(0xF6, 0xF2), Role().in(Rdx));  // the upper half, then the lower
+  addLast(Op::Andn, "andn", {reg, flags}, vex(0xF2, 0));
+  addLast(Op::Pdep, "pdep", {reg}, vex(0xF5, 0xF2));
+  addLast(Op::Pext, "pext", {reg}, vex(0xF5, 0xF3));
+  table.sized(Op::Movbe, "movbe", size)
+      .add(Shape::RM, ReadsMemory, {reg}, {base, index}, {.opcode = 0xF0, .escape = escape::X0F38})
+      .add(Shape::MR, WritesMemory, {}, {base, index, reg}, {.opcode = 0xF1, .escape = escape::X0F38});
 }
 
 constexpr void addControl(Table& table) {
@@ -452,6 +497,7 @@ constexpr Table table = [] {
   Table all;
   addMoves(all);
   addArithmetic(all);
+  for (const Size size : wholeSizes) addBitManipulation(all, size);
   addControl(all);
   addSystem(all);
   addProcessorState(all);

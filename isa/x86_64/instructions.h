@@ -13,6 +13,7 @@ enum class Op : uint8_t {
   Mov, MovAbs, MovZxB, MovZxW, MovSxB, MovSxW, MovSxL, Lea, LoadThreadPointer,
   Add, Or, Adc, Sbb, And, Sub, Xor, Cmp, Test,
   IMul, MulWide, IMulWide, Div, IDiv, SignFill, Neg, Not, Rol, Ror, Shl, Shr, Sar, BSwap, Bsf, Bsr,
+  Popcnt, Lzcnt, Tzcnt, Movbe, Andn, Blsr, Blsmsk, Blsi, Bextr, Bzhi, Shlx, Shrx, Sarx, Rorx, Pdep, Pext, Mulx,
   Push, Pop, Nop, Jmp, JumpTable, Call, Ret, Ud2, Int3, EndBranch, Prefetch, Probe, ThreadCall, ThreadLocal,
   MovFloat, MovAps, MovUps, MovToXmm, MovFromXmm, XorPs, AndPs,
   FloatAdd, FloatSub, FloatMul, FloatDiv, FloatMin, FloatMax, FloatSqrt, FloatCompare, FloatResize,

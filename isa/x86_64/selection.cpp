@@ -5,9 +5,11 @@
 #include "engine/plugin/target_parts.h"
 #include "isa/portable/atomics.h"
 #include "isa/x86_64/atomics.h"
+#include "isa/x86_64/bit_manipulation.h"
 #include "isa/x86_64/convention.h"
 #include "isa/x86_64/emit.h"
 #include "isa/x86_64/expansions.h"
+#include "isa/x86_64/float_functions.h"
 #include "isa/x86_64/selector.h"
 #include "isa/x86_64/x87.h"
 
@@ -162,18 +164,6 @@ class ScalarSelector final : public X86Selector {
     return containerOf(value.type) == value.type ? inRegisterOrMemory(value) : Source{Shape::RR, use(value)};
   }
 
-  // `before` and `after` are the uses that stand around the source; either may be none.
-  void emitWith(Op op, Size size, OperandList defs, const Operand& before, const Source& source,
-                const Operand& after = {}) {
-    std::array<Operand, 4> uses;
-    size_t count = 0;
-    if (!before.isNone()) uses[count++] = before;
-    uses[count++] = source.first;
-    if (source.shape == Shape::RM) uses[count++] = source.index;
-    if (!after.isNone()) uses[count++] = after;
-    emit(rowFor(op, size, source.shape), defs, std::span<const Operand>(uses.data(), count));
-  }
-
   void selectTwoAddress(Op op, const Node& node) {
     Operand left = node[0];
     Operand right = node[1];
@@ -259,7 +249,12 @@ class ScalarSelector final : public X86Selector {
     emitWith(extensionOf(kept, false), Size::L, {node.result}, {}, {Shape::RR, use(node[0])});
   }
 
+  bool selectsWithFeatures(const Node& node) {
+    return (machine().features() & bitManipulationFeatures) != 0 && selectBitManipulation(*this, node);
+  }
+
   void selectIntegerArithmetic(const Node& node) {
+    if (selectsWithFeatures(node)) return;
     switch (node.opcode) {
       case Add: return selectAdd(node);
       case Sub: return selectTwoAddress(Op::Sub, node);
@@ -342,7 +337,9 @@ class ScalarSelector final : public X86Selector {
 
   void selectFunction(const Node& node) {
     const Type type = node.result.type;
-    if (node.opcode == Rotl) return selectShift(Op::Rol, node);
+    if (isFloat(type) && node.opcode != Sqrt && node.opcode != FAbs) return selectFloatFunction(*this, node);
+    if (selectsWithFeatures(node)) return;
+    if (portable::isRotation(node.opcode)) return selectShift(node.opcode == Rotl ? Op::Rol : Op::Ror, node);
     if (node.opcode == MulHigh || node.opcode == UMulHigh) return selectUpperProduct(node);
     if (node.opcode == Clz || node.opcode == Ctz) return selectZeroCount(node);
     const Operand value = use(node[0]);
@@ -435,7 +432,7 @@ class ScalarSelector final : public X86Selector {
     if (node.result.type != value.type) return false;
     if (node.opcode == core::Phi) return node.id.index < isCleanPhi_.size() && isCleanPhi_[node.id.index];
     const bool isWhole = isOperator(node.opcode) || node.opcode == SExt || node.opcode == ZExt ||
-                         node.opcode == Select || node.opcode == Rotl || node.opcode == BSwap;
+                         node.opcode == Select || isAnyOf(node.opcode, Rotl, Rotr, BSwap, Clz, Ctz, Popcount);
     return node.opcode == Load || (value.type == Type::I32 && isWhole);
   }
 
@@ -466,6 +463,8 @@ class ScalarSelector final : public X86Selector {
         return emitWith(fits32 ? Op::FloatToInt32 : Op::FloatToInt64, sizeOf(from), {node.result}, {},
                         inRegisterOrMemory(node[0]));
       }
+      case FromHalf:
+      case ToHalf: return selectFloatFunction(*this, node);
       case Bitcast:
         emit(rowFor(isFloat(to) ? Op::MovToXmm : Op::MovFromXmm, sizeOf(to), Shape::RR), {node.result},
              {use(node[0])});
@@ -509,6 +508,7 @@ class ScalarSelector final : public X86Selector {
   }
 
   void selectStore(const Node& node) {
+    if (selectsWithFeatures(node)) return;
     const Operand& value = node[1];
     const Address address = addressOf(node[0]);
     if (selectUpdate(node, address)) return;

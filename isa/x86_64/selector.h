@@ -27,6 +27,18 @@ class X86Selector : public portable::Selector {
     return Selector::emit(machine().has(feature::Avx) ? vexRowOf(row) : row, defs, uses);
   }
 
+  // `before` and `after` are the uses that stand around the source; either may be none.
+  void emitWith(Op op, Size size, OperandList defs, const Operand& before, const Source& source,
+                const Operand& after = {}) const {
+    std::array<Operand, 4> uses;
+    size_t count = 0;
+    if (!before.isNone()) uses[count++] = before;
+    uses[count++] = source.first;
+    if (source.shape == Shape::RM) uses[count++] = source.index;
+    if (!after.isNone()) uses[count++] = after;
+    emit(rowFor(op, size, source.shape), defs, std::span<const Operand>(uses.data(), count));
+  }
+
   // Whether the instruction that is being selected is the only one to read it.
   bool endsHere(const Operand& value) const { return hasOneUse(value) && localDefinitionOf(value); }
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "isa/x86_64/selector.h"
+
+namespace usm::x86_64 {
+
+// Selects a rounding, a minimum or maximum, copysign, fma, or a conversion to or from a half, of scalars.
+void selectFloatFunction(X86Selector& selector, const portable::Node& node);
+
+}  // namespace usm::x86_64
