@@ -13,9 +13,10 @@ constexpr Operand number(int64_t value) { return Operand::immediate(Type::I64, v
 inline bool loadsFromPool(const Function& function, InstructionId id, const Encoding& encoding) {
   return encoding.op == Op::LoadFloat && function.uses(id)[0].isImmediate();
 }
-inline PoolId addToPool(ConstantPool& pool, const Function& /*function*/, const Operand& constant,
-                        Size size) {
-  return pool.addNumber(constant.value, widthOf(size) / 8);
+inline PoolId addToPool(ConstantPool& pool, const Function& function, const Operand& constant, Size size) {
+  const uint32_t bytes = widthOf(size) / 8;
+  return isVector(constant.type) ? pool.addConstant(function.bytesOfConstant(constant), bytes)
+                                 : pool.addNumber(constant.value, bytes);
 }
 
 // The machine register that an operand names or has to be in, if any.

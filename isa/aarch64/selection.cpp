@@ -5,6 +5,7 @@
 #include "isa/aarch64/features.h"
 #include "isa/aarch64/math_functions.h"
 #include "isa/aarch64/selector.h"
+#include "isa/aarch64/vector/selector.h"
 
 namespace usm::aarch64 {
 namespace {
@@ -81,6 +82,8 @@ class ScalarSelector final : public ArmSelector {
   }
 
   void select(const Node& node) override {
+    if (function().mayHaveVectors && (selectWithIntrinsic(*this, node) || VectorSelector(*this).select(node)))
+      return;
     if (isComparison(node.opcode)) {
       emit(rowFor(Op::Cset, Size::W, Form::Plain, compare(conditionOf(node))), {node.result}, {});
     } else if (isConditionalJump(node.opcode)) {

@@ -53,6 +53,8 @@ std::string_view extensionOf(std::string_view name) {
   if (name.starts_with("sha1") || name.starts_with("sha256")) return "sha2";
   if (name.starts_with("sqrdml")) return "rdma";
   if (name.substr(1).starts_with("dot")) return "dotprod";
+  if (name.substr(1).starts_with("dot")) return "dotprod";
+  if (name.starts_with("sqrdml")) return "rdma";
   return name.starts_with("crc32") ? "crc" : "";
 }
 

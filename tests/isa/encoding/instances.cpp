@@ -65,12 +65,21 @@ class Search {
     for (const MachineRegister reg :
          {lowestOf(compact != 0 ? compact : integers), file_.stackPointer, noMachineRegister}) {
       if (std::optional<Instance> start = findStart(reg)) varyEachOperand(*start);
+      // These are many, and the starts differ only in their integer registers.
+      if (!found_.empty() && takesOnlyFloats()) break;
     }
     return std::move(found_);
   }
 
  private:
   size_t operandCount() const { return row_.defCount + row_.useCount; }
+
+  bool takesOnlyFloats() const {
+    return row_.defCount != 0 &&
+           std::ranges::all_of(std::span(row_.roles).first(operandCount()), [](const OperandRole& role) {
+             return role.bank == Bank::Float || role.accepts == Accepts::Immediate;
+           });
+  }
 
   std::vector<MachineRegister> registersOf(Bank bank) const {
     std::vector<MachineRegister> registers;
@@ -139,6 +148,17 @@ class Search {
         bank == Bank::Integer ? reg : lowestOf(compactFloats != 0 ? compactFloats : file_.allocatable[1]));
   }
 
+  // For the rows that take a list of registers.
+  Instance withConsecutiveFloats(Instance instance) {
+    const std::vector<MachineRegister> floats = registersOf(Bank::Float);
+    size_t next = random_.below(floats.size());
+    for (size_t i = 0; i < operandCount(); i++) {
+      if (row_.roles[i].bank == Bank::Float && !row_.roles[i].isImplicit)
+        set(instance, i, Operand::machine(floats[next++ % floats.size()]));
+    }
+    return instance;
+  }
+
   // The plain instance or, if the row refuses that, one with more and more operands changed at random.
   std::optional<Instance> findStart(MachineRegister reg) {
     Instance plain{rowIndex_, std::vector<Operand>(operandCount())};
@@ -147,6 +167,7 @@ class Search {
       for (const size_t block : {2, 0, 1, 2}) plain.operands.push_back(Operand::of(BlockId(block)));
     }
     if (keep(plain)) return plain;
+    if (const Instance listed = withConsecutiveFloats(plain); keep(listed)) return listed;
     for (unsigned attempt = 0; attempt < 2000 && operandCount() != 0; attempt++) {
       Instance changed = plain;
       for (unsigned changes = 1 + attempt / 500; changes > 0; changes--) {

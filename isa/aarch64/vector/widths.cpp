@@ -1,0 +1,293 @@
+// Products, and the instructions whose lanes change their width. Portable code extends, computes and
+// truncates in separate steps, and splits or joins the halves of a register by shuffles. One long, wide or
+// narrow instruction does several of those.
+#include "isa/aarch64/vector/selector.h"
+
+namespace usm::aarch64 {
+
+using namespace portable;
+
+namespace {
+
+constexpr unsigned upperHalf = 8;  // as the offset of a Part
+
+Size halfLaneOf(Type wide) { return sizeOf(integerType(laneBitsOf(wide) / 2)); }
+
+// For a product alone, and for one that is added or subtracted.
+Simd bySum(Opcode sum, Simd alone, Simd added, Simd subtracted) {
+  return sum == Mul ? alone : sum == Add ? added : subtracted;
+}
+
+}  // namespace
+
+std::optional<VectorSelector::NarrowSource> VectorSelector::narrowSourceOf(const Operand& wide,
+                                                                           bool isSigned) const {
+  if (const Node node = definitionOf(wide); node.opcode == (isSigned ? SExt : ZExt))
+    return NarrowSource{node[0], {}};
+  const std::optional<VectorConstant> constant = selector_.constantOf(wide);
+  const unsigned width = laneBitsOf(wide.type) / 2;
+  if (!constant || width < 8) return {};
+  VectorConstant narrow{.size = upperHalf};
+  for (unsigned i = 0; i < laneCountOf(wide.type); i++) {
+    const int64_t lane = constant->lane(2 * width, i);
+    if (isSigned ? !fitsSigned(lane, width) : lane >> width != 0) return {};
+    narrow.setLane(width, i, lane);
+  }
+  return NarrowSource{{}, narrow};
+}
+
+std::optional<VectorSelector::LongSources> VectorSelector::longSourcesOf(const Node& node) const {
+  for (const bool isSigned : {false, true}) {
+    const auto left = narrowSourceOf(node[0], isSigned);
+    const auto right = left ? narrowSourceOf(node[1], isSigned) : std::nullopt;
+    if (right) return LongSources{isSigned, *left, *right};
+  }
+  return {};
+}
+
+// The lane of a 16-bit factor would have to be in one of half of the registers, so only wider ones count.
+Operand VectorSelector::computeProduct(Simd mnemonic, const Operand& left, const Operand& right,
+                                       const Operand& old) {
+  const Arrangement lanes = arrangementOf(left.type);
+  if (laneBitsOf(left.type) >= 32 && hasRow(mnemonic, lanes, SimdForm::Element)) {
+    for (const auto& [whole, repeated] : {std::pair(left, right), std::pair(right, left)}) {
+      if (const std::optional<Lane> lane = isVector(repeated.type) ? laneOf(repeated) : std::nullopt)
+        return compute(mnemonic, lanes, {use(whole), use(lane->vector), number(lane->index), old},
+                       SimdForm::Element);
+    }
+  }
+  return compute(mnemonic, lanes, {use(left), use(right), old});
+}
+
+Operand VectorSelector::computeLong(Simd mnemonic, const Operand& left, const Operand& right,
+                                    const Operand& old) {
+  return computeLong(mnemonic, laneSizeOf(left.type), {left, {}}, {right, {}}, old);
+}
+
+Operand VectorSelector::computeLong(Simd ifSigned, Simd ifUnsigned, const Node& node,
+                                    const LongSources& sources, const Operand& old) {
+  return computeLong(sources.isSigned ? ifSigned : ifUnsigned, halfLaneOf(node.result.type), sources.left,
+                     sources.right, old);
+}
+
+Operand VectorSelector::computeLong(Simd mnemonic, Size lane, NarrowSource left, NarrowSource right,
+                                    const Operand& old) {
+  for (NarrowSource* source : {&left, &right}) {
+    if (source->value.isNone()) continue;
+    if (const auto constant = selector_.constantOf(source->value)) *source = {{}, *constant};
+  }
+  const auto isUpper = [&](const NarrowSource& source) {
+    return !source.value.isNone() && partOf(source.value).offset == upperHalf;
+  };
+  // A constant is the same in both halves, so that they share it.
+  const auto useHalf = [&](NarrowSource source, bool inUpperHalf) {
+    if (!source.value.isNone()) return use(inUpperHalf ? partOf(source.value).whole : source.value);
+    const std::optional<int64_t> uniform = source.constant.uniformValue(widthOf(lane));
+    return uniform ? materialize(VectorConstant::splat(16, widthOf(lane), *uniform))
+                   : materialize(VectorConstant::splat(16, 64, source.constant.lane(64, 0)));
+  };
+  if (lane == Size::W && hasRow(mnemonic, Arrangement::S2, SimdForm::Element)) {
+    for (const auto& [whole, repeated] : {std::pair(left, right), std::pair(right, left)}) {
+      if (const std::optional<Lane> factor =
+              repeated.value.isNone() ? std::nullopt : laneOf(repeated.value)) {
+        return compute(mnemonic, vectorArrangement(lane, isUpper(whole)),
+                       {useHalf(whole, isUpper(whole)), use(factor->vector), number(factor->index), old},
+                       SimdForm::Element);
+      }
+    }
+  }
+  const bool takesUpper = (isUpper(left) || left.value.isNone()) && (isUpper(right) || right.value.isNone());
+  return compute(mnemonic, vectorArrangement(lane, takesUpper),
+                 {useHalf(left, takesUpper), useHalf(right, takesUpper), old});
+}
+
+// An instruction with one narrow source, which is a portable value, between two optional operands.
+Operand VectorSelector::widen(Simd mnemonic, const Operand& before, const Operand& narrow,
+                              const Operand& after) {
+  const Part part = partOf(narrow);
+  const bool isUpper = part.offset == upperHalf;
+  return compute(mnemonic, vectorArrangement(laneSizeOf(narrow.type), isUpper),
+                 {before, use(isUpper ? part.whole : narrow), after});
+}
+
+// None if neither operand is extended.
+Operand VectorSelector::wideningSum(const Node& node) {
+  const bool adds = node.opcode == Add;
+  const auto sources = longSourcesOf(node);
+  if (sources && !sources->left.value.isNone() && !sources->right.value.isNone())
+    return computeLong(adds ? Simd::Saddl : Simd::Ssubl, adds ? Simd::Uaddl : Simd::Usubl, node, *sources);
+  for (size_t i = 2; i-- > (adds ? 0 : 1);) {
+    const Node extension = definitionOf(node[i]);
+    if (extension.opcode == SExt)
+      return widen(adds ? Simd::Saddw : Simd::Ssubw, use(node[1 - i]), extension[0], {});
+    if (extension.opcode == ZExt)
+      return widen(adds ? Simd::Uaddw : Simd::Usubw, use(node[1 - i]), extension[0], {});
+  }
+  return {};
+}
+
+// `sum` is Add or Sub, or Mul if there is no addend.
+Operand VectorSelector::multiply(const Node& product, Opcode sum, const Operand& addend) {
+  const auto sources = longSourcesOf(product);
+  if (!sources && laneBitsOf(product.result.type) == 64) return multiplyDoubleWords(product, sum, addend);
+  const Operand old = sum == Mul ? Operand() : useAsTarget(addend);
+  if (!sources)
+    return computeProduct(bySum(sum, Simd::Mul, Simd::Mla, Simd::Mls), product[0], product[1], old);
+  return computeLong(bySum(sum, Simd::Smull, Simd::Smlal, Simd::Smlsl),
+                     bySum(sum, Simd::Umull, Simd::Umlal, Simd::Umlsl), product, *sources, old);
+}
+
+// No instruction multiplies such lanes. The product of the lower words is added to those of a lower and an
+// upper word, which are not needed if both upper words are zero.
+Operand VectorSelector::multiplyDoubleWords(const Node& product, Opcode sum, const Operand& addend) {
+  const auto isWord = [&](const Operand& factor) {
+    const Node node = definitionOf(factor);
+    return narrowSourceOf(factor, false) || (node.opcode == Shr && countOf(node) >= 32) ||
+           (node.opcode == And && narrowSourceOf(node[1], false));
+  };
+  const auto lowerWordsOf = [&](const Operand& factor) {
+    if (const auto constant = selector_.constantOf(factor)) {
+      VectorConstant words{.size = 8};
+      for (const unsigned i : {0, 1}) words.setLane(32, i, constant->lane(64, i));
+      return materialize(words);
+    }
+    const Node node = definitionOf(factor);
+    if (node.opcode == ZExt || node.opcode == SExt) return use(node[0]);
+    if (node.opcode == Shr && countOf(node) == 32)
+      return compute(Simd::Shrn, Arrangement::S2, {use(node[0]), number(32)});
+    const bool isMasked = node.opcode == And && uniformOf(node[1]) == int64_t{UINT32_MAX};
+    return compute(Simd::Xtn, Arrangement::S2, {use(isMasked ? node[0] : factor)});
+  };
+  Operand old = sum == Mul ? Operand() : use(addend);
+  if (!isWord(product[0]) || !isWord(product[1])) {
+    const Operand swapped = compute(Simd::Rev64, Arrangement::S4, {use(product[1])});
+    const Operand crossed = compute(Simd::Mul, Arrangement::S4, {use(product[0]), swapped});
+    const Operand upper =
+        compute(Simd::Shl, Arrangement::D2, {compute(Simd::Uaddlp, Arrangement::S4, {crossed}), number(32)});
+    old = sum == Mul ? upper : compute(sum == Add ? Simd::Add : Simd::Sub, Arrangement::D2, {old, upper});
+    if (sum == Mul) sum = Add;
+  }
+  return compute(bySum(sum, Simd::Umull, Simd::Umlal, Simd::Umlsl), Arrangement::S2,
+                 {lowerWordsOf(product[0]), lowerWordsOf(product[1]), old});
+}
+
+Operand VectorSelector::multiplyHigh(const Node& node) {
+  const Size lane = laneSizeOf(node.result.type);
+  const Simd mnemonic = node.opcode == MulHigh ? Simd::Smull : Simd::Umull;
+  const Operand left = use(node[0]);
+  const Operand right = use(node[1]);
+  const Operand lower = compute(mnemonic, vectorArrangement(lane, false), {left, right});
+  if (bitsOf(node.result.type) <= 64)
+    return compute(Simd::Shrn, vectorArrangement(lane, false), {lower, number(widthOf(lane))});
+  const Arrangement lanes = vectorArrangement(lane, true);
+  return compute(Simd::Uzp2, lanes, {lower, compute(mnemonic, lanes, {left, right})});
+}
+
+// The absolute difference of two vectors, plus any addend. None if the instruction computes something else.
+Operand VectorSelector::difference(const Node& node, const Operand& addend) {
+  const bool adds = !addend.isNone();
+  const auto old = [&] { return adds ? useAsTarget(addend) : Operand(); };
+  if (const Node inner = node.opcode == Abs ? foldable(node[0]) : Node(); inner.opcode == Sub) {
+    const auto sources = longSourcesOf(inner);
+    if (!sources) return {};
+    return computeLong(adds ? Simd::Sabal : Simd::Sabdl, adds ? Simd::Uabal : Simd::Uabdl, inner, *sources,
+                       old());
+  }
+  if (node.opcode != Sub) return {};
+  const Node greater = definitionOf(node[0]);
+  const Node less = definitionOf(node[1]);
+  const bool isSigned = greater.opcode == Max && less.opcode == Min;
+  if (!isSigned && (greater.opcode != UMax || less.opcode != UMin)) return {};
+  if ((greater[0] != less[0] || greater[1] != less[1]) && (greater[0] != less[1] || greater[1] != less[0]))
+    return {};
+  const Simd mnemonic = isSigned ? (adds ? Simd::Saba : Simd::Sabd) : (adds ? Simd::Uaba : Simd::Uabd);
+  return compute(mnemonic, arrangementOf(node.result.type), {use(less[0]), use(less[1]), old()});
+}
+
+VectorSelector::Narrowing VectorSelector::narrowingOf(const Node& node) const {
+  if (node.opcode == FTrunc || node.opcode == ToHalf) return {Simd::Fcvtn, node[0], {}};
+  const int64_t width = laneBitsOf(node.result.type);
+  const Node shift = definitionOf(node[0]);
+  int64_t count = shift.opcode == Shr || shift.opcode == Sar ? countOf(shift).value_or(0) : 0;
+  if (count > width) count = 0;
+  if (node.opcode == TruncSat && isFullMask(node[0])) return {Simd::Xtn, node[0], {}};
+  if (node.opcode != Trunc) {
+    const bool shifts = count != 0 && (shift.opcode == Sar) == isSignedOperation(node.opcode);
+    const auto choose = [&](Simd ofSigned, Simd ofUnsigned, Simd toUnsigned) {
+      return node.opcode == TruncSat ? ofSigned : node.opcode == UTruncSat ? ofUnsigned : toUnsigned;
+    };
+    return shifts ? Narrowing{choose(Simd::Sqshrn, Simd::Uqshrn, Simd::Sqshrun), shift[0], number(count)}
+                  : Narrowing{choose(Simd::Sqxtn, Simd::Uqxtn, Simd::Sqxtun), node[0], {}};
+  }
+  if (count == 0) return {Simd::Xtn, node[0], {}};
+  const Node sum = foldable(node[0]) ? foldable(shift[0]) : Node();
+  if (sum.opcode == Add && uniformOf(sum[1]) == int64_t{1} << (count - 1))
+    return {Simd::Rshrn, sum[0], number(count)};
+  if (isAddOrSub(sum.opcode) && count == width)
+    return {sum.opcode == Add ? Simd::Addhn : Simd::Subhn, sum[0], sum[1]};
+  return {Simd::Shrn, shift[0], number(count)};
+}
+
+// Into the upper half, if there is a lower one.
+Operand VectorSelector::narrow(const Narrowing& narrowing, Size lane, const Operand& lowerHalf) {
+  const Operand& second = narrowing.second;
+  return compute(narrowing.mnemonic, vectorArrangement(lane, !lowerHalf.isNone()),
+                 {use(narrowing.source), isVector(second.type) ? use(second) : second, lowerHalf});
+}
+
+// Some instructions compute exactly in wider lanes what is then truncated.
+Operand VectorSelector::truncate(const Node& node) {
+  const Node outer = foldable(node[0]);
+  const bool halves = (outer.opcode == Shr || outer.opcode == Sar) && countOf(outer) == 1;
+  const Node inner = halves || outer.opcode == Abs ? foldable(outer[0]) : Node();
+  const auto sources =
+      inner.opcode == Sub || (halves && inner.opcode == Add) ? longSourcesOf(inner) : std::nullopt;
+  if (!sources || sources->left.value.isNone() || sources->right.value.isNone())
+    return narrow(narrowingOf(node), laneSizeOf(node.result.type), {});
+  const auto [ifSigned, ifUnsigned] = !halves               ? std::pair(Simd::Sabd, Simd::Uabd)
+                                      : inner.opcode == Add ? std::pair(Simd::Shadd, Simd::Uhadd)
+                                                            : std::pair(Simd::Shsub, Simd::Uhsub);
+  return compute(sources->isSigned ? ifSigned : ifUnsigned, arrangementOf(node.result.type),
+                 {use(sources->left.value), use(sources->right.value)});
+}
+
+// Two halves side by side. None unless the upper one can be narrowed into its place.
+Operand VectorSelector::joinNarrowed(const Operand& lower, const Operand& upper) {
+  const auto narrows = [](const Node& node) {
+    return isVector(node.result.type) &&
+           (isAnyOf(node.opcode, Trunc, FTrunc, ToHalf) || isSaturatingTrunc(node.opcode));
+  };
+  const Node second = foldableOfAnyLanes(upper);
+  if (!narrows(second)) return {};
+  const Size lane = laneSizeOf(second.result.type);
+  const Narrowing high = narrowingOf(second);
+  if (const Node first = selector_.definitionOf(lower);
+      narrows(first) && first.result.type == second.result.type) {
+    const Narrowing low = narrowingOf(first);
+    const bool takesLower = low.mnemonic == Simd::Xtn;
+    const bool takesUpper = low.mnemonic == Simd::Shrn && low.second.value == widthOf(lane);
+    if (low.mnemonic == high.mnemonic && low.second == high.second && (takesLower || takesUpper))
+      return compute(takesLower ? Simd::Uzp1 : Simd::Uzp2, vectorArrangement(lane, true),
+                     {use(low.source), use(high.source)});
+  }
+  return narrow(high, lane, use(lower));
+}
+
+Operand VectorSelector::convert(const Node& node) {
+  switch (node.opcode) {
+    case SExt: return widen(Simd::Sshll, {}, node[0], number(0));
+    case ZExt: return widen(Simd::Ushll, {}, node[0], number(0));
+    case FExt:
+    case FromHalf: return widen(Simd::Fcvtl, {}, node[0], {});
+    case SToF: return apply(Simd::Scvtf, node);
+    case UToF: return apply(Simd::Ucvtf, node);
+    case FToS:
+    case FToSSat: return apply(Simd::Fcvtzs, node);
+    case FToU:
+    case FToUSat: return apply(Simd::Fcvtzu, node);
+    case Trunc: return truncate(node);
+    default: return narrow(narrowingOf(node), laneSizeOf(node.result.type), {});
+  }
+}
+
+}  // namespace usm::aarch64
