@@ -171,7 +171,7 @@ Job::Job(const Source& source, Product product, const Options& jobOptions, bool 
   pipeline.runsInMemory = runsInMemory;
   module.sourceName = source.name();
   module.mayBeOptimized = !isCode(product) || options.optimizes || !options.passes.empty();
-  index(source);
+  indexForTarget(source);
   module.avoidsMemcpy = options.mayLackCLibrary && !module.find(runtime::copyMemory);
   if (isCode(product) && options.debugInfo != DebugInfo::None) mapSource(source);
   chooseTarget(isCode(product) || !options.cpu.empty() || !module.cpus.empty());
@@ -179,6 +179,24 @@ Job::Job(const Source& source, Product product, const Options& jobOptions, bool 
   chooseTarget(pipeline.needsTarget());
   if (pipeline.needsTarget()) runtime::declare(module, pipeline.machine->target());
   watchPasses();
+}
+
+// The layout of a type that holds a long vector depends on the target, which is otherwise chosen later.
+void Job::indexForTarget(const Source& source) {
+  const auto askTarget = [this] {
+    if (module.isa->target != nullptr) return module.isa->target->largestVectorAlignment;
+    const std::string_view named = options.target.empty() ? module.targetName : options.target;
+    return requireTarget(*registry, named.empty() ? hostTarget() : named).target->largestVectorAlignment;
+  };
+  std::optional<uint32_t> limit;
+  module.types.largestVectorAlignment = [&] { return limit ? *limit : limit.emplace(askTarget()); };
+  index(source);
+  if (limit && *limit != askTarget())
+    fail(module.targetLocation,
+         "the 'target' line has to come before types that hold vectors of more than 16 bytes");
+  module.types.largestVectorAlignment = [this, limit] {
+    return pipeline.machine ? target().largestVectorAlignment : limit.value_or(TypeTable::alignmentLimit);
+  };
 }
 
 void Job::index(const Source& source) {

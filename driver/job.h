@@ -38,6 +38,7 @@ class Job {
   size_t firstStep = 0;  // of the pipeline, for what `reader` gives
 
  private:
+  void indexForTarget(const Source& source);
   void index(const Source& source);
   void mapSource(const Source& source);
   void chooseTarget(bool isNeeded);

@@ -114,6 +114,9 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
                    (hasFramePointer() ? maskOf(file.framePointer) : 0);
   requireUnreserved(function, file, savedRegisters, "the frame");
   const Location location = function.symbol().location;
+  if (isRealigned() && (isDynamic || (writtenRegisters & maskOf(file.framePointer)) != 0))
+    fail(location, "a function that writes the stack or frame pointer aligns a slot to at most {} bytes",
+         stackAlignment);
   if (hasFramePointer() && (lostByCalls & maskOf(file.framePointer)) != 0)
     fail(location,
          "a call whose convention clobbers the frame pointer is not supported in a function that has one");
@@ -133,19 +136,21 @@ void FrameLayout::placeSlots(const Function& function) {
       fail(location, "a frame may have at most {} bytes", sizeLimit);
   };
   offsets_.assign(function.slots.size());
+  alignment = std::max(stackAlignment, function.slots[outgoingSlot].alignment);
   grow(function.slots[outgoingSlot].size);
   offsets_[dynamicSlot] = size = alignUp(size, stackAlignment);
   for (const bool isSmall : {true, false}) {
     for (SlotId id(fixedSlotCount); id.index < function.slots.size(); id.index++) {
       const Slot& slot = function.slots[id];
       if ((slot.size <= smallSlotSize) != isSmall) continue;
-      if (slot.alignment > stackAlignment)
-        fail(location, "a frame slot is aligned to at most {} bytes", stackAlignment);
+      alignment = std::max(alignment, slot.alignment);
       offsets_[id] = size = alignUp(size, slot.alignment);
       grow(slot.size);
     }
   }
   localSize = alignUp(size, 8);
+  if (const uint32_t limit = function.isa->target->largestSlotAlignment; alignment > limit)
+    fail(location, "a frame slot is aligned to at most {} bytes", limit);
 }
 
 void FrameLayout::compute(Function& function, const RegisterFile& file, const PassContext& context,
@@ -155,11 +160,13 @@ void FrameLayout::compute(Function& function, const RegisterFile& file, const Pa
   entryTargets = 0;
   for (const Operand& def : function.defs(entry)) entryTargets |= maskOf(def.machineRegister());
   function.remove(block, entry);
-  scan(function, file);
   placeSlots(function);
+  scan(function, file);
   prologues_.assign(1, {&function, block, function[block].first, function[entry].location});
-  probeLimit = localSize > largestUnprobed ? freeOnEntry(function, file, entryTargets | probeScratch)
-                                           : noMachineRegister;
+  const uint64_t padding = isRealigned() ? alignment : 0;
+  probeLimit = localSize + padding > largestUnprobed
+                   ? freeOnEntry(function, file, entryTargets | probeScratch)
+                   : noMachineRegister;
   const FunctionOptions& options = function.symbol().options;
   const bool isWantedEverywhere =
       options.keepsFramePointer == When::Always || options.signsReturnAddress == When::Always;
@@ -181,7 +188,8 @@ void FrameLayout::resolveSlots(Function& function, const RegisterFile& file, uin
     if (!use.isSlot()) return;
     uint64_t offset = static_cast<uint64_t>(use.value) +
                       (use.slot() == incomingSlot ? incomingOffset : offsets_[use.slot()]);
-    const bool isFromFramePointer = isDynamic && use.slot() != outgoingSlot && use.slot() != dynamicSlot;
+    const bool isFromFramePointer = isDynamic ? use.slot() != outgoingSlot && use.slot() != dynamicSlot
+                                              : isRealigned() && use.slot() == incomingSlot;
     if (isFromFramePointer) offset -= framePointerOffset;
     use = Operand::machine(isFromFramePointer ? file.framePointer : file.stackPointer)
               .withValue(static_cast<int64_t>(offset));

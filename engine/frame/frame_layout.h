@@ -91,11 +91,14 @@ class FrameLayout {
   // Whether the body overwrites the register in which calls pass the return address. Fails if a call needs it
   // and it is reserved.
   bool clobbersLink(const Function& function, const RegisterFile& file, MachineRegister link) const;
-  bool hasFramePointer() const { return isDynamic || keepsFramePointer; }
+  // The prologue has to round the stack pointer down to `alignment`, once it has made room for the locals.
+  bool isRealigned() const { return alignment > stackAlignment; }
+  bool hasFramePointer() const { return isDynamic || keepsFramePointer || isRealigned(); }
   bool applies(When when) const { return when == When::Always || (when == When::IfCalling && hasCalls); }
 
-  uint64_t localSize = 0;             // a multiple of 8
-  RegisterMask writtenRegisters = 0;  // by the targets of instructions other than `entry`
+  uint64_t localSize = 0;               // a multiple of 8
+  uint32_t alignment = stackAlignment;  // the largest of any slot; at most Target::largestSlotAlignment
+  RegisterMask writtenRegisters = 0;    // by the targets of instructions other than `entry`
   RegisterMask entryTargets = 0;
   RegisterMask savedRegisters = 0;  // with the frame pointer, if there is one
   bool isDynamic = false;           // the body moves the stack pointer, so a frame pointer is needed

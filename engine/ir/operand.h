@@ -20,6 +20,9 @@ enum class Passing : uint8_t {
   Environment,    // a closure's pointer, in a register that C does not use for arguments
   ResultAddress,  // a first, I64 argument: the room for a result that the convention returns in memory
   Pointer,  // an I64 result that C declares as a pointer: one convention returns a pair differently then
+  // Not as C has it: a vector fills as many vector registers as it needs, and each of several results takes
+  // the next register of its bank.
+  InRegisters,
   Plain = noMachineRegister,
 };
 

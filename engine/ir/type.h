@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
@@ -161,13 +162,18 @@ class TypeTable {
   std::vector<Type> namedTypes() const;  // oldest first
   uint64_t sizeOf(Type type) const { return isAggregate(type) ? (*this)[type].size : bytesOf(type); }
   uint32_t alignmentOf(Type type) const {
-    return isAggregate(type) ? (*this)[type].alignment : bytesOf(type);
+    if (isAggregate(type)) return (*this)[type].alignment;
+    const uint32_t size = bytesOf(type);
+    return isVector(type) && size > 16 && largestVectorAlignment ? std::min(size, largestVectorAlignment())
+                                                                 : size;
   }
 
   // As USM text spells it, for messages.
   std::string nameOf(Type type) const;
 
   std::map<Type, std::string_view> dialectTypes;  // with their names
+  // Optional: the target's. It is asked only about a vector of more than 16 bytes, as it may load a plugin.
+  std::function<uint32_t()> largestVectorAlignment;
 
  private:
   void layOut(Aggregate& aggregate, Location location) const;

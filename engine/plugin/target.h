@@ -36,6 +36,10 @@ struct Target {
   // The library routine on which atomics of 128 bits are built: a sequentially consistent compare and swap.
   // It gets the expected value, the new one and the address, and gives the old value. Empty refuses them.
   std::string_view compareAndSwap128;
+  // C aligns a vector to its size, up to this.
+  uint32_t largestVectorAlignment = TypeTable::alignmentLimit;
+  // If it is more than the stack's 16, the target realigns the frame of a function that has such a slot.
+  uint32_t largestSlotAlignment = 16;
 
   // From the build: the target that this one is a copy of, whose own tests hold for it too. May be empty.
   std::string_view original;

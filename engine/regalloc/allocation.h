@@ -47,6 +47,11 @@ struct Allocation {
     BlockId block;
     InstructionId instruction;
   };
+  struct Copy {
+    BlockId block;
+    InstructionId instruction;
+    Type type;  // of its target
+  };
   struct Occupant {
     RegisterId value;
     MachineRegister reg;
@@ -85,7 +90,7 @@ struct Allocation {
   FlatArray<Occupant> occupants;
   FlatArray<Edit> edits;
   FlatArray<FoldedReload> foldedReloads;
-  FlatArray<Site> copies;  // the instructions core::Copy, those of one block in their order
+  FlatArray<Copy> copies;  // the instructions core::Copy, those of one block in their order
   // The blocks with phis or several predecessors. Any other starts as its predecessor ends.
   FlatArray<BlockId> joins;
 };

@@ -165,10 +165,14 @@ class AllocationChecker {
   void crossCall(InstructionId call) {
     const Convention& callee = file_.conventions[original_.callSiteOf(call).convention];
     for (const MachineRegister reg : RegistersIn{file_.allAllocatable() & ~callee.preserved}) satisfy(reg);
-    for (const MachineRegister reg : RegistersIn{file_.allocatable[1] & callee.preserved}) {
+    keepLowBits(file_.allocatable[1] & callee.preserved, callee.preservedFloatBits,
+                "on some path a call preserves only part of an operand");
+  }
+
+  void keepLowBits(RegisterMask registers, unsigned bits, std::string_view fault) {
+    for (const MachineRegister reg : RegistersIn{registers}) {
       for (const Demand& demand : take(reg)) {
-        if (demand.value.bits > callee.preservedFloatBits)
-          shape_.reject(demand.user, "on some path a call preserves only part of an operand");
+        if (demand.value.bits > bits) shape_.reject(demand.user, fault);
         raise(reg, demand);
       }
     }
@@ -242,6 +246,9 @@ class AllocationChecker {
     for (size_t i = 1; i < defs.size(); i++) satisfy(defs[i].id);
     if ((allocated_[id].flags & Instruction::Rematerialized) != 0) return crossRematerialized(id);
     if (const DecodedMove move = semantics_.decode(allocated_, id)) return crossMove(id, move);
+    if (const unsigned kept =
+            semantics_.vectorBitsKeptBy != nullptr ? semantics_.vectorBitsKeptBy(allocated_, id) : 0)
+      return keepLowBits(file_.allocatable[1], kept, "on some path the upper part of an operand is cleared");
     if (allocated_.rowOf(id).has(trait::WritesMemory | trait::Effect | trait::Call))
       shape_.reject(id, "the original has no such effect");
     if (!defs.empty()) satisfy(defs[0].id);

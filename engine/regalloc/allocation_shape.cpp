@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/plugin/target.h"
+#include "engine/regalloc/move_semantics.h"
 
 namespace usm {
 
@@ -23,8 +24,9 @@ bool AllocationShape::isRepeatable(InstructionId id) const {
     return use.isRegister() || (use.isMachine() && !file_.registers[use.id].isConstant);
   };
   // A literal, or the GOT's entry for a symbol.
-  const auto isConstantMemory = [](const Operand& base) {
-    return base.isImmediate() || (base.isSymbol() && base.detail != Operand::noDetail);
+  const auto isConstantMemory = [&](const Operand& base) {
+    return row.use(static_cast<size_t>(&base - uses.data())).accepts == OperandRole::Accepts::Base &&
+           (base.isImmediate() || (base.isSymbol() && base.detail != Operand::noDetail));
   };
   // A use that is left out, such as the flags, is read all the same.
   if (row.defCount != 1 || uses.size() != row.useCount || original_[id].defCount != 1 ||
@@ -94,6 +96,17 @@ void AllocationShape::checkOperand(InstructionId id, const Operand& before, cons
   }
 }
 
+void AllocationShape::checkFoldedSlot(InstructionId id, const Slot& slot) const {
+  const auto slotNeededBy = allocated_.isa->target->moveSemantics->slotNeededBy;
+  if (slotNeededBy == nullptr) return;
+  const Slot needed = slotNeededBy(allocated_, id);
+  if (needed.size > slot.size) reject(id, "it reads past the end of a spill slot");
+  // Such a function does not count on the stack that it is given.
+  const bool mayBeMisaligned = allocated_.symbol().options.stackAlignment != 0;
+  if (needed.alignment > (mayBeMisaligned ? 8 : slot.alignment))
+    reject(id, "it needs a spill slot that is better aligned");
+}
+
 void AllocationShape::checkConstraints(InstructionId id) const {
   const OpcodeRow& row = allocated_.rowOf(id);
   const auto defs = allocated_.defs(id);
@@ -102,6 +115,7 @@ void AllocationShape::checkConstraints(InstructionId id) const {
   if (defs.size() != original_[id].defCount ||
       uses.size() != original_[id].useCount + (folded != SIZE_MAX ? 1 : 0))
     reject(id, "it has lost operands");
+  if (folded != SIZE_MAX) checkFoldedSlot(id, allocated_.slots[uses[folded].slot()]);
   for (size_t i = 0; i < original_[id].useCount; i++) {
     if (i != folded) checkOperand(id, originalUse(id, i), allocatedUse(id, i));
   }
@@ -109,10 +123,9 @@ void AllocationShape::checkConstraints(InstructionId id) const {
     checkOperand(id, original_.defs(id)[i], defs[i]);
     if (i >= row.defCount) continue;
     const auto sharesRegister = [&](const Operand& use) { return use.isMachine() && use.id == defs[i].id; };
-    if (row.def(i).tiedUse != OperandRole::untied && row.def(i).tiedUse < uses.size() &&
-        !sharesRegister(uses[row.def(i).tiedUse]))
-      reject(id, "tied operands differ");
-    if (row.def(i).isEarly && std::any_of(uses.begin(), uses.end(), sharesRegister))
+    const bool isTied = row.def(i).tiedUse != OperandRole::untied && row.def(i).tiedUse < uses.size();
+    if (isTied && !sharesRegister(uses[row.def(i).tiedUse])) reject(id, "tied operands differ");
+    if (row.def(i).isEarly && std::ranges::count_if(uses, sharesRegister) > (isTied ? 1 : 0))
       reject(id, "an early result overwrites an operand");
   }
 }

@@ -31,6 +31,7 @@ class AllocationShape {
  private:
   size_t foldedUseOf(InstructionId id) const;
   void checkOperand(InstructionId id, const Operand& before, const Operand& after) const;
+  void checkFoldedSlot(InstructionId id, const Slot& slot) const;
   void checkConstraints(InstructionId id) const;
 
   const Function& original_;

@@ -5,6 +5,7 @@
 #include "engine/frame/frame_options.h"
 #include "engine/plugin/target.h"
 #include "engine/regalloc/optimizing/optimizing_allocator.h"
+#include "engine/regalloc/pinned_registers.h"
 #include "engine/regalloc/quick_allocator.h"
 
 namespace usm {
@@ -17,11 +18,15 @@ void expandCopies(Function& function, const RegisterFile& file, const MoveBuilde
   const bool reserves = !std::exchange(options.reservedRegisters, {}).empty();
   if (!function.isAllocated && options.needsFrame())
     fail(function.symbol().location, "code without 'entry' has its own frame, and takes no option for one");
+  std::optional<Type> whole;
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       for (const Operand& def : reserves ? function.defs(id) : std::span<Operand>())
         requireUnreserved(function, file, maskOf(def.machineRegister()), "an instruction");
-      if (function[id].opcode == core::Copy) builder.expandCopy(function, block, id);
+      if (function[id].opcode != core::Copy) continue;
+      if (!whole) whole = wholeVectorRegisterIn(function);
+      const bool isFloat = file.bankOf(function.defs(id)[0].machineRegister()) == Bank::Float;
+      builder.expandCopy(function, block, id, isFloat ? *whole : Type::I64);
     }
   }
 }

@@ -29,6 +29,8 @@ void MoveBuilder::add(const Inserter& at, const Operand& to, const Operand& from
   } else if (from.isSlot()) {
     at.add(function.isa->opcodeOf(emitter->reloadRow(from.type)), {Operand::machine(reg)},
            {Operand::of(from.slot()), absentIndex});
+  } else if (isVector(from.type)) {
+    emitter->moveVector(at, reg, from.machineRegister(), from.type);
   } else {
     emitter->move(at, reg, from.machineRegister());
   }
@@ -36,11 +38,12 @@ void MoveBuilder::add(const Inserter& at, const Operand& to, const Operand& from
     log->push_back({InstructionId(function.instructionCount() - 1), to, from});
 }
 
-void MoveBuilder::expandCopy(Function& function, BlockId block, InstructionId copy) const {
+void MoveBuilder::expandCopy(Function& function, BlockId block, InstructionId copy, Type type) const {
   const Operand to = function.defs(copy)[0];
   const Operand from = function.uses(copy)[0];
   if (from.isImmediate() || from.id != to.id)
-    add({&function, block, copy, function[copy].location}, to, from);
+    add({&function, block, copy, function[copy].location}, to,
+        from.isImmediate() ? from : from.withType(type));
   function.remove(block, copy);
 }
 

@@ -17,10 +17,11 @@ struct AddedMove {
 // Every instruction that the back half adds goes through here.
 struct MoveBuilder {
   // `to` is a machine register or a slot. `from` may also be an integer immediate, or a virtual register that
-  // is to be rematerialised. At least one is a machine register, and a slot has the type of its value.
+  // is to be rematerialised. At least one is a machine register, and a slot or a source has the type of its
+  // value.
   void add(const Inserter& at, const Operand& to, const Operand& from) const;
   // Replaces a copy between machine registers, or of an integer, by the target's instructions.
-  void expandCopy(Function& function, BlockId block, InstructionId copy) const;
+  void expandCopy(Function& function, BlockId block, InstructionId copy, Type type) const;
 
   const MoveEmitter* emitter = nullptr;
   const Allocation* allocation = nullptr;  // for rematerialising

@@ -25,6 +25,12 @@ struct MoveSemantics {
   // Whether a move of an immediate of up to 32 bits clears the register's upper half. If not, the register
   // gets the number as it is written.
   bool zeroExtendsNarrowImmediates = false;
+  // Optional, for a target that reads spill slots in place: the bytes that such an instruction reads, and the
+  // alignment that it insists on.
+  Slot (*slotNeededBy)(const Function&, InstructionId) = nullptr;
+  // Optional: if all that the instruction does is to clear the upper part of every vector register, the bits
+  // that it keeps. Otherwise 0.
+  unsigned (*vectorBitsKeptBy)(const Function&, InstructionId) = nullptr;
 };
 
 // A load or store of so many bits, which has one register besides its address. It is a move only if the

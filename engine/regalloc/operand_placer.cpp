@@ -192,7 +192,8 @@ void OperandPlacer<State>::placeUndefinedUses() {
     if (!use.isUndefined()) continue;
     MachineRegister reg = use.detail;
     if (reg == noMachineRegister) {
-      const RegisterMask bank = state_.allocatable() & state_.file().allocatable[isInteger(use.type) ? 0 : 1];
+      const RegisterMask bank =
+          state_.allocatable() & ~earlyDefs_ & state_.file().allocatable[isInteger(use.type) ? 0 : 1];
       reg = lowestOf((bank & fixedDefs_) != 0 ? bank & fixedDefs_ : bank);
     }
     use = Operand::machine(reg).withValue(use.value);
@@ -221,8 +222,10 @@ template <class State>
   }
   for (size_t i = 0; i < std::min<size_t>(defs_.size(), row_->defCount); i++) {
     const uint8_t tied = row_->def(i).tiedUse;
-    if (tied != OperandRole::untied && tied < uses_.size() && defs_[i].isRegister() && !isFixed(defs_[i]))
-      placeTiedUse(defs_[i], uses_[tied]);
+    if (tied == OperandRole::untied || tied >= uses_.size() || !defs_[i].isRegister() || isFixed(defs_[i]))
+      continue;
+    placeTiedUse(defs_[i], uses_[tied]);
+    if (row_->def(i).isEarly) earlyDefs_ |= maskOf(defs_[i].detail);
   }
   for (Operand& use : uses_) {
     if (use.isRegister()) placeUse(use);

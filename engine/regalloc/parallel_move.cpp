@@ -24,6 +24,7 @@ void ParallelMove::reset(Function& function, const RegisterFile& file, const Mov
   builder_ = &builder;
   scratchCandidates_ = scratchCandidates;
   cycleSlot_ = borrowSlot_ = {};
+  widestVector_ = Type::None;
   clear();
   // With room for the two spare slots.
   places_.resize(std::max(places_.size(), registerPlaceCount + function.slots.size() + 2));
@@ -47,8 +48,20 @@ RegisterMask ParallelMove::freeRegisters(Type type) const {
   return file_->allocatable[static_cast<size_t>(bankOf(type))] & scratchCandidates_ & ~busy_;
 }
 
+// Of the values that have been allocated, and no less than 128 bits.
+Type ParallelMove::widestVector() {
+  if (widestVector_ != Type::None) return widestVector_;
+  widestVector_ = Type::V128;
+  const auto& values = builder_->allocation->values;
+  for (RegisterId id(0); id.index < values.size(); id.index++) {
+    const Type type = function_->registers[id].type;
+    if (values[id].definition && bitsOf(type) > bitsOf(widestVector_)) widestVector_ = type;
+  }
+  return widestVector_;
+}
+
 SlotId ParallelMove::spareSlot(SlotId& slot) {
-  if (!slot) slot = function_->slots.push(spillSlotFor(Type::V128));
+  if (!slot) slot = function_->slots.push(spillSlotFor(widestVector()));
   return slot;
 }
 
@@ -58,8 +71,11 @@ void ParallelMove::transfer(const Inserter& at, const Operand& to, const Operand
   const RegisterMask free = freeRegisters(to.type);
   const Operand scratch = Operand::machine(lowestOf(
       free != 0 ? free : file_->allocatable[static_cast<size_t>(bankOf(to.type))] & scratchCandidates_));
+  // The lender may hold any value of its bank.
+  const Type whole = file_->registers[scratch.id].type;
   const Operand lent =
-      free == 0 ? Operand::of(spareSlot(borrowSlot_)).withType(file_->registers[scratch.id].type) : Operand();
+      free == 0 ? Operand::of(spareSlot(borrowSlot_)).withType(isVector(whole) ? widestVector() : whole)
+                : Operand();
   if (free == 0) builder_->add(at, lent, scratch);
   builder_->add(at, scratch, from);
   builder_->add(at, to, scratch);

@@ -41,6 +41,7 @@ class ParallelMove {
   void breakCycle(const Inserter& at, uint32_t index);
   void transfer(const Inserter& at, const Operand& to, const Operand& from);
   RegisterMask freeRegisters(Type type) const;
+  Type widestVector();
   SlotId spareSlot(SlotId& slot);
 
   Function* function_ = nullptr;
@@ -49,7 +50,8 @@ class ParallelMove {
   RegisterMask scratchCandidates_ = 0;
   RegisterMask busy_ = 0;
   std::vector<Move> moves_;
-  std::vector<Place> places_;  // machine registers, then slots; all empty between uses
+  std::vector<Place> places_;       // machine registers, then slots; all empty between uses
+  Type widestVector_ = Type::None;  // once it has been asked for
   SlotId cycleSlot_;
   SlotId borrowSlot_;
 };

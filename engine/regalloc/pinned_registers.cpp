@@ -170,7 +170,29 @@ void defineEntryValues(Function& function, const RegisterFile& file) {
   function.setOperands(entry, defs, {});
 }
 
+void widenVersions(Function& function) {
+  const Type whole = wholeVectorRegisterIn(function);
+  for (Register& reg : function.registers) {
+    if (reg.home != noMachineRegister && isVector(reg.type) && bitsOf(reg.type) < bitsOf(whole))
+      reg.type = whole;
+  }
+}
+
 }  // namespace
+
+Type wholeVectorRegisterIn(const Function& function) {
+  unsigned bits = bitsOf(Type::V128);
+  anyInstruction(function, [&](InstructionId id) {
+    for (const OperandRole& role : function.rowOf(id).roles) {
+      if (role.bank == Bank::Float) bits = std::max<unsigned>(bits, role.bits);
+    }
+    for (const Operand& operand : function.operands(id)) {
+      if (operand.isRegister()) bits = std::max(bits, bitsOf(function.registers[operand.reg()].type));
+    }
+    return false;
+  });
+  return vectorType(Type::I8, bits / 8);
+}
 
 bool isFinishedCode(const Function& function) {
   return !anyInstruction(function, [&](InstructionId id) {
@@ -186,6 +208,7 @@ void releasePinnedRegisters(Function& function, const RegisterFile& file, Worksp
       !anyInstruction(function, [&](InstructionId id) { return needsAllocator(function, id); });
   const auto isPinned = [](const Register& reg) { return reg.home != noMachineRegister; };
   if (pinsAll || std::any_of(function.registers.begin(), function.registers.end(), isPinned)) {
+    widenVersions(function);
     Unpinner(function, file, pinsAll).run(workspace.controlFlow(function));
   }
   if (!pinsAll && (!function.entryValues.empty() || !function.asksForFrame())) {

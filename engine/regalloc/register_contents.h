@@ -57,7 +57,12 @@ class RegisterContents {
     occupy(reg, value);
   }
 
-  void noteCopy() { allocation_->copies.push_back({block_, instruction_}); }
+  // While the copy still has its virtual registers.
+  void noteCopy() {
+    const Operand& to = function_->defs(instruction_)[0];
+    allocation_->copies.push_back(
+        {block_, instruction_, to.isRegister() ? function_->registers[to.reg()].type : Type::I64});
+  }
 
  protected:
   void reset(const Function& function, const RegisterFile& file, RegisterMask allocatable,

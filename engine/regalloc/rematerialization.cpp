@@ -6,13 +6,24 @@
 #include "engine/plugin/target.h"
 
 namespace usm {
+namespace {
+
+bool readsConstant(const OpcodeRow& row, std::span<const Operand> uses) {
+  for (size_t i = 0; i + 1 < uses.size(); i++) {
+    if (row.use(i).accepts != OperandRole::Accepts::Base) continue;
+    return uses[i].isImmediate() || (uses[i].isSymbol() && uses[i].detail != Operand::noDetail);
+  }
+  return false;
+}
+
+}  // namespace
 
 bool isPureComputation(const Function& function, InstructionId id) {
   const Instruction& instruction = function[id];
   const OpcodeRow& row = function.rowOf(id);
   const auto uses = function.uses(id);
   if (instruction.defCount != 1 || !function.defs(id)[0].isRegister() ||
-      function.defs(id)[0].detail != Operand::noDetail)
+      function.defs(id)[0].detail != Operand::noDetail || function.isVolatile(id))
     return false;
   if (core::owns(instruction.opcode)) return instruction.opcode == core::Copy && uses[0].isImmediate();
   if (row.defCount != 1 || row.useCount != uses.size() ||
@@ -20,9 +31,7 @@ bool isPureComputation(const Function& function, InstructionId id) {
     return false;
   const auto isFixed = [](const OperandRole& role) { return role.fixed != noMachineRegister; };
   if (std::ranges::any_of(std::span(row.roles).first(1 + row.useCount), isFixed)) return false;
-  if (row.has(trait::ReadsMemory) && !uses[0].isImmediate() &&
-      !(uses[0].isSymbol() && uses[0].detail != Operand::noDetail))
-    return false;
+  if (row.has(trait::ReadsMemory) && !readsConstant(row, uses)) return false;
   const RegisterFile& file = function.isa->target->registerFile();
   return std::ranges::none_of(uses, [&](const Operand& use) {
     const bool movesWithStack = use.isSlot() && (use.slot() == dynamicSlot || use.slot() == outgoingSlot);

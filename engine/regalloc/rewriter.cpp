@@ -162,7 +162,7 @@ void AllocationRewriter::resolve(const Edge& edge) {
 void AllocationRewriter::removePhisAndCopies() {
   Function& function = *function_;
   for (const auto [block, phi] : phis_) function.remove(block, phi);
-  for (const auto [block, copy] : allocation_->copies) builder_.expandCopy(function, block, copy);
+  for (const auto [block, copy, type] : allocation_->copies) builder_.expandCopy(function, block, copy, type);
 }
 
 // The block of a split edge follows its predecessor. If the layout is final, one that leads far ahead goes to

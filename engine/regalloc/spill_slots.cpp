@@ -1,7 +1,7 @@
 #include "engine/regalloc/spill_slots.h"
 
 #include <algorithm>
-#include <array>
+#include <map>
 
 #include "engine/regalloc/allocator.h"
 
@@ -38,10 +38,11 @@ void SpillSlotAssigner::packWebs(Function& function) {
     if (sets_.find(id) == id) representatives_.push_back(id);
   }
   std::ranges::sort(representatives_, {}, [&](WebId id) { return std::pair(webs_[id].span.start, id); });
-  std::array<std::vector<std::pair<Position, SlotId>>, 2> heaps;  // by the end of the latest user's span
+  // One for each size, ordered by the end of the latest user's span.
+  std::map<uint64_t, std::vector<std::pair<Position, SlotId>>> heaps;
   for (const WebId id : representatives_) {
     Web& web = webs_[id];
-    auto& heap = heaps[web.shape.size == spillSlotFor(Type::I64).size ? 0 : 1];
+    auto& heap = heaps[web.shape.size];
     if (!heap.empty() && heap.front().first < web.span.start) {
       std::ranges::pop_heap(heap, std::greater());
       heap.back().first = web.span.end;

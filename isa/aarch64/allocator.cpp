@@ -7,7 +7,7 @@
 namespace usm::aarch64 {
 namespace {
 
-Size spillSize(Type type) { return type == Type::V128 ? Size::Q : Size::X; }
+Size spillSize(Type type) { return spillSlotFor(type).size == 16 ? Size::Q : Size::X; }
 
 class ArmMoves final : public MoveEmitter {
  public:

@@ -23,14 +23,20 @@ constexpr RegisterFile::PerBank<uint64_t> topFields{8, 16};
 constexpr RegisterFile::PerBank<uint64_t> offsetFields{24, 28};
 constexpr RegisterFile::PerBank<uint32_t> strides{8, 16};
 
-// Finds out whether floats of one type fill an aggregate, and each of its members, without padding.
+constexpr bool isShortVector(Type type) {
+  return isVector(type) && (bytesOf(type) == 8 || bytesOf(type) == 16);
+}
+
+// Finds out whether floats of one type, or short vectors of one size, fill an aggregate, and each of its
+// members, without padding.
 class HomogeneityTest {
  public:
   explicit HomogeneityTest(const CallShape& shape) : shape_(shape) {}
 
   bool holds(Type type) {
-    if (isInteger(type)) return false;
+    if (isInteger(type) || (isVector(type) && !isShortVector(type))) return false;
     if (!isAggregate(type)) {
+      if (isVector(type)) type = vectorType(Type::I8, bytesOf(type));
       if (member == Type::None) member = type;
       return member == type;
     }
@@ -56,7 +62,7 @@ class HomogeneityTest {
 // Stage B: the pieces of a value, without their registers.
 Placement classify(const CallShape& shape, const Parameter& value) {
   Placement placement;
-  if (!isAggregate(value.type)) {
+  if (!isComposite(value.type)) {
     placement.add(scalarPiece(value, Type::I32));
     return placement;
   }
@@ -71,7 +77,7 @@ Placement classify(const CallShape& shape, const Parameter& value) {
     return placement;
   }
   Type unit = isHomogeneous ? test.member : Type::I64;
-  if (unit == Type::F128) unit = Type::V128;
+  if (!isInteger(unit) && unit != Type::F32) unit = bytesOf(unit) == 16 ? Type::V128 : Type::F64;
   for (uint32_t offset = 0; offset < size; offset += bytesOf(unit)) {
     const auto length = static_cast<uint8_t>(std::min<uint64_t>(size - offset, bytesOf(unit)));
     placement.add({.type = unit, .size = length, .offset = offset});
@@ -105,7 +111,7 @@ void placeArgument(const CallShape& shape, const Parameter& argument, Placement&
   if (argument.passing == Passing::ResultAddress) return placement.add({Type::I64, ResultAddress});
   placement = classify(shape, argument);
   if (placement.pieceCount == 0) return;
-  const bool isWhole = isAggregate(argument.type) && placement.mode == Placement::Mode::Pieces;
+  const bool isWhole = isComposite(argument.type) && placement.mode == Placement::Mode::Pieces;
   const uint32_t alignment = isWhole && shape.types->alignmentOf(argument.type) >= 16 ? 16 : 8;  // B.6
   const size_t bank = bankIndexOf(placement.storage[0].type);
   uint32_t& used = plan.registersUsed[bank];
@@ -144,22 +150,29 @@ class Aapcs64 final : public CallingConvention {
 
   Operand nextVariadicArgument(const LoweringBuilder& builder, const Operand& list,
                                Type type) const override {
-    const size_t bank = bankIndexOf(type);
+    const size_t bank = isFloat(type) || isShortVector(type) ? 1 : 0;
     const auto words = static_cast<uint32_t>(wordCountOf(bitsOf(type)));
+    const int64_t savedSize = int64_t{strides[bank]} * (bank == 0 ? words : 1);
     if (words > 2) return builder.load(Type::I64, nextVariadicArgument(builder, list, Type::I64));
     Operand offset = builder.load(Type::I32, list, offsetFields[bank]);
     const Operand stack = builder.load(Type::I64, list, stackField);
     const Operand onStack = words == 2 ? builder.alignAddress(stack, 16) : stack;
-    if (words == 2) offset = builder.binary(And, builder.binary(Add, offset, 15), -16);
+    if (words == 2 && bank == 0) offset = builder.binary(And, builder.binary(Add, offset, 15), -16);
     const Operand saved = builder.binary(Add, builder.load(Type::I64, list, topFields[bank]),
                                          builder.extend(offset, Type::I64, true));
     const Operand isSaved = builder.binary(Lt, offset, 0);
-    builder.store(
-        list, offsetFields[bank],
-        builder.select(isSaved, builder.binary(Add, offset, int64_t{strides[bank]} * words), offset));
+    builder.store(list, offsetFields[bank],
+                  builder.select(isSaved, builder.binary(Add, offset, savedSize), offset));
     builder.store(list, stackField,
                   builder.select(isSaved, stack, builder.offset(onStack, uint64_t{8} * words)));
     return builder.select(isSaved, saved, onStack);
+  }
+
+  std::optional<InRegisterRules> inRegisterRules(const TargetMachine& /*machine*/) const override {
+    return InRegisterRules{.narrowestBits = 64,
+                           .widestBits = 128,
+                           .results = registerFile().cConvention().arguments,
+                           .floatResultCount = argumentRegisterCount};
   }
 };
 

@@ -16,6 +16,7 @@ Target describeTarget() {
       .jumpRow = rowFor(Op::B),
       .symbolModifiers = modifier::names,
       .compareAndSwap128 = "__aarch64_cas16_acq_rel",
+      .largestVectorAlignment = 16,
   };
 }
 

@@ -49,7 +49,12 @@ void checkParameter(const Parameter& parameter, bool isFirst, bool hasResults, L
   if (type == Type::F80 || type == Type::F128) {
     fail(location, "only a member of an aggregate can be ${}", type == Type::F80 ? "f80" : "f128");
   }
-  if (passing != Passing::Plain && !isInteger(type)) fail(location, "only an integer can be extended");
+  if (passing == Passing::InRegisters) {
+    if (!mayPassInRegisters(type))
+      fail(location, "'inreg' is for scalars of up to 64 bits, and vectors that are no masks");
+  } else if (passing != Passing::Plain && !isInteger(type)) {
+    fail(location, "only an integer can be extended");
+  }
 }
 
 Parameter asPassed(const Parameter& parameter, TypeTable& types, Location location) {

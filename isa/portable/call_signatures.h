@@ -5,8 +5,12 @@
 // How a call relates to the signature of the function that it names.
 namespace usm::portable {
 
-constexpr std::array<std::string_view, 5> passingWords{"signext", "zeroext", "env", "sret",
-                                                       "pointer"};  // by Passing
+constexpr std::array<std::string_view, 6> passingWords{"signext", "zeroext", "env",
+                                                       "sret",    "pointer", "inreg"};  // by Passing
+
+constexpr bool mayPassInRegisters(Type type) {
+  return isIntegerUpTo(type, 64) || isFloat(type) || (isVector(type) && !isMask(type));
+}
 
 // Fails unless it can be a parameter, or a result, which is never the first.
 void checkParameter(const Parameter& parameter, bool isFirst, bool hasResults, Location location);

@@ -4,6 +4,7 @@
 
 #include "engine/plugin/dialect.h"
 #include "isa/portable/atomics.h"
+#include "isa/portable/call_signatures.h"
 #include "isa/portable/operand_check.h"
 
 namespace usm::portable {
@@ -258,6 +259,8 @@ class InstructionCheck : OperandCheck {
     for (const Operand& def : defs_) {
       require(def.passing() != Passing::ResultAddress, "takes no 'sret' target");
       if (def.passing() == Passing::Pointer) address(def);
+      if (def.passing() == Passing::InRegisters)
+        require(mayPassInRegisters(def.type), "cannot have this target 'inreg'");
     }
     address(uses_[0]);
     for (size_t i = 0; i < uses_.size(); i++) {
@@ -268,6 +271,8 @@ class InstructionCheck : OperandCheck {
                 "takes 'sret' only on a first, $64 argument, and then has no target");
       } else if (uses_[i].passing() == Passing::Pointer) {
         address(uses_[i]);
+      } else if (uses_[i].passing() == Passing::InRegisters) {
+        require(mayPassInRegisters(uses_[i].type), "cannot pass this argument 'inreg'");
       } else if (uses_[i].passing() != Passing::Plain) {
         integer(uses_[i]);
       }

@@ -13,11 +13,13 @@ using namespace portable;
 constexpr uint32_t registersPerBank = 8;
 constexpr uint64_t largestInRegisters = 2 * wordSize;
 
-// Adds a piece for each scalar. False at a third one, a union, a pointer or anything else that rules out
-// float registers. Size does not, as padding may make two fields any size, so this cannot use `flatten`.
+// Adds a piece for each scalar. False at a third one, a union, a pointer, a vector or anything else that
+// rules out float registers. Size does not, as padding may make two fields any size, so this cannot use
+// `flatten`.
 bool addFields(const TypeTable& types, Type type, uint64_t offset, Placement& fields) {
   if (!isAggregate(type)) {
-    if (fields.pieceCount == 2 || bytesOf(type) > wordSize || offset > UINT32_MAX) return false;
+    if (fields.pieceCount == 2 || isVector(type) || bytesOf(type) > wordSize || offset > UINT32_MAX)
+      return false;
     fields.add({.type = isFloat(type) ? type : Type::I64,
                 .size = static_cast<uint8_t>(bytesOf(type)),
                 .offset = static_cast<uint32_t>(offset)});

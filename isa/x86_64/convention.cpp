@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "isa/x86_64/features.h"
 #include "isa/x86_64/registers.h"
 
 namespace usm::x86_64 {
@@ -11,7 +12,7 @@ namespace {
 
 using namespace portable;
 
-constexpr uint64_t largestInRegisters = 16;
+constexpr uint64_t largestPair = 16;  // anything larger has to fit one vector register
 
 // A va_list, and the register save area that it points to.
 constexpr uint64_t integerOffsetField = 0;
@@ -25,7 +26,12 @@ constexpr uint32_t floatAreaEnd = integerAreaEnd + 8 * floatStride;
 
 enum class Class : uint8_t { None, Integer, Sse, SseUp, X87, X87Up, Memory };
 
+unsigned vectorRegisterBytes(const TargetMachine& machine) { return machine.has(feature::Avx) ? 32 : 16; }
+
+// The psABI knows no vector of less than 8 bytes, nor one of a single float. Those go as gcc has them.
 Class classOf(Type scalar, bool isUpperHalf) {
+  if (isVector(scalar) && laneCountOf(scalar) == 1 && hasFloatLanes(scalar)) return Class::Memory;
+  if (isVector(scalar) && bytesOf(scalar) < 8) return Class::Integer;
   if (scalar == Type::F80) return isUpperHalf ? Class::X87Up : Class::X87;
   if (isInteger(scalar)) return Class::Integer;
   return isUpperHalf ? Class::SseUp : Class::Sse;
@@ -33,32 +39,36 @@ Class classOf(Type scalar, bool isUpperHalf) {
 
 Class merge(Class a, Class b) {
   if (a == b || a == Class::None) return b;
-  if (a == Class::Memory) return a;
+  if (a == Class::Memory || b == Class::Memory) return Class::Memory;
   if (a == Class::Integer || b == Class::Integer) return Class::Integer;
   return a >= Class::X87 || b >= Class::X87 ? Class::Memory : Class::Sse;
 }
 
 // The eightbytes of a value, without their registers, or nothing if it is passed in memory.
-std::optional<Placement> classify(const CallShape& shape, const Parameter& value) {
+std::optional<Placement> classify(const CallShape& shape, const Parameter& value, bool isNamed = true) {
   Placement placement;
-  if (!isAggregate(value.type)) {
+  if (!isComposite(value.type)) {
     placement.add(scalarPiece(value, Type::I32));
     return placement;
   }
   const uint64_t size = shape.types->sizeOf(value.type);
-  if (size > largestInRegisters) return std::nullopt;
+  if (size > largestPair && (!isNamed || size != vectorRegisterBytes(*shape.machine) ||
+                             shape.types->alignmentOf(value.type) < size))
+    return std::nullopt;
   const Flattened flat = flatten(*shape.types, value.type);
   if (flat.hasOpaque) return std::nullopt;
-  std::array<Class, 2> classes{};
+  std::array<Class, 4> classes{};
   for (const Field& scalar : flat.scalars) {
     for (uint64_t at = scalar.offset; at < scalar.offset + bytesOf(scalar.type); at += 8)
       classes.at(at / 8) = merge(classes.at(at / 8), classOf(scalar.type, at != scalar.offset));
   }
-  if (classes[0] >= Class::X87 || classes[1] >= Class::X87) return std::nullopt;
-  if (classes[0] == Class::Sse && classes[1] == Class::SseUp) {
-    placement.add({.type = Type::V128, .size = 16});
+  if (std::ranges::max(classes) >= Class::X87) return std::nullopt;
+  if (size > 8 && classes[0] == Class::Sse &&
+      8 * static_cast<uint64_t>(1 + std::ranges::count(classes, Class::SseUp)) == size) {
+    placement.add({.type = size == 16 ? Type::V128 : Type::V256, .size = static_cast<uint8_t>(size)});
     return placement;
   }
+  if (size > largestPair) return std::nullopt;
   for (uint32_t offset = 0; offset < size; offset += 8) {
     const auto length = static_cast<uint8_t>(std::min<uint64_t>(size - offset, 8));
     const Class kind = classes[offset / 8];
@@ -108,7 +118,7 @@ bool placeScalar(const Parameter& scalar, const Convention::Registers& registers
 
 void placeResult(const CallShape& shape, CallPlan& plan) {
   RegisterFile::PerBank<uint32_t> used{};
-  if (!isAggregate(shape.result.type) &&
+  if (!isComposite(shape.result.type) &&
       placeScalar(shape.result, shape.registers->results, used, plan.result))
     return;
   if (placeOnX87Stack(shape, plan.result)) return;
@@ -122,19 +132,20 @@ void placeResult(const CallShape& shape, CallPlan& plan) {
   plan.resultAddressReturnedIn = Rax;
 }
 
-void placeArgument(const CallShape& shape, const Parameter& argument, Placement& placement, CallPlan& plan) {
+void placeArgument(const CallShape& shape, const Parameter& argument, bool isNamed, Placement& placement,
+                   CallPlan& plan) {
   if (argument.passing == Passing::Environment) {
     return placement.add({Type::I64, Rax});
   }
   if (argument.passing == Passing::ResultAddress) plan.resultAddressReturnedIn = Rax;
-  if (!isAggregate(argument.type) &&
+  if (!isComposite(argument.type) &&
       placeScalar(argument, shape.registers->arguments, plan.registersUsed, placement))
     return;
-  if (const auto pieces = classify(shape, argument)) {
+  if (const auto pieces = classify(shape, argument, isNamed)) {
     placement = *pieces;
     if (assignRegisters(placement, shape.registers->arguments, plan.registersUsed)) return;
   }
-  if (isAggregate(argument.type)) placement.mode = Placement::Mode::OnStack;
+  if (isComposite(argument.type)) placement.mode = Placement::Mode::OnStack;
   placement.storage[0].stackOffset = plan.takeStack(shape.types->sizeOf(argument.type),
                                                     std::max(shape.types->alignmentOf(argument.type), 8U));
 }
@@ -144,7 +155,7 @@ class SystemV final : public CallingConvention {
   void place(const CallShape& shape, CallPlan& plan) const override {
     if (shape.result.type != Type::None) placeResult(shape, plan);
     for (size_t i = 0; i < shape.arguments.size(); i++)
-      placeArgument(shape, shape.arguments[i], plan.arguments[i], plan);
+      placeArgument(shape, shape.arguments[i], i < shape.fixedCount, plan.arguments[i], plan);
     // %al bounds the number of vector registers in use. With none in use, whatever an environment leaves
     // there will do.
     const bool hasEnvironment =
@@ -171,13 +182,15 @@ class SystemV final : public CallingConvention {
 
   Operand nextVariadicArgument(const LoweringBuilder& builder, const Operand& list,
                                Type type) const override {
-    const bool inFloats = isFloat(type);
+    const Class kind = classOf(type, false);
+    const bool inFloats = kind == Class::Sse;
     const uint64_t offsetField = inFloats ? floatOffsetField : integerOffsetField;
     const Operand offset = builder.load(Type::I32, list, offsetField);
     const Operand overflow = builder.load(Type::I64, list, overflowAreaField);
-    const size_t words = wordCountOf(bitsOf(type));
-    const Operand onStack = words == 2 ? builder.alignAddress(overflow, 16) : overflow;
-    if (words > 2) {
+    const size_t words = wordCountOf(isVector(type) ? 8 * bytesOf(type) : bitsOf(type));
+    const bool isAligned = words == 2 || (words > 2 && isVector(type));
+    const Operand onStack = isAligned ? builder.alignAddress(overflow, 8 * words) : overflow;
+    if (words > 2 || kind == Class::Memory) {
       builder.store(list, overflowAreaField, builder.offset(onStack, 8 * words));
       return onStack;
     }
@@ -190,6 +203,17 @@ class SystemV final : public CallingConvention {
     builder.store(list, overflowAreaField,
                   builder.select(isSaved, overflow, builder.offset(onStack, 8 * words)));
     return builder.select(isSaved, saved, onStack);
+  }
+
+  // LLVM returns a third and a fourth scalar float on the x87 stack.
+  std::optional<InRegisterRules> inRegisterRules(const TargetMachine& machine) const override {
+    static constexpr std::array<MachineRegister, 3> integers{Rax, Rdx, Rcx};
+    static constexpr std::array vectors{xmm(0), xmm(1), xmm(2), xmm(3)};
+    return InRegisterRules{.narrowestBits = 128,
+                           .widestBits = 8 * vectorRegisterBytes(machine),
+                           .results = {integers, vectors},
+                           .floatResultCount = 2,
+                           .refusedFloatResultCount = 2};
   }
 };
 

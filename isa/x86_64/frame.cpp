@@ -1,5 +1,6 @@
 // Below the return address come the pushed registers and then the locals. If there is a frame pointer, %rbp
-// is pushed first, as debuggers expect.
+// is pushed first, as debuggers expect. A realigned frame has padding above the locals, so it finds those
+// from %rsp, and the arguments from %rbp.
 #include "engine/frame/frame_layout.h"
 #include "engine/frame/frame_options.h"
 #include "engine/plugin/target_parts.h"
@@ -39,6 +40,12 @@ void setPointer(FrameCode& code, MachineRegister to, MachineRegister from, int64
   code.sets(to, from, offset);
 }
 
+// Only with a frame pointer, so the unwind tables need not hear of it.
+void roundDown(FrameCode& code, MachineRegister reg, uint32_t alignment) {
+  emitAt(code, rowFor(Op::And, Size::Q, Shape::RI), {Operand::machine(reg)},
+         {Operand::machine(reg), Operand::immediate(Type::I64, -int64_t{alignment})});
+}
+
 }  // namespace
 
 void buildFrame(Function& function, PassContext& context) {
@@ -61,13 +68,16 @@ void buildFrame(Function& function, PassContext& context) {
       code.sets(Rbp, Rsp, 0);
     }
     for (const MachineRegister reg : RegistersIn{pushed}) push(code, reg);
-    if (frame.probeLimit == noMachineRegister) return moveStackPointer(code, -localSize);
-    setPointer(code, frame.probeLimit, Rsp, -localSize);
-    code.probe(rowFor(Op::Probe), frame.probeLimit);
+    const bool probes = frame.probeLimit != noMachineRegister;
+    probes ? setPointer(code, frame.probeLimit, Rsp, -localSize) : moveStackPointer(code, -localSize);
+    if (frame.isRealigned())
+      roundDown(code, probes ? frame.probeLimit : MachineRegister{Rsp}, frame.alignment);
+    if (probes) code.probe(rowFor(Op::Probe), frame.probeLimit);
   };
   const auto writeEpilogue = [&](FrameCode& code) {
-    frame.isDynamic ? setPointer(code, Rsp, Rbp, -int64_t{wordSize} * std::popcount(pushed))
-                    : moveStackPointer(code, localSize);
+    frame.isDynamic || frame.isRealigned()
+        ? setPointer(code, Rsp, Rbp, -int64_t{wordSize} * std::popcount(pushed))
+        : moveStackPointer(code, localSize);
     for (MachineRegister reg = R15; reg > Rax; reg--) {
       if ((pushed & maskOf(reg)) != 0) pop(code, reg);
     }

@@ -1,4 +1,5 @@
 #include "engine/plugin/target_plugin.h"
+#include "isa/x86_64/frame.h"
 #include "isa/x86_64/instructions.h"
 
 namespace usm::x86_64 {
@@ -18,6 +19,7 @@ Target describeTarget() {
       .platforms = platforms,
       .jumpRow = rowFor(Op::Jmp),
       .symbolModifiers = modifierNames,
+      .largestSlotAlignment = largestSlotAlignment,
   };
 }
 

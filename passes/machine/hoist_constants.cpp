@@ -44,7 +44,8 @@ class ConstantHoister {
     BlockId block;          // of a constant
     bool staysPut = false;  // its user would have to copy it anyway
   };
-  using Key = std::tuple<BlockId, uint32_t, Opcode,
+  // One instruction, such as that for zero, may give values that are spilled at different widths.
+  using Key = std::tuple<BlockId, uint32_t, Opcode, uint64_t,
                          std::vector<std::tuple<int64_t, uint32_t, Type, Operand::Kind, uint8_t>>>;
 
   void survey() {
@@ -88,10 +89,11 @@ class ConstantHoister {
 
   // `epoch` tells apart the stretches of a block between its calls.
   void move(BlockId block, InstructionId id, BlockId destination, uint32_t epoch) {
-    Key key{destination, epoch, function_[id].opcode, {}};
-    for (const Operand& use : function_.uses(id))
-      std::get<3>(key).emplace_back(use.value, use.id, use.type, use.kind, use.detail);
     const RegisterId result = function_.defs(id)[0].reg();
+    Key key{
+        destination, epoch, function_[id].opcode, spillSlotFor(function_.registers[result].type).size, {}};
+    for (const Operand& use : function_.uses(id))
+      std::get<4>(key).emplace_back(use.value, use.id, use.type, use.kind, use.detail);
     const auto known = constants_.find(key);
     if ((known != constants_.end() || destination != block) && !context_.mayRewrite(function_, id)) return;
     if (known != constants_.end()) {

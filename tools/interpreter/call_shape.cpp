@@ -108,6 +108,14 @@ uint8_t* VariadicList::takeWords(size_t count) {
 CallShape::CallShape(const Signature& signature, const TypeTable& types) : isVariadic(signature.isVariadic) {
   for (const Parameter& result : signature.results) results.push_back(itemOf(result, types));
   describeResults(types);
+  // Only for 8 bytes does `inreg` come to the same as C's way.
+  const auto differsFromC = [&](const Parameter& it) {
+    return it.passing == Passing::InRegisters && types.sizeOf(it.type) != 8;
+  };
+  if (std::ranges::any_of(signature.parameters, differsFromC) ||
+      std::ranges::any_of(signature.results, differsFromC) ||
+      (results.size() > 2 && signature.results[0].passing == Passing::InRegisters))
+    obstacle = "libffi cannot pass a value 'inreg'";
   for (const Parameter& parameter : signature.parameters) {
     if (parameter.passing == Passing::Environment) {
       hasEnvironment = true;

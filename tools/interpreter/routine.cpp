@@ -98,7 +98,7 @@ class Translator {
 
   Parameter asPassed(const Parameter& parameter) const {
     if (isVector(parameter.type))
-      return {function_.module().types.arrayOf({parameter.type}, 1, routine_.location)};
+      return {function_.module().types.arrayOf({parameter.type}, 1, routine_.location), parameter.passing};
     return portable::asPassed(parameter, function_.module().types, routine_.location);
   }
 

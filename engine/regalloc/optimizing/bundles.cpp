@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "engine/regalloc/allocator.h"
+
 namespace usm::regalloc {
 namespace {
 
@@ -68,7 +70,8 @@ void Bundles::compute(const Function& function, Liveness& liveness, const BlockF
     if (!value.isGlobal) continue;
     const auto link = [&](const Operand& use, BlockId block) {
       if (use.isRegister() && liveness.values[use.reg()].isGlobal &&
-          (function.registers[use.reg()].type == Type::V128) == (function.registers[id].type == Type::V128))
+          spillSlotFor(function.registers[use.reg()].type).size ==
+              spillSlotFor(function.registers[id].type).size)
         links_.push_back({frequencies[block], id, use.reg()});
     };
     const auto uses = function.uses(value.definition);

@@ -33,6 +33,7 @@ Flattened flatten(const TypeTable& types, Type aggregate) {
 
 void refuseF80(const CallShape& shape, Type aggregate, std::string_view target) {
   constexpr uint64_t largestInRegisters = 64;
+  if (isVector(aggregate)) return;
   const Aggregate& layout = (*shape.types)[aggregate];
   if (layout.alignment < bytesOf(Type::F80) || layout.size > largestInRegisters) return;
   for (const Field& scalar : flatten(*shape.types, aggregate).scalars) {

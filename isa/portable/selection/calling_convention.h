@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "engine/ir/register_file.h"
+#include "engine/plugin/target_machine.h"
 #include "isa/portable/selection/lowering_builder.h"
 
 namespace usm::portable {
@@ -12,7 +14,7 @@ namespace usm::portable {
 // A scalar, or a part of an aggregate, in one register or stack position.
 struct Piece {
   // What travels. For a scalar it may be a wider integer, or an integer that holds a float's bits.
-  // V128 fills a vector register, and F80, only of a result, is on the x87 stack.
+  // V128 or V256 fills a vector register, and F80, only of a result, is on the x87 stack.
   Type type = Type::None;
   MachineRegister reg = noMachineRegister;  // none: on the stack
   bool isSigned = false;                    // how a scalar is widened
@@ -25,7 +27,7 @@ struct Piece {
 struct Placement {
   enum class Mode : uint8_t {
     Pieces,
-    OnStack,   // a whole aggregate, at the first piece's stackOffset
+    OnStack,   // a whole aggregate or vector, at the first piece's stackOffset
     Indirect,  // the first piece is the address of a copy, or of room for the result
   };
 
@@ -37,7 +39,11 @@ struct Placement {
   std::span<const Piece> pieces() const { return {storage.data(), pieceCount}; }
 };
 
-// A call as either side sees it. Several results have been made one record.
+// It is placed by its bytes.
+constexpr bool isComposite(Type type) { return isAggregate(type) || isVector(type); }
+
+// A call as either side sees it. Several results have been made one record. A target with no VectorUnit meets
+// vectors only as members: any other has been made an array of integers, with its size and alignment.
 struct CallShape {
   std::span<const Parameter> arguments;
   size_t fixedCount = 0;  // before the "..."
@@ -46,6 +52,7 @@ struct CallShape {
   const TypeTable* types = nullptr;
   Location location;
   const Convention* registers = nullptr;
+  const TargetMachine* machine = nullptr;
 };
 
 struct CallPlan {
@@ -71,6 +78,18 @@ struct RegisterSaveArea {
   RegisterFile::PerBank<uint32_t> stride{};
 };
 
+// For Passing::InRegisters. A vector with a power of two of lanes is padded to the narrowest width, or cut
+// into parts of the widest. Any other is one part if its size lies between the two, and else each lane is a
+// part.
+struct InRegisterRules {
+  unsigned narrowestBits = 0;
+  unsigned widestBits = 0;
+  Convention::Registers results;
+  // Only so many of those take scalar floats. The next few would go where we cannot put them.
+  size_t floatResultCount = 0;
+  size_t refusedFloatResultCount = 0;
+};
+
 // What a psABI decides. Moving the values about is the same everywhere, and is in call_lowering.cpp.
 class CallingConvention {
  public:
@@ -84,9 +103,14 @@ class CallingConvention {
   virtual void startVariadicList(const LoweringBuilder& builder, const Operand& list,
                                  const CallPlan& parameters, const RegisterSaveArea& area) const = 0;
   // Advances the list, and gives the address of the argument. A wide integer has been passed as `asPassed`
-  // says.
+  // says. Only a target with a VectorUnit is asked for a vector.
   virtual Operand nextVariadicArgument(const LoweringBuilder& builder, const Operand& list,
                                        Type type) const = 0;
+
+  // Without them, `inreg` is refused.
+  virtual std::optional<InRegisterRules> inRegisterRules(const TargetMachine& /*machine*/) const {
+    return std::nullopt;
+  }
 };
 
 // An integer narrower than `unit` is widened if it asks to be, and a single bit always, as a C bool is.
@@ -98,7 +122,7 @@ constexpr Piece scalarPiece(const Parameter& scalar, Type unit) {
   return {.type = widens ? unit : scalar.type, .isSigned = scalar.passing == Passing::SignExtend};
 }
 
-// The scalars of a small aggregate, with their offsets, in order; those of a union overlap.
+// The scalars and vectors of a small aggregate, with their offsets, in order; those of a union overlap.
 struct Flattened {
   std::vector<Field> scalars;
   bool hasUnion = false;

@@ -31,7 +31,7 @@ class Lowering {
     guardedSlot_ = protectStack(function, context.machine->platform().stackGuardOffset);
     InstructionId first = function[function.entry()].first;
     builder_ = {{{&function, function.entry(), first, location}}};
-    calls_.lowerParameters(builder_, *rules.convention, *rules.registers);
+    calls_.lowerParameters(builder_, *rules.convention, *rules.registers, *context.machine);
     if (function.symbol().options.stackAlignment != 0) builder_.alignStack(builder_.stackAlignment());
     for (const BlockId block : function.layout()) {
       layout_.push_back(block);
@@ -202,7 +202,8 @@ class Lowering {
   }
 
   void lowerSlot() {
-    replaceBy(builder_.allocate(static_cast<uint64_t>(use(0).value), static_cast<uint64_t>(use(1).value)));
+    replaceBy(
+        calls_.allocate(builder_, static_cast<uint64_t>(use(0).value), static_cast<uint64_t>(use(1).value)));
   }
 
   // A size that would take the stack pointer round the address space takes it into the guard.

@@ -24,7 +24,7 @@ struct LoweringRules {
 // - a shift by a register may take the count modulo 32 or 64, and a constant count is in range;
 // - no popcount; mulh and umulh have 64 bits; rotl, bswap, clz and ctz are native and have 32 or 64;
 // - alloca has no operands and only gives the address of dynamicSlot;
-// - a load or store may move a V128;
+// - a load or store may move whatever fills a register of a Piece, such as a V128;
 // - the atomic instructions are fence, cas and those that the target says it selects, all on integers;
 // - f80.to with no target leaves its number on the x87 stack, and f80.from with no value takes it from there.
 // True if checked arithmetic is left.

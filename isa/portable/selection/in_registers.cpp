@@ -1,0 +1,107 @@
+// Passing::InRegisters, which is how LLVM passes a vector that the front end has left as it is. Each part of
+// such an argument is placed as an argument of its own.
+#include <algorithm>
+#include <utility>
+
+#include "isa/portable/selection/call_lowering.h"
+
+namespace usm::portable {
+namespace {
+
+struct Parts {
+  Type type;
+  unsigned count = 1;
+};
+
+Parts partsOf(Type type, const InRegisterRules& rules) {
+  if (!isVector(type)) return {type};
+  const unsigned size = 8 * bytesOf(type);
+  const unsigned bits = std::clamp(size, rules.narrowestBits, rules.widestBits);
+  if (bits != size && !std::has_single_bit(laneCountOf(type))) return {laneTypeOf(type), laneCountOf(type)};
+  return {bits == 64 ? Type::F64 : vectorType(Type::I8, bits / 8), std::max(size / bits, 1U)};
+}
+
+const Piece& takePiece(std::span<const Placement>& places) {
+  return std::exchange(places, places.subspan(1)).front().storage[0];
+}
+
+}  // namespace
+
+InRegisterRules CallLowering::inRegisterRules(const LoweringBuilder& builder) const {
+  const std::optional<InRegisterRules> rules = convention_->inRegisterRules(*machine_);
+  if (!rules) fail(builder.location, "'inreg' is not supported on {}", builder.function->isa->name);
+  return *rules;
+}
+
+void CallLowering::expandInRegisters(const LoweringBuilder& builder, CallShape& shape,
+                                     std::vector<Parameter>& expanded) const {
+  const size_t fixedCount = shape.fixedCount;
+  expanded.clear();
+  for (size_t i = 0; i < shape.arguments.size(); i++) {
+    if (travelsInParts(shape.arguments[i])) {
+      const Parts parts = partsOf(shape.arguments[i].type, inRegisterRules(builder));
+      expanded.insert(expanded.end(), parts.count, {parts.type});
+    } else {
+      expanded.push_back(shape.arguments[i]);
+    }
+    if (i < fixedCount) shape.fixedCount = expanded.size();
+  }
+  shape.arguments = expanded;
+}
+
+std::vector<Placement> CallLowering::placeInRegisters(const LoweringBuilder& builder,
+                                                      std::span<const Parameter> results) const {
+  const InRegisterRules rules = inRegisterRules(builder);
+  std::vector<Placement> places;
+  RegisterFile::PerBank<size_t> used{};
+  size_t lateFloats = 0;
+  bool fits = true;
+  for (const Parameter& result : results) {
+    if (result.passing != Passing::InRegisters)
+      fail(builder.location, "if one result is 'inreg', all must be");
+    const auto [type, count] = partsOf(result.type, rules);
+    const size_t bank = isInteger(type) ? 0 : 1;
+    for (unsigned i = 0; i < count && fits; i++) {
+      if (isFloat(type) && used[bank] >= rules.floatResultCount) {
+        fits = ++lateFloats <= rules.refusedFloatResultCount;
+      } else if ((fits = used[bank] < rules.results[bank].size())) {
+        places.emplace_back().add({type, rules.results[bank][used[bank]++]});
+      }
+    }
+  }
+  if (fits ? lateFloats != 0 : results.size() > 1) {
+    fail(builder.location, "so many results, or lanes of one, in registers are not supported on {}",
+         builder.function->isa->name);
+  }
+  return fits ? places : std::vector<Placement>();
+}
+
+void CallLowering::sendParts(const LoweringBuilder& builder, const Operand& value,
+                             std::span<const Placement>& places) {
+  if (!isVector(value.type) || vectors_.isInRegister(value.type))
+    return sendScalar(builder, value, takePiece(places));
+  const auto [type, count] = partsOf(value.type, inRegisterRules(builder));
+  const Operand home = vectors_.addressOf(builder, value);
+  for (uint64_t i = 0; i < count; i++) {
+    sendScalar(builder,
+               value.isUndefined() ? Operand::undefined(type) : builder.load(type, home, i * bytesOf(type)),
+               takePiece(places));
+  }
+}
+
+void CallLowering::receiveParts(const LoweringBuilder& builder, const Operand& target,
+                                std::span<const Placement>& places) {
+  if (!isVector(target.type) || vectors_.isInRegister(target.type)) {
+    receivePiece(builder, takePiece(places), target);
+    return;
+  }
+  const auto [type, count] = partsOf(target.type, inRegisterRules(builder));
+  const Operand room = VectorHomes::newSlotFor(builder, target.type);
+  for (uint64_t i = 0; i < count; i++) {
+    const Operand part = builder.function->addTemporary(type);
+    builder.store(room, i * bytesOf(type), receivePiece(builder, takePiece(places), part));
+  }
+  vectors_.define(builder, target, room);
+}
+
+}  // namespace usm::portable
