@@ -11,6 +11,7 @@
 #include "isa/x86_64/expansions.h"
 #include "isa/x86_64/float_functions.h"
 #include "isa/x86_64/selector.h"
+#include "isa/x86_64/vector/selection/selection.h"
 #include "isa/x86_64/x87.h"
 
 namespace usm::x86_64 {
@@ -89,6 +90,10 @@ class ScalarSelector final : public X86Selector {
   }
 
   void select(const Node& node) override {
+    // Calls move the aggregates that they pass in vector registers, even in a function with no vector.
+    const bool mayBeVector =
+        function().mayHaveVectors || isVector(node.result.type) || isVector(node[1].type);
+    if (mayBeVector && selectVector(*this, node)) return;
     if (isComparison(node.opcode)) return selectComparison(node);
     if (isConditionalJump(node.opcode)) {
       emit(rowFor(Op::Jcc + compare(conditionOfJump(node))), {}, {node[1], node[2]});
@@ -406,6 +411,8 @@ class ScalarSelector final : public X86Selector {
   // Sets the flags, and gives the code under which the condition holds.
   Cc compare(const Condition& condition) override {
     if (const auto test = flagTestOf(condition)) return conditionFor(*test);
+    if (const auto code = function().mayHaveVectors ? testVector(*this, condition) : std::nullopt)
+      return *code;
     return isFloat(condition.left.type) ? compareFloats(condition) : compareIntegers(condition);
   }
 
@@ -429,6 +436,7 @@ class ScalarSelector final : public X86Selector {
   bool isZeroExtended(const Operand& value) const {
     const Node node = definitionOf(value);
     if (isComparison(node.opcode) || (isChecked(node.opcode) && isFlag(value))) return true;
+    if (node.opcode == SignBits) return laneCountOf(node[0].type) <= bitsOf(value.type);
     if (node.result.type != value.type) return false;
     if (node.opcode == core::Phi) return node.id.index < isCleanPhi_.size() && isCleanPhi_[node.id.index];
     const bool isWhole = isOperator(node.opcode) || node.opcode == SExt || node.opcode == ZExt ||
@@ -478,9 +486,7 @@ class ScalarSelector final : public X86Selector {
     const Address address = addressOf(node[0]);
     const Op narrow = sizeOf(type) == Size::B ? Op::MovZxB : Op::MovZxW;
     const Op op = isFloat(type) ? Op::MovFloat : (sizeOf(type) >= Size::L ? Op::Mov : narrow);
-    emit(type == Type::V128 ? rowFor(Op::MovUps, Size::Q, Shape::RM)
-                            : rowFor(op, wholeSizeOf(type), Shape::RM),
-         {node.result}, {address.base, address.index});
+    emit(rowFor(op, wholeSizeOf(type), Shape::RM), {node.result}, {address.base, address.index});
   }
 
   // A store of what is made from a load of the same place is one instruction.
@@ -512,10 +518,6 @@ class ScalarSelector final : public X86Selector {
     const Operand& value = node[1];
     const Address address = addressOf(node[0]);
     if (selectUpdate(node, address)) return;
-    if (value.type == Type::V128) {
-      emit(rowFor(Op::MovUps, Size::Q, Shape::MR), {}, {address.base, address.index, use(value)});
-      return;
-    }
     const bool isImmediate = isShortImmediate(value);
     emit(rowFor(isFloat(value.type) ? Op::MovFloat : Op::Mov, sizeOf(value.type),
                 isImmediate ? Shape::MI : Shape::MR),

@@ -17,10 +17,11 @@ struct Source {
 class X86Selector : public portable::Selector {
  public:
   using Selector::conditionOf, Selector::sumOf;
+  using Selector::constantOf, Selector::maskOfShuffle, Selector::vectorDefinitionOf;
   using Selector::definitionOf, Selector::foldableLoad, Selector::hasOneUse, Selector::localDefinitionOf;
   using Selector::emitCopy, Selector::refuse, Selector::temporary, Selector::use;
+  using Selector::firstTemporary, Selector::isInLoop, Selector::symbolOf;
   using Selector::function, Selector::inserter, Selector::isDemanded, Selector::machine, Selector::optimizes;
-  using Selector::symbolOf;
 
   // With AVX it takes an SSE row's VEX form, since processors are slow to change between the two.
   [[gnu::always_inline]] InstructionId emit(size_t row, OperandList defs, OperandList uses) const {

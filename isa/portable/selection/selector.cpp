@@ -271,6 +271,7 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   prepare(function);
 
   graph_ = &context.workspace.controlFlow(function);
+  loops_ = optimizes_ && function.mayHaveVectors ? &context.workspace.loops(function) : nullptr;
   const auto order = graph_->reversePostorder();
   blocks_.assign(order.begin(), order.end());
   values_.assign(function.registers.size());

@@ -131,6 +131,8 @@ class Selector {
     return graph_->predecessors(values_[function_->defs(phi)[0].reg()].block).size();
   }
   bool optimizes() const { return optimizes_; }
+  // Of the instruction that is being selected. It is only known when optimising a function with vectors.
+  bool isInLoop() const { return loops_ != nullptr && loops_->loopOf(at_.block); }
   const TargetMachine& machine() const { return *machine_; }
   const Inserter& inserter() const { return at_; }
   const Function& function() const { return *function_; }
@@ -181,6 +183,7 @@ class Selector {
 
   Function* function_ = nullptr;
   const ControlFlowGraph* graph_ = nullptr;
+  const LoopForest* loops_ = nullptr;
   const TargetMachine* machine_ = nullptr;
   bool optimizes_ = false;
   bool hasCheckedArithmetic_ = false;
