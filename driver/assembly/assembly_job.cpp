@@ -18,6 +18,7 @@ void refuseOptionsForPasses(const Options& options) {
   if (!options.passes.empty()) refuseCall("--passes does not apply to assembly");
   if (!options.printAfter.empty()) refuseCall("--print-after does not apply to assembly");
   if (options.optimizes || options.fuel) refuseCall("-O2 and --fuel do not apply to assembly");
+  if (!options.cpu.empty()) refuseCall("--cpu does not apply to assembly");
   if (!options.why.empty()) refuseCall("--why does not apply to assembly");
   if (options.debugInfo == DebugInfo::Always)
     refuseCall("-g does not apply to assembly: its own directives are kept");

@@ -44,6 +44,8 @@ const char* usm_error(const usm_context* context);
 
 /* Sets an option for all that is emitted or compiled afterwards. The first value listed is the default.
  *   "target"    "" for the target that the input names, or else this machine; "x86_64", "aarch64", "riscv64"
+ *   "cpu"       "" for the target's baseline in files and this machine in memory; or a name and changes to
+ *               it, as in "x86-64-v3,+aes". Set "target" first
  *   "optimize"  "0", or "2" to run the optimiser
  *   "debug"     "0", or "1" to add line tables and to register code in memory with gdb
  *   "perf-map"  "0", or "1" to list code in memory in /tmp/perf-PID.map, for perf

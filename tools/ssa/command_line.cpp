@@ -194,6 +194,8 @@ class CommandBuilder {
   void checkOptionsForCode() const {
     const bool runsCode = command_.action == Action::Run && !command_.interprets;
     if (command_.options.writesPerfMap && !runsCode) refuseCall("--perf-map needs --run or --entry");
+    if (command_.action == Action::Test && !command_.options.cpu.empty() && command_.options.target.empty())
+      refuseCall("--cpu is for one target: name it with -t");
     if (command_.options.namesToolchain()) {
       if (!runsCode && command_.action != Action::Test)
         refuseCall("--linker and --emulator need --run, --entry or --test");
