@@ -1,6 +1,7 @@
 #include "engine/plugin/target_plugin.h"
 #include "isa/x86_64/frame.h"
 #include "isa/x86_64/instructions.h"
+#include "isa/x86_64/vector/selection/selection.h"
 
 namespace usm::x86_64 {
 namespace {
@@ -20,6 +21,7 @@ Target describeTarget() {
       .jumpRow = rowFor(Op::Jmp),
       .symbolModifiers = modifierNames,
       .largestSlotAlignment = largestSlotAlignment,
+      .vectorUnit = &vectorUnit,
   };
 }
 
