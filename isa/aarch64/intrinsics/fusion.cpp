@@ -35,19 +35,19 @@ constexpr auto accumulations = [] {
 }();
 
 // What defines the value, if its user can take that instruction's place.
-Node soleDefinitionOf(const ArmSelector& selector, const Operand& value) {
+Node soleDefinitionOf(ArmSelector& selector, const Operand& value) {
   const Node node = selector.hasOneUse(value) ? selector.localDefinitionOf(value) : Node();
   return node.result.type == value.type ? node : Node();
 }
 
-std::optional<SimdPlan> planOfIntrinsic(const ArmSelector& selector, const Node& node) {
+std::optional<SimdPlan> planOfIntrinsic(ArmSelector& selector, const Node& node) {
   if (node.opcode != portable::Intrinsic) return {};
   const portable::IntrinsicUse use(selector.function(), node);
   if (entryOf(use).kind != IntrinsicKind::Instruction) return {};
   return planInstruction(selector, use, checkUse(use, selector.machine()));
 }
 
-std::optional<SimdPlan> planLongDifference(const ArmSelector& selector, const Node& extension) {
+std::optional<SimdPlan> planLongDifference(ArmSelector& selector, const Node& extension) {
   if (bitsOf(extension[0].type) != 64) return {};
   std::optional<SimdPlan> plan = planOfIntrinsic(selector, soleDefinitionOf(selector, extension[0]));
   if (!plan || !isAnyOf(plan->mnemonic, Simd::Sabd, Simd::Uabd)) return {};
@@ -56,7 +56,7 @@ std::optional<SimdPlan> planLongDifference(const ArmSelector& selector, const No
   return plan;
 }
 
-std::optional<SimdPlan> planAccumulation(const ArmSelector& selector, const Node& node, size_t side) {
+std::optional<SimdPlan> planAccumulation(ArmSelector& selector, const Node& node, size_t side) {
   const Node term = soleDefinitionOf(selector, node[side]);
   auto plan =
       term.opcode == portable::ZExt ? planLongDifference(selector, term) : planOfIntrinsic(selector, term);
@@ -71,7 +71,7 @@ std::optional<SimdPlan> planAccumulation(const ArmSelector& selector, const Node
 }
 
 // Two halves that are joined, of which an instruction that narrows gives the upper.
-std::optional<SimdPlan> planUpperHalf(const ArmSelector& selector, const Node& shuffle) {
+std::optional<SimdPlan> planUpperHalf(ArmSelector& selector, const Node& shuffle) {
   const Node upper = soleDefinitionOf(selector, shuffle[1]);
   std::optional<SimdPlan> plan = planOfIntrinsic(selector, upper);
   if (!plan || bitsOf(shuffle.result.type) != 128 || bitsOf(upper.result.type) != 64) return {};
@@ -85,7 +85,7 @@ std::optional<SimdPlan> planUpperHalf(const ArmSelector& selector, const Node& s
   return plan;
 }
 
-std::optional<SimdPlan> planFusion(const ArmSelector& selector, const Node& node) {
+std::optional<SimdPlan> planFusion(ArmSelector& selector, const Node& node) {
   switch (node.opcode) {
     case portable::Add:
     case portable::AddSat:
@@ -102,6 +102,7 @@ std::optional<SimdPlan> planFusion(const ArmSelector& selector, const Node& node
 }  // namespace
 
 bool selectWithIntrinsic(ArmSelector& selector, const Node& node) {
+  if (!isVector(node.result.type)) return false;
   const std::optional<SimdPlan> plan = planFusion(selector, node);
   if (plan) plan->emit(selector, node.result);
   return plan.has_value();

@@ -1,6 +1,7 @@
 #include "isa/aarch64/intrinsics/plan.h"
 
 #include "isa/aarch64/vector/fields.h"
+#include "isa/aarch64/vector/selector.h"
 
 namespace usm::aarch64 {
 namespace {
@@ -8,44 +9,17 @@ namespace {
 // A table's registers must be consecutive. These are apart from those of loads and stores of structures.
 constexpr MachineRegister firstOfTable = V0 + 24;
 
-struct Lane {
-  Operand vector;
-  int64_t index;
-};
-
-// Of a scalar that was taken out of a vector.
-std::optional<Lane> extractedLane(const ArmSelector& selector, const Operand& value) {
-  const portable::Node node = selector.localDefinitionOf(value);
-  if (node.opcode != portable::Extract || node.result.type != value.type || !node[1].isImmediate()) return {};
-  return Lane{node[0], node[1].value};
-}
-
-std::optional<Lane> repeatedLane(const ArmSelector& selector, const Operand& value) {
-  const portable::Node node = selector.localDefinitionOf(value);
-  if (node.result.type != value.type) return {};
-  if (node.opcode == portable::Splat) return extractedLane(selector, node[0]);
-  if (node.opcode != portable::Shuffle) return {};
-  const portable::ShuffleMask mask = selector.maskOfShuffle(node);
-  if (mask[0] < 0 || !mask.matches([&](unsigned) { return mask[0]; })) return {};
-  return Lane{node[mask.sideOf(mask[0])], mask.positionOf(mask[0])};
-}
-
-std::optional<Operand> wholeOfUpperHalf(const ArmSelector& selector, const Operand& value) {
-  const portable::Node node = selector.localDefinitionOf(value);
-  if (node.opcode != portable::Shuffle || bitsOf(node[0].type) != 128) return {};
-  const portable::ShuffleMask mask = selector.maskOfShuffle(node);
-  return mask.matches([&](unsigned i) { return mask.count + i; }) ? std::optional(node[0]) : std::nullopt;
-}
+// The lane of a 16-bit factor must be in one of the first 16 registers. Arguments reach this one last.
+constexpr MachineRegister narrowFactor = V0 + 7;
 
 // What each lane of a vector holds, or a scalar itself.
-std::optional<int64_t> uniformCount(const ArmSelector& selector, const Operand& value) {
+std::optional<int64_t> uniformCount(ArmSelector& selector, const Operand& value) {
   if (value.isImmediate()) return signExtend(value.value, bitsOf(value.type));
-  const auto constant = isVector(value.type) ? selector.constantOf(value) : std::nullopt;
-  return constant ? constant->uniformValue(laneBitsOf(value.type)) : std::nullopt;
+  return VectorSelector(selector).uniformOf(value);
 }
 
 // The constant for a row's immediate, which is this operand of the intrinsic.
-int64_t immediateFor(const ArmSelector& selector, const portable::IntrinsicUse& use, size_t operand,
+int64_t immediateFor(ArmSelector& selector, const portable::IntrinsicUse& use, size_t operand,
                      uint8_t format) {
   const int64_t width = widthOf(laneSizeOfFormat(format));
   if (simdFieldOf(format) == SimdField::RightShift) return use.immediate(operand, 1, width);
@@ -58,7 +32,7 @@ int64_t immediateFor(const ArmSelector& selector, const portable::IntrinsicUse& 
 }
 
 // A shift by a register goes to the right if the count is negative, and then cannot saturate.
-void shiftByImmediate(const ArmSelector& selector, SimdPlan& plan) {
+void shiftByImmediate(ArmSelector& selector, SimdPlan& plan) {
   using enum Simd;
   struct Shifts {
     Simd byRegister, left, right;
@@ -80,51 +54,36 @@ void shiftByImmediate(const ArmSelector& selector, SimdPlan& plan) {
 }
 
 // Each instruction that has such a form is a product, whose factors may change places.
-void multiplyByElement(const ArmSelector& selector, SimdPlan& plan) {
+void multiplyByElement(ArmSelector& selector, SimdPlan& plan) {
   if (plan.form != SimdForm::Plain || !hasRow(plan.mnemonic, plan.arrangement, SimdForm::Element)) return;
   for (const size_t side : {1, 0}) {
     const Operand& factor = plan.sources[side];
-    if (const auto lane =
-            isVector(factor.type) ? repeatedLane(selector, factor) : extractedLane(selector, factor)) {
-      plan.sources = {plan.sources[1 - side], lane->vector, number(lane->index)};
-      plan.form = SimdForm::Element;
-      return;
-    }
+    const auto lane = VectorSelector(selector).laneOf(factor);
+    // Taking narrowFactor may cost a move, which is no gain over a lane that was repeated in another block.
+    if (!lane || lane->vector == factor ||
+        (laneBitsOf(factor.type) == 16 && !selector.localDefinitionOf(factor)))
+      continue;
+    plan.sources = {plan.sources[1 - side], lane->vector, number(lane->index)};
+    plan.form = SimdForm::Element;
+    return;
   }
-}
-
-Operand inVectorRegister(ArmSelector& selector, const Operand& value) {
-  if (!isInteger(value.type)) return selector.use(value);
-  const Size size = sizeOf(value.type);
-  if (const auto lane = extractedLane(selector, value)) {
-    if (lane->index == 0) return selector.use(lane->vector);
-    return selector.compute(rowFor(Simd::Dup, scalarArrangement(size), SimdForm::Element), Type::F64,
-                            {selector.use(lane->vector), number(lane->index)});
-  }
-  return selector.compute(rowFor(Op::FmovFromInteger, size), Type::F64, {selector.useOrZero(value)});
 }
 
 }  // namespace
 
-void readUpperHalves(const ArmSelector& selector, SimdPlan& plan) {
+void readUpperHalves(ArmSelector& selector, SimdPlan& plan) {
   if (isScalar(plan.arrangement)) return;
   SimdPlan upper = plan;
   upper.arrangement = vectorArrangement(laneSizeOf(plan.arrangement), true);
   for (size_t i = 0; i < (plan.form == SimdForm::Element ? 1 : 2); i++) {
-    if (isVector(plan.sources[i].type)) {
-      const std::optional<Operand> whole = wholeOfUpperHalf(selector, plan.sources[i]);
-      if (!whole) return;
-      upper.sources[i] = *whole;
-    } else {
-      const std::optional<Lane> lane = extractedLane(selector, plan.sources[i]);
-      if (!lane || lane->index != 1) return;
-      upper.sources[i] = lane->vector;
-    }
+    const VectorSelector::Part part = VectorSelector(selector).partOf(plan.sources[i]);
+    if (part.offset == 0) return;
+    upper.sources[i] = part.whole;
   }
   plan = upper;
 }
 
-SimdPlan planInstruction(const ArmSelector& selector, const portable::IntrinsicUse& use, Type key) {
+SimdPlan planInstruction(ArmSelector& selector, const portable::IntrinsicUse& use, Type key) {
   const IntrinsicEntry& entry = entryOf(use);
   const Arrangement arrangement = key == Type::None ? entry.arrangement : arrangementOf(key);
   SimdPlan plan{entry.mnemonic, arrangement, entry.form};
@@ -148,13 +107,17 @@ SimdPlan planInstruction(const ArmSelector& selector, const portable::IntrinsicU
 void SimdPlan::emit(ArmSelector& selector, const Operand& target) const {
   const size_t rowIndex = rowFor(mnemonic, arrangement, form);
   const OpcodeRow& row = rows()[rowIndex];
+  VectorSelector vectors(selector);
   auto uses = sources;
   if (!old.isNone()) uses.push_back(old);
   for (size_t i = 0; i < uses.size(); i++) {
     const OperandRole& role = row.use(i);
     if (role.accepts == OperandRole::Accepts::Immediate) continue;
-    uses[i] = role.bank == Bank::Float ? inVectorRegister(selector, uses[i]) : selector.use(uses[i]);
-    if (role.format == formatOf(SimdField::ElementM, Size::H)) uses[i].detail = V0 + 7;
+    uses[i] = role.bank == Bank::Integer ? selector.use(uses[i])
+              : !isVector(uses[i].type)  ? vectors.inFirstLane(uses[i])
+              : i == sources.size()      ? vectors.useAsTarget(uses[i])
+                                         : vectors.use(uses[i]);
+    if (role.format == formatOf(SimdField::ElementM, Size::H)) uses[i].detail = narrowFactor;
     if (role.format == formatOf(SimdField::ListNext, Size::B)) {
       uses[0].detail = firstOfTable;
       uses[i].detail = static_cast<MachineRegister>(firstOfTable + i);

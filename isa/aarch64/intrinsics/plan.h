@@ -22,9 +22,9 @@ struct SimdPlan {
 };
 
 // For an intrinsic of the kind Instruction, with the type that checkUse gives.
-SimdPlan planInstruction(const ArmSelector& selector, const portable::IntrinsicUse& use, Type key);
+SimdPlan planInstruction(ArmSelector& selector, const portable::IntrinsicUse& use, Type key);
 
 // Takes the "2" form of an instruction that widens, if its sources are the upper halves of vectors.
-void readUpperHalves(const ArmSelector& selector, SimdPlan& plan);
+void readUpperHalves(ArmSelector& selector, SimdPlan& plan);
 
 }  // namespace usm::aarch64

@@ -61,7 +61,12 @@ void selectIntrinsic(ArmSelector& selector, const Node& node) {
   const IntrinsicEntry& entry = entryOf(use);
   const Type key = checkUse(use, selector.machine());
   switch (entry.kind) {
-    case IntrinsicKind::Instruction: return planInstruction(selector, use, key).emit(selector, node.result);
+    case IntrinsicKind::Instruction:
+      if (entry.op == Op::Nop || isVector(key))
+        return planInstruction(selector, use, key).emit(selector, node.result);
+      selector.emit(rowFor(entry.op, sizeOf(key)), {node.result},
+                    {selector.use(node[1]), selector.use(node[2])});
+      return;
     case IntrinsicKind::Reduction: return selectReduction(selector, use, key);
     case IntrinsicKind::Structures:
     case IntrinsicKind::OneStructure: return selectStructures(selector, use, key);

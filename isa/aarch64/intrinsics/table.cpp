@@ -22,6 +22,9 @@ constexpr Entry row(Text name, Text signature, Simd mnemonic, feature::Index nee
                     Arrangement arrangement = {}) {
   return {name, signature, Kind::Instruction, mnemonic, SimdForm::Plain, needs, arrangement};
 }
+constexpr Entry row(Text name, Text signature, Simd mnemonic, Op ofScalars) {
+  return {.name = name, .signature = signature, .mnemonic = mnemonic, .op = ofScalars};
+}
 constexpr Entry reduction(Text name, Text signature, Simd acrossLanes, Simd pairwise) {
   return {.name = name,
           .signature = signature,
@@ -128,8 +131,8 @@ constexpr Entry entries[] = {
     row("aarch64.neon.sqrshrun", "i=I#", Sqrshrun),
 
     // Floats. The portable min and max promise less than fminnm and fmaxnm do, of zeros and signalling NaNs.
-    row("aarch64.neon.fmaxnm", "f=ff", Fmaxnm),
-    row("aarch64.neon.fminnm", "f=ff", Fminnm),
+    row("aarch64.neon.fmaxnm", "f=ff", Fmaxnm, Op::Fmaxnm),
+    row("aarch64.neon.fminnm", "f=ff", Fminnm, Op::Fminnm),
     row("aarch64.neon.fabd", "f=ff", Fabd),
     row("aarch64.sisd.fabd", "f=ff", Fabd),
     row("aarch64.neon.facge", "i=ff", Facge),

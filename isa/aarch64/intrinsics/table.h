@@ -43,7 +43,7 @@ struct IntrinsicEntry {
   feature::Index feature = feature::Neon;
   Arrangement arrangement{};    // for a signature without T
   Simd pairwise = Simd::Count;  // of a reduction: for the arrangements that `mnemonic` lacks
-  Op op = Op::Nop;              // of a system instruction
+  Op op = Op::Nop;              // where the scalar table has the instruction
   Opcode portable = 0;
 };
 

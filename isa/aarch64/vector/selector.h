@@ -44,6 +44,9 @@ class VectorSelector {
                   SimdForm form = SimdForm::Plain);
   void define(const Operand& result, const Operand& value);
 
+  // lanes.cpp. A float register that holds the scalar.
+  Operand inFirstLane(const Operand& scalar);
+
   // widths.cpp. These take portable values, but `old` is a register. They choose the form for upper halves,
   // and that for one lane of a factor, where the operands allow it.
   Operand computeLong(Simd mnemonic, const Operand& left, const Operand& right, const Operand& old = {});
@@ -122,7 +125,6 @@ class VectorSelector {
 
   // lanes.cpp
   Operand splat(Type type, const Operand& scalar);
-  Operand inFirstLane(const Operand& scalar);
   Operand insert(Type type, const Operand& old, unsigned lane, const Operand& scalar);
   Operand insertLane(Type type, Size size, const Operand& old, unsigned lane, const Operand& from,
                      unsigned fromLane);
