@@ -15,6 +15,7 @@ struct IntrinsicInfo {
   // If not 0, a portable opcode that means the same with the same operands, and that readers use in its
   // place.
   Opcode portable = 0;
+  bool hasCarryFirst = false;  // its first result and operand are the last ones of the portable opcode
 };
 
 // A target's table of them. Its selector checks the operands and the features of each use, and refuses by

@@ -165,6 +165,7 @@ class FunctionReader {
     MemoryAccess access;
     CallSite site;
     InlineAssembly assembly;
+    bool hasCarryFirst = false;
   };
 
   // The table says which of the two opcodes it is.
@@ -173,6 +174,7 @@ class FunctionReader {
     const portable::NamedIntrinsic found =
         portable::findIntrinsic(function_.module(), name.text, name.location);
     instruction.opcode = found.opcode;
+    instruction.hasCarryFirst = found.hasCarryFirst;
     if (portable::isIntrinsic(found.opcode)) tables_.uses.push_back(found.index);
   }
 
@@ -256,6 +258,10 @@ class FunctionReader {
     parsed.opcode = readOpcode();
     readModifier(parsed, written);
     readUses(parsed, written);
+    if (parsed.hasCarryFirst) {
+      portable::moveCarryLast(tables_.defs);
+      portable::moveCarryLast(tables_.uses);
+    }
     const OpcodeRow& row = function_.rowOf(parsed.opcode);
     if (row.has(trait::Conditional)) supplySecondLabel();
     if (parsed.opcode == core::Phi) {

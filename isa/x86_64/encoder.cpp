@@ -225,6 +225,8 @@ class Encoder {
         fields.immediateSize = 1;
       } else {
         fields.take(operand, role);
+        // The bits of an address are those that it reads, and call for no REX prefix.
+        if (role.accepts == Accepts::Base) fields.needsRex = false;
       }
     };
     for (size_t i = 0; i < std::min<size_t>(defs.size(), row_->defCount); i++) take(defs[i], row_->def(i));
@@ -391,7 +393,7 @@ PoolId addToPool(ConstantPool& pool, const Function& function, const Operand& co
   std::string bytes(isVector(constant.type) ? function.bytesOfConstant(constant)
                                             : std::string_view(reinterpret_cast<const char*>(&constant.value),
                                                                std::min(bytesOf(constant.type), 8U)));
-  bytes.resize(std::ranges::find(reader.roles, Accepts::Base, &OperandRole::accepts)->bits / 8);
+  bytes.resize(std::max(std::ranges::find(reader.roles, Accepts::Base, &OperandRole::accepts)->bits / 8, 4));
   return pool.addConstant(bytes, static_cast<uint32_t>(bytes.size()));
 }
 
