@@ -48,14 +48,13 @@ void printSimdImmediate(int64_t value, uint8_t format, AssemblyText& text) {
 }
 
 // The assembler takes an optional instruction only once it has been told of the extension.
-std::string_view extensionOf(std::string_view name) {
-  if (name.starts_with("aes") || (name.starts_with("pmull") && name.ends_with('d'))) return "aes";
-  if (name.starts_with("sha1") || name.starts_with("sha256")) return "sha2";
-  if (name.starts_with("sqrdml")) return "rdma";
-  if (name.substr(1).starts_with("dot")) return "dotprod";
-  if (name.substr(1).starts_with("dot")) return "dotprod";
-  if (name.starts_with("sqrdml")) return "rdma";
-  return name.starts_with("crc32") ? "crc" : "";
+std::string_view directiveFor(std::string_view name) {
+  if (name.starts_with("aes") || (name.starts_with("pmull") && name.ends_with('d')))
+    return "\t.arch_extension aes\n";
+  if (name.starts_with("sha1") || name.starts_with("sha256")) return "\t.arch_extension sha2\n";
+  if (name.starts_with("crc32")) return "\t.arch_extension crc\n";
+  if (name.starts_with("sqrdml")) return "\t.arch_extension rdma\n";
+  return name.substr(1).starts_with("dot") ? "\t.arch armv8.2-a+dotprod\n" : "";
 }
 
 }  // namespace
@@ -63,9 +62,7 @@ std::string_view extensionOf(std::string_view name) {
 void printSimd(const Function& function, InstructionId id, AssemblyText& text) {
   using enum SimdField;
   const OpcodeRow& row = function.rowOf(id);
-  if (const std::string_view extension = extensionOf(row.name()); !extension.empty())
-    text.format("\t.arch_extension {}\n", extension);
-  text << '\t' << row.name().substr(0, row.name().find('.'));
+  text << directiveFor(row.name()) << '\t' << row.name().substr(0, row.name().find('.'));
   for (size_t i = 0; i < row.roles.size() && row.roles[i].format != field::Hidden; i++) {
     const OperandRole& role = row.roles[i];
     const Operand& operand = i < row.defCount ? function.defs(id)[i] : function.uses(id)[i - row.defCount];
