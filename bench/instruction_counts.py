@@ -6,16 +6,17 @@ from table import Column
 from workloads import Workload, report_workloads
 
 
-def count_instructions(workload: Workload, object_file: Path) -> int:
+def count_instructions(workload: Workload, object_file: Path, is_quick: bool = False) -> int:
     setup = workload.setup
     plugin = setup.folder / "count_instructions.so"
     if not plugin.exists():
         run(["gcc", "-shared", "-fPIC", ROOT / "bench/count_instructions.c", "-o", plugin])
     output = run([f"qemu-{setup.target}", "-L", f"/usr/{setup.target}-linux-gnu", "-plugin", plugin,
-                  setup.link(object_file)[-1]]).output
-    if not output.startswith(workload.expected()):
+                  setup.link(object_file)[-1], *(["quick"] if is_quick else [])]).output
+    expected = workload.expected("quick.expected" if is_quick else "expected")
+    if not output.startswith(expected):
         raise Failure(f"{object_file.name} printed {output[:200]!r}")
-    return int(output.removeprefix(workload.expected()))
+    return int(output.removeprefix(expected))
 
 
 def measure_counts(workload: Workload) -> list[float]:

@@ -14,12 +14,14 @@ import jit_latency
 import large_shapes
 import reaper_share
 import scaling
+import vectors
 import workloads
 from measure import HOST, ROOT, TARGETS, Setup
 
 PARTS = {
     "compile": workloads.report_compile_speed,
     "code": workloads.report_code_speed,
+    "vectors": vectors.report_vectors,
     "backend": scaling.report_back_end,
     "scaling": scaling.report_scaling,
     "count": instruction_counts.report_counts,
@@ -30,7 +32,8 @@ PARTS = {
     "jit": jit_latency.report_latency,
 }
 LEVELS = {"compile": ["0", "2"], "code": ["0", "2"], "shapes": ["0", "2"],
-          "backend": ["0"], "scaling": ["0"]}
+          "vectors": vectors.report_vectors,
+    "backend": ["0"], "scaling": ["0"]}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -45,8 +48,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("-O", action="append", default=[], choices=["0", "2"], dest="levels",
                         help="may be repeated (default: depends on the part)")
     parser.add_argument("--only", action="append", default=[], metavar="NAME",
-                        choices=[*workloads.NAMES, *workloads.FETCHED, *large_shapes.SIZES,
-                                 *dialect_loops.NAMES, "links"],
+                        choices=[*workloads.NAMES, *workloads.LARGE, *workloads.WITH_INTRINSICS,
+                                 *large_shapes.SIZES, *dialect_loops.NAMES, "links"],
                         help="measure just this program or shape; may be repeated")
     parser.add_argument("--rounds", type=int, default=5, metavar="N", help="keep the best of N (default: 5)")
     parser.add_argument("--build-against", metavar="COMMIT",

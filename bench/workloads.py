@@ -11,8 +11,10 @@ PROGRAMS = ROOT / "bench/programs"
 QBE_PROGRAMS = ROOT.parent / "shared/programs/qbe"
 LANGUAGES = {"qbe": "QBE IL", "llvm": "LLVM IR"}
 NAMES = ["hash", "image", "js", "raster", "text"]
-# An interpreter and a database, which have no QBE IL, by the Debian source package that each includes.
-FETCHED = {"lua": "lua5.4", "sql": "sqlite3"}
+LARGE = ["lua", "sql"]  # an interpreter and a database, which have no QBE IL
+WITH_INTRINSICS = ["xxh3", "jpeg", "zstd"]
+FETCHED = {"lua": "lua5.4", "sql": "sqlite3", "zstd": "libzstd"}  # the Debian source package that each includes
+UNOPTIMISED = ("-O2", "-Xclang", "-disable-llvm-passes")  # as a front end hands it over
 SOURCES = ROOT / "build/bench-sources"
 
 
@@ -22,6 +24,8 @@ def include_folder_of(name: str) -> Path:
     fetcher = [sys.executable, "-B", str(ROOT / "scripts/debian_sources.py"), FETCHED[name], str(SOURCES)]
     run(fetcher)
     source = SOURCES / FETCHED[name]
+    if name == "zstd":
+        return source / "lib"
     if name == "lua":
         (source / "src/lua5.4-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH ""\n')
         return source / "src"
@@ -33,8 +37,9 @@ def include_folder_of(name: str) -> Path:
 class Workload:
     """One program's inputs for each compiler, and the commands that turn them into objects."""
 
-    def __init__(self, setup: Setup, name: str) -> None:
+    def __init__(self, setup: Setup, name: str, flags: Sequence[str] = UNOPTIMISED) -> None:
         self.setup = setup
+        self.flags = flags
         self.name = name
         self.llvm_ir = self.emit_llvm_ir()
         self.our_input = self.unpack_qbe_il() if setup.language == "qbe" else self.llvm_ir
@@ -42,7 +47,7 @@ class Workload:
         self.llc_object = self.file("llc.o")
 
     def file(self, suffix: str) -> Path:
-        return self.setup.folder / f"{self.name}.{self.setup.target}.{suffix}"
+        return self.setup.folder / f"{self.name}{''.join(self.flags)}.{self.setup.target}.{suffix}"
 
     def unpack_qbe_il(self) -> Path:
         packed = QBE_PROGRAMS / f"{self.name}.{self.setup.target}.ssa.xz"
@@ -53,12 +58,11 @@ class Workload:
         return path
 
     def emit_llvm_ir(self) -> Path:
-        """Unoptimised, as a front end hands it over."""
         path = self.file("ll")
         if not path.exists():
-            run(["clang-19", "-w", f"--target={self.setup.target}-linux-gnu", "-O2", "-Xclang",
-                 "-disable-llvm-passes", "-ffp-contract=off", f"-I{include_folder_of(self.name)}", "-S",
-                 "-emit-llvm", PROGRAMS / f"{self.name}.c", "-o", path])
+            run(["clang-19", "-w", f"--target={self.setup.target}-linux-gnu", *self.flags,
+                 "-ffp-contract=off", f"-I{include_folder_of(self.name)}", "-S", "-emit-llvm",
+                 PROGRAMS / f"{self.name}.c", "-o", path])
         return path
 
     def our_command(self) -> Command:
@@ -73,6 +77,12 @@ class Workload:
         if not path.exists():
             run(["clang-19", f"--target={self.setup.target}-linux-gnu", "-O2", "-c", self.llvm_ir,
                  "-o", path])
+        return path
+
+    def llc_optimised_object(self) -> Path:
+        path = self.file("llc-optimised.o")
+        if not path.exists():
+            run(["llc-19", "-O2", "-relocation-model=pic", "-filetype=obj", self.llvm_ir, "-o", path])
         return path
 
     def expected(self, suffix: str = "expected") -> bytes:
@@ -108,7 +118,7 @@ def report_workloads(setup: Setup, title: str, columns: Sequence[Column],
     if setup.language == "qbe" and not QBE_PROGRAMS.is_dir():
         print(f"\n{title}: skipped, because the programs' QBE IL is not in {QBE_PROGRAMS}")
         return True
-    groups = [NAMES, list(FETCHED)] if setup.language == "llvm" else [NAMES]
+    groups = [NAMES, LARGE] if setup.language == "llvm" else [NAMES]
     return all([report(title, columns, setup.chosen(names), lambda name: measure(Workload(setup, name)))
                 for names in groups])
 

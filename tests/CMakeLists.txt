@@ -18,7 +18,8 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
 add_test(NAME usm-tests COMMAND usm-tests)
 
 add_executable(usm-generate generator/main.cpp differential/evaluator.cpp differential/exact_integers.cpp
-  differential/model.cpp differential/random_program.cpp)
+  differential/model.cpp differential/random_program.cpp differential/random_vectors.cpp
+  differential/vector_values.cpp)
 target_include_directories(usm-generate PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(usm-generate PRIVATE fmt::fmt Boost::headers)
 target_compile_options(usm-generate PRIVATE -O0)

@@ -171,7 +171,9 @@ DIFFERENTIAL_TEST(RandomProgram, PrintsWhatTheEvaluatorDoes, "0", "1", "2", "3")
   const unsigned count = seedCount(target_ == hostTarget() ? 400 : 120);
   for (unsigned seed = std::stoi(opcode_); seed < count; seed += batches) {
     Random random(seed);
-    ASSERT_NO_FATAL_FAILURE(check(randomProgram(random), fmt::format("seed-{}", seed), seed % 9 == 0));
+    const Program program = randomProgram(random);
+    ASSERT_NO_FATAL_FAILURE(check(program, fmt::format("seed-{}", seed), seed % 9 == 0));
+    if (seed % 5 == 0) checkInterpreted(program);
   }
 }
 

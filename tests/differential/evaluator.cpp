@@ -1,6 +1,7 @@
 #include "tests/differential/evaluator.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <bitset>
 #include <cmath>
@@ -10,6 +11,7 @@
 #include <utility>
 
 #include "tests/differential/exact_integers.h"
+#include "tests/differential/vector_values.h"
 
 namespace usm::test::model {
 namespace {
@@ -94,6 +96,48 @@ uint64_t multiplyAndAdd(Scalar type, const std::vector<Value>& in) {
       .number;
 }
 
+// A long double holds any sum of two 64-bit integers that is in range, and keeps the others out of it.
+long double exactOf(Value value, bool isSigned) {
+  if (value.type.isFloat) return std::isnan(floatOf(value)) ? 0 : std::trunc(floatOf(value));
+  return isSigned ? static_cast<long double>(signedOf(value)) : static_cast<long double>(value.number);
+}
+
+uint64_t saturate(long double exact, Scalar to, bool isSigned) {
+  const long double limit = std::exp2(static_cast<long double>(isSigned ? to.bits - 1 : to.bits));
+  const long double nearest = std::clamp(exact, isSigned ? -limit : 0, limit - 1);
+  return isSigned ? static_cast<uint64_t>(static_cast<int64_t>(nearest)) : static_cast<uint64_t>(nearest);
+}
+
+// Of two zeros, only `minimum` and `maximum` say which they give.
+Bits extreme(Value a, Value b, bool takesLesser, bool keepsNan) {
+  if (!a.type.isFloat) return (signedOf(a) < signedOf(b)) == takesLesser ? a.number : b.number;
+  if (std::isunordered(floatOf(a), floatOf(b)))
+    return std::isnan(floatOf(a)) == keepsNan ? a.number : b.number;
+  if (floatOf(a) != floatOf(b) || a.number == b.number)
+    return (floatOf(a) < floatOf(b)) == takesLesser ? a.number : b.number;
+  return keepsNan ? Bits(takesLesser ? a.number | b.number : 0) : std::nullopt;
+}
+
+double valueOfHalf(uint64_t half) {
+  const int exponent = static_cast<int>(half >> 10 & 31);
+  const double fraction = static_cast<double>(half & 1023) / 1024;
+  const double size = exponent == 31 ? (fraction == 0 ? HUGE_VAL : NAN)
+                                     : std::ldexp(fraction + (exponent != 0), std::max(exponent, 1) - 15);
+  return half >> 15 != 0 ? -size : size;
+}
+
+// Searches the halves in order. The infinity rounds as if it were the next number.
+Bits nearestHalf(double number) {
+  constexpr uint64_t infinity = 0x7C00;
+  if (std::isnan(number)) return std::nullopt;
+  uint64_t below = 0;
+  for (uint64_t step = 0x4000; step != 0; step /= 2)
+    below += below + step < infinity && valueOfHalf(below + step) <= std::fabs(number) ? step : 0;
+  const double middle = (valueOfHalf(below) + (below + 1 == infinity ? 65536 : valueOfHalf(below + 1))) / 2;
+  const bool roundsUp = std::fabs(number) > middle || (std::fabs(number) == middle && below % 2 != 0);
+  return (std::signbit(number) ? 0x8000 : 0) + below + (roundsUp ? 1 : 0);
+}
+
 #define RULE(opcode, ...) \
   {opcode, []([[maybe_unused]] Scalar to, Value a, [[maybe_unused]] Value b) -> Bits { return __VA_ARGS__; }}
 const std::unordered_map<std::string, Rule> rules{
@@ -114,6 +158,34 @@ const std::unordered_map<std::string, Rule> rules{
     RULE("mulh", upperProduct(a, b, true)),
     RULE("umulh", upperProduct(a, b, false)),
     RULE("rotl", rotate(a, b.number)),
+    RULE("rotr", rotate(a, to.bits - b.number % to.bits)),
+    RULE("bitreverse", permute(a, [&](unsigned bit) { return to.bits - 1 - bit; })),
+    RULE("abs", signedOf(a) < 0 ? -a.number : a.number),
+    RULE("min", extreme(a, b, true, false)),
+    RULE("max", extreme(a, b, false, false)),
+    RULE("minimum", extreme(a, b, true, true)),
+    RULE("maximum", extreme(a, b, false, true)),
+    RULE("umin", std::min(a.number, b.number)),
+    RULE("umax", std::max(a.number, b.number)),
+    RULE("uavg", a.number / 2 + b.number / 2 + ((a.number | b.number) & 1)),
+    RULE("add.sat", saturate(exactOf(a, true) + exactOf(b, true), to, true)),
+    RULE("sub.sat", saturate(exactOf(a, true) - exactOf(b, true), to, true)),
+    RULE("uadd.sat", saturate(exactOf(a, false) + exactOf(b, false), to, false)),
+    RULE("usub.sat", saturate(exactOf(a, false) - exactOf(b, false), to, false)),
+    RULE("trunc.sat", saturate(exactOf(a, true), to, true)),
+    RULE("utrunc.sat", saturate(exactOf(a, false), to, false)),
+    RULE("trunc.usat", saturate(exactOf(a, true), to, false)),
+    RULE("ftos.sat", saturate(exactOf(a, true), to, true)),
+    RULE("ftou.sat", saturate(exactOf(a, true), to, false)),
+    RULE("fromhalf", floatConstant(to, valueOfHalf(a.number)).number),
+    RULE("tohalf", nearestHalf(floatOf(a))),
+    RULE("copysign", (a.number & to.mask() >> 1) | (b.number & ~(to.mask() >> 1))),
+    RULE("floor", floatConstant(to, std::floor(floatOf(a))).number),
+    RULE("ceil", floatConstant(to, std::ceil(floatOf(a))).number),
+    RULE("roundzero", floatConstant(to, std::trunc(floatOf(a))).number),
+    RULE("roundeven", floatConstant(to, std::nearbyint(floatOf(a))).number),
+    RULE("roundaway", floatConstant(to, std::round(floatOf(a))).number),
+    RULE("rint", floatConstant(to, std::rint(floatOf(a))).number),
     RULE("bswap", swapBytes(a)),
     RULE("clz", countZeros(a, true)),
     RULE("ctz", countZeros(a, false)),
@@ -216,6 +288,7 @@ class Evaluator {
   std::vector<Value> execute(size_t routine, const Statement& statement, const std::vector<Value>& in) {
     const std::string& opcode = statement.opcode;
     if (opcode == "call") return call(in[0].number, {in.begin() + 1, in.end()});
+    if (VectorValues::handles(statement)) return vectors_.execute(statement, in, memory_);
     if (opcode == "store" && in[1].type.isWide()) {
       exact_.store(in[1], bytesAt(in[0], in[1].type.bytes()));
       return {};
@@ -249,6 +322,7 @@ class Evaluator {
 
   const Program& program_;
   ExactIntegers exact_;
+  VectorValues vectors_;
   std::string memory_ = std::string(memorySize, '\0');
 };
 
@@ -262,6 +336,11 @@ int64_t signedOf(Value value) {
 double floatOf(Value value) {
   if (value.type == f32) return std::bit_cast<float>(static_cast<uint32_t>(value.number));
   return std::bit_cast<double>(value.number);
+}
+
+bool isComparison(const std::string& opcode) {
+  constexpr std::array names{"eq", "ne", "lt", "le", "gt", "ge", "ult", "ule", "ugt", "uge", "ord", "unord"};
+  return std::ranges::find(names, opcode) != names.end();
 }
 
 std::optional<Value> calculate(const std::string& opcode, Scalar type, const std::vector<Value>& operands) {

@@ -10,6 +10,7 @@ namespace usm::test::model {
 int64_t signedOf(Value value);
 double floatOf(Value value);
 
+bool isComparison(const std::string& opcode);
 // The result of an opcode that depends on its constant operands alone; none if it is unspecified.
 std::optional<Value> calculate(const std::string& opcode, Scalar type, const std::vector<Value>& operands);
 

@@ -11,7 +11,10 @@
 namespace usm::test::model {
 namespace {
 
-std::string textOf(Scalar type) { return (type.isFloat ? "$f" : "$") + std::to_string(type.bits); }
+std::string textOf(Scalar type) {
+  return (type.isFloat ? "$f" : "$") + std::to_string(type.bits) +
+         (type.isVector() ? "x" + std::to_string(type.lanes) : "");
+}
 
 std::string textOf(Value value) {
   switch (value.kind) {
@@ -92,10 +95,22 @@ Value Builder::integerOf(Scalar type, const std::vector<uint64_t>& words) {
 }
 
 Value Builder::withoutNan(Value value) {
+  if (const Scalar type = value.type; type.isVector()) {
+    const Value zeros = compute("splat", type, {constant(type.lane(), 0)});
+    return compute("select", type, {compute("ord", i1.times(type.lanes), {value, value}), value, zeros});
+  }
   return compute("select", value.type, {compute("ord", i8, {value, value}), value, constant(value.type, 0)});
 }
 
 void Builder::show(Value value) {
+  if (Scalar type = value.type; type.isVector()) {
+    if (type.isFloat) value = withoutNan(value);
+    if (const unsigned bits = type.bits * type.lanes; bits % 64 == 0)
+      value = compute("bitcast", type = i64.times(bits / 64), {value});
+    for (unsigned i = 0; i < type.lanes; i++)
+      show(compute("extract", type.lane(), {value, constant(i32, i)}));
+    return;
+  }
   if (value.type.isWide()) {
     std::vector<Value> words(value.type.words());
     for (Value& word : words) word = newRegister(i64);

@@ -11,12 +11,17 @@
 // arithmetic, so that one mistake cannot be made on both sides.
 namespace usm::test::model {
 
+// With `lanes`, a vector of such scalars, which is always in a register.
 struct Scalar {
   unsigned bits = 64;
   bool isFloat = false;
+  unsigned lanes = 0;
 
+  bool isVector() const { return lanes != 0; }
+  Scalar lane() const { return {bits, isFloat}; }
+  Scalar times(unsigned count) const { return {bits, isFloat, count}; }
   uint64_t mask() const { return bits >= 64 ? ~uint64_t{0} : ~uint64_t{0} >> (64 - bits); }
-  unsigned bytes() const { return std::bit_ceil((bits + 7) / 8); }
+  unsigned bytes() const { return isVector() ? (bits * lanes + 7) / 8 : std::bit_ceil((bits + 7) / 8); }
   // A value of such a type is always in a register.
   bool isWide() const { return bits > 64; }
   unsigned words() const { return (bits + 63) / 64; }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "tests/differential/model.h"
+#include "tests/differential/random_vectors.h"
 
 namespace usm::test::model {
 namespace {
@@ -14,7 +15,8 @@ constexpr unsigned bufferSize = 192;  // covers every address that randomAddress
 
 class RoutineWriter : Builder {
  public:
-  RoutineWriter(Random& random, Program& program) : random_(random), program_(program) {}
+  RoutineWriter(Random& random, Program& program, bool usesVectors)
+      : random_(random), program_(program), usesVectors_(usesVectors) {}
 
   Value write(unsigned backwardJumps) {
     declareVariables();
@@ -34,12 +36,14 @@ class RoutineWriter : Builder {
       if (!random_.oneIn(6)) show(variable);
     }
     for (const Value variable : wideVariables_) show(variable);
+    for (const Value variable : vectors_.variables) show(variable);
     std::vector<Value> results(random_.pick({0, 1, 1, 1, 2, 2, 3, 4}));
     for (Value& result : results) result = expression(passedType(), 1);
     return finish(program_, results);
   }
 
   void writeMain(Value callee) {
+    if (usesVectors_) vectors_.declare();
     for (int round = 0; round < 3; round++) {
       for (unsigned offset = 0; offset < memorySize; offset += 8) {
         add({"store", {}, {offsetFrom(memoryAddress, offset), constant(i64, random_.bits())}});
@@ -58,15 +62,20 @@ class RoutineWriter : Builder {
     return random_.oneIn(4) ? oddType_ : random_.pick({i1, i8, i16, i32, i32, i64, i64});
   }
   Scalar anyType() { return random_.below(8) < floatEighths_ ? floatType() : integerType(); }
-  Scalar passedType() { return usesWide_ && random_.oneIn(4) ? wideType() : anyType(); }
+  Scalar comparedType() { return usesWide_ && random_.oneIn(4) ? wideType() : anyType(); }
+  Scalar passedType() { return usesVectors_ && random_.oneIn(2) ? vectors_.anyType() : comparedType(); }
   Scalar passedIntegerType() { return usesWide_ && random_.oneIn(4) ? wideType() : integerType(); }
   Scalar wideType() { return random_.oneIn(2) ? Scalar{128} : oddWideType_; }
   Scalar memoryType() { return random_.oneIn(4) ? floatType() : integerType(); }
 
+  std::vector<Value>& variablesLike(Scalar type) {
+    return type.isVector() ? vectors_.variables : type.isWide() ? wideVariables_ : variables_;
+  }
+
   void declareVariables() {
     for (unsigned count = random_.pick({0, 1, 2, 3, 7, 20}); count > 0; count--) {
       const Value parameter = newParameter(passedType());
-      (parameter.type.isWide() ? wideVariables_ : variables_).push_back(parameter);
+      variablesLike(parameter.type).push_back(parameter);
     }
     for (unsigned count = usesWide_ ? 3 : 0; count > 0; count--)
       wideVariables_.push_back(
@@ -75,6 +84,7 @@ class RoutineWriter : Builder {
       variables_.push_back(
           compute("load", anyType(), {offsetFrom(memoryAddress, random_.below(bufferSize))}));
     }
+    if (usesVectors_) vectors_.declare();
     for (unsigned count = random_.below(4); count > 0; count--) {
       const Scalar type = anyType();
       const Value size = constant(i64, type.bytes());
@@ -110,7 +120,7 @@ class RoutineWriter : Builder {
 
   Value leaf(Scalar type) {
     std::vector<Value> candidates;
-    std::ranges::copy_if(type.isWide() ? wideVariables_ : variables_, std::back_inserter(candidates),
+    std::ranges::copy_if(variablesLike(type), std::back_inserter(candidates),
                          [&](Value v) { return v.type == type; });
     if (!candidates.empty() && !random_.oneIn(4)) return random_.pick(candidates);
     if (type.isWide()) return integerOf(type, random_.pick(boundaryWords(type)));
@@ -123,6 +133,13 @@ class RoutineWriter : Builder {
   Value convert(Value value, Scalar to) {
     const Scalar from = value.type;
     if (from == to) return value;
+    if (to.isVector()) return vectors_.convert(from.isVector() ? value : convert(value, to.lane()), to);
+    if (from.isVector()) return convert(vectors_.summaryOf(value), to);
+    if (!from.isWide() && !to.isWide() && !to.isFloat && random_.oneIn(6)) {
+      if (from.isFloat) return compute(random_.pick({"ftos.sat", "ftou.sat"}), to, {value});
+      if (to.bits < from.bits)
+        return compute(random_.pick({"trunc.sat", "utrunc.sat", "trunc.usat"}), to, {value});
+    }
     if (from.isFloat == to.isFloat) {
       if (to.isFloat) return compute(to == f64 ? "fext" : "ftrunc", to, {value});
       return compute(to.bits < from.bits ? "trunc" : random_.pick({"sext", "zext"}), to, {value});
@@ -144,7 +161,7 @@ class RoutineWriter : Builder {
   }
 
   Value comparison(Scalar type, unsigned depth) {
-    const Scalar compared = passedType();
+    const Scalar compared = comparedType();
     const char* opcode = random_.pick({"eq", "ne", "lt", "le", "gt", "ge"});
     if (random_.oneIn(3)) {
       opcode = compared.isFloat ? random_.pick({"ord", "unord"}) : random_.pick({"ult", "ule", "ugt", "uge"});
@@ -196,7 +213,28 @@ class RoutineWriter : Builder {
     return compute(opcode, type, operands);
   }
 
+  // The operations that scalars have in common with vector units.
+  Value numericFunction(Scalar type, unsigned depth) {
+    const auto operand = [&] { return expression(type, depth); };
+    // Adding zero leaves no signalling NaN and no negative zero, which `min` and `max` may treat in either
+    // way.
+    const auto plain = [&] { return compute("add", type, {operand(), constant(type, 0)}); };
+    if (random_.oneIn(3))
+      return compute(type.isFloat
+                         ? random_.pick({"floor", "ceil", "roundzero", "roundeven", "roundaway", "rint"})
+                         : random_.pick({"abs", "bitreverse"}),
+                     type, {operand()});
+    if (!type.isFloat)
+      return compute(random_.pick({"min", "max", "umin", "umax", "add.sat", "uadd.sat", "sub.sat", "usub.sat",
+                                   "uavg", "rotr"}),
+                     type, {operand(), operand()});
+    if (random_.oneIn(2)) return compute(random_.pick({"min", "max"}), type, {plain(), plain()});
+    return compute(random_.pick({"minimum", "maximum", "copysign"}), type,
+                   {operand(), withoutNan(operand())});
+  }
+
   Value operation(Scalar type, unsigned depth) {
+    if (!type.isWide() && random_.oneIn(12)) return numericFunction(type, depth);
     if (random_.oneIn(12)) return function(type, depth);
     if (!type.isFloat && random_.oneIn(12)) return checked(type, depth, true);
     switch (random_.below(type.isFloat ? 7 : 12)) {
@@ -218,6 +256,7 @@ class RoutineWriter : Builder {
   }
 
   Value expression(Scalar type, unsigned depth) {
+    if (type.isVector()) return vectors_.expression(type, depth);
     if (depth == 0 || random_.oneIn(4)) return leaf(type);
     const Value value = operation(type, depth - 1);
     if (random_.oneIn(25)) statement();
@@ -244,13 +283,14 @@ class RoutineWriter : Builder {
   // Mixing in the old value keeps variables from all becoming zero.
   void assignSomewhere(Value value) {
     const Value variable =
-        random_.pick(value.type.isWide() && !wideVariables_.empty() ? wideVariables_ : variables_);
+        random_.pick(variablesLike(value.type).empty() ? variables_ : variablesLike(value.type));
     value = convert(value, variable.type);
     add(random_.oneIn(3) ? Statement{"mov", {variable}, {value}}
                          : Statement{random_.pick({"add", "sub"}), {variable}, {variable, value}});
   }
 
   void store() {
+    if (usesVectors_ && !random_.oneIn(3)) return vectors_.store();
     if (!cells_.empty() && random_.oneIn(2)) {
       const auto [address, type] = random_.pick(cells_);
       return add({"store", {}, {address, expression(type, 2)}});
@@ -319,7 +359,9 @@ class RoutineWriter : Builder {
   // Rotates variables of one type, by another distance on each edge.
   void addPhis(size_t node) {
     if (random_.oneIn(2)) return;
-    std::vector<Value> ring = usesWide_ && random_.oneIn(3) ? wideVariables_ : variables_;
+    std::vector<Value> ring = usesVectors_ && random_.oneIn(2) ? vectors_.variables
+                              : usesWide_ && random_.oneIn(3)  ? wideVariables_
+                                                               : variables_;
     const Scalar type = random_.pick(ring).type;
     std::erase_if(ring, [&](Value variable) { return variable.type != type; });
     std::vector<Statement> phis;
@@ -330,8 +372,9 @@ class RoutineWriter : Builder {
       const size_t distance = random_.below(ring.size());
       for (size_t i = 0; i < ring.size(); i++) {
         phis[i].labels.push_back(from);
-        phis[i].operands.push_back(!type.isWide() && random_.oneIn(8) ? leaf(type)
-                                                                      : ring[(i + distance) % ring.size()]);
+        phis[i].operands.push_back(!type.isWide() && !type.isVector() && random_.oneIn(8)
+                                       ? leaf(type)
+                                       : ring[(i + distance) % ring.size()]);
       }
     }
     routine.blocks[node].insert(routine.blocks[node].begin(), phis.begin(), phis.end());
@@ -339,6 +382,9 @@ class RoutineWriter : Builder {
 
   Random& random_;
   Program& program_;
+  const bool usesVectors_;
+  VectorWriter vectors_{*this, random_,
+                        [this](Scalar type, unsigned depth) { return expression(type, depth); }};
   const Scalar oddType_{random_.between(2, 63)};
   const unsigned floatEighths_ = random_.pick({0, 0, 2, 6});
   const bool usesWide_ = random_.oneIn(4);
@@ -354,9 +400,11 @@ class RoutineWriter : Builder {
 
 Program randomProgram(Random& random) {
   Program program;
-  for (unsigned count = random.below(3); count > 0; count--) RoutineWriter(random, program).write(3);
-  const Value top = RoutineWriter(random, program).write(12);
-  RoutineWriter(random, program).writeMain(top);
+  const bool usesVectors = random.oneIn(2);
+  for (unsigned count = random.below(3); count > 0; count--)
+    RoutineWriter(random, program, usesVectors).write(3);
+  const Value top = RoutineWriter(random, program, usesVectors).write(12);
+  RoutineWriter(random, program, usesVectors).writeMain(top);
   return program;
 }
 
