@@ -36,6 +36,31 @@ class Builder : public LibraryFixture, public testing::WithParamInterface<const 
 };
 INSTANTIATE_TEST_SUITE_P(Levels, Builder, testing::Values("0", "2"));
 
+TEST_P(Builder, VectorsAreValuesAndMatchThoseOfC) {
+  using Floats = float __attribute__((vector_size(16)));
+  const usm_type floats = USM_VECTOR(USM_F32, 4);
+  usm_function* const f = define("scale", {floats}, {floats});
+  const std::array<int, 4> reversed{3, 2, 1, 4};
+  const std::array<float, 4> factors{1, 10, 100, 1000};
+  const std::array<uint8_t, 4> wanted{1, 1, 0, 1};
+  const usm_value moved =
+      usm_shuffle(f, usm_parameter(f, 0), usm_float(f, floats, 0.5), reversed.data(), reversed.size());
+  const usm_value product = op(f, "mul", floats, {moved, usm_vector(f, floats, factors.data())});
+  const usm_value sevens = op(f, "stof", floats, {usm_int(f, USM_VECTOR(USM_I16, 4), -7)});
+  op(f, "ret", USM_VOID,
+     {op(f, "select", floats, {usm_vector(f, USM_VECTOR(USM_I1, 4), wanted.data()), product, sevens})});
+  const UniqueCode code = compile();
+  ASSERT_TRUE(code) << error();
+  const Floats result =
+      reinterpret_cast<Floats (*)(Floats)>(usm_lookup_function(code.get(), "scale"))(Floats{1, 2, 3, 4});
+  EXPECT_THAT((std::array{result[0], result[1], result[2], result[3]}), testing::ElementsAre(4, 30, -7, 500));
+}
+
+TEST_P(Builder, AVectorHasLanesOfAFewTypes) {
+  EXPECT_EQ(usm_register(define("f", {}, {}), USM_VECTOR(24, 4), nullptr), 0);
+  EXPECT_THAT(error(), HasSubstr("a vector has 1 to 4095 lanes"));
+}
+
 TEST_P(Builder, OnRiscv64AFloatTakesAFloatRegisterBesideAnIntegerButNotBesideAPointer) {
   usm_set_option(context.get(), "target", "riscv64");
   for (const usm_type second : {usm_type{USM_POINTER}, usm_type{USM_I64}}) {
