@@ -32,8 +32,7 @@ PARTS = {
     "jit": jit_latency.report_latency,
 }
 LEVELS = {"compile": ["0", "2"], "code": ["0", "2"], "shapes": ["0", "2"],
-          "vectors": vectors.report_vectors,
-    "backend": ["0"], "scaling": ["0"]}
+          "backend": ["0"], "scaling": ["0"]}
 
 
 def parse_arguments() -> argparse.Namespace:

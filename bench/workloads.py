@@ -13,7 +13,7 @@ LANGUAGES = {"qbe": "QBE IL", "llvm": "LLVM IR"}
 NAMES = ["hash", "image", "js", "raster", "text"]
 LARGE = ["lua", "sql"]  # an interpreter and a database, which have no QBE IL
 WITH_INTRINSICS = ["xxh3", "jpeg", "zstd"]
-FETCHED = {"lua": "lua5.4", "sql": "sqlite3", "zstd": "libzstd"}  # the Debian source package that each includes
+FETCHED = {"lua": "lua5.4", "sql": "sqlite3", "zstd": "libzstd"}  # by the Debian source that each includes
 UNOPTIMISED = ("-O2", "-Xclang", "-disable-llvm-passes")  # as a front end hands it over
 SOURCES = ROOT / "build/bench-sources"
 

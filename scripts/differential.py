@@ -1,6 +1,6 @@
 """Differential testing: Csmith programs against clang, and generated ones against the interpreter.
 
-A seed decides a program and its target. Results are logged, so a campaign that is stopped goes on where it
+A seed decides a program and its CPU. Results are logged, so a campaign that is stopped goes on where it
 was, and tries its failures again. Each failure is kept in a folder of its own.
 """
 import argparse
@@ -19,10 +19,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
-TARGETS = ["x86_64", "aarch64", "riscv64"]
+# A target, our name for a CPU, and clang's flags for it. There is one for each way of selecting instructions.
+MACHINES = [("x86_64", "x86-64", []), ("aarch64", "armv8-a", []), ("riscv64", "rv64gc", []),
+            ("x86_64", "x86-64-v3", ["-march=x86-64-v3"]), ("aarch64", "armv8.2-a", ["-march=armv8.2-a"]),
+            ("riscv64", "rv64gc,+zba,+zbb", ["-march=rv64gc_zba_zbb"]),
+            ("x86_64", "x86-64-v2", ["-march=x86-64-v2"]),
+            ("x86_64", "x86-64-v2,+avx", ["-march=x86-64-v2", "-mavx"])]
 # Unoptimised, optimised, and unoptimised but without the `noinline` that -O0 puts on every function.
-IR_KINDS = [["-O0"], ["-O2", "-fno-vectorize", "-fno-slp-vectorize"],
-            ["-O2", "-Xclang", "-disable-llvm-passes"]]
+IR_KINDS = [["-O0"], ["-O2"], ["-O2", "-Xclang", "-disable-llvm-passes"]]
 LEVELS = ["-O0", "-O2"]
 BATCH = 50  # generated programs that share one link and one run
 
@@ -42,6 +46,8 @@ class Trial:
     """The files and commands of one comparison."""
     tool: Path
     target: str
+    cpu: str
+    clang_flags: Sequence[str]
     folder: Path
 
     def run(self, *command: str | Path, seconds: float = 120) -> str:
@@ -64,7 +70,8 @@ class Trial:
     def expect(self, source: str, expected: str) -> None:
         (self.folder / "expected").write_text(expected)
         for level in LEVELS:
-            self.run(self.tool, level, "--verify", "-j1", "-t", self.target, "-c", source, "-o", "ours.o")
+            self.run(self.tool, level, "--verify", "-j1", "-t", self.target, "--cpu", self.cpu, "-c", source,
+                     "-o", "ours.o")
             printed = self.link_and_run("ours", seconds=60)
             if printed != expected:
                 (self.folder / "printed").write_text(printed)
@@ -80,7 +87,7 @@ class Campaign:
     def attempt(self, name: str | None, seed: int, steps: Callable[[Trial], str]) -> str:
         """Keeps a failure under `name`, if there is one."""
         with tempfile.TemporaryDirectory(prefix="usm-differential-") as scratch:
-            trial = Trial(self.tool, TARGETS[seed % len(TARGETS)], Path(scratch))
+            trial = Trial(self.tool, *MACHINES[seed % len(MACHINES)], Path(scratch))
             try:
                 return steps(trial)
             except (Difference, subprocess.TimeoutExpired) as error:
@@ -95,9 +102,9 @@ class Campaign:
         (seed,) = seeds
 
         def steps(trial: Trial) -> str:
-            clang = ["clang-19", "-w", f"--target={trial.target}-linux-gnu"]
+            clang = ["clang-19", "-w", f"--target={trial.target}-linux-gnu", *trial.clang_flags]
             trial.run("csmith", "--seed", str(seed), *self.csmith_flags, "-o", "program.c")
-            trial.run(*clang, *IR_KINDS[seed // len(TARGETS) % len(IR_KINDS)], "-I/usr/include/csmith",
+            trial.run(*clang, *IR_KINDS[seed // len(MACHINES) % len(IR_KINDS)], "-I/usr/include/csmith",
                       "-S", "-emit-llvm", "program.c")
             trial.run(*clang, "-O0", "-c", "program.ll", "-o", "theirs.o")
             try:
@@ -128,8 +135,8 @@ class Campaign:
         settled = re.findall(r"(\d+) (passed|skipped)\n", log.read_text())
         verdicts = {int(seed): verdict for seed, verdict in settled if int(seed) < count}
         batches = []
-        for first in range(len(TARGETS)):
-            waiting = [seed for seed in range(first, count, len(TARGETS)) if seed not in verdicts]
+        for first in range(len(MACHINES)):
+            waiting = [seed for seed in range(first, count, len(MACHINES)) if seed not in verdicts]
             batches += [waiting[start:start + batch] for start in range(0, len(waiting), batch)]
         tally = Counter(verdicts.values())
         pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))

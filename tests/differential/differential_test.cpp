@@ -165,6 +165,12 @@ DIFFERENTIAL_TEST(Store, IsReadBackAndSparesItsNeighbours, "global", "slot") {
   checkTrials();
 }
 
+// One for each way of selecting instructions.
+const std::map<std::string, std::vector<std::string>> cpusToTry{
+    {"x86_64", {"x86-64", "x86-64-v2", "x86-64-v2,+avx", "x86-64-v3"}},
+    {"aarch64", {"armv8-a", "armv8.2-a"}},
+    {"riscv64", {"rv64gc", "rv64gc,+zba,+zbb"}}};
+
 DIFFERENTIAL_TEST(RandomProgram, PrintsWhatTheEvaluatorDoes, "0", "1", "2", "3") {
   constexpr unsigned batches = 4;
   // Under qemu each program also costs a link and a start.
@@ -172,7 +178,8 @@ DIFFERENTIAL_TEST(RandomProgram, PrintsWhatTheEvaluatorDoes, "0", "1", "2", "3")
   for (unsigned seed = std::stoi(opcode_); seed < count; seed += batches) {
     Random random(seed);
     const Program program = randomProgram(random);
-    ASSERT_NO_FATAL_FAILURE(check(program, fmt::format("seed-{}", seed), seed % 9 == 0));
+    ASSERT_NO_FATAL_FAILURE(
+        check(program, fmt::format("seed-{}", seed), seed % 9 == 0, random.pick(cpusToTry.at(target_))));
     if (seed % 5 == 0) checkInterpreted(program);
   }
 }

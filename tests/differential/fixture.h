@@ -120,14 +120,17 @@ class Differential : public testing::TestWithParam<std::tuple<std::string, std::
   }
 
   // A program that fails is left in a file.
-  void check(const Program& program, const std::string& name, bool alsoAssembles) {
+  void check(const Program& program, const std::string& name, bool alsoAssembles,
+             const std::string& cpu = "") {
     const std::string text = textOf(program);
     const std::vector<PrintedLine> expected = evaluate(program);
     ASSERT_FALSE(expected.empty());
     std::string fault;
     for (const bool optimizes : {false, true}) {
-      const auto execution = execute_(Source::fromText("generated.usm", text),
-                                      {.target = target_, .optimizes = optimizes, .verify = true}, {}, 60);
+      Options options{.target = target_, .optimizes = optimizes, .verify = true};
+      options.cpu = cpu;
+      const auto execution =
+          target_tests::executorFor(options)(Source::fromText("generated.usm", text), options, {}, 60);
       fault = execution.failure.empty() ? firstDifference(expected, execution.output) : execution.failure;
       if (fault.empty()) continue;
       fault.insert(0, optimizes ? "at -O2, " : "");
@@ -137,7 +140,7 @@ class Differential : public testing::TestWithParam<std::tuple<std::string, std::
     if (fault.empty()) return;
     const std::string path = fmt::format("{}usm-differential-{}-{}.usm", testing::TempDir(), target_, name);
     std::ofstream(path) << text;
-    FAIL() << path << ": " << fault;
+    FAIL() << path << (cpu.empty() ? "" : ", for ") << cpu << ": " << fault;
   }
   // The interpreter is the same for all targets.
   void checkInterpreted(const Program& program) const {

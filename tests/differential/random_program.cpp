@@ -400,7 +400,7 @@ class RoutineWriter : Builder {
 
 Program randomProgram(Random& random) {
   Program program;
-  const bool usesVectors = random.oneIn(2);
+  const bool usesVectors = !random.oneIn(3);
   for (unsigned count = random.below(3); count > 0; count--)
     RoutineWriter(random, program, usesVectors).write(3);
   const Value top = RoutineWriter(random, program, usesVectors).write(12);
