@@ -23,6 +23,7 @@ void hoistConstants(Function& function, PassContext& context);
 void hoistInvariants(Function& function, PassContext& context);
 void inlineCalls(WholeModule& whole);
 void layOutBlocks(Function& function, PassContext& context);
+void legalizeVectors(Function& function, PassContext& context);
 void mergeAccesses(Function& function, PassContext& context);
 void numberValues(Function& function, PassContext& context);
 void propagate(Function& function, PassContext& context);

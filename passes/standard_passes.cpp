@@ -46,6 +46,8 @@ std::vector<Pass> standardPasses() {
 
       {.name = "check-cpus", .summary = "Refuses calls that cannot work between functions for different CPUs",
        .run = checkCpuBoundaries, .needsTarget = true, .keepsDominance = true},
+      {"legalize-vectors", "Splits, pads or scalarises the vectors that the machine lacks", legalizeVectors, needsTarget,
+       {"optimize"}},
       {"select", "Turns portable instructions into the target's", selectInstructions, needsTarget, {"optimize"}},
       {"hoist-constants", "Builds a loop's constants before it", hoistConstants, needsTarget},
       {"allocate", "Assigns machine registers and spill slots", assignRegisters, needsTarget, {"optimize", "locations"}},
@@ -69,8 +71,8 @@ constexpr std::array<Phase, 6> standardPhases{{
      "merge-accesses,hoist,reduce-strength,expand-division,number(if=rewritten),"
      "fold,dce,share-slots,clean-cfg,if-convert,sink,split-returns"},
     {"O2", "Optimising compilation",
-     "optimize,select(optimize=yes),hoist-constants,allocate(optimize=yes),frame(optimize=yes),layout,"
-     "duplicate-tails"},
+     "optimize,legalize-vectors(optimize=yes),select(optimize=yes),hoist-constants,allocate(optimize=yes),"
+     "frame(optimize=yes),layout,duplicate-tails"},
 }};
 // clang-format on
 

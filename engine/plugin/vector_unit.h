@@ -14,7 +14,7 @@ namespace usm {
 // type, a target selects moves, phis, load, store, splat, vector, extract and insert of a constant lane,
 // shuffle, and, or, xor, blend, and bitcast to and from any other type that a register holds.
 struct VectorUnit {
-  // 0 if this machine has no vector registers.
+  // A power of two from 128 to 512, or 0 if this machine has no vector registers.
   unsigned (*registerBits)(const TargetMachine&) = nullptr;
   // Whether it also selects this portable instruction, in which each vector is a register vector and each
   // mask a full one. Of the operands, only the types count and which are immediates. A store has no result

@@ -2,11 +2,10 @@
 // without branches. Those sequences are the usual ones, as in Warren's "Hacker's Delight".
 #include "isa/portable/selection/bit_operations.h"
 
+#include "isa/portable/expansion/bit_tricks.h"
+
 namespace usm::portable {
 namespace {
-
-// Runs of `length` ones and of as many zeros, in turn, from the lowest bit.
-int64_t stripes(unsigned length) { return static_cast<int64_t>(UINT64_MAX / ((uint64_t{1} << length) + 1)); }
 
 struct BitLowering {
   // With arbitrary bits above its own.
@@ -39,11 +38,7 @@ struct BitLowering {
   Operand swapWholeBytes(Operand value) const {
     if (machine.isNative(BSwap, value.type)) return builder.compute(BSwap, value.type, {value});
     const unsigned half = bitsOf(value.type) / 2;
-    for (unsigned length = 8; length < half; length *= 2) {
-      const Operand upper = builder.binary(And, builder.binary(Shr, value, length), stripes(length));
-      const Operand lower = builder.binary(Shl, builder.binary(And, value, stripes(length)), length);
-      value = builder.binary(Or, lower, upper);
-    }
+    for (unsigned length = 8; length < half; length *= 2) value = swapFields(builder, value, length);
     return rotate(value, Operand::immediate(Type::I32, half));
   }
 
@@ -53,13 +48,10 @@ struct BitLowering {
     return swapped.type == value.type ? swapped : builder.binary(Shr, swapped, spareBits(value));
   }
 
-  // Sums neighbouring fields of 1, 2 and 4 bits, and then all bytes by one multiplication.
-  Operand countOnes(Operand sums) const {
-    if (machine.isNative(Popcount, sums.type)) return builder.compute(Popcount, sums.type, {sums});
-    sums = builder.binary(Sub, sums, builder.binary(And, builder.binary(Shr, sums, 1), stripes(1)));
-    const Operand upper = builder.binary(And, builder.binary(Shr, sums, 2), stripes(2));
-    sums = builder.binary(Add, builder.binary(And, sums, stripes(2)), upper);
-    sums = builder.binary(And, builder.binary(Add, sums, builder.binary(Shr, sums, 4)), stripes(4));
+  // One multiplication sums the counts of all bytes.
+  Operand countOnes(const Operand& value) const {
+    if (machine.isNative(Popcount, value.type)) return builder.compute(Popcount, value.type, {value});
+    const Operand sums = countOnesOfBytes(builder, value);
     return builder.binary(Shr, builder.binary(Mul, sums, 0x0101010101010101), bitsOf(sums.type) - 8);
   }
 
@@ -69,8 +61,7 @@ struct BitLowering {
       const Operand count = builder.compute(Clz, bits.type, {bits});
       return bits.type == value.type ? count : builder.binary(Sub, count, spareBits(value));
     }
-    for (unsigned distance = 1; distance < bitsOf(value.type); distance *= 2)
-      bits = builder.binary(Or, bits, builder.binary(Shr, bits, distance));
+    bits = smearRight(builder, bits, bitsOf(value.type));
     return builder.binary(Sub, Operand::immediate(bits.type, bitsOf(value.type)), countOnes(bits));
   }
 
@@ -81,8 +72,7 @@ struct BitLowering {
             ? value
             : builder.binary(Or, whole(value), static_cast<int64_t>(uint64_t{1} << bitsOf(value.type)));
     if (machine.isNative(Ctz, bits.type)) return builder.compute(Ctz, bits.type, {bits});
-    const Operand below = builder.binary(Sub, bits, 1);
-    return countOnes(builder.binary(And, below, builder.binary(Xor, bits, -1)));
+    return countOnes(trailingZerosOf(builder, bits));
   }
 
   static unsigned spareBits(const Operand& value) {

@@ -3,11 +3,13 @@
 #include "engine/code/runtime_symbols.h"
 #include "engine/frame/frame_layout.h"
 #include "isa/portable/call_signatures.h"
+#include "isa/portable/expansion/expansion.h"
 #include "isa/portable/selection/bit_operations.h"
 #include "isa/portable/selection/call_lowering.h"
 #include "isa/portable/selection/checked_lowering.h"
 #include "isa/portable/selection/stack_protector.h"
 #include "isa/portable/selection/switch_lowering.h"
+#include "isa/portable/vector/legalizer.h"
 #include "isa/portable/wide/legalizer.h"
 
 namespace usm::portable {
@@ -22,6 +24,7 @@ class Lowering {
     runsInMemory_ = context.runsInMemory;
     layout_.clear();
     rerouted_.clear();
+    legalizeVectors(function, context);
     atomics_.start(function, rules.atomicSupportFor);
     if (function.mayHaveWideIntegers) atomics_.lowerWideOnes();
     const Location location = function.symbol().location;
@@ -127,6 +130,8 @@ class Lowering {
   }
 
   void lowerArithmetic(Opcode opcode) {
+    if (function_->mayHaveVectors && (isVector(def().type) || isVector(use(0).type)))
+      return opcode == Select ? widenUse(0, false) : void();
     if (isShift(opcode)) return lowerShift(opcode);
     if (isComparison(opcode) || isDivision(opcode)) {
       const bool isSigned = isSignedOperation(opcode);
@@ -137,6 +142,8 @@ class Lowering {
       const Type from = use(0).type;
       if (from != Type::I8 && from != Type::I16 && from != Type::I32)
         replaceBy(builder_.extend(use(0), def().type, opcode == SExt));
+    } else if (hasExpansion(opcode)) {
+      if (!makeNative(opcode)) lowerByExpansion(opcode);
     } else if (isMathFunction(opcode) && takesIntegers(opcode)) {
       const bool isUpperWord = (opcode == MulHigh || opcode == UMulHigh) && def().type == Type::I64;
       if (isUpperWord && machine_->isNative(opcode, Type::I64) && pairProductHalves(builder_)) return;
@@ -153,6 +160,32 @@ class Lowering {
       }
       widenUse(0, opcode == SToF);
       expand(opcode);
+    }
+  }
+
+  // False if the machine has no instruction that does it.
+  bool makeNative(Opcode opcode) const {
+    const Type operand = use(0).type;
+    if (opcode == FromHalf) return machine_->isNative(opcode, operand);
+    const bool isNative = machine_->isNative(opcode, containerOf(operand));
+    if (isNative && isAnyOf(opcode, Min, Max, UMin, UMax, Abs)) {
+      for (size_t i = 0; i < operandCountOf(opcode); i++) widenUse(i, isSignedOperation(opcode));
+      return true;
+    }
+    const bool fillsRegisters =
+        containerOf(operand) == operand && (opcode == ToHalf || containerOf(def().type) == def().type);
+    if (isNative && fillsRegisters && opcode == Rotr) setUse(1, reducedCount());
+    return isNative && fillsRegisters;
+  }
+
+  void lowerByExpansion(Opcode opcode) {
+    InstructionId id(function_->instructionCount());
+    const Operand first = use(0);
+    const Operand second = use(operandCountOf(opcode) - 1);
+    replaceBy(expandOperation(builder_, opcode, def().type, first, second));
+    for (const size_t end = function_->instructionCount(); id.index < end; id.index++) {
+      builder_.before = id;
+      if (!isFinal((*function_)[id].opcode)) lower(id);
     }
   }
 

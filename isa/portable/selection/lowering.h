@@ -23,6 +23,8 @@ struct LoweringRules {
 // - extensions are from 8, 16 or 32 bits, and utof from 64; what is stored fills its bytes;
 // - a shift by a register may take the count modulo 32 or 64, and a constant count is in range;
 // - no popcount; mulh and umulh have 64 bits; rotl, bswap, clz and ctz are native and have 32 or 64;
+// - an operation that has a generic expansion is native;
+// - vectors are as legalizeVectors leaves them;
 // - alloca has no operands and only gives the address of dynamicSlot;
 // - a load or store may move whatever fills a register of a Piece, such as a V128;
 // - the atomic instructions are fence, cas and those that the target says it selects, all on integers;

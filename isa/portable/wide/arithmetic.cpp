@@ -149,10 +149,10 @@ Words WideArithmetic::rotated(const Words& value, const Operand& count) {
   return bitwise(Or, raised, shifted(Shr, value, countModulo({apply(Sub, word(bits), count)}, bits)));
 }
 
-Words WideArithmetic::withSwappedBytes(const Words& value) {
+Words WideArithmetic::reversed(Opcode opcode, const Words& value) {
   Words words = inWholeWords(value);
   std::ranges::reverse(words);
-  for (Operand& each : words) each = apply(BSwap, each);
+  for (Operand& each : words) each = apply(opcode, each);
   return resized(shifted(Shr, words, word(widthOf(words) - widthOf(value))), widthOf(value));
 }
 

@@ -36,7 +36,8 @@ class WideArithmetic : public WordBuilder {
   // These two take what countModulo gives.
   Words shifted(Opcode opcode, const Words& value, const Operand& count);
   Words rotated(const Words& value, const Operand& count);
-  Words withSwappedBytes(const Words& value);
+  // BSwap or BitReverse.
+  Words reversed(Opcode opcode, const Words& value);
   // Clz, Ctz or Popcount, as an I64.
   Operand countBits(Opcode opcode, Words value) const;
 

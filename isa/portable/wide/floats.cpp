@@ -1,19 +1,8 @@
 // Conversions between floats and integers that are too wide for libgcc. Both convert one word, and scale it.
+#include "isa/portable/expansion/float_format.h"
 #include "isa/portable/wide/arithmetic.h"
 
 namespace usm::portable {
-namespace {
-
-struct FloatFormat {
-  int64_t fractionBits;
-  int64_t bias;  // which is also the highest exponent
-};
-
-constexpr FloatFormat formatOf(Type type) {
-  return type == Type::F32 ? FloatFormat{23, 127} : FloatFormat{52, 1023};
-}
-
-}  // namespace
 
 // The leading bits, with the sign, fill a word. The last of them is set if any bit below is, which is all
 // that rounding needs to know, in any direction, of a number in two's complement. Scaling is exact unless it

@@ -9,6 +9,7 @@
 #include "engine/code/runtime_symbols.h"
 #include "engine/graph/control_flow_edits.h"
 #include "isa/portable/evaluate.h"
+#include "isa/portable/expansion/expansion.h"
 #include "isa/portable/wide/arithmetic.h"
 
 namespace usm::portable {
@@ -37,11 +38,12 @@ void requireNoWideIntegers(const Function& function) {
   }
 }
 
-bool convertsFloat(Opcode opcode) { return isConversion(opcode) && !isResize(opcode); }
+bool convertsFloat(Opcode opcode) { return isAnyOf(opcode, SToF, UToF, FToS, FToU); }
 
 // Whether the instruction may keep its wide operands.
 bool isBorder(const Function& function, InstructionId id) {
   const Opcode opcode = function[id].opcode;
+  if (opcode == Bitcast) return true;
   if (isDivision(opcode) || convertsFloat(opcode)) {
     return std::ranges::count(function.operands(id), integerType(libraryWidth), Operand::typeOf) != 0;
   }
@@ -82,6 +84,7 @@ class Legalizer {
     added_.assign(function.blockCount());
     addedOperands_ = 0;
     keepsWideValues_ = false;
+    isExpanding_ = false;
     const InstructionId first = function[function.entry()].first;
     moveTo(function.entry(), first);
     for (const Operand& parameter : function.parameters) {
@@ -225,10 +228,13 @@ class Legalizer {
     if (isConditionalJump(opcode)) return legalizeJump(opcode);
     if (opcode == Switch) return legalizeSwitch();
     if (opcode == Barrier) return legalizeBarrier();
+    if (opcode == Bitcast) return keepWhole(id);
     const bool isCall =
         isBorder(*function_, id) && !isArithmetic(opcode) && opcode != Join && opcode != Split;
     if (isCall && !(opcode == Put && isFinal_)) return keepWhole(id);
-    if (isComparison(opcode) || isChecked(opcode)) {
+    if (hasExpansion(opcode) && opcode != Rotr && opcode != BitReverse) {
+      replaceByExpansion(opcode);
+    } else if (isComparison(opcode) || isChecked(opcode)) {
       replaceTest(opcode);
     } else if (isConversion(opcode)) {
       replaceConversion(opcode);
@@ -238,6 +244,22 @@ class Legalizer {
       replaceOther(opcode);
     }
     function_->remove(out_.block, id);
+  }
+
+  void replaceByExpansion(Opcode opcode) {
+    InstructionId id(function_->instructionCount());
+    const Operand first = use(0);
+    const Operand second = use(operandCountOf(opcode) - 1);
+    const Operand result = expandOperation(out_, opcode, def().type, first, second);
+    out_.copy(def(), result);
+    firstWords_.resize(function_->registers.size());
+    const bool wasExpanding = std::exchange(isExpanding_, true);
+    for (const size_t end = function_->instructionCount(); id.index < end; id.index++) {
+      if (std::ranges::none_of(function_->operands(id), hasWideType)) continue;
+      moveTo(out_.block, id);
+      legalize(id);
+    }
+    isExpanding_ = wasExpanding;
   }
 
   void keepWhole(InstructionId id) {
@@ -349,7 +371,7 @@ class Legalizer {
       return define(def(),
                     {number ? *number : leaveToLibrary(opcode, type, {joinForLibrary(value, isSigned)})});
     }
-    define(def(), bitsOf(type) > libraryWidth
+    define(def(), bitsOf(type) > libraryWidth || isExpanding_
                       ? out_.fromFloat(use(0), bitsOf(type))
                       : splitFromLibrary(leaveToLibrary(opcode, integerType(libraryWidth), {use(0)})));
   }
@@ -365,13 +387,17 @@ class Legalizer {
   Words shift(Opcode opcode, const Words& value, const Words& count) {
     const Operand reduced = out_.countModulo(count, widthOf(value));
     if (value.size() == 1) return {out_.apply(opcode, value[0], reduced)};
+    if (opcode == Rotr) {
+      const Operand rest = out_.apply(Sub, word(widthOf(value)), reduced);
+      return out_.rotated(value, out_.countModulo({rest}, widthOf(value)));
+    }
     return opcode == Rotl ? out_.rotated(value, reduced) : out_.shifted(opcode, value, reduced);
   }
 
   Words calculate(Opcode opcode, const Words& first, const Words& last) {
     if (isBitwise(opcode)) return out_.bitwise(opcode, first, last);
     if (isDivision(opcode)) return divide(opcode, first, last);
-    if (isShift(opcode) || opcode == Rotl) return shift(opcode, first, last);
+    if (isShift(opcode) || isRotation(opcode)) return shift(opcode, first, last);
     switch (opcode) {
       case Add: return out_.sum(AddCarry, first, last).value;
       case Sub: return out_.sum(SubBorrow, first, last).value;
@@ -379,7 +405,8 @@ class Legalizer {
       case Mul: return out_.product(first, last);
       case MulHigh:
       case UMulHigh: return out_.upperProduct(first, last, opcode == MulHigh);
-      case BSwap: return out_.withSwappedBytes(first);
+      case BSwap:
+      case BitReverse: return out_.reversed(opcode, first);
       case Clz:
       case Ctz:
       case Popcount: return out_.resized({out_.countBits(opcode, first)}, widthOf(first));
@@ -482,6 +509,7 @@ class Legalizer {
   Function* function_ = nullptr;
   bool isFinal_ = false;
   bool keepsWideValues_ = false;
+  bool isExpanding_ = false;                   // an expansion calls no library
   WideArithmetic out_;                         // just before the instruction at hand
   IdVector<RegisterId, uint32_t> firstWords_;  // into words_
   std::vector<Operand> words_;

@@ -8,6 +8,7 @@ namespace usm::portable {
 // is only a parameter, or an operand of
 // - `join` and `split`;
 // - an instruction that passes it on whole: a call, `ret`, `vaarg`, `put` or a dialect's;
+// - a bitcast to or from a vector;
 // - a division or a conversion of floats that a library routine does, at exactly 128 bits.
 // It does nothing to a function that is in this form and splits no `join`.
 void legalizeWideIntegers(Function& function, PassContext& context);
