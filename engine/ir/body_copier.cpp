@@ -4,6 +4,8 @@ namespace usm {
 
 Operand BodyCopier::copyOf(Operand operand) {
   if (operand.isBlock()) operand.id = blocks_[operand.block()].index;
+  if (operand.isImmediate() && isVector(operand.type))
+    return to_->addConstant(operand.type, from_->bytesOfConstant(operand));
   if (!operand.isRegister()) return operand;
   RegisterId& copy = registers_[operand.reg()];
   if (!copy) {

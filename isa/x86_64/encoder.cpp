@@ -357,7 +357,7 @@ bool canEncodeAddress(const Function& function, const OpcodeRow& row, const Oper
                       const Operand& index) {
   if (base.isImmediate()) {
     const Op op = Encoding::of(row).op;
-    return index.isNone() && !row.has(trait::WritesMemory) && op != Op::MovUps && op != Op::X87Load;
+    return index.isNone() && !row.has(trait::WritesMemory) && op != Op::X87Load;
   }
   if (!fitsSigned(base.value, base.isSlot() ? 31 : 32)) return false;
   if (base.isSymbol()) {

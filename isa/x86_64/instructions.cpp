@@ -16,9 +16,7 @@ constexpr std::array wholeSizes{Size::L, Size::Q};
 
 constexpr uint8_t bitsOf(Size size) { return static_cast<uint8_t>(8 << static_cast<unsigned>(size)); }
 constexpr Role gpr(Size size, uint8_t format) { return {.bits = bitsOf(size), .format = format}; }
-constexpr Role sse(uint8_t format, uint8_t bits = 64) {
-  return {.bank = Bank::Float, .bits = bits, .format = format};
-}
+constexpr Role sse(uint8_t format) { return {.bank = Bank::Float, .format = format}; }
 constexpr Role immediate(Size size) {
   return {.accepts = Accepts::Immediate, .bits = bitsOf(size), .format = field::Immediate};
 }
@@ -425,17 +423,6 @@ constexpr void addScalarFloats(Table& table, Size size) {
       .add(Shape::RR, 0, {integer}, {reg}, wide(escaped(0x7E, 0x66), !isSingle));
 }
 
-constexpr void addVectors(Table& table) {
-  const Role reg = sse(field::Reg);
-  const Role rm = sse(field::RegOrMem);
-  table.named(Op::MovAps, "movaps").add(Shape::RR, 0, {reg}, {rm}, escaped(0x28));
-  table.named(Op::MovUps, "movups")
-      .add(Shape::RM, ReadsMemory, {sse(field::Reg, 128)}, {base, index}, escaped(0x10))
-      .add(Shape::MR, WritesMemory, {}, {base, index, sse(field::Reg, 128)}, escaped(0x11));
-  table.named(Op::XorPs, "xorps").add(Shape::RR, Commutative, {reg.tiedTo(0)}, {oldSse, rm}, escaped(0x57));
-  table.named(Op::AndPs, "andps").add(Shape::RR, Commutative, {reg.tiedTo(0)}, {oldSse, rm}, escaped(0x54));
-}
-
 constexpr void addAtomics(Table& table) {
   constexpr uint32_t traits = ReadsMemory | WritesMemory;
   for (const Size size : allSizes) {
@@ -503,7 +490,6 @@ constexpr Table table = [] {
   addProcessorState(all);
   addChecksums(all);
   for (const Size size : wholeSizes) addScalarFloats(all, size);
-  addVectors(all);
   addAtomics(all);
   addX87(all);
   all.name = {};

@@ -15,7 +15,7 @@ enum class Op : uint8_t {
   IMul, MulWide, IMulWide, Div, IDiv, SignFill, Neg, Not, Rol, Ror, Shl, Shr, Sar, BSwap, Bsf, Bsr,
   Popcnt, Lzcnt, Tzcnt, Movbe, Andn, Blsr, Blsmsk, Blsi, Bextr, Bzhi, Shlx, Shrx, Sarx, Rorx, Pdep, Pext, Mulx,
   Push, Pop, Nop, Jmp, JumpTable, Call, Ret, Ud2, Int3, EndBranch, Prefetch, Probe, ThreadCall, ThreadLocal,
-  MovFloat, MovAps, MovUps, MovToXmm, MovFromXmm, XorPs, AndPs,
+  MovFloat, MovToXmm, MovFromXmm,
   FloatAdd, FloatSub, FloatMul, FloatDiv, FloatMin, FloatMax, FloatSqrt, FloatCompare, FloatResize,
   Int32ToFloat, Int64ToFloat, FloatToInt32, FloatToInt64,
   LockCmpXchg, LockXAdd, LockAdd, LockOr, LockAnd, LockSub, LockXor, Xchg, MFence,

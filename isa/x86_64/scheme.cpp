@@ -15,10 +15,9 @@ class X86Scheme final : public MachineRegisterScheme {
                            std::vector<Operand>& uses) override {
     const Op op = Encoding::of(row).op;
     // A whole register minus, or xor, itself is zero whatever it held.
-    const bool cancels =
-        (op == Op::Xor || op == Op::Sub || op == Op::XorPs) && row.useCount == 2 && row.def(0).bits >= 32;
+    const bool cancels = (op == Op::Xor || op == Op::Sub) && row.useCount == 2 && row.def(0).bits >= 32;
     if (cancels && uses[0] == uses[1] && uses[0] != Operand::machine(Rsp)) {
-      uses[0] = uses[1] = Operand::undefined(op == Op::XorPs ? Type::V128 : Type::I64);
+      uses[0] = uses[1] = Operand::undefined(Type::I64);
     }
     if (op == Op::Vector && row.useCount == 2 && uses[0] == uses[1] &&
         cancelsItself(mnemonicOfRow(static_cast<size_t>(&row - rows().data()))))

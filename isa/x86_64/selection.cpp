@@ -10,7 +10,9 @@
 #include "isa/x86_64/emit.h"
 #include "isa/x86_64/expansions.h"
 #include "isa/x86_64/float_functions.h"
+#include "isa/x86_64/intrinsics/selection.h"
 #include "isa/x86_64/selector.h"
+#include "isa/x86_64/vector/instructions.h"
 #include "isa/x86_64/vector/selection/selection.h"
 #include "isa/x86_64/x87.h"
 
@@ -71,7 +73,7 @@ class ScalarSelector final : public X86Selector {
         const IntegerMove move(constant);
         emit(move.row, {target}, {move.immediate});
       } else if (constant.value == 0) {
-        emit(rowFor(Op::XorPs, Size::Q, Shape::RR), {target},
+        emit(rowFor(Vec::Xorps, Form::Sse), {target},
              {Operand::undefined(constant.type), Operand::undefined(constant.type)});
       } else {
         emit(rowFor(Op::MovFloat, sizeOf(constant.type), Shape::RM), {target}, {constant, noIndex});
@@ -321,7 +323,7 @@ class ScalarSelector final : public X86Selector {
     }
     const Type type = node.result.type;
     const Operand sign = Operand::immediate(type, static_cast<int64_t>(uint64_t{1} << (bitsOf(type) - 1)));
-    emit(rowFor(Op::XorPs, Size::Q, Shape::RR), {node.result}, {use(node[0]), use(sign)});
+    emit(rowFor(Vec::Xorps, Form::Sse), {node.result}, {use(node[0]), use(sign)});
   }
 
   // The scan gives the position of a bit, and sets ZF if there is none.
@@ -352,7 +354,7 @@ class ScalarSelector final : public X86Selector {
       case BSwap: emit(rowFor(Op::BSwap, sizeOf(type)), {node.result}, {value}); return;
       case Sqrt: return emitWith(Op::FloatSqrt, sizeOf(type), {node.result}, {}, {Shape::RR, value}, value);
       case FAbs:
-        emit(rowFor(Op::AndPs, Size::Q, Shape::RR), {node.result},
+        emit(rowFor(Vec::Andps, Form::Sse), {node.result},
              {value, use(Operand::immediate(type, type == Type::F32 ? INT32_MAX : INT64_MAX))});
         return;
       default: refuse(node);
@@ -374,6 +376,10 @@ class ScalarSelector final : public X86Selector {
   Cc compareIntegers(const Condition& condition) {
     const auto& [comparison, left, right] = condition;
     const Node mask = hasOneUse(left) ? localDefinitionOf(left) : Node();
+    if (mask.opcode == Intrinsic && isAnyOf(comparison, Eq, Ne) && right.isImmediate() && right.value == 0) {
+      if (const std::optional<Cc> holds = testByIntrinsic(*this, mask))
+        return static_cast<Cc>(static_cast<unsigned>(*holds) ^ (comparison == Eq ? 1 : 0));
+    }
     if (const Node narrow = mask.opcode == ZExt ? foldableLoad(mask[0]) : Node();
         narrow && narrow.result.type == Type::I8 && mask.result.type == left.type && right.isImmediate() &&
         static_cast<uint64_t>(right.value) <= UINT8_MAX && !isSignedOperation(comparison)) {
@@ -614,6 +620,8 @@ class ScalarSelector final : public X86Selector {
       case Ret: return emitReturn(rowFor(Op::Ret), node);
       case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);
       case Trap: emit(rowFor(Op::Ud2), {}, {}); return;
+      case Intrinsic:
+      case IntrinsicEffect: return selectIntrinsic(*this, node);
       default: isAtomic(node.opcode) ? selectAtomic(node) : refuse(node);
     }
   }

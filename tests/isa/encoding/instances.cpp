@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <set>
+#include <tuple>
 
 #include "engine/ir/verifier.h"
 #include "engine/plugin/target.h"
@@ -47,6 +48,21 @@ std::vector<Operand> floatConstants() {
     constants.push_back(Operand::immediate(Type::F32, std::bit_cast<uint32_t>(static_cast<float>(value))));
   }
   return constants;
+}
+
+// Vector rows come in large families that differ only in their opcodes. The first of each is searched in
+// full.
+bool repeatsVectorRow(std::span<const OpcodeRow> rows, size_t index) {
+  constexpr ptrdiff_t searchedInFull = 2;
+  const auto partsOf = [](const OperandRole& role) {
+    return std::tuple(role.accepts, role.bank, role.bits, role.fixed, role.tiedUse, role.format);
+  };
+  const OpcodeRow& row = rows[index];
+  const auto isAlike = [&](const OpcodeRow& other) {
+    return other.traits == row.traits && std::ranges::equal(other.roles, row.roles, {}, partsOf, partsOf);
+  };
+  return std::ranges::any_of(row.roles, [](const OperandRole& role) { return role.bits >= 128; }) &&
+         std::ranges::count_if(rows.first(index), isAlike) >= searchedInFull;
 }
 
 class Search {
@@ -183,13 +199,16 @@ class Search {
     std::vector<std::vector<Operand>> accepted(operandCount());
     for (size_t i = 0; i < operandCount(); i++) {
       Instance changed = start;
-      for (const Operand& variant : variantsOf(row_.roles[i], start.operands[i])) {
+      const std::vector<Operand> variants = variantsOf(row_.roles[i], start.operands[i]);
+      for (size_t n = 0; n < variants.size(); n++) {
+        if (isSampled_ && accepted[i].size() == sampleSize) break;
+        const Operand& variant = isSampled_ ? random_.pick(variants) : variants[n];
         set(changed, i, variant);
         if (keep(changed)) accepted[i].push_back(variant);
       }
     }
     // And all of them at once.
-    for (unsigned round = 0; round < seedCount(20); round++) {
+    for (unsigned round = 0; round < seedCount(isSampled_ ? sampleSize : 20); round++) {
       Instance mixed = start;
       for (size_t i = 0; i < operandCount(); i++) {
         if (!accepted[i].empty()) set(mixed, i, random_.pick(accepted[i]));
@@ -213,6 +232,8 @@ class Search {
   const std::vector<Operand>& symbols_;
   const std::vector<int64_t> numbers_ = boundaryNumbers();
   const std::vector<Operand> floats_ = floatConstants();
+  static constexpr unsigned sampleSize = 4;  // of the variants of each operand
+  const bool isSampled_ = repeatsVectorRow(module_.isa->rows, rowIndex_);
   Random random_;
   Function scratch_;
   std::vector<Instance> found_;

@@ -33,6 +33,7 @@ class VectorWriter {
   unsigned laneBits() const { return laneBitsOf(type_); }
   bool isWide() const { return form_ == Form::Vex256; }
   Form form() const { return form_; }
+  void setForm(Form form) { form_ = form; }  // for a mnemonic that lacks the machine's
   bool has(size_t feature) const { return selector.machine().has(feature); }
   // Whether the machine has it for 128 bits.
   bool has(Vec mnemonic) const;
