@@ -1,0 +1,135 @@
+- name: machine code names an arrangement, a lane and a vector constant
+  source: |
+    isa aarch64
+    func $64 @f $64 %x {
+        $32x4 %a = dup.4s %x
+        $32x4 %b = ldr.q [ $32x4 #1 #2 #3 #4 ]
+        $32x4 %sum = movi.4s $8 #1 $8 #8
+        %sum = mla.4s %b %a $8 #3
+        %sum = ins.s $8 #0 %xzr
+        $f64 %total = uaddlv.4s %sum
+        $64 %result = umov.d %total $8 #0
+        ret %result
+    }
+  assembly:
+    aarch64:
+      lines: ["[x16, :lo12:", ", #1, lsl #8", ".s[3]", ".s[0], wzr"]
+  calls: [{function: f, arguments: [10], result: 858}]
+
+- name: a list has consecutive registers
+  source: |
+    isa aarch64
+    const @bytes $8 ^16 { #0 #1 #2 #3 #4 #5 #6 #7 #8 #9 #10 #11 #12 #13 #14 #15 }
+    func $64 @odd $64 %p {
+        $8x8 %even :v31 $8x8 %odd :v0 = ld2.8b %p
+        $64 %result = umov.d %odd $8 #0
+        ret %result
+    }
+    func $64 @f {
+        $64 %p = adrp @bytes :got
+        %p = ldr %p @bytes :got_lo12
+        $64 %result = bl @odd %p
+        ret %result
+    }
+  calls: [{function: f, result: 0x0F0D0B0907050301}]
+
+- name: a list with a gap is refused
+  source: |
+    isa aarch64
+    func @f {
+        %v0 %v2 = ld2.8b %x0
+        ret
+    }
+  error: {line: 3, text: "'ld2.8b' cannot take these operands"}
+
+- name: a list of virtual registers has to be placed
+  source: |
+    isa aarch64
+    func @f $64 %p {
+        $8x8 %even $8x8 %odd = ld2.8b %p
+        ret
+    }
+  error: {line: 3, text: "'ld2.8b' cannot take these operands"}
+
+- name: a lane of 16 bits is a factor only in the first 16 registers
+  source: |
+    isa aarch64
+    func @f {
+        %v0 = mul.8h %v1 %v16 $8 #7
+        ret
+    }
+  error: {line: 3, text: "'mul.8h' cannot take these operands"}
+
+- name: a lane beyond the type of its register is refused
+  source: |
+    isa aarch64
+    func @f $64 %x {
+        $32x2 %v = dup.2s %x
+        %v = ins.s $8 #2 %x
+        ret
+    }
+  error: {line: 4, text: "'ins.s' cannot take these operands"}
+
+- name: a constant fills the register that it is loaded into
+  source: |
+    isa aarch64
+    func @f {
+        %v0 = ldr.q [ $32x2 #1 #2 ]
+        ret
+    }
+  error: {line: 3, text: "'ldr.q' cannot take these operands"}
+
+- name: extensions and halves fold into long and narrow instructions
+  targets: [aarch64]
+  source: |
+    func $16x8 @accumulate $16x8 %sum $8x16 %a $8x16 %b {
+        $8x8 %x = shuffle %a %a #8 #9 #10 #11 #12 #13 #14 #15
+        $8x8 %y = shuffle %b %b #8 #9 #10 #11 #12 #13 #14 #15
+        $16x8 %wideX = zext %x
+        $16x8 %wideY = zext %y
+        $16x8 %product = mul %wideX %wideY
+        %sum = add %sum %product
+        ret %sum
+    }
+    func $8x16 @round $16x8 %a $16x8 %b {
+        %a = add %a $16x8 #4
+        %a = shr %a $32 #3
+        %b = sar %b $32 #2
+        $8x8 %x = trunc %a
+        $8x8 %y = trunc.usat %b
+        $8x16 %both = shuffle %x %y #0 #1 #2 #3 #4 #5 #6 #7 #8 #9 #10 #11 #12 #13 #14 #15
+        ret %both
+    }
+    func $f32x4 @scale $f32x4 %sum $f32x4 %a $f32x4 %b {
+        $f32x4 %lane = shuffle %b %b #2 #2 #2 #2
+        %sum = fma %a %lane %sum
+        ret %sum
+    }
+  assembly:
+    aarch64:
+      lines:
+        - umlal2 v0.8h, v1.16b, v2.16b
+        - "rshrn v0.8b, v0.8h, #3"
+        - "sqshrun2 v0.16b, v1.8h, #2"
+        - fmla v0.4s, v1.4s, v2.s[2]
+      absent: [ushll, dup, "ext v", xtn]
+
+- name: a shuffle is one instruction if any size of lane allows it
+  targets: [aarch64]
+  source: |
+    func $16x8 @pairs $16x8 %a $16x8 %b {
+        %a = shuffle %a %b #12 #13 #4 #5 #14 #-1 #6 #7
+        ret %a
+    }
+    func $32x4 @slide $32x4 %a $32x4 %b {
+        %a = shuffle %a %b #3 #4 #-1 #6
+        ret %a
+    }
+    func $32x4 @replace $32x4 %a $32x4 %b {
+        %a = shuffle %a %b #0 #1 #7 #3
+        ret %a
+    }
+  assembly:
+    aarch64:
+      lines: ["zip2 v0.4s, v1.4s, v0.4s", "ext v0.16b, v0.16b, v1.16b, #12", "ins v0.s[2], v1.s[3]"]
+      absent: [tbl]
