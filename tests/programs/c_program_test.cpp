@@ -23,7 +23,7 @@ class CProgram : public testing::TestWithParam<std::tuple<std::string, std::stri
     std::vector<std::string> command{
         "clang-19",         "-w", triple_, "-ffp-contract=off", "-I/usr/share/duktape", "-S", "-emit-llvm",
         sourcePath(source), "-o", ir_};
-    const std::vector<std::string> optimised{"-O2", "-fno-vectorize", "-fno-slp-vectorize"};
+    const std::vector<std::string> optimised{"-O2"};
     for (const std::string& flag : std::get<2>(GetParam()) ? optimised : unoptimised) command.push_back(flag);
     ASSERT_SUCCEEDS(runProcess(command, {.seconds = 600}));
   }
@@ -56,6 +56,7 @@ class CProgram : public testing::TestWithParam<std::tuple<std::string, std::stri
 };
 
 using FeatureInC = CProgram;
+using SelfCheckInC = CProgram;
 using WorkloadInC = CProgram;
 
 TEST_P(FeatureInC, PrintsWhatClangsBuildDoes) {
@@ -66,6 +67,13 @@ TEST_P(FeatureInC, PrintsWhatClangsBuildDoes) {
   ASSERT_SUCCEEDS(theirs);
   ASSERT_FALSE(theirs.output.empty());
   expectOursPrints(theirs.output);
+}
+
+TEST_P(SelfCheckInC, FindsNothingWrong) {
+  // Without excess precision, the IR has arithmetic on the narrow types themselves.
+  ASSERT_NO_FATAL_FAILURE(emitIr("tests/programs/" + name_, {"-O0", "-fexcess-precision=16", "-Xclang",
+                                                             "-fbfloat16-excess-precision=none"}));
+  expectOursPrints("checked, 0 wrong\n");
 }
 
 TEST_P(WorkloadInC, PrintsWhatItShould) {
@@ -93,7 +101,19 @@ std::string nameOf(const testing::TestParamInfo<CProgram::ParamType>& test) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, FeatureInC, everyWay(filesBelow(sourcePath("tests/programs/c"), ".c")), nameOf);
+INSTANTIATE_TEST_SUITE_P(, SelfCheckInC, everyWay({"halves.c"}), nameOf);
 INSTANTIATE_TEST_SUITE_P(, WorkloadInC, everyWay({"hash", "image", "js", "raster", "text"}), nameOf);
+
+TEST(LlvmVectors, AgreeWithLlc) {
+  if (!isInstalled("llc-19") || !isInstalled("opt-19")) GTEST_SKIP() << "needs llc-19 and opt-19";
+  std::vector<std::string> command{"python3", sourcePath("scripts/llvm_vectors.py"), "--binary", toolPath()};
+  for (const std::string& target : builtTargets()) {
+    const Toolchain toolchain = Toolchain::of(target);
+    if (!toolchain.isAvailable()) GTEST_SKIP() << "needs " << toolchain.compiler;
+    command.push_back("--target=" + target);
+  }
+  ASSERT_SUCCEEDS(runProcess(command, {.seconds = 600}));
+}
 
 TEST(DifferentialCampaign, AgreesOnASampleAndResumes) {
   if (!isInstalled("csmith") || !isInstalled("clang-19")) GTEST_SKIP() << "needs csmith and clang-19";

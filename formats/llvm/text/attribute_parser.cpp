@@ -25,7 +25,7 @@ bool opensTypeOrValue(std::string_view word) {
       "half", "bfloat", "fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx", "label", "metadata", "token",
       "target", "addrspace", "none", "c", "splat", "blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth",
       "zeroinitializer", "getelementptr", "trunc", "ptrtoint", "inttoptr", "bitcast", "addrspacecast", "add", "sub",
-      "mul", "shl", "xor",
+      "mul", "shl", "xor", "extractelement", "insertelement", "shufflevector",
       // clang-format on
   };
   return (word.size() > 1 && word[0] == 'i' && isDigit(word[1])) || std::ranges::count(openers, word) != 0;
@@ -115,10 +115,11 @@ IrConvention readCallingConvention(Scanner& scanner) {
   return word == "ccc" ? IrConvention::C : IrConvention::Private;
 }
 
-void skipFlags(Scanner& scanner) {
-  for (;;) {
+bool skipFlags(Scanner& scanner) {
+  for (bool mayReassociate = false;;) {
     const std::string_view word = scanner.peekWord();
-    if (std::ranges::find(promiseKeys, keyOf(word)) == promiseKeys.end()) return;
+    if (std::ranges::find(promiseKeys, keyOf(word)) == promiseKeys.end()) return mayReassociate;
+    mayReassociate |= keyOf(word) == key("reassoc") || keyOf(word) == key("fast");
     scanner.skip(word);
   }
 }

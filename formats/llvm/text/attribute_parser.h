@@ -12,8 +12,8 @@ Passed readResultType(Scanner& scanner, TypeParser& types);
 
 IrConvention readCallingConvention(Scanner& scanner);
 
-// Skips nsw, inbounds, fast and their like.
-void skipFlags(Scanner& scanner);
+// Skips nsw, inbounds, fast and their like. True if they let floats be summed in any order.
+bool skipFlags(Scanner& scanner);
 // Fails if a flag that is refused stands here.
 void refuseFlag(const Scanner& scanner);
 

@@ -92,7 +92,7 @@ class BodyParser {
   bool acceptLifetimeMarker();
   uint32_t readParameterTypes();
   void readArguments();
-  Value readIntrinsicCall(const Intrinsic& intrinsic, const IrType* result);
+  Value readIntrinsicCall(const Global& callee, IrCall& call);
   Value readInlineAssembly(const IrType* result);
   Value readVariadicArgument();
 

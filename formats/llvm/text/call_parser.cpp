@@ -63,7 +63,7 @@ Value BodyParser::readCall() {
   // Most calls go straight on to one of these types.
   const std::string_view opening(scanner_.position(), 4);
   if (opening != "void" && opening != "i32 " && opening != "i64 " && opening != "ptr ") {
-    skipFlags(scanner_);
+    call.mayReassociate = skipFlags(scanner_);
     call.convention = readCallingConvention(scanner_);
   }
   call.result = readResultType(scanner_, types_);
@@ -72,10 +72,8 @@ Value BodyParser::readCall() {
   call.calleeLocation = scanner_.location();
   if (scanner_.acceptWord("asm")) return readInlineAssembly(call.result.type);
   const Global* global = scanner_.peek() == '@' ? &index_.readGlobal(scanner_) : nullptr;
-  if (global != nullptr) {
-    if (const Intrinsic* intrinsic = FunctionTranslator::intrinsicOf(*global, call.calleeLocation))
-      return readIntrinsicCall(*intrinsic, call.result.type);
-  }
+  if (global != nullptr && FunctionTranslator::intrinsicOf(*global, call.calleeLocation) != nullptr)
+    return readIntrinsicCall(*global, call);
   const Operand address = global == nullptr ? readValue(&store_.pointer).operand : Operand();
   scanner_.expect('(');
   readArguments();
@@ -83,7 +81,8 @@ Value BodyParser::readCall() {
   return global != nullptr ? out_.call(*global, call) : out_.call(address, call);
 }
 
-Value BodyParser::readIntrinsicCall(const Intrinsic& intrinsic, const IrType* result) {
+Value BodyParser::readIntrinsicCall(const Global& callee, IrCall& call) {
+  const Intrinsic& intrinsic = *callee.intrinsic;
   scanner_.expect('(');
   if (isIgnored(index_.context, intrinsic)) {
     scanner_.skipLine();
@@ -95,7 +94,8 @@ Value BodyParser::readIntrinsicCall(const Intrinsic& intrinsic, const IrType* re
     tables_.arguments.push_back({passed, out_.relativeTable(table, passed.location)});
   }
   readArguments();
-  return out_.call(intrinsic, result, tables_.arguments);
+  call.arguments = tables_.arguments;
+  return out_.callIntrinsic(callee, call);
 }
 
 Value BodyParser::readInlineAssembly(const IrType* result) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formats/llvm/text/attribute_parser.h"
+#include "isa/portable/evaluate.h"
 
 namespace usm::llvm {
 namespace {
@@ -17,12 +18,18 @@ uint32_t narrowToFloat(uint64_t bits, Location location) {
   return std::bit_cast<uint32_t>(narrow);
 }
 
-}  // namespace
-
-bool ConstantParser::acceptZero() {
-  return scanner_.acceptWord("zeroinitializer") || scanner_.acceptWord("undef") ||
-         scanner_.acceptWord("poison");
+uint16_t narrowToHalfBits(uint32_t bits, const IrType* type, Location location) {
+  const Operand single = Operand::immediate(Type::F32, bits);
+  const Operand half = type->isBfloat ? Operand::constant(Type::I16, bits >> 16)
+                                      : portable::evaluate(portable::ToHalf, Type::I16, {&single, 1}).value();
+  const bool isExact = type->isBfloat
+                           ? (bits & UINT16_MAX) == 0
+                           : portable::evaluate(portable::FromHalf, Type::F32, {&half, 1}) == single;
+  if (!isExact) fail(location, "a {} cannot hold this constant exactly", type->spelling());
+  return static_cast<uint16_t>(half.value);
 }
+
+}  // namespace
 
 void ConstantParser::expectType(const IrType* type) {
   const Location location = scanner_.location();
@@ -48,10 +55,10 @@ Data ConstantParser::readInitialiser(const IrType* type) {
 void ConstantParser::read(const IrType* type, uint64_t offset) {
   if (type->isScalar() && !type->isLong()) {
     builder_.put(readScalar(type), offset);
-  } else if (acceptZero()) {
-    builder_.putZeros(type);
-  } else if (type->isLong()) {
-    builder_.putInteger(type, scanner_.readWords(wordCountOf(type->bits)), offset);
+  } else if (const bool isUndefined = acceptUndefined(); isUndefined || acceptZero()) {
+    builder_.putZeros(type, isUndefined);
+  } else if (type->isSingle()) {
+    builder_.put(type, readPieces(type), offset);
   } else if (type->element == types_.integer(8) && scanner_.accept('c')) {
     const Location location = scanner_.location();
     const std::string bytes = unescape(scanner_.readString());
@@ -64,9 +71,8 @@ void ConstantParser::read(const IrType* type, uint64_t offset) {
 }
 
 void ConstantParser::readMembers(const IrType* type, uint64_t offset) {
-  builder_.enter(type, scanner_.location());
   if (type->isPacked) scanner_.expect('<');
-  const std::string_view brackets = type->isVector() ? "<>" : type->element != nullptr ? "[]" : "{}";
+  const std::string_view brackets = type->element != nullptr ? "[]" : "{}";
   scanner_.expect(brackets[0]);
   for (uint64_t i = 0; i < type->count; i++) {
     if (i != 0) scanner_.expect(',');
@@ -113,8 +119,7 @@ Constant ConstantParser::readScalar(const IrType* type) {
   if (type->isPointer() && scanner_.acceptWord("null")) return {type, word(0)};
   if (type->bits == 1 && scanner_.acceptWord("true")) return Constant::of(type, 1);
   if ((type->bits == 1 && scanner_.acceptWord("false")) || acceptZero()) return Constant::of(type, 0);
-  constexpr unsigned depthLimit = ConstantBuilder::depthLimit;
-  if (++depth_ > depthLimit) fail(location, "constant expressions may nest at most {} deep", depthLimit);
+  enterExpression(location);
   const Constant number = readExpression(type);
   depth_--;
   if (number.type != type) failMismatch(location, type, number.type);
@@ -142,6 +147,10 @@ Constant ConstantParser::readFloat(const IrType* type) {
     const Bits128 second = hexadecimal(text.substr(text.size() - 16));
     return Constant::of(type, isX87 ? first << 64 | second : second << 64 | first);
   }
+  if (type->isHalf() && text.size() == 7 && text.starts_with(type->isBfloat ? "0xR" : "0xH")) {
+    scanner_.skip(text);
+    return Constant::of(type, hexadecimal(text.substr(3)));
+  }
   uint64_t bits = 0;
   if (text.starts_with("0x")) {
     bits = hexadecimal(text.substr(2));
@@ -154,25 +163,37 @@ Constant ConstantParser::readFloat(const IrType* type) {
     scanner_.skip({rest.data(), end});
     bits = std::bit_cast<uint64_t>(value);
   }
-  return Constant::of(type, type->bits == 32 ? narrowToFloat(bits, location) : bits);
+  if (type->bits == 64) return Constant::of(type, bits);
+  const uint32_t single = narrowToFloat(bits, location);
+  return Constant::of(type, type->isHalf() ? narrowToHalfBits(single, type, location) : single);
+}
+
+void ConstantParser::enterExpression(Location location) {
+  constexpr unsigned depthLimit = ConstantBuilder::depthLimit;
+  if (++depth_ > depthLimit) fail(location, "constant expressions may nest at most {} deep", depthLimit);
+}
+
+std::optional<IntegerOperation> ConstantParser::operationNamed(std::string_view name) {
+  switch (keyOf(name)) {
+    case key("add"): return IntegerOperation::Add;
+    case key("sub"): return IntegerOperation::Sub;
+    case key("mul"): return IntegerOperation::Mul;
+    case key("shl"): return IntegerOperation::Shl;
+    case key("xor"): return IntegerOperation::Xor;
+    default: return std::nullopt;
+  }
 }
 
 Constant ConstantParser::readExpression(const IrType* type) {
   const std::string_view name = scanner_.readWord();
   if (name == "getelementptr") return readElementAddress();
   if (name == "blockaddress") return readBlockAddress();
-  switch (keyOf(name)) {
-    case key("trunc"):
-    case key("ptrtoint"):
-    case key("inttoptr"):
-    case key("bitcast"): return readCast(type);
-    case key("add"): return readArithmetic(IntegerOperation::Add, type);
-    case key("sub"): return readArithmetic(IntegerOperation::Sub, type);
-    case key("mul"): return readArithmetic(IntegerOperation::Mul, type);
-    case key("shl"): return readArithmetic(IntegerOperation::Shl, type);
-    case key("xor"): return readArithmetic(IntegerOperation::Xor, type);
-    default: break;
-  }
+  if (const auto operation = operationNamed(name)) return readArithmetic(*operation, type);
+  const Typed found = readVectorExpression(name, type);
+  return {found.type, found.pieces[0].low, found.pieces[0].high};
+}
+
+void ConstantParser::failExpression(std::string_view name, const IrType* type) {
   scanner_.moveTo(name.data());
   if (name == "addrspacecast" || name == "dso_local_equivalent" || name == "no_cfi" || name == "ptrauth") {
     fail(scanner_.location(), "the constant expression '{}' is not supported", name);
@@ -186,16 +207,6 @@ Constant ConstantParser::readTypedScalar() {
   if (!type->isScalar() || type->isLong())
     fail(location, "a constant expression on {} is not supported", type->spelling());
   return readScalar(type);
-}
-
-Constant ConstantParser::readCast(const IrType* type) {
-  const Location location = scanner_.location();
-  scanner_.expect('(');
-  const Constant from = readTypedScalar();
-  scanner_.expectWord("to");
-  expectType(type);
-  scanner_.expect(')');
-  return builder_.cast(from, type, location);
 }
 
 Constant ConstantParser::readArithmetic(IntegerOperation operation, const IrType* type) {

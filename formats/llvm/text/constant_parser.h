@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "formats/llvm/text/module_index.h"
 #include "formats/llvm/translate/constants.h"
 
@@ -16,6 +18,7 @@ class ConstantParser {
 
   Constant readScalar(const IrType* type);  // of at most 128 bits
   Value readValue(const IrType* type);
+  Pieces readMask();  // of a shufflevector, with its type
   Data readInitialiser(const IrType* type);
   // Reads distances from the table to other globals, and stores the addresses of those.
   Data readRelativeTable(const Global& table, const IrType* type);
@@ -24,15 +27,34 @@ class ConstantParser {
   void read(const IrType* type, uint64_t offset);
   void readMembers(const IrType* type, uint64_t offset);
   void expectType(const IrType* type);
-  bool acceptZero();
+  bool acceptUndefined() { return scanner_.acceptWord("undef") || scanner_.acceptWord("poison"); }
+  bool acceptZero() { return scanner_.acceptWord("zeroinitializer") || acceptUndefined(); }
+  void enterExpression(Location location);
+  static std::optional<IntegerOperation> operationNamed(std::string_view name);
+  [[noreturn]] void failExpression(std::string_view name, const IrType* type);
 
   Constant readFloat(const IrType* type);
   Constant readExpression(const IrType* type);
   Constant readTypedScalar();
-  Constant readCast(const IrType* type);
   Constant readArithmetic(IntegerOperation operation, const IrType* type);
   Constant readElementAddress();
   Constant readBlockAddress();
+
+  // vector_constant_parser.cpp. These take scalars too.
+  struct Typed {
+    const IrType* type;
+    Pieces pieces;
+  };
+  Pieces readPieces(const IrType* type);
+  void appendPieces(const IrType* type, Pieces& pieces);
+  Typed readOperand(bool needsLanes = true);
+  Pieces readOperandOf(const IrType* type);
+  Typed readVectorExpression(std::string_view name, const IrType* type);
+  Typed readCast(const IrType* type, bool isBitcast);
+  Typed readLaneArithmetic(IntegerOperation operation, const IrType* type);
+  Typed readLaneAddresses(const IrType* type);
+  Typed readLaneAccess(bool inserts);
+  Typed readShuffle();
 
   Scanner& scanner_;
   const ModuleIndex& index_;

@@ -63,7 +63,7 @@ void GlobalParser::readFunction(const Item& item, Global& global) {
 void GlobalParser::readIntrinsic(const Item& item, const Global& global) {
   if (item.bodyEnd != 0) fail(item.location, "the intrinsic '{}' cannot be defined", global.name);
   // The others may take types that are refused.
-  if (global.intrinsic == nullptr || isIgnored(index_.context, *global.intrinsic)) return;
+  if (global.intrinsic == nullptr || !mayNeedRoutine(*global.intrinsic)) return;
   scanner_.moveTo(index_.source.data() + item.location.offset);
   scanner_.readName('@');
   scanner_.expect('(');

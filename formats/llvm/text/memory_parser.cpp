@@ -70,7 +70,11 @@ Value BodyParser::readElementAddress() {
   if (scanner_.peek() >= 'a') skipFlags(scanner_);
   ElementAddress element{types_.readSized(scanner_)};
   scanner_.expect(',');
-  element.address = readPointer();
+  if (scanner_.peek() == '<') {
+    out_.setBase(element, readTypedValue());
+  } else {
+    element.address = readPointer();
+  }
   while (scanner_.acceptComma()) {
     const Location location = scanner_.location();
     out_.addIndex(element, readTypedValue(), location);

@@ -80,6 +80,9 @@ const IrType* TypeParser::readKeyword(Scanner& scanner) {
     case key("i8"): return store.integer(8);
     case key("i16"): return store.integer(16);
     case key("void"): return &store.voidType;
+    case key("half"): return &store.float16;
+    case key("bfloat"): return &store.bfloat;
+    case key("x86_mmx"): return store.vectorOf(store.integer(8), 8, location);
     case key("float"): return &store.float32;
     case key("double"): return &store.float64;
     case key("x86_fp80"): return &store.float80;
@@ -90,8 +93,7 @@ const IrType* TypeParser::readKeyword(Scanner& scanner) {
   const char* end = word.data() + word.size();
   if (word.starts_with('i') && std::from_chars(word.data() + 1, end, bits).ptr == end && bits != 0)
     return store.integer(bits, location);
-  for (const char* other :
-       {"half", "bfloat", "ppc_fp128", "x86_mmx", "x86_amx", "token", "metadata", "target"}) {
+  for (const char* other : {"ppc_fp128", "x86_amx", "token", "metadata", "target"}) {
     if (word == other) fail(location, "the type '{}' is not supported", word);
   }
   scanner.moveTo(word.data());

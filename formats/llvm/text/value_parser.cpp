@@ -132,7 +132,7 @@ Value BodyParser::readShuffle() {
   scanner_.expect(',');
   const Value second = readValueOf(first.type);
   scanner_.expect(',');
-  return out_.shuffle(first, second, readTypedValue());
+  return out_.shuffle(first, second, constants_.readMask());
 }
 
 }  // namespace usm::llvm

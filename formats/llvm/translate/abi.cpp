@@ -10,9 +10,7 @@ using Mode = Transport::Mode;
 // LLVM widens an integer of 65 to 127 bits to this, and passes it as C passes an __int128.
 constexpr Type twoWords = integerType(128);
 
-Transport single(Mode mode, Parameter parameter, uint8_t partCount = 1) {
-  return {mode, 1, {{{parameter, partCount}}}};
-}
+Transport single(Mode mode, Parameter parameter) { return {mode, 1, {{{parameter}}}}; }
 
 [[noreturn]] void refuse(const ModuleContext& context, const Passed& passed, std::string_view role) {
   fail(passed.location, "{} of the type {} is not supported on {}", role, passed.type->spelling(),
@@ -76,21 +74,23 @@ Transport byValue(const ModuleContext& context, const Passed& argument) {
 Transport inWords(const ModuleContext& context, const Passed& result, std::span<const IrType* const> leaves) {
   const LlvmFacts::Results& rules = context.facts.results;
   Transport transport{Mode::Words};
-  const auto add = [&](Type type, uint8_t partCount) {
+  const auto add = [&](Type type) {
     const bool isMixed = transport.wordCount != 0 && type != transport.storage[0].parameter.type;
     const size_t limit = isFloat(type) && !isMixed ? rules.mostFloats : rules.mostMembers;
     if (transport.wordCount >= limit || (isMixed && !rules.mayMixTypes)) refuse(context, result, "a result");
-    transport.storage.at(transport.wordCount++) = {{type}, partCount};
+    transport.storage.at(transport.wordCount++) = {{type}};
   };
   for (const IrType* leaf : leaves) {
     if (travelsAsDouble(context, leaf)) {
-      add(Type::F64, static_cast<uint8_t>(leaf->count));
+      add(Type::F64);
+    } else if (isVector(leaf->portable())) {
+      add(leaf->portable());
     } else if (leaf->isVector() || leaf->isWide()) {
       refuse(context, result, "a result");
     } else if (leaf->isFloat()) {
-      add(rules.packsFloats ? Type::F64 : leaf->portable(), 1);
+      add(rules.packsFloats ? Type::F64 : leaf->isHalf() ? Type::F32 : leaf->portable());
     } else {
-      add(Type::I64, 1);
+      add(Type::I64);
     }
   }
   return transport;
@@ -109,16 +109,17 @@ Transport argumentTransport(const ModuleContext& context, const Passed& argument
   if (argument.byValue != nullptr) return byValue(context, argument);
   if (!existsHere(context, type) || (type->isLong() && convention != IrConvention::Private))
     refuse(context, argument, "an argument");
+  if (type->isHalf()) return single(Mode::Words, {Type::F32});
   if (type->isScalar())
     return isLongFloat(type) ? inMemory(context, argument, type, 1) : direct(context, argument);
-  if (travelsAsDouble(context, type))
-    return single(Mode::Words, {Type::F64}, static_cast<uint8_t>(type->count));
+  if (travelsAsDouble(context, type)) return single(Mode::Words, {Type::F64});
+  if (isVector(type->portable())) return single(Mode::Direct, {type->portable()});
   if (type->kind == IrType::Kind::Array && type->count != 0) {
     const IrType* element = type->element;
-    const bool fits =
-        element->isFloat()
-            ? existsHere(context, element) && type->count <= context.facts.longestFloatArray
-            : element->isScalar() && element->bits == 64 && type->count <= context.facts.longestWordArray;
+    const bool fits = element->isFloat() ? !element->isHalf() && existsHere(context, element) &&
+                                               type->count <= context.facts.longestFloatArray
+                                         : element->isScalar() && element->bits == 64 &&
+                                               type->count <= context.facts.longestWordArray;
     if (fits) return inMemory(context, argument, element, type->count);
   }
   refuse(context, argument, "an argument");
@@ -129,6 +130,7 @@ Transport resultTransport(const ModuleContext& context, const Passed& result) {
   if (result.byValue != nullptr || result.passing == Passing::ResultAddress)
     fail(result.location, "a result cannot be 'byval' or 'sret'");
   if (type->isVoid()) return {};
+  if (type->isHalf()) return single(Mode::Words, {Type::F32});
   if (type->isScalar() && !isLongFloat(type) && !type->isLong()) return direct(context, result);
   if (type->partCount > 2 * Transport::mostWords) refuse(context, result, "a result");
   std::vector<const IrType*> leaves;

@@ -11,12 +11,10 @@ struct Transport {
   enum class Mode : uint8_t {
     Direct,  // its one part, extended to the parameter's type. For byval that is an address
     Memory,  // as an aggregate with the same bytes
-    Words,   // as one scalar for each register that it takes
+    Words,   // as one operand for each part, with the same bits
   };
-  // The lanes of a vector make one word; any other part is one by itself.
   struct Word {
     Parameter parameter;
-    uint8_t partCount = 1;
   };
   static constexpr size_t mostWords = LlvmFacts::mostRegistersOfValue;
 

@@ -1,4 +1,4 @@
-// Each atomic instruction is one portable instruction with the same ordering.
+// Each atomic instruction is one portable instruction with the same ordering, or a loop around one.
 
 #include "isa/portable/atomics.h"
 
@@ -9,9 +9,10 @@ namespace usm::llvm {
 
 using namespace portable;
 
-void FunctionTranslator::checkAtomic(const IrType* type, const MemoryAccess& access) const {
+void FunctionTranslator::checkAtomic(const IrType* type, const MemoryAccess& access, bool mayBeVector) const {
   const bool isPair = type == types_.integer(128) && !context_.machine.target().compareAndSwap128.empty();
-  if (!type->isScalar() || (type->isWide() && !isPair) || type->bits != 8 * type->size)
+  if (!(type->isScalar() || (mayBeVector && type->isVector())) || (type->isWide() && !isPair) ||
+      type->bits != 8 * type->size)
     fail(out_.location, "an atomic '{}' of the type {} is not supported", name_, type->spelling());
   if (access.alignment < type->size)
     fail(out_.location, "an atomic '{}' that is not aligned to its size is not supported", name_);
@@ -52,6 +53,30 @@ Value FunctionTranslator::compareExchange(const Operand& address, const Value& e
                       [&](size_t i) { return pair[i]; });
 }
 
+// For the floats that no portable atomic takes: those of 16 bits, and vectors.
+Value FunctionTranslator::updateInLoop(AtomicOperation operation, const Operand& address,
+                                       const Value& operand, const MemoryAccess& access) {
+  using enum AtomicOperation;
+  const Type bits = integerType(operand.bits());
+  const Operand seen = out_.temporary(bits);
+  addAtomic(AtomicLoad, {seen}, {address},
+            {.ordering = Ordering::Relaxed, .isSingleThread = access.isSingleThread});
+  const BlockId loop = function_.addBlock();
+  const BlockId end = function_.addBlock();
+  out_.jump(loop);
+  locals().continueIn(loop);
+  const Operand expected = out_.unary(core::Copy, seen);
+  const Value old{operand.type, out_.reinterpret(expected, operand.operand.type)};
+  const Value updated =
+      operation == FAdd || operation == FSub
+          ? floats_.binary(operation == FAdd ? FloatOperation::Add : FloatOperation::Sub, old, operand)
+          : floats_.extreme(operation == FMin ? portable::Min : portable::Max, old, operand);
+  addAtomic(CompareAndSwap, {seen}, {address, expected, out_.reinterpret(updated.operand, bits)}, access);
+  branch(out_.binary(Eq, seen, expected), end, loop);
+  locals().continueIn(end);
+  return old;
+}
+
 Value FunctionTranslator::atomicUpdate(AtomicOperation operation, const Operand& address,
                                        const Value& operand, const MemoryAccess& access) {
   // By AtomicOperation.
@@ -60,9 +85,10 @@ Value FunctionTranslator::atomicUpdate(AtomicOperation operation, const Operand&
                                        AtomicUMin, AtomicAdd, AtomicSub, AtomicMax, AtomicMin};
   const Opcode opcode = opcodes[static_cast<size_t>(operation)];
   const IrType* type = operand.type;
-  checkAtomic(type, access);
+  checkAtomic(type, access, operation >= AtomicOperation::FAdd);
   if (operation >= AtomicOperation::FAdd) {
-    require(type->isFloat(), "a float", type);
+    require(type->lane()->isFloat(), "a float", type);
+    if (!isFloat(type->portable())) return updateInLoop(operation, address, operand, access);
   } else if (operation != AtomicOperation::Exchange) {
     require(type->isInteger(), "an integer", type);
   }

@@ -48,8 +48,9 @@ Value FunctionTranslator::callAt(const Operand& address, const Global* global, c
   return {result.type, out_.compute(Extent, Type::I64, {result.operand, size})};
 }
 
-Value FunctionTranslator::call(const Intrinsic& intrinsic, const IrType* result,
-                               std::span<const Argument> arguments) {
+Value FunctionTranslator::callIntrinsic(const Global& callee, const IrCall& call) {
+  const Intrinsic& intrinsic = *callee.intrinsic;
+  const std::span<const Argument> arguments = call.arguments;
   if (isIgnored(context_, intrinsic)) return nothing();
   if (const Opcode marker = markerOf(intrinsic); marker != End) {
     const Value address = arguments.empty() ? nothing() : arguments.back().value;
@@ -57,7 +58,9 @@ Value FunctionTranslator::call(const Intrinsic& intrinsic, const IrType* result,
     markLifetime(marker, address.operand);
     return nothing();
   }
-  const Value value = emitIntrinsic(out_, intrinsic, result, arguments);
+  const IrType* result = call.result.type;
+  if (!result->isVoid()) checkValueType(result);
+  const Value value = emitIntrinsic({out_, intrinsic, callee.name, result, arguments, call.mayReassociate});
   const InstructionId last = function_[out_.block].last;
   if (last && function_[last].opcode == Trap) locals().continueIn(function_.addBlock());
   return value;
@@ -70,8 +73,14 @@ Value FunctionTranslator::relativeTable(const Global* table, Location location) 
 }
 
 Value FunctionTranslator::variadicArgument(const Operand& list, const IrType* type) {
-  if (!type->isScalar() || (type->bits != 64 && type != types_.integer(32)))
+  // It has the lowest bits of the place that a double would take.
+  if (type->isHalf()) {
+    const Operand place = out_.compute(VaArg, Type::F64, {list});
+    return {type, out_.extractBits({&place, 1}, 0, type->portable())};
+  }
+  if (type->isScalar() ? type->bits != 64 && type != types_.integer(32) : !isVector(type->portable()))
     fail(out_.location, "'va_arg' of the type {} is not supported", type->spelling());
+  out_.noteType(type->portable());
   return {type, out_.compute(VaArg, type->portable(), {list})};
 }
 

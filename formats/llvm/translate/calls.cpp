@@ -14,35 +14,30 @@ Operand inRole(const Operand& operand, const Parameter& parameter) {
 void send(const Emitter& out, const Value& value, Passing passing, const Transport& transport,
           bool isArgument) {
   size_t next = 0;
-  for (const auto& [parameter, partCount] : transport.words()) {
+  for (const auto& [parameter] : transport.words()) {
     Operand operand;
     if (transport.mode == Transport::Mode::Memory) {
       operand = out.spill(value);
     } else if (transport.mode == Transport::Mode::Words) {
-      operand = out.extractBits(out.partsOf(value).subspan(next, partCount), 0, parameter.type);
+      // In a wider register, a half is boxed in a NaN.
+      const std::array pieces{out.part(value, next), word(-1)};
+      const bool isBoxed = isFloat(parameter.type) && pieces[0].type == Type::I16;
+      operand = out.extractBits({pieces.data(), isBoxed ? 2U : 1U}, 0, parameter.type);
     } else {
       operand =
           out.resize(out.part(value, 0), registerTypeOf(parameter.type), passing == Passing::SignExtend);
     }
     out.operands.push_back(isArgument ? inRole(operand, parameter) : operand);
-    next += partCount;
+    next++;
   }
 }
 
 Value receive(const Emitter& out, const IrType* type, const Transport& transport,
               std::span<const Operand> registers) {
   if (transport.mode == Transport::Mode::Memory) return out.load(type, registers[0]);
-  if (type->isScalar() && type->portable() == registers[0].type) return {type, registers[0]};
-  size_t current = 0;
-  unsigned lane = 0;
-  return out.valueOf(type, [&](size_t i) {
-    if (lane == transport.storage[current].partCount) {
-      current++;
-      lane = 0;
-    }
-    const Type part = type->parts()[i].type;
-    return out.extractBits(registers.subspan(current, 1), bitsOf(part) * lane++, part);
-  });
+  if (type->isSingle() && type->portable() == registers[0].type) return {type, registers[0]};
+  return out.valueOf(
+      type, [&](size_t i) { return out.extractBits(registers.subspan(i, 1), 0, type->parts()[i].type); });
 }
 
 }  // namespace

@@ -2,16 +2,56 @@
 
 #include <algorithm>
 
+#include "formats/llvm/translate/lanes.h"
 #include "isa/portable/evaluate.h"
 
 namespace usm::llvm {
 
 using namespace portable;
 
+namespace {
+
+bool isNumber(const Constant& constant) { return constant.low.isImmediate() || constant.low.isUndefined(); }
+
+// All the bits of some numbers, lowest first.
+std::vector<uint64_t> packed(const Pieces& pieces) {
+  std::vector<uint64_t> words;
+  unsigned used = 64;  // of the last word
+  const auto append = [&](uint64_t value, unsigned bits) {
+    value = zeroExtend(static_cast<int64_t>(value), bits);
+    if (used < 64) words.back() |= value << used;
+    if (used + bits > 64) words.push_back(value >> (64 - used));
+    used = (used + bits - 1) % 64 + 1;
+  };
+  for (const auto& [type, low, high] : pieces) {
+    append(static_cast<uint64_t>(low.value), std::min(type->bits, 64U));
+    if (type->isWide()) append(high, type->bits - 64);
+  }
+  return words;
+}
+
+// 64 bits from `start` on.
+uint64_t bitsAt(std::span<const uint64_t> words, size_t start) {
+  const auto at = [&](size_t i) { return Bits128{i < words.size() ? words[i] : 0}; };
+  return static_cast<uint64_t>((at(start / 64 + 1) << 64 | at(start / 64)) >> start % 64);
+}
+
+}  // namespace
+
 Constant Constant::of(const IrType* type, Bits128 bits) {
   if (!type->isWide()) return {type, Operand::constant(type->portable(), static_cast<int64_t>(bits))};
   return {type, word(static_cast<int64_t>(bits)),
           zeroExtend(static_cast<int64_t>(bits >> 64), type->bits - 64)};
+}
+
+std::vector<int> indicesOf(const Pieces& mask, const IrType* type, Location location) {
+  std::vector<int> indices;
+  for (const Constant& index : mask) {
+    if (!isNumber(index) || static_cast<uint64_t>(index.low.value) >= 2 * type->count)
+      fail(location, "a mask must hold constants below {}", 2 * type->count);
+    indices.push_back(index.low.isUndefined() ? anyLane : static_cast<int>(index.low.value));
+  }
+  return indices;
 }
 
 const Emitter& ConstantBuilder::requireFunction(Location location) const {
@@ -50,6 +90,40 @@ Constant ConstantBuilder::cast(const Constant& from, const IrType* type, Locatio
       from.low.type == lowType ? from.low : requireFunction(location).extractBits({&from.low, 1}, 0, lowType);
   return {type,
           out_ != nullptr && lowType == Type::I64 && from.type != type ? out_->withoutObject(low) : low};
+}
+
+Pieces ConstantBuilder::zeros(const IrType* type) const {
+  const IrType* lane = type->lane();
+  if (!lane->isLong()) return Pieces(type->laneCount(), Constant::of(lane, 0));
+  Pieces pieces;
+  for (unsigned i = 0; i < type->laneCount(); i++) {
+    for (unsigned start = 0; start < lane->bits; start += 64)
+      pieces.push_back(Constant::of(context_.types.integer(std::min(lane->bits - start, 64U)), 0));
+  }
+  return pieces;
+}
+
+Pieces ConstantBuilder::bitcast(const Pieces& from, const IrType* type, Location location) const {
+  Pieces pieces = zeros(type);
+  if (std::ranges::all_of(from, isNumber)) {
+    const std::vector<uint64_t> words = packed(from);
+    size_t start = 0;
+    for (Constant& piece : pieces) {
+      piece = Constant::of(piece.type, Bits128{bitsAt(words, start + 64)} << 64 | bitsAt(words, start));
+      start += piece.type->bits;
+    }
+  } else if (pieces.size() == from.size() && pieces[0].type->bits == from[0].type->bits) {
+    for (size_t i = 0; i < pieces.size(); i++) pieces[i] = cast(from[i], pieces[i].type, location);
+  } else {
+    const Emitter& out = requireFunction(location);
+    if (type->lane()->isWide())
+      fail(location, "a constant 'bitcast' of an address to {} is not supported", type->spelling());
+    std::vector<Operand> sources;
+    for (const Constant& piece : from) sources.push_back(valueOf(piece).operand);
+    for (unsigned i = 0; i < pieces.size(); i++)
+      pieces[i].low = out.extractBits(sources, i * type->lane()->bits, type->lane()->portable());
+  }
+  return pieces;
 }
 
 Operand ConstantBuilder::fold(Opcode opcode, const Operand& left, const Operand& right,
@@ -110,19 +184,35 @@ void ConstantBuilder::put(const Constant& constant, uint64_t offset) const {
   if (type->isWide()) appendWord(high, type->bits - 64);
 }
 
-// Data is filled up with zeros when its next piece comes.
-void ConstantBuilder::putZeros(const IrType* type) const {
-  if (data_ != nullptr) return;
-  for (const IrType::Part& part : type->parts()) {
-    out_->noteType(part.type);
-    out_->parts.push_back(Operand::immediate(part.type, 0));
+Operand ConstantBuilder::vectorOf(const IrType* type, const Pieces& lanes) const {
+  std::vector<Operand> operands;
+  for (const Constant& lane : lanes) operands.push_back(valueOf(lane).operand);
+  return fromLanes(*out_, type, operands).operand;
+}
+
+void ConstantBuilder::put(const IrType* type, const Pieces& pieces, uint64_t offset) const {
+  const bool areNumbers = std::ranges::all_of(pieces, isNumber);
+  if (data_ == nullptr) {
+    const bool isOneInteger = areNumbers && !isVector(type->portable());
+    out_->parts.push_back(isOneInteger ? out_->constant(type->portable(), packed(pieces))
+                                       : vectorOf(type, pieces));
+  } else if (areNumbers) {
+    data_->appendZeros(offset - data_->size);
+    unsigned rest = type->bits;
+    for (const uint64_t each : packed(pieces)) appendWord(each, std::exchange(rest, rest - 64));
+  } else {
+    for (size_t i = 0; i < pieces.size(); i++) put(pieces[i], offset + i * type->lane()->size);
   }
 }
 
-void ConstantBuilder::putInteger(const IrType* type, std::span<const uint64_t> words, uint64_t offset) const {
-  if (data_ == nullptr) return out_->parts.push_back(out_->constant(type->portable(), words));
-  data_->appendZeros(offset - data_->size);
-  for (unsigned i = 0; i < words.size(); i++) appendWord(words[i], type->bits - 64 * i);
+// Data is filled up with zeros when its next piece comes.
+void ConstantBuilder::putZeros(const IrType* type, bool isUndefined) const {
+  if (data_ != nullptr) return;
+  for (const IrType::Part& part : type->parts()) {
+    out_->noteType(part.type);
+    out_->parts.push_back(isUndefined && isVector(part.type) ? Operand::undefined(part.type)
+                                                             : out_->number(part.type, 0));
+  }
 }
 
 void ConstantBuilder::putBytes(std::string_view bytes, uint64_t offset) const {

@@ -10,9 +10,17 @@ struct Constant {
   static Constant of(const IrType* type, Bits128 bits);
 
   const IrType* type = nullptr;
-  Operand low;  // its first 64 bits: a number, an address, or in a function a register
+  // Its first 64 bits: a number, an address, or in a function a register. A lane may also be undefined.
+  Operand low;
   uint64_t high = 0;
 };
+
+// Any scalar or vector constant, as scalars laid end to end: one for each lane, or for each word of a lane of
+// more than 128 bits.
+using Pieces = std::vector<Constant>;
+
+// Checks the mask of a shufflevector on two vectors of the type. An undefined index is portable::anyLane.
+std::vector<int> indicesOf(const Pieces& mask, const IrType* type, Location location);
 
 // A getelementptr, while its indices are taken.
 struct ElementAddress {
@@ -20,9 +28,11 @@ struct ElementAddress {
   Operand address;
   uint64_t offset = 0;  // yet to be added
   bool isAtFirstIndex = true;
+  Operand lanes;  // a vector that is yet to be added too, if the base or an index is one
 };
 
-// Evaluates constants, for a global's initialiser or inside a function. undef and poison are zero.
+// Evaluates constants, for a global's initialiser or inside a function. undef and poison are zero,
+// except in a portable vector, where they spare the work of filling a lane.
 class ConstantBuilder {
  public:
   static constexpr unsigned depthLimit = 256;  // of the nesting of expressions, which a reader checks
@@ -40,8 +50,11 @@ class ConstantBuilder {
   Constant cast(const Constant& from, const IrType* type, Location location) const;
   Constant binary(IntegerOperation operation, const Constant& left, const Constant& right,
                   Location location) const;
+  Pieces bitcast(const Pieces& from, const IrType* type, Location location) const;
   // It leaves no offset to add.
   void addIndex(ElementAddress& element, const Constant& index, Location location) const;
+
+  Pieces zeros(const IrType* type) const;
 
   // In a function.
   Value valueOf(const Constant& constant) const;
@@ -51,18 +64,15 @@ class ConstantBuilder {
   Value finishValue(const IrType* type) const { return out_->valueAt(type, firstPart_); }
   void startData(Data& data) { data_ = &data; }
   void finishData(const IrType* type) const { data_->appendZeros(type->size - data_->size); }
-  // Comes before the members of an aggregate or a vector.
-  void enter(const IrType* type, Location location) const {
-    if (data_ != nullptr) checkStorable(type, location);
-  }
   void put(const Constant& constant, uint64_t offset) const;
-  void putZeros(const IrType* type) const;
-  void putInteger(const IrType* type, std::span<const uint64_t> words, uint64_t offset) const;
+  void put(const IrType* type, const Pieces& pieces, uint64_t offset) const;
+  void putZeros(const IrType* type, bool isUndefined) const;
   void putBytes(std::string_view bytes, uint64_t offset) const;
 
  private:
   Operand fold(Opcode opcode, const Operand& left, const Operand& right, Location location) const;
   const Emitter& requireFunction(Location location) const;
+  Operand vectorOf(const IrType* type, const Pieces& lanes) const;
   void appendWord(uint64_t value, unsigned bits) const;
 
   const ModuleContext& context_;

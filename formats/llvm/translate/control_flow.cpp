@@ -59,12 +59,30 @@ void FunctionTranslator::beginPhi(LocalId result, const IrType* type) {
 }
 
 void FunctionTranslator::addPhiInput(LocalId input, BlockId predecessor, Location location) {
-  addPhiInput(locals().useOnEdge(input, phi_.type, predecessor, location), predecessor);
+  addInput(locals().useOnEdge(input, phi_.type, predecessor, location), predecessor);
+}
+
+void FunctionTranslator::addPhiInput(const Value& constant, BlockId predecessor) {
+  if (constant.operand.isRegister() && isVector(constant.operand.type)) {
+    const InstructionId made = function_[function_[function_.entry()].last].previous;
+    if (std::ranges::none_of(function_.uses(made), &Operand::isRegister))
+      tables_.edgeConstants.emplace_back(made, predecessor);
+  }
+  addInput(constant, predecessor);
 }
 
 // LLVM lists a predecessor once for each of its edges.
-void FunctionTranslator::addPhiInput(const Value& constant, BlockId predecessor) {
-  if (locals().isNewInput(predecessor, phiCount_)) tables_.phiInputs.emplace_back(predecessor, constant);
+void FunctionTranslator::addInput(const Value& value, BlockId predecessor) {
+  if (locals().isNewInput(predecessor, phiCount_)) tables_.phiInputs.emplace_back(predecessor, value);
+}
+
+// From the entry block, each would take a register or a spill slot all the way.
+void FunctionTranslator::moveConstantsToEdges() {
+  for (const auto& [id, predecessor] : tables_.edgeConstants) {
+    const BlockId block = locals().lastPieceOf(predecessor);
+    function_.remove(function_.entry(), id);
+    function_.insertBefore(block, function_[block].last, id);
+  }
 }
 
 void FunctionTranslator::finishPhi() {

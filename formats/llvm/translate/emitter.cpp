@@ -35,6 +35,7 @@ Operand Emitter::constant(Type type, std::span<const uint64_t> words) const {
 }
 
 Operand Emitter::constant(Type type, Bits128 bits) const {
+  if (isVector(type)) return number(type, static_cast<int64_t>(bits));
   return constant(type, std::array{static_cast<uint64_t>(bits), static_cast<uint64_t>(bits >> 64)});
 }
 
@@ -56,6 +57,17 @@ std::optional<std::vector<int64_t>> Emitter::wordsOfConstant(const Operand& oper
     id = (*function)[id].previous;
   }
   return std::nullopt;
+}
+
+Operand Emitter::laneIfUniform(const Operand& operand) const {
+  // The constants of one instruction are made one after the other.
+  constexpr size_t mostOperands = 4;
+  if (!isVector(operand.type)) return operand;
+  InstructionId id = (*function)[block].last;
+  for (size_t i = 0; id && i < mostOperands; i++, id = (*function)[id].previous) {
+    if ((*function)[id].opcode == Splat && function->defs(id)[0] == operand) return function->uses(id)[0];
+  }
+  return operand;
 }
 
 Operand Emitter::join(Type type, const std::vector<Operand>& words) const {
@@ -91,7 +103,7 @@ Operand Emitter::extractBits(std::span<const Operand> sources, unsigned start, T
 
 Operand Emitter::loadPart(Type type, const Operand& address, MemoryAccess access) const {
   const unsigned size = storedBytesOf(type);
-  if (std::has_single_bit(size)) {
+  if (std::has_single_bit(size) || isVector(type)) {
     const Operand result = temporary(type);
     function->setRecord(add(Load, {result}, {address}), access);
     return result;
@@ -112,7 +124,8 @@ Operand Emitter::loadPart(Type type, const Operand& address, MemoryAccess access
 
 void Emitter::storePart(const Operand& address, const Operand& operand, MemoryAccess access) const {
   const unsigned size = storedBytesOf(operand.type);
-  if (std::has_single_bit(size)) return function->setRecord(add(Store, {}, {address, operand}), access);
+  if (std::has_single_bit(size) || isVector(operand.type))
+    return function->setRecord(add(Store, {}, {address, operand}), access);
   if (isWide(operand.type)) {
     const std::vector<Operand> words = split(operand);
     for (size_t i = 0; i < words.size(); i++)
@@ -127,23 +140,13 @@ void Emitter::storePart(const Operand& address, const Operand& operand, MemoryAc
 }
 
 Value Emitter::load(const IrType* type, const Operand& address, MemoryAccess access) const {
-  checkStorable(type, location);
   const auto layout = type->parts();
-  if (type->isVector() && access.isVolatile) {
-    const Operand whole = loadPart(integerType(type->bits), address, access);
-    return valueOf(type, [&](size_t i) {
-      return extractBits({&whole, 1}, static_cast<unsigned>(8 * layout[i].offset), layout[i].type);
-    });
-  }
   return valueOf(type, [&](size_t i) {
     return loadPart(layout[i].type, offset(address, layout[i].offset), displaced(access, layout[i].offset));
   });
 }
 
 void Emitter::store(const Operand& address, const Value& value, MemoryAccess access) const {
-  checkStorable(value.type, location);
-  if (value.type->isVector() && access.isVolatile)
-    return storePart(address, extractBits(partsOf(value), 0, integerType(value.bits())), access);
   size_t i = 0;
   for (const IrType::Part& each : value.type->parts())
     storePart(offset(address, each.offset), part(value, i++), displaced(access, each.offset));

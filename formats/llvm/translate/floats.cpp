@@ -1,6 +1,8 @@
 #include "formats/llvm/translate/floats.h"
 
 #include "formats/llvm/translate/calls.h"
+#include "formats/llvm/translate/halves.h"
+#include "formats/llvm/translate/lanes.h"
 
 namespace usm::llvm {
 namespace {
@@ -14,7 +16,28 @@ constexpr unsigned anyOrder = FloatPredicate::Equal | FloatPredicate::Greater | 
 constexpr Type widestOfLibgcc = integerType(128);
 constexpr int64_t leadingBits = 126;
 
-Bits128 signBit(const Value& number) { return Bits128{1} << (number.bits() - 1); }
+Bits128 signBit(const Value& number) { return Bits128{1} << (number.type->lane()->bits - 1); }
+
+bool isPortable(const Value& number) { return hasFloatLanes(number.operand.type); }
+bool isOfHalves(const IrType* type) { return type->lane()->isHalf(); }
+
+// The bits after the binary point.
+unsigned fractionBitsOf(const IrType* type) {
+  switch (type->bits) {
+    case 16: return type->isBfloat ? 7 : 10;
+    case 32: return 23;
+    case 64: return 52;
+    case 80: return 63;
+    default: return 112;
+  }
+}
+
+// Of a type with more than 64 bits.
+Bits128 bitsOfPowerOfTwo(const IrType* type, unsigned exponent) {
+  constexpr unsigned bias = 16383;
+  const Bits128 biased = bias + exponent;
+  return type->bits == 80 ? (biased << 1 | 1) << fractionBitsOf(type) : biased << fractionBitsOf(type);
+}
 
 void requireX87(const Emitter& out) {
   if (out.context.facts.longDouble != Type::F80)
@@ -25,6 +48,7 @@ void requireX87(const Emitter& out) {
 
 std::string_view libgccRoutine(const runtime::Family& family, const IrType* type) {
   switch (type->bits) {
+    case 16:
     case 32: return family[Precision::Single];
     case 64: return family[Precision::Double];
     case 80: return family[Precision::Extended];
@@ -62,19 +86,48 @@ Value Floats::binary(FloatOperation operation, const Value& left, const Value& r
                                   {Mul, F80Mul, runtime::multiplyQuads},
                                   {Div, F80Div, runtime::divideQuads}};
   const IrType* type = left.type;
-  if (operation == FloatOperation::Rem)
-    return callRoutine(out, mathRoutine(out.context, runtime::fmod, type), type, std::array{left, right});
+  if (isOfHalves(type)) {
+    const Value first = widenHalf(out, left);
+    return narrowToHalf(out, binary(operation, first, widenHalf(out, right)), type);
+  }
+  if (operation == FloatOperation::Rem) {
+    const std::string_view routine = mathRoutine(out.context, runtime::fmod, type->lane());
+    return byLanes(out, type, std::array{left, right},
+                   [&](auto lanes) { return callRoutine(out, routine, type->lane(), lanes).operand; });
+  }
   const Ways& way = ways[static_cast<size_t>(operation)];
-  if (!type->isWide()) return {type, out.binary(way.opcode, left.operand, right.operand)};
+  if (isPortable(left)) return {type, out.binary(way.opcode, left.operand, right.operand)};
   if (type->bits == 128) return callRoutine(out, way.onQuads, type, std::array{left, right});
   const Operand first = spill80(left);
   return compute80(way.onX87, first, spill80(right));
 }
 
+Value Floats::extreme(Opcode opcode, const Value& left, const Value& right) const {
+  using P = FloatPredicate;
+  if (isPortable(left)) return {left.type, out.binary(opcode, left.operand, right.operand)};
+  if (isOfHalves(left.type)) {
+    const Value first = widenHalf(out, left);
+    return narrowToHalf(out, extreme(opcode, first, widenHalf(out, right)), left.type);
+  }
+  const bool isLeast = opcode == Min || opcode == Minimum;
+  const Operand leftWins = compare({isLeast ? P::Less : P::Greater}, left, right);
+  Operand chosen = out.select(leftWins, left.operand, right.operand);
+  if (opcode == Min || opcode == Max)
+    return {left.type, out.select(compare({P::Unordered}, right, right), left.operand, chosen)};
+  // Equal numbers differ at most in the sign of a zero.
+  const Operand merged = out.binary(isLeast ? Or : And, left.operand, right.operand);
+  chosen = out.select(compare({P::Equal}, left, right), merged, chosen);
+  return {left.type, out.select(compare({P::Unordered}, left, left), left.operand, chosen)};
+}
+
 Operand Floats::compare(FloatPredicate predicate, const Value& left, const Value& right) const {
   using P = FloatPredicate;
   const unsigned outcomes = predicate.outcomes;
-  if (left.bits() == 80) {
+  if (isOfHalves(left.type)) {
+    const Value first = widenHalf(out, left);
+    return compare(predicate, first, widenHalf(out, right));
+  }
+  if (left.type == &out.types.float80) {
     const Operand order = out.compute(F80Compare, Type::I32, {spill80(left), spill80(right)});
     // Its codes run: greater, less, equal, unordered.
     const unsigned holds =
@@ -83,12 +136,13 @@ Operand Floats::compare(FloatPredicate predicate, const Value& left, const Value
   }
   if ((outcomes & P::Unordered) == 0) return compareOrdered(outcomes, left, right);
   const unsigned opposite = ~outcomes & anyOrder;
-  if (opposite == P::Equal && !left.type->isWide()) return out.binary(Ne, left.operand, right.operand);
+  if (isPortable(left) && (opposite == P::Equal || opposite == anyOrder))
+    return out.binary(opposite == P::Equal ? Ne : Unordered, left.operand, right.operand);
   return out.negation(compareOrdered(opposite, left, right));
 }
 
 Operand Floats::compareOrdered(unsigned outcomes, const Value& left, const Value& right) const {
-  if (outcomes == 0) return Operand::constant(Type::I1, 0);
+  if (outcomes == 0) return out.number(withLanesOf(left.operand.type, Type::I1), 0);
   if (outcomes == (FloatPredicate::Less | FloatPredicate::Greater)) {
     const Operand isLess = compareOrdered(FloatPredicate::Less, left, right);
     return out.binary(Or, isLess, compareOrdered(FloatPredicate::Greater, left, right));
@@ -103,66 +157,66 @@ Operand Floats::compareOrdered(unsigned outcomes, const Value& left, const Value
                                                             runtime::quadLessOrEqual,
                                                             "",
                                                             runtime::quadsUnordered};
-  if (!left.type->isWide()) return out.binary(opcodes[outcomes], left.operand, right.operand);
+  if (isPortable(left)) return out.binary(opcodes[outcomes], left.operand, right.operand);
   const Value order = callRoutine(out, routines[outcomes], out.types.integer(32), std::array{left, right});
   return out.binary(outcomes == anyOrder ? Opcode{Eq} : opcodes[outcomes], order.operand, 0);
 }
 
 Operand Floats::negate(const Value& number) const {
   const Type type = number.operand.type;
-  if (!number.type->isWide()) return out.compute(Neg, type, {number.operand});
+  if (isPortable(number)) return out.compute(Neg, type, {number.operand});
   return out.binary(Xor, number.operand, out.constant(type, signBit(number)));
 }
 
 Operand Floats::magnitude(const Value& number) const {
   const Type type = number.operand.type;
-  if (!number.type->isWide()) return out.compute(FAbs, type, {number.operand});
+  if (isPortable(number)) return out.compute(FAbs, type, {number.operand});
   return out.binary(And, number.operand, out.constant(type, signBit(number) - 1));
 }
 
 Operand Floats::copySign(const Value& number, const Value& sign) const {
-  const Type bits = integerType(number.bits());
-  const auto masked = [&](const Value& value, Bits128 mask) {
-    const Operand integer = out.reinterpret(value.operand, bits);
-    return out.binary(And, integer, out.constant(bits, mask));
-  };
-  Operand joined = masked(number, signBit(number) - 1);
-  if (sign.operand != Operand::immediate(sign.operand.type, 0))
-    joined = out.binary(Or, joined, masked(sign, signBit(number)));
-  return out.reinterpret(joined, number.operand.type);
+  if (isPortable(number)) return out.binary(CopySign, number.operand, sign.operand);
+  const Operand size = magnitude(number);
+  return out.binary(Or, size, out.binary(And, sign.operand, out.constant(size.type, signBit(number))));
 }
 
 // Without their signs, zero, subnormals, normals, infinity and the NaNs are in that order as integers.
 Operand Floats::isInClass(const Value& number, const Operand& classes) const {
   constexpr int64_t negativeZeroClass = 5;
-  const unsigned width = number.bits();
-  const unsigned fractionBits = width == 32 ? 23 : width == 64 ? 52 : width == 80 ? 63 : 112;
+  const unsigned width = number.type->lane()->bits;
+  const unsigned fractionBits = fractionBitsOf(number.type->lane());
+  const Type rankType = withLanesOf(number.operand.type, Type::I32);
   const Bits128 leastNormal = Bits128{1} << (width == 80 ? 64 : fractionBits);
   const Bits128 infinity = signBit(number) - (Bits128{1} << fractionBits);
-  const Operand bits = out.reinterpret(number.operand, integerType(width));
+  const Operand bits = out.reinterpret(number.operand, withIntegerLanes(number.operand.type));
   const Operand size = out.binary(And, bits, out.constant(bits.type, signBit(number) - 1));
   const auto reaches = [&](Bits128 bound) {
-    return out.resize(out.binary(UGe, size, out.constant(bits.type, bound)), Type::I32);
+    return out.resize(out.binary(UGe, size, out.constant(bits.type, bound)), rankType);
   };
   Operand rank = reaches(1);
   for (const Bits128 bound : {leastNormal, infinity}) rank = out.binary(Add, rank, reaches(bound));
-  const Operand ifNegative = out.binary(Sub, Operand::constant(Type::I32, negativeZeroClass), rank);
+  const Operand ifNegative = out.binary(Sub, out.number(rankType, negativeZeroClass), rank);
   const Operand ifPositive = out.binary(Add, rank, negativeZeroClass + 1);
   const Operand ifNumber = out.select(out.binary(Lt, bits, 0), ifNegative, ifPositive);
   const Operand isQuiet = reaches(infinity | Bits128{1} << (fractionBits - 1));
   const Operand found =
       out.select(out.binary(UGt, size, out.constant(bits.type, infinity)), isQuiet, ifNumber);
-  return out.resize(out.binary(Shr, classes, found), Type::I1);
+  return out.resize(out.binary(Shr, out.splat(rankType, classes), found), withLanesOf(rankType, Type::I1));
 }
 
 Value Floats::convert(const Value& number, const IrType* type) const {
+  if (number.type == type) return number;
+  if (isOfHalves(number.type)) return convert(widenHalf(out, number), type);
+  if (isOfHalves(type)) return narrowToHalf(out, number, type);
+  if (isPortable(number) && hasFloatLanes(type->portable()))
+    return {type,
+            out.compute(type->bits > number.bits() ? FExt : FTrunc, type->portable(), {number.operand})};
   if (type->bits == 128)
     return callRoutine(out, libgccRoutine(runtime::extendToQuad, number.type), type, {&number, 1});
   if (number.bits() == 128)
     return callRoutine(out, libgccRoutine(runtime::truncateQuad, type), type, {&number, 1});
   if (type->bits == 80) return compute80(F80From, number.operand);
-  if (number.bits() == 80) return {type, out.compute(F80To, type->portable(), {spill80(number)})};
-  return {type, out.compute(type->bits > number.bits() ? FExt : FTrunc, type->portable(), {number.operand})};
+  return {type, out.compute(F80To, type->portable(), {spill80(number)})};
 }
 
 // The input has not asked for this routine, so a local function of that name may be anything.
@@ -208,7 +262,9 @@ Operand Floats::toLongInteger(const Value& number, Type type) const {
 }
 
 Value Floats::fromInteger(const Operand& integer, const IrType* type, bool isSigned) const {
-  if (!type->isWide()) return {type, out.compute(isSigned ? SToF : UToF, type->portable(), {integer})};
+  if (isOfHalves(type)) return halfFromInteger(out, integer, type, isSigned);
+  if (hasFloatLanes(type->portable()))
+    return {type, out.compute(isSigned ? SToF : UToF, type->portable(), {integer})};
   const unsigned bits = bitsOf(integer.type);
   if (bits > bitsOf(widestOfLibgcc)) return fromLongInteger(integer, type, isSigned);
   const IrType* wholeType = out.types.integer(bits > 64 ? 128 : 64);
@@ -220,13 +276,14 @@ Value Floats::fromInteger(const Operand& integer, const IrType* type, bool isSig
   }
   const Value asSigned = compute80(F80From, whole.operand);
   if (isSigned || bits < 64) return asSigned;
-  const Value twoToThe64{type, out.constant(type->portable(), Bits128{0x403F8} << 60)};
+  const Value twoToThe64{type, out.constant(type->portable(), bitsOfPowerOfTwo(type, 64))};
   const Value corrected = binary(FloatOperation::Add, asSigned, twoToThe64);
   return {type, out.select(out.binary(Lt, whole.operand, 0), corrected.operand, asSigned.operand)};
 }
 
 Operand Floats::toInteger(const Value& number, Type type, bool isSigned) const {
-  if (!number.type->isWide()) return out.compute(isSigned ? FToS : FToU, type, {number.operand});
+  if (isOfHalves(number.type)) return toInteger(widenHalf(out, number), type, isSigned);
+  if (isPortable(number)) return out.compute(isSigned ? FToS : FToU, type, {number.operand});
   const unsigned bits = bitsOf(type);
   if (bits > bitsOf(widestOfLibgcc)) return toLongInteger(number, type);
   if (number.bits() == 80 && (bits < 64 || (bits == 64 && isSigned)))
@@ -235,6 +292,28 @@ Operand Floats::toInteger(const Value& number, Type type, bool isSigned) const {
                                             : (isSigned ? runtime::toSigned64 : runtime::toUnsigned64);
   const IrType* whole = out.types.integer(bits > 64 ? 128 : 64);
   return out.resize(callRoutine(out, libgccRoutine(family, number.type), whole, {&number, 1}).operand, type);
+}
+
+Operand Floats::toIntegerSaturating(const Value& number, Type type, bool isSigned) const {
+  using P = FloatPredicate;
+  if (isOfHalves(number.type)) return toIntegerSaturating(widenHalf(out, number), type, isSigned);
+  if (isPortable(number)) return out.compute(isSigned ? FToSSat : FToUSat, type, {number.operand});
+  const Type bits = number.operand.type;
+  const Value zero{number.type, out.number(bits, 0)};
+  const Value bound{number.type,
+                    out.constant(bits, bitsOfPowerOfTwo(number.type, bitsOf(type) - (isSigned ? 1 : 0)))};
+  // A negative number has no unsigned value, and a NaN has none at all.
+  const Operand isValid = compare({isSigned ? anyOrder : P::Greater}, number, zero);
+  const Value valid{number.type, out.select(isValid, number.operand, zero.operand)};
+  const Operand fits = compare({P::Less}, {number.type, magnitude(valid)}, bound);
+  const Operand inRange =
+      toInteger({number.type, out.select(fits, valid.operand, zero.operand)}, type, isSigned);
+  Operand limit = out.number(type, -1);
+  if (isSigned) {
+    const Operand largest = bitsOf(type) == 1 ? out.number(type, 0) : out.binary(Shr, limit, 1);
+    limit = out.binary(Xor, largest, out.resize(out.signOf(number.operand), type, true));
+  }
+  return out.select(fits, inRange, limit);
 }
 
 }  // namespace usm::llvm

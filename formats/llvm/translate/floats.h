@@ -6,9 +6,12 @@
 
 namespace usm::llvm {
 
-// Arithmetic on all four float types. An x87 number goes through memory, and fp128 to libgcc's routines.
+// Arithmetic on all float types, and on vectors of them whose lanes are not odd. An x87 number goes through
+// memory, fp128 to libgcc's routines, and a float of 16 bits through float.
 struct Floats {
   Value binary(FloatOperation operation, const Value& left, const Value& right) const;
+  // The opcode is Min, Max, Minimum or Maximum.
+  Value extreme(Opcode opcode, const Value& left, const Value& right) const;
   Operand compare(FloatPredicate predicate, const Value& left, const Value& right) const;
   Operand negate(const Value& number) const;
   Operand magnitude(const Value& number) const;
@@ -19,6 +22,7 @@ struct Floats {
   Value convert(const Value& number, const IrType* type) const;
   Value fromInteger(const Operand& integer, const IrType* type, bool isSigned) const;
   Operand toInteger(const Value& number, Type type, bool isSigned) const;
+  Operand toIntegerSaturating(const Value& number, Type type, bool isSigned) const;
 
   const Emitter& out;
 
@@ -32,7 +36,8 @@ struct Floats {
   Operand toLongInteger(const Value& number, Type type) const;
 };
 
-// The member of a family of libgcc's routines, and of the C library's, that works on a float type.
+// The member of a family of libgcc's routines, and of the C library's, that works on a float type. For 16
+// bits, it is that for float.
 std::string_view libgccRoutine(const runtime::Family& family, const IrType* type);
 std::string_view mathRoutine(const ModuleContext& context, const runtime::Family& family, const IrType* type);
 

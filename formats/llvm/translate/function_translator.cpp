@@ -23,6 +23,7 @@ FunctionTranslator::FunctionTranslator(const ModuleContext& context, SymbolId sy
   out_.location = function.symbol().location;
   tables_.parts.clear();
   tables_.slots.clear();
+  tables_.edgeConstants.clear();
   tables_.locals.reset(out_, spelling);
 }
 
@@ -40,7 +41,7 @@ void FunctionTranslator::beginBlock(LocalId label, std::string_view name, Locati
 void FunctionTranslator::checkValueType(const IrType* type) const {
   require(type->isSized(), "a type with a size", type);
   if (type->partCount > IrType::partLimit)
-    fail(out_.location, "a value may consist of at most {} scalars", IrType::partLimit);
+    fail(out_.location, "a value may consist of at most {} scalars and vectors", IrType::partLimit);
 }
 
 void FunctionTranslator::failNeeding(std::string_view wanted, const IrType* found) const {
@@ -50,8 +51,11 @@ void FunctionTranslator::failNeeding(std::string_view wanted, const IrType* foun
 void FunctionTranslator::finish() {
   assert(function_.mayHaveWideIntegers ||
          std::ranges::none_of(function_.allOperands(), [](const Operand& it) { return isWide(it.type); }));
+  assert(function_.mayHaveVectors ||
+         std::ranges::none_of(function_.allOperands(), [](const Operand& it) { return isVector(it.type); }));
   if (hasStrayMarker_) removeLifetimeMarkers();
   locals().finish(workspace_);
+  moveConstantsToEdges();
 }
 
 }  // namespace usm::llvm

@@ -19,6 +19,7 @@ struct IrCall {
   uint32_t fixedCount = CallSite::allFixed;  // the arguments before the "..." of a variadic function
   const Attributes* attributes = nullptr;
   Location calleeLocation;
+  bool mayReassociate = false;
 };
 
 // A block of an indirectbr, with the number that its blockaddress has.
@@ -99,7 +100,7 @@ class FunctionTranslator {
   Value insertValue(const Value& whole, const Value& inserted, const IrType::Member& path);
   Value extractElement(const Value& vector, const Value& index);
   Value insertElement(const Value& vector, const Value& inserted, const Value& index);
-  Value shuffle(const Value& first, const Value& second, const Value& mask);
+  Value shuffle(const Value& first, const Value& second, const Pieces& mask);
 
   // memory.cpp. An address is the operand of a pointer.
   Value allocate(const IrType* type, const Value& count, uint32_t alignment);
@@ -113,8 +114,10 @@ class FunctionTranslator {
     if (!value.type->isSimple || access.isVolatile) return out_.store(address, value, access);
     out_.add(portable::Store, {}, {address, value.operand});
   }
+  void setBase(ElementAddress& element, const Value& vector) const;  // in place of one address
   void addIndex(ElementAddress& element, const Value& index, Location location);
   Value finishAddress(const ElementAddress& element) const {
+    if (!element.lanes.isNone()) return finishVectorAddress(element);
     return {&types_.pointer, out_.offset(element.address, element.offset)};
   }
 
@@ -146,7 +149,7 @@ class FunctionTranslator {
   void beginPhi(LocalId result, const IrType* type);
   void addPhiInput(LocalId input, BlockId predecessor, Location location);
   // The value comes from `make`. Whatever instructions it needs go into the entry block, which precedes
-  // every edge.
+  // every edge. A vector of numbers moves on to its own edge, once that is known.
   template <class Make>
   Value constantForPhi(Make make) {
     const BlockId own = std::exchange(out_.block, function_.entry());
@@ -168,7 +171,7 @@ class FunctionTranslator {
   }
   Value call(const Global& callee, const IrCall& call);
   Value call(const Operand& address, const IrCall& call) { return callAt(address, nullptr, call); }
-  Value call(const Intrinsic& intrinsic, const IrType* result, std::span<const Argument> arguments);
+  Value callIntrinsic(const Global& callee, const IrCall& call);
   // The global is null if the argument is something else.
   Value relativeTable(const Global* table, Location location) const;
   Value variadicArgument(const Operand& list, const IrType* type);
@@ -186,6 +189,8 @@ class FunctionTranslator {
     std::vector<std::pair<BlockId, Value>> phiInputs;
     std::vector<int64_t> cases;
     std::vector<RegisterId> slots;  // ascending
+    std::vector<std::pair<InstructionId, BlockId>>
+        edgeConstants;  // in the entry block, and their predecessors
   };
 
   [[noreturn, gnu::cold]] void failNeeding(std::string_view wanted, const IrType* found) const;
@@ -193,11 +198,19 @@ class FunctionTranslator {
   Value compareLanes(Opcode opcode, const Value& left, const Value& right);
   const IrType* flagsFor(const IrType* compared) const;
   Value convertOtherwise(Opcode opcode, const Value& value, const IrType* type);
-  Operand convertLane(Opcode opcode, const Value& value, const IrType* type) const;
+  void checkSameShape(const Value& value, const IrType* type) const;
+  Value resize(const Value& value, const IrType* type, bool isSigned) const;
   Operand asIndex(const Value& integer) const;
+  Operand asLaneIndex(const Value& vector, const Value& index) const;
+  void addVectorIndex(ElementAddress& element, const Value& index, Location location);
+  Value finishVectorAddress(const ElementAddress& element) const;
+  void addInput(const Value& value, BlockId predecessor);
+  void moveConstantsToEdges();
+  Value updateInLoop(AtomicOperation operation, const Operand& address, const Value& operand,
+                     const MemoryAccess& access);
   bool isBuffer(const IrType* type, uint64_t count) const;
   void removeLifetimeMarkers();
-  void checkAtomic(const IrType* type, const MemoryAccess& access) const;
+  void checkAtomic(const IrType* type, const MemoryAccess& access, bool mayBeVector = false) const;
   void addAtomic(Opcode opcode, OperandList defs, OperandList uses, const MemoryAccess& access) const;
   Value callAt(const Operand& address, const Global* global, const IrCall& call);
 

@@ -31,7 +31,7 @@ Global GlobalTranslator::declare(std::string_view name, Location location) {
   if (name.starts_with("llvm.")) {
     context_.asksObjectSizes |= name.starts_with("llvm.objectsize.");
     context_.asksIfConstant |= name.starts_with("llvm.is.constant.");
-    return {.name = name, .intrinsic = findIntrinsic(name)};
+    return {.name = name, .intrinsic = findIntrinsic(context_, name)};
   }
   if (name.starts_with('\1')) name.remove_prefix(1);  // which says that the name is not to be mangled
   if (name.empty() || name.find('\0') != std::string_view::npos)

@@ -56,8 +56,8 @@ void appendResult(const Emitter& out, const IrType* type, const Output& output) 
   if (input.type != type && !(input.type->isScalar() && type->isScalar() && input.bits() >= type->bits))
     failMismatch(out.location, type, input.type);
   for (size_t i = 0; i < type->partCount; i++) {
-    const Operand source = output.input != nullptr ? out.part(input, i) : word(0);
     const Type part = type->parts()[i].type;
+    const Operand source = output.input != nullptr ? out.part(input, i) : out.number(part, 0);
     out.parts.push_back(out.compute(portable::Hide, part, {out.extractBits({&source, 1}, 0, part)}));
   }
 }

@@ -11,15 +11,24 @@ struct Intrinsic {
   enum class Kind : uint8_t {
     // clang-format off
     Ignored, Lifetime, Identity, Expect, Zero, IsConstant, ObjectSize, Instruction, Prefetch, ClearCache,
-    Copy, Move, Fill, InlineCopy, InlineFill, StackRestore, VaStart, VaCopy, PointerMask, LoadRelative,
-    Checked, Saturating, Extreme, ThreeWay, Magnitude, Count, SwapBytes, ReverseBits, Funnel,
-    FloatMagnitude, CopySign, MultiplyAdd, FloatClass, Library, IntegerPower, SplitExponent, RoundingMode,
+    Copy, Move, Fill, InlineCopy, InlineFill, StackRestore, VaStart, VaCopy, LoadRelative, RoundingMode,
+    // From here on, in arithmetic_intrinsics.cpp.
+    Operation, Checked, SaturatingShift, Extreme, ThreeWay, Magnitude, Funnel, PointerMask,
+    FloatMagnitude, CopySign, FloatExtreme, MultiplyAdd, FloatClass, Canonical, SaturatingConversion, ToHalfBits,
+    FromHalfBits, Library, RoundToInteger, IntegerPower, SplitExponent,
+    // From here on, in vector_intrinsics.cpp.
+    Reduction, MaskedAccess, PackedAccess, Compress, Reverse, Splice, InsertPart, ExtractPart, Interleave,
+    Deinterleave, Steps, ActiveLanes, FirstActiveLane,
+    // In target_intrinsics.cpp.
+    OfTarget,
     // clang-format on
   };
 
   std::string_view name;  // without "llvm." and the types that follow it
-  // The result and then the arguments. T and F are one integer or float type throughout, or a vector of
-  // it; n is any integer, w an i32, b an i1, p a pointer, v void, * anything; O is { T, i1 }, E { F, i32 }.
+  // The result and then the arguments: n is any integer of up to 64 bits, w an i32, b an i1, p a pointer, v
+  // void, V any vector and * anything. These letters all stand for scalars, or all for vectors of one length:
+  // T, F and A for one type throughout, of integers, of floats or of anything; N for any integers, W for i32,
+  // H for i16, B for i1 and P for pointers. L is a lane of that one type, O is { T, B } and E is { F, W }.
   std::string_view shape;
   Kind kind;
   Opcode opcode = 0;
@@ -38,9 +47,15 @@ constexpr Intrinsic library(std::string_view name, const runtime::Family& routin
   return {.name = name, .shape = shape, .kind = Library, .routines = &routines};
 }
 
-constexpr Intrinsic native(Intrinsic intrinsic) {
+// The opcode, if there is one, serves for floats of up to 64 bits.
+constexpr Intrinsic native(Intrinsic intrinsic, Opcode opcode = 0) {
+  intrinsic.opcode = opcode;
   intrinsic.mayDefineRoutine = true;
   return intrinsic;
+}
+
+constexpr Intrinsic toInteger(std::string_view name, const runtime::Family& routines, Opcode rounding) {
+  return native({.name = name, .shape = "NF", .kind = RoundToInteger, .routines = &routines}, rounding);
 }
 
 // clang-format off
@@ -62,39 +77,66 @@ inline constexpr Intrinsic intrinsics[] = {
   {"memcpy.inline", "vppnb", InlineCopy}, {"memset.inline", "vpnnb", InlineFill},
   {"stacksave", "p", Instruction, op::StackSave}, {"stackrestore", "vp", StackRestore},
   {"va_start", "vp", VaStart}, {"va_copy", "vpp", VaCopy},
-  {"ptrmask", "ppn", PointerMask}, {"load.relative", "ppn", LoadRelative},
+  {"load.relative", "ppn", LoadRelative}, {"arithmetic.fence", "FF", Identity},
 
   {"sadd.with.overflow", "OTT", Checked, op::AddOverflow}, {"uadd.with.overflow", "OTT", Checked, op::UAddOverflow},
   {"ssub.with.overflow", "OTT", Checked, op::SubOverflow}, {"usub.with.overflow", "OTT", Checked, op::USubOverflow},
   {"smul.with.overflow", "OTT", Checked, op::MulOverflow}, {"umul.with.overflow", "OTT", Checked, op::UMulOverflow},
-  {"sadd.sat", "TTT", Saturating, op::AddOverflow}, {"uadd.sat", "TTT", Saturating, op::UAddOverflow},
-  {"ssub.sat", "TTT", Saturating, op::SubOverflow}, {"usub.sat", "TTT", Saturating, op::USubOverflow},
-  {"smin", "TTT", Extreme, op::Lt}, {"umin", "TTT", Extreme, op::ULt},
-  {"smax", "TTT", Extreme, op::Gt}, {"umax", "TTT", Extreme, op::UGt},
-  {"scmp", "nTT", ThreeWay, op::Lt}, {"ucmp", "nTT", ThreeWay, op::ULt},
-  {"abs", "TTb", Magnitude}, {"ctpop", "TT", Count, op::Popcount},
-  {"ctlz", "TTb", Count, op::Clz}, {"cttz", "TTb", Count, op::Ctz},
-  {"bswap", "TT", SwapBytes}, {"bitreverse", "TT", ReverseBits},
-  {"fshl", "TTTT", Funnel, op::Shl}, {"fshr", "TTTT", Funnel, op::Shr},
+  {"sadd.sat", "TTT", Operation, op::AddSat}, {"uadd.sat", "TTT", Operation, op::UAddSat},
+  {"ssub.sat", "TTT", Operation, op::SubSat}, {"usub.sat", "TTT", Operation, op::USubSat},
+  {"sshl.sat", "TTT", SaturatingShift, op::Sar}, {"ushl.sat", "TTT", SaturatingShift, op::Shr},
+  {"smin", "TTT", Extreme, op::Min}, {"umin", "TTT", Extreme, op::UMin},
+  {"smax", "TTT", Extreme, op::Max}, {"umax", "TTT", Extreme, op::UMax},
+  {"scmp", "NTT", ThreeWay, op::Lt}, {"ucmp", "NTT", ThreeWay, op::ULt},
+  {"abs", "TTb", Magnitude}, {"ctpop", "TT", Operation, op::Popcount},
+  {"ctlz", "TTb", Operation, op::Clz}, {"cttz", "TTb", Operation, op::Ctz},
+  {"bswap", "TT", Operation, op::BSwap}, {"bitreverse", "TT", Operation, op::BitReverse},
+  {"fshl", "TTTT", Funnel, op::Rotl}, {"fshr", "TTTT", Funnel, op::Rotr}, {"ptrmask", "PPN", PointerMask},
 
   {"fabs", "FF", FloatMagnitude}, {"copysign", "FFF", CopySign}, {"fmuladd", "FFFF", MultiplyAdd},
-  {"is.fpclass", "bFw", FloatClass}, {"powi", "FFw", IntegerPower},
+  {"minnum", "FFF", FloatExtreme, op::Min}, {"maxnum", "FFF", FloatExtreme, op::Max},
+  {"minimum", "FFF", FloatExtreme, op::Minimum}, {"maximum", "FFF", FloatExtreme, op::Maximum},
+  {"fptosi.sat", "NF", SaturatingConversion, op::FToSSat}, {"fptoui.sat", "NF", SaturatingConversion, op::FToUSat},
+  {"convert.to.fp16", "HF", ToHalfBits}, {"convert.from.fp16", "FH", FromHalfBits},
+  {"is.fpclass", "BFw", FloatClass}, {"canonicalize", "FF", Canonical}, {"powi", "FFw", IntegerPower},
   {"frexp", "EF", SplitExponent, 0, &rt::frexp},
-  native({"sqrt", "FF", Library, op::Sqrt, &rt::sqrt}), native({"fma", "FFFF", Library, op::Fma, &rt::fma}),
+  native(library("sqrt", rt::sqrt), op::Sqrt), native(library("fma", rt::fma, "FFFF"), op::Fma),
   library("sin", rt::sin), library("cos", rt::cos), library("tan", rt::tan),
   library("asin", rt::asin), library("acos", rt::acos), library("atan", rt::atan),
   library("sinh", rt::sinh), library("cosh", rt::cosh), library("tanh", rt::tanh),
   library("exp", rt::exp), library("exp2", rt::exp2), library("exp10", rt::exp10),
   library("log", rt::log), library("log2", rt::log2), library("log10", rt::log10),
-  library("pow", rt::pow, "FFF"), library("ldexp", rt::ldexp, "FFw"),
-  native(library("floor", rt::floor)), native(library("ceil", rt::ceil)), native(library("trunc", rt::trunc)),
-  native(library("rint", rt::rint)), native(library("nearbyint", rt::nearbyint)),
-  native(library("round", rt::round)), native(library("roundeven", rt::roundeven)),
-  native(library("lround", rt::lround, "nF")), native(library("llround", rt::llround, "nF")),
-  native(library("lrint", rt::lrint, "nF")), native(library("llrint", rt::llrint, "nF")),
-  native(library("minnum", rt::fmin, "FFF")), native(library("maxnum", rt::fmax, "FFF")),
+  library("pow", rt::pow, "FFF"), library("ldexp", rt::ldexp, "FFW"),
+  native(library("floor", rt::floor), op::Floor), native(library("ceil", rt::ceil), op::Ceil),
+  native(library("trunc", rt::trunc), op::RoundZero), native(library("round", rt::round), op::RoundAway),
+  native(library("roundeven", rt::roundeven), op::RoundEven),
+  native(library("rint", rt::rint), op::Rint), native(library("nearbyint", rt::nearbyint), op::Rint),
+  toInteger("lround", rt::lround, op::RoundAway), toInteger("llround", rt::llround, op::RoundAway),
+  toInteger("lrint", rt::lrint, op::Rint), toInteger("llrint", rt::llrint, op::Rint),
+
+  {"vector.reduce.add", "LT", Reduction, op::ReduceAdd}, {"vector.reduce.mul", "LT", Reduction, op::ReduceMul},
+  {"vector.reduce.and", "LT", Reduction, op::ReduceAnd}, {"vector.reduce.or", "LT", Reduction, op::ReduceOr},
+  {"vector.reduce.xor", "LT", Reduction, op::ReduceXor},
+  {"vector.reduce.smin", "LT", Reduction, op::ReduceMin}, {"vector.reduce.smax", "LT", Reduction, op::ReduceMax},
+  {"vector.reduce.umin", "LT", Reduction, op::ReduceUMin}, {"vector.reduce.umax", "LT", Reduction, op::ReduceUMax},
+  {"vector.reduce.fadd", "LLF", Reduction, op::ReduceAdd}, {"vector.reduce.fmul", "LLF", Reduction, op::ReduceMul},
+  {"vector.reduce.fmin", "LF", Reduction, op::ReduceMin}, {"vector.reduce.fmax", "LF", Reduction, op::ReduceMax},
+  {"vector.reduce.fminimum", "LF", Reduction, op::ReduceMinimum},
+  {"vector.reduce.fmaximum", "LF", Reduction, op::ReduceMaximum},
+  {"masked.load", "ApwBA", MaskedAccess, op::MaskedLoad}, {"masked.store", "vApwB", MaskedAccess, op::MaskedStore},
+  {"masked.gather", "APwBA", MaskedAccess, op::Gather}, {"masked.scatter", "vAPwB", MaskedAccess, op::Scatter},
+  {"masked.expandload", "ApBA", PackedAccess}, {"masked.compressstore", "vApB", PackedAccess},
+  {"experimental.vector.compress", "AABA", Compress},
+  {"vector.reverse", "AA", Reverse}, {"vector.splice", "AAAw", Splice},
+  {"vector.insert", "AAVn", InsertPart}, {"vector.extract", "AVn", ExtractPart},
+  {"vector.interleave2", "VAA", Interleave}, {"vector.deinterleave2", "*A", Deinterleave},
+  {"experimental.stepvector", "T", Steps}, {"stepvector", "T", Steps},
+  {"get.active.lane.mask", "Bnn", ActiveLanes}, {"experimental.cttz.elts", "nTb", FirstActiveLane},
 };
 // clang-format on
+
+// Stands for all that the target's own table has.
+inline constexpr Intrinsic ofTarget{.kind = OfTarget};
 
 }  // namespace table
 }  // namespace usm::llvm

@@ -4,7 +4,6 @@
 
 #include "engine/support/characters.h"
 #include "formats/llvm/translate/floats.h"
-#include "formats/llvm/translate/integer_intrinsics.h"
 #include "formats/llvm/translate/intrinsic_table.h"
 #include "formats/llvm/translate/memory_intrinsics.h"
 
@@ -14,157 +13,119 @@ namespace {
 using namespace portable;
 using Kind = Intrinsic::Kind;
 
-constexpr size_t mostArguments = 5;
-
-// Whether an instruction does what the library's function would.
-bool isInstruction(const ModuleContext& context, Opcode opcode, unsigned bits) {
-  return bits <= 64 && (opcode == Sqrt || (opcode == Fma && context.machine.isNative(Fma, Type::F64)));
-}
-
-// `shared` is what T or F has stood for so far.
-bool fits(char letter, const IrType* type, const IrType*& shared) {
-  switch (letter) {
-    case 'n': return type->isInteger() && !type->isWide();
-    case 'w': return type->isInteger() && type->bits == 32;
-    case 'b': return type->isInteger() && type->bits == 1;
-    case 'p': return type->isPointer();
-    case 'v': return type->isVoid();
-    case 'O':
-    case 'E':
-      return type->members.size() == 2 && type->members[0].type->isScalar() &&
-             fits(letter == 'O' ? 'T' : 'F', type->members[0].type, shared) &&
-             fits(letter == 'O' ? 'b' : 'w', type->members[1].type, shared);
-    case 'T':
-    case 'F':
-      if (shared == nullptr) shared = type;
-      return type == shared && (letter == 'T' ? type->lane()->isInteger() : type->lane()->isFloat());
-    default: return true;
-  }
-}
-
-// Whether the rest of an intrinsic's name is empty or starts with a type, such as .i32, .p0 or .v2f32. Any
-// other word makes it another intrinsic.
-bool namesTypes(std::string_view rest) {
-  return rest.empty() || (rest.size() > 2 && rest[0] == '.' && isDigit(rest[2])) ||
-         rest.starts_with(".sl_") || rest.starts_with(".s_");
-}
-
-class Expansion {
+// Matches types with the letters of Intrinsic::shape.
+class Shape {
  public:
-  Expansion(const Emitter& out, const Intrinsic& intrinsic, const IrType* result,
-            std::span<const Argument> arguments)
-      : out_(out), floats_{out}, intrinsic_(intrinsic), result_(result), arguments_(arguments) {}
-
-  Value run() {
-    checkShape();
-    if (intrinsic_.kind == Kind::Zero) return {result_, word(0)};
-    if (intrinsic_.kind == Kind::IsConstant) return {result_, isConstant(arguments_[0].value)};
-    takeLane(0);
-    if (result_->isVoid()) {
-      perform();
-      return {result_};
+  bool fits(char letter, const IrType* type) {
+    const IrType* lane = type->lane();
+    const auto isInteger = [&](unsigned bits) { return lane->isInteger() && lane->bits == bits; };
+    switch (letter) {
+      case 'n': return type->isInteger() && !type->isWide();
+      case 'w': return type->isScalar() && isInteger(32);
+      case 'b': return type->isScalar() && isInteger(1);
+      case 'p': return type->isPointer();
+      case 'v': return type->isVoid();
+      case 'V': return type->isVector();
+      case 'T': return lane->isInteger() && isShared(type);
+      case 'F': return lane->isFloat() && isShared(type);
+      case 'A': return type->isVector() && isShared(type);
+      case 'N': return lane->isInteger() && hasSharedLength(type);
+      case 'W': return isInteger(32) && hasSharedLength(type);
+      case 'H': return isInteger(16) && hasSharedLength(type);
+      case 'B': return isInteger(1) && hasSharedLength(type);
+      case 'P': return lane->isPointer() && hasSharedLength(type);
+      case 'L': return shared_->isVector() && type == shared_->element;
+      case 'O':
+      case 'E':
+        return type->members.size() == 2 && fits(letter == 'O' ? 'T' : 'F', type->members[0].type) &&
+               fits(letter == 'O' ? 'B' : 'W', type->members[1].type);
+      default: return true;
     }
-    if (result_->isAggregate()) {
-      const std::array<Operand, 2> pair = computePair();
-      return out_.valueOf(result_, [&](size_t i) { return pair[i]; });
-    }
-    return out_.valueOf(result_, [&](size_t i) {
-      if (i != 0) takeLane(i);
-      return compute();
-    });
   }
 
  private:
-  void require(bool holds) const {
-    if (!holds) fail(out_.location, "llvm.{} is not supported with these types", intrinsic_.name);
+  bool isShared(const IrType* type) {
+    if (shared_ == nullptr) shared_ = type;
+    return type == shared_ && hasSharedLength(type);
+  }
+  bool hasSharedLength(const IrType* type) {
+    if (!length_) length_ = type->count;
+    return type->count == *length_;
   }
 
-  void checkShape() const {
-    const IrType* shared = nullptr;
-    require(arguments_.size() + 1 == intrinsic_.shape.size() && fits(intrinsic_.shape[0], result_, shared));
-    for (size_t i = 0; i < arguments_.size(); i++) {
-      const IrType* type = arguments_[i].value.type;
-      require(fits(intrinsic_.shape[i + 1], type, shared));
-      require(type->isScalar() || type == result_ || intrinsic_.kind == Kind::IsConstant);
-    }
+  const IrType* shared_ = nullptr;
+  std::optional<uint64_t> length_;  // 0 for scalars
+};
+
+// From the end, where the vector of a reduction stands.
+void checkShape(const IntrinsicCall& call) {
+  const std::string_view letters = call.intrinsic.shape;
+  call.require(call.arguments.size() + 1 == letters.size());
+  Shape shape;
+  for (size_t i = call.arguments.size(); i != 0; i--) call.require(shape.fits(letters[i], call[i - 1].type));
+  call.require(shape.fits(letters[0], call.result));
+}
+
+// The intrinsics that belong to no family.
+class Expansion {
+ public:
+  explicit Expansion(const IntrinsicCall& call) : in_(call), out_(call.out), intrinsic_(call.intrinsic) {}
+
+  Value run() const {
+    if (!in_.result->isVoid()) return {in_.result, compute()};
+    perform();
+    return {in_.result};
   }
 
-  void takeLane(size_t lane) {
-    for (size_t i = 0; i < arguments_.size(); i++) in_.at(i) = out_.lane(arguments_[i].value, lane);
-  }
-
-  Operand call(const IrType* result, std::span<const Value> arguments) const {
-    const Module& module = out_.context.module;
-    const std::string_view name =
-        routineFor(out_.context, intrinsic_, arguments.empty() ? result : in_[0].type);
-    if (intrinsic_.mayDefineRoutine &&
-        module.symbols[runtime::calleeFor(module, name, out_.location)].isDefined) {
-      fail(out_.location,
-           "llvm.{} needs the C library's {}, but this module defines that name, which is not supported",
-           intrinsic_.name, name);
-    }
-    return callRoutine(out_, name, result, arguments).operand;
-  }
-
+ private:
   void perform() const {
-    const Operand& first = in_[0].operand;
-    const Operand& second = in_[1].operand;
     switch (intrinsic_.kind) {
-      case Kind::StackRestore: out_.add(StackRestore, {}, {first}); break;
+      case Kind::StackRestore: out_.add(StackRestore, {}, {in_[0].operand}); break;
       case Kind::VaStart:
         if (!out_.function->signature().isVariadic)
           fail(out_.location, "llvm.va_start needs a variadic function");
-        out_.add(VaStart, {}, {first});
+        out_.add(VaStart, {}, {in_[0].operand});
         break;
       case Kind::VaCopy:
-        out_.add(Blit, {}, {first, second, word(out_.context.facts.variadicListSize)});
+        out_.add(Blit, {}, {in_[0].operand, in_[1].operand, word(out_.context.facts.variadicListSize)});
         break;
       case Kind::Instruction: out_.add(intrinsic_.opcode, {}, {}); break;
       case Kind::Prefetch: prefetch(); break;
       case Kind::ClearCache:
-        out_.add(Barrier, {}, {first, second});
+        out_.add(Barrier, {}, {in_[0].operand, in_[1].operand});
         if (!out_.context.facts.cacheFlushRoutine.empty())
-          call(result_, std::array{in_[0], in_[1], Value{in_[0].type, word(0)}});
+          callRoutineOf(in_, in_.result, std::array{in_[0], in_[1], Value{in_[0].type, word(0)}});
         break;
       default: writeMemory();
     }
   }
 
-  // The LangRef has such an argument as an immarg.
-  int64_t immediate(size_t i, int64_t limit) const {
-    const Operand& operand = in_.at(i).operand;
-    const auto value = static_cast<int64_t>(zeroExtend(operand.value, bitsOf(operand.type)));
-    if (!operand.isImmediate() || value > limit)
-      fail(out_.location, "argument {} of llvm.{} must be a constant from 0 to {}", i + 1, intrinsic_.name,
-           limit);
-    return value;
-  }
-
   void writeMemory() const {
     const Kind kind = intrinsic_.kind;
     const bool fills = kind == Kind::Fill || kind == Kind::InlineFill;
-    require(!fills || in_[1].bits() == 8);
+    in_.require(!fills || in_[1].bits() == 8);
     emitBlockWrite(
-        out_, {.kind = fills                ? BlockWrite::Kind::Fill
-                       : kind == Kind::Move ? BlockWrite::Kind::Move
-                                            : BlockWrite::Kind::Copy,
-               .destination = in_[0].operand,
-               .source = in_[1].operand,
-               .size = out_.resize(in_[2].operand, Type::I64),
-               .alignment = std::max(
-                   std::min(arguments_[0].passed.alignment, arguments_[fills ? 0 : 1].passed.alignment), 1U),
-               .isVolatile = immediate(3, 1) != 0,
-               .mayCall = kind != Kind::InlineCopy && kind != Kind::InlineFill});
+        out_,
+        {.kind = fills                ? BlockWrite::Kind::Fill
+                 : kind == Kind::Move ? BlockWrite::Kind::Move
+                                      : BlockWrite::Kind::Copy,
+         .destination = in_[0].operand,
+         .source = in_[1].operand,
+         .size = out_.resize(in_[2].operand, Type::I64),
+         .alignment = std::max(
+             std::min(in_.arguments[0].passed.alignment, in_.arguments[fills ? 0 : 1].passed.alignment), 1U),
+         .isVolatile = in_.immediate(3, 1) != 0,
+         .mayCall = kind != Kind::InlineCopy && kind != Kind::InlineFill});
   }
 
   void prefetch() const {
-    const bool writes = immediate(1, 1) != 0;
-    const bool isOfCode = immediate(3, 1) == 0;
+    const bool writes = in_.immediate(1, 1) != 0;
+    const bool isOfCode = in_.immediate(3, 1) == 0;
     const PrefetchPurpose purpose = isOfCode ? PrefetchPurpose::Execute
                                     : writes ? PrefetchPurpose::Write
                                              : PrefetchPurpose::Read;
     out_.add(Prefetch, {},
-             {in_[0].operand, word(static_cast<int64_t>(purpose)), word(immediate(2, highestLocality))});
+             {in_[0].operand, word(static_cast<int64_t>(purpose)), word(in_.immediate(2, highestLocality))});
   }
 
   // Where no pass will look again, the answer is given now, so that the branch on it goes.
@@ -172,9 +133,9 @@ class Expansion {
     const bool canWait = out_.context.module.mayBeOptimized || out_.context.module.needsInlining;
     Operand all = Operand::constant(Type::I1, 1);
     for (size_t i = 0; i < value.type->partCount; i++) {
-      const Operand part = out_.part(value, i);
+      const Operand part = out_.laneIfUniform(out_.part(value, i));
       if (part.isImmediate() || (isWide(part.type) && out_.wordsOfConstant(part))) continue;
-      if (!canWait || !part.isRegister()) return Operand::constant(Type::I1, 0);
+      if (!canWait || !part.isRegister() || isVector(part.type)) return Operand::constant(Type::I1, 0);
       const Operand own = out_.compute(IsConstant, Type::I1, {part});
       all = all.isImmediate() ? own : out_.binary(And, all, own);
     }
@@ -182,36 +143,23 @@ class Expansion {
   }
 
   Operand objectSize() const {
-    const Operand unknown = word(immediate(1, 1) != 0 ? 0 : -1);
+    const Operand unknown = word(in_.immediate(1, 1) != 0 ? 0 : -1);
     const Operand size =
-        out_.compute(ObjectSize, Type::I64, {in_[0].operand, unknown, word(immediate(3, 1))});
-    if (result_->bits == 64) return size;
-    const Operand fits = out_.binary(Eq, out_.binary(Shr, size, result_->bits), 0);
-    return out_.resize(out_.select(fits, size, unknown), result_->portable());
-  }
-
-  std::array<Operand, 2> computePair() const {
-    if (intrinsic_.kind == Kind::Checked)
-      return withOverflow(out_, intrinsic_.opcode, in_[0].operand, in_[1].operand);
-    const Value exponent{&out_.types.pointer, out_.stackSlot(4, 4)};
-    return {call(in_[0].type, std::array{in_[0], exponent}), out_.load(Type::I32, exponent.operand)};
+        out_.compute(ObjectSize, Type::I64, {in_[0].operand, unknown, word(in_.immediate(3, 1))});
+    if (in_.result->bits == 64) return size;
+    const Operand fits = out_.binary(Eq, out_.binary(Shr, size, in_.result->bits), 0);
+    return out_.resize(out_.select(fits, size, unknown), in_.result->portable());
   }
 
   // From the C library's FE_ constant to FLT_ROUNDS.
   Operand roundingMode() const {
-    const Operand current = call(result_, {});
+    const Operand current = callRoutineOf(in_, in_.result, {});
     const auto modes = out_.context.facts.roundingModes;
-    require(!modes.empty());
+    in_.require(!modes.empty());
     Operand found = Operand::constant(Type::I32, 0);
     for (uint32_t i = 1; i < modes.size(); i++)
       found = out_.select(out_.binary(Eq, current, modes[i]), Operand::constant(Type::I32, i), found);
     return found;
-  }
-
-  Operand instruction(Opcode opcode) const {
-    std::array<Operand, mostArguments> uses;
-    for (size_t i = 0; i < arguments_.size(); i++) uses[i] = in_[i].operand;
-    return out_.compute(opcode, uses[0].type, std::span<const Operand>(uses.data(), arguments_.size()));
   }
 
   Operand expected(const Operand& value, bool isNotZero) const {
@@ -222,62 +170,58 @@ class Expansion {
   }
 
   Operand compute() const {
-    const Operand& a = in_[0].operand;
-    const Operand& b = in_[1].operand;
-    const Opcode opcode = intrinsic_.opcode;
     switch (intrinsic_.kind) {
+      case Kind::Zero: return word(0);
+      case Kind::IsConstant: return isConstant(in_[0]);
       case Kind::ObjectSize: return objectSize();
-      case Kind::Expect: return isWide(a.type) || !b.isImmediate() ? a : expected(a, b.value != 0);
-      case Kind::Instruction: return out_.compute(opcode, Type::I64, {});
-      case Kind::PointerMask: return out_.binary(And, a, out_.resize(b, Type::I64));
+      case Kind::Expect:
+        if (in_.result->isVector() || in_.result->isWide() || !in_[1].operand.isImmediate())
+          return in_[0].operand;
+        return expected(in_[0].operand, in_[1].operand.value != 0);
+      case Kind::Instruction: return out_.compute(intrinsic_.opcode, Type::I64, {});
       case Kind::LoadRelative: {
-        const Operand doubled = out_.binary(Shl, out_.resize(b, Type::I64, true), 1);
-        return out_.load(Type::I64, out_.binary(Add, a, doubled));
+        const Operand doubled = out_.binary(Shl, out_.resize(in_[1].operand, Type::I64, true), 1);
+        return out_.load(Type::I64, out_.binary(Add, in_[0].operand, doubled));
       }
-      case Kind::Saturating: return saturating(out_, opcode, a, b);
-      case Kind::Extreme: return out_.select(out_.binary(opcode, a, b), a, b);
-      case Kind::ThreeWay: {
-        const Operand isAbove = out_.resize(out_.binary(opcode, b, a), result_->portable());
-        return out_.select(out_.binary(opcode, a, b), Operand::constant(isAbove.type, -1), isAbove);
-      }
-      case Kind::Magnitude: return magnitude(out_, a);
-      case Kind::Count: return out_.compute(opcode, a.type, {a});
-      case Kind::SwapBytes: require(bitsOf(a.type) % 16 == 0); return instruction(BSwap);
-      case Kind::ReverseBits: return reverseBits(out_, a);
-      case Kind::Funnel: return funnelShift(out_, opcode == Shl, a, b, in_[2].operand);
-      case Kind::FloatMagnitude: return floats_.magnitude(in_[0]);
-      case Kind::CopySign: return floats_.copySign(in_[0], in_[1]);
       case Kind::RoundingMode: return roundingMode();
-      case Kind::MultiplyAdd:
-        if (isInstruction(out_.context, Fma, in_[0].bits())) return instruction(Fma);
-        return floats_
-            .binary(FloatOperation::Add, floats_.binary(FloatOperation::Mul, in_[0], in_[1]), in_[2])
-            .operand;
-      case Kind::FloatClass: return floats_.isInClass(in_[0], b);
-      case Kind::IntegerPower:
-      case Kind::Library:
-        if (isInstruction(out_.context, opcode, in_[0].bits())) return instruction(opcode);
-        return call(result_->lane(), {in_.data(), arguments_.size()});
-      default: return a;
+      default: return in_[0].operand;
     }
   }
 
+  const IntrinsicCall& in_;
   const Emitter& out_;
-  const Floats floats_;
   const Intrinsic& intrinsic_;
-  const IrType* result_;
-  std::span<const Argument> arguments_;
-  std::array<Value, mostArguments> in_;
 };
 
 }  // namespace
 
-const Intrinsic* findIntrinsic(std::string_view name) {
-  name.remove_prefix(std::string_view("llvm.").size());
+void IntrinsicCall::require(bool holds) const {
+  if (!holds) fail(out.location, "llvm.{} is not supported with these types", intrinsic.name);
+}
+
+int64_t IntrinsicCall::immediate(size_t i, int64_t limit) const {
+  const Operand& operand = arguments[i].value.operand;
+  const uint64_t value = zeroExtend(operand.value, bitsOf(operand.type));
+  if (!operand.isImmediate() || value > static_cast<uint64_t>(limit))
+    fail(out.location, "argument {} of llvm.{} must be a constant from 0 to {}", i + 1, intrinsic.name,
+         limit);
+  return static_cast<int64_t>(value);
+}
+
+bool startsWithType(std::string_view text) {
+  if (text.starts_with("bf16") || text.starts_with("sl_") || text.starts_with("s_")) return true;
+  return text.size() > 1 && std::string_view("ifpva").find(text[0]) != text.npos && isDigit(text[1]);
+}
+
+// Any word after the name that is no type makes it another intrinsic.
+const Intrinsic* findIntrinsic(const ModuleContext& context, std::string_view name) {
+  const std::string_view bare = name.substr(std::string_view("llvm.").size());
   for (const Intrinsic& intrinsic : table::intrinsics) {
-    if (name.starts_with(intrinsic.name) && namesTypes(name.substr(intrinsic.name.size()))) return &intrinsic;
+    if (!bare.starts_with(intrinsic.name)) continue;
+    const std::string_view rest = bare.substr(intrinsic.name.size());
+    if (rest.empty() || (rest[0] == '.' && startsWithType(rest.substr(1)))) return &intrinsic;
   }
-  return nullptr;
+  return findTargetIntrinsic(context, name) ? &table::ofTarget : nullptr;
 }
 
 Opcode markerOf(const Intrinsic& intrinsic) {
@@ -291,6 +235,13 @@ bool isIgnored(const ModuleContext& context, const Intrinsic& intrinsic) {
 
 bool readsRelativeTable(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::LoadRelative; }
 
+bool mayNeedRoutine(const Intrinsic& intrinsic) {
+  return intrinsic.routines != nullptr ||
+         std::ranges::count(std::array{Kind::Copy, Kind::Move, Kind::Fill, Kind::IntegerPower,
+                                       Kind::ClearCache, Kind::RoundingMode},
+                            intrinsic.kind) != 0;
+}
+
 std::string_view routineFor(const ModuleContext& context, const Intrinsic& intrinsic, const IrType* first) {
   switch (intrinsic.kind) {
     case Kind::Copy: return runtime::copyMemory;
@@ -299,17 +250,31 @@ std::string_view routineFor(const ModuleContext& context, const Intrinsic& intri
     case Kind::IntegerPower: return libgccRoutine(runtime::integerPower, first->lane());
     case Kind::ClearCache: return context.facts.cacheFlushRoutine;
     case Kind::RoundingMode: return runtime::roundingMode;
-    case Kind::SplitExponent:
-    case Kind::Library:
-      if (isInstruction(context, intrinsic.opcode, first->lane()->bits)) return {};
-      return mathRoutine(context, *intrinsic.routines, first->lane());
-    default: return {};
+    default: return mathRoutine(context, *intrinsic.routines, first->lane());
   }
 }
 
-Value emitIntrinsic(const Emitter& out, const Intrinsic& intrinsic, const IrType* result,
-                    std::span<const Argument> arguments) {
-  return Expansion(out, intrinsic, result, arguments).run();
+Operand callRoutineOf(const IntrinsicCall& call, const IrType* result, std::span<const Value> arguments) {
+  const Emitter& out = call.out;
+  const Module& module = out.context.module;
+  const std::string_view name =
+      routineFor(out.context, call.intrinsic, arguments.empty() ? result : arguments[0].type);
+  if (call.intrinsic.mayDefineRoutine &&
+      module.symbols[runtime::calleeFor(module, name, out.location)].isDefined) {
+    fail(out.location,
+         "llvm.{} needs the C library's {}, but this module defines that name, which is not supported",
+         call.intrinsic.name, name);
+  }
+  return callRoutine(out, name, result, arguments).operand;
+}
+
+Value emitIntrinsic(const IntrinsicCall& call) {
+  const Kind kind = call.intrinsic.kind;
+  if (kind == Kind::OfTarget) return emitTargetIntrinsic(call);
+  checkShape(call);
+  if (kind < Kind::Operation) return Expansion(call).run();
+  for (const IrType::Part& part : call.result->parts()) call.out.noteType(part.type);
+  return kind < Kind::Reduction ? emitArithmeticIntrinsic(call) : emitVectorIntrinsic(call);
 }
 
 }  // namespace usm::llvm

@@ -4,18 +4,48 @@
 
 namespace usm::llvm {
 
-// Null if it is not supported. The name is whole, such as llvm.abs.i32.
-const Intrinsic* findIntrinsic(std::string_view name);
+struct IntrinsicCall {
+  // Fails unless the types are supported.
+  void require(bool holds) const;
+  // An argument that the LangRef has as an immarg.
+  int64_t immediate(size_t i, int64_t limit) const;
+  const Value& operator[](size_t i) const { return arguments[i].value; }
+
+  const Emitter& out;
+  const Intrinsic& intrinsic;
+  std::string_view name;  // whole, such as llvm.abs.i32
+  const IrType* result;
+  std::span<const Argument> arguments;
+  bool mayReassociate = false;
+};
+
+// Null if it is not supported. The name is whole.
+const Intrinsic* findIntrinsic(const ModuleContext& context, std::string_view name);
 // Whether a call does nothing, so that its arguments need no reading.
 bool isIgnored(const ModuleContext& context, const Intrinsic& intrinsic);
 // The opcode for llvm.lifetime.start or .end, and otherwise portable::End.
 Opcode markerOf(const Intrinsic& intrinsic);
 // Whether its first argument has to come from FunctionTranslator::relativeTable.
 bool readsRelativeTable(const Intrinsic& intrinsic);
-// The library function that a call with a first argument of this type needs. Empty if there is none.
+bool mayNeedRoutine(const Intrinsic& intrinsic);
+// The library function that a call with a first argument of this type may need. Empty if there is none.
 std::string_view routineFor(const ModuleContext& context, const Intrinsic& intrinsic, const IrType* first);
 
-Value emitIntrinsic(const Emitter& out, const Intrinsic& intrinsic, const IrType* result,
-                    std::span<const Argument> arguments);
+Value emitIntrinsic(const IntrinsicCall& call);
+
+// The families that emitIntrinsic hands on, each to a file of its own.
+
+// Those that work on scalars, and on vectors lane by lane.
+Value emitArithmeticIntrinsic(const IntrinsicCall& call);
+// Those that move or combine lanes, or that access memory under a mask.
+Value emitVectorIntrinsic(const IntrinsicCall& call);
+// Those of the target's own table.
+std::optional<uint32_t> findTargetIntrinsic(const ModuleContext& context, std::string_view name);
+Value emitTargetIntrinsic(const IntrinsicCall& call);
+
+// For these families: calls the intrinsic's library function.
+Operand callRoutineOf(const IntrinsicCall& call, const IrType* result, std::span<const Value> arguments);
+// Whether the text starts as the type in an overloaded name does, such as i32, p0, bf16 or v2f32.
+bool startsWithType(std::string_view text);
 
 }  // namespace usm::llvm

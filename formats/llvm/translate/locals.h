@@ -60,6 +60,10 @@ class Locals {
   void beginBlock(LocalId id, std::string_view name);
   // Goes on in another portable block, as part of the same LLVM block.
   void continueIn(BlockId block);
+  // The portable block with which an LLVM block ends.
+  BlockId lastPieceOf(BlockId block) const {
+    return block.index < lastPiece_.size() && lastPiece_[block] ? lastPiece_[block] : block;
+  }
   // False if the current phi has already named this predecessor.
   bool isNewInput(BlockId predecessor, uint32_t phiNumber);
 

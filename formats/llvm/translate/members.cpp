@@ -1,6 +1,7 @@
-// The members of aggregates and the lanes of vectors. At a constant index, these only pick among parts.
+// The members of aggregates and the lanes of vectors.
 
 #include "formats/llvm/translate/function_translator.h"
+#include "formats/llvm/translate/lanes.h"
 
 namespace usm::llvm {
 
@@ -32,38 +33,43 @@ Operand FunctionTranslator::asIndex(const Value& integer) const {
   return out_.resize(integer.operand, Type::I64);
 }
 
-Value FunctionTranslator::extractElement(const Value& vector, const Value& index) {
+// An index that is out of range gives poison, so any lane will do.
+Operand FunctionTranslator::asLaneIndex(const Value& vector, const Value& index) const {
   require(vector.type->isVector(), "a vector", vector.type);
-  const Operand position = asIndex(index);
-  if (position.isImmediate())
-    return out_.lane(vector, static_cast<uint64_t>(position.value) % vector.type->count);
-  Value found = out_.lane(vector, 0);
-  for (uint32_t i = 1; i < vector.type->count; i++)
-    found.operand = out_.select(out_.binary(Eq, position, i), out_.part(vector, i), found.operand);
-  return found;
+  require(index.type->isInteger(), "an integer", index.type);
+  if (!index.operand.isImmediate()) return out_.resize(index.operand, Type::I32);
+  return laneIndex(static_cast<int64_t>(zeroExtend(index.operand.value, std::min(index.bits(), 64U)) %
+                                        vector.type->count));
+}
+
+Value FunctionTranslator::extractElement(const Value& vector, const Value& index) {
+  const Operand position = asLaneIndex(vector, index);
+  const IrType* type = vector.type->element;
+  if (!vector.type->hasOddLanes())
+    return {type, out_.compute(Extract, type->portable(), {vector.operand, position})};
+  out_.noteType(type->portable());
+  const Operand start = position.isImmediate() ? laneIndex(position.value * type->bits)
+                                               : out_.binary(Mul, position, int64_t{type->bits});
+  return {type, out_.resize(out_.binary(Shr, vector.operand, start), type->portable())};
 }
 
 Value FunctionTranslator::insertElement(const Value& vector, const Value& inserted, const Value& index) {
-  require(vector.type->isVector(), "a vector", vector.type);
+  const Operand position = asLaneIndex(vector, index);
   if (inserted.type != vector.type->element) failMismatch(out_.location, vector.type->element, inserted.type);
-  const Operand position = asIndex(index);
-  return out_.valueOf(vector.type, [&](size_t i) {
-    const Operand here = word(static_cast<int64_t>(i));
-    if (position.isImmediate()) return position == here ? inserted.operand : out_.part(vector, i);
-    return out_.select(out_.binary(Eq, position, here), inserted.operand, out_.part(vector, i));
+  if (!vector.type->hasOddLanes())
+    return {vector.type,
+            out_.compute(Insert, vector.operand.type, {vector.operand, inserted.operand, position})};
+  int64_t next = 0;
+  return byLanes(out_, vector.type, {&vector, 1}, [&](auto lanes) {
+    const Operand here = laneIndex(next++);
+    if (position.isImmediate()) return position == here ? inserted.operand : lanes[0].operand;
+    return out_.select(out_.binary(Eq, position, here), inserted.operand, lanes[0].operand);
   });
 }
 
-Value FunctionTranslator::shuffle(const Value& first, const Value& second, const Value& mask) {
+Value FunctionTranslator::shuffle(const Value& first, const Value& second, const Pieces& mask) {
   require(first.type->isVector(), "a vector", first.type);
-  require(mask.type->isVector() && mask.type->element == types_.integer(32), "a mask of i32", mask.type);
-  const uint64_t count = first.type->count;
-  return out_.valueOf(types_.vectorOf(first.type->element, mask.type->count, out_.location), [&](size_t i) {
-    const auto chosen = static_cast<uint64_t>(out_.part(mask, i).value);
-    if (!out_.part(mask, i).isImmediate() || chosen >= 2 * count)
-      fail(out_.location, "a mask must hold constants below {}", 2 * count);
-    return out_.part(chosen < count ? first : second, chosen % count);
-  });
+  return shuffleLanes(out_, first, second, indicesOf(mask, first.type, out_.location));
 }
 
 }  // namespace usm::llvm

@@ -8,6 +8,15 @@ namespace usm::llvm {
 
 using namespace portable;
 
+namespace {
+
+[[gnu::always_inline]] inline Operand scaled(const Emitter& out, const Operand& index, uint64_t stride) {
+  return std::has_single_bit(stride) ? out.binary(Shl, index, std::countr_zero(stride))
+                                     : out.binary(Mul, index, static_cast<int64_t>(stride));
+}
+
+}  // namespace
+
 // As the LangRef has it for ssp. The stronger levels guard every slot, and put any array next to the canary.
 bool FunctionTranslator::isBuffer(const IrType* type, uint64_t count) const {
   const StackProtection level = function_.symbol().options.stackProtection;
@@ -47,7 +56,7 @@ void FunctionTranslator::removeLifetimeMarkers() {
 
 // The constant indices are added last, where a selector folds them into the access.
 void FunctionTranslator::addIndex(ElementAddress& element, const Value& index, Location location) {
-  require(index.type->isInteger(), "an integer", index.type);
+  if (!index.type->isInteger()) return addVectorIndex(element, index, location);
   const bool isFirst = std::exchange(element.isAtFirstIndex, false);
   if (index.operand.isImmediate()) {
     const uint64_t stride = stepInto(element.type, isFirst, &index.operand.value, element.offset, location);
@@ -56,10 +65,35 @@ void FunctionTranslator::addIndex(ElementAddress& element, const Value& index, L
   }
   const Operand position = out_.resize(index.operand, Type::I64, true);
   const uint64_t stride = stepInto(element.type, isFirst, nullptr, element.offset, location);
-  const Operand distance = std::has_single_bit(stride)
-                               ? out_.binary(Shl, position, std::countr_zero(stride))
-                               : out_.binary(Mul, position, static_cast<int64_t>(stride));
-  element.address = out_.binary(Add, element.address, distance);
+  element.address = out_.binary(Add, element.address, scaled(out_, position, stride));
+}
+
+void FunctionTranslator::setBase(ElementAddress& element, const Value& vector) const {
+  require(vector.type->isVector() && vector.type->element->isPointer(), "pointers", vector.type);
+  element.address = word(0);
+  element.lanes = vector.operand;
+}
+
+// What is the same in all lanes stays a scalar. That includes each index into a struct.
+void FunctionTranslator::addVectorIndex(ElementAddress& element, const Value& index, Location location) {
+  require(index.type->lane()->isInteger(), "an integer", index.type);
+  const IrType* type = out_.withLanesOf(index.type, types_.integer(64));
+  require(element.lanes.isNone() || element.lanes.type == type->portable(), "one count of lanes", index.type);
+  if (const Operand lane = out_.laneIfUniform(index.operand); lane.type != index.operand.type) {
+    if (element.lanes.isNone()) element.lanes = out_.number(type->portable(), 0);
+    return addIndex(element, {index.type->element, lane}, location);
+  }
+  const bool isFirst = std::exchange(element.isAtFirstIndex, false);
+  const uint64_t stride = stepInto(element.type, isFirst, nullptr, element.offset, location);
+  const Operand distances = scaled(out_, resize(index, type, true).operand, stride);
+  element.lanes = element.lanes.isNone() ? distances : out_.binary(Add, element.lanes, distances);
+}
+
+Value FunctionTranslator::finishVectorAddress(const ElementAddress& element) const {
+  const IrType* type = types_.vectorOf(&types_.pointer, laneCountOf(element.lanes.type), out_.location);
+  const Operand shared = out_.offset(element.address, element.offset);
+  if (shared == word(0)) return {type, element.lanes};
+  return {type, out_.binary(Add, out_.splat(element.lanes.type, shared), element.lanes)};
 }
 
 }  // namespace usm::llvm

@@ -7,6 +7,7 @@ namespace usm::llvm {
 ModuleContext::ModuleContext(Module& translated, const TargetMachine& chosen)
     : module(translated), machine(chosen), facts(*chosen.target().llvmFacts) {
   module.targetName = machine.isa().name;
+  module.intrinsics = machine.target().intrinsics;
 }
 
 Data& ModuleContext::addLocalData(std::string name, std::string section, Location location) {

@@ -155,17 +155,20 @@ inline constexpr Property properties[] = {
    "Elsewhere they are refused"},
 
   {Promise, Honoured, "nsw", "The optimiser uses it on `add`, `sub` and `mul` of up to 64 bits"},
+  {Promise, Honoured, "fast, reassoc",
+   "They let `vector.reduce.fadd` and `vector.reduce.fmul` combine the lanes in any order"},
   {Promise, Harmless, "disjoint, exact, inbounds, nneg, nusw, nuw", "They only make some results poison"},
-  {Promise, Harmless, "afn, arcp, contract, fast, ninf, nnan, nsz, reassoc",
+  {Promise, Harmless, "afn, arcp, contract, ninf, nnan, nsz",
    "They permit inexact arithmetic, which is never used"},
 
   {InstructionFlag, Honoured, "volatile",
-   "The access is never removed or merged. A vector is read or written in one access"},
+   "The access is never removed or merged. A vector that a register holds is read or written in one access"},
   {InstructionFlag, Honoured, "atomic, unordered, monotonic, acquire, release, acq_rel, seq_cst, syncscope",
    "The instruction keeps its ordering; `unordered` and `monotonic` are both `relaxed`. Every scope but "
    "`singlethread` means the whole system"},
   {InstructionFlag, Honoured, "align",
-   "An atomic access must be aligned to its size. Any other access may be misaligned"},
+   "An atomic access must be aligned to its size. Any other may be misaligned. The alignment of a "
+   "vector decides which instructions may access it"},
   {InstructionFlag, Harmless, "inrange, notail, tail, weak",
    "They are promises and permissions. No call becomes a tail call, and no `cmpxchg` fails spuriously"},
   {InstructionFlag, Harmless, "alignstack, inteldialect, sideeffect",

@@ -21,20 +21,44 @@ IrType scalar(IrType::Kind kind, unsigned bits) {
           .partCount = 1};
 }
 
+IrType halfType(bool isBfloat) {
+  IrType type = scalar(IrType::Kind::Integer, 16);
+  type.kind = IrType::Kind::Float;
+  type.isSimple = false;
+  type.isBfloat = isBfloat;
+  return type;
+}
+
+// The lanes have no padding between them.
+IrType vectorWith(const IrType* element, unsigned count) {
+  const unsigned bits = count * element->bits;
+  const unsigned size = std::bit_ceil((bits + 7) / 8);
+  return {.kind = IrType::Kind::Vector,
+          .bits = bits,
+          .onlyPart = {isLaneType(element->portable()) ? vectorType(element->portable(), count)
+                                                       : integerType(bits)},
+          .alignment = size,
+          .depth = 2,
+          .size = size,
+          .count = count,
+          .partCount = 1,
+          .element = element};
+}
+
 void checkSize(bool fits, Location location) {
   if (!fits) fail(location, "a type may have at most {} bytes", TypeTable::sizeLimit);
 }
 
 void layOut(IrType& type, Location location) {
+  if (type.isVector()) return;
   if (const IrType* element = type.element) {
     checkSize(element->size == 0 || type.count <= TypeTable::sizeLimit / element->size, location);
     type.size = element->size * type.count;
-    type.alignment = type.isVector() ? std::bit_ceil(static_cast<uint32_t>(type.size)) : element->alignment;
+    type.alignment = element->alignment;
     type.partCount = element->partCount * type.count;
     type.depth = element->depth + 1;
-    type.holdsArray = !type.isVector();
-    type.longestString =
-        type.holdsArray && element->isInteger() && element->bits == 8 ? type.count : element->longestString;
+    type.holdsArray = true;
+    type.longestString = element->isInteger() && element->bits == 8 ? type.count : element->longestString;
   }
   for (IrType::Member& member : type.members) {
     const uint32_t alignment = type.isPacked ? 1 : member.type->alignment;
@@ -60,11 +84,12 @@ void layOut(IrType& type, Location location) {
   }
 }
 
+constexpr uint64_t hashMultiplier = 0x9E3779B97F4A7C15;
+
 uint64_t hashOf(const IrType& type) {
-  constexpr uint64_t multiplier = 0x9E3779B97F4A7C15;
-  uint64_t hash = type.count * multiplier + reinterpret_cast<uintptr_t>(type.element);
+  uint64_t hash = type.count * hashMultiplier + reinterpret_cast<uintptr_t>(type.element);
   for (const IrType::Member& member : type.members) {
-    hash = hash * multiplier + reinterpret_cast<uintptr_t>(member.type);
+    hash = hash * hashMultiplier + reinterpret_cast<uintptr_t>(member.type);
   }
   return hash;
 }
@@ -83,6 +108,7 @@ std::string IrType::spelling() const {
     case IrType::Kind::Integer: return fmt::format("i{}", bits);
     case IrType::Kind::Pointer: return "ptr";
     case IrType::Kind::Float:
+      if (isHalf()) return isBfloat ? "bfloat" : "half";
       return bits == 32 ? "float" : bits == 64 ? "double" : bits == 80 ? "x86_fp80" : "fp128";
     case IrType::Kind::Vector: return fmt::format("<{} x {}>", count, element->spelling());
     case IrType::Kind::Array: return fmt::format("[{} x {}]", count, element->spelling());
@@ -114,11 +140,6 @@ void checkTypeDepth(uint32_t depth, Location location) {
   }
 }
 
-void checkStorable(const IrType* type, Location location) {
-  if (type->isVector() && type->element->bits == 1)
-    fail(location, "the vector type {} is not supported in memory", type->spelling());
-}
-
 uint64_t stepInto(const IrType*& type, bool isFirst, const int64_t* constant, uint64_t& offset,
                   Location location) {
   if (isFirst) return type->size;
@@ -136,6 +157,8 @@ uint64_t stepInto(const IrType*& type, bool isFirst, const int64_t* constant, ui
 
 TypeStore::TypeStore()
     : pointer(scalar(IrType::Kind::Pointer, 64)),
+      float16(halfType(false)),
+      bfloat(halfType(true)),
       float32(scalar(IrType::Kind::Float, 32)),
       float64(scalar(IrType::Kind::Float, 64)),
       float80(scalar(IrType::Kind::Float, 80)),
@@ -172,14 +195,23 @@ const IrType* TypeStore::integer(unsigned bits, Location location) {
 }
 
 const IrType* TypeStore::vectorOf(const IrType* element, uint64_t count, Location location) {
-  const bool hasPlainLanes =
-      element->isScalar() && (element->bits == 1 || element->bits == 8 * element->size);
-  if (!hasPlainLanes || count == 0 || count > IrType::mostLanes ||
-      count * element->bits > IrType::widestVector) {
+  const uint64_t key = (reinterpret_cast<uintptr_t>(element) + count) * hashMultiplier;
+  std::atomic<const IrType*>& recent = recentVectors_[(key >> 32) % recentVectors_.size()];
+  const IrType* type = recent.load(std::memory_order_acquire);
+  if (type != nullptr && type->element == element && type->count == count) return type;
+
+  if (!element->isScalar() || count == 0)
     fail(location, "the vector type <{} x {}> is not supported", count, element->spelling());
+  const unsigned most = isLaneType(element->portable())
+                            ? laneCountLimit
+                            : std::min(laneCountLimit, bitsOf(Type::WidestInteger) / element->bits);
+  if (count > most) {
+    fail(location, "the vector type <{} x {}> is not supported: it may have at most {} lanes", count,
+         element->spelling(), most);
   }
-  const auto bits = static_cast<unsigned>(count * element->bits);
-  return intern({.kind = IrType::Kind::Vector, .bits = bits, .count = count, .element = element}, location);
+  type = intern(vectorWith(element, static_cast<unsigned>(count)), location);
+  recent.store(type, std::memory_order_release);
+  return type;
 }
 
 const IrType* TypeStore::arrayOf(const IrType* element, uint64_t count, Location location) {

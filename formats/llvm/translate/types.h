@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <deque>
 #include <mutex>
 #include <span>
@@ -16,8 +17,9 @@ __extension__ using Bits128 = unsigned __int128;
 
 // An LLVM type. Equal types are one object.
 //
-// A value is a list of portable scalars, its parts. A scalar is one part, and a float of more than 64 bits is
-// the integer with the same bits. An aggregate or a vector has the parts of its members.
+// A value is a list of portable values, its parts. A scalar or a vector is one part, and an aggregate has the
+// parts of its members. What the portable ISA has no type for is the integer with the same bits: a float of
+// 16 or of more than 64 bits, and a vector with odd lanes.
 struct IrType {
   enum class Kind : uint8_t { Integer, Pointer, Float, Vector, Array, Struct, Opaque, Void, Label };
   struct Member {
@@ -31,32 +33,36 @@ struct IrType {
   };
   static constexpr uint64_t partLimit = 64;
   static constexpr unsigned widestInteger = 4096;
-  static constexpr unsigned widestVector = 64;
-  static constexpr unsigned mostLanes = 8;
 
   bool isInteger() const { return kind == Kind::Integer; }
   bool isPointer() const { return kind == Kind::Pointer; }
   bool isFloat() const { return kind == Kind::Float; }
+  bool isHalf() const { return isFloat() && bits == 16; }  // or bfloat
   bool isVector() const { return kind == Kind::Vector; }
+  // Such as i4, i128 or fp128, which no portable vector has.
+  bool hasOddLanes() const { return isVector() && !usm::isVector(portable()); }
   bool isVoid() const { return kind == Kind::Void; }
   bool isScalar() const { return kind <= Kind::Float; }
+  bool isSingle() const { return kind <= Kind::Vector; }  // a scalar or a vector
   bool isAggregate() const { return kind == Kind::Array || kind == Kind::Struct; }
   bool isSized() const { return kind <= Kind::Struct; }
   bool isWide() const { return bits > 64; }
-  bool isLong() const { return bits > 128; }  // only an integer can be
+  bool isLong() const { return bits > 128 && isInteger(); }
   const IrType* lane() const { return isVector() ? element : this; }
+  unsigned laneCount() const { return isVector() ? static_cast<unsigned>(count) : 1; }
   Member member(uint64_t i) const {
     return kind == Kind::Struct ? members[i] : Member{element, i * element->size, i * element->partCount};
   }
-  Type portable() const { return onlyPart.type; }  // of a scalar
+  Type portable() const { return onlyPart.type; }  // of a scalar or a vector
   // Empty past partLimit.
   std::span<const Part> parts() const {
-    return isScalar() ? std::span(&onlyPart, 1) : std::span<const Part>(partsOfMembers);
+    return isSingle() ? std::span(&onlyPart, 1) : std::span<const Part>(partsOfMembers);
   }
   std::string spelling() const;  // shortened, for messages
 
   Kind kind = Kind::Void;
-  bool isSimple = false;  // a scalar of at most 64 bits that one access loads or stores
+  bool isSimple = false;  // a portable scalar of at most 64 bits that one access loads or stores
+  bool isBfloat = false;
   bool isPacked = false;
   bool holdsArray = false;
   unsigned bits = 0;  // of a scalar or a vector
@@ -76,8 +82,6 @@ struct IrType {
 [[noreturn, gnu::cold]] void failMismatch(Location location, const IrType* wanted, const IrType* found);
 [[noreturn, gnu::cold]] void failUnsized(Location location, const IrType* type);
 void checkTypeDepth(uint32_t depth, Location location);
-// Fails for a vector of single bits, which LLVM packs in memory.
-void checkStorable(const IrType* type, Location location);
 
 // Takes one index of a getelementptr, which is `constant` unless that is null. It gives the index's
 // stride, or else adds a member's place to `offset` and gives 0.
@@ -97,19 +101,25 @@ class TypeStore {
   // The same, but it refuses more bits than that.
   const IrType* integer(unsigned bits, Location location);
   const IrType* vectorOf(const IrType* element, uint64_t count, Location location);
+  // As many lanes as `shape` has, or for a scalar the lane itself.
+  const IrType* withLanesOf(const IrType* shape, const IrType* lane, Location location) {
+    return shape->isVector() ? vectorOf(lane, shape->count, location) : lane;
+  }
   const IrType* arrayOf(const IrType* element, uint64_t count, Location location);
   // A struct with a name differs from every other type. The name must outlive the store.
   const IrType* structOf(std::vector<IrType::Member> members, bool isPacked, Location location,
                          std::string_view name = {});
   const IrType* opaque(std::string_view name);
 
-  const IrType pointer, float32, float64, float80, float128, voidType, label;
+  const IrType pointer, float16, bfloat, float32, float64, float80, float128, voidType, label;
 
  private:
   const IrType* longInteger(unsigned bits);
   const IrType* intern(IrType type, Location location);
 
   std::array<IrType, 128 + 1> integers_;
+  // By a hash. Nearly every line of vector code names a vector type, and finds it here without the lock.
+  std::array<std::atomic<const IrType*>, 256> recentVectors_{};
   std::mutex mutex_;
   std::unordered_map<unsigned, IrType> longIntegers_;
   std::deque<IrType> composites_;

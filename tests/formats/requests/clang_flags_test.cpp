@@ -105,18 +105,9 @@ class ClangFlags : public testing::TestWithParam<std::string> {
   };
 
   void compileWith(std::string_view words, Outputs& outputs) const {
-    std::vector<std::string> command{"clang-19",
-                                     "--target=" + GetParam() + "-linux-gnu",
-                                     "-O2",
-                                     "-fno-vectorize",
-                                     "-fno-slp-vectorize",
-                                     "-S",
-                                     "-emit-llvm",
-                                     "-x",
-                                     "c",
-                                     "-",
-                                     "-o",
-                                     "x.ll"};
+    std::vector<std::string> command{
+        "clang-19", "--target=" + GetParam() + "-linux-gnu", "-O2", "-S", "-emit-llvm", "-x", "c", "-", "-o",
+        "x.ll"};
     if (words == "-mgeneral-regs-only" || words == "-mno-sse2") command.emplace_back("-DNO_FLOATS");
     for (size_t end = 0; !words.empty(); words.remove_prefix(std::min(end + 1, words.size())))
       command.emplace_back(words.substr(0, end = std::min(words.find(','), words.size())));

@@ -3,7 +3,7 @@
 set -o pipefail
 
 # The case as LLVM IR, in x.ll: by clang with these flags, or as its -O2 hands it to the optimiser.
-ir() { clang-19 --target="$T-linux-gnu" -w -S -emit-llvm "$@" -fno-vectorize -fno-slp-vectorize "$F" -o x.ll; }
+ir() { clang-19 --target="$T-linux-gnu" -w -S -emit-llvm "$@" "$F" -o x.ll; }
 raw() { ir -O2 -Xclang -disable-llvm-passes "$@"; }
 
 # Compiles x.ll, or the case itself, to x.o and x.s.

@@ -54,3 +54,14 @@
     }
   calls:
     - {function: f, result: 7}
+
+- name: a library may define a function by its intrinsic, where that needs no call
+  language: llvm
+  source: |
+    define double @floor(double %x) {
+      %r = call double @llvm.floor.f64(double %x)
+      ret double %r
+    }
+    declare double @llvm.floor.f64(double)
+  calls:
+    - {function: floor, arguments: [-2.5], result: -3.0}

@@ -1,20 +1,61 @@
-- name: a general vector
+- name: a vector of 4096 lanes
   language: llvm
   source: |
     define void @f(ptr %p, i32 %n) {
-      %v = load <4 x i32>, ptr %p
+      %v = load <4096 x i8>, ptr %p
       ret void
     }
-  error: {line: 2, text: "<4 x i32> is not supported"}
+  error: {line: 2, text: "<4096 x i8> is not supported: it may have at most 4095 lanes"}
 
-- name: half
+- name: a vector with odd lanes that no integer holds
+  language: llvm
+  source: |
+    @v = global <128 x i128> zeroinitializer
+  error: {line: 1, text: "<128 x i128> is not supported: it may have at most 127 lanes"}
+
+- name: a scalable vector
   language: llvm
   source: |
     define void @f(ptr %p, i32 %n) {
-      %v = load half, ptr %p
+      %v = load <vscale x 4 x i32>, ptr %p
       ret void
     }
-  error: {line: 2, text: "'half' is not supported"}
+  error: {line: 2, text: "a 'vscale' vector is not supported"}
+
+- name: an intrinsic that no target has
+  language: llvm
+  source: |
+    define void @f(<16 x i32> %v) {
+      %r = call <16 x i32> @llvm.x86.avx512.conflict.d.512(<16 x i32> %v)
+      ret void
+    }
+    declare <16 x i32> @llvm.x86.avx512.conflict.d.512(<16 x i32>)
+  error: {line: 2, text: "the intrinsic 'llvm.x86.avx512.conflict.d.512' is not supported"}
+
+- name: an intrinsic whose vectors differ in length
+  language: llvm
+  source: |
+    define void @f(ptr %p, <4 x i32> %v) {
+      call void @llvm.masked.store.v4i32.p0(<4 x i32> %v, ptr %p, i32 4, <2 x i1> zeroinitializer)
+      ret void
+    }
+    declare void @llvm.masked.store.v4i32.p0(<4 x i32>, ptr, i32, <2 x i1>)
+  error: {line: 2, text: "llvm.masked.store is not supported with these types"}
+
+- name: a shuffle past its vectors
+  language: llvm
+  source: |
+    define void @f(<4 x i32> %v) {
+      %r = shufflevector <4 x i32> %v, <4 x i32> %v, <2 x i32> <i32 0, i32 8>
+      ret void
+    }
+  error: {line: 2, text: "a mask must hold constants below 8"}
+
+- name: a number that no half is
+  language: llvm
+  source: |
+    @h = global half 2049.0
+  error: {line: 1, text: "a half cannot hold this constant exactly"}
 
 - name: an integer of 4097 bits
   language: llvm
@@ -114,23 +155,24 @@
 - name: a library function that is defined by its intrinsic
   language: llvm
   source: |
-    define double @floor(double %x) {
-      %r = call double @llvm.floor.f64(double %x)
-      ret double %r
+    define i32 @fegetround() {
+      %r = call i32 @llvm.get.rounding()
+      ret i32 %r
     }
-    declare double @llvm.floor.f64(double)
-  error: {line: 2, text: "llvm.floor needs the C library's floor, but this module defines that name, which is not supported"}
+    declare i32 @llvm.get.rounding()
+  error: {line: 2, text: "llvm.get.rounding needs the C library's fegetround, but this module defines that name, which is not supported"}
 
 - name: an intrinsic whose library function is defined later, under another name
   language: llvm
   source: |
-    define internal float @least(float %x, float %y) {
-      %r = call float @llvm.minnum.f32(float %x, float %y)
-      ret float %r
+    define internal fp128 @down(fp128 %x) {
+      %r = call fp128 @llvm.floor.f128(fp128 %x)
+      ret fp128 %r
     }
-    @fminf = alias float (float, float), ptr @least
-    declare float @llvm.minnum.f32(float, float)
-  error: {line: 2, text: "llvm.minnum needs the C library's fminf"}
+    @floorl = alias fp128 (fp128), ptr @down
+    @floorf128 = alias fp128 (fp128), ptr @down
+    declare fp128 @llvm.floor.f128(fp128)
+  error: {line: 2, text: "llvm.floor needs the C library's floor"}
 
 - name: an intrinsic with the wrong types
   language: llvm
