@@ -4,6 +4,7 @@
 
 #include "engine/plugin/intrinsics.h"
 #include "formats/llvm/translate/intrinsics.h"
+#include "isa/portable/intrinsic_names.h"
 #include "isa/portable/type_rules.h"
 
 namespace usm::llvm {
@@ -49,7 +50,12 @@ Value emitTargetIntrinsic(const IntrinsicCall& call) {
   const Opcode opcode = info.portable != 0 ? info.portable
                         : info.hasEffect   ? Opcode{portable::IntrinsicEffect}
                                            : Opcode{portable::Intrinsic};
-  portable::verifyInstruction(*out.function, out.add(opcode, out.partsOf(result), out.operands));
+  const InstructionId id = out.add(opcode, out.partsOf(result), out.operands);
+  if (info.hasCarryFirst) {
+    portable::moveCarryLast(out.function->defs(id));
+    portable::moveCarryLast(out.function->uses(id));
+  }
+  portable::verifyInstruction(*out.function, id);
   return result;
 }
 
