@@ -240,3 +240,18 @@
         ret %r
     }
   error: {line: 3, text: "has no intrinsic 'x86.avx512.conflict.d.128'"}
+
+- name: the instructions that only the system may run get their operands in the right registers
+  targets: [x86_64]
+  cpu: x86-64-v2
+  source: |
+    target x86_64
+    func $64 @f {
+        intrinsic "x86.sse3.monitor" $64 #1 $32 #2 $32 #3
+        intrinsic "x86.sse3.mwait" $32 #4 $32 #5
+        $64 %count = intrinsic "x86.rdpmc" $32 #6
+        ret %count
+    }
+  assembly:
+    x86_64:
+      lines: ["$1, %eax", "$2, %ecx", "$3, %edx", monitor, "$4, %ecx", "$5, %eax", mwait, "$6, %ecx", rdpmc]
