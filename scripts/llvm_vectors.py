@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from differential import BUILD, LEVELS, TARGETS, Difference, Trial
+from differential import BUILD, LEVELS, MACHINES, Difference, Trial
 
 ROUNDS = 12
 FLOAT_BITS = {"half": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128}
@@ -57,6 +57,7 @@ SHAPES = ["<4 x i32>", "<16 x i8>", "<3 x i16>", "<5 x i64>", "<1 x i32>", "<11 
 # The type of %r, and the instructions that compute it from %a, %b and %c, the mask %m and the index %i.
 # $T is the type of the first three, and %pa is where %a lies.
 Case = tuple[str, str]
+Machine = tuple[str, str]  # a target and a CPU
 
 
 def call(result: str, name: str, arguments: str, before: str = "") -> Case:
@@ -318,44 +319,46 @@ def program_for(shapes: list[Shape], only: str) -> tuple[str, list[str]]:
     return f"{text}define i32 @main() {{\n{calls}ret i32 0\n}}\n", titles
 
 
-def compare(tool: Path, targets: list[str], shapes: list[Shape], only: str, folder: Path) -> int:
+def compare(tool: Path, machines: list[Machine], shapes: list[Shape], only: str, folder: Path) -> int:
     """Gives the number of cases that differ."""
     text, titles = program_for(shapes, only)
     if not titles:
         return 0
-    host = Trial(tool, platform.machine(), folder)
+    host = Trial(tool, platform.machine(), "native", [], folder)
     (folder / "written.ll").write_text(text)
     host.run("opt-19", "-S", "written.ll", "-o", "program.ll")  # which declares the intrinsics
     host.run("llc-19", "-O0", "-relocation-model=pic", "-filetype=obj", "program.ll", "-o", "theirs.o")
     expected = host.link_and_run("theirs", seconds=60).splitlines()
     failures = 0
-    for target in targets:
-        name, _, cpu = target.partition(":")
-        trial = Trial(tool, name, folder)
+    for target, cpu in machines:
+        trial = Trial(tool, target, cpu, [], folder)
         for level in LEVELS:
-            trial.run(tool, level, "--verify", "-j1", "-t", name, *(["--cpu", cpu] if cpu else []), "-c",
-                      "program.ll", "-o", "ours.o")
+            trial.run(tool, level, "--verify", "-j1", "-t", target, "--cpu", cpu, "-c", "program.ll",
+                      "-o", "ours.o")
             printed = trial.link_and_run("ours", seconds=60).splitlines()
             wrong = [it for it in zip(titles, expected, printed, strict=True) if it[1] != it[2]]
             for title, theirs, ours in wrong:
                 first = next(it for it in zip(theirs.split(), ours.split()) if it[0] != it[1])
                 print(f"{title}\n  llc: {first[0]}\n  we:  {first[1]}")
-            print(f"{target} {level}: {len(titles) - len(wrong)} agree, {len(wrong)} differ", flush=True)
+            print(f"{cpu} {level}: {len(titles) - len(wrong)} agree, {len(wrong)} differ", flush=True)
             failures += len(wrong)
     return failures
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-t", "--target", action="append", metavar="NAME[:CPU]", help="default: all three")
+    parser.add_argument("-t", "--target", action="append", metavar="NAME[:CPU]",
+                        help="default: the CPUs of the differential campaign")
     parser.add_argument("--only", default="", metavar="REGEX", help="of the type and the instructions")
     parser.add_argument("--folder", type=Path, help="keep the files there")
     parser.add_argument("--binary", type=Path, default=BUILD / "bin/usm-ssa", help="the tool to test")
     arguments = parser.parse_args()
-    targets = arguments.target or TARGETS
+    baselines = {target: cpu for target, cpu, _ in reversed(MACHINES)}
+    asked = [it.partition(":") for it in arguments.target or []]
+    machines = [(target, cpu or baselines[target]) for target, _, cpu in asked] or [it[:2] for it in MACHINES]
     shapes = [Shape.parse(it) for it in SHAPES]
-    groups = [(targets, [it for it in shapes if it.lane != "x86_fp80"])]
-    if platform.machine() == "x86_64" and (with_x87 := [it for it in targets if it.startswith("x86_64")]):
+    groups = [(machines, [it for it in shapes if it.lane != "x86_fp80"])]
+    if platform.machine() == "x86_64" and (with_x87 := [it for it in machines if it[0] == "x86_64"]):
         groups.append((with_x87, [it for it in shapes if it.lane == "x86_fp80"]))
     with tempfile.TemporaryDirectory(prefix="usm-vectors-") as scratch:
         folder = (arguments.folder or Path(scratch)).resolve()
