@@ -25,6 +25,7 @@ MACHINES = [("x86_64", "x86-64", []), ("aarch64", "armv8-a", []), ("riscv64", "r
             ("riscv64", "rv64gc,+zba,+zbb", ["-march=rv64gc_zba_zbb"]),
             ("x86_64", "x86-64-v2", ["-march=x86-64-v2"]),
             ("x86_64", "x86-64-v2,+avx", ["-march=x86-64-v2", "-mavx"])]
+TARGETS = {target: cpu for target, cpu, _ in MACHINES[:3]}  # with their baselines
 # Unoptimised, optimised, and unoptimised but without the `noinline` that -O0 puts on every function.
 IR_KINDS = [["-O0"], ["-O2"], ["-O2", "-Xclang", "-disable-llvm-passes"]]
 LEVELS = ["-O0", "-O2"]

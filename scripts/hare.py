@@ -108,7 +108,7 @@ def agree(suite: str, theirs: Verdicts, ours: Verdicts) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-t", "--target", choices=TARGETS, default=TARGETS[0])
+    parser.add_argument("-t", "--target", choices=TARGETS, default="x86_64")
     parser.add_argument("--unoptimised", action="store_true", help="give usm-qbe -O0")
     parser.add_argument("--folder", type=Path, default=BUILD / "hare",
                         help="for the sources, builds and logs (default: build/hare)")

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from differential import BUILD, LEVELS, MACHINES, Difference, Trial
+from differential import BUILD, LEVELS, MACHINES, TARGETS, Difference, Trial
 
 ROUNDS = 12
 FLOAT_BITS = {"half": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128}
@@ -353,9 +353,8 @@ def main() -> int:
     parser.add_argument("--folder", type=Path, help="keep the files there")
     parser.add_argument("--binary", type=Path, default=BUILD / "bin/usm-ssa", help="the tool to test")
     arguments = parser.parse_args()
-    baselines = {target: cpu for target, cpu, _ in reversed(MACHINES)}
     asked = [it.partition(":") for it in arguments.target or []]
-    machines = [(target, cpu or baselines[target]) for target, _, cpu in asked] or [it[:2] for it in MACHINES]
+    machines = [(target, cpu or TARGETS[target]) for target, _, cpu in asked] or [it[:2] for it in MACHINES]
     shapes = [Shape.parse(it) for it in SHAPES]
     groups = [(machines, [it for it in shapes if it.lane != "x86_fp80"])]
     if platform.machine() == "x86_64" and (with_x87 := [it for it in machines if it[0] == "x86_64"]):

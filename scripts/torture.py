@@ -48,7 +48,7 @@ def judge(trial: Trial, source: Path, flags: list[str]) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-t", "--target", choices=TARGETS, default=TARGETS[0])
+    parser.add_argument("-t", "--target", choices=TARGETS, default="x86_64")
     parser.add_argument("--optimised", action="store_true", help="let clang optimise the IR")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="try only every Nth program")
     parser.add_argument("--folder", type=Path, default=BUILD / "torture",
@@ -66,7 +66,8 @@ def main() -> int:
 
     def attempt(source: Path) -> str:
         with tempfile.TemporaryDirectory(prefix="usm-torture-") as scratch:
-            trial = Trial(arguments.binary.resolve(), arguments.target, Path(scratch))
+            trial = Trial(arguments.binary.resolve(), arguments.target, TARGETS[arguments.target], [],
+                          Path(scratch))
             verdict = judge(trial, source, IR_KINDS[1 if arguments.optimised else 2])
             if verdict == "wrong":
                 kept = shutil.copytree(scratch, folder / name / source.stem, dirs_exist_ok=True)
