@@ -50,7 +50,7 @@ constexpr Role xnOrSp = gpr(Size::X, field::RnOrSp);
 constexpr Role openAddress = gpr(Size::X, field::OpenAddress);
 
 struct Table {
-  static constexpr size_t scalarRowCount = 1068;
+  static constexpr size_t scalarRowCount = 1072;
   static constexpr size_t sizeCount = 5;
   static constexpr auto formCount = static_cast<size_t>(Form::Count);
   using Roles = std::initializer_list<Role>;
@@ -294,13 +294,14 @@ constexpr void addAccess(Table& table, Op op, std::string_view name, Size size, 
 }
 
 constexpr void addPairs(Table& table, Op load, std::string_view suffix, Role first, uint32_t bits) {
+  const Size size = sizeOf(integerType(first.bits));
   const Role second = first.as(field::Ra);
   const Role step = immediate(field::PairStep);
-  table.named(load, "ldp", Size::X, ReadsMemory)
+  table.named(load, "ldp", size, ReadsMemory)
       .with(suffix, bits | 1U << 22)
       .add(0x29000000, {first, second}, {base(field::PairAddress), index})
       .add(Form::PostIndexed, 0x28800000, {first, second, Role().tiedTo(0)}, {openAddress, step}, ".post");
-  table.named(nth(load, 1), "stp", Size::X, WritesMemory)
+  table.named(nth(load, 1), "stp", size, WritesMemory)
       .with(suffix, bits)
       .add(0x29000000, {}, {first, second, base(field::PairAddress), index})
       .add(Form::PreIndexed, 0x29800000, {Role().tiedTo(2)}, {first, second, openAddress, step}, ".pre");
@@ -330,6 +331,7 @@ constexpr void addMemory(Table& table) {
   }
   addPairs(table, Op::LoadPair, "", xd, 0x80000000);
   addPairs(table, Op::LoadFloatPair, ".d", fpr(Size::X, field::Rd), 0x44000000);
+  addPairs(table, Op::LoadFloatPair, ".q", fpr(Size::Q, field::Rd), 0x84000000);
 }
 
 constexpr void addAddresses(Table& table) {

@@ -5,6 +5,7 @@
 #include "isa/aarch64/features.h"
 #include "isa/aarch64/math_functions.h"
 #include "isa/aarch64/selector.h"
+#include "isa/aarch64/vector/pairs.h"
 #include "isa/aarch64/vector/selector.h"
 
 namespace usm::aarch64 {
@@ -504,6 +505,7 @@ class ScalarSelector final : public ArmSelector {
 void selectInstructions(Function& function, PassContext& context) {
   context.workspace.scratch<ScalarSelector>().run(
       function, {&registerFile(), &callingConvention(), nullptr, atomicSupportFor}, context);
+  if (function.mayHaveVectors && context.optimizes()) pairVectorAccesses(function);
 }
 
 }  // namespace usm::aarch64

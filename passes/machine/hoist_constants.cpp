@@ -1,5 +1,6 @@
 // Selection builds a constant wherever it is used. This moves those of a loop to before it, and shares equal
-// ones. That costs nothing where registers are short, since the allocator then builds them again.
+// ones. That costs nothing where registers are short, since the allocator then builds them again. Selection
+// may also repeat an integer in the lanes of a vector where that is used, and such a vector moves likewise.
 #include <algorithm>
 #include <map>
 
@@ -29,6 +30,11 @@ class ConstantHoister {
       uint32_t callCount = 0;
       for (const InstructionId id : function_.instructionsOf(block)) {
         callCount += function_.rowOf(id).has(trait::Call) ? 1 : 0;
+        if (function_.mayHaveVectors) {
+          for (const Operand& def : function_.defs(id)) {
+            if (def.isRegister()) values_[def.reg()].origin = block;
+          }
+        }
         if (function_.isPhi(id)) continue;
         for (Operand& use : function_.uses(id)) {
           if (use.isRegister() && values_[use.reg()].twin) use.id = values_[use.reg()].twin.index;
@@ -42,6 +48,7 @@ class ConstantHoister {
   struct Value {
     RegisterId twin;
     BlockId block;          // of a constant
+    BlockId origin;         // of any value, once the walk has passed it
     bool staysPut = false;  // its user would have to copy it anyway
   };
   // One instruction, such as that for zero, may give values that are spilled at different widths.
@@ -78,13 +85,23 @@ class ConstantHoister {
     return block;
   }
 
+  bool makesVectorOfInteger(InstructionId id) const {
+    return function_.mayHaveVectors && function_[id].defCount == 1 && function_[id].useCount == 1 &&
+           isVector(function_.defs(id)[0].type) && isInteger(function_.uses(id)[0].type);
+  }
+
   bool isMovable(InstructionId id, BlockId destination) const {
     const auto isConstant = [&](const Operand& use) {
       return !use.isRegister() || values_[use.reg()].block == destination;
     };
     const auto uses = function_.uses(id);
-    return std::ranges::all_of(uses, isConstant) && isPureComputation(function_, id) &&
-           !values_[function_.defs(id)[0].reg()].staysPut;
+    const auto isInvariant = [&](const Operand& use) {
+      return isConstant(use) ||
+             (values_[use.reg()].origin && dominators_.dominates(values_[use.reg()].origin, destination));
+    };
+    return (std::ranges::all_of(uses, isConstant) ||
+            (makesVectorOfInteger(id) && std::ranges::all_of(uses, isInvariant))) &&
+           isPureComputation(function_, id) && !values_[function_.defs(id)[0].reg()].staysPut;
   }
 
   // `epoch` tells apart the stretches of a block between its calls.

@@ -21,6 +21,7 @@ constexpr ByOpcode<std::optional<Simd>> floatInstructions{
 }  // namespace
 
 bool VectorSelector::select(const Node& node) {
+  if (node.opcode == Load) return selectLoad(node);
   if (node.opcode == Store) return selectStore(node);
   if (!isArithmetic(node.opcode) && !isOnLanes(node.opcode)) return false;
   if (!isVector(node.result.type)) return selectScalar(node);
@@ -31,6 +32,7 @@ bool VectorSelector::select(const Node& node) {
 
 bool VectorSelector::selectScalar(const Node& node) {
   const Type type = node.result.type;
+  if (node.opcode == Add) return selectSharedAddress(node);
   if (isReduction(node.opcode) || node.opcode == SignBits) {
     define(node.result, node.opcode == SignBits ? signBits(node) : reduce(node));
     return true;
@@ -50,6 +52,38 @@ bool VectorSelector::selectScalar(const Node& node) {
   return true;
 }
 
+// A vectorised loop adds one scaled counter to the start of each array. Each sum can scale it by itself.
+bool VectorSelector::selectSharedAddress(const Node& node) {
+  constexpr int64_t longestFreeShift = 4;  // most cores take no extra cycle for it
+  const Node scaled = selector_.localDefinitionOf(node[1]);
+  if (scaled.opcode != Shl || scaled.result.type != Type::I64 || !scaled[1].isImmediate() ||
+      scaled[1].value > longestFreeShift || node.result.type != Type::I64 || selector_.hasOneUse(node[1]) ||
+      selector_.hasOneUse(node.result))
+    return false;
+  selector_.emit(rowFor(Op::Add, Size::X, Form::Shifted, Shift::Lsl), {node.result},
+                 {selector_.use(node[0]), selector_.use(scaled[0]), number(scaled[1].value)});
+  return true;
+}
+
+// A sum that other accesses add their offsets to is computed anyway, and two accesses at one base can pair.
+Address VectorSelector::addressOf(const Node& access, Size size) {
+  const Operand& address = access[0];
+  const Node sum = selector_.localDefinitionOf(address);
+  const bool isComputed = sum.opcode == Add && !sum[1].isImmediate() && selector_.isDemanded(address);
+  return isComputed ? Address{selector_.use(address)} : selector_.addressOf(address, size);
+}
+
+bool VectorSelector::selectLoad(const Node& node) {
+  if (!isVector(node.result.type)) return false;
+  const Size size = sizeOf(node.result.type);
+  const Address address = addressOf(node, size);
+  const InstructionId load = selector_.emit(rowFor(Op::LoadFloat, size, Form::Plain, address.indexing),
+                                            {node.result}, {address.base, address.index});
+  if (selector_.function().isVolatile(node.id))
+    selector_.inserter().function->setRecord(load, volatileAccess);
+  return true;
+}
+
 // What lies in a vector register is stored from there.
 bool VectorSelector::selectStore(const Node& node) {
   const Operand& value = node[1];
@@ -63,9 +97,11 @@ bool VectorSelector::selectStore(const Node& node) {
   }
   if (part.offset != 0 && isInteger(value.type)) return false;
   const Operand source = use(value);
-  const Address address = selector_.addressOf(node[0], size);
-  selector_.emit(rowFor(Op::StoreFloat, size, Form::Plain, address.indexing), {},
-                 {source, address.base, address.index});
+  const Address address = addressOf(node, size);
+  const InstructionId store = selector_.emit(rowFor(Op::StoreFloat, size, Form::Plain, address.indexing), {},
+                                             {source, address.base, address.index});
+  if (selector_.function().isVolatile(node.id))
+    selector_.inserter().function->setRecord(store, volatileAccess);
   return true;
 }
 

@@ -53,7 +53,7 @@ class VectorSelector {
   Operand computeProduct(Simd mnemonic, const Operand& left, const Operand& right, const Operand& old = {});
 
  private:
-  // The source of a long instruction: a portable vector or, if that is None, a constant.
+  // The source of a long instruction: a portable vector, a scalar for all lanes or, if None, a constant.
   struct NarrowSource {
     Operand value;
     VectorConstant constant;
@@ -82,6 +82,9 @@ class VectorSelector {
 
   // selection.cpp
   bool selectScalar(const Node& node);
+  bool selectSharedAddress(const Node& node);
+  Address addressOf(const Node& access, Size size);
+  bool selectLoad(const Node& node);
   bool selectStore(const Node& node);
   Operand vectorOf(const Node& node);
   Operand floatArithmetic(const Node& node);
@@ -108,6 +111,7 @@ class VectorSelector {
   // widths.cpp
   std::optional<NarrowSource> narrowSourceOf(const Operand& wide, bool isSigned) const;
   std::optional<LongSources> longSourcesOf(const Node& node) const;
+  Operand repeat(const Operand& value, Size lane);
   Operand computeLong(Simd mnemonic, Size lane, NarrowSource left, NarrowSource right, const Operand& old);
   Operand computeLong(Simd ifSigned, Simd ifUnsigned, const Node& node, const LongSources& sources,
                       const Operand& old = {});
@@ -117,9 +121,11 @@ class VectorSelector {
   Operand multiplyDoubleWords(const Node& product, Opcode sum, const Operand& addend);
   Operand multiplyHigh(const Node& node);
   Operand difference(const Node& node, const Operand& addend);
-  Narrowing narrowingOf(const Node& node) const;
+  Narrowing narrowingOf(Opcode conversion, const Operand& wide) const;
+  std::optional<Narrowing> exactOperationOf(const Operand& wide) const;
   Operand narrow(const Narrowing& narrowing, Size lane, const Operand& lowerHalf);
   Operand truncate(const Node& node);
+  Operand joinTruncated(const Operand& lower, const Operand& upper);
   Operand joinNarrowed(const Operand& lower, const Operand& upper);
   Operand convert(const Node& node);
 

@@ -184,6 +184,17 @@ Operand VectorSelector::shuffle(const Node& node) {
     if (const Operand result = joinNarrowed(node[0], node[1]); !result.isNone()) return result;
   }
 
+  // The legaliser truncates two registers at a time by picking their even lanes.
+  const unsigned size = laneBitsOf(node.result.type) / 8;
+  const auto truncates = [&](unsigned i) {
+    return i / 8 * ShuffleMask::secondSource + i % 8 / size * 2 * size + i % size;
+  };
+  if (bitsOf(node[0].type) == 128 && bytes.count == 16 && size < 8 && bytes.reads(0) && bytes.reads(1) &&
+      bytes.matches(truncates)) {
+    const Type wide = vectorType(integerType(16 * size), 8 / size);
+    return joinTruncated(node[0].withType(wide), node[1].withType(wide));
+  }
+
   // A source that is part of a wider vector can be read there.
   const std::array parts{partOf(node[0]), partOf(node[1])};
   const bool isOneVector =

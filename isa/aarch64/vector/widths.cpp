@@ -22,8 +22,12 @@ Simd bySum(Opcode sum, Simd alone, Simd added, Simd subtracted) {
 
 std::optional<VectorSelector::NarrowSource> VectorSelector::narrowSourceOf(const Operand& wide,
                                                                            bool isSigned) const {
-  if (const Node node = definitionOf(wide); node.opcode == (isSigned ? SExt : ZExt))
-    return NarrowSource{node[0], {}};
+  const Node node = definitionOf(wide);
+  const Node extension = node.opcode == Splat ? selector_.definitionOf(node[0]) : node;
+  if (extension.opcode == (isSigned ? SExt : ZExt) &&
+      2 * laneBitsOf(extension[0].type) == laneBitsOf(wide.type) &&
+      laneTypeOf(extension.result.type) == laneTypeOf(wide.type))
+    return NarrowSource{extension[0], {}};
   const std::optional<VectorConstant> constant = selector_.constantOf(wide);
   const unsigned width = laneBitsOf(wide.type) / 2;
   if (!constant || width < 8) return {};
@@ -70,18 +74,34 @@ Operand VectorSelector::computeLong(Simd ifSigned, Simd ifUnsigned, const Node& 
                      sources.right, old);
 }
 
+// A whole register of the scalar, or of what all lanes of the vector repeat.
+Operand VectorSelector::repeat(const Operand& value, Size lane) {
+  const Arrangement lanes = vectorArrangement(lane, true);
+  if (const std::optional<Lane> source = laneOf(value))
+    return compute(Simd::Dup, lanes, {use(source->vector), number(source->index)}, SimdForm::Element);
+  return compute(Simd::Dup, lanes, {selector_.use(isVector(value.type) ? definitionOf(value)[0] : value)});
+}
+
 Operand VectorSelector::computeLong(Simd mnemonic, Size lane, NarrowSource left, NarrowSource right,
                                     const Operand& old) {
   for (NarrowSource* source : {&left, &right}) {
-    if (source->value.isNone()) continue;
+    if (!isVector(source->value.type)) continue;
     if (const auto constant = selector_.constantOf(source->value)) *source = {{}, *constant};
   }
   const auto isUpper = [&](const NarrowSource& source) {
-    return !source.value.isNone() && partOf(source.value).offset == upperHalf;
+    return isVector(source.value.type) && partOf(source.value).offset == upperHalf;
   };
-  // A constant is the same in both halves, so that they share it.
+  // Such a source is built with the same lanes in both halves, so that they can share it.
+  const auto suitsBoth = [&](const NarrowSource& source) {
+    return !isVector(source.value.type) || laneOf(source.value) || definitionOf(source.value).opcode == Splat;
+  };
   const auto useHalf = [&](NarrowSource source, bool inUpperHalf) {
-    if (!source.value.isNone()) return use(inUpperHalf ? partOf(source.value).whole : source.value);
+    if (!source.value.isNone() && !isVector(source.value.type)) return repeat(source.value, lane);
+    if (!source.value.isNone()) {
+      return !inUpperHalf      ? use(source.value)
+             : isUpper(source) ? use(partOf(source.value).whole)
+                               : repeat(source.value, lane);
+    }
     const std::optional<int64_t> uniform = source.constant.uniformValue(widthOf(lane));
     return uniform ? materialize(VectorConstant::splat(16, widthOf(lane), *uniform))
                    : materialize(VectorConstant::splat(16, 64, source.constant.lane(64, 0)));
@@ -89,14 +109,15 @@ Operand VectorSelector::computeLong(Simd mnemonic, Size lane, NarrowSource left,
   if (lane == Size::W && hasRow(mnemonic, Arrangement::S2, SimdForm::Element)) {
     for (const auto& [whole, repeated] : {std::pair(left, right), std::pair(right, left)}) {
       if (const std::optional<Lane> factor =
-              repeated.value.isNone() ? std::nullopt : laneOf(repeated.value)) {
+              isVector(repeated.value.type) ? laneOf(repeated.value) : std::nullopt) {
         return compute(mnemonic, vectorArrangement(lane, isUpper(whole)),
                        {useHalf(whole, isUpper(whole)), use(factor->vector), number(factor->index), old},
                        SimdForm::Element);
       }
     }
   }
-  const bool takesUpper = (isUpper(left) || left.value.isNone()) && (isUpper(right) || right.value.isNone());
+  const bool takesUpper =
+      (isUpper(left) && (isUpper(right) || suitsBoth(right))) || (isUpper(right) && suitsBoth(left));
   return compute(mnemonic, vectorArrangement(lane, takesUpper),
                  {useHalf(left, takesUpper), useHalf(right, takesUpper), old});
 }
@@ -114,7 +135,7 @@ Operand VectorSelector::widen(Simd mnemonic, const Operand& before, const Operan
 Operand VectorSelector::wideningSum(const Node& node) {
   const bool adds = node.opcode == Add;
   const auto sources = longSourcesOf(node);
-  if (sources && !sources->left.value.isNone() && !sources->right.value.isNone())
+  if (sources && isVector(sources->left.value.type) && isVector(sources->right.value.type))
     return computeLong(adds ? Simd::Saddl : Simd::Ssubl, adds ? Simd::Uaddl : Simd::Usubl, node, *sources);
   for (size_t i = 2; i-- > (adds ? 0 : 1);) {
     const Node extension = definitionOf(node[i]);
@@ -204,26 +225,28 @@ Operand VectorSelector::difference(const Node& node, const Operand& addend) {
   return compute(mnemonic, arrangementOf(node.result.type), {use(less[0]), use(less[1]), old()});
 }
 
-VectorSelector::Narrowing VectorSelector::narrowingOf(const Node& node) const {
-  if (node.opcode == FTrunc || node.opcode == ToHalf) return {Simd::Fcvtn, node[0], {}};
-  const int64_t width = laneBitsOf(node.result.type);
-  const Node shift = definitionOf(node[0]);
+VectorSelector::Narrowing VectorSelector::narrowingOf(Opcode conversion, const Operand& wide) const {
+  if (conversion == FTrunc || conversion == ToHalf) return {Simd::Fcvtn, wide, {}};
+  if (conversion == TruncSat && isFullMask(wide)) return {Simd::Xtn, wide, {}};
+  const int64_t width = laneBitsOf(wide.type) / 2;
+  const Node shift = definitionOf(wide);
   int64_t count = shift.opcode == Shr || shift.opcode == Sar ? countOf(shift).value_or(0) : 0;
   if (count > width) count = 0;
-  if (node.opcode == TruncSat && isFullMask(node[0])) return {Simd::Xtn, node[0], {}};
-  if (node.opcode != Trunc) {
-    const bool shifts = count != 0 && (shift.opcode == Sar) == isSignedOperation(node.opcode);
-    const auto choose = [&](Simd ofSigned, Simd ofUnsigned, Simd toUnsigned) {
-      return node.opcode == TruncSat ? ofSigned : node.opcode == UTruncSat ? ofUnsigned : toUnsigned;
+  if (conversion != Trunc) {
+    const bool shifts = count != 0 && (shift.opcode == Sar) == isSignedOperation(conversion);
+    const auto pick = [&](Simd ofSigned, Simd ofUnsigned, Simd toUnsigned) {
+      return conversion == TruncSat ? ofSigned : conversion == UTruncSat ? ofUnsigned : toUnsigned;
     };
-    return shifts ? Narrowing{choose(Simd::Sqshrn, Simd::Uqshrn, Simd::Sqshrun), shift[0], number(count)}
-                  : Narrowing{choose(Simd::Sqxtn, Simd::Uqxtn, Simd::Sqxtun), node[0], {}};
+    return shifts ? Narrowing{pick(Simd::Sqshrn, Simd::Uqshrn, Simd::Sqshrun), shift[0], number(count)}
+                  : Narrowing{pick(Simd::Sqxtn, Simd::Uqxtn, Simd::Sqxtun), wide, {}};
   }
-  if (count == 0) return {Simd::Xtn, node[0], {}};
-  const Node sum = foldable(node[0]) ? foldable(shift[0]) : Node();
+  if (count == 0) return {Simd::Xtn, wide, {}};
+  const Node sum = foldable(wide) ? foldable(shift[0]) : Node();
   if (sum.opcode == Add && uniformOf(sum[1]) == int64_t{1} << (count - 1))
     return {Simd::Rshrn, sum[0], number(count)};
-  if (isAddOrSub(sum.opcode) && count == width)
+  // A sum that a product can accumulate costs nothing where it is.
+  if (isAddOrSub(sum.opcode) && count == width && foldable(sum[0]).opcode != Mul &&
+      foldable(sum[1]).opcode != Mul)
     return {sum.opcode == Add ? Simd::Addhn : Simd::Subhn, sum[0], sum[1]};
   return {Simd::Shrn, shift[0], number(count)};
 }
@@ -235,20 +258,54 @@ Operand VectorSelector::narrow(const Narrowing& narrowing, Size lane, const Oper
                  {use(narrowing.source), isVector(second.type) ? use(second) : second, lowerHalf});
 }
 
-// Some instructions compute exactly in wider lanes what is then truncated.
-Operand VectorSelector::truncate(const Node& node) {
-  const Node outer = foldable(node[0]);
+// The instruction on narrow lanes that gives the truncation of this value, since it computes exactly.
+std::optional<VectorSelector::Narrowing> VectorSelector::exactOperationOf(const Operand& wide) const {
+  const Node outer = foldable(wide);
   const bool halves = (outer.opcode == Shr || outer.opcode == Sar) && countOf(outer) == 1;
   const Node inner = halves || outer.opcode == Abs ? foldable(outer[0]) : Node();
   const auto sources =
       inner.opcode == Sub || (halves && inner.opcode == Add) ? longSourcesOf(inner) : std::nullopt;
-  if (!sources || sources->left.value.isNone() || sources->right.value.isNone())
-    return narrow(narrowingOf(node), laneSizeOf(node.result.type), {});
+  if (!sources || !isVector(sources->left.value.type) || !isVector(sources->right.value.type)) return {};
   const auto [ifSigned, ifUnsigned] = !halves               ? std::pair(Simd::Sabd, Simd::Uabd)
                                       : inner.opcode == Add ? std::pair(Simd::Shadd, Simd::Uhadd)
                                                             : std::pair(Simd::Shsub, Simd::Uhsub);
-  return compute(sources->isSigned ? ifSigned : ifUnsigned, arrangementOf(node.result.type),
-                 {use(sources->left.value), use(sources->right.value)});
+  return Narrowing{sources->isSigned ? ifSigned : ifUnsigned, sources->left.value, sources->right.value};
+}
+
+Operand VectorSelector::truncate(const Node& node) {
+  if (const auto exact = exactOperationOf(node[0]))
+    return compute(exact->mnemonic, arrangementOf(node.result.type),
+                   {use(exact->source), use(exact->second)});
+  return narrow(narrowingOf(Trunc, node[0]), laneSizeOf(node.result.type), {});
+}
+
+// The truncations of two whole registers, side by side.
+Operand VectorSelector::joinTruncated(const Operand& lower, const Operand& upper) {
+  const Size lane = halfLaneOf(lower.type);
+  const Arrangement lanes = vectorArrangement(lane, true);
+  const auto first = exactOperationOf(lower);
+  if (const auto second = first ? exactOperationOf(upper) : std::nullopt;
+      second && first->mnemonic == second->mnemonic) {
+    const auto wholeOf = [&](const Operand& low, const Operand& high) {
+      const Part part = partOf(high);
+      return part.offset == upperHalf && partOf(low).offset == 0 && partOf(low).whole == part.whole
+                 ? part.whole
+                 : Operand();
+    };
+    const Operand left = wholeOf(first->source, second->source);
+    const Operand right = wholeOf(first->second, second->second);
+    if (!left.isNone() && !right.isNone()) return compute(first->mnemonic, lanes, {use(left), use(right)});
+  }
+  const Narrowing low = narrowingOf(Trunc, lower);
+  const Narrowing high = narrowingOf(Trunc, upper);
+  const auto takesUpperBits = [&](const Narrowing& it) {
+    return it.mnemonic == Simd::Shrn && it.second.value == widthOf(lane);
+  };
+  if (takesUpperBits(low) && takesUpperBits(high))
+    return compute(Simd::Uzp2, lanes, {use(low.source), use(high.source)});
+  if (low.mnemonic == Simd::Xtn || high.mnemonic == Simd::Xtn || !foldable(lower) || !foldable(upper))
+    return compute(Simd::Uzp1, lanes, {use(lower), use(upper)});
+  return narrow(high, lane, narrow(low, lane, {}));
 }
 
 // Two halves side by side. None unless the upper one can be narrowed into its place.
@@ -257,20 +314,15 @@ Operand VectorSelector::joinNarrowed(const Operand& lower, const Operand& upper)
     return isVector(node.result.type) &&
            (isAnyOf(node.opcode, Trunc, FTrunc, ToHalf) || isSaturatingTrunc(node.opcode));
   };
+  const auto truncates = [&](const Node& node) {
+    return node.opcode == Trunc || (node.opcode == TruncSat && isFullMask(node[0]));
+  };
+  const Node first = selector_.definitionOf(lower);
   const Node second = foldableOfAnyLanes(upper);
   if (!narrows(second)) return {};
-  const Size lane = laneSizeOf(second.result.type);
-  const Narrowing high = narrowingOf(second);
-  if (const Node first = selector_.definitionOf(lower);
-      narrows(first) && first.result.type == second.result.type) {
-    const Narrowing low = narrowingOf(first);
-    const bool takesLower = low.mnemonic == Simd::Xtn;
-    const bool takesUpper = low.mnemonic == Simd::Shrn && low.second.value == widthOf(lane);
-    if (low.mnemonic == high.mnemonic && low.second == high.second && (takesLower || takesUpper))
-      return compute(takesLower ? Simd::Uzp1 : Simd::Uzp2, vectorArrangement(lane, true),
-                     {use(low.source), use(high.source)});
-  }
-  return narrow(high, lane, use(lower));
+  if (first.result.type == second.result.type && truncates(first) && truncates(second))
+    return joinTruncated(first[0], second[0]);
+  return narrow(narrowingOf(second.opcode, second[0]), laneSizeOf(second.result.type), use(lower));
 }
 
 Operand VectorSelector::convert(const Node& node) {
@@ -286,7 +338,7 @@ Operand VectorSelector::convert(const Node& node) {
     case FToU:
     case FToUSat: return apply(Simd::Fcvtzu, node);
     case Trunc: return truncate(node);
-    default: return narrow(narrowingOf(node), laneSizeOf(node.result.type), {});
+    default: return narrow(narrowingOf(node.opcode, node[0]), laneSizeOf(node.result.type), {});
   }
 }
 
