@@ -124,3 +124,105 @@
       ret i32 %b
     }
   error: {line: 5, text: "'inner' must be inlined, but is for a CPU with bmi2, which 'outer' may not use"}
+
+- name: IR for the baseline gains the features that leave its convention alone
+  targets: [x86_64]
+  cpu: x86-64-v3
+  language: llvm
+  source: |
+    define <8 x float> @twice(ptr %p) "target-cpu"="x86-64" {
+      %v = load <8 x float>, ptr %p
+      %w = fadd <8 x float> %v, %v
+      ret <8 x float> %w
+    }
+    define i64 @count(i64 %a) "target-cpu"="x86-64" {
+      %n = call i64 @llvm.ctpop.i64(i64 %a)
+      ret i64 %n
+    }
+    declare i64 @llvm.ctpop.i64(i64)
+  assembly:
+    x86_64: {lines: [addps, addps, popcntq], absent: [ymm, vaddps]}
+  calls:
+    - {function: count, arguments: [255], result: 8}
+
+- name: a wide vector cannot pass between a function with AVX and one without
+  targets: [x86_64]
+  source: |
+    func $32 @first $32x8 %v {
+        $32 %x = extract %v $32 #7
+        ret %x
+    }
+    cpu "x86-64-v3" func $32 @f $32 %a {
+        $32x8 %v = splat %a
+        $32 %x = call @first %v
+        ret %x
+    }
+  error: {line: 7, text: "'f' and 'first' pass a vector of 256 bits in different ways, as only one has avx"}
+
+- name: nor can a record that holds one
+  targets: [x86_64]
+  source: |
+    type $box { .v $f32x8 }
+    cpu "x86-64-v3" func @g $box %b {
+        ret
+    }
+    func @f $64 %p {
+        call @g $box %p
+        ret
+    }
+  error: {line: 6, text: "pass a vector of 256 bits in different ways"}
+
+- name: inlining does not change how a vector is passed
+  targets: [x86_64]
+  passes: inline
+  source: |
+    noinline cpu "x86-64" func $32 @last $32x8 %v {
+        $32 %x = extract %v $32 #7
+        ret %x
+    }
+    cpu "x86-64" func $32 @middle $32 %a {
+        $32x8 %v = splat %a
+        $32 %x = call @last %v
+        ret %x
+    }
+    cpu "x86-64" func $32 @narrow $32x4 %v {
+        $32 %x = extract %v $32 #3
+        ret %x
+    }
+    cpu "x86-64-v3" func $32 @f $32 %a {
+        $32 %x = call @middle %a
+        $32x4 %v = splat %x
+        $32 %y = call @narrow %v
+        ret %y
+    }
+  ssa:
+    lines: ["func $32 @f", "call @middle"]
+    absent: ["call @narrow"]
+  calls:
+    - {function: f, arguments: [42], result: 42}
+
+- name: a feature's instruction stays behind the test for it
+  targets: [riscv64]
+  source: |
+    local cpu "rv64gc,+zbb" func $64 @fast $64 %a {
+        $64 %n = popcount %a
+        ret %n
+    }
+    func $64 @f $64 %has $64 %a $64 %count {
+        $64 %sum = $64 #0
+    .loop
+        jz %has .next
+        $64 %n = call @fast %a
+        %sum = add %sum %n
+    .next
+        %count = sub %count $64 #1
+        jnz %count .loop
+        ret %sum
+    }
+  passes: optimize
+  ssa:
+    lines: ["func $64 @f ", "%has", "%has", "call @fast"]
+  assembly:
+    riscv64: {lines: [".option push", ".option arch, +zbb", cpop, ".option pop", "f:", "call fast"]}
+  calls:
+    - {function: f, arguments: [1, 7, 2], result: 6}
