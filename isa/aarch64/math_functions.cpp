@@ -18,7 +18,7 @@ constexpr ByOpcode<std::optional<Op>> directFunctions{
 class MathFunctions {
  public:
   MathFunctions(ArmSelector& selector, const Node& node)
-      : selector_(selector), node_(node), type_(node.result.type), size_(sizeOf(type_)) {}
+      : selector_(selector), node_(node), type_(node.result.type), size_(sizeOf(containerOf(type_))) {}
 
   void select() {
     switch (node_.opcode) {

@@ -240,7 +240,8 @@ const EmulatedCpu emulatedCpus[] = {
     {"x86_64", "x86-64", "qemu64,-pni,-cx16", {"minsd"}},
     {"x86_64", "x86-64-v2", "Nehalem", {"popcntq", "roundsd", "roundss"}},
     {"x86_64", "x86-64,+bmi", "qemu64,+bmi1", {"tzcntl", "andnq", "blsrl", "blsiq", "blsmskq"}},
-    {"x86_64", "x86-64,+bmi2", "qemu64,+bmi2", {"bzhiq", "shlxl", "shrxq", "sarxl", "rorxq", "mulxq"}},
+    // qemu 7 takes shlx for a part of BMI1.
+    {"x86_64", "x86-64,+bmi2", "qemu64,+bmi1,+bmi2", {"bzhiq", "shlxl", "shrxq", "sarxl", "rorxq", "mulxq"}},
     {"x86_64", "x86-64,+lzcnt,+movbe", "qemu64,+abm,+movbe", {"lzcntq", "movbel"}},
     {"x86_64", "sandybridge", "max,-avx2,-fma,-f16c,-bmi1,-bmi2,-abm,-movbe", {"vroundsd"}},
     {"x86_64", "x86-64-v3", "max", {"vfmadd231sd", "vfnmadd213ss", "vcvtph2ps", "vcvtps2ph"}},
