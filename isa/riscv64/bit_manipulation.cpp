@@ -32,7 +32,8 @@ class BitPatterns {
       case Or:
       case Xor: return eitherWay(&BitPatterns::withInverse);
       case Clz: return put(sized(Op::Clz, type_), {read(0)});
-      case Ctz: return put(sized(Op::Ctz, type_), {read(0)});
+      // In qemu 7, on which code is often run, ctzw goes on counting in the upper half.
+      case Ctz: return put(sized(Op::Ctz, type_), {selector_.readWhole(node_[0])});
       case Popcount: return put(sized(Op::Cpop, type_), {read(0)});
       case Min: return putOfWhole(Op::Min);
       case Max: return putOfWhole(Op::Max);

@@ -38,6 +38,16 @@ TEST_F(CodeInMemory, ComesFromEveryLanguage) {
   EXPECT_EQ(usm_compile(assembly.get()), nullptr);
 }
 
+TEST_F(CodeInMemory, TheOptionCpuChoosesTheInstructions) {
+  const UniqueModule counts = parse("a.usm", "func $64 @f $64 %a {\n$64 %n = popcount %a\nret %n\n}\n");
+  usm_set_option(context.get(), "target", "riscv64");
+  EXPECT_THAT(usm_emit(counts.get(), USM_ASSEMBLY, nullptr), testing::Not(HasSubstr("cpop")));
+  EXPECT_EQ(usm_set_option(context.get(), "cpu", "rv64gc,+zbb"), USM_OK);
+  EXPECT_EQ(usm_set_option(context.get(), "cpu", "x86-64"), USM_FAILED);
+  EXPECT_THAT(error(), HasSubstr("unknown CPU 'x86-64' for riscv64"));
+  EXPECT_THAT(usm_emit(counts.get(), USM_ASSEMBLY, nullptr), HasSubstr("cpop"));
+}
+
 TEST_F(CodeInMemory, NamesAreFoundInTheHostThenInNewerCodeThenInTheProcess) {
   EXPECT_EQ(valueOf(compile(plusOne("f", "getpid")), "f"), getpid() + 1);
   const UniqueCode older = compile(constant("getpid", 10));

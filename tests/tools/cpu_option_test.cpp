@@ -27,12 +27,15 @@ class CpuOption : public ToolFixture {
 TEST_F(CpuOption, AWrongOneIsAWrongCall) {
   folder.write("a.s", "");
   const std::pair<std::vector<std::string>, std::string> cases[] = {
-      {{"-t", "x86_64", "--cpu", "v3", "a.usm"}, "unknown CPU 'v3' for x86_64: use x86-64, x86-64-v2, x86-64-v3"},
+      {{"-t", "x86_64", "--cpu", "v3", "a.usm"},
+       "unknown CPU 'v3' for x86_64: use x86-64, x86-64-v2, x86-64-v3"},
       {{"-t", "aarch64", "--cpu", "x86-64", "-S", "a.usm"}, "use armv8-a, armv8.1-a"},
-      {{"-t", "riscv64", "--cpu", "rv64gc,zbb", "a.usm"}, "'zbb' for riscv64: write + or - before one of zba, zbb"},
+      {{"-t", "riscv64", "--cpu", "rv64gc,zbb", "a.usm"},
+       "'zbb' for riscv64: write + or - before one of zba, zbb"},
       {{"-t", "riscv64", "--cpu", "+v", "a.usm"}, "unknown feature '+v'"},
       {{"-t", "aarch64", "--cpu=-neon", "a.usm"}, "'-neon' is not supported"},
-      {{"-t", hostTarget() == "riscv64" ? "aarch64" : "riscv64", "--cpu", "native", "a.usm"}, "is this machine's"},
+      {{"-t", hostTarget() == "riscv64" ? "aarch64" : "riscv64", "--cpu", "native", "a.usm"},
+       "is this machine's"},
       {{"--cpu", "generic", "a.s"}, "--cpu does not apply to assembly"},
       {{"--cpu", "generic", "--test", "a.yaml"}, "name it with -t"},
   };
@@ -44,7 +47,9 @@ TEST_F(CpuOption, AWrongOneIsAWrongCall) {
 }
 
 TEST_F(CpuOption, ChangesApplyInOrder) {
-  const auto assembly = [&](const std::string& cpu) { return tool({"-t", "x86_64", "--cpu=" + cpu, "-S", "a.usm"}).output; };
+  const auto assembly = [&](const std::string& cpu) {
+    return tool({"-t", "x86_64", "--cpu=" + cpu, "-S", "a.usm"}).output;
+  };
   EXPECT_THAT(assembly("x86-64-v3"), testing::AllOf(HasSubstr("popcnt"), HasSubstr("shlx")));
   EXPECT_THAT(assembly("x86-64-v3,-bmi2"), testing::AllOf(HasSubstr("popcnt"), Not(HasSubstr("shlx"))));
   EXPECT_THAT(assembly("-bmi2,+bmi2"), testing::AllOf(Not(HasSubstr("popcnt")), HasSubstr("shlx")));
@@ -54,13 +59,15 @@ TEST_F(CpuOption, ChangesApplyInOrder) {
 TEST_F(CpuOption, CodeInMemoryIsForTheHostAndAFileIsNot) {
   if (!canEmulateHost()) GTEST_SKIP() << "needs qemu-x86_64 on x86_64";
   const std::vector<std::string> call{"--print-after", "select", "--entry", "f", "a.usm", "--", "7"};
-  for (const auto& [processor, hasPopcnt, hasShlx] : {std::tuple("qemu64", false, false), {"Nehalem", true, false}, {"max", true, true}}) {
+  for (const auto& [processor, hasPopcnt, hasShlx] :
+       {std::tuple("qemu64", false, false), {"Nehalem", true, false}, {"max", true, true}}) {
     const ProcessResult result = toolOn(processor, call);
     EXPECT_EQ(result.output, "56\n") << result;
     EXPECT_EQ(result.errors.find("popcntq") != std::string::npos, hasPopcnt) << result;
     EXPECT_EQ(result.errors.find("shlxq") != std::string::npos, hasShlx) << result;
   }
-  EXPECT_THAT(toolOn("max", {"-S", "a.usm"}).output, testing::AllOf(HasSubstr("imul"), Not(HasSubstr("popcnt"))));
+  EXPECT_THAT(toolOn("max", {"-S", "a.usm"}).output,
+              testing::AllOf(HasSubstr("imul"), Not(HasSubstr("popcnt"))));
   EXPECT_THAT(toolOn("Nehalem", {"--cpu", "+lzcnt", "--entry", "f", "a.usm", "--", "7"}).errors,
               HasSubstr("cannot run on this machine, which lacks lzcnt\n"));
 }
@@ -81,15 +88,29 @@ TEST_F(CpuOption, AModelHasTheFeaturesThatClangLists) {
     return std::regex_search(text, found, std::regex("cpu \".*\"")) ? found.str() : "none in " + text;
   };
   folder.write("a.c", "void f(void) {}\n");
-  for (const auto& [target, model] :
-       {std::pair("x86_64", "x86-64-v2"), {"x86_64", "x86-64-v3"}, {"x86_64", "x86-64-v4"}, {"x86_64", "btver2"},
-        {"x86_64", "ivybridge"}, {"x86_64", "skylake"}, {"x86_64", "tremont"}, {"x86_64", "znver3"},
-        {"aarch64", "cortex-a53"}, {"aarch64", "neoverse-n1"}, {"aarch64", "neoverse-v2"}, {"riscv64", "sifive-x280"}}) {
-    const std::string ir = run({"clang-19", fmt::format("--target={}-linux-gnu", target),
-                                fmt::format("-m{}={}", target == std::string("x86_64") ? "arch" : "cpu", model), "-S",
-                                "-emit-llvm", "a.c", "-o", "-"}).output;
-    const auto without = [&](const std::string& name) { return std::regex_replace(ir, std::regex('"' + name + R"("="[^"]*")"), ""); };
-    EXPECT_THAT(cpuOf(without("target-features")), testing::AllOf(testing::StartsWith("cpu"), cpuOf(without("target-cpu")))) << model;
+  for (const auto& [target, model] : {std::pair("x86_64", "x86-64-v2"),
+                                      {"x86_64", "x86-64-v3"},
+                                      {"x86_64", "x86-64-v4"},
+                                      {"x86_64", "btver2"},
+                                      {"x86_64", "ivybridge"},
+                                      {"x86_64", "skylake"},
+                                      {"x86_64", "tremont"},
+                                      {"x86_64", "znver3"},
+                                      {"aarch64", "cortex-a53"},
+                                      {"aarch64", "neoverse-n1"},
+                                      {"aarch64", "neoverse-v2"},
+                                      {"riscv64", "sifive-x280"}}) {
+    const std::string ir =
+        run({"clang-19", fmt::format("--target={}-linux-gnu", target),
+             fmt::format("-m{}={}", target == std::string("x86_64") ? "arch" : "cpu", model), "-S",
+             "-emit-llvm", "a.c", "-o", "-"})
+            .output;
+    const auto without = [&](const std::string& name) {
+      return std::regex_replace(ir, std::regex('"' + name + R"("="[^"]*")"), "");
+    };
+    EXPECT_THAT(cpuOf(without("target-features")),
+                testing::AllOf(testing::StartsWith("cpu"), cpuOf(without("target-cpu"))))
+        << model;
   }
 }
 

@@ -124,9 +124,25 @@ constexpr std::string_view onFloats[] = {
 template <class Float>
 std::string boundaryFloats() {
   using Limits = std::numeric_limits<Float>;
-  const std::vector<double> values{
-      0.0, -0.0, 0.5, -0.5, 0.49999997, 1.5, -2.5, 1.0 / 3, 65519.0, 0x1p31, -0x1p31 - 1, 0x1p32, 0x1p52 + 1, 0x1p63,
-      -0x1p64, Limits::denorm_min(), Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN()};
+  const std::vector<double> values{0.0,
+                                   -0.0,
+                                   0.5,
+                                   -0.5,
+                                   0.49999997,
+                                   1.5,
+                                   -2.5,
+                                   1.0 / 3,
+                                   65519.0,
+                                   0x1p31,
+                                   -0x1p31 - 1,
+                                   0x1p32,
+                                   0x1p52 + 1,
+                                   0x1p63,
+                                   -0x1p64,
+                                   Limits::denorm_min(),
+                                   Limits::infinity(),
+                                   -Limits::infinity(),
+                                   Limits::quiet_NaN()};
   std::string text;
   for (const double value : values) {
     using Bits = std::conditional_t<sizeof(Float) == 4, uint32_t, uint64_t>;
@@ -144,8 +160,9 @@ constexpr std::string_view boundaryIntegers =
 class BoundaryProgram {
  public:
   BoundaryProgram() {
-    text_ = fmt::format("const @integers $64 ^{0} {{{1} }}\nconst @f32 $64 ^{0} {{{2} }}\nconst @f64 $64 ^{0} {{{3} }}\n",
-                        valueCount, boundaryIntegers, boundaryFloats<float>(), boundaryFloats<double>());
+    text_ = fmt::format(
+        "const @integers $64 ^{0} {{{1} }}\nconst @f32 $64 ^{0} {{{2} }}\nconst @f64 $64 ^{0} {{{3} }}\n",
+        valueCount, boundaryIntegers, boundaryFloats<float>(), boundaryFloats<double>());
     for (const std::string_view type : {"8", "16", "32", "64"}) add(onIntegers, type, "integers");
     for (const std::string_view type : {"32", "64"}) add(onWords, type, "integers");
     add(onDoubleWords, "64", "integers");
@@ -182,7 +199,8 @@ class BoundaryProgram {
       func $32 @main {{
       {2}    ret $32 #0
       }}
-    )", valueCount, valueCount * valueCount, calls_);
+    )",
+                         valueCount, valueCount * valueCount, calls_);
   }
 
   Source source() const { return Source::fromText("boundaries.usm", text_); }
@@ -205,14 +223,17 @@ class BoundaryProgram {
     const size_t start = body.rfind('$', end) + 1;
     const std::string type = body.substr(start, end - start);
     if (type == "64") return "ret %r";
-    if (!type.starts_with('f')) return "$64 %signed = sext %r; $64 %unsigned = zext %r; $64 %sum = add %signed %unsigned; ret %sum";
-    return fmt::format("${0} %bits = bitcast %r; $32 %nan = unord %r %r; ${0} %same = select %nan ${0} #-1 %bits; {1}",
-                       type.substr(1), type == "f64" ? "ret %same" : "$64 %wide = zext %same; ret %wide");
+    if (!type.starts_with('f'))
+      return "$64 %signed = sext %r; $64 %unsigned = zext %r; $64 %sum = add %signed %unsigned; ret %sum";
+    return fmt::format(
+        "${0} %bits = bitcast %r; $32 %nan = unord %r %r; ${0} %same = select %nan ${0} #-1 %bits; {1}",
+        type.substr(1), type == "f64" ? "ret %same" : "$64 %wide = zext %same; ret %wide");
   }
 
   void add(std::span<const std::string_view> patterns, std::string_view type, std::string_view values) {
     for (const std::string_view pattern : patterns) {
-      const std::string body = boost::replace_all_copy(boost::replace_all_copy(std::string(pattern), " #", " $T #"), "$T", fmt::format("${}", type));
+      const std::string body = boost::replace_all_copy(
+          boost::replace_all_copy(std::string(pattern), " #", " $T #"), "$T", fmt::format("${}", type));
       // The operands are volatile so that only the body's own loads are folded.
       text_ += boost::replace_all_copy(
           fmt::format("func $64 @body{0} $64 %p $64 %q $64 %s $64 %m {{; ${1} %a = load volatile %p; "
@@ -245,11 +266,17 @@ const EmulatedCpu emulatedCpus[] = {
     {"x86_64", "x86-64,+lzcnt,+movbe", "qemu64,+abm,+movbe", {"lzcntq", "movbel"}},
     {"x86_64", "sandybridge", "max,-avx2,-fma,-f16c,-bmi1,-bmi2,-abm,-movbe", {"vroundsd"}},
     {"x86_64", "x86-64-v3", "max", {"vfmadd231sd", "vfnmadd213ss", "vcvtph2ps", "vcvtps2ph"}},
-    {"aarch64", "armv8-a", "cortex-a53", {"cnt", "rbit", "cneg", "frinta", "frintx", "fminnm", "fmax", "fcvt h"}},
+    {"aarch64",
+     "armv8-a",
+     "cortex-a53",
+     {"cnt", "rbit", "cneg", "frinta", "frintx", "fminnm", "fmax", "fcvt h"}},
     {"aarch64", "armv8.1-a", "cortex-a76", {"ldaddal", "ldclrab", "ldsetlh", "ldsminal", "swpal", "casalb"}},
     {"riscv64", "rv64gc", "rv64,zba=off,zbb=off,zbs=off", {"fmin.d", "fsgnj.s"}},
     {"riscv64", "rv64gc,+zba", "rv64,zba=on,zbb=off,zbs=off", {"sh3add", "sh2add.uw", "add.uw", "slli.uw"}},
-    {"riscv64", "rv64gc,+zbb", "rv64,zba=off,zbb=on,zbs=off", {"cpopw", "clz", "rev8", "rori", "minu", "andn", "sext.b"}},
+    {"riscv64",
+     "rv64gc,+zbb",
+     "rv64,zba=off,zbb=on,zbs=off",
+     {"cpopw", "clz", "rev8", "rori", "minu", "andn", "sext.b"}},
     {"riscv64", "rv64gc,+zbs", "rv64,zba=off,zbb=off,zbs=on", {"bset", "bclri", "binv", "bext"}},
     {"riscv64", "rva22u64", "rv64,zba=on,zbb=on,zbs=on", {"sh1add", "rolw", "bexti"}},
 };
