@@ -222,7 +222,8 @@ Signature ModuleDraft::signatureOf(const usm_signature* given) const {
   Signature signature{.isVariadic = given->is_variadic != 0};
   const auto parameterOf = [&](usm_type type, bool isFirst) {
     const usm_type word = (type & passingMask) / USM_SIGNEXT;
-    if (word > portable::passingWords.size()) fail({}, "{:#x} is not a type of this module", type);
+    if (word > static_cast<usm_type>(Passing::Pointer) + 1)
+      fail({}, "{:#x} is not a type of this module", type);
     const Parameter parameter{typeOf(type & ~passingMask),
                               word == 0 ? Passing::Plain : static_cast<Passing>(word - 1)};
     portable::checkParameter(parameter, isFirst, given->result_count != 0, {});

@@ -8,7 +8,7 @@
         $32 %sum = reduce.add %b
         ret %sum
     }
-  passes: number,dce
+  passes: inline,number,dce
   ssa: {lines: ["ret $32 #70"], absent: [load, mul]}
   calls: [{function: f, result: 70}]
 
@@ -86,7 +86,7 @@
         ret %quotients %remainders
     }
   passes: expand-division
-  ssa: {absent: [" div ", " rem "]}
+  ssa: {absent: ["= div", "= rem"]}
   calls: [{function: f, arguments: [0x7FFFFFF1000D0007], result: [0x1249FFFE00010001, 0x0003FFFD00010003]}]
 
 - name: a load that is hoisted past its guard no longer promises its alignment
@@ -104,6 +104,6 @@
         $32 %total = reduce.add %sums
         ret %total
     }
-  passes: hoist
+  passes: inline,hoist
   ssa: {lines: ["load @bytes", phi], absent: ["load align"]}
   calls: [{function: f, arguments: [3, 0], result: 4}]
