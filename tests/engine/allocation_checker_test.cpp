@@ -57,17 +57,20 @@ std::string addressesAcrossCalls() {
   return text + "$64 %x = load %p0\njnz %x .loop\nret %x\n}\n";
 }
 
-// Doubles rotate through a loop with a call in it.
-std::string crowdedFloats() {
+// Doubles, or vectors, rotate through a loop with a call in it.
+std::string crowdedFloats(std::string_view type = "$f64", std::string_view options = "") {
   constexpr int count = 20;
-  std::string text = "func $f64 @g $f64 %a\nfunc $f64 @f $f64 %x $64 %n {\n";
-  for (int i = 0; i < count; i++) text += fmt::format("%x = mul %x %x\n$f64 %v{} = %x\n", i);
-  text += ".loop\n$f64 %t = call @g %v0\n";
+  std::string text =
+      fmt::format("func {0} @g {0} %a {0} %b\n{1} func {0} @f {0} %x $64 %n {{\n", type, options);
+  for (int i = 0; i < count; i++) text += fmt::format("%x = mul %x %x\n{} %v{} = %x\n", type, i);
+  text += fmt::format(".loop\n{0} %u = call @g %v0 %v1\n{0} %t = call @g %v2 %u\n", type);
   for (int i = 0; i + 1 < count; i++) text += fmt::format("%v{} = %v{}\n", i, i + 1);
   text += fmt::format("%v{} = %t\n%n = sub %n $64 #1\njnz %n .loop\n", count - 1);
   for (int i = 0; i < count; i++) text += fmt::format("%x = add %x %v{}\n", i);
   return text + "ret %x\n}\n";
 }
+
+constexpr std::string_view withAvx = R"(cpu "x86-64-v3")";
 
 // A function before and after a right allocation, in copies of which faults are planted.
 class Allocated {
@@ -448,6 +451,64 @@ TEST_P(AllocationCheckerOnMachineCode, FindsAVectorSpilledAsADouble) {
   EXPECT_THAT(spillAsDouble(x86, "movups", "movsd"), areAllFound(2, "less than its width"));
   EXPECT_THAT(spillAsDouble(arm, "str.q", "str.d"), areAllFound(1, "less than its width"));
   EXPECT_THAT(spillAsDouble(arm, "ldr.q", "ldr.d"), areAllFound(1, "less than its width"));
+}
+
+TEST_P(AllocationCheckerOnMachineCode, FindsANarrowMoveOrSpillOfAVectorOfEachWidth) {
+  struct Case {
+    std::string target;
+    std::string_view type;
+    std::string_view options;
+    std::map<std::string_view, std::string_view> narrower;
+  };
+  const Case cases[] = {
+      {"x86_64", "$f32x2", "", {{"movsd", "movss"}}},
+      {"x86_64", "$f32x4", "", {{"movups", "movsd"}}},
+      {"x86_64", "$f32x4", withAvx, {{"vmovups", "vmovsd"}}},
+      {"x86_64", "$f32x8", withAvx, {{"vmovups.256", "vmovups"}, {"vmovaps.256", "vmovaps"}}},
+      {"aarch64", "$f32x2", "", {{"ldr.d", "ldr.s"}, {"str.d", "str.s"}, {"mov", "fmov.s"}}},
+      {"aarch64", "$f32x4", "", {{"ldr.q", "ldr.d"}, {"str.q", "str.d"}, {"mov", "fmov.d"}}},
+  };
+  for (const Case& it : cases) {
+    const Allocated code(it.target, GetParam(), crowdedFloats(it.type, it.options));
+    for (const auto& rows : it.narrower) {
+      const auto verdicts = code.plantEach([&](Function& function, BlockId, InstructionId id) {
+        const OpcodeRow& row = function.rowOf(id);
+        if (!code.isAdded(id) || row.name() != rows.first ||
+            (row.defCount != 0 && row.def(0).bank != Bank::Float))
+          return false;
+        rename(function, id, rows.second);
+        return true;
+      });
+      EXPECT_THAT(verdicts, areAllFound(1, "less than its width")) << it.type << " " << rows.first;
+    }
+  }
+}
+
+TEST_P(AllocationCheckerOnMachineCode, AcceptsVzeroupperOnlyWhereNoUpperHalfIsLive) {
+  const auto clearBeforeCalls = [](std::string_view type) {
+    const Allocated code("x86_64", GetParam(), crowdedFloats(type, withAvx));
+    return code.plantEach([](Function& function, BlockId block, InstructionId id) {
+      if (!function.rowOf(id).has(trait::Call | trait::Return)) return false;
+      insert(function, block, id, "vzeroupper", {}, {});
+      return true;
+    });
+  };
+  EXPECT_THAT(clearBeforeCalls("$f32x8"), areAllFound(3, "upper part"));
+  EXPECT_THAT(clearBeforeCalls("$f32x4"), areAllAccepted(3));
+}
+
+TEST(AllocationCheckerOnFoldedReloads, FindsASlotThatIsTooSmallOrMisaligned) {
+  const Allocated code("x86_64", true, crowdedFloats("$f32x4"));
+  const auto reshape = [&](Slot shape) {
+    return code.plantEach([&](Function& function, BlockId, InstructionId id) {
+      Operand* slot = slotOf(function, id);
+      if (slot == nullptr || code.isAdded(id)) return false;
+      slot->id = function.slots.push(shape).index;
+      return true;
+    });
+  };
+  EXPECT_THAT(reshape({8, 16}), areAllFound(1, "past the end"));
+  EXPECT_THAT(reshape({16, 8}), areAllFound(1, "better aligned"));
 }
 
 TEST_P(AllocationCheckerOnMachineCode, FindsALostMoveToTheStackPointer) {

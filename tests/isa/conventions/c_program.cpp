@@ -13,19 +13,28 @@ std::string typeOf(const Value& value) {
 
 // Only the members' bytes are compared, since padding need not travel.
 std::string definitionOf(size_t index, const Aggregate& aggregate) {
+  if (const Scalar& vector = aggregate.members[0].scalar; aggregate.isBareVector) {
+    return fmt::format("typedef {1} T{0};\nAGGREGATE({0}, expectBytes(position, got, wanted, {2});)\n", index,
+                       vector.cType(), vector.vectorBytes());
+  }
   std::string members;
   std::string comparisons;
+  std::string offsets;
   for (size_t i = 0; i < aggregate.members.size(); i++) {
     const Member& member = aggregate.members[i];
     const std::string type = member.aggregate ? fmt::format("T{}", *member.aggregate) : member.scalar.cType();
     members += fmt::format(
         " {} m{}{}{};", type, i, member.length != 0 ? fmt::format("[{}]", member.length) : "",
         i == 0 && aggregate.alignment != 0 ? fmt::format(" ALIGNED({})", aggregate.alignment) : "");
+    offsets += fmt::format(" offsetof(T{}, m{}),", index, i);
     comparisons += member.aggregate ? fmt::format(" NESTED(m{}, {})", i, *member.aggregate)
-                                    : fmt::format(" SCALARS(m{})", i);
+                   : member.scalar.lanes != 0 && member.length == 0
+                       ? fmt::format(" LANES(m{}, {})", i, member.scalar.vectorBytes())
+                       : fmt::format(" SCALARS(m{})", i);
   }
-  return fmt::format("typedef {} {{{} }} T{};\nAGGREGATE({},{})\n", aggregate.isUnion ? "union" : "struct",
-                     members, index, index, comparisons);
+  return fmt::format(
+      "typedef {0} {{{1} }} T{2};\nAGGREGATE({2},{3})\nconst size_t offsets{2}[] = {{{4} }};\n",
+      aggregate.isUnion ? "union" : "struct", members, index, comparisons, offsets);
 }
 
 std::string make(const Value& value, const std::string& name) {
@@ -84,12 +93,13 @@ std::string calleeOf(size_t index, const Signature& signature) {
   return text + "}\n";
 }
 
-std::string trialOf(size_t index, const Signature& signature) {
+std::string trialOf(const Batch& batch, size_t index) {
+  const Signature& signature = batch.signatures[index];
   std::string text = fmt::format(
       "void ours{0}(void), caller{0}(void);\n{1} __asm__(\"outerGuard\");\nstatic void trial{0}(void) {{\n",
       index, prototypeOf(signature, fmt::format("guarded{}", index)));
   std::vector<std::string> names;
-  for (const std::vector<Value>& values : {signature.fixed, variadicForOurCallee(signature)}) {
+  for (const std::vector<Value>& values : {signature.fixed, variadicForOurCallee(batch, signature)}) {
     for (const Value& value : values)
       text += make(value, names.emplace_back(fmt::format("a{}", names.size())));
   }
@@ -107,7 +117,7 @@ std::string cTextOf(const Batch& batch) {
   std::string trials;
   for (size_t i = 0; i < batch.aggregates.size(); i++) text += definitionOf(i, batch.aggregates[i]);
   for (size_t i = 0; i < batch.signatures.size(); i++) {
-    text += calleeOf(i, batch.signatures[i]) + trialOf(i, batch.signatures[i]);
+    text += calleeOf(i, batch.signatures[i]) + trialOf(batch, i);
     trials += fmt::format("trial{}, ", i);
   }
   return text + fmt::format("void (*const trials[])(void) = {{{}0}};\n", trials);

@@ -11,9 +11,11 @@ std::string usmTextOf(const Batch& batch);
 std::string cTextOf(const Batch& batch);
 
 // `vaarg` reads no aggregates, so only C's callee is given them.
-inline std::vector<Value> variadicForOurCallee(const Signature& signature) {
+inline std::vector<Value> variadicForOurCallee(const Batch& batch, const Signature& signature) {
   std::vector<Value> values = signature.variadic;
-  std::erase_if(values, [](const Value& value) { return value.aggregate.has_value(); });
+  std::erase_if(values, [&](const Value& value) {
+    return value.aggregate && !batch.aggregates[*value.aggregate].isBareVector;
+  });
   return values;
 }
 

@@ -20,6 +20,8 @@ void endCallOfOurs(void);
 void runCallOfTheirs(void (*caller)(void));
 
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define VECTOR(lane, bytes) __typeof__(lane __attribute__((vector_size(bytes))))
+#define LANES(member, bytes) expectBytes(position, &got->member, &wanted->member, bytes);
 #define SCALARS(member) expectBytes(position, &got->member, &wanted->member, sizeof got->member);
 #define NESTED(member, n)                                        \
   for (size_t i = 0; i < sizeof got->member / sizeof(T##n); i++) \

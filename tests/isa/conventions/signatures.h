@@ -13,7 +13,9 @@ struct Scalar {
   enum class Kind { Plain, SignExtended, ZeroExtended, Float };
   Kind kind = Kind::Plain;
   unsigned bits = 64;
+  unsigned lanes = 0;  // if not 0, it is a vector of those, which only an Aggregate has
 
+  unsigned vectorBytes() const { return (lanes * bits + 7) / 8; }  // without the padding that C adds
   bool isExtended() const { return kind == Kind::SignExtended || kind == Kind::ZeroExtended; }
   std::string usmType() const;
   std::string cType() const;
@@ -29,6 +31,10 @@ struct Aggregate {
   bool isUnion = false;
   unsigned alignment = 0;  // asked for on the first member, if not 0
   std::vector<Member> members;
+  bool isBareVector = false;  // it stands for its one member, and is made and checked as an aggregate is
+
+  // Whether it is how several results are returned.
+  bool isFlat() const;
 };
 
 // An argument or a result.
@@ -41,6 +47,7 @@ struct Value {
 
 struct Signature {
   std::optional<Value> result;
+  bool hasSeveralResults = false;  // in USM: the members of `result`
   std::vector<Value> fixed;
   bool isVariadic = false;
   std::vector<Value> variadic;
@@ -56,7 +63,7 @@ struct Batch {
   std::vector<Signature> signatures;
 };
 
-Batch randomBatch(Random& random, size_t signatureCount);
+Batch randomBatch(Random& random, size_t signatureCount, bool hasVectors = false);
 
 // Not random: the aggregates that back ends are known to get wrong, as fixed and as variadic arguments, at
 // each point where the registers of some target run out.

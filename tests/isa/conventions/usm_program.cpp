@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "tests/isa/conventions/programs.h"
 
 namespace usm::test::conventions {
@@ -7,22 +9,18 @@ namespace {
 
 using Kind = Scalar::Kind;
 
-std::string typeOf(const Value& value) {
-  if (value.aggregate) return fmt::format("$t{}", *value.aggregate);
-  if (!value.scalar.isExtended()) return value.scalar.usmType();
-  return (value.scalar.kind == Kind::SignExtended ? "signext " : "zeroext ") + value.scalar.usmType();
-}
-
 class Writer {
  public:
-  std::string run(const Batch& batch) {
+  explicit Writer(const Batch& batch) : batch_(batch) {}
+
+  std::string run() {
     line(
         "func $64 @opaque $64\nfunc @expect $32 $64 $64\nfunc @scribble $64 $64\nextern @innerGuard\nextern "
         "@innerState");
-    for (size_t i = 0; i < batch.aggregates.size(); i++) writeType(i, batch.aggregates[i]);
-    for (size_t i = 0; i < batch.signatures.size(); i++) {
-      writeCallee(i, batch.signatures[i]);
-      writeCaller(i, batch.signatures[i]);
+    for (size_t i = 0; i < batch_.aggregates.size(); i++) writeType(i, batch_.aggregates[i]);
+    for (size_t i = 0; i < batch_.signatures.size(); i++) {
+      writeCallee(i, batch_.signatures[i]);
+      writeCaller(i, batch_.signatures[i]);
     }
     return text_ + variables_;
   }
@@ -40,6 +38,64 @@ class Writer {
     return name;
   }
 
+  bool isBareVector(const Value& value) const {
+    return value.aggregate && batch_.aggregates[*value.aggregate].isBareVector;
+  }
+  const std::vector<Member>& membersOf(const Value& value) const {
+    return batch_.aggregates[*value.aggregate].members;
+  }
+
+  std::string typeOf(const Value& value) const {
+    if (isBareVector(value)) return membersOf(value)[0].scalar.usmType();
+    if (value.aggregate) return fmt::format("$t{}", *value.aggregate);
+    if (!value.scalar.isExtended()) return value.scalar.usmType();
+    return (value.scalar.kind == Kind::SignExtended ? "signext " : "zeroext ") + value.scalar.usmType();
+  }
+
+  std::string newVariable(const Value& value) {
+    std::string name = fmt::format("@g{}", nameCount_++);
+    variables_ += fmt::format("local var {} $t{}\n", name, *value.aggregate);
+    return name;
+  }
+
+  // Where C has it.
+  std::string addressOfMember(const Value& value, const std::string& whole, size_t index) {
+    return compute(
+        "$64", fmt::format("add {} {}", whole,
+                           compute("$64", fmt::format("load @offsets{} +{}", *value.aggregate, 8 * index))));
+  }
+
+  std::string resultTypesOf(const Signature& signature) const {
+    if (!signature.hasSeveralResults) return signature.result ? typeOf(*signature.result) : "";
+    std::string types;
+    for (const Member& member : membersOf(*signature.result)) types += member.scalar.usmType() + " ";
+    return types;
+  }
+
+  std::string makeResults(const Signature& signature) {
+    if (!signature.result) return "";
+    std::string whole = make(*signature.result);
+    if (!signature.hasSeveralResults) return whole;
+    std::string results;
+    for (size_t i = 0; const Member& member : membersOf(*signature.result))
+      results +=
+          compute(member.scalar.usmType(), "load " + addressOfMember(*signature.result, whole, i++)) + " ";
+    return results;
+  }
+
+  // Returns the address at which it has put them together.
+  std::string receiveSeveral(const Value& result, const std::string& call) {
+    const size_t first = nameCount_;
+    std::string targets;
+    for (const Member& member : membersOf(result))
+      targets += fmt::format(" {} %v{}", member.scalar.usmType(), nameCount_++);
+    line(" {} = {}", targets, call);
+    std::string whole = newVariable(result);
+    for (size_t i = 0; i < membersOf(result).size(); i++)
+      line("  store {} %v{}", addressOfMember(result, whole, i), first + i);
+    return whole;
+  }
+
   void writeType(size_t index, const Aggregate& aggregate) {
     std::string members;
     for (const Member& member : aggregate.members) {
@@ -48,15 +104,15 @@ class Writer {
     }
     line("type $t{}{}{} {{{} }}", index, aggregate.isUnion ? " union" : "",
          aggregate.alignment != 0 ? fmt::format(" align #{}", aggregate.alignment) : "", members);
+    if (aggregate.isFlat()) line("extern @offsets{}", index);
     line("func @fill{0} $64 $64\nfunc @check{0} $32 $64 $64", index);
   }
 
   std::string make(const Value& value) {
     if (value.aggregate) {
-      const std::string name = fmt::format("@g{}", nameCount_++);
-      variables_ += fmt::format("local var {} {}\n", name, typeOf(value));
+      const std::string name = newVariable(value);
       line("  call @fill{} {} $64 #{:#x}", *value.aggregate, name, value.bits);
-      return compute("$64", name);
+      return isBareVector(value) ? compute(typeOf(value), "load " + name) : compute("$64", name);
     }
     std::string made =
         compute("$64", fmt::format("{}$64 #{:#x}", value.isConstant ? "" : "call @opaque ", value.bits));
@@ -65,6 +121,10 @@ class Writer {
   }
 
   void check(int position, const Value& value, std::string name) {
+    if (isBareVector(value)) {
+      const std::string vector = std::exchange(name, newVariable(value));
+      line("  store {} {}", name, vector);
+    }
     if (value.aggregate)
       return line("  call @check{} $32 #{} {} $64 #{:#x}", *value.aggregate, position, name, value.bits);
     const Scalar& scalar = value.scalar;
@@ -87,7 +147,7 @@ class Writer {
     std::string parameters;
     for (size_t i = 0; i < signature.fixed.size(); i++)
       parameters += fmt::format(" {} %p{}", typeOf(signature.fixed[i]), i);
-    line("func {} @ours{}{}{} {{", signature.result ? typeOf(*signature.result) : "", index, parameters,
+    line("func {} @ours{}{}{} {{", resultTypesOf(signature), index, parameters,
          signature.isVariadic ? " ..." : "");
     shapeFrame(signature);
     // What lives in a loop with calls is kept in callee-saved registers.
@@ -99,9 +159,9 @@ class Writer {
     }
     if (signature.loops) line("  %turns = sub %turns $32 #1\n  jnz %turns .again");
     if (signature.isVariadic) line("  $64 %list = slot $64 #32 $64 #8\n  vastart %list");
-    for (const Value& value : variadicForOurCallee(signature))
+    for (const Value& value : variadicForOurCallee(batch_, signature))
       check(position++, value, compute(typeOf(value), "vaarg %list"));
-    line("  ret {}\n}}", signature.result ? make(*signature.result) : "");
+    line("  ret {}\n}}", makeResults(signature));
   }
 
   void writeCaller(size_t index, const Signature& signature) {
@@ -117,7 +177,9 @@ class Writer {
     }
     line("  store @innerState @theirs{}", index);
     if (signature.loops) line("  $32 %turns = $32 #2\n.again");
-    if (signature.result) {
+    if (signature.hasSeveralResults) {
+      check(-1, *signature.result, receiveSeveral(*signature.result, "call @innerGuard" + arguments));
+    } else if (signature.result) {
       check(-1, *signature.result, compute(typeOf(*signature.result), "call @innerGuard" + arguments));
     } else {
       line("  call @innerGuard{}", arguments);
@@ -130,6 +192,7 @@ class Writer {
     line("  ret\n}}");
   }
 
+  const Batch& batch_;
   std::string text_;
   std::string variables_;
   size_t nameCount_ = 0;
@@ -137,6 +200,6 @@ class Writer {
 
 }  // namespace
 
-std::string usmTextOf(const Batch& batch) { return Writer().run(batch); }
+std::string usmTextOf(const Batch& batch) { return Writer(batch).run(); }
 
 }  // namespace usm::test::conventions
