@@ -80,7 +80,7 @@ struct Family {
   USM_LIBM(F, ldexp, FloatArithmetic, "ldexp") USM_LIBM(F, frexp, FloatArithmetic, "frexp")                 \
   /* Mathematics. */                                                                                        \
   X(roundingMode, OnRequest, "fegetround") USM_LIBGCC(F, integerPower, OnRequest, "__powi", "2")            \
-  USM_MATH(F, sqrt) USM_MATH(F, pow) USM_MATH(F, fmin) USM_MATH(F, fmax)                                    \
+  USM_MATH(F, sqrt) USM_MATH(F, pow)                                                                        \
   USM_MATH(F, sin) USM_MATH(F, cos) USM_MATH(F, tan) USM_MATH(F, asin) USM_MATH(F, acos) USM_MATH(F, atan)  \
   USM_MATH(F, sinh) USM_MATH(F, cosh) USM_MATH(F, tanh)                                                     \
   USM_MATH(F, exp) USM_MATH(F, exp2) USM_MATH(F, exp10) USM_MATH(F, log) USM_MATH(F, log2) USM_MATH(F, log10) \

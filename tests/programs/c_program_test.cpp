@@ -71,8 +71,9 @@ TEST_P(FeatureInC, PrintsWhatClangsBuildDoes) {
 
 TEST_P(SelfCheckInC, FindsNothingWrong) {
   // Without excess precision, the IR has arithmetic on the narrow types themselves.
-  ASSERT_NO_FATAL_FAILURE(emitIr("tests/programs/" + name_, {"-O0", "-fexcess-precision=16", "-Xclang",
-                                                             "-fbfloat16-excess-precision=none"}));
+  ASSERT_NO_FATAL_FAILURE(emitIr(
+      "tests/programs/" + name_,
+      {"-O0", "-Xclang", "-ffloat16-excess-precision=none", "-Xclang", "-fbfloat16-excess-precision=none"}));
   expectOursPrints("checked, 0 wrong\n");
 }
 

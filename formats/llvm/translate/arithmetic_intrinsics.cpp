@@ -8,6 +8,7 @@
 #include "formats/llvm/translate/intrinsic_table.h"
 #include "formats/llvm/translate/intrinsics.h"
 #include "formats/llvm/translate/lanes.h"
+#include "isa/portable/expansion/expansion.h"
 
 namespace usm::llvm {
 namespace {
@@ -47,13 +48,15 @@ Operand funnelShift(const Emitter& out, Opcode rotation, const Operand& high, co
   return out.binary(Or, out.binary(forwards, kept, distance), rest);
 }
 
+// The lowest or the highest signed number, whichever has the value's sign.
+Operand limitTowards(const Emitter& out, const Operand& value) {
+  const Operand highest = lowBits(out, value.type, laneBitsOf(value.type) - 1);
+  return out.binary(Xor, out.signOf(value), highest);
+}
+
 // The opcode shifts back.
 Operand saturatingShift(const Emitter& out, Opcode back, const Operand& value, const Operand& count) {
-  Operand limit = out.number(value.type, -1);
-  if (back == Sar) {
-    const Operand largest = out.binary(Shr, limit, 1);
-    limit = out.binary(Xor, out.signOf(value), largest);
-  }
+  const Operand limit = back == Sar ? limitTowards(out, value) : out.number(value.type, -1);
   const Operand shifted = out.binary(Shl, value, count);
   return out.select(out.binary(Eq, out.binary(back, shifted, count), value), shifted, limit);
 }
@@ -121,6 +124,8 @@ class Arithmetic {
   bool callsLibrary(const IrType* type) const {
     if (!mayNeedRoutine(call_.intrinsic)) return false;
     if (opcode_ == 0 || type->lane()->isWide()) return true;
+    // Unlike rint, it raises no exception, and a C program may look.
+    if (call_.intrinsic.routines == &runtime::nearbyint) return !type->isVector();
     return opcode_ == Fma && !type->lane()->isHalf() && !fuses(type);
   }
 
@@ -132,21 +137,33 @@ class Arithmetic {
   }
 
   Results compute(const IrType* type, Values in) const {
-    if (kind_ == Kind::Checked) return withOverflow(in[0].operand, in[1].operand);
+    if (kind_ == Kind::Checked) return withOverflow(opcode_, in[0].operand, in[1].operand);
     if (mayNeedRoutine(call_.intrinsic))
       return in[0].type->lane()->isHalf() ? ofHalves(type, in) : ofLibrary(type, in);
     const bool isOfFloats = in[0].type->lane()->isFloat() || type->lane()->isFloat();
     return {isOfFloats ? computeFloats(type, in) : computeIntegers(type->portable(), in)};
   }
 
-  Results withOverflow(const Operand& left, const Operand& right) const {
+  Results withOverflow(Opcode opcode, const Operand& left, const Operand& right) const {
     if (isVector(left.type)) {
-      const Operand result = out_.binary(uncheckedOf(opcode_), left, right);
-      return {result, overflowOfLanes(out_, opcode_, left, right, result)};
+      const Operand result = out_.binary(uncheckedOf(opcode), left, right);
+      return {result, overflowOfLanes(out_, opcode, left, right, result)};
     }
     const Results results{out_.temporary(left.type), out_.temporary(Type::I1)};
-    out_.add(opcode_, std::span<const Operand>(results), {left, right});
+    out_.add(opcode, std::span<const Operand>(results), {left, right});
     return results;
+  }
+
+  // On a scalar, the flag of checked arithmetic gives shorter code than the saturating opcodes do.
+  Operand saturating(const Operand& left, const Operand& right) const {
+    static constexpr ByOpcode<Opcode> checked{
+        {AddSat, AddOverflow}, {UAddSat, UAddOverflow}, {SubSat, SubOverflow}, {USubSat, USubOverflow}};
+    if (isVector(left.type)) return out_.binary(opcode_, left, right);
+    const Operand limit = isSignedOperation(opcode_) ? limitTowards(out_, left)
+                                                     : out_.number(left.type, opcode_ == UAddSat ? -1 : 0);
+    // Last, so that a selector finds the flag next to its reader.
+    const auto [result, overflows] = withOverflow(checked[opcode_], left, right);
+    return out_.select(overflows, limit, result);
   }
 
   // Of a scalar, a minimum, a maximum and a magnitude stay in the forms that the optimiser sees through.
@@ -169,6 +186,7 @@ class Arithmetic {
         const Operand below = out_.number(type, -1);
         return out_.select(out_.binary(opcode_, a, b), below, isAbove);
       }
+      case Kind::Saturating: return saturating(a, b);
       case Kind::SaturatingShift: return saturatingShift(out_, opcode_, a, out_.laneIfUniform(b));
       case Kind::Funnel: return funnelShift(out_, opcode_, a, b, out_.laneIfUniform(in[2].operand));
       case Kind::PointerMask: return out_.binary(And, a, out_.resize(b, type));

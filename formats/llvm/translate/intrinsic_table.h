@@ -13,7 +13,7 @@ struct Intrinsic {
     Ignored, Lifetime, Identity, Expect, Zero, IsConstant, ObjectSize, Instruction, Prefetch, ClearCache,
     Copy, Move, Fill, InlineCopy, InlineFill, StackRestore, VaStart, VaCopy, LoadRelative, RoundingMode,
     // From here on, in arithmetic_intrinsics.cpp.
-    Operation, Checked, SaturatingShift, Extreme, ThreeWay, Magnitude, Funnel, PointerMask,
+    Operation, Checked, Saturating, SaturatingShift, Extreme, ThreeWay, Magnitude, Funnel, PointerMask,
     FloatMagnitude, CopySign, FloatExtreme, MultiplyAdd, FloatClass, Canonical, SaturatingConversion, ToHalfBits,
     FromHalfBits, Library, RoundToInteger, IntegerPower, SplitExponent,
     // From here on, in vector_intrinsics.cpp.
@@ -82,8 +82,8 @@ inline constexpr Intrinsic intrinsics[] = {
   {"sadd.with.overflow", "OTT", Checked, op::AddOverflow}, {"uadd.with.overflow", "OTT", Checked, op::UAddOverflow},
   {"ssub.with.overflow", "OTT", Checked, op::SubOverflow}, {"usub.with.overflow", "OTT", Checked, op::USubOverflow},
   {"smul.with.overflow", "OTT", Checked, op::MulOverflow}, {"umul.with.overflow", "OTT", Checked, op::UMulOverflow},
-  {"sadd.sat", "TTT", Operation, op::AddSat}, {"uadd.sat", "TTT", Operation, op::UAddSat},
-  {"ssub.sat", "TTT", Operation, op::SubSat}, {"usub.sat", "TTT", Operation, op::USubSat},
+  {"sadd.sat", "TTT", Saturating, op::AddSat}, {"uadd.sat", "TTT", Saturating, op::UAddSat},
+  {"ssub.sat", "TTT", Saturating, op::SubSat}, {"usub.sat", "TTT", Saturating, op::USubSat},
   {"sshl.sat", "TTT", SaturatingShift, op::Sar}, {"ushl.sat", "TTT", SaturatingShift, op::Shr},
   {"smin", "TTT", Extreme, op::Min}, {"umin", "TTT", Extreme, op::UMin},
   {"smax", "TTT", Extreme, op::Max}, {"umax", "TTT", Extreme, op::UMax},

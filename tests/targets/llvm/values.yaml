@@ -132,7 +132,7 @@
   calls:
     - {function: f, arguments: [0x8000000000000000], result: 0x140000000}
 
-- name: overflow and saturation are single instructions
+- name: overflow and saturation are checked arithmetic
   language: llvm
   source: |
     define i8 @product(i8 %a, i8 %b) {
@@ -149,7 +149,7 @@
     declare { i8, i1 } @llvm.smul.with.overflow.i8(i8, i8)
     declare i16 @llvm.ssub.sat.i16(i16, i16)
   ssa:
-    lines: [mulo, sub.sat]
+    lines: [mulo, subo]
   calls:
     - {function: product, arguments: [-16, 8], result: -128}
     - {function: product, arguments: [16, 8], result: 99}
