@@ -51,6 +51,7 @@ class AssemblyPrinter {
     const auto defs = function_.defs(id);
     const auto uses = function_.uses(id);
     if (op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
+    if (op == Op::LockCmpXchg16) return text_.format("\tlock cmpxchg16b (%{})\n", nameOf(uses[0]));
     if (op == Op::Probe) return probe(uses[0]);
     if (op == Op::ThreadCall) return threadCall(uses[0]);
     if (op == Op::ThreadLocal) return threadLocal(defs[0], uses[0]);

@@ -282,6 +282,10 @@ class Encoder {
   [[gnu::cold]] void sequence(const Encoding& encoding, std::span<const Operand> defs,
                               std::span<const Operand> uses) {
     switch (encoding.op) {
+      case Op::LockCmpXchg16: {
+        const std::array address{uses[0], Operand()};
+        return encode(encoding, {.reg = encoding.digit, .rm = address.data(), .isMemory = true});
+      }
       case Op::Probe: return probe(uses[0]);
       case Op::ThreadCall: return threadCall(uses[0]);
       case Op::ThreadLocal: return threadLocal(defs[0], uses[0]);

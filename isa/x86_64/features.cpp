@@ -147,6 +147,7 @@ bool isNative(const TargetMachine& machine, Opcode opcode, Type type) {
     case BSwap:
     case Clz:
     case Ctz: return isWord;
+    case CompareAndSwap: return machine.has(Cx16);
     case Popcount: return isWord && machine.has(Popcnt);
     case MulHigh:
     case UMulHigh: return type == Type::I64;

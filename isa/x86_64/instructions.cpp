@@ -448,6 +448,10 @@ constexpr void addAtomics(Table& table) {
     addLocked(Op::LockSub, "lock.sub", 5);
     addLocked(Op::LockXor, "lock.xor", 6);
   }
+  // Its address is one register, since a row has no room for an index too.
+  table.named(Op::LockCmpXchg16, "lock.cmpxchg16b")
+      .add(Shape::None, traits, {fixed(Rax), fixed(Rdx), flags},
+           {Role(), fixed(Rax), fixed(Rdx), fixed(Rbx), fixed(Rcx)}, wide(inGroup(0xC7, 1)));
   table.named(Op::MFence, "mfence").add(Shape::None, traits, {}, {}, inGroup(0xAE, 6));
 }
 

@@ -18,7 +18,7 @@ enum class Op : uint8_t {
   MovFloat, MovToXmm, MovFromXmm,
   FloatAdd, FloatSub, FloatMul, FloatDiv, FloatMin, FloatMax, FloatSqrt, FloatCompare, FloatResize,
   Int32ToFloat, Int64ToFloat, FloatToInt32, FloatToInt64,
-  LockCmpXchg, LockXAdd, LockAdd, LockOr, LockAnd, LockSub, LockXor, Xchg, MFence,
+  LockCmpXchg, LockCmpXchg16, LockXAdd, LockAdd, LockOr, LockAnd, LockSub, LockXor, Xchg, MFence,
   X87Load, X87Store, X87LoadFloat, X87StoreFloat, X87LoadInteger, X87StoreInteger, X87LoadControl, X87StoreControl,
   X87Add, X87Sub, X87Mul, X87Div, X87Compare, X87Pop,
   LFence, SFence, Pause, CacheFlush, LoadMxcsr, StoreMxcsr, ReadTimestamp, ReadTimestampAndCore, ReadCounter,
@@ -47,12 +47,12 @@ constexpr bool isPlainShift(Op op) { return isAnyOf(op, Op::Shl, Op::Shr, Op::Sa
 constexpr bool isRotation(Op op) { return isAnyOf(op, Op::Rol, Op::Ror); }
 constexpr bool hasLockPrefix(Op op) {
   using enum Op;
-  return isAnyOf(op, LockCmpXchg, LockXAdd, LockAdd, LockOr, LockAnd, LockSub, LockXor);
+  return isAnyOf(op, LockCmpXchg, LockCmpXchg16, LockXAdd, LockAdd, LockOr, LockAnd, LockSub, LockXor);
 }
 // The encoder spells out the bytes of these, which do not follow from the fields of an Encoding.
 constexpr bool isFixedSequence(Op op) {
-  return isAnyOf(op, Op::EndBranch, Op::Probe, Op::ThreadCall, Op::ThreadLocal, Op::ReadTimestampAndCore,
-                 Op::MWait);
+  return isAnyOf(op, Op::EndBranch, Op::LockCmpXchg16, Op::Probe, Op::ThreadCall, Op::ThreadLocal,
+                 Op::ReadTimestampAndCore, Op::MWait);
 }
 // Their last use gives the upper bits of the result.
 constexpr bool isMerging(Op op) {

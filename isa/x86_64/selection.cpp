@@ -591,7 +591,17 @@ class ScalarSelector final : public X86Selector {
     emit(rowFor(Op::Prefetch, static_cast<Size>(node[2].value)), {}, {address.base, address.index});
   }
 
+  void selectSwapOfPair(const Node& node) {
+    const auto in = [&](size_t i, MachineRegister reg) {
+      return use(Operand(function().uses(node.id)[i])).withDetail(reg);
+    };
+    const Operand upper = function().defs(node.id)[1];
+    emit(rowFor(Op::LockCmpXchg16), {node.result.withDetail(Rax), upper.withDetail(Rdx)},
+         {use(node[0]), in(1, Rax), in(2, Rdx), in(3, Rbx), in(4, Rcx)});
+  }
+
   void selectAtomic(const Node& node) {
+    if (function()[node.id].defCount == 2) return selectSwapOfPair(node);
     AtomicOperation atomic{node.opcode, orderingOf(function(), node.id), node[1].type};
     if (node.opcode != Fence) {
       if (node.result.isRegister() && isDemanded(node.result)) atomic.result = node.result;

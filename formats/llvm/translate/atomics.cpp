@@ -10,7 +10,11 @@ namespace usm::llvm {
 using namespace portable;
 
 void FunctionTranslator::checkAtomic(const IrType* type, const MemoryAccess& access, bool mayBeVector) const {
-  const bool isPair = type == types_.integer(128) && !context_.machine.target().compareAndSwap128.empty();
+  const auto swapsPairs = [&] {
+    const TargetMachine machine = context_.machine.forFunction(context_.module, function_.symbol().options);
+    return machine.isNative(CompareAndSwap, integerType(128)) || !machine.target().compareAndSwap128.empty();
+  };
+  const bool isPair = type == types_.integer(128) && swapsPairs();
   if (!(type->isScalar() || (mayBeVector && type->isVector())) || (type->isWide() && !isPair) ||
       type->bits != 8 * type->size)
     fail(out_.location, "an atomic '{}' of the type {} is not supported", name_, type->spelling());

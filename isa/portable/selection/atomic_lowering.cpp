@@ -132,16 +132,34 @@ void AtomicLowering::callWideSwap(InstructionId cas) const {
   function.setRecord(cas, CallSite());
 }
 
+void AtomicLowering::swapWords(const Builder& at) const {
+  Function& function = *function_;
+  const Operand old = function.defs(at.before)[0];
+  std::array<Operand, 5> uses{function.uses(at.before)[0]};
+  for (size_t i = 1; i <= 2; i++) {
+    const Operand value = function.uses(at.before)[i];
+    uses[2 * i - 1] = at.compute(Trunc, Type::I64, {value});
+    uses[2 * i] = at.compute(Trunc, Type::I64, {at.compute(Shr, old.type, {value, word(64)})});
+  }
+  const Operand lower = function.addTemporary(Type::I64);
+  const Operand upper = function.addTemporary(Type::I64);
+  function.setOperands(at.before, {lower, upper}, std::span<const Operand>(uses));
+  const Builder after = builderAfter(at);
+  const Operand raised = after.compute(Shl, old.type, {after.compute(ZExt, old.type, {upper}), word(64)});
+  after.add(Or, {old}, {raised, after.compute(ZExt, old.type, {lower})});
+}
+
 // No plain access of this width is indivisible, and what a swap finds is sure to be whole only if the swap
 // succeeds. So each instruction becomes a loop that ends with one that does: a load, and a `cas` that finds
 // another value, put back what they found.
-void AtomicLowering::lowerWideOnes() {
+void AtomicLowering::lowerWideOnes(const TargetMachine& machine) {
   Function& function = *function_;
+  const bool isNative = machine.isNative(CompareAndSwap, integerType(128));
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       Opcode& opcode = function[id].opcode;
       if (!isAtomic(opcode) || opcode == Fence || !isWide(accessedTypeOf(function, id))) continue;
-      if (function.isa->target->compareAndSwap128.empty()) {
+      if (!isNative && machine.target().compareAndSwap128.empty()) {
         fail(function[id].location, "{} cannot compile '{}' of 128 bits", function.isa->name,
              function.rowOf(id).name());
       }
@@ -159,7 +177,8 @@ void AtomicLowering::lowerWideOnes() {
   }
   for (const BlockId loop : addLoops()) {
     for (const InstructionId id : function.instructionsOf(loop)) {
-      if (function[id].opcode == CompareAndSwap) callWideSwap(id);
+      if (function[id].opcode != CompareAndSwap) continue;
+      isNative ? swapWords(Builder::justBefore(function, loop, id)) : callWideSwap(id);
     }
   }
   updates_.clear();

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/graph/control_flow_edits.h"
+#include "engine/plugin/target_machine.h"
 #include "isa/portable/builder.h"
 
 namespace usm::portable {
@@ -24,8 +25,10 @@ using AtomicSupportFor = AtomicSupport (*)(Opcode, Type, Ordering);
 class AtomicLowering {
  public:
   void start(Function& function, AtomicSupportFor askTarget);
-  // Turns those of 128 bits into calls of the target's routine. It comes before wide integers become words.
-  void lowerWideOnes();
+  // Builds those of 128 bits on a `cas`, before wide integers become words. If that is native, its two
+  // results and its expected and new values are pairs of words, the lower first. Otherwise it calls the
+  // target's routine.
+  void lowerWideOnes(const TargetMachine& machine);
   // Takes the instruction that `at` is before. One that may need a loop waits for `addLoops`. Those of a
   // block have to come together, and in order.
   void lower(const Builder& at);
@@ -43,6 +46,7 @@ class AtomicLowering {
   void passFloatsAsBits(const Builder& at) const;
   void lowerAccess(const Builder& at, Ordering ordering) const;
   void callWideSwap(InstructionId cas) const;
+  void swapWords(const Builder& at) const;
   void keepThoseWithoutReaders();
   BlockId addLoop(BlockId block, InstructionId id);
 

@@ -26,7 +26,7 @@ class Lowering {
     rerouted_.clear();
     legalizeVectors(function, context);
     atomics_.start(function, rules.atomicSupportFor);
-    if (function.mayHaveWideIntegers) atomics_.lowerWideOnes();
+    if (function.mayHaveWideIntegers) atomics_.lowerWideOnes(*machine_);
     const Location location = function.symbol().location;
     lowerWideIntegers(function, context);
     checks_.start();

@@ -209,8 +209,10 @@ TEST_P(AtomicThreads, LoseNothingAgainstThreadsThatGccCompiled) {
   const std::string program = folder.pathOf("program");
   ASSERT_SUCCEEDS(runProcess(
       {toolchain.compiler, "-O2", "-c", sourcePath("tests/isa/atomics/contention.c"), "-o", theirs}));
-  for (const char* level : {"-O0", "-O2"}) {
-    ASSERT_SUCCEEDS(runTool({level, "--verify", "-t", GetParam(), "-c",
+  std::vector<std::pair<std::string, std::string>> builds{{"-O0", "generic"}, {"-O2", "generic"}};
+  if (GetParam() == "aarch64" && !toolchain.emulator.empty()) builds.emplace_back("-O2", "+lse");
+  for (const auto& [level, cpu] : builds) {
+    ASSERT_SUCCEEDS(runTool({level, "--cpu", cpu, "--verify", "-t", GetParam(), "-c",
                              sourcePath("tests/isa/atomics/contention.usm"), "-o", ours}));
     ASSERT_SUCCEEDS(runProcess({toolchain.compiler, ours, theirs, "-pthread", "-latomic", "-o", program}));
     ASSERT_SUCCEEDS(toolchain.run({program, toolchain.emulator.empty() ? "native" : "emulated"}));

@@ -1,5 +1,6 @@
 - name: each update of 128 bits
-  targets: [aarch64]
+  targets: [aarch64, x86_64]
+  cpu: {x86_64: x86-64-v2}
   source: |
     align #16 var @cell $128 ^3 { #-1 #0 #-1 }
     local func $128 @add $128 %x {
@@ -99,7 +100,8 @@
     1512366075204170928967596825190072321
     -1
 - name: a cas of 128 bits compares both words
-  targets: [aarch64]
+  targets: [aarch64, x86_64]
+  cpu: {x86_64: x86-64-v2}
   source: |
     align #16 var @cell $128 #5
     func @main {
@@ -116,7 +118,8 @@
     }
   output: "5\n5\n5\n9223372036854775800\n"
 - name: two threads that count in 128 bits lose no carry
-  targets: [aarch64]
+  targets: [aarch64, x86_64]
+  cpu: {x86_64: x86-64-v2}
   source: |
     func $32 @pthread_create $64 $64 $64 $64
     func $32 @pthread_join $64 $64
