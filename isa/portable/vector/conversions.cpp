@@ -101,13 +101,22 @@ struct ConversionSubstitute {
     return out.binary(Xor, low, out.binary(Shl, out.resize(isHigh, type, true), to - 1));
   }
 
+  // From 32 bits, of numbers that fit. Hardware that packs two registers into one saturates.
+  Opcode narrowingOfFitting() const {
+    const Opcode saturation = opcode == FToS ? TruncSat : TruncUSat;
+    return out.hasConversion(saturation, type, integers(2 * to)) ? saturation : Opcode{Trunc};
+  }
+
   Operand toIntegers() const {
     const bool saturates = opcode == FToSSat || opcode == FToUSat;
     const Type doubles = withLanesOf(type, Type::F64);
     if (to > from && out.hasConversion(opcode, type, doubles)) return byWayOf(FExt, doubles, opcode);
-    if (to < from && out.hasConversion(opcode, integers(from), value.type))
-      return byWayOf(opcode, integers(from), !saturates ? Trunc : opcode == FToSSat ? TruncSat : UTruncSat);
-    if (to < 32 && !saturates) return byWayOf(FToS, integers(32), Trunc);
+    if (to < from && (saturates || to >= 32) && out.hasConversion(opcode, integers(from), value.type))
+      return byWayOf(opcode, integers(from),
+                     !saturates          ? Opcode{Trunc}
+                     : opcode == FToSSat ? Opcode{TruncSat}
+                                         : Opcode{UTruncSat});
+    if (to < 32 && !saturates) return byWayOf(FToS, integers(32), narrowingOfFitting());
     const bool hasSigned = out.hasConversion(FToS, integers(std::max(to, 32U)), value.type);
     if (!hasSigned) return {};
     return saturates ? expanded() : toUnsignedBySigned();
