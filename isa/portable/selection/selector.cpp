@@ -29,7 +29,11 @@ Node Selector::localDefinitionOf(const Operand& value) const {
 }
 
 Node Selector::foldableLoad(const Operand& value) const {
-  if (!hasOneUse(value)) return {};
+  return hasOneUse(value) ? repeatableLoad(value) : Node();
+}
+
+Node Selector::repeatableLoad(const Operand& value) const {
+  if (!value.isRegister()) return {};
   const InstructionId id = values_[value.reg()].definition;
   const Instruction& load = (*function_)[id];
   const bool folds = load.opcode == Load && !function_->isVolatile(id) && memoryEpochs_[id] == memoryEpoch_ &&

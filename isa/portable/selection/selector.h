@@ -110,6 +110,8 @@ class Selector {
   // The load of exactly the value's type that defines it, if nothing else needs the value and memory
   // cannot have changed since.
   Node foldableLoad(const Operand& value) const;
+  // The same, even if others need the value too.
+  Node repeatableLoad(const Operand& value) const;
 
   // These two also take a target's own temporaries. The first gives none if it has other lanes than `value`.
   Node vectorDefinitionOf(const Operand& value) const;

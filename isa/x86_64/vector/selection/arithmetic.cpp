@@ -44,18 +44,23 @@ Operand floatExtreme(const VectorWriter& w, const Node& node) {
   return blend(w, w.binary(w.ofFloats(Vec::Cmpps, Vec::Cmppd), left, left, unordered), right, extreme);
 }
 
-// pshufb looks up the count of each four bits, and psadbw sums those of eight bytes.
-Operand countOnes(const VectorWriter& w, const Operand& operand) {
-  const VectorWriter bytes = w.withLanes(8);
+// pshufb looks up the count of each four bits. Without it, neighbouring fields are summed into ever wider
+// ones.
+Operand countOnesOfBytes(const VectorWriter& w, const Operand& operand) {
+  const Operand value = w.inRegister(operand);
+  const auto field = [&](const Operand& of, unsigned shift, int64_t mask) {
+    return w.bitAnd(w.shift(Vec::Psrlw, of, shift), w.splat(mask));
+  };
+  if (!w.has(Vec::Pshufb)) {
+    const Operand ofTwo = w.subtract(value, field(value, 1, 0x55));
+    const Operand upper = field(ofTwo, 2, 0x33);
+    const Operand ofFour = w.add(upper, field(ofTwo, 0, 0x33));
+    return field(w.add(w.shift(Vec::Psrlw, ofFour, 4), ofFour), 0, 0x0F);
+  }
   VectorConstant counts{.size = w.isWide() ? 32U : 16U};
   for (unsigned i = 0; i < counts.size; i++) counts.setLane(8, i, std::popcount(i % 16));
-  const Operand value = w.inRegister(operand);
-  const auto lookUp = [&](const Operand& indices) {
-    return w.binary(Vec::Pshufb, w.constant(counts), w.bitAnd(indices, bytes.splat(15)));
-  };
-  const Operand ofLower = lookUp(value);
-  const Operand ofBytes = bytes.add(ofLower, lookUp(w.shift(Vec::Psrlw, value, 4)));
-  return w.laneBits() == 8 ? ofBytes : w.binary(Vec::Psadbw, ofBytes, w.zero());
+  const Operand ofLower = w.binary(Vec::Pshufb, w.constant(counts), field(value, 0, 0x0F));
+  return w.add(ofLower, w.binary(Vec::Pshufb, w.constant(counts), field(value, 4, 0x0F)));
 }
 
 // Counting the lanes of a mask adds its negation.
@@ -92,7 +97,8 @@ Operand selectArithmetic(const VectorWriter& w, const Node& node) {
     if (node.opcode == FAbs) return w.bitAnd(node[0], w.splat(~sign));
     if (node.opcode == Min || node.opcode == Max) return floatExtreme(w, node);
   } else if (node.opcode == Popcount) {
-    return countOnes(w, node[0]);
+    const Operand ofBytes = countOnesOfBytes(w.withLanes(8), node[0]);
+    return w.laneBits() == 8 ? ofBytes : w.binary(Vec::Psadbw, ofBytes, w.zero());
   } else if (isAddOrSub(node.opcode)) {
     return selectIntegerSum(w, node);
   }

@@ -46,15 +46,20 @@ Operand extendSigns(const VectorWriter& w, const Operand& value) {
     const Operand extendedUpper = extendSigns(w.halved(), upper.withType(half));
     return w.concatenate(extendSigns(w.halved(), whole.withType(half)), extendedUpper);
   }
-  const auto repeated = [&](unsigned width) {
+  const bool isFullMask = upperBitsOf(narrow, value).equal == from;
+  // Each lane at the top of a wider one, and a lane of a mask in all of it.
+  const auto raised = [&](unsigned width) {
     const unsigned factor = width / from;
-    return permute(narrow, ShuffleMask::of(count * factor, [&](unsigned i) { return i / factor; }), value);
+    const auto laneOf = [&](unsigned i) {
+      return isFullMask || (i + 1) % factor == 0 ? static_cast<int>(i / factor) : anyLane;
+    };
+    return permute(narrow, ShuffleMask::of(count * factor, laneOf), value);
   };
-  if (upperBitsOf(narrow, value).equal == from) return repeated(to);
+  if (isFullMask) return raised(to);
   const unsigned middle = std::min(to, 32U);
   const Operand extended = from == middle
                                ? narrow.inRegister(value)
-                               : w.shift(middle == 16 ? Psraw : Psrad, repeated(middle), middle - from);
+                               : w.shift(middle == 16 ? Psraw : Psrad, raised(middle), middle - from);
   if (to == middle) return extended;
   return interleaveLanes(w.as(vectorType(Type::I32, count)), extended, w.binary(Pcmpgtd, w.zero(), extended));
 }

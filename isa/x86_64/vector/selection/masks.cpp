@@ -65,6 +65,24 @@ Operand extremeChosenBy(const VectorWriter& w, const Operand& mask, const Operan
   return {};
 }
 
+// A choice between a value and what an operation makes of it, where an operand of zero changes nothing.
+Operand changeWhereSet(const VectorWriter& w, const Operand& mask, const Operand& ifSet,
+                       const Operand& otherwise) {
+  for (const bool changesIfSet : {true, false}) {
+    const Node change = w.foldable(changesIfSet ? ifSet : otherwise);
+    const Operand& kept = changesIfSet ? otherwise : ifSet;
+    if (!isAnyOf(change.opcode, Add, Sub, Or, Xor) || hasFloatLanes(w.type()) ||
+        change.result.type != w.type())
+      continue;
+    const size_t side = change[0] == kept ? 0 : 1;
+    if (change[side] != kept || (side == 1 && change.opcode == Sub)) continue;
+    const Operand term = changesIfSet ? w.bitAnd(mask, change[1 - side]) : w.andNot(mask, change[1 - side]);
+    if (isBitwise(change.opcode)) return change.opcode == Or ? w.bitOr(term, kept) : w.bitXor(term, kept);
+    return change.opcode == Add ? w.add(term, kept) : w.subtract(kept, term);
+  }
+  return {};
+}
+
 // Bitwise operations on floats have integer types.
 VectorWriter writerForBitsOf(const VectorWriter& w, const Node& node) {
   for (const size_t side : {0, 1}) {
@@ -121,6 +139,7 @@ Operand blend(const VectorWriter& w, Operand mask, Operand ifSet, Operand otherw
   if (w.uniformValueOf(otherwise) == 0) return w.bitAnd(mask, ifSet);
   if (w.uniformValueOf(ifSet) == 0) return w.andNot(mask, otherwise);
   if (w.uniformValueOf(ifSet) == -1) return w.bitOr(mask, otherwise);
+  if (const Operand changed = changeWhereSet(w, mask, ifSet, otherwise); !changed.isNone()) return changed;
   if (w.laneBits() >= 32 && w.has(feature::Sse41))
     return w.blendv(w.ofFloats(Vec::Blendvps, Vec::Blendvpd), withSameSigns(w, mask), ifSet, otherwise);
   if (w.has(w.isWide() ? feature::Avx2 : feature::Sse41))

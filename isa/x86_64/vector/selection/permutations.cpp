@@ -85,13 +85,13 @@ class PermutationPlanner {
  public:
   explicit PermutationPlanner(const VectorWriter& w) : w_(w), planner_(w) {}
 
-  Operand emit(const Permutation& permutation) {
-    constexpr unsigned deepest = 3;  // the time that planning takes grows exponentially with it
-    return planner_.emit(plan(permutation, w_.selector.optimizes() ? deepest : 1));
+  Operand emit(const Permutation& permutation, unsigned depth = deepest) {
+    return planner_.emit(plan(permutation, w_.selector.optimizes() ? depth : std::min(depth, 1U)));
   }
 
  private:
   using Plan = ShufflePlanner::Plan;
+  static constexpr unsigned deepest = 3;  // the time that planning takes grows exponentially with it
 
   // The permutation that makes a source, with only the bytes that the outer one reads.
   std::optional<Permutation> innerOf(const Permutation& outer, unsigned side) const {
@@ -134,6 +134,7 @@ class PermutationPlanner {
     for (const unsigned side : {0, 1}) {
       if (depth != 0) inner[side] = innerOf(outer, side);
       isPrivate[side] = inner[side] && w_.endsHere(outer.sources[side]);
+
       sources[side] = isPrivate[side] ? plan(*inner[side], depth - 1) : planner_.input(outer.sources[side]);
     }
     Plan best = planner_.shuffle(outer.bytes, sources);
@@ -171,6 +172,8 @@ Operand subtractAndAdd(const VectorWriter& w, const Node& shuffle) {
 }  // namespace
 
 Operand selectPermutation(const VectorWriter& w, const Node& node) {
+  if (node.opcode == ZExt && w.loadedBytesOf(node[0]).size != 0)
+    return PermutationPlanner(w).emit(*permutationOf(w, node), 0);
   const Operand alternating = subtractAndAdd(w, node);
   return alternating.isNone() ? PermutationPlanner(w).emit(*permutationOf(w, node)) : alternating;
 }

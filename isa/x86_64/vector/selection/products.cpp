@@ -42,7 +42,9 @@ Operand multiplyQuads(const VectorWriter& w, const Node& node) {
   Operand middle;
   for (const size_t side : {0, 1}) {
     if (known[side].zeros >= 32) continue;
-    const Operand product = w.binary(Vec::Pmuludq, oddLanesOf(w, factors[side]), factors[1 - side]);
+    const bool isSquare = !middle.isNone() && factors[0] == factors[1];
+    const Operand product =
+        isSquare ? middle : w.binary(Vec::Pmuludq, oddLanesOf(w, factors[side]), factors[1 - side]);
     middle = middle.isNone() ? product : w.add(middle, product);
   }
   const Operand upper = w.shift(Vec::Psllq, middle, 32);

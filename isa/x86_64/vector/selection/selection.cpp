@@ -59,7 +59,7 @@ bool selectsVector(const TargetMachine& machine, Opcode opcode, Type result,
     case Mul: return width > 8;
     case MulHigh:
     case UMulHigh: return width == 16 || (width == 32 && (opcode == UMulHigh || machine.has(feature::Sse41)));
-    case Popcount: return machine.has(feature::Ssse3) && (width == 8 || width == 64);
+    case Popcount: return width == 64 || (width == 8 && machine.has(feature::Ssse3));
     case Fma: return machine.has(feature::Fma);
     case Swizzle: return width == 8 ? machine.has(feature::Ssse3) : width == 32 && machine.has(feature::Avx);
     case ReduceAdd: return width == 8 && bitsOf(type) >= 64;

@@ -93,7 +93,8 @@ Operand selectShift(const VectorWriter& w, const Node& node) {
   if (node[1].isImmediate()) {
     const auto count = static_cast<unsigned>(node[1].value);
     if (mnemonic == noVec) return shiftQuadsInSigns(w, node[0], count);
-    if (node.opcode != Shl) return w.shift(mnemonic, node[0], count);
+    if (node.opcode != Shl)
+      return w.shift(mnemonic, count == width - 1 ? withSameSigns(w, node[0]) : node[0], count);
     const Operand value = withSameLowBits(w, node[0], width - count);
     return count == 1 ? w.add(value, value) : w.shift(mnemonic, value, count);
   }

@@ -11,6 +11,9 @@ using namespace portable;
 
 namespace {
 
+// Deeper in the search, only the strategies that always succeed are tried.
+constexpr unsigned deepestSearch = 2;
+
 bool staysInPlace(const ShuffleMask& mask) {
   for (unsigned i = 0; i < mask.count; i++) {
     if (mask[i] >= 0 && ShuffleMask::positionOf(mask[i]) != i) return false;
@@ -32,16 +35,20 @@ ShufflePlanner::Plan ShufflePlanner::inHalf(Mask mask, Sources sources) {
   normalize(mask, sources);
   if (!mask.reads(0)) return zero();
   if (const Plan plan = oneInstruction(mask, sources)) return plan;
-  if (!mask.reads(1)) return staysInPlace(mask) ? thenClear(mask, sources) : ofOneSource(mask, sources[0]);
-  return ofTwoSources(mask, sources);
+  nesting_++;
+  const Plan plan = mask.reads(1) ? ofTwoSources(mask, sources) : ofOneSource(mask, sources[0]);
+  nesting_--;
+  return plan;
 }
 
 ShufflePlanner::Plan ShufflePlanner::ofOneSource(const Mask& mask, Plan source) {
   const Sources sources{source, source};
-  const Plan packed = pack(mask, sources);
-  if (has(feature::Ssse3)) return cheaper(shuffleBytes(mask, source), packed);
-  const Plan best = cheaper(packed, interleave(mask, sources));
-  if (mask.hasZeros()) return cheaper(best, thenClear(mask, sources));
+  if (staysInPlace(mask)) return thenClear(mask, sources);
+  Plan best = pack(mask, sources);
+  if (has(feature::Ssse3)) return cheaper(shuffleBytes(mask, source), best);
+  if (nesting_ <= deepestSearch) best = cheaper(best, interleave(mask, sources));
+  if (mask.hasZeros()) return best ? best : thenClear(mask, sources);
+  if (isShort(best, sources)) return best;
   const auto words = mask.widened(2);
   return cheaper(words ? permuteWords(*words, source) : permuteBytesAsWords(mask, source), best);
 }
@@ -52,14 +59,16 @@ ShufflePlanner::Plan ShufflePlanner::ofTwoSources(const Mask& mask, Sources sour
   };
   if (staysInPlace(mask) && !mask.hasZeros()) return blend(mask, sources);
   Plan best = pack(mask, sources);
+  if (best) return best;
   // pshufb and the shifts bring their own zeros.
-  const Mask first = partOf(mask, 0, zeroed);
-  if (has(feature::Ssse3) || shiftBytes(first, sources[0]))
-    best = cheaper(best, binary(either(Vec::Por, Vec::Orps), {part(0, zeroed), part(1, zeroed)}));
-  best = cheaper(best, combineThenPermute(mask, sources));
+  if (has(feature::Ssse3) || shiftBytes(partOf(mask, 0, zeroed), sources[0]))
+    best = binary(either(Vec::Por, Vec::Orps), {part(0, zeroed), part(1, zeroed)});
+  if (!mask.hasZeros())
+    best = cheaper(cheaper(interleave(mask, sources), shuffleFloatsTwice(mask, sources)), best);
+  if (!isShort(best, sources) && nesting_ == 1) best = cheaper(best, combineThenPermute(mask, sources));
   if (mask.hasZeros()) return cheaper(best, thenClear(mask, sources));
-  best = cheaper(best, interleave(mask, sources));
-  best = cheaper(best, shuffleFloatsTwice(mask, sources));
+  // Only a blend is cheaper than the instructions of a short plan.
+  if (isShort(best, sources) && !has(feature::Sse41)) return best;
   return cheaper(best, blend(sidesOf(mask), {part(0, any), part(1, any)}));
 }
 
@@ -148,30 +157,32 @@ ShufflePlanner::Plan ShufflePlanner::truncateFour(const std::array<Operand, 4>& 
                 : packed;
 }
 
+ShufflePlanner::Plan ShufflePlanner::interleavedPart(Mask mask, Sources sources, bool mayExtend) {
+  normalize(mask, sources);
+  if (!mask.reads(0)) return zero();
+  if (mask.reads(1)) return {};
+  const Plan plan = oneInstruction(mask, sources);
+  return plan || !mayExtend ? plan : interleave(mask, sources);
+}
+
 // Gathers the even lanes in a half of one register, the odd ones in that of another, and unpacks the two.
+// Each may take one instruction, but an extension with zeros may take several steps.
 ShufflePlanner::Plan ShufflePlanner::interleave(const Mask& mask, Sources sources) {
-  // An extension from 8 to 64 bits takes three. Only it may go that deep, or the search would take too long.
-  constexpr unsigned deepest = 3;
   Plan best;
   for (unsigned size = 8; size >= finestLaneOf(mask); size /= 2) {
     for (const unsigned start : {0, 8}) {
       std::array parts{unspecified(16), unspecified(16)};
       for (unsigned i = 0; i < 16; i++)
         parts[i / size % 2].set(Mask::positionOf(unpacking(size, start)(i)), mask[i]);
-      const auto sourceCountOf = [](const Mask& part) {
-        return (part.reads(0) ? 1 : 0) + (part.reads(1) ? 1 : 0);
-      };
-      const bool extends = sourceCountOf(parts[1]) == 0;
-      if (sourceCountOf(parts[0]) != 1 || sourceCountOf(parts[1]) == 2 ||
-          interleavingDepth_ >= (extends ? deepest : 1))
-        continue;
-      interleavingDepth_++;
-      const Plan even = inHalf(parts[0], sources);
-      const Plan odd = extends && !parts[1].hasZeros() ? even : inHalf(parts[1], sources);
-      interleavingDepth_--;
+      const bool oddMoves = parts[1].reads(0) || parts[1].reads(1);
+      // Each step leaves fewer zeros, so the recursion ends.
+      const bool extends = !oddMoves && parts[1].hasZeros() && parts[0].hasZeros();
+      const Plan even = interleavedPart(parts[0], sources, extends);
+      if (!even) continue;
+      const Plan odd = oddMoves || parts[1].hasZeros() ? interleavedPart(parts[1], sources, false) : even;
       best = cheaper(best, unpackOf(size, start != 0, {even, odd}));
+      if (isShort(best, sources)) return best;
     }
-    if (best && interleavingDepth_ != 0) break;
   }
   return best;
 }

@@ -45,7 +45,7 @@ class ShufflePlanner {
     std::array<Plan, 3> operands{};
     std::optional<unsigned> immediate{};
     Operand value{};  // of an input, or once it is emitted
-    Operand address{};
+    LoadedBytes loaded{};
     portable::VectorConstant constant{};
     uint32_t visit = 0;
     unsigned readerCount = 0;
@@ -89,6 +89,8 @@ class ShufflePlanner {
     return constant(value);
   }
   unsigned costOf(const Step& step) const;
+  // Whether it is as short as a plan can be for a mask that no one instruction gives.
+  bool isShort(Plan plan, Sources sources) const;
   unsigned visit(Plan plan);
   Operand emitStep(Plan plan);
   VectorWriter writer(bool isWide) const { return w_.as(isWide ? Type::V256 : Type::V128); }
@@ -135,6 +137,7 @@ class ShufflePlanner {
   Plan pack(const Mask& mask, Sources sources);
   Plan packLanes(unsigned size, unsigned stride, unsigned offset, Sources sources);
   Plan interleave(const Mask& mask, Sources sources);
+  Plan interleavedPart(Mask mask, Sources sources, bool mayExtend);
   Plan combineThenPermute(const Mask& mask, Sources sources);
   Plan permuteCombination(const Mask& mask, const Mask& combination, Sources sources);
   Plan shuffleFloatsTwice(const Mask& mask, Sources sources);
@@ -157,7 +160,7 @@ class ShufflePlanner {
   IdVector<Plan, Step> steps_;
   bool isWide_ = false;
   uint32_t visit_ = 0;
-  unsigned interleavingDepth_ = 0;
+  unsigned nesting_ = 0;  // of the strategies that are splitting a mask
 };
 
 template <class Pattern>

@@ -39,9 +39,9 @@ ShufflePlanner::Plan ShufflePlanner::add(Kind kind, Vec mnemonic, std::array<Pla
 }
 
 ShufflePlanner::Plan ShufflePlanner::load(Vec mnemonic, Plan loaded, Plan first) {
-  const Operand address = w_.foldableLoad(steps_[loaded].value)[0];
+  const LoadedBytes place = w_.loadedBytesOf(steps_[loaded].value);
   return steps_.push(
-      {.kind = Kind::Load, .mnemonic = mnemonic, .isWide = isWide_, .operands = {first}, .address = address});
+      {.kind = Kind::Load, .mnemonic = mnemonic, .isWide = isWide_, .operands = {first}, .loaded = place});
 }
 
 unsigned ShufflePlanner::costOf(const Step& step) const {
@@ -59,6 +59,19 @@ unsigned ShufflePlanner::costOf(const Step& step) const {
                  Vinserti128, Vextractf128, Vextracti128)
              ? shuffle_cost::acrossHalves
              : shuffle_cost::plain;
+}
+
+bool ShufflePlanner::isShort(Plan plan, Sources sources) const {
+  const auto isGiven = [&](Plan it) {
+    return !it || it == sources[0] || it == sources[1] ||
+           (steps_[it].kind == Kind::Constant && steps_[it].constant.isZero());
+  };
+  if (!plan) return false;
+  const auto& operands = steps_[plan].operands;
+  const auto* const made = std::ranges::find_if_not(operands, isGiven);
+  return std::ranges::all_of(operands, [&](Plan it) {
+    return isGiven(it) || (it == *made && std::ranges::all_of(steps_[it].operands, isGiven));
+  });
 }
 
 // Counts the readers of each step, and gives the cost of those that this visit has not seen yet.
@@ -92,9 +105,8 @@ Operand ShufflePlanner::emitStep(Plan plan) {
     switch (step.kind) {
       case Kind::Load: {
         const Operand kept = first.isNone() ? first : w.inRegister(first);
-        const Address address = w.selector.addressOf(step.address);
         step.value = w.compute(step.mnemonic, w.registerType(), std::span(&kept, kept.isNone() ? 0 : 1),
-                               {Shape::RM, address.base, address.index});
+                               w.inMemory(step.loaded));
         break;
       }
       case Kind::Unary: step.value = w.unary(step.mnemonic, first, step.immediate); break;
@@ -123,8 +135,7 @@ Operand ShufflePlanner::emit(Plan plan) {
 }
 
 unsigned ShufflePlanner::loadedBytesOf(Plan plan) const {
-  const Node load = steps_[plan].kind == Kind::Input ? w_.foldableLoad(steps_[plan].value) : Node();
-  return load ? accessedBytesOf(load.result.type) : 0;
+  return steps_[plan].kind == Kind::Input ? w_.loadedBytesOf(steps_[plan].value).size : 0;
 }
 
 void ShufflePlanner::normalize(Mask& mask, Sources& sources) {

@@ -64,11 +64,24 @@ Operand VectorWriter::viewedBy(const Operand& value) const {
   return selector.maskOfShuffle(node).matches(std::identity()) ? node[0] : Operand();
 }
 
-Node VectorWriter::foldableLoad(const Operand& value) const {
+LoadedBytes VectorWriter::loadedBytesOf(const Operand& value) const {
   if (!endsHere(value)) return {};
-  if (const Node load = selector.foldableLoad(value)) return load;
   const Operand viewed = viewedBy(value);
-  return endsHere(viewed) ? selector.foldableLoad(viewed) : Node();
+  if (const Node load = selector.foldableLoad(endsHere(viewed) ? viewed : value))
+    return {load.id, 0, accessedBytesOf(load.result.type)};
+  // Reading a part again is cheaper than a shuffle. Before SSE4.1, few instructions could.
+  const Node part = makerOf(value);
+  const Node load = part.opcode == Shuffle && has(feature::Sse41) ? selector.repeatableLoad(part[0]) : Node();
+  const unsigned size = bytesOf(value.type);
+  if (!load || size >= bytesOf(load.result.type)) return {};
+  const auto whole = selector.maskOfShuffle(part).widened(laneCountOf(part.result.type));
+  if (!whole || !whole->reads(0)) return {};
+  return {load.id, ShuffleMask::positionOf((*whole)[0]) * size, size};
+}
+
+Source VectorWriter::inMemory(const LoadedBytes& bytes) const {
+  const Address address = selector.addressOf(Operand(selector.function().uses(bytes.load)[0]));
+  return {Shape::RM, address.base.withValue(address.base.value + bytes.offset), address.index};
 }
 
 Operand VectorWriter::materialize(const VectorConstant& value) const {
@@ -112,13 +125,14 @@ Operand VectorWriter::inRegister(const Operand& value) const {
   return isInteger(viewed.type) ? moveFromInteger(viewed) : selector.use(viewed);
 }
 
-uint32_t VectorWriter::alignmentOf(const Node& load) const {
+uint32_t VectorWriter::alignmentOf(const LoadedBytes& bytes) const {
   const Function& function = selector.function();
-  const Sum sum = selector.sumOf(load[0]);
+  const Sum sum = selector.sumOf(function.uses(bytes.load)[0]);
   uint32_t ofBase = 1;
   if (sum.base.isSlot() && sum.base.id >= fixedSlotCount) ofBase = function.slots[sum.base.slot()].alignment;
   const bool keepsIt = (sum.base.value + sum.offset) % ofBase == 0;
-  return std::max(function.accessOf(load.id).alignment, keepsIt ? ofBase : 1);
+  const uint32_t ofLoad = std::max(function.accessOf(bytes.load).alignment, keepsIt ? ofBase : 1);
+  return 1U << std::countr_zero(ofLoad | bytes.offset);
 }
 
 bool VectorWriter::isInMemoryFor(Vec mnemonic, const Operand& value) const {
@@ -126,17 +140,15 @@ bool VectorWriter::isInMemoryFor(Vec mnemonic, const Operand& value) const {
   // A loop's constants are loaded before it, and two of them need no memory at all.
   if (const auto known = constantOf(value))
     return !selector.isInLoop() && !known->isZero() && !known->isAllOnes();
-  const Node load = foldableLoad(value);
+  const LoadedBytes loaded = loadedBytesOf(value);
   const unsigned size = memoryBytesOf(mnemonic, form_);
-  return load && size <= accessedBytesOf(load.result.type) &&
-         (!needsAlignment(mnemonic, form_) || alignmentOf(load) >= size);
+  return size <= loaded.size && (!needsAlignment(mnemonic, form_) || alignmentOf(loaded) >= size);
 }
 
 Source VectorWriter::sourceFor(Vec mnemonic, const Operand& value) const {
   if (!isInMemoryFor(mnemonic, value)) return {Shape::RR, inRegister(value)};
   if (const auto known = constantOf(value)) return {Shape::RM, constant(*known), noIndex};
-  const Address address = selector.addressOf(foldableLoad(value)[0]);
-  return {Shape::RM, address.base, address.index};
+  return inMemory(loadedBytesOf(value));
 }
 
 Operand VectorWriter::compute(Vec mnemonic, Type type, OperandList leading, const Source& source,

@@ -17,6 +17,13 @@ struct ByLane {
   constexpr Vec operator[](unsigned laneBits) const { return mnemonics[std::countr_zero(laneBits / 8)]; }
 };
 
+// A part of what a load reads.
+struct LoadedBytes {
+  InstructionId load{};
+  unsigned offset = 0;
+  unsigned size = 0;  // 0 if there is no such load
+};
+
 // Emits the instructions that compute with vectors of one type, in the encoding that suits the machine.
 //
 // Its operands are portable values, constants that it has made, and the results of its own calls. It decides
@@ -58,7 +65,10 @@ class VectorWriter {
   // The same, if it can also become part of the one that is being selected, since nothing else needs it.
   portable::Node foldable(const Operand& value) const;
   bool endsHere(const Operand& value) const;
-  portable::Node foldableLoad(const Operand& value) const;
+  // Where the value's bytes still are in memory, if the instruction that is being selected should read them
+  // there.
+  LoadedBytes loadedBytesOf(const Operand& value) const;
+  Source inMemory(const LoadedBytes& bytes) const;
 
   // An operand that several instructions read should go through this first.
   Operand inRegister(const Operand& value) const;
@@ -107,7 +117,7 @@ class VectorWriter {
   Operand viewedBy(const Operand& value) const;
   Operand materialize(const portable::VectorConstant& value) const;
   Operand moveFromInteger(const Operand& value) const;
-  uint32_t alignmentOf(const portable::Node& load) const;
+  uint32_t alignmentOf(const LoadedBytes& bytes) const;
   bool needsHalves(Vec mnemonic) const;
   Operand bitwise(Vec ofIntegers, Vec ofSingles, const Operand& left, const Operand& right) const {
     return binary(prefersFloats() ? ofSingles : ofIntegers, left, right);
