@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "engine/ir/opcode.h"
@@ -20,6 +21,11 @@ struct VectorUnit {
   // mask a full one. Of the operands, only the types count and which are immediates. A store has no result
   // type.
   bool (*selects)(const TargetMachine&, Opcode, Type result, std::span<const Operand> operands) = nullptr;
+
+  // Optional: the intrinsic that moves so many register vectors, whose lanes take turns in memory. A load
+  // takes the address, and a store the vectors and then the address.
+  static constexpr unsigned mostInterleaved = 4;
+  std::optional<uint32_t> (*interleavedAccess)(Type member, unsigned count, bool isStore) = nullptr;
 };
 
 }  // namespace usm

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <climits>
 #include <fstream>
 #include <functional>
 #include <sstream>
@@ -227,6 +228,9 @@ void writeWidening(Expression& it) {
   const bool isSigned = random.oneIn(2);
   const auto extended = [&] {
     if (random.oneIn(8)) return it.constant(wide, signExtend(it.number(narrow.bits), narrow.bits + 1));
+    if (random.oneIn(8))
+      return it.make(wide, "splat",
+                     {it.resize(random.pick({"sext", "zext"}), wide.bits, it.scalar(narrow.withCount(0)))});
     if (random.oneIn(8)) return it("and", {it.any(wide), it.constant(wide, (int64_t{1} << narrow.bits) - 1)});
     if (random.oneIn(8)) return it("shr", {it.any(wide), it.count(narrow.bits)});
     return random.oneIn(8)
@@ -265,6 +269,17 @@ void writeNarrowing(Expression& it) {
     if (random.oneIn(3)) value = it(random.pick({"add", "sub"}), {value, it.any(wide)});
     return it.resize(opcode, narrow.bits, it(random.pick({"shr", "sar"}), {value, it.count(count)}));
   };
+  if (random.oneIn(4)) {
+    const Shape both = wide.withCount(2 * wide.count);
+    const auto extended = [&, extension = random.pick({"sext", "zext"})] {
+      return it.resize(extension, wide.bits, it.any(both.withBits(narrow.bits)));
+    };
+    const Term sum = it(random.pick({"add", "sub"}), {extended(), extended()});
+    it.store(it.resize("trunc", narrow.bits,
+                       random.oneIn(3)
+                           ? it("abs", {sum})
+                           : it(random.pick({"shr", "sar"}), {sum, it.count(random.pick({1U, 1U, count}))})));
+  }
   it.store(random.oneIn(2) ? half()
                            : it.join(random.oneIn(3) ? it.any(wide.withBits(narrow.bits)) : half(), half()));
 }
@@ -370,6 +385,43 @@ void writeLanes(Expression& it) {
   it.store(taken);
 }
 
+// Arrays of structures, and accesses that are neighbours or overlap.
+void writeAccesses(Expression& it) {
+  Random& random = it.random;
+  const Shape shape = randomShape(random, 64);
+  const unsigned memberCount = random.between(2, shape.bits * shape.count > 128 ? 4 : 5);
+  const Term array = it.load(shape.withCount(memberCount * shape.count));
+  std::vector<Term> members;
+  for (unsigned i = 0; i < 4; i++) {
+    const unsigned first = random.below(memberCount);
+    members.push_back(it("neg", {it.permute(array, array, shape.count,
+                                            [&](unsigned lane) { return first + lane * memberCount; })}));
+  }
+  const unsigned storedCount = random.between(2, 4);
+  const unsigned stray = random.oneIn(4) ? random.below(shape.count) : UINT_MAX;
+  it.store(it.permute(
+      it.join(members[0], members[1]), it.join(members[2], members[3]), storedCount * shape.count,
+      [&](unsigned i) { return i == stray ? 0 : i % storedCount * shape.count + i / storedCount; }));
+
+  const Shape word{32, random.pick({2U, 4U})};
+  const std::array bases{
+      Term{"@out", {64, 0}},
+      it.make({64, 0}, "add @out",
+              {it.resize("zext", 64, it("and", {it.load({8, 0}), it.constant({8, 0}, 16)}))})};
+  std::vector<Term> values{it.load(word)};
+  for (unsigned i = 0; i < 10; i++) {
+    const Term place = it.make({64, 0}, "add",
+                               {bases[random.oneIn(4) ? 0 : 1],
+                                it.constant({64, 0}, 2 * word.count * random.pick({0, 2, 2, 4, 4, 6, 3}))});
+    if (random.oneIn(2)) {
+      values.push_back(it.make(word, "add", {it.make(word, "load", {place}), values.back()}));
+    } else {
+      it.body += fmt::format("    store {} {}\n", place.text, random.pick(values).text);
+    }
+  }
+  it.store(values.back());
+}
+
 // Runs a function at several places of the input, and prints one hash of all that it has written.
 constexpr std::string_view driver = R"(var @out $64 ^40
 func @try $64 %function {
@@ -463,7 +515,7 @@ TEST_P(VectorPatterns, MeanWhatTheInterpreterSays) {
 const Family families[] = {{"shuffles", writeShuffle, 600},    {"widening", writeWidening, 300},
                            {"narrowing", writeNarrowing, 200}, {"bitwise", writeBitwise, 150},
                            {"choices", writeChoice, 200},      {"floats", writeFloats, 60},
-                           {"lanes", writeLanes, 120}};
+                           {"lanes", writeLanes, 120},         {"accesses", writeAccesses, 100}};
 
 INSTANTIATE_TEST_SUITE_P(Differential, VectorPatterns,
                          testing::Combine(testing::Values("aarch64", "x86_64"), testing::ValuesIn(families)),

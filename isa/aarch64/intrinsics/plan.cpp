@@ -73,14 +73,19 @@ void multiplyByElement(ArmSelector& selector, SimdPlan& plan) {
 
 void readUpperHalves(ArmSelector& selector, SimdPlan& plan) {
   if (isScalar(plan.arrangement)) return;
+  VectorSelector vectors(selector);
   SimdPlan upper = plan;
+  bool readsAny = false;
   upper.arrangement = vectorArrangement(laneSizeOf(plan.arrangement), true);
   for (size_t i = 0; i < (plan.form == SimdForm::Element ? 1 : 2); i++) {
-    const VectorSelector::Part part = VectorSelector(selector).partOf(plan.sources[i]);
+    if (plan.sources[i].isRegister() && selector.constantOf(plan.sources[i]))
+      continue;  // it is built in both halves
+    const VectorSelector::Part part = vectors.partOf(plan.sources[i]);
     if (part.offset == 0) return;
     upper.sources[i] = part.whole;
+    readsAny = true;
   }
-  plan = upper;
+  if (readsAny) plan = upper;
 }
 
 SimdPlan planInstruction(ArmSelector& selector, const portable::IntrinsicUse& use, Type key) {

@@ -10,6 +10,8 @@ namespace {
 // values that it will store are in place.
 constexpr MachineRegister firstLoaded = V0 + 16;
 constexpr MachineRegister firstStored = V0 + 20;
+// For every other load, so that two in a row need no moves.
+constexpr MachineRegister otherLoaded = V0 + 24;
 
 struct StructureAccess {
   ArmSelector& selector;
@@ -48,9 +50,11 @@ struct StructureAccess {
     using Operands = boost::container::static_vector<Operand, OpcodeRow::roleLimit>;
     Operands defs;
     Operands uses;
+    const MachineRegister first = results.empty()                                    ? firstStored
+                                  : !lane && results[0].id / results.size() % 2 != 0 ? otherLoaded
+                                                                                     : firstLoaded;
     const auto placed = [&](const Operand& value, size_t i) {
-      return value.withDetail(
-          static_cast<MachineRegister>((results.empty() ? firstStored : firstLoaded) + i));
+      return value.withDetail(static_cast<MachineRegister>(first + i));
     };
     for (size_t i = 0; i < results.size(); i++) defs.push_back(placed(results[i], i));
     for (size_t i = 0; i < members.size(); i++) uses.push_back(placed(selector.use(members[i]), i));

@@ -26,6 +26,14 @@ std::optional<int> startOfRun(const ShuffleMask& bytes, unsigned offset, unsigne
 
 }  // namespace
 
+VectorConstant VectorSelector::inBothHalves(VectorConstant constant) {
+  if (constant.size > 8) return constant;
+  std::copy_n(constant.bytes.begin(), 8, constant.bytes.begin() + 8);
+  constant.definedBytes |= constant.definedBytes << 8;
+  constant.size = 16;
+  return constant;
+}
+
 VectorSelector::Part VectorSelector::partOf(const Operand& value) const {
   constexpr int deepest = 6;  // so that each operand takes constant time
   const unsigned size = bytesOf(value.type);
@@ -87,7 +95,7 @@ Operand VectorSelector::use(const Operand& value) {
   const Operand source = part.offset == 0 ? part.whole : value;
   const auto constant =
       isVector(source.type) && !source.isUndefined() ? selector_.constantOf(source) : std::nullopt;
-  return constant ? materialize(*constant) : selector_.use(source);
+  return constant ? materialize(inBothHalves(*constant)) : selector_.use(source);
 }
 
 // A constant that is overwritten stays in its loop, so one from memory is copied instead.

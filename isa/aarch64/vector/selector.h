@@ -35,7 +35,8 @@ class VectorSelector {
   std::optional<int64_t> uniformOf(const Operand& value) const;
   // What defines the value with these lanes, if its user can take that instruction's place.
   Node foldable(const Operand& value) const;
-  // A register whose lowest bits hold the value. A constant is built here.
+  // A register whose lowest bits hold the value. A constant is built here, and a short one in both halves, so
+  // that instructions on either half can share it.
   Operand use(const Operand& value);
   // The same, for an instruction that overwrites it.
   Operand useAsTarget(const Operand& value);
@@ -71,6 +72,7 @@ class VectorSelector {
 
   // operands.cpp
   Node definitionOf(const Operand& value) const { return selector_.vectorDefinitionOf(value); }
+  static VectorConstant inBothHalves(VectorConstant constant);
   Node foldableOfAnyLanes(const Operand& value) const;
   Operand compute(size_t row, Type type, std::initializer_list<Operand> uses);
   Operand apply(Simd mnemonic, const Node& node);

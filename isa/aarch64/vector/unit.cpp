@@ -1,4 +1,7 @@
 // The portable instructions that vector/selector.h has patterns for. The legaliser rewrites the others.
+#include <fmt/core.h>
+
+#include "engine/plugin/intrinsics.h"
 #include "engine/plugin/target_parts.h"
 #include "engine/plugin/vector_unit.h"
 #include "isa/portable/opcodes.h"
@@ -35,9 +38,15 @@ bool selectsOnVectors(const TargetMachine& /*machine*/, Opcode opcode, Type resu
   return isArithmetic(opcode) || isOnLanes(opcode) || opcode == Load || opcode == Store;
 }
 
+std::optional<uint32_t> structureAccess(Type member, unsigned count, bool isStore) {
+  if (bitsOf(member) < 64 || count > VectorUnit::mostInterleaved) return {};
+  return intrinsics.find(fmt::format("aarch64.neon.{}{}", isStore ? "st" : "ld", count));
+}
+
 }  // namespace
 
 const VectorUnit vectorUnit{.registerBits = [](const TargetMachine&) { return 128U; },
-                            .selects = selectsOnVectors};
+                            .selects = selectsOnVectors,
+                            .interleavedAccess = structureAccess};
 
 }  // namespace usm::aarch64

@@ -102,9 +102,7 @@ Operand VectorSelector::computeLong(Simd mnemonic, Size lane, NarrowSource left,
              : isUpper(source) ? use(partOf(source.value).whole)
                                : repeat(source.value, lane);
     }
-    const std::optional<int64_t> uniform = source.constant.uniformValue(widthOf(lane));
-    return uniform ? materialize(VectorConstant::splat(16, widthOf(lane), *uniform))
-                   : materialize(VectorConstant::splat(16, 64, source.constant.lane(64, 0)));
+    return materialize(inBothHalves(source.constant));
   };
   if (lane == Size::W && hasRow(mnemonic, Arrangement::S2, SimdForm::Element)) {
     for (const auto& [whole, repeated] : {std::pair(left, right), std::pair(right, left)}) {
@@ -210,7 +208,13 @@ Operand VectorSelector::difference(const Node& node, const Operand& addend) {
   const auto old = [&] { return adds ? useAsTarget(addend) : Operand(); };
   if (const Node inner = node.opcode == Abs ? foldable(node[0]) : Node(); inner.opcode == Sub) {
     const auto sources = longSourcesOf(inner);
-    if (!sources) return {};
+    if (!sources) {
+      if ((selector_.function()[inner.id].flags & Instruction::NoSignedWrap) == 0 ||
+          laneBitsOf(node.result.type) == 64)
+        return {};
+      return compute(adds ? Simd::Saba : Simd::Sabd, arrangementOf(node.result.type),
+                     {use(inner[0]), use(inner[1]), old()});
+    }
     return computeLong(adds ? Simd::Sabal : Simd::Sabdl, adds ? Simd::Uabal : Simd::Uabdl, inner, *sources,
                        old());
   }

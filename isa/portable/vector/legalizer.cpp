@@ -12,6 +12,7 @@
 
 #include "engine/graph/control_flow_edits.h"
 #include "isa/portable/intrinsic_names.h"
+#include "isa/portable/vector/interleaving.h"
 #include "isa/portable/vector/mask_widths.h"
 #include "isa/portable/vector/pieces.h"
 #include "isa/portable/vector/rules.h"
@@ -26,6 +27,7 @@ class VectorLegalizer {
   void run(Function& function, PassContext& context) {
     function_ = &function;
     normalizeControlFlow(function, context.workspace);
+    if (context.optimizes()) findInterleavedAccesses(function, *context.machine);
     const ControlFlowGraph& graph = context.workspace.controlFlow(function);
     const auto blocks = graph.reversePostorder();
     out_.start(function, *context.machine);
