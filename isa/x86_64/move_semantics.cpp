@@ -27,8 +27,6 @@ DecodedMove decode(const Function& function, InstructionId id) {
   switch (encoding.op) {
     case Op::Mov:
     case Op::MovAbs: break;
-    case Op::MovAps:
-    case Op::MovUps: bits = 128; break;
     case Op::Vector:
       if (!isAnyOf(mnemonicOf(function, id), Vec::Movaps, Vec::Movups)) return {};
       bits = formOf(encoding) == Form::Vex256 ? 256 : 128;
