@@ -15,12 +15,17 @@ namespace usm::llvm {
 
 Value BodyParser::readIntegerBinary(IntegerOperation operation) {
   bool hasNoSignedWrap = false;
+  bool isDisjoint = false;
   if (scanner_.peek() != 'i') {
+    isDisjoint = operation == IntegerOperation::Or && scanner_.acceptWord("disjoint");
     scanner_.acceptWord("nuw");
     hasNoSignedWrap = scanner_.acceptWord("nsw");
     if (scanner_.peek() != 'i') skipFlags(scanner_);
   }
   const auto [left, right] = readOperands();
+  // LLVM writes a constant offset so if it can, and only as a sum does it become part of an address.
+  if (isDisjoint && left.type->isInteger() && right.operand.isImmediate())
+    return out_.binary(IntegerOperation::Add, left, right, true);
   return out_.binary(operation, left, right, hasNoSignedWrap);
 }
 

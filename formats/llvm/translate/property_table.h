@@ -157,7 +157,8 @@ inline constexpr Property properties[] = {
   {Promise, Honoured, "nsw", "The optimiser uses it on `add`, `sub` and `mul` of up to 64 bits"},
   {Promise, Honoured, "fast, reassoc",
    "They let `vector.reduce.fadd` and `vector.reduce.fmul` combine the lanes in any order"},
-  {Promise, Harmless, "disjoint, exact, inbounds, nneg, nusw, nuw", "They only make some results poison"},
+  {Promise, Honoured, "disjoint", "Such an `or` with a constant is read as an `add`"},
+  {Promise, Harmless, "exact, inbounds, nneg, nusw, nuw", "They only make some results poison"},
   {Promise, Harmless, "afn, arcp, contract, ninf, nnan, nsz",
    "They permit inexact arithmetic, which is never used"},
 

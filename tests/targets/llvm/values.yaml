@@ -183,3 +183,24 @@
     declare i1 @llvm.is.constant.i128(i128)
   calls:
     - {function: f, result: 1}
+
+- name: a disjoint or with a constant is an offset
+  language: llvm
+  source: |
+    @table = internal constant [4 x i32] [i32 10, i32 20, i32 30, i32 40]
+    define i32 @odd(i64 %i) {
+      %even = shl i64 %i, 1
+      %next = or disjoint i64 %even, 1
+      %p = getelementptr i32, ptr @table, i64 %next
+      %x = load i32, ptr %p
+      ret i32 %x
+    }
+    define i8 @sign(i8 %x) {
+      %y = or disjoint i8 %x, -128
+      ret i8 %y
+    }
+  ssa:
+    absent: ["= or"]
+  calls:
+    - {function: odd, arguments: [1], result: 40}
+    - {function: sign, arguments: [127], result: -1}
