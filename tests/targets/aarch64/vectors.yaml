@@ -133,3 +133,33 @@
     aarch64:
       lines: ["zip2 v0.4s, v1.4s, v0.4s", "ext v0.16b, v0.16b, v1.16b, #12", "ins v0.s[2], v1.s[3]"]
       absent: [tbl]
+
+- name: neighbouring and interleaved accesses are combined unless they are volatile
+  targets: [aarch64]
+  passes: O2
+  source: |
+    func @pair $64 %to $64 %from {
+        $32x8 %v = load %from
+        %v = neg %v
+        store %to %v
+        ret
+    }
+    func $32x4 @member $64 %from {
+        $32x12 %all = load %from
+        $32x4 %second = shuffle %all %all #1 #4 #7 #10
+        ret %second
+    }
+    func @interleave $64 %to $32x4 %a $32x4 %b {
+        $32x8 %both = shuffle %a %b #0 #4 #1 #5 #2 #6 #3 #7
+        store %to %both
+        ret
+    }
+    func @device $64 %to $64 %from {
+        $32x8 %v = load volatile %from
+        %v = shuffle %v %v #0 #4 #1 #5 #2 #6 #3 #7
+        store volatile %to %v
+        ret
+    }
+  assembly:
+    aarch64:
+      lines: [ldp q, stp q, "ld3 {", "st2 {", "device:", ldr q, ldr q, str q, str q]
