@@ -10,6 +10,7 @@
 #include "engine/graph/control_flow_edits.h"
 #include "isa/portable/evaluate.h"
 #include "isa/portable/expansion/expansion.h"
+#include "isa/portable/intrinsic_names.h"
 #include "isa/portable/wide/arithmetic.h"
 
 namespace usm::portable {
@@ -229,6 +230,10 @@ class Legalizer {
     if (opcode == Switch) return legalizeSwitch();
     if (opcode == Barrier) return legalizeBarrier();
     if (opcode == Bitcast) return keepWhole(id);
+    if (isIntrinsic(opcode)) {
+      fail(out_.location, "the intrinsic '{}' cannot take or give a wide integer",
+           nameOfIntrinsic(function_->module(), use(0)));
+    }
     const bool isCall =
         isBorder(*function_, id) && !isArithmetic(opcode) && opcode != Join && opcode != Split;
     if (isCall && !(opcode == Put && isFinal_)) return keepWhole(id);

@@ -154,6 +154,16 @@
     }
   error: {line: 3, text: "has no form that takes $32x4 $f32x4"}
 
+- name: a wide integer
+  targets: [aarch64]
+  source: |
+    target aarch64
+    func $128 @f $128 %a {
+        $128 %r = intrinsic "aarch64.neon.sshl" %a %a
+        ret %r
+    }
+  error: {line: 3, text: "'aarch64.neon.sshl' cannot take or give a wide integer"}
+
 - name: too few results
   targets: [aarch64]
   source: |
