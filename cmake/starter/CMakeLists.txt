@@ -12,7 +12,8 @@ find_package(usm REQUIRED COMPONENTS core HINTS "${PROJECT_SOURCE_DIR}/../../.."
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(plugin MODULE ${sources})
-target_include_directories(plugin PRIVATE src)
+# Only for #include "...", or features.h would hide the C library's <features.h>.
+target_compile_options(plugin PRIVATE "-iquote${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(plugin PRIVATE usm::core)
 usm_compile_by_folder(plugin)
 # Remove COPY_OF once the instructions or the calling convention differ from riscv64's.
