@@ -179,6 +179,20 @@ Job::Job(const Source& source, Product product, const Options& jobOptions, bool 
   chooseTarget(pipeline.needsTarget());
   if (pipeline.needsTarget()) runtime::declare(module, pipeline.machine->target());
   watchPasses();
+  bindLegalizedCode();
+}
+
+// The vector legaliser may write intrinsics. If its code is shown, that has to say whose they are.
+void Job::bindLegalizedCode() {
+  bool isShown = false;
+  bool isLegalized = false;
+  for (const Pipeline::Step& step : pipeline.steps()) {
+    if (step.pass->needsTarget) isLegalized = step.pass->name == "legalize-vectors";
+    isShown |= isLegalized && step.isWatched;
+  }
+  if (!(isShown || isLegalized) || module.isa->target != nullptr) return;
+  module.targetName = pipeline.machine->isa().name;
+  module.intrinsics = target().intrinsics;
 }
 
 // The layout of a type that holds a long vector depends on the target, which is otherwise chosen later.

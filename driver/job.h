@@ -47,6 +47,7 @@ class Job {
   void planDialects(Product product);
   void planReaper();
   void watchPasses();
+  void bindLegalizedCode();
 
   Fuel fuel_;
 };
