@@ -29,7 +29,7 @@ std::vector<Pass> standardPasses() {
        inlineCalls},
       {"answer-queries", "Settles objectsize and isconstant, and drops checks that cannot fail", answerQueries},
       {"split-slots", "Splits aggregates on the stack into registers", splitSlots},
-      {"number", "Value numbering, algebra and load forwarding", numberValues, false, {"if"}},
+      {"number", "Value numbering, algebra and load forwarding", numberValues, false, {"if", "vectors"}},
       {"propagate", "Conditional constants and copies, also through slots", propagate, false, {"only", "if"}},
       {"dead-stores", "Removes stores to slots that are never read", eliminateDeadStores, false, {"if"}},
       {"thread-jumps", "Skips branches that the way in decides", threadJumps},

@@ -29,7 +29,7 @@ class ValueNumberer {
     graph_ = &context.workspace.controlFlow(function);
     dominators_ = &context.workspace.dominators(function);
     table_.reset(function, context.workspace);
-    vectors_.reset(table_);
+    vectors_.reset(table_, valueOf(context.options, "vectors") == "legal");
     memory_.reset(function, table_.aliases, context.workspace);
     replacements_.reset(function);
     orderBlocks();

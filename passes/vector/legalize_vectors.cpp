@@ -12,7 +12,10 @@ void legalizeVectors(Function& function, PassContext& context) {
   legalize(function, context);
   if (context.optimizes()) {
     eliminateDeadCode(function, context);
-    numberValues(function, context);
+    const PassOption areLegal{"vectors", "legal"};
+    PassContext numbering = context;
+    numbering.options = {&areLegal, 1};
+    numberValues(function, numbering);
     hoistInvariants(function, context);
   }
   eliminateDeadCode(function, context);

@@ -47,8 +47,9 @@ Operand foldLanes(const VectorExpression& it, VectorTable& table) {
 
 }  // namespace
 
-void VectorTable::reset(ValueTable& table) {
+void VectorTable::reset(ValueTable& table, bool areLegal) {
   scalars = &table;
+  areLegal_ = areLegal;
   if (!entries_.empty()) entries_ = {};
 }
 
@@ -94,7 +95,7 @@ Operand VectorTable::simplify(const VectorExpression& expression) {
   if (depth_ == deepest || expression.opcode == Intrinsic) return {};
   depth_++;
   Operand value = foldLanes(expression, *this);
-  if (value.isNone())
+  if (value.isNone() && (!areLegal_ || isAnyOf(expression.opcode, Bitcast, Splat, Build, Extract)))
     value = (isOnLanes(expression.opcode) ? simplifyLanes : simplifyVectorArithmetic)(expression, *this);
   depth_--;
   return value;

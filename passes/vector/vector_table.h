@@ -41,7 +41,8 @@ class VectorTable {
     Operand operator[](size_t i) const { return function->uses(id)[i]; }
   };
 
-  void reset(ValueTable& table);
+  // Once vectors are legal, the rules that would merge the legaliser's steps again are left out.
+  void reset(ValueTable& table, bool areLegal);
   // A value that equals the instruction's one result, or none.
   Operand equalOf(InstructionId id, uint32_t roundingMode);
   // The expression, simplified, and computed before the instruction at hand if it has to be.
@@ -75,6 +76,7 @@ class VectorTable {
 
   boost::unordered_flat_map<uint64_t, Entry> entries_;  // the newest with each hash
   unsigned depth_ = 0;
+  bool areLegal_ = false;
 };
 
 // Each gives a simpler equal value, or none.
