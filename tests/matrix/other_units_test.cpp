@@ -1,4 +1,5 @@
-// The legaliser has to serve any vector unit. These units are made up, so the interpreter runs the legal code.
+// The legaliser has to serve any vector unit. These units are made up, so the interpreter runs the legal
+// code.
 #include <gtest/gtest.h>
 
 #include <map>
@@ -33,12 +34,14 @@ const std::map<std::string, const VectorUnit*> madeUpUnits{{"bare128", &madeUpUn
                                                            {"patchy512", &madeUpUnit<512, 2>},
                                                            {"whole512", &madeUpUnit<512, 4>}};
 
-bool isLegal(const Function& function, InstructionId id, const VectorUnit& unit, const TargetMachine& machine) {
+bool isLegal(const Function& function, InstructionId id, const VectorUnit& unit,
+             const TargetMachine& machine) {
   bool hasVector = false;
   for (const Operand& operand : function.operands(id)) {
     const unsigned count = laneCountOf(operand.type);
     if (!isVector(operand.type)) continue;
-    if (isMask(operand.type) || count == 1 || !std::has_single_bit(count) || bitsOf(operand.type) > unit.registerBits(machine))
+    if (isMask(operand.type) || count == 1 || !std::has_single_bit(count) ||
+        bitsOf(operand.type) > unit.registerBits(machine))
       return false;
     hasVector = true;
   }
@@ -48,7 +51,8 @@ bool isLegal(const Function& function, InstructionId id, const VectorUnit& unit,
       isAnyOf(opcode, Load, Store, Splat, Build, Shuffle, Blend, Bitcast, Hide, Freeze) ||
       (isAnyOf(opcode, Extract, Insert) && uses.back().isImmediate()))
     return true;
-  return unit.selects(machine, opcode, function.defs(id).empty() ? Type::None : function.defs(id)[0].type, uses);
+  return unit.selects(machine, opcode, function.defs(id).empty() ? Type::None : function.defs(id)[0].type,
+                      uses);
 }
 
 void checkUnit(const VectorUnit& unit, const Reference& reference) {
@@ -72,16 +76,20 @@ void checkUnit(const VectorUnit& unit, const Reference& reference) {
   };
   const auto legal = compile(reference.source(), Product::Input, options);
   ASSERT_TRUE(legal) << legal.error().text();
-  reference.expectSame(target_tests::executeInterpreted(Source::fromText("legal.usm", legal->str()), {}, {}, secondsToRun), "once it is legal");
+  reference.expectSame(
+      target_tests::executeInterpreted(Source::fromText("legal.usm", legal->str()), {}, {}, secondsToRun),
+      "once it is legal");
 }
 
 using MadeUpUnit = testing::TestWithParam<std::tuple<std::string, std::string>>;
 TEST_P(MadeUpUnit, GetsOnlyWhatItSelects) {
   checkUnit(*madeUpUnits.at(std::get<0>(GetParam())), Reference::ofFamily(std::get<1>(GetParam())));
 }
-INSTANTIATE_TEST_SUITE_P(Quick, MadeUpUnit,
-                         testing::Combine(testing::Values("bare128", "patchy128", "patchy256", "patchy512", "whole512"), testing::ValuesIn(families)),
-                         [](const auto& test) { return std::get<0>(test.param) + "__" + std::get<1>(test.param); });
+INSTANTIATE_TEST_SUITE_P(
+    Quick, MadeUpUnit,
+    testing::Combine(testing::Values("bare128", "patchy128", "patchy256", "patchy512", "whole512"),
+                     testing::ValuesIn(families)),
+    [](const auto& test) { return std::get<0>(test.param) + "__" + std::get<1>(test.param); });
 
 }  // namespace
 }  // namespace usm::test::matrix

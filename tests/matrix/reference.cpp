@@ -32,7 +32,9 @@ const Reference& Reference::ofFamily(const std::string& family) {
   return remembered(family, opcodes, false);
 }
 
-const Reference& Reference::ofOpcode(Opcode opcode) { return remembered(testName(nameOf(opcode)), {opcode}, true); }
+const Reference& Reference::ofOpcode(Opcode opcode) {
+  return remembered(testName(nameOf(opcode)), {opcode}, true);
+}
 
 Reference::Reference(std::string name, const std::vector<Opcode>& opcodes, bool isWhole)
     : name_(std::move(name)),
@@ -42,7 +44,9 @@ Reference::Reference(std::string name, const std::vector<Opcode>& opcodes, bool 
 
 void Reference::expectSame(const target_tests::Execution& execution, std::string_view circumstance) const {
   std::string fault = interpreted_.failure + execution.failure;
-  if (fault.empty()) fault = interpreted_.output.empty() ? "nothing was written" : program_.differences(interpreted_.output, execution.output);
+  if (fault.empty())
+    fault = interpreted_.output.empty() ? "nothing was written"
+                                        : program_.differences(interpreted_.output, execution.output);
   if (fault.empty()) return;
   const std::string path = testing::TempDir() + "usm-matrix-" + name_ + ".usm";
   std::ofstream(path) << text_;

@@ -168,8 +168,11 @@ class Lowering {
     const Type operand = use(0).type;
     if (opcode == FromHalf) return machine_->isNative(opcode, operand);
     const bool isNative = machine_->isNative(opcode, containerOf(operand));
-    if (isNative && isAnyOf(opcode, Min, Max, UMin, UMax, Abs)) {
-      for (size_t i = 0; i < operandCountOf(opcode); i++) widenUse(i, isSignedOperation(opcode));
+    if (isNative && containerOf(operand) != operand && isAnyOf(opcode, Min, Max, UMin, UMax, Abs)) {
+      const Operand first = builder_.widen(use(0), isSignedOperation(opcode));
+      replaceBy(opcode == Abs
+                    ? builder_.unary(opcode, first)
+                    : builder_.binary(opcode, first, builder_.widen(use(1), isSignedOperation(opcode))));
       return true;
     }
     const bool fillsRegisters =
