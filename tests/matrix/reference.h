@@ -1,6 +1,7 @@
 #pragma once
 
-#include <array>
+#include <string>
+#include <vector>
 
 #include "tests/matrix/program.h"
 #include "tools/testing/executor.h"
@@ -8,7 +9,8 @@
 namespace usm::test::matrix {
 
 constexpr unsigned secondsToRun = 300;
-constexpr std::array families{"operators", "comparisons", "conversions", "functions", "reductions", "moves"};
+inline const std::vector<std::string> families{"operators", "comparisons", "conversions",
+                                               "functions", "reductions",  "moves"};
 
 // A program of the matrix, with what the interpreter makes of it. That is the same for all machines.
 class Reference {

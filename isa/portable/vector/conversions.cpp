@@ -124,6 +124,9 @@ struct ConversionSubstitute {
 
   Operand run() const {
     if (opcode == Trunc || isSaturatingTrunc(opcode)) return narrow();
+    // Hardware with short registers can extend either half of one, but must first move a quarter.
+    if (isResize(opcode) && to > 2 * from && out.registerBits() == 128 && out.partCountOf(type) > 2)
+      return byWayOf(opcode, integers(2 * from), opcode);
     if (isSelected) return {};
     switch (opcode) {
       case SExt:
