@@ -71,8 +71,11 @@ void pairVectorAccesses(Function& function) {
       bool isPaired = false;
       for (VectorAccess& other : waiting) {
         if (!other.id) continue;
-        // The partner of a waiting load may yet lie where this store writes.
-        const bool blocks = other.isStore ? !other.isApartFrom(access) : changesMemory;
+        // The partner of a waiting load may yet lie where this store writes. Nor may it pass a scalar load,
+        // which
+        // may be that of a flag before a barrier that has left no code.
+        const bool blocks = other.isStore ? !other.isApartFrom(access)
+                                          : changesMemory || !isVector(function.defs(id)[0].type);
         if (blocks || (!isPaired && (isPaired = pairUp(function, block, other, access)))) other = {};
       }
       if (access.id && !isPaired) waiting[count++ % mostWaiting] = access;

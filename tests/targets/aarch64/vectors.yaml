@@ -163,3 +163,20 @@
   assembly:
     aarch64:
       lines: [ldp q, stp q, "ld3 {", "st2 {", "device:", ldr q, ldr q, str q, str q]
+
+- name: a load does not move up to its neighbour past a flag and a barrier
+  targets: [aarch64]
+  passes: O2
+  source: |
+    func $32x4 @f $64 %data $64 %flag {
+        $32x4 %first = load %data
+        $32 %ready = load volatile %flag
+        barrier
+        $64 %next = add %data $64 #16
+        $32x4 %second = load %next
+        %first = add %first %second
+        ret %first
+    }
+  assembly:
+    aarch64:
+      lines: [ldr q, ldr w, ldr q]
