@@ -58,7 +58,8 @@ void ConstantParser::read(const IrType* type, uint64_t offset) {
   } else if (const bool isUndefined = acceptUndefined(); isUndefined || acceptZero()) {
     builder_.putZeros(type, isUndefined);
   } else if (type->isSingle()) {
-    builder_.put(type, readPieces(type), offset);
+    const Location location = scanner_.location();
+    builder_.put(type, readPieces(type), offset, location);
   } else if (type->element == types_.integer(8) && scanner_.accept('c')) {
     const Location location = scanner_.location();
     const std::string bytes = unescape(scanner_.readString());

@@ -112,7 +112,7 @@ Pieces ConstantBuilder::bitcast(const Pieces& from, const IrType* type, Location
       piece = Constant::of(piece.type, Bits128{bitsAt(words, start + 64)} << 64 | bitsAt(words, start));
       start += piece.type->bits;
     }
-  } else if (pieces.size() == from.size() && pieces[0].type->bits == from[0].type->bits) {
+  } else if (pieces.size() == from.size() && type->lane()->bits == from[0].type->bits) {
     for (size_t i = 0; i < pieces.size(); i++) pieces[i] = cast(from[i], pieces[i].type, location);
   } else {
     const Emitter& out = requireFunction(location);
@@ -190,7 +190,8 @@ Operand ConstantBuilder::vectorOf(const IrType* type, const Pieces& lanes) const
   return fromLanes(*out_, type, operands).operand;
 }
 
-void ConstantBuilder::put(const IrType* type, const Pieces& pieces, uint64_t offset) const {
+void ConstantBuilder::put(const IrType* type, const Pieces& pieces, uint64_t offset,
+                          Location location) const {
   const bool areNumbers = std::ranges::all_of(pieces, isNumber);
   if (data_ == nullptr) {
     const bool isOneInteger = areNumbers && !isVector(type->portable());
@@ -201,6 +202,7 @@ void ConstantBuilder::put(const IrType* type, const Pieces& pieces, uint64_t off
     unsigned rest = type->bits;
     for (const uint64_t each : packed(pieces)) appendWord(each, std::exchange(rest, rest - 64));
   } else {
+    if (!type->liesAsArray()) fail(location, "an address in a lane of {} is not supported", type->spelling());
     for (size_t i = 0; i < pieces.size(); i++) put(pieces[i], offset + i * type->lane()->size);
   }
 }

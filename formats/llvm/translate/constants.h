@@ -65,7 +65,7 @@ class ConstantBuilder {
   void startData(Data& data) { data_ = &data; }
   void finishData(const IrType* type) const { data_->appendZeros(type->size - data_->size); }
   void put(const Constant& constant, uint64_t offset) const;
-  void put(const IrType* type, const Pieces& pieces, uint64_t offset) const;
+  void put(const IrType* type, const Pieces& pieces, uint64_t offset, Location location) const;
   void putZeros(const IrType* type, bool isUndefined) const;
   void putBytes(std::string_view bytes, uint64_t offset) const;
 

@@ -43,6 +43,8 @@ struct IrType {
   bool hasOddLanes() const { return isVector() && !usm::isVector(portable()); }
   bool isVoid() const { return kind == Kind::Void; }
   bool isScalar() const { return kind <= Kind::Float; }
+  // Of a vector. The lanes of any other share bytes, or lack the padding that they would have in an array.
+  bool liesAsArray() const { return element->bits == 8 * element->size; }
   bool isSingle() const { return kind <= Kind::Vector; }  // a scalar or a vector
   bool isAggregate() const { return kind == Kind::Array || kind == Kind::Struct; }
   bool isSized() const { return kind <= Kind::Struct; }

@@ -92,9 +92,6 @@ Value accessByLanes(const Emitter& out, const Masked& access) {
   return access.loads ? fromLanes(out, access.vector.type, loaded) : Value{&out.types.voidType};
 }
 
-// The lanes of other vectors share bytes, or lie closer than in an array.
-bool liesAsArray(const IrType* vector) { return vector->element->bits == 8 * vector->element->size; }
-
 Value accessUnderMask(const IntrinsicCall& call) {
   const Emitter& out = call.out;
   const bool loads = !call.result->isVoid();
@@ -105,7 +102,7 @@ Value accessUnderMask(const IntrinsicCall& call) {
                       .vector = call[loads ? last : 0],
                       .isPacked = call.intrinsic.kind == Intrinsic::Kind::PackedAccess};
   const Operand& vector = access.vector.operand;
-  call.require(access.address.type->isVector() || liesAsArray(access.vector.type));
+  call.require(access.address.type->isVector() || access.vector.type->liesAsArray());
   if (access.isPacked || !isVector(vector.type) || isMask(vector.type)) return accessByLanes(out, access);
   const Opcode opcode = call.intrinsic.opcode;
   if (loads)
@@ -117,7 +114,7 @@ Value accessUnderMask(const IntrinsicCall& call) {
 
 Value compress(const IntrinsicCall& call) {
   const Emitter& out = call.out;
-  call.require(liesAsArray(call.result));
+  call.require(call.result->liesAsArray());
   const Value room{&out.types.pointer, out.spill(call[2])};
   accessByLanes(out, {.address = room, .mask = call[1], .vector = call[0], .isPacked = true});
   return out.load(call.result, room.operand);

@@ -51,6 +51,31 @@
     }
   error: {line: 2, text: "a mask must hold constants below 8"}
 
+- name: an address that does not start at a byte
+  language: llvm
+  source: |
+    @v = global <2 x i100> <i100 0, i100 ptrtoint (ptr @v to i100)>
+  error: {line: 1, text: "an address in a lane of <2 x i100> is not supported"}
+
+- name: addresses as the words of a long constant
+  language: llvm
+  source: |
+    define void @f(ptr %p) {
+      store i256 bitcast (<4 x i64> splat (i64 ptrtoint (ptr @f to i64)) to i256), ptr %p
+      ret void
+    }
+  error: {line: 2, text: "a constant 'bitcast' of an address to i256 is not supported"}
+
+- name: a masked access to lanes that share bytes
+  language: llvm
+  source: |
+    define void @f(ptr %p) {
+      call void @llvm.masked.store.v2i4.p0(<2 x i4> zeroinitializer, ptr %p, i32 1, <2 x i1> zeroinitializer)
+      ret void
+    }
+    declare void @llvm.masked.store.v2i4.p0(<2 x i4>, ptr, i32, <2 x i1>)
+  error: {line: 2, text: "llvm.masked.store is not supported with these types"}
+
 - name: a number that no half is
   language: llvm
   source: |
