@@ -14,6 +14,11 @@ class Narrowing {
   Operand run(const Operand& wide) const {
     const VectorTable::Definition made = table_.definitionOf(wide);
     if (isAnyOf(made.opcode, Min, Max, UMin)) return saturate(made);
+    // Loops count in 64 bits, and few vector units multiply such lanes.
+    if (made.opcode == Mul && laneBitsOf(wide.type) == 64) {
+      const Operand left = table_.make({Trunc, type_, {made[0]}});
+      return table_.make({Mul, type_, {left, table_.make({Trunc, type_, {made[1]}})}});
+    }
     if (made.opcode != Shr && made.opcode != Sar) return {};
     const VectorTable::Definition shifted = table_.definitionOf(made[0]);
     if (shifted.opcode == Add && table_.uniformValueOf(made[1]) == 1) return average(shifted);
