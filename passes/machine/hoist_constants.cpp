@@ -1,6 +1,7 @@
 // Selection builds a constant wherever it is used. This moves those of a loop to before it, and shares equal
 // ones. That costs nothing where registers are short, since the allocator then builds them again. Selection
 // may also repeat an integer in the lanes of a vector where that is used, and such a vector moves likewise.
+// The sequences of neighbouring vector instructions often start alike, so a block shares any equal vectors.
 #include <algorithm>
 #include <map>
 
@@ -28,9 +29,12 @@ class ConstantHoister {
     for (const BlockId block : loops_.order()) {
       const BlockId outside = destinationFor(block);
       uint32_t callCount = 0;
+      uint32_t effectCount = 0;
       for (const InstructionId id : function_.instructionsOf(block)) {
         callCount += function_.rowOf(id).has(trait::Call) ? 1 : 0;
         if (function_.mayHaveVectors) {
+          // One of them may change the rounding mode.
+          effectCount += function_.rowOf(id).has(trait::Call | trait::Effect) ? 1 : 0;
           for (const Operand& def : function_.defs(id)) {
             if (def.isRegister()) values_[def.reg()].origin = block;
           }
@@ -39,7 +43,12 @@ class ConstantHoister {
         for (Operand& use : function_.uses(id)) {
           if (use.isRegister() && values_[use.reg()].twin) use.id = values_[use.reg()].twin.index;
         }
-        if (isMovable(id, outside)) move(block, id, outside, outside == block ? callCount + 1 : 0);
+        if (isMovable(id, outside)) {
+          if (move(block, id, outside, outside == block ? callCount + 1 : 0))
+            values_[function_.defs(id)[0].reg()].block = outside;
+        } else if (computesVector(id)) {
+          move(block, id, block, effectCount + 1);
+        }
       }
     }
   }
@@ -66,8 +75,9 @@ class ConstantHoister {
           hasCalls_[loops_.loopOf(block)] = 1;
         const auto uses = function_.uses(id);
         for (size_t i = 0; i < uses.size(); i++) {
+          // Copying a vector costs less than making it again.
           const bool isCopied = function_.isPhi(id) || uses[i].detail != Operand::noDetail ||
-                                (row.defCount != 0 && row.def(0).tiedUse == i);
+                                (row.defCount != 0 && row.def(0).tiedUse == i && !isVector(uses[i].type));
           if (uses[i].isRegister() && isCopied) values_[uses[i].reg()].staysPut = true;
         }
       }
@@ -90,6 +100,11 @@ class ConstantHoister {
            isVector(function_.defs(id)[0].type) && isInteger(function_.uses(id)[0].type);
   }
 
+  bool computesVector(InstructionId id) const {
+    return function_.mayHaveVectors && isPureComputation(function_, id) &&
+           isVector(function_.defs(id)[0].type) && !values_[function_.defs(id)[0].reg()].staysPut;
+  }
+
   bool isMovable(InstructionId id, BlockId destination) const {
     const auto isConstant = [&](const Operand& use) {
       return !use.isRegister() || values_[use.reg()].block == destination;
@@ -104,24 +119,27 @@ class ConstantHoister {
            isPureComputation(function_, id) && !values_[function_.defs(id)[0].reg()].staysPut;
   }
 
-  // `epoch` tells apart the stretches of a block between its calls.
-  void move(BlockId block, InstructionId id, BlockId destination, uint32_t epoch) {
+  // `epoch` tells apart the stretches of a block between its calls. True if the instruction is then in the
+  // destination.
+  bool move(BlockId block, InstructionId id, BlockId destination, uint32_t epoch) {
     const RegisterId result = function_.defs(id)[0].reg();
     Key key{
         destination, epoch, function_[id].opcode, spillSlotFor(function_.registers[result].type).size, {}};
     for (const Operand& use : function_.uses(id))
       std::get<4>(key).emplace_back(use.value, use.id, use.type, use.kind, use.detail);
     const auto known = constants_.find(key);
-    if ((known != constants_.end() || destination != block) && !context_.mayRewrite(function_, id)) return;
+    if ((known != constants_.end() || destination != block) && !context_.mayRewrite(function_, id))
+      return false;
     if (known != constants_.end()) {
       values_[result].twin = known->second;
-      return function_.remove(block, id);
+      function_.remove(block, id);
+      return false;
     }
     constants_.emplace(std::move(key), result);
-    values_[result].block = destination;
-    if (destination == block) return;
+    if (destination == block) return true;
     function_.remove(block, id);
     function_.insertBefore(destination, function_[destination].last, id);
+    return true;
   }
 
   Function& function_;
