@@ -20,7 +20,8 @@ class X86Selector : public portable::Selector {
   using Selector::constantOf, Selector::maskOfShuffle, Selector::vectorDefinitionOf;
   using Selector::definitionOf, Selector::foldableLoad, Selector::hasOneUse, Selector::localDefinitionOf;
   using Selector::emitCopy, Selector::refuse, Selector::temporary, Selector::use;
-  using Selector::firstTemporary, Selector::isInLoop, Selector::repeatableLoad, Selector::symbolOf;
+  using Selector::firstTemporary, Selector::isInLoop, Selector::isOnlySummed, Selector::repeatableLoad,
+      Selector::symbolOf;
   using Selector::function, Selector::inserter, Selector::isDemanded, Selector::machine, Selector::optimizes;
 
   // With AVX it takes an SSE row's VEX form, since processors are slow to change between the two.

@@ -422,6 +422,50 @@ void writeAccesses(Expression& it) {
   it.store(values.back());
 }
 
+// Terms that may be added in pairs, unless something else reads their lanes.
+void writeSums(Expression& it) {
+  Random& random = it.random;
+  const Shape narrow{random.pick({8U, 16U}), 2U << random.below(4)};
+  const Shape wide = narrow.withBits(narrow.bits * random.pick({2, 2, 4}));
+  const auto extended = [&] {
+    return it.resize((narrow.bits == 8) != random.oneIn(8) ? "zext" : "sext", wide.bits, it.any(narrow));
+  };
+  const auto term = [&] {
+    return narrow.bits == 8 ? it("abs", {it("sub", {extended(), extended()})})
+                            : it("mul", {extended(), extended()});
+  };
+  Term sum = term();
+  for (unsigned more = random.below(3); more > 0; more--)
+    sum = it(random.pick({"add", "add", "add", "xor"}), {random.oneIn(2) ? term() : it.any(wide), sum});
+  it.store(it.make(wide.withCount(0), "reduce.add", {sum}));
+}
+
+// As a loop stores the fields of records.
+void writeInterleaving(Expression& it) {
+  Random& random = it.random;
+  const Shape shape = randomShape(random, 32, random.oneIn(6));
+  const unsigned fields = random.pick({3, 4, 4});
+  const unsigned count = shape.count * fields;
+  const Term records =
+      it.permute(it.join(it.any(shape), it.any(shape)), it.join(it.any(shape), it.any(shape)), count,
+                 [&](unsigned i) { return i % fields * shape.count + i / fields; });
+  it.body += fmt::format("    store @out {}\n", records.text);
+}
+
+// A choice between a value and one that is made from it.
+void writeUpdate(Expression& it) {
+  Random& random = it.random;
+  const Shape shape = randomShape(random, 64, random.oneIn(4));
+  const Term value = it.any(shape);
+  Term other = it.any(shape);
+  if (random.oneIn(2)) other = it("mul", {it("neg", {other}), it.any(shape)});
+  const std::string_view opcode =
+      shape.isFloat ? random.pick({"add", "sub"}) : random.pick({"add", "sub", "or", "xor", "and"});
+  const Term changed = random.oneIn(2) ? it(opcode, {value, other}) : it(opcode, {other, value});
+  const Term mask = it.compare("lt", it.any(shape), it.any(shape));
+  it.store(random.oneIn(2) ? it("select", {mask, changed, value}) : it("select", {mask, value, changed}));
+}
+
 // Runs a function at several places of the input, and prints one hash of all that it has written.
 constexpr std::string_view driver = R"(var @out $64 ^40
 func @try $64 %function {
@@ -512,10 +556,12 @@ TEST_P(VectorPatterns, MeanWhatTheInterpreterSays) {
   }
 }
 
-const Family families[] = {{"shuffles", writeShuffle, 600},    {"widening", writeWidening, 300},
-                           {"narrowing", writeNarrowing, 200}, {"bitwise", writeBitwise, 150},
-                           {"choices", writeChoice, 200},      {"floats", writeFloats, 60},
-                           {"lanes", writeLanes, 120},         {"accesses", writeAccesses, 100}};
+const Family families[] = {{"sums", writeSums, 120},         {"interleaving", writeInterleaving, 60},
+                           {"updates", writeUpdate, 120},    {"shuffles", writeShuffle, 600},
+                           {"widening", writeWidening, 300}, {"narrowing", writeNarrowing, 200},
+                           {"bitwise", writeBitwise, 150},   {"choices", writeChoice, 200},
+                           {"floats", writeFloats, 60},      {"lanes", writeLanes, 120},
+                           {"accesses", writeAccesses, 100}};
 
 INSTANTIATE_TEST_SUITE_P(Differential, VectorPatterns,
                          testing::Combine(testing::Values("aarch64", "x86_64"), testing::ValuesIn(families)),

@@ -273,6 +273,8 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   machine_ = context.machine;
   hasCheckedArithmetic_ = lowerForSelection(function, rules, context);
   prepare(function);
+  isOnlySummed_.clear();
+  if (optimizes_ && function.mayHaveVectors) findSummedVectors();
 
   graph_ = &context.workspace.controlFlow(function);
   loops_ = optimizes_ && function.mayHaveVectors ? &context.workspace.loops(function) : nullptr;

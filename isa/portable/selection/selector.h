@@ -118,6 +118,10 @@ class Selector {
   std::optional<VectorConstant> constantOf(const Operand& value) const;
   // It does not read a source that is undefined, all zeros, or the same as the first.
   ShuffleMask maskOfShuffle(const Node& shuffle) const;
+  // When optimising: whether nothing depends on the lanes of an integer vector but by way of their sum.
+  bool isOnlySummed(const Operand& result) const {
+    return result.id < isOnlySummed_.size() && isOnlySummed_[result.id];
+  }
 
   static Condition conditionOf(const Node& comparison);
   // That the value compares so with zero, through the comparison that made it if there is one.
@@ -175,6 +179,9 @@ class Selector {
   void selectBlock(BlockId block);
   void selectInstruction(InstructionId id);
 
+  // vector_values.cpp
+  void findSummedVectors();
+
   // checked_selection.cpp
   std::optional<TestedFlag> flagBehind(Operand value) const;
   bool requestInConditionCodes(RegisterId flag);
@@ -195,6 +202,7 @@ class Selector {
   Inserter at_;
   IdVector<RegisterId, Value> values_;
   std::vector<Operand> aliases_;
+  std::vector<bool> isOnlySummed_;                  // by register; empty if the function sums no lanes
   IdVector<InstructionId, uint32_t> memoryEpochs_;  // equal where no write can come between
   uint32_t memoryEpoch_ = 0;
   std::vector<InstructionId> phis_;

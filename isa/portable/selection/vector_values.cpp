@@ -92,6 +92,39 @@ std::optional<VectorConstant> Selector::constantOf(const Operand& value) const {
   return constant;
 }
 
+// Assumes it of every register, and strikes out those whose lanes are read, and the terms of those.
+void Selector::findSummedVectors() {
+  const Function& function = *function_;
+  bool hasSum = false;
+  for (InstructionId id(0); id.index < function.instructionCount(); id.index++)
+    hasSum |= function[id].opcode == ReduceAdd;
+  if (!hasSum) return;
+  isOnlySummed_.assign(function.registers.size(), true);
+  std::vector<InstructionId> passesOn(function.registers.size());
+  std::vector<uint32_t> work;
+  const auto readLanesOf = [&](InstructionId id) {
+    for (const Operand& use : function.uses(id)) {
+      if (!use.isRegister() || !isOnlySummed_[use.id]) continue;
+      isOnlySummed_[use.id] = false;
+      work.push_back(use.id);
+    }
+  };
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      if (isAnyOf(function[id].opcode, Add, core::Phi, core::Copy)) {
+        passesOn[function.defs(id)[0].id] = id;
+      } else if (function[id].opcode != ReduceAdd) {
+        readLanesOf(id);
+      }
+    }
+  }
+  while (!work.empty()) {
+    const InstructionId id = passesOn[work.back()];
+    work.pop_back();
+    if (id) readLanesOf(id);
+  }
+}
+
 ShuffleMask Selector::maskOfShuffle(const Node& shuffle) const {
   const auto indices = function_->uses(shuffle.id).subspan(2);
   const auto sourceCount = static_cast<int>(laneCountOf(shuffle[0].type));

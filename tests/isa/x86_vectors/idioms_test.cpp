@@ -97,6 +97,15 @@ TEST(X86Idioms, BecomeTheInstructionsThatTheyStandFor) {
       {sse4, "$32x4",
        "$1x4 %m = ne %a T #0\n$1 %x = reduce.or %m\n$64 %y = select %x %p %n\nstore %p %y\nT %r = %a",
        "ptest cmovneq movq"},
+      {sse2, "$32x4",
+       "$8x4 %x = load %p\n$8x4 %y = load %n\nT %u = zext %x\nT %v = zext %y\n%u = sub %u %v\n%u = abs "
+       "%u\n$32 %s = reduce.add %u\nstore %p %s\nT %r = %a",
+       "movd movd psadbw pshufd paddd pshufd paddd movd movl"},
+      {sse2, "$32x4", "$1x4 %m = lt %a %b\nT %x = add %a T #9\nT %r = select %m %x %a", "pcmpgtd pand paddd"},
+      {sse2, "$f32x4", "T %x = neg %a\n%x = mul %x %b\nT %r = add %x %b", "mulps subps"},
+      {avx2, "$32x8",
+       "$8x16 %x = load %p\n$32x16 %y = zext %x\nT %r = shuffle %y %y #8 #9 #10 #11 #12 #13 #14 #15",
+       "vpmovzxbd"},
       {ssse3, "$f64x2", "T %x = sub %a %b\nT %y = add %a %b\nT %r = shuffle %x %y #0 #3", "addsubpd"},
       {avx2, "$f32x8", "T %x = load %p\nT %y = neg %b\nT %r = fma %x %y %a", "vfnmadd231ps"},
   };

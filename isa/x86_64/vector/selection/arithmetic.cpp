@@ -63,12 +63,18 @@ Operand countOnesOfBytes(const VectorWriter& w, const Operand& operand) {
   return w.add(ofLower, w.binary(Vec::Pshufb, w.constant(counts), field(value, 4, 0x0F)));
 }
 
-// Counting the lanes of a mask adds its negation.
-Operand selectIntegerSum(const VectorWriter& w, const Node& node) {
+// The sum takes in the negation of a term, such as that by which the lanes of a mask are counted.
+Operand selectSum(const VectorWriter& w, const Node& node) {
+  const auto negatedInteger = [&](const Node& term) {
+    return term.opcode == Sub && hasIntegerLanes(term.result.type) && w.uniformValueOf(term[0]) == 0
+               ? term[1]
+               : Operand();
+  };
   for (size_t side = node.opcode == Add ? 0 : 1; side < 2; side++) {
-    const Node term = w.foldable(node[side]);
-    if (term.opcode == Sub && hasIntegerLanes(term.result.type) && w.uniformValueOf(term[0]) == 0)
-      return node.opcode == Add ? w.subtract(node[1 - side], term[1]) : w.add(node[0], term[1]);
+    const Operand negated =
+        hasFloatLanes(w.type()) ? negatedBy(w, node[side]) : negatedInteger(w.foldable(node[side]));
+    if (!negated.isNone())
+      return node.opcode == Add ? w.subtract(node[1 - side], negated) : w.add(node[0], negated);
   }
   return node.opcode == Add ? w.add(node[0], node[1]) : w.subtract(node[0], node[1]);
 }
@@ -91,6 +97,7 @@ Vec mnemonicFor(Opcode opcode, Type type) {
 }
 
 Operand selectArithmetic(const VectorWriter& w, const Node& node) {
+  if (isAddOrSub(node.opcode)) return selectSum(w, node);
   const int64_t sign = INT64_MIN >> (64 - w.laneBits());
   if (hasFloatLanes(w.type())) {
     if (node.opcode == Neg) return w.bitXor(node[0], w.splat(sign));
@@ -99,8 +106,11 @@ Operand selectArithmetic(const VectorWriter& w, const Node& node) {
   } else if (node.opcode == Popcount) {
     const Operand ofBytes = countOnesOfBytes(w.withLanes(8), node[0]);
     return w.laneBits() == 8 ? ofBytes : w.binary(Vec::Psadbw, ofBytes, w.zero());
-  } else if (isAddOrSub(node.opcode)) {
-    return selectIntegerSum(w, node);
+  } else if (node.opcode == Abs && !w.has(Vec::Pabsd)) {
+    // The legaliser would do the same, but would hide a sum of distances.
+    const Operand value = w.inRegister(node[0]);
+    const Operand signs = w.shift(Vec::Psrad, value, 31);
+    return w.subtract(w.bitXor(value, signs), signs);
   }
   const Vec mnemonic = mnemonicFor(node.opcode, w.type());
   if (!w.has(mnemonic)) w.selector.refuse(node);

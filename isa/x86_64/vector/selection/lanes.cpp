@@ -144,14 +144,4 @@ Operand selectExtract(const VectorWriter& w, const Node& node) {
       .compute(mnemonic, containerOf(type), {}, {Shape::RR, half}, {immediateByte(lane % perHalf)});
 }
 
-Operand selectReduction(const VectorWriter& w, const Node& node) {
-  if (node.opcode == ReduceUMin) return firstLaneAs(w, Type::I16, w.unary(Vec::Phminposuw, node[0]));
-  if (node.opcode != ReduceAdd) w.selector.refuse(node);
-  const VectorWriter bytes = w.as(Type::V128);
-  Operand value = w.inRegister(node[0]);
-  if (w.isWide()) value = bytes.add(value, w.upperHalf(value));
-  if (bitsOf(w.type()) > 64) value = bytes.add(value, bytes.unary(Vec::Pshufd, value, 0b11'10'11'10));
-  return firstLaneAs(w, Type::I8, bytes.binary(Vec::Psadbw, value, bytes.zero()));
-}
-
 }  // namespace usm::x86_64

@@ -21,6 +21,8 @@ Operand selectArithmetic(const VectorWriter& w, const Node& node);
 Operand selectProduct(const VectorWriter& w, const Node& node);
 Operand selectUpperProduct(const VectorWriter& w, const Node& node);
 Operand selectFusedProduct(const VectorWriter& w, const Node& node);
+// Of floats: the value of which this is the negation, if that saves an instruction. Or none.
+Operand negatedBy(const VectorWriter& w, const Operand& value);
 
 // shifts.cpp
 Operand selectShift(const VectorWriter& w, const Node& node);
@@ -53,10 +55,13 @@ Operand permuteBy(const VectorWriter& w, const Operand& first, const Operand& se
 Operand selectBuild(const VectorWriter& w, const Node& node);
 Operand selectInsert(const VectorWriter& w, const Node& node);
 Operand selectSwizzle(const VectorWriter& w, const Node& node);
-// The writer of these is for their vector operand.
-Operand selectExtract(const VectorWriter& w, const Node& node);
-Operand selectReduction(const VectorWriter& w, const Node& node);
+Operand selectExtract(const VectorWriter& w, const Node& node);  // the writer is for its operand
 Operand firstLaneAs(const VectorWriter& w, Type integer, const Operand& vector);
+
+// sums.cpp
+// A vector whose lanes have the same sum as those of the result, if that is all that matters. Or none.
+Operand selectPartialSums(const VectorWriter& w, const Node& node);
+Operand selectReduction(const VectorWriter& w, const Node& node);  // the writer is for its operand
 
 // accesses.cpp
 void selectVectorLoad(const VectorWriter& w, const Node& node);

@@ -127,6 +127,56 @@ class PermutationPlanner {
                                  outer.bytes.count == 32);
   }
 
+  // One half of a result that takes `size` bytes from each inner permutation in turn. It is made in both
+  // halves of a register, and is right in the one from which all of its bytes come.
+  std::pair<Plan, unsigned> interleaveHalf(const Permutation& outer, const std::array<Permutation, 2>& inner,
+                                           unsigned size, unsigned half) {
+    const unsigned count = outer.bytes.count;
+    Places<1> origin;
+    Plan best;
+    for (const unsigned start : {0, 8}) {
+      const auto unpacking = ShufflePlanner::unpacking(size, start);
+      std::array<ShuffleMask, 2> parts;
+      parts.fill(ShuffleMask::of(count, [](unsigned) { return anyLane; }));
+      for (unsigned i = 0; i < 16; i++) {
+        const int from = outer.bytes[16 * half + i];
+        const unsigned side = i / size % 2;
+        if (from == anyLane) continue;
+        if (from < 0 || ShuffleMask::sideOf(from) != side ||
+            ShuffleMask::positionOf(from) >= inner[side].bytes.count)
+          return {};
+        const int byte = inner[side].bytes[ShuffleMask::positionOf(from)];
+        if (byte >= 0 && (!origin.of(byte & 16) || (byte & 16) >= static_cast<int>(count))) return {};
+        for (unsigned offset = 0; offset < count; offset += 16)
+          parts[side].set(offset + ShuffleMask::positionOf(unpacking(i)),
+                          byte < 0 ? byte : (byte & ~16) + static_cast<int>(offset));
+      }
+      const auto made = [&](unsigned side) {
+        return planner_.shuffle(
+            parts[side], {planner_.input(inner[side].sources[0]), planner_.input(inner[side].sources[1])});
+      };
+      const auto unpacked =
+          ShuffleMask::of(count, [&](unsigned i) { return unpacking(i % 16) + static_cast<int>(i & 16); });
+      best = planner_.cheaper(best, planner_.shuffle(unpacked, {made(0), made(1)}));
+    }
+    return {best, origin[0] == 16 ? 16 : 0};
+  }
+
+  // The legaliser blends two shuffles to interleave four vectors, where unpacking twice is enough.
+  Plan interleaveFour(const Permutation& outer, const std::array<Permutation, 2>& inner) {
+    for (unsigned size = 2; size <= 8 && outer.bytes.count >= 16; size *= 2) {
+      const auto lower = interleaveHalf(outer, inner, size, 0);
+      if (!lower.first) continue;
+      if (outer.bytes.count == 16) return lower.first;
+      const auto upper = interleaveHalf(outer, inner, size, 1);
+      const auto byteOf = [&](unsigned i) {
+        return i < 16 ? lower.second + i : ShuffleMask::secondSource + upper.second + i % 16;
+      };
+      if (upper.first) return planner_.shuffle(ShuffleMask::of(32, byteOf), {lower.first, upper.first});
+    }
+    return {};
+  }
+
   Plan plan(const Permutation& outer, unsigned depth) {
     std::array<std::optional<Permutation>, 2> inner;
     std::array<bool, 2> isPrivate{};
@@ -138,8 +188,10 @@ class PermutationPlanner {
       sources[side] = isPrivate[side] ? plan(*inner[side], depth - 1) : planner_.input(outer.sources[side]);
     }
     Plan best = planner_.shuffle(outer.bytes, sources);
-    if (isPrivate[0] && isPrivate[1])
+    if (isPrivate[0] && isPrivate[1]) {
       best = planner_.cheaper(best, truncateFour(outer, *inner[0], *inner[1]));
+      best = planner_.cheaper(interleaveFour(outer, {*inner[0], *inner[1]}), best);
+    }
     const Permutation* const first = inner[0] ? &*inner[0] : nullptr;
     const Permutation* const second = inner[1] ? &*inner[1] : nullptr;
     if (first == nullptr && second == nullptr) return best;

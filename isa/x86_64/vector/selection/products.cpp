@@ -116,6 +116,20 @@ Operand selectUpperProduct(const VectorWriter& w, const Node& node) {
   return multiplyInPairs(w, isSigned ? Vec::Pmuldq : Vec::Pmuludq, node, 1);
 }
 
+Operand negatedBy(const VectorWriter& w, const Operand& value) {
+  const auto operandOfNegation = [&](const Operand& it) {
+    const Node made = w.definitionOf(it);
+    return made.opcode == Neg && hasFloatLanes(made.result.type) ? made[0] : Operand();
+  };
+  // Rounding up or down is not symmetric.
+  const Node product = w.selector.function().symbol().options.hasDynamicRounding ? Node() : w.foldable(value);
+  for (size_t side = 0; side < 2 && product.opcode == Mul && hasFloatLanes(product.result.type); side++) {
+    if (const Operand factor = operandOfNegation(product[side]); !factor.isNone())
+      return w.binary(mnemonicFor(Mul, w.type()), factor, product[1 - side]);
+  }
+  return operandOfNegation(value);
+}
+
 // The instruction overwrites its first operand, and only its last may be memory. Its three forms give each of
 // those places to a factor or to the addend.
 Operand selectFusedProduct(const VectorWriter& w, const Node& node) {
@@ -129,13 +143,15 @@ Operand selectFusedProduct(const VectorWriter& w, const Node& node) {
   std::array<Operand, 3> operands = node.operands;
   std::array<bool, 3> isNegated{};
   for (size_t i = 0; i < operands.size(); i++) {
-    const Node made = w.definitionOf(operands[i]);
-    isNegated[i] = made.opcode == Neg && hasFloatLanes(made.result.type);
-    if (isNegated[i]) operands[i] = made[0];
+    const Operand negated = negatedBy(w, operands[i]);
+    isNegated[i] = !negated.isNone();
+    if (isNegated[i]) operands[i] = negated;
   }
   auto& [left, right, addend] = operands;
   const auto isInMemory = [&](const Operand& value) { return w.isInMemoryFor(Vfmadd213ps, value); };
-  const auto isFree = [&](const Operand& value) { return w.endsHere(value) && !w.constantOf(value); };
+  const auto isFree = [&](const Operand& value) {
+    return w.isTemporary(value) || (w.endsHere(value) && !w.constantOf(value));
+  };
   if (!isInMemory(right) && (isInMemory(left) || !isFree(left))) std::swap(left, right);
   Order order = AddendOverwritten;
   if (isFree(left) && (!isFree(addend) || isInMemory(addend)))

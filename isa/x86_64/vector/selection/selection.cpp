@@ -57,12 +57,13 @@ bool selectsVector(const TargetMachine& machine, Opcode opcode, Type result,
     case Lt:
     case Gt: return true;
     case Mul: return width > 8;
+    case Abs: return width == 32 || (width < 32 && machine.has(feature::Ssse3));
     case MulHigh:
     case UMulHigh: return width == 16 || (width == 32 && (opcode == UMulHigh || machine.has(feature::Sse41)));
     case Popcount: return width == 64 || (width == 8 && machine.has(feature::Ssse3));
     case Fma: return machine.has(feature::Fma);
     case Swizzle: return width == 8 ? machine.has(feature::Ssse3) : width == 32 && machine.has(feature::Avx);
-    case ReduceAdd: return width == 8 && bitsOf(type) >= 64;
+    case ReduceAdd: return hasIntegerLanes(type) && (width > 8 || bitsOf(type) >= 64);
     case ReduceUMin: return type == vectorType(Type::I16, 8) && machine.has(feature::Sse41);
     case Gather: return width >= 32 && hasAvx2;
     default: break;
@@ -83,6 +84,7 @@ Operand selectScalarOfVector(const VectorWriter& w, const Node& node) {
 
 Operand selectVectorValue(const VectorWriter& w, const Node& node) {
   if (w.constantOf(node.result)) return node.result;
+  if (const Operand sums = selectPartialSums(w, node); !sums.isNone()) return sums;
   if (isComparison(node.opcode)) return selectComparison(w, node);
   if (isBitwise(node.opcode)) return selectBitwise(w, node);
   if (isShift(node.opcode)) return selectShift(w, node);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/plugin/vector_unit.h"
 #include "isa/x86_64/selector.h"
 

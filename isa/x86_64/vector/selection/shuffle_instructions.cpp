@@ -39,8 +39,8 @@ ShufflePlanner::Plan ShufflePlanner::oneInstruction(const Mask& mask, Sources so
       return mask.matches([&](unsigned i) { return i < count ? static_cast<int>(i) : zeroed; });
     };
     if (size != 0 && keeps(size) && !w_.constantOf(input)) return sources[0];
-    if (!isWide_ && keeps(8)) return unary(Vec::Movq, sources[0]);
     if (!isWide_ && keeps(4) && loadedBytesOf(sources[0]) >= 4) return load(Vec::Movd, sources[0]);
+    if (!isWide_ && keeps(8)) return unary(Vec::Movq, sources[0]);
     if (!isWide_) plan = broadcast(mask, sources[0]);
     if (!plan) plan = permuteByImmediate(mask, sources[0]);
     if (!plan && !isWide_) plan = extendWithZeros(mask, sources[0]);

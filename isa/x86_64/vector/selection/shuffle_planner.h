@@ -27,6 +27,13 @@ class ShufflePlanner {
   // The writer only says whether the lanes are floats.
   explicit ShufflePlanner(const VectorWriter& writer) : w_(writer) {}
 
+  // The pattern that takes lanes of `size` bytes from each source in turn, from the byte `start` on.
+  static auto unpacking(unsigned size, unsigned start) {
+    return [=](unsigned i) {
+      return static_cast<int>(i / size % 2 * second + start + i / (2 * size) * size + i % size);
+    };
+  }
+
   Plan input(const Operand& value);
   // The mask may have any count of bytes.
   Plan shuffle(Mask mask, Sources sources);
@@ -104,12 +111,6 @@ class ShufflePlanner {
   static Mask partOf(const Mask& mask, unsigned side, int rest);
   // The blend of those two parts.
   static Mask sidesOf(const Mask& mask);
-  // The pattern that takes lanes of `size` bytes from each source in turn, from the byte `start` on.
-  static auto unpacking(unsigned size, unsigned start) {
-    return [=](unsigned i) {
-      return static_cast<int>(i / size % 2 * second + start + i / (2 * size) * size + i % size);
-    };
-  }
   // The sources for which an instruction with this pattern gives the mask. Either may be a zero.
   template <class Pattern>
   std::optional<Sources> bind(const Mask& mask, Sources sources, Pattern pattern);

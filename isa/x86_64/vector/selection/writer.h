@@ -65,6 +65,7 @@ class VectorWriter {
   // The same, if it can also become part of the one that is being selected, since nothing else needs it.
   portable::Node foldable(const Operand& value) const;
   bool endsHere(const Operand& value) const;
+  bool isTemporary(const Operand& value) const { return value.isRegister() && !isPortable(value); }
   // Where the value's bytes still are in memory, if the instruction that is being selected should read them
   // there.
   LoadedBytes loadedBytesOf(const Operand& value) const;
