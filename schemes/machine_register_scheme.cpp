@@ -30,15 +30,16 @@ MachineRegisterScheme::MachineRegisterScheme(Function& function)
 
 // Operands that name their register claim it; the others take those of their bank that are left, in order.
 void MachineRegisterScheme::followConvention(std::span<Operand> operands, const Convention& convention,
-                                             const Convention::Registers& lists, Location location) const {
+                                             const Convention::Registers& lists, Location location,
+                                             RegisterMask alsoNamed) const {
   RegisterMask claimed = 0;
   for (Operand& operand : operands) {
     const MachineRegister home = operand.isMachine()    ? operand.machineRegister()
                                  : operand.isRegister() ? function_.registers[operand.reg()].home
                                                         : noMachineRegister;
     if (home != noMachineRegister && operand.detail == Operand::noDetail) {
-      if (home != linkRegister() &&
-          (maskOf(home) & (maskOf(lists[0]) | maskOf(lists[1]) | convention.hiddenArguments)) == 0) {
+      if (home != linkRegister() && (maskOf(home) & (maskOf(lists[0]) | maskOf(lists[1]) |
+                                                     convention.hiddenArguments | alsoNamed)) == 0) {
         fail(location, "the convention passes nothing in %{} here: move the value to a virtual register",
              file_.registers[home].name);
       }
@@ -113,9 +114,14 @@ void MachineRegisterScheme::addConventionOperands(InstructionId id) {
   const bool isCall = row.has(trait::Call);
   const Convention& convention = isCall ? conventionOf(id) : ownConvention();
   const RegisterMask usable = ~reservedRegistersOf(function_, file_);
+  // Results that are `inreg` go on into the argument registers. Only their number shows that of a call's.
+  const bool hasMoreResults = isCall ? defs_.size() > row.defCount + convention.results[0].size()
+                                     : std::ranges::count(function_.signature().results, Passing::InRegisters,
+                                                          &Parameter::passing) != 0;
+  const RegisterMask moreResults = hasMoreResults ? convention.argumentMask() : 0;
   if (uses_.size() > row.useCount) {
     followConvention(std::span(uses_).subspan(row.useCount), convention,
-                     isCall ? convention.arguments : convention.results, location);
+                     isCall ? convention.arguments : convention.results, location, moreResults);
   } else if (isCall) {
     appendRegisters(uses_, (convention.argumentMask() | convention.hiddenArguments) & usable);
   } else {
@@ -124,7 +130,8 @@ void MachineRegisterScheme::addConventionOperands(InstructionId id) {
   if (const MachineRegister link = linkRegister(); !isCall && link != noMachineRegister)
     appendUnlessNamed(function_, uses_, link);
   if (defs_.size() > row.defCount) {
-    followConvention(std::span(defs_).subspan(row.defCount), convention, convention.results, location);
+    followConvention(std::span(defs_).subspan(row.defCount), convention, convention.results, location,
+                     moreResults);
   } else if (isCall) {
     appendRegisters(defs_, convention.resultMask() & usable);
   }

@@ -43,7 +43,8 @@ class MachineRegisterScheme : public RegisterScheme {
   void bindParameters();
   void addImplicitOperands(const OpcodeRow& row);
   void followConvention(std::span<Operand> operands, const Convention& convention,
-                        const Convention::Registers& lists, Location location) const;
+                        const Convention::Registers& lists, Location location,
+                        RegisterMask alsoNamed = 0) const;
   void addConventionOperands(InstructionId id);
   RegisterMask resultRegisters() const;
   void makeVariable(Operand& operand);

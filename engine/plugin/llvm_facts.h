@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -25,9 +26,16 @@ struct LlvmFacts {
   bool passesByValAsOpaque = false;
   // The convention extends the sign of every $32, so `i32 zeroext` is a $64.
   bool signExtendsUnsignedInts = false;
-  // A vector of 64 bits with at least this many lanes: as a $f64. 0 for none.
-  uint8_t leastLanesOfDouble = 0;
-  // An argument that is an array of at most this many words, or floats: as a record of them.
+  // A vector, and each member of a result that has one: `inreg`. Without these, a vector travels as in C.
+  struct Vectors {
+    // Lanes are first widened until a vector of integers, or a mask, has so many bits.
+    unsigned leastBitsOfIntegers = 0;
+    unsigned leastBitsOfMask = 0;
+    bool passesSingleLaneAsScalar = false;
+  };
+  std::optional<Vectors> vectors;
+  // An argument that is an array of at most this many words, or of floats or vectors of 8 or 16 bytes: as a
+  // record of them.
   uint8_t longestWordArray = 0;
   uint8_t longestFloatArray = 0;
   // A result with several members, each in a register: as several results.

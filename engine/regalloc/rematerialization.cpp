@@ -40,7 +40,12 @@ bool isPureComputation(const Function& function, InstructionId id) {
 }
 
 bool isRematerializable(const Function& function, InstructionId id) {
-  return std::ranges::none_of(function.uses(id), &Operand::isRegister) && isPureComputation(function, id);
+  if (std::ranges::any_of(function.uses(id), &Operand::isRegister) || !isPureComputation(function, id))
+    return false;
+  // An undefined use will read the target, so it has to be of the same bank.
+  const Bank bank = bankOf(function.registers[function.defs(id)[0].reg()].type);
+  return std::ranges::none_of(
+      function.uses(id), [&](const Operand& use) { return use.isUndefined() && bankOf(use.type) != bank; });
 }
 
 void rematerialize(const Inserter& at, MachineRegister to, InstructionId definition,

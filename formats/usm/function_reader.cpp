@@ -136,7 +136,8 @@ class FunctionReader {
   bool atTarget() const {
     if (!lexer_.at(Token::Word)) return lexer_.at(Token::Register) || lexer_.at(Token::Type);
     return TypeReader::atType(lexer_) ||
-           (!isMachineCode_ && (lexer_.atWord("signext") || lexer_.atWord("zeroext")));
+           (!isMachineCode_ && (lexer_.atWord("signext") || lexer_.atWord("zeroext") ||
+                                lexer_.atWord("pointer") || lexer_.atWord("inreg")));
   }
 
   void readTargets() {

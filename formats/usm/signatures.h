@@ -13,7 +13,7 @@ constexpr std::array<std::pair<Inlining, std::string_view>, 3> inliningWords{
 constexpr std::array<std::pair<ThreadModel, std::string_view>, 2> threadModelWords{
     {{ThreadModel::InitialExec, "initialexec"}, {ThreadModel::LocalExec, "localexec"}}};
 
-// `signext`, `zeroext`, `env` or `sret`, or Passing::Plain if none follows.
+// One of portable::passingWords, or Passing::Plain if none follows.
 Passing readPassing(Lexer& lexer);
 std::string_view wordFor(Passing passing);
 

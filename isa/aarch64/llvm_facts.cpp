@@ -30,7 +30,7 @@ constexpr LlvmFacts::Protection protections[] = {
 
 constexpr LlvmFacts llvmFacts{
     .layoutParts = layoutParts,
-    .leastLanesOfDouble = 1,
+    .vectors = LlvmFacts::Vectors{.leastBitsOfIntegers = 64, .leastBitsOfMask = 64},
     .longestWordArray = 2,
     .longestFloatArray = 4,
     .results = {.mostFloats = 4, .mostQuads = 4, .mayMixTypes = false},

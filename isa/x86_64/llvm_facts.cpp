@@ -25,7 +25,7 @@ constexpr LlvmFacts llvmFacts{
     .layoutParts = layoutParts,
     .longDouble = Type::F80,
     .passesByValAsOpaque = true,
-    .leastLanesOfDouble = 2,  // a vector of one lane travels as that lane
+    .vectors = LlvmFacts::Vectors{.leastBitsOfMask = 128, .passesSingleLaneAsScalar = true},
     .results = {.packsFloats = true},
     .variadicListSize = 24,
     .roundingModes = roundingModes,

@@ -42,9 +42,33 @@ void listLeaves(const IrType* type, std::vector<const IrType*>& leaves) {
   for (uint64_t i = 0; i < type->count; i++) listLeaves(type->member(i).type, leaves);
 }
 
-bool travelsAsDouble(const ModuleContext& context, const IrType* type) {
-  const unsigned least = context.facts.leastLanesOfDouble;
-  return type->isVector() && type->bits == 64 && least != 0 && type->count >= least;
+// The vector or the scalar that carries a vector, lane for lane.
+Type carrierOf(const LlvmFacts::Vectors& rules, const IrType* vector) {
+  const Type type = vector->portable();
+  const unsigned count = vector->laneCount();
+  if (count == 1 && (isMask(type) || (rules.passesSingleLaneAsScalar && !vector->lane()->isHalf())))
+    return hasFloatLanes(type) ? laneTypeOf(type) : Type::I64;
+  if (count == 1 || !vector->lane()->isInteger()) return type;
+  const unsigned least = isMask(type) ? rules.leastBitsOfMask : rules.leastBitsOfIntegers;
+  const unsigned share = std::has_single_bit(count) ? least / count : 0;
+  return withLanesOf(type, integerType(std::max({8U, laneBitsOf(type), share})));
+}
+
+// Whether LLVM may pass the vector lane by lane, by other rules than `inreg` has.
+bool isIrregular(const IrType* vector) {
+  const unsigned count = vector->laneCount();
+  if (isMask(vector->portable())) return count > (std::has_single_bit(count) ? 16 : 3);
+  if (std::has_single_bit(count)) return false;
+  return vector->lane()->isHalf() ? vector->size != 16 : laneTypeOf(vector->portable()) == Type::I64;
+}
+
+// No other compiler's code takes part in a private call, so any way will do there.
+Parameter vectorParameter(const ModuleContext& context, const Passed& passed, const IrType* vector,
+                          IrConvention convention, std::string_view role) {
+  if (vector->hasOddLanes()) refuse(context, passed, role);
+  if (!context.facts.vectors) return {vector->portable()};
+  if (convention != IrConvention::Private && isIrregular(vector)) refuse(context, passed, role);
+  return {carrierOf(*context.facts.vectors, vector), Passing::InRegisters};
 }
 
 Transport inMemory(const ModuleContext& context, const Passed& passed, const IrType* leaf, size_t count) {
@@ -71,21 +95,25 @@ Transport byValue(const ModuleContext& context, const Passed& argument) {
 
 // LLVM gives each member of a result the next register of its bank. A C struct of whole words does too. A
 // pointer counts as an integer here, even where a C struct would tell them apart.
-Transport inWords(const ModuleContext& context, const Passed& result, std::span<const IrType* const> leaves) {
+Transport inWords(const ModuleContext& context, const Passed& result, std::span<const IrType* const> leaves,
+                  IrConvention convention) {
   const LlvmFacts::Results& rules = context.facts.results;
   Transport transport{Mode::Words};
+  const bool isInRegisters = context.facts.vectors && std::ranges::any_of(leaves, &IrType::isVector);
   const auto add = [&](Type type) {
     const bool isMixed = transport.wordCount != 0 && type != transport.storage[0].parameter.type;
-    const size_t limit = isFloat(type) && !isMixed ? rules.mostFloats : rules.mostMembers;
-    if (transport.wordCount >= limit || (isMixed && !rules.mayMixTypes)) refuse(context, result, "a result");
-    transport.storage.at(transport.wordCount++) = {{type}};
+    const size_t limit = isInRegisters               ? Transport::mostWords
+                         : isFloat(type) && !isMixed ? rules.mostFloats
+                                                     : rules.mostMembers;
+    if (transport.wordCount >= limit || (isMixed && !rules.mayMixTypes && !isInRegisters))
+      refuse(context, result, "a result");
+    transport.storage.at(transport.wordCount++) = {
+        {type, isInRegisters ? Passing::InRegisters : Passing::Plain}};
   };
   for (const IrType* leaf : leaves) {
-    if (travelsAsDouble(context, leaf)) {
-      add(Type::F64);
-    } else if (isVector(leaf->portable())) {
-      add(leaf->portable());
-    } else if (leaf->isVector() || leaf->isWide()) {
+    if (leaf->isVector()) {
+      add(vectorParameter(context, result, leaf, convention, "a result").type);
+    } else if (leaf->isWide()) {
       refuse(context, result, "a result");
     } else if (leaf->isFloat()) {
       add(rules.packsFloats ? Type::F64 : leaf->isHalf() ? Type::F32 : leaf->portable());
@@ -112,12 +140,15 @@ Transport argumentTransport(const ModuleContext& context, const Passed& argument
   if (type->isHalf()) return single(Mode::Words, {Type::F32});
   if (type->isScalar())
     return isLongFloat(type) ? inMemory(context, argument, type, 1) : direct(context, argument);
-  if (travelsAsDouble(context, type)) return single(Mode::Words, {Type::F64});
-  if (isVector(type->portable())) return single(Mode::Direct, {type->portable()});
+  if (type->isVector())
+    return single(Mode::Words, vectorParameter(context, argument, type, convention, "an argument"));
   if (type->kind == IrType::Kind::Array && type->count != 0) {
     const IrType* element = type->element;
-    const bool fits = element->isFloat() ? !element->isHalf() && existsHere(context, element) &&
-                                               type->count <= context.facts.longestFloatArray
+    const bool isShortVector = isVector(element->portable()) && !isMask(element->portable()) &&
+                               (element->size == 8 || element->size == 16);
+    const bool takesFloatRegister =
+        isShortVector || (element->isFloat() && !element->isHalf() && existsHere(context, element));
+    const bool fits = takesFloatRegister ? type->count <= context.facts.longestFloatArray
                                          : element->isScalar() && element->bits == 64 &&
                                                type->count <= context.facts.longestWordArray;
     if (fits) return inMemory(context, argument, element, type->count);
@@ -125,7 +156,7 @@ Transport argumentTransport(const ModuleContext& context, const Passed& argument
   refuse(context, argument, "an argument");
 }
 
-Transport resultTransport(const ModuleContext& context, const Passed& result) {
+Transport resultTransport(const ModuleContext& context, const Passed& result, IrConvention convention) {
   const IrType* type = result.type;
   if (result.byValue != nullptr || result.passing == Passing::ResultAddress)
     fail(result.location, "a result cannot be 'byval' or 'sret'");
@@ -143,7 +174,7 @@ Transport resultTransport(const ModuleContext& context, const Passed& result) {
   const bool isUniform = static_cast<size_t>(std::ranges::count(leaves, first)) == leaves.size();
   if (isLongFloat(first) && existsHere(context, first) && isUniform && leaves.size() <= mostLongFloats)
     return inMemory(context, result, first, leaves.size());
-  return inWords(context, result, leaves);
+  return inWords(context, result, leaves, convention);
 }
 
 }  // namespace usm::llvm

@@ -28,6 +28,6 @@ struct Transport {
 // `position` counts the arguments before this one.
 Transport argumentTransport(const ModuleContext& context, const Passed& argument, size_t position,
                             IrConvention convention);
-Transport resultTransport(const ModuleContext& context, const Passed& result);
+Transport resultTransport(const ModuleContext& context, const Passed& result, IrConvention convention);
 
 }  // namespace usm::llvm

@@ -18,10 +18,12 @@ void send(const Emitter& out, const Value& value, Passing passing, const Transpo
     Operand operand;
     if (transport.mode == Transport::Mode::Memory) {
       operand = out.spill(value);
+    } else if (isVector(parameter.type)) {
+      operand = out.resize(out.part(value, next), parameter.type);
     } else if (transport.mode == Transport::Mode::Words) {
       // In a wider register, a half is boxed in a NaN.
       const std::array pieces{out.part(value, next), word(-1)};
-      const bool isBoxed = isFloat(parameter.type) && pieces[0].type == Type::I16;
+      const bool isBoxed = isFloat(parameter.type) && laneTypeOf(pieces[0].type) == Type::I16;
       operand = out.extractBits({pieces.data(), isBoxed ? 2U : 1U}, 0, parameter.type);
     } else {
       operand =
@@ -36,8 +38,12 @@ Value receive(const Emitter& out, const IrType* type, const Transport& transport
               std::span<const Operand> registers) {
   if (transport.mode == Transport::Mode::Memory) return out.load(type, registers[0]);
   if (type->isSingle() && type->portable() == registers[0].type) return {type, registers[0]};
-  return out.valueOf(
-      type, [&](size_t i) { return out.extractBits(registers.subspan(i, 1), 0, type->parts()[i].type); });
+  return out.valueOf(type, [&](size_t i) {
+    const Type part = type->parts()[i].type;
+    out.noteType(part);
+    return isVector(registers[i].type) ? out.resize(registers[i], part)
+                                       : out.extractBits(registers.subspan(i, 1), 0, part);
+  });
 }
 
 }  // namespace
@@ -53,7 +59,7 @@ Value emitCall(const Emitter& out, const Operand& callee, const Passed& result,
       send(out, value, passed.passing, argumentTransport(out.context, passed, i, convention), true);
     }
   }
-  const Transport transport = resultTransport(out.context, result);
+  const Transport transport = resultTransport(out.context, result, convention);
   std::array<Operand, Transport::mostWords> registers;
   std::array<Operand, Transport::mostWords> defs;
   for (size_t i = 0; i < transport.wordCount; i++) {
@@ -86,7 +92,8 @@ Value receiveParameter(const Emitter& out, const Passed& parameter, IrConvention
 
 void emitReturn(const Emitter& out, const Passed& result, const Value& value) {
   out.operands.clear();
-  send(out, value, result.passing, resultTransport(out.context, result), false);
+  // A convention only decides what is refused, and the function's signature has been accepted.
+  send(out, value, result.passing, resultTransport(out.context, result, IrConvention::Private), false);
   out.add(portable::Ret, {}, out.operands);
 }
 

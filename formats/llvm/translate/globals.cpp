@@ -97,7 +97,7 @@ Attributes GlobalTranslator::sumOf(const Qualifiers& qualifiers, bool hasBody) c
 
 Signature GlobalTranslator::signatureOf(const FunctionHeader& header) const {
   Signature signature{.isVariadic = header.isVariadic};
-  const Transport results = resultTransport(context_, header.result);
+  const Transport results = resultTransport(context_, header.result, header.convention);
   for (const Transport::Word& each : results.words()) signature.results.push_back(each.parameter);
   signature.parameters.reserve(header.parameters.size());
   for (const Passed& parameter : header.parameters) {
