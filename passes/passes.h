@@ -34,6 +34,7 @@ void rotateLoops(Function& function, PassContext& context);
 void duplicateTails(Function& function, PassContext& context);
 void shareSlots(Function& function, PassContext& context);
 void sinkValues(Function& function, PassContext& context);
+void splitConditions(Function& function, PassContext& context);
 void splitReturns(Function& function, PassContext& context);
 void splitSlots(Function& function, PassContext& context);
 void threadJumps(Function& function, PassContext& context);

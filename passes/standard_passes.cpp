@@ -41,6 +41,7 @@ std::vector<Pass> standardPasses() {
       {"merge-accesses", "Finds wide loads, stores and byte swaps in bytewise code", mergeAccesses},
       {"expand-division", "Multiplies in place of dividing by a constant", expandDivisions},
       {"share-slots", "Gives slots the same memory if their lifetimes do not overlap", shareSlots},
+      {"split-conditions", "Turns a branch on two conditions into two branches", splitConditions},
       {"sink", "Moves values down to the rarer block that needs them", sinkValues},
       {"split-returns", "Gives early exits a return that needs no frame", splitReturns},
 
@@ -69,7 +70,7 @@ constexpr std::array<Phase, 6> standardPhases{{
      "rotate-loops,thread-jumps,number(if=rewritten),if-convert,unroll,split-slots,"
      "propagate(if=hot),dead-stores(if=hot),"
      "merge-accesses,hoist,reduce-strength,expand-division,number(if=rewritten),"
-     "fold,dce,share-slots,clean-cfg,if-convert,sink,split-returns"},
+     "fold,dce,share-slots,clean-cfg,if-convert,split-conditions,sink,split-returns"},
     {"O2", "Optimising compilation",
      "optimize,legalize-vectors(optimize=yes),select(optimize=yes),hoist-constants,allocate(optimize=yes),"
      "frame(optimize=yes),layout,duplicate-tails"},

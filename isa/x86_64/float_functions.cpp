@@ -35,6 +35,19 @@ class FloatFunctions {
     }
   }
 
+  void chooseBy(const Node& test) {
+    static constexpr ByOpcode<uint8_t> predicates{{Eq, 0},        {Lt, 1}, {Le, 2},
+                                                  {Unordered, 3}, {Ne, 4}, {Ordered, 7}};
+    const size_t first = isAnyOf(test.opcode, Gt, Ge) ? 1 : 0;
+    const Operand mask = compute(sized(Vec::Cmpss, Vec::Cmpsd),
+                                 {selector_.use(test[first]), selector_.use(test[1 - first]),
+                                  byte(predicates[first == 0 ? test.opcode : mirrorOf(test.opcode)])});
+    const Operand zero = Operand::immediate(type_, 0);
+    if (node_[1] == zero) return finish(Vec::Andnps, {mask, use(2)});
+    if (node_[2] == zero) return finish(Vec::Andps, {mask, use(1)});
+    finish(Vec::Orps, {compute(Vec::Andps, {use(1), mask}), compute(Vec::Andnps, {mask, use(2)})});
+  }
+
  private:
   static Operand byte(int64_t value) { return Operand::immediate(Type::I8, value); }
 
@@ -164,5 +177,9 @@ class FloatFunctions {
 }  // namespace
 
 void selectFloatFunction(X86Selector& selector, const Node& node) { FloatFunctions(selector, node).select(); }
+
+void selectByMask(X86Selector& selector, const Node& node, const Node& comparison) {
+  FloatFunctions(selector, node).chooseBy(comparison);
+}
 
 }  // namespace usm::x86_64

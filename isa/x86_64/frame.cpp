@@ -5,6 +5,7 @@
 #include "engine/frame/frame_options.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/x86_64/emit.h"
+#include "isa/x86_64/zero_idioms.h"
 
 namespace usm::x86_64 {
 namespace {
@@ -49,6 +50,7 @@ void roundDown(FrameCode& code, MachineRegister reg, uint32_t alignment) {
 }  // namespace
 
 void buildFrame(Function& function, PassContext& context) {
+  if (context.optimizes() && function.module().isa->target == nullptr) useZeroIdioms(function);
   auto& frame = context.workspace.scratch<FrameLayout>();
   frame.compute(function, registerFile(), context, largestUnprobed);
   if (function.symbol().options.signsReturnAddress != When::Never)

@@ -380,11 +380,14 @@ class ScalarSelector final : public X86Selector {
       if (const std::optional<Cc> holds = testByIntrinsic(*this, mask))
         return static_cast<Cc>(static_cast<unsigned>(*holds) ^ (comparison == Eq ? 1 : 0));
     }
-    if (const Node narrow = mask.opcode == ZExt ? foldableLoad(mask[0]) : Node();
-        narrow && narrow.result.type == Type::I8 && mask.result.type == left.type && right.isImmediate() &&
-        static_cast<uint64_t>(right.value) <= UINT8_MAX && !isSignedOperation(comparison)) {
-      emitWithImmediate(Op::Cmp, mask[0], Operand::constant(Type::I8, right.value));
-    } else if (const Node load = right.isRegister() && !foldableLoad(right) ? foldableLoad(left) : Node()) {
+    // A byte needs no extension to be compared with a constant that it can equal.
+    if (isAnyOf(mask.opcode, ZExt, SExt) && mask[0].isRegister() && mask[0].type == Type::I8 &&
+        mask.result.type == left.type && right.isImmediate() &&
+        (mask.opcode == SExt
+             ? fitsSigned(right.value, 8)
+             : static_cast<uint64_t>(right.value) <= UINT8_MAX && !isSignedOperation(comparison)))
+      return compareIntegers({comparison, mask[0], Operand::constant(Type::I8, right.value)});
+    if (const Node load = right.isRegister() && !foldableLoad(right) ? foldableLoad(left) : Node()) {
       const Address address = addressOf(load[0]);
       emit(rowFor(Op::Cmp, sizeOf(left.type), Shape::MR), {}, {address.base, address.index, use(right)});
     } else if (!isShortImmediate(right)) {
@@ -445,6 +448,7 @@ class ScalarSelector final : public X86Selector {
     if (node.opcode == SignBits) return laneCountOf(node[0].type) <= bitsOf(value.type);
     if (node.result.type != value.type) return false;
     if (node.opcode == core::Phi) return node.id.index < isCleanPhi_.size() && isCleanPhi_[node.id.index];
+    if (node.opcode == And && node[1].isImmediate() && node[1].value >= 0) return true;
     const bool isWhole = isOperator(node.opcode) || node.opcode == SExt || node.opcode == ZExt ||
                          node.opcode == Select || isAnyOf(node.opcode, Rotl, Rotr, BSwap, Clz, Ctz, Popcount);
     return node.opcode == Load || (value.type == Type::I32 && isWhole);
@@ -545,8 +549,8 @@ class ScalarSelector final : public X86Selector {
          {result}, {otherwise, ifSet});
   }
 
-  // `min` and `max` give their second operand unless the first is strictly beyond it. All else goes through
-  // integer registers.
+  // `min` and `max` give their second operand unless the first is strictly beyond it. Any other comparison of
+  // such floats gives a mask, and all else goes through integer registers.
   void selectFloatChoice(const Node& node) {
     const Size size = sizeOf(node.result.type);
     Node test = definitionOf(node[0]);
@@ -557,6 +561,7 @@ class ScalarSelector final : public X86Selector {
       return emitWith(test.opcode == Lt ? Op::FloatMin : Op::FloatMax, size, {node.result}, first,
                       sourceOf(node[2]));
     }
+    if (isComparison(test.opcode) && test[0].type == node.result.type) return selectByMask(*this, node, test);
     const Type bits = integerType(bitsOf(node.result.type));
     std::array<Operand, 2> choices;
     for (size_t i = 0; i < choices.size(); i++) {

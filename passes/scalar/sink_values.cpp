@@ -30,7 +30,8 @@ class Sinker {
         const auto uses = function.uses(phi);
         for (size_t i = 0; i < uses.size(); i += 2) {
           noteReader(uses[i + 1], uses[i].block(), {});
-          if (uses[i + 1].isRegister()) values_[uses[i + 1].reg()].fedPhi = function.defs(phi)[0].reg();
+          if (uses[i + 1].isRegister() && graph_->isRetreating(uses[i].block(), block))
+            values_[uses[i + 1].reg()].fedPhi = function.defs(phi)[0].reg();
         }
       }
     }

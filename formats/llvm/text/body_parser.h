@@ -81,6 +81,7 @@ class BodyParser {
   // control_parser.cpp
   BlockId readSuccessor();
   Value readBranch();
+  void readBranchHint();
   Value readSwitch();
   Value readIndirectBranch();
   Value readReturn();

@@ -23,7 +23,18 @@ Value BodyParser::readBranch() {
   const BlockId taken = readSuccessor();
   scanner_.expect(',');
   out_.branch(condition.operand, taken, readSuccessor());
+  if (!index_.branchHints.empty()) readBranchHint();
   return out_.nothing();
+}
+
+void BodyParser::readBranchHint() {
+  for (Scanner ahead = scanner_; ahead.acceptText(", !");) {
+    const bool isProfile = ahead.readBareName().text == "prof";
+    int64_t node = 0;
+    if (!ahead.accept('!') || !ahead.acceptSmallNumber(node)) return;
+    const auto hint = index_.branchHints.find(static_cast<uint32_t>(node));
+    if (isProfile && hint != index_.branchHints.end()) out_.hintBranch(hint->second);
+  }
 }
 
 Value BodyParser::readSwitch() {

@@ -90,8 +90,25 @@ class OutlineReader {
     if (name.number == Name::noNumber)
       return outline_.namedMetadata.push_back({name, location, scanner_.location().offset});
     scanner_.acceptWord("distinct");
-    if (scanner_.accept('!') && scanner_.accept('{') && scanner_.acceptWord("i32"))
-      outline_.flagNodes.emplace(name.number, scanner_.location().offset);
+    if (!scanner_.accept('!') || !scanner_.accept('{')) return;
+    if (scanner_.acceptWord("i32")) outline_.flagNodes.emplace(name.number, scanner_.location().offset);
+    if (scanner_.acceptText(R"(!"branch_weights", )")) readBranchWeights(name.number);
+  }
+
+  // They are only hints, so any other spelling than LLVM's own is passed over.
+  void readBranchWeights(uint32_t node) {
+    constexpr uint64_t leastOdds = 500;  // __builtin_expect gives 2000, which LLVM's passes may divide
+    scanner_.acceptText(R"(!"expected", )");
+    std::array<uint64_t, 2> weights{};
+    for (const size_t i : {0, 1}) {
+      int64_t number = 0;
+      if (!scanner_.acceptWord("i32")) return;
+      const bool isNegative = scanner_.acceptText("-");
+      if (!scanner_.acceptSmallNumber(number) || !scanner_.accept(i == 0 ? ',' : '}')) return;
+      weights[i] = static_cast<uint32_t>(isNegative ? -number : number);
+    }
+    if (std::ranges::max(weights) > leastOdds * std::ranges::min(weights))
+      outline_.branchHints[node] = weights[0] > weights[1];
   }
 
   void readComdat() {

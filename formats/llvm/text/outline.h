@@ -26,6 +26,8 @@ struct Outline {
   std::vector<std::pair<uint32_t, uint32_t>> attributeGroups;  // numbers, and where their attributes start
   // The nodes that open as a module flag does: by number, where the first "i32" ends.
   std::unordered_map<uint32_t, uint32_t> flagNodes;
+  // The weights of two-way branches that nearly always go one way: by number, whether that is the first.
+  std::unordered_map<uint32_t, bool> branchHints;
   std::unordered_set<std::string_view> comdatsOfOne;  // that are nodeduplicate
   Triple triple;
   std::string_view dataLayout;

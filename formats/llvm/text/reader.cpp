@@ -19,6 +19,7 @@ std::unique_ptr<BodyReader> indexModule(Module& module, const TargetChooser& cho
   const TargetMachine machine = chooseTarget(outline.triple);
   checkDataLayout(machine, outline.dataLayout, outline.dataLayoutLocation);
   auto index = std::make_unique<ModuleIndex>(module, machine);
+  if (module.mayBeOptimized) index->branchHints = outline.branchHints;
   GlobalParser globals(*index, outline);
   globals.declareAll();
   index->types.readDefinitions(outline.types);

@@ -137,6 +137,8 @@ class FunctionTranslator {
   void branch(const Operand& condition, BlockId taken, BlockId otherwise) const {
     out_.add(portable::JumpNotZero, {}, {condition, Operand::of(taken), Operand::of(otherwise)});
   }
+  // Of the branch that has just been added.
+  void hintBranch(bool isLikely) const { function_.hint(function_[out_.block].last, isLikely); }
   void beginSwitch(const Value& value, BlockId otherwise);
   void addCase(const Value& match, BlockId block, Location location);
   void finishSwitch();

@@ -194,6 +194,7 @@ inline constexpr Property properties[] = {
 
   {Metadata, Honoured, "llvm.module.flags", "The next table lists the flags"},
   {Metadata, Honoured, "dbg, llvm.dbg.cu", "With `-g`, they give the line table"},
+  {Metadata, Honoured, "prof", "A branch whose weights differ by more than 500 times is marked `likely` or `unlikely`"},
   {Metadata, Honoured, "llvm.gcov", "It is accepted once LLVM's passes have added the counters"},
   {Metadata, Refused, "absolute_symbol, associated, exclude, func_sanitize, kcfi_type, pcsections",
    "On a global, they would change its symbol, its section or the bytes before it"},

@@ -46,3 +46,23 @@
     }
   calls:
     - {function: f, result: 3}
+
+- name: weights that favour one way by far are a hint, and others are none
+  language: llvm
+  source: |
+    define i32 @f(i1 %a, i1 %b, i1 %c) {
+      br i1 %a, label %second, label %end, !nosanitize !{}, !prof !2
+    second:
+      br i1 %b, label %third, label %end, !nosanitize !3, !prof !0
+    third:
+      br i1 %c, label %last, label %end, !prof !1
+    last:
+      br i1 %a, label %end, label %end, !prof !2
+    end:
+      ret i32 7
+    }
+    !0 = !{!"branch_weights", !"expected", i32 1, i32 2000}
+    !1 = !{!"branch_weights", i32 -2147483648, i32 0}
+    !2 = !{!"branch_weights", i32 127, i32 1}
+    !3 = !{}
+  ssa: {lines: ["jnz %a", "jnz unlikely %b", "jnz likely %c", "jnz %a"]}

@@ -267,3 +267,25 @@
     - {function: f, arguments: [0x0], result: 1}
     - {function: f, arguments: [0x123456789abc], result: -316}
     - {function: f, arguments: [0xcba987654321], result: 2884}
+
+- name: a branch on two conditions becomes two branches
+  source: |
+    func $64 @f $64 %x $64 %y {
+        $64 %result = $64 #1
+        $1 %low = lt %x $64 #0
+        $1 %high = gt %x $64 #9
+        $1 %set = ne %y $64 #0
+        $1 %outside = or %low %high
+        $1 %both = and %outside %set
+        jz %both .end
+        %result = mul %x %y
+    .end
+        ret %result
+    }
+  passes: split-conditions
+  ssa: {lines: ["%low", "%high", "%set", phi], absent: ["= and", "= or"]}
+  calls:
+    - {function: f, arguments: [-2, 3], result: -6}
+    - {function: f, arguments: [10, 3], result: 30}
+    - {function: f, arguments: [5, 3], result: 1}
+    - {function: f, arguments: [10, 0], result: 1}
