@@ -20,11 +20,12 @@ from pathlib import Path
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 # A target, our name for a CPU, and clang's flags for it. There is one for each way of selecting instructions.
-MACHINES = [("x86_64", "x86-64", []), ("aarch64", "armv8-a", []), ("riscv64", "rv64gc", []),
-            ("x86_64", "x86-64-v3", ["-march=x86-64-v3"]), ("aarch64", "armv8.2-a", ["-march=armv8.2-a"]),
-            ("riscv64", "rv64gc,+zba,+zbb", ["-march=rv64gc_zba_zbb"]),
-            ("x86_64", "x86-64-v2", ["-march=x86-64-v2"]),
-            ("x86_64", "x86-64-v2,+avx", ["-march=x86-64-v2", "-mavx"])]
+MACHINES: list[tuple[str, str, list[str]]] = [
+    ("x86_64", "x86-64", []), ("aarch64", "armv8-a", []), ("riscv64", "rv64gc", []),
+    ("x86_64", "x86-64-v3", ["-march=x86-64-v3"]), ("aarch64", "armv8.2-a", ["-march=armv8.2-a"]),
+    ("riscv64", "rv64gc,+zba,+zbb", ["-march=rv64gc_zba_zbb"]),
+    ("x86_64", "x86-64-v2", ["-march=x86-64-v2"]),
+    ("x86_64", "x86-64-v2,+avx", ["-march=x86-64-v2", "-mavx"])]
 TARGETS = {target: cpu for target, cpu, _ in MACHINES[:3]}  # with their baselines
 # Unoptimised, optimised, and unoptimised but without the `noinline` that -O0 puts on every function.
 IR_KINDS = [["-O0"], ["-O2"], ["-O2", "-Xclang", "-disable-llvm-passes"]]
