@@ -373,6 +373,19 @@ class ScalarSelector final : public X86Selector {
     }
   }
 
+  // Two bytes that are extended alike need no extension if one of them can stay in memory.
+  std::optional<Cc> compareBytes(const Condition& condition, const Node& left) {
+    const Node right = hasOneUse(condition.right) ? localDefinitionOf(condition.right) : Node();
+    if (right.opcode != left.opcode || right.result.type != left.result.type || right[0].type != Type::I8)
+      return std::nullopt;
+    const bool swaps = !foldableLoad(right[0]);
+    if (swaps && !foldableLoad(left[0])) return std::nullopt;
+    const Operand first = use((swaps ? right : left)[0]);
+    emitWith(Op::Cmp, Size::B, {}, first, inRegisterOrMemory((swaps ? left : right)[0]));
+    const Opcode comparison = left.opcode == ZExt ? withoutSign(condition.comparison) : condition.comparison;
+    return integerConditions[swaps ? mirrorOf(comparison) : comparison];
+  }
+
   Cc compareIntegers(const Condition& condition) {
     const auto& [comparison, left, right] = condition;
     const Node mask = hasOneUse(left) ? localDefinitionOf(left) : Node();
@@ -387,6 +400,9 @@ class ScalarSelector final : public X86Selector {
              ? fitsSigned(right.value, 8)
              : static_cast<uint64_t>(right.value) <= UINT8_MAX && !isSignedOperation(comparison)))
       return compareIntegers({comparison, mask[0], Operand::constant(Type::I8, right.value)});
+    if (isAnyOf(mask.opcode, ZExt, SExt) && mask[0].type == Type::I8 && mask.result.type == left.type) {
+      if (const std::optional<Cc> holds = compareBytes(condition, mask)) return *holds;
+    }
     if (const Node load = right.isRegister() && !foldableLoad(right) ? foldableLoad(left) : Node()) {
       const Address address = addressOf(load[0]);
       emit(rowFor(Op::Cmp, sizeOf(left.type), Shape::MR), {}, {address.base, address.index, use(right)});

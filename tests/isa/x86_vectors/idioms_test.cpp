@@ -106,6 +106,9 @@ TEST(X86Idioms, BecomeTheInstructionsThatTheyStandFor) {
       {avx2, "$32x8",
        "$8x16 %x = load %p\n$32x16 %y = zext %x\nT %r = shuffle %y %y #8 #9 #10 #11 #12 #13 #14 #15",
        "vpmovzxbd"},
+      {sse4, "$f32x4",
+       "$f32 %x = load %p\n$f32 %y = load %n\n$f32x2 %v = vector %x %y\nstore %p %v\nT %r = %a",
+       "movss insertps movq"},
       {ssse3, "$f64x2", "T %x = sub %a %b\nT %y = add %a %b\nT %r = shuffle %x %y #0 #3", "addsubpd"},
       {avx2, "$f32x8", "T %x = load %p\nT %y = neg %b\nT %r = fma %x %y %a", "vfnmadd231ps"},
   };

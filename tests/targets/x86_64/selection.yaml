@@ -72,3 +72,35 @@
       absent: [rsp, rbp]
   calls:
     - {function: f, arguments: [10], result: 55}
+
+- name: two bytes are compared without extending them
+  targets: [x86_64]
+  source: |
+    local const @bytes $8 ^2 { #200 #100 }
+    func $32 @below $64 %p $8 %b {
+        $8 %a = load %p
+        $32 %x = zext %a
+        $32 %y = zext %b
+        $32 %r = lt %x %y
+        ret %r
+    }
+    func $32 @less $64 %p $8 %a {
+        $8 %b = load %p
+        $32 %r = lt %a %b
+        ret %r
+    }
+    func $32 $32 @f $64 %i $8 %byte {
+        $64 %p = add @bytes %i
+        $32 %below = call @below %p %byte
+        $32 %less = call @less %p %byte
+        ret %below %less
+    }
+  assembly:
+    x86_64:
+      lines: ["cmpb (%rdi), %sil", seta, "cmpb (%rdi), %sil", setl]
+  calls:
+    - {function: f, arguments: [0, 100], result: [0, 0]}
+    - {function: f, arguments: [0, 200], result: [0, 0]}
+    - {function: f, arguments: [0, 130], result: [0, 1]}
+    - {function: f, arguments: [1, 200], result: [1, 1]}
+    - {function: f, arguments: [1, 101], result: [1, 0]}

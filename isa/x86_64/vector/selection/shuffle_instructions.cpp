@@ -46,6 +46,8 @@ ShufflePlanner::Plan ShufflePlanner::oneInstruction(const Mask& mask, Sources so
     if (!plan && !isWide_) plan = extendWithZeros(mask, sources[0]);
     if (!plan) plan = shiftBytes(mask, sources[0]);
   }
+  // No other instruction reads just one float from memory.
+  if (!plan && mask.reads(1) && loadedBytesOf(sources[1]) == 4) plan = insertFloat(mask, sources);
   if (!plan) plan = blendByImmediate(mask, sources);
   if (!plan) plan = unpack(mask, sources);
   if (!plan && !usesFloats()) plan = alignBytes(mask, sources);
