@@ -2,6 +2,8 @@
 // cannot be read. Each case loads from both, and the interpreter says what it gives.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "tests/isa/x86_vectors/levels.h"
 
 namespace usm::test {
