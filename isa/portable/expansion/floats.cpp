@@ -20,8 +20,11 @@ struct FloatExpansion : Builder {
   Operand bitsOf(const Operand& value) const { return reinterpret(value, withIntegerLanes(type)); }
   Operand fromBits(const Operand& bits) const { return reinterpret(bits, type); }
 
-  // `size` has a clear sign bit.
+  // `size` has a clear sign bit. Logic would take a scalar out of its float register.
   Operand withSignOf(const Operand& size, const Operand& source) const {
+    return isVector(type) ? addSignBit(size, source) : binary(CopySign, size, source);
+  }
+  Operand addSignBit(const Operand& size, const Operand& source) const {
     const Operand bits = bitsOf(source);
     const Operand sign = binary(And, bits, allButLowBits(*this, bits.type, laneBitsOf(type) - 1));
     return fromBits(binary(Or, bitsOf(size), sign));
@@ -176,7 +179,7 @@ Operand expandFloatOperation(const Builder& builder, Opcode opcode, Type result,
     case Max: return out.extremeNumber(opcode == Min ? Lt : Gt, first, second);
     case Minimum:
     case Maximum: return out.extremeOrNaN(opcode == Minimum ? Lt : Gt, first, second);
-    case CopySign: return out.withSignOf(out.unary(FAbs, first), second);
+    case CopySign: return out.addSignBit(out.unary(FAbs, first), second);
     case Rint: return out.roundInCurrentMode(first);
     case RoundEven:
     case RoundAway: return out.roundToNearest(opcode, first);

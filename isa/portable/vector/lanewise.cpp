@@ -134,6 +134,17 @@ bool lacksIntegersOfItsLength(const VectorBuilder& out, const Operation& operati
   return lacks(operation.type) || lacks(operation[0].type);
 }
 
+// Such hardware has logic on whole registers, but it is not worth joining halves for.
+bool isLogicOfHalves(VectorBuilder& out, const Operation& operation) {
+  const auto isOfHalves = [&](const Operand& use) {
+    return out.opcodeOf(use) == Shuffle && out.operandOf(use, 0).type != use.type &&
+           !out.operandOf(use, 1).isUndefined();
+  };
+  const auto splitsFreely = [&](const Operand& use) { return isOfHalves(use) || out.constantLanesOf(use); };
+  return isBitwise(operation.opcode) && std::ranges::any_of(operation.uses, isOfHalves) &&
+         std::ranges::all_of(operation.uses, splitsFreely) && lacksIntegersOfItsLength(out, operation);
+}
+
 Operand substitute(VectorBuilder& out, const Operation& operation) {
   const Opcode opcode = operation.opcode;
   if (isComparison(opcode)) return substituteComparison(out, operation);
@@ -159,6 +170,7 @@ Operand legalizeLanewise(VectorBuilder& out, const Operation& operation) {
     if (const Operand steps = substituteConversion(out, operation); !steps.isNone()) return steps;
   }
   if (lanes != count) return chunkByChunk(out, operation, lanes);
+  if (isLogicOfHalves(out, operation)) return chunkByChunk(out, operation, count / 2);
   const unsigned selected = out.lanesSelected(opcode, type, operation.uses);
   if (selected == count) return {};
   if (selected != 0) return chunkByChunk(out, operation, selected);

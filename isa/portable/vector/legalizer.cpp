@@ -33,6 +33,7 @@ class VectorLegalizer {
     out_.start(function, *context.machine);
     phis_.clear();
     pieces_ = {};
+    masksOfBits_ = {};
     maskWidths_.clear();
     const auto isMaskRegister = [&](const Register& reg) { return out_.standsForFullMask(reg.type); };
     if (std::ranges::any_of(function.registers, isMaskRegister)) {
@@ -107,7 +108,8 @@ class VectorLegalizer {
   // True if the instruction has been replaced.
   bool legalize(InstructionId id) {
     const Opcode opcode = (*function_)[id].opcode;
-    if (std::ranges::none_of(function_->operands(id), hasVectorType)) return false;
+    if (std::ranges::none_of(function_->operands(id), hasVectorType))
+      return isEquality(opcode) && replaceTestOfBits(id);
     if (opcode == core::Phi) return legalizePhi(id);
     out_.replacements.applyTo(function_->uses(id));
     uses_.assign(function_->uses(id).begin(), function_->uses(id).end());
@@ -134,7 +136,11 @@ class VectorLegalizer {
       case core::Copy: return operation[0];
       case IsConstant: return Operand::immediate(operation.type, 0);
       case Join: return joined(operation.type, uses_);
-      case Bitcast: return legalizeBitcast(out_, operation);
+      case Bitcast:
+        if (out_.standsForFullMask(operation[0].type) && isInteger(operation.type) &&
+            prefersReducingMasks(out_))
+          masksOfBits_[defs_[0].id] = operation[0];
+        return legalizeBitcast(out_, operation);
       case SignBits: return legalizeSignBits(out_, operation);
       case Swizzle: return legalizeLaneMove(out_, operation);
       default: break;
@@ -145,6 +151,19 @@ class VectorLegalizer {
     if (opcode == Shuffle) return legalizeShuffle(out_, operation);
     return isOnLanes(opcode) && opcode != Blend ? legalizeLaneMove(out_, operation)
                                                 : legalizeLanewise(out_, operation);
+  }
+
+  // LLVM asks whether any or all lanes are set by comparing the mask's bits with a constant.
+  bool replaceTestOfBits(InstructionId id) {
+    const Operand bits = function_->uses(id)[0];
+    const Operand constant = function_->uses(id)[1];
+    const auto mask = bits.isRegister() ? masksOfBits_.find(bits.id) : masksOfBits_.end();
+    const bool asksForAny = isConstant(constant, 0);
+    if (mask == masksOfBits_.end() || !(asksForAny || isConstant(constant, -1))) return false;
+    const Operand target = function_->defs(id)[0];
+    const Operand answer = out_.compute(asksForAny ? ReduceOr : ReduceAnd, Type::I1, {mask->second});
+    out_.add((*function_)[id].opcode, {target}, {answer, constant.withType(Type::I1)});
+    return true;
   }
 
   // The phis of its parts have consecutive ids.
@@ -272,6 +291,7 @@ class VectorLegalizer {
   IdVector<RegisterId, uint8_t> maskWidths_;
   std::vector<std::pair<InstructionId, InstructionId>> phis_;  // a long one, and that of its first part
   std::unordered_map<uint32_t, Operands> pieces_;              // by the register of the vector that they made
+  std::unordered_map<uint32_t, Operand> masksOfBits_;  // by the register of the integer that one was cast to
 };
 
 }  // namespace

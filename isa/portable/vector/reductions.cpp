@@ -32,11 +32,7 @@ Operand reduceMask(VectorBuilder& out, Opcode logic, const Operand& mask) {
   const Opcode reduction = logic == And ? ReduceUMin : logic == Or ? ReduceUMax : ReduceAdd;
   const Type part = out.partTypeOf(full.type);
   if (!isVector(part)) return out.resize(out.laneOf(full, 0), Type::I1);
-  const Operand bytes = VectorBuilder::anyValue(vectorType(Type::I8, out.registerBits() / 8));
-  // Hardware that compares across a register does that sooner than it gathers bits.
-  const bool reduces =
-      out.selects(ReduceUMax, Type::I32, {VectorBuilder::anyValue(vectorType(Type::I32, 4))});
-  if (reduces || out.lanesSelected(SignBits, Type::I32, {bytes}) == 0) {
+  if (prefersReducingMasks(out)) {
     // Any narrower lanes do as well to find a bit that is set or clear, and hardware lacks the widest.
     const Operand lanes = lane == Type::I64 && logic != Xor ? out.withLaneBits(full, 32) : full;
     return out.resize(out.compute(reduction, laneTypeOf(lanes.type), {lanes}), Type::I1);
@@ -49,6 +45,12 @@ Operand reduceMask(VectorBuilder& out, Opcode logic, const Operand& mask) {
 }
 
 }  // namespace
+
+bool prefersReducingMasks(const VectorBuilder& out) {
+  const Operand words = VectorBuilder::anyValue(vectorType(Type::I32, 4));
+  return out.selects(ReduceUMax, Type::I32, {words}) ||
+         !out.selects(SignBits, Type::I32, {words.withType(Type::V128)});
+}
 
 Operand legalizeReduction(VectorBuilder& out, const Operation& operation) {
   const Opcode step = reductionSteps[operation.opcode];

@@ -38,6 +38,8 @@ Operand legalizeShuffle(VectorBuilder& out, const Operation& operation);
 
 // reductions.cpp. None if legal.
 Operand legalizeReduction(VectorBuilder& out, const Operation& operation);
+// Whether any or all lanes of a mask are found set sooner by a reduction than from their sign bits.
+bool prefersReducingMasks(const VectorBuilder& out);
 
 // bit_strings.cpp. None if legal.
 Operand legalizeBitcast(VectorBuilder& out, const Operation& operation);

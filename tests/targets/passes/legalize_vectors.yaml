@@ -103,3 +103,49 @@
         ret
     }
   error: {line: 4, text: "the intrinsic 'x86.avx2.pshuf.b' needs a register for"}
+
+- name: a test of all the bits of a mask is a reduction where the hardware has one
+  source: |
+    func $32 @anyAndAll $32 %n {
+        $32x6 %lanes = vector #0 #1 #2 #3 #4 #5
+        $32x6 %limit = splat %n
+        $1x6 %m = lt %lanes %limit
+        $6 %bits = bitcast %m
+        $32 %any = ne %bits $6 #0
+        $32 %all = eq %bits $6 #-1
+        $32 %sum = add %any %all
+        ret %sum
+    }
+  calls:
+    - {function: anyAndAll, arguments: [0], result: 0}
+    - {function: anyAndAll, arguments: [5], result: 1}
+    - {function: anyAndAll, arguments: [6], result: 2}
+
+- name: NEON finds any lane of a mask without gathering its bits
+  targets: [aarch64]
+  source: |
+    func $1 @hasZero $8x16 %v {
+        $1x16 %m = eq %v $8x16 #0
+        $16 %bits = bitcast %m
+        $1 %any = ne %bits $16 #0
+        ret %any
+    }
+  assembly:
+    aarch64:
+      lines: [cmeq, umaxv]
+      absent: [addv]
+
+- name: AVX without AVX2 stays in halves from the first integer operation to the last
+  targets: [x86_64]
+  cpu: x86-64-v2,+avx
+  source: |
+    func $32x8 @scale $32x8 %v $32x8 %w {
+        %v = add %v %w
+        %v = and %v $32x8 #255
+        %v = mul %v %w
+        ret %v
+    }
+  assembly:
+    x86_64:
+      lines: [vpaddd, vpaddd, vpmulld, vpmulld, vinsertf128]
+      absent: ["(%rip), %ymm"]

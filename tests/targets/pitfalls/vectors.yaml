@@ -235,14 +235,14 @@
   source: |
     var @table $8x4095
 
-    func $32 @longest $8 %n $32 %index {
+    func $16 @longest $8 %n $32 %index {
         $8x4095 %v = splat %n
         %v = insert %v $8 #0 %index
         store @table %v
         $8x4095 %w = load volatile @table
         $1x4095 %m = ne %w $8x4095 #0
-        $32x4095 %ones = zext %m
-        $32 %count = reduce.add %ones
+        $16x4095 %ones = zext %m
+        $16 %count = reduce.add %ones
         ret %count
     }
   calls:
