@@ -66,14 +66,14 @@ void pairVectorAccesses(Function& function) {
       const OpcodeRow& row = function.rowOf(id);
       const bool changesMemory =
           row.has(trait::WritesMemory | trait::Effect | trait::Call) || function.isVolatile(id);
-      if (!changesMemory && (!row.has(trait::ReadsMemory) || function.uses(id)[0].isImmediate())) continue;
+      if (!changesMemory && (!row.has(trait::ReadsMemory) || loadsFromPool(function, id, Encoding::of(row))))
+        continue;
       const VectorAccess access = vectorAccessOf(function, id);
       bool isPaired = false;
       for (VectorAccess& other : waiting) {
         if (!other.id) continue;
         // The partner of a waiting load may yet lie where this store writes. Nor may it pass a scalar load,
-        // which
-        // may be that of a flag before a barrier that has left no code.
+        // which may be that of a flag before a barrier that has left no code.
         const bool blocks = other.isStore ? !other.isApartFrom(access)
                                           : changesMemory || !isVector(function.defs(id)[0].type);
         if (blocks || (!isPaired && (isPaired = pairUp(function, block, other, access)))) other = {};

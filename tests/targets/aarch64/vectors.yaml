@@ -180,3 +180,54 @@
   assembly:
     aarch64:
       lines: [ldr q, ldr w, ldr q]
+
+- name: a store does not move down to its neighbour past the load of a lane
+  targets: [aarch64]
+  passes: O2
+  source: |
+    func $32x4 @copy $64 %to $64 %from $32x4 %a $32x4 %b {
+        store %to %a
+        $32 %x = load %from
+        $32x4 %r = insert %b %x #1
+        $64 %next = add %to $64 #16
+        store %next %b
+        ret %r
+    }
+    func $32 @f $32 %n {
+        $64 %p = slot $64 #32 $64 #16
+        store %p $32 #1
+        $32x4 %a = splat %n
+        $64 %callee = hide $64 @copy
+        $32x4 %r = call %callee %p %p %a $32x4 #2
+        $32 %x = extract %r #1
+        ret %x
+    }
+  assembly:
+    aarch64:
+      lines: [str q, "ld1 {", str q]
+  calls: [{function: f, arguments: [7], result: 7}]
+
+- name: pairs reach slots that are far away or not aligned
+  targets: [aarch64]
+  passes: O2
+  source: |
+    func $32 @f $32 %n {
+        $64 %odd = slot $64 #3 $64 #1
+        $64 %near = slot $64 #32 $64 #1
+        $64 %large = slot $64 #70001 $64 #1
+        $64 %far = slot $64 #32 $64 #1
+        $32x8 %v = vector %n #1 #2 #3 #4 #5 #6 %n
+        store %near %v
+        %v = add %v %v
+        store %far %v
+        barrier %odd %near %large %far
+        %v = load %near
+        $32x8 %w = load %far
+        %v = add %v %w
+        $32 %sum = reduce.add %v
+        ret %sum
+    }
+  assembly:
+    aarch64:
+      lines: [stp q, stp q, ldp q, ldp q]
+  calls: [{function: f, arguments: [10], result: 123}]
