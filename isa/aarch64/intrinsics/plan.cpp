@@ -1,5 +1,6 @@
 #include "isa/aarch64/intrinsics/plan.h"
 
+#include "engine/frame/frame_options.h"
 #include "isa/aarch64/vector/fields.h"
 #include "isa/aarch64/vector/selector.h"
 
@@ -11,6 +12,7 @@ constexpr MachineRegister firstOfTable = V0 + 24;
 
 // The lane of a 16-bit factor must be in one of the first 16 registers. Arguments reach this one last.
 constexpr MachineRegister narrowFactor = V0 + 7;
+constexpr size_t narrowFactorChoices = 16;
 
 // What each lane of a vector holds, or a scalar itself.
 std::optional<int64_t> uniformCount(ArmSelector& selector, const Operand& value) {
@@ -71,6 +73,17 @@ void multiplyByElement(ArmSelector& selector, SimdPlan& plan) {
 
 }  // namespace
 
+MachineRegister unreservedRun(const Function& function, MachineRegister preferred, size_t length,
+                              size_t choices) {
+  const RegisterMask reserved = reservedRegistersOf(function, registerFile());
+  for (size_t i = 0; i < choices; i++) {
+    const size_t first = (preferred - V0 + i) % choices;
+    if (first + length <= choices && (reserved >> (V0 + first) & ((1U << length) - 1)) == 0)
+      return static_cast<MachineRegister>(V0 + first);
+  }
+  return preferred;
+}
+
 void readUpperHalves(ArmSelector& selector, SimdPlan& plan) {
   if (isScalar(plan.arrangement)) return;
   VectorSelector vectors(selector);
@@ -122,10 +135,11 @@ void SimdPlan::emit(ArmSelector& selector, const Operand& target) const {
               : !isVector(uses[i].type)  ? vectors.inFirstLane(uses[i])
               : i == sources.size()      ? vectors.useAsTarget(uses[i])
                                          : vectors.use(uses[i]);
-    if (role.format == formatOf(SimdField::ElementM, Size::H)) uses[i].detail = narrowFactor;
+    if (role.format == formatOf(SimdField::ElementM, Size::H))
+      uses[i].detail = unreservedRun(selector.function(), narrowFactor, 1, narrowFactorChoices);
     if (role.format == formatOf(SimdField::ListNext, Size::B)) {
-      uses[0].detail = firstOfTable;
-      uses[i].detail = static_cast<MachineRegister>(firstOfTable + i);
+      uses[0].detail = unreservedRun(selector.function(), firstOfTable, sources.size() - 1);
+      uses[i].detail = static_cast<MachineRegister>(uses[0].detail + i);
     }
   }
   const bool crossesBanks = row.def(0).bank != bankOf(target.type);

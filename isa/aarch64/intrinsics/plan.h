@@ -27,4 +27,9 @@ SimdPlan planInstruction(ArmSelector& selector, const portable::IntrinsicUse& us
 // Takes the "2" form of an instruction that widens, if its sources are the upper halves of vectors.
 void readUpperHalves(ArmSelector& selector, SimdPlan& plan);
 
+// The first of `length` consecutive registers, among so many from %v0 on, that the function does not reserve.
+// If there are none it is `preferred`, which the allocator then refuses.
+MachineRegister unreservedRun(const Function& function, MachineRegister preferred, size_t length,
+                              size_t choices = 32);
+
 }  // namespace usm::aarch64

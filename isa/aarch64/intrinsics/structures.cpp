@@ -3,6 +3,8 @@
 
 #include <boost/container/static_vector.hpp>
 
+#include "isa/aarch64/intrinsics/plan.h"
+
 namespace usm::aarch64 {
 namespace {
 
@@ -50,9 +52,11 @@ struct StructureAccess {
     using Operands = boost::container::static_vector<Operand, OpcodeRow::roleLimit>;
     Operands defs;
     Operands uses;
-    const MachineRegister first = results.empty()                                    ? firstStored
-                                  : !lane && results[0].id / results.size() % 2 != 0 ? otherLoaded
-                                                                                     : firstLoaded;
+    const MachineRegister preferred = results.empty()                                    ? firstStored
+                                      : !lane && results[0].id / results.size() % 2 != 0 ? otherLoaded
+                                                                                         : firstLoaded;
+    const MachineRegister first =
+        unreservedRun(selector.function(), preferred, std::max(results.size(), members.size()));
     const auto placed = [&](const Operand& value, size_t i) {
       return value.withDetail(static_cast<MachineRegister>(first + i));
     };

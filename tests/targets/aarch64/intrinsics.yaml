@@ -214,3 +214,34 @@
       ret i64 %r
     }
   error: {line: 3, text: "aarch64.sve.cntb"}
+
+- name: lists and narrow factors keep out of reserved registers
+  targets: [aarch64]
+  passes: O2
+  source: |
+    target aarch64
+    const @numbers $16 ^16 { #0 #1 #2 #3 #4 #5 #6 #7 #8 #9 #10 #11 #12 #13 #14 #15 }
+    reserve %v7 %v16 %v21 %v25 %v30 func $16 @f $16 %n {
+        $64 %from = hide $64 @numbers
+        $16x16 %all = load %from
+        $16x8 %even = shuffle %all %all #0 #2 #4 #6 #8 #10 #12 #14
+        $16x8 %odd = shuffle %all %all #1 #3 #5 #7 #9 #11 #13 #15
+        $16x4 %factor = shuffle %odd %odd #2 #2 #2 #2
+        $16x4 %ns = splat %n
+        $32x4 %products = intrinsic "aarch64.neon.umull" %ns %factor
+        $8x16 %low = bitcast %even
+        $8x16 %high = bitcast %products
+        $8x16 %indices = vector #2 #3 #16 #17 #4 #5 #99 #99 #99 #99 #99 #99 #99 #99 #99 #99
+        $8x16 %bytes = intrinsic "aarch64.neon.tbl2" %low %high %indices
+        $16x8 %found = bitcast %bytes
+        $64 %to = slot $64 #32 $64 #16
+        intrinsic "aarch64.neon.st2" %found %odd %to
+        %all = load %to
+        $16 %sum = reduce.add %all
+        ret %sum
+    }
+  assembly:
+    aarch64:
+      lines: ["ld2 {", ".h[2]", tbl, "st2 {"]
+      absent: [v7., v16., v21., v25., v30.]
+  calls: [{function: f, arguments: [10], result: 120}]
