@@ -55,7 +55,8 @@ VectorSelector::Part VectorSelector::partOf(const Operand& value) const {
       break;
     }
     if (part.offset % size != 0) break;
-    if (bankOf(part.whole.type) == Bank::Float) best = part;
+    // A constant stays a vector, which `use` builds in both halves.
+    if (bankOf(part.whole.type) == Bank::Float && !part.whole.isImmediate()) best = part;
   }
   return best;
 }

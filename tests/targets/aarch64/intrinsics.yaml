@@ -245,3 +245,24 @@
       lines: ["ld2 {", ".h[2]", tbl, "st2 {"]
       absent: [v7., v16., v21., v25., v30.]
   calls: [{function: f, arguments: [10], result: 120}]
+
+- name: a factor that has the bits of a float constant is built in both halves
+  targets: [aarch64]
+  passes: promote,select
+  source: |
+    target aarch64
+    func $16 @f $8 %n {
+        $f64 %bits = freeze $f64 #2.0
+        $8x8 %factor = bitcast %bits
+        $8x16 %ns = splat %n
+        $8x16 %all = insert %ns $8 #1 #0
+        %all = add %all %ns
+        $8x8 %upper = shuffle %all %all #8 #9 #10 #11 #12 #13 #14 #15
+        $16x8 %products = intrinsic "aarch64.neon.umull" %upper %factor
+        $16 %last = extract %products #7
+        ret %last
+    }
+  assembly:
+    aarch64:
+      lines: [umull2]
+  calls: [{function: f, arguments: [5], result: 640}]
