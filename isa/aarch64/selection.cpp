@@ -503,9 +503,10 @@ class ScalarSelector final : public ArmSelector {
 }  // namespace
 
 void selectInstructions(Function& function, PassContext& context) {
+  const bool pairs = function.mayHaveVectors && context.optimizes() && mayPairAccesses(function);
   context.workspace.scratch<ScalarSelector>().run(
       function, {&registerFile(), &callingConvention(), nullptr, atomicSupportFor}, context);
-  if (function.mayHaveVectors && context.optimizes()) pairVectorAccesses(function);
+  if (pairs) pairVectorAccesses(function);
 }
 
 }  // namespace usm::aarch64

@@ -30,6 +30,8 @@ Cc conditionFor(const FlagTest& test) {
   return overflows ? (test.isNegated ? Cc::NO : Cc::O) : (test.isNegated ? Cc::AE : Cc::B);
 }
 
+constexpr int64_t largestLeaFactor = 9;  // a base, plus the same register times 8
+
 Size wholeSizeOf(Type type) { return sizeOf(containerOf(type)); }
 bool isShortImmediate(const Operand& operand) {
   return operand.isImmediate() && isInteger(operand.type) && fitsSigned(operand.value, 32);
@@ -183,8 +185,30 @@ class ScalarSelector final : public X86Selector {
     emitWith(op, wholeSizeOf(node.result.type), {node.result}, first, sourceOf(right));
   }
 
+  // x * (2^n + 1) + y as (y + x) + (x << n), and likewise for 2^n - 1. The shift and the first sum overlap,
+  // so the step of a polynomial hash takes two cycles in place of three or four.
+  bool selectMultiplyAdd(const Node& node, size_t side) {
+    const Node product = endsHere(node[side]) ? definitionOf(node[side]) : Node();
+    const int64_t factor = product.opcode == Mul && product[1].isImmediate() ? product[1].value : 0;
+    const bool adds = std::has_single_bit(static_cast<uint64_t>(factor) - 1);
+    if (factor <= largestLeaFactor || factor > INT32_MAX || product.result.type != node.result.type ||
+        !node[1 - side].isRegister() || (!adds && !std::has_single_bit(static_cast<uint64_t>(factor) + 1)))
+      return false;
+    const Type type = containerOf(node.result.type);
+    const Operand x = use(product[0]);
+    const Operand sum = temporary(type);
+    const Operand shifted = temporary(type);
+    emitWith(adds ? Op::Add : Op::Sub, sizeOf(type), {sum}, use(node[1 - side]), {Shape::RR, x});
+    emit(rowFor(Op::Shl, sizeOf(type), Shape::RI), {shifted},
+         {x, Operand::immediate(Type::I8,
+                                std::countr_zero(static_cast<uint64_t>(adds ? factor - 1 : factor + 1)))});
+    emitWith(Op::Add, sizeOf(type), {node.result}, shifted, {Shape::RR, sum});
+    return true;
+  }
+
   // `lea` needs no copy of an operand that lives on, and can take in a shift or a slot's address.
   void selectAdd(const Node& node) {
+    if (optimizes() && (selectMultiplyAdd(node, 0) || selectMultiplyAdd(node, 1))) return;
     const size_t row = rowFor(Op::Lea, wholeSizeOf(node.result.type), Shape::RM);
     const bool isAddress = node.result.type == Type::I64;
     Address address;
@@ -237,7 +261,7 @@ class ScalarSelector final : public X86Selector {
     if (factor < 3 || factor > INT32_MAX || !std::has_single_bit(static_cast<uint64_t>(factor - 1)))
       return selectTwoAddress(Op::IMul, node);
     const Operand value = use(node[0]);
-    if (factor > 9) {
+    if (factor > largestLeaFactor) {
       const Size size = wholeSizeOf(node.result.type);
       const Operand shifted = temporary(containerOf(node.result.type));
       emit(rowFor(Op::Shl, size, Shape::RI), {shifted},

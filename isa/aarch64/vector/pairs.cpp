@@ -6,6 +6,7 @@
 #include <array>
 
 #include "isa/aarch64/emit.h"
+#include "isa/portable/opcodes.h"
 
 namespace usm::aarch64 {
 namespace {
@@ -56,6 +57,15 @@ bool pairUp(Function& function, BlockId block, const VectorAccess& earlier, cons
 }
 
 }  // namespace
+
+bool mayPairAccesses(const Function& function) {
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      if (isAnyOf(function[id].opcode, portable::Barrier, portable::Hide)) return false;
+    }
+  }
+  return true;
+}
 
 void pairVectorAccesses(Function& function) {
   constexpr size_t mostWaiting = 8;  // each pair that forms holds one more register until its second access

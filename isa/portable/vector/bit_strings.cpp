@@ -24,7 +24,7 @@ Operand signBitsOfRegister(VectorBuilder& out, const Operand& vector, bool isFul
   const unsigned count = laneCountOf(integers);
   const unsigned bits = laneBitsOf(integers);
   const Type floats = bits >= 32 ? withLanesOf(integers, bits == 32 ? Type::F32 : Type::F64) : integers;
-  for (const Type type : {Type{vector.type}, integers, floats}) {
+  for (const Type type : std::array<Type, 3>{vector.type, integers, floats}) {
     if (selectsSignBits(out, type)) return out.compute(SignBits, result, {out.reinterpret(vector, type)});
   }
   const Operand value = out.reinterpret(vector, integers);

@@ -104,3 +104,16 @@
     - {function: f, arguments: [0, 130], result: [0, 1]}
     - {function: f, arguments: [1, 200], result: [1, 1]}
     - {function: f, arguments: [1, 101], result: [1, 0]}
+
+- name: a product by a neighbour of a power of two is added in either order
+  targets: [x86_64]
+  source: |
+    func $32 $64 @f $32 %h $32 %c $64 %g $64 %d {
+        $32 %scaled = mul %h $32 #31
+        %h = add %scaled %c
+        $64 %other = mul %g $64 #33
+        %g = add %d %other
+        ret %h %g
+    }
+  calls:
+    - {function: f, arguments: [0x10000001, 5, -2, 100], result: [0xF0000024, 34]}
