@@ -205,9 +205,6 @@ void Job::indexForTarget(const Source& source) {
   std::optional<uint32_t> limit;
   module.types.largestVectorAlignment = [&] { return limit ? *limit : limit.emplace(askTarget()); };
   index(source);
-  if (limit && *limit != askTarget())
-    fail(module.targetLocation,
-         "the 'target' line has to come before types that hold vectors of more than 16 bytes");
   module.types.largestVectorAlignment = [this, limit] {
     return pipeline.machine ? target().largestVectorAlignment : limit.value_or(TypeTable::alignmentLimit);
   };

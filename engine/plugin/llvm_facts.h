@@ -35,7 +35,7 @@ struct LlvmFacts {
   };
   std::optional<Vectors> vectors;
   // An argument that is an array of at most this many words, or of floats or vectors of 8 or 16 bytes: as a
-  // record of them.
+  // record of them, which is `inreg` if they are halves.
   uint8_t longestWordArray = 0;
   uint8_t longestFloatArray = 0;
   // A result with several members, each in a register: as several results.

@@ -67,6 +67,11 @@ Placement classify(const CallShape& shape, const Parameter& value) {
     return placement;
   }
   const uint64_t size = shape.types->sizeOf(value.type);
+  if (value.passing == Passing::InRegisters) {
+    for (uint32_t offset = 0; offset < size; offset += 2)
+      placement.add({.type = Type::F32, .size = 2, .offset = offset});
+    return placement;
+  }
   refuseF80(shape, value.type, targetName);
   HomogeneityTest test(shape);
   const bool isHomogeneous = size != 0 && size <= largestHomogeneous && test.holds(value.type) &&
@@ -172,7 +177,8 @@ class Aapcs64 final : public CallingConvention {
     return InRegisterRules{.narrowestBits = 64,
                            .widestBits = 128,
                            .results = registerFile().cConvention().arguments,
-                           .floatResultCount = argumentRegisterCount};
+                           .floatResultCount = argumentRegisterCount,
+                           .mostHalves = mostHomogeneousMembers};
   }
 };
 

@@ -50,8 +50,7 @@ void checkParameter(const Parameter& parameter, bool isFirst, bool hasResults, L
     fail(location, "only a member of an aggregate can be ${}", type == Type::F80 ? "f80" : "f128");
   }
   if (passing == Passing::InRegisters) {
-    if (!mayPassInRegisters(type))
-      fail(location, "'inreg' is for scalars of up to 64 bits, and vectors that are no masks");
+    if (!mayPassInRegisters(type)) fail(location, "'inreg' is not for masks or wide integers");
   } else if (passing != Passing::Plain && !isInteger(type)) {
     fail(location, "only an integer can be extended");
   }

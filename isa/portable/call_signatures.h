@@ -9,7 +9,7 @@ constexpr std::array<std::string_view, 6> passingWords{"signext", "zeroext", "en
                                                        "sret",    "pointer", "inreg"};  // by Passing
 
 constexpr bool mayPassInRegisters(Type type) {
-  return isIntegerUpTo(type, 64) || isFloat(type) || (isVector(type) && !isMask(type));
+  return isIntegerUpTo(type, 64) || isFloat(type) || isAggregate(type) || (isVector(type) && !isMask(type));
 }
 
 // Fails unless it can be a parameter, or a result, which is never the first.

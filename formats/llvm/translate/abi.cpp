@@ -77,7 +77,8 @@ Transport inMemory(const ModuleContext& context, const Passed& passed, const IrT
   record.fields.assign(count, {!isLongFloat(leaf) ? leaf->portable()
                                : leaf->bits == 80 ? Type::F80
                                                   : Type::F128});
-  return single(Mode::Memory, {context.module.types.add(std::move(record), passed.location)});
+  return single(Mode::Memory, {context.module.types.add(std::move(record), passed.location),
+                               leaf->isHalf() ? Passing::InRegisters : Passing::Plain});
 }
 
 Transport byValue(const ModuleContext& context, const Passed& argument) {
@@ -146,8 +147,7 @@ Transport argumentTransport(const ModuleContext& context, const Passed& argument
     const IrType* element = type->element;
     const bool isShortVector = isVector(element->portable()) && !isMask(element->portable()) &&
                                (element->size == 8 || element->size == 16);
-    const bool takesFloatRegister =
-        isShortVector || (element->isFloat() && !element->isHalf() && existsHere(context, element));
+    const bool takesFloatRegister = isShortVector || (element->isFloat() && existsHere(context, element));
     const bool fits = takesFloatRegister ? type->count <= context.facts.longestFloatArray
                                          : element->isScalar() && element->bits == 64 &&
                                                type->count <= context.facts.longestWordArray;

@@ -71,6 +71,8 @@ Operand allocateWords(const LoweringBuilder& builder, Type wide) {
   return builder.allocate(alignUp(8 * wordCountOf(bitsOf(wide)), 16), 16);
 }
 
+bool isHalf(const Piece& piece) { return piece.type == Type::F32 && piece.size == 2; }
+
 bool isOnX87Stack(const Placement& placement) { return placement.storage[0].type == Type::F80; }
 
 LoweringBuilder after(const LoweringBuilder& builder, InstructionId id) {
@@ -168,8 +170,9 @@ void CallLowering::makePlan(const LoweringBuilder& builder, CallShape shape,
       return asIntegers(builder, it.type, isNamed);
     return isWide(it.type) ? asPassed(it, module.types, builder.location) : it;
   };
-  if (std::ranges::any_of(shape.arguments,
-                          [](const Parameter& it) { return isWide(it.type) || isVector(it.type); })) {
+  if (std::ranges::any_of(shape.arguments, [](const Parameter& it) {
+        return isWide(it.type) || isVector(it.type) || it.passing == Passing::InRegisters;
+      })) {
     expandInRegisters(builder, shape, passedTypes_);
     for (size_t i = 0; i < passedTypes_.size(); i++)
       passedTypes_[i] = passed(passedTypes_[i], i < shape.fixedCount);
@@ -236,8 +239,9 @@ void CallLowering::send(const LoweringBuilder& builder, const Operand& value, Ty
       builder.function->mayHaveVectors |= isVector(piece.type);
       Operand part = Operand::undefined(piece.type);
       if (!value.isUndefined()) {
-        part = isInteger(piece.type) ? builder.loadBytes(value, piece.offset, piece.size)
-                                     : builder.load(piece.type, value, piece.offset);
+        part = isInteger(piece.type) || isHalf(piece) ? builder.loadBytes(value, piece.offset, piece.size)
+                                                      : builder.load(piece.type, value, piece.offset);
+        if (isHalf(piece)) part = builder.compute(Bitcast, Type::F32, {part.withType(Type::I32)});
       }
       sendScalar(builder, part, piece);
     }
@@ -318,7 +322,8 @@ void CallLowering::receive(const LoweringBuilder& builder, const Operand& target
         continue;
       }
       builder.function->mayHaveVectors |= isVector(piece.type);
-      const Operand part = receivePiece(builder, piece, {});
+      Operand part = receivePiece(builder, piece, {});
+      if (isHalf(piece)) part = builder.compute(Bitcast, Type::I32, {part});
       builder.store(room, piece.offset,
                     isInteger(part.type) ? part.withType(integerType(8 * std::bit_ceil(piece.size))) : part);
     }

@@ -88,6 +88,9 @@ struct InRegisterRules {
   // Only so many of those take scalar floats. The next few would go where we cannot put them.
   size_t floatResultCount = 0;
   size_t refusedFloatResultCount = 0;
+  // An argument that is an aggregate of at most this many I16s stands for one of halves. `place` sees it with
+  // its passing, and may put each member in the low bits of an F32 piece.
+  size_t mostHalves = 0;
 };
 
 // What a psABI decides. Moving the values about is the same everywhere, and is in call_lowering.cpp.

@@ -21,6 +21,18 @@ Parts partsOf(Type type, const InRegisterRules& rules) {
   return {bits == 64 ? Type::F64 : vectorType(Type::I8, bits / 8), std::max(size / bits, 1U)};
 }
 
+void refuseUnlessHalves(const LoweringBuilder& builder, Type aggregate, size_t most) {
+  const TypeTable& types = builder.function->module().types;
+  if (const uint64_t size = types.sizeOf(aggregate); size != 0 && size <= 2 * most) {
+    const Flattened flat = flatten(types, aggregate);
+    if (!flat.hasUnion &&
+        2 * static_cast<uint64_t>(std::ranges::count(flat.scalars, Type::I16, &Field::type)) == size)
+      return;
+  }
+  fail(builder.location, "{} cannot be 'inreg' here on {}", types.nameOf(aggregate),
+       builder.function->isa->name);
+}
+
 const Piece& takePiece(std::span<const Placement>& places) {
   return std::exchange(places, places.subspan(1)).front().storage[0];
 }
@@ -42,6 +54,9 @@ void CallLowering::expandInRegisters(const LoweringBuilder& builder, CallShape& 
       const Parts parts = partsOf(shape.arguments[i].type, inRegisterRules(builder));
       expanded.insert(expanded.end(), parts.count, {parts.type});
     } else {
+      if (const auto [type, passing] = shape.arguments[i];
+          passing == Passing::InRegisters && isAggregate(type))
+        refuseUnlessHalves(builder, type, inRegisterRules(builder).mostHalves);
       expanded.push_back(shape.arguments[i]);
     }
     if (i < fixedCount) shape.fixedCount = expanded.size();
@@ -59,6 +74,7 @@ std::vector<Placement> CallLowering::placeInRegisters(const LoweringBuilder& bui
   for (const Parameter& result : results) {
     if (result.passing != Passing::InRegisters)
       fail(builder.location, "if one result is 'inreg', all must be");
+    if (isAggregate(result.type)) refuseUnlessHalves(builder, result.type, 0);
     const auto [type, count] = partsOf(result.type, rules);
     const size_t bank = isInteger(type) ? 0 : 1;
     for (unsigned i = 0; i < count && fits; i++) {

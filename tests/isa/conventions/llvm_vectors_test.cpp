@@ -128,15 +128,16 @@ TEST_P(LlvmVectorCalls, AgreeWithLlc) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, LlvmVectorCalls,
-                         testing::Values(LlvmMachine{"x86_64"},
-                                         LlvmMachine{
-                                             "x86_64", "x86-64-v3", {"<3 x double>"}, {"[4 x <8 x i32>]"}},
-                                         LlvmMachine{"aarch64",
-                                                     "",
-                                                     {"<3 x double>", "[2 x <4 x float>]", "[3 x <2 x i32>]"},
-                                                     {"[4 x <8 x i32>]"}}),
-                         [](const auto& test) { return testName(test.param.target + test.param.cpu); });
+INSTANTIATE_TEST_SUITE_P(
+    , LlvmVectorCalls,
+    testing::Values(LlvmMachine{"x86_64"},
+                    LlvmMachine{"x86_64", "x86-64-v3", {"<3 x double>"}, {"[4 x <8 x i32>]"}},
+                    LlvmMachine{"aarch64",
+                                "",
+                                {"<3 x double>", "[2 x <4 x float>]", "[3 x <2 x i32>]", "[1 x bfloat]",
+                                 "[2 x half]", "[3 x half]", "[4 x half]"},
+                                {"[4 x <8 x i32>]"}}),
+    [](const auto& test) { return testName(test.param.target + test.param.cpu); });
 
 }  // namespace
 }  // namespace usm::test

@@ -59,7 +59,16 @@
 - name: a mask cannot be inreg
   source: |
     func @f inreg $1x8
-  error: {line: 1, text: no masks}
+  error: {line: 1, text: not for masks}
+
+- name: the only aggregate that is inreg is one of halves
+  targets: [x86_64, aarch64]
+  source: |
+    type $pair { $16 $32 }
+    func @f inreg $pair %p {
+        ret
+    }
+  error: {line: 2, text: "$pair cannot be 'inreg'"}
 
 - name: inreg is on all results or on none
   targets: [x86_64, aarch64]
