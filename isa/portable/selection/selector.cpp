@@ -146,11 +146,20 @@ bool Selector::masksComparison(InstructionId mask) const {
   return made && (isComparison((*function_)[made].opcode) || isFlag(uses[0]));
 }
 
+// Each reader that looks at how such a value is made may fill the unspecified lanes in a way of its own.
+bool Selector::comesFromLanes(Operand value) const {
+  if (isVector(value.type)) return true;
+  if (value.isRegister() && values_[value.reg()].alias != noAlias)
+    value = aliases_[values_[value.reg()].alias];
+  const InstructionId made = value.isRegister() ? values_[value.reg()].definition : InstructionId();
+  return made && (*function_)[made].useCount != 0 && isVector(function_->uses(made)[0].type);
+}
+
 // Whether its result is the register of its first operand.
 bool Selector::isAlias(InstructionId id) const {
   switch ((*function_)[id].opcode) {
-    case core::Copy:
-    case Freeze: return true;
+    case core::Copy: return true;
+    case Freeze: return !function_->mayHaveVectors || !comesFromLanes(function_->uses(id)[0]);
     case Trunc: return !isVector(function_->defs(id)[0].type);
     case Bitcast: return isVector(function_->defs(id)[0].type) && isVector(function_->uses(id)[0].type);
     case And: return masksComparison(id);
@@ -235,6 +244,7 @@ void Selector::selectInstruction(InstructionId id) {
       if (!values_[node.result.reg()].isDemanded)
         function_->setRecord((*function_)[id].previous, volatileAccess);
       return;
+    case Freeze:
     case Hide: return emitCopy(node.result, use(node[0]));
     case Alloca: return materialize(node.result, Operand::of(dynamicSlot));
     case StackSave: return emitCopy(node.result, Operand::machine(stackPointer_));

@@ -171,6 +171,7 @@ class Selector {
   Operand useConstant(const Operand& constant);
   void resolve(Operand& use);
   bool masksComparison(InstructionId mask) const;
+  bool comesFromLanes(Operand value) const;
   bool isAlias(InstructionId id) const;
   void passOnHint(InstructionId jump);
   void surveyBlock(BlockId block);

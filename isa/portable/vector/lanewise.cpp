@@ -107,22 +107,6 @@ Operand simplifyLanewise(VectorBuilder& out, const Operation& operation) {
   return opcode == Blend ? simplifyBlend(out, operation) : Operand();
 }
 
-// A selector builds an undefined lane as it likes, and perhaps anew for each reader.
-Operand freezeRegister(VectorBuilder& out, const Operand& value) {
-  if (value.isUndefined()) return out.constant(value.type, 0);
-  Operands lanes;
-  bool hasUndefinedLane = false;
-  for (unsigned i = 0; i < laneCountOf(value.type); i++) {
-    lanes.push_back(out.originOf(value, i).value);
-    hasUndefinedLane |= lanes.back().isUndefined();
-  }
-  if (!hasUndefinedLane) return {};
-  const unsigned count = laneCountOf(value.type);
-  const auto zeroIfUndefined = [&](unsigned i) { return lanes[i].isUndefined() ? count + i : i; };
-  return out.computeSettled(Freeze, value.type,
-                            {out.permute(value, out.constant(value.type, 0), count, zeroIfUndefined)});
-}
-
 // AVX without AVX2 has long registers, but computes with integers only in their halves.
 bool lacksIntegersOfItsLength(const VectorBuilder& out, const Operation& operation) {
   const auto lacks = [&](Type type) {
@@ -163,7 +147,7 @@ Operand legalizeLanewise(VectorBuilder& out, const Operation& operation) {
     return laneByLane(out, operation);
   if (lanes == count) {
     if (opcode == Hide) return {};
-    if (opcode == Freeze) return freezeRegister(out, operation[0]);
+    if (opcode == Freeze) return operation[0].isUndefined() ? out.constant(type, 0) : Operand();
     if (const Operand simpler = simplifyLanewise(out, operation); !simpler.isNone()) return simpler;
   }
   if (isConversion(opcode)) {

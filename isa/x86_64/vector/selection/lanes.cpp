@@ -139,7 +139,7 @@ Operand selectExtract(const VectorWriter& w, const Node& node) {
   const unsigned perHalf = 128 / w.laneBits();
   const auto lane = static_cast<unsigned>(node[1].value);
   if (lane % perHalf == 0 || !w.has(mnemonic)) return firstLaneAs(w, type, selectPermutation(w, node));
-  const Operand half = lane < perHalf ? w.inRegister(node[0]) : w.upperHalf(node[0]);
+  const Operand half = w.inRegister(lane < perHalf ? node[0] : w.upperHalf(node[0]));
   return w.as(Type::V128)
       .compute(mnemonic, containerOf(type), {}, {Shape::RR, half}, {immediateByte(lane % perHalf)});
 }
