@@ -83,11 +83,12 @@ std::optional<VectorConstant> Selector::constantOf(const Operand& value) const {
   if (!isVector(value.type) || !isAnyOf(node.opcode, Splat, Build, Bitcast)) return std::nullopt;
   const auto uses = function_->uses(node.id);
   const unsigned laneBits = bitsOf(uses[0].type);
-  for (unsigned i = 0; i < 8 * constant.size / laneBits; i++) {
-    const Operand& lane = uses[node.opcode == Build ? i : 0];
+  // By bytes, as a selector may ask about the start of a register, which can be shorter than a lane.
+  for (unsigned i = 0; i < constant.size; i++) {
+    const Operand& lane = uses[node.opcode == Build ? 8 * i / laneBits : 0];
     if (lane.isUndefined()) continue;
     if (!lane.isImmediate()) return std::nullopt;
-    constant.setLane(laneBits, i, lane.value);
+    constant.setLane(8, i, lane.value >> 8 * i % laneBits);
   }
   return constant;
 }
