@@ -176,6 +176,7 @@ class AccessMerger {
     const Operand address = builder_.offset(newest.base, lowest);
     if (lowest != 0) aliases_.note((*function_)[run_.back()].previous);
     function_->setOperands(run_.back(), {}, {address, value});
+    function_->setRecord(run_.back(), MemoryAccess());  // its alignment was that of another address
     for (const InstructionId store : std::span(run_).last(count).first(count - 1))
       function_->remove(builder_.block, store);
     run_.erase(run_.end() - static_cast<ptrdiff_t>(count), run_.end() - 1);

@@ -147,7 +147,7 @@ Operand VectorTable::make(const VectorExpression& expression) {
 Operand VectorTable::partOf(const Operand& stored, uint64_t offset, Type type) {
   if (stored.type == type) return stored;
   if (isMask(stored.type) || isMask(type) || isWide(stored.type) || isWide(type)) return {};
-  if (bitsOf(stored.type) == bitsOf(type)) return make({Bitcast, type, {stored}});
+  if (bitsOf(stored.type) == bitsOf(type) && offset == 0) return make({Bitcast, type, {stored}});
   const Type lane = laneTypeOf(type);
   const unsigned width = bitsOf(lane);
   if (!isVector(stored.type) || !isLaneType(lane) || lane == Type::I1 || bitsOf(stored.type) % width != 0 ||

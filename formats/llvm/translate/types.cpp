@@ -143,6 +143,7 @@ void checkTypeDepth(uint32_t depth, Location location) {
 uint64_t stepInto(const IrType*& type, bool isFirst, const int64_t* constant, uint64_t& offset,
                   Location location) {
   if (isFirst) return type->size;
+  if (type->isVector()) return ((type = type->element)->bits + 7) / 8;  // lanes have no padding
   if (type->element != nullptr) return (type = type->element)->size;
   if (type->kind != IrType::Kind::Struct)
     fail(location, "the type {} has no members to index", type->spelling());

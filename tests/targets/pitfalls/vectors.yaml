@@ -247,3 +247,82 @@
     }
   calls:
     - {function: longest, arguments: [9, 5000], result: 4094}
+
+- name: the readers of a frozen vector agree although it was made in other lanes
+  language: llvm
+  source: |
+    @copy = internal global <4 x i32> zeroinitializer
+    define i32 @differences(i64 %x) {
+      %partly = insertelement <2 x i64> poison, i64 %x, i32 0
+      %words = bitcast <2 x i64> %partly to <4 x i32>
+      %frozen = freeze <4 x i32> %words
+      store volatile <4 x i32> %frozen, ptr @copy
+      %stored = load volatile <4 x i32>, ptr @copy
+      %a = shufflevector <4 x i32> %frozen, <4 x i32> poison, <4 x i32> <i32 2, i32 3, i32 0, i32 2>
+      %b = shufflevector <4 x i32> %stored, <4 x i32> poison, <4 x i32> <i32 2, i32 3, i32 0, i32 2>
+      %bits = xor <4 x i32> %a, %b
+      %any = call i32 @llvm.vector.reduce.or.v4i32(<4 x i32> %bits)
+      ret i32 %any
+    }
+    declare i32 @llvm.vector.reduce.or.v4i32(<4 x i32>)
+  calls:
+    - {function: differences, arguments: [0x1234567811223344], result: 0}
+
+- name: a lane comes from the upper half of a long constant
+  cpu: {x86_64: x86-64-v3}
+  source: |
+    func $32 @last {
+        $64x4 %longs = vector #1 #2 #3 #0x500000004
+        $64x4 %frozen = freeze %longs
+        $32x8 %words = bitcast %frozen
+        $32 %x = extract %words #7
+        ret %x
+    }
+  calls:
+    - {function: last, result: 5}
+
+- name: the bytes of an integer are extended half by half
+  cpu: {x86_64: "x86-64-v2,+avx"}
+  source: |
+    var @words $32x8
+
+    func $32 @sum $64 %x {
+        $8x8 %bytes = bitcast %x
+        $32x8 %wide = sext %bytes
+        store volatile @words %wide
+        %wide = load volatile @words
+        $32 %sum = reduce.add %wide
+        ret %sum
+    }
+  calls:
+    - {function: sum, arguments: [0x08070605040302ff], result: 34}
+
+- name: a load from inside a stored integer is not all of it
+  source: |
+    var @room $64
+
+    func $8 @second $32 %n {
+        $24 %x = trunc %n
+        store @room %x
+        $64 %inside = add @room $64 #1
+        $8x3 %v = load %inside
+        $8 %first = extract %v #0
+        ret %first
+    }
+  calls:
+    - {function: second, arguments: [0x030201], result: 2}
+
+- name: getelementptr finds no padding between lanes
+  language: llvm
+  source: |
+    @v = internal global <4 x i24> <i24 1, i24 2, i24 3, i24 4>
+    define i32 @lane(i64 %i) {
+      %p = getelementptr <4 x i24>, ptr @v, i64 0, i64 %i
+      %x = load i24, ptr %p, align 1
+      %y = load i24, ptr getelementptr (<4 x i24>, ptr @v, i64 0, i64 3), align 1
+      %product = mul i24 %x, %y
+      %r = zext i24 %product to i32
+      ret i32 %r
+    }
+  calls:
+    - {function: lane, arguments: [2], result: 12}
