@@ -397,6 +397,7 @@ PoolId addToPool(ConstantPool& pool, const Function& function, const Operand& co
   std::string bytes(isVector(constant.type) ? function.bytesOfConstant(constant)
                                             : std::string_view(reinterpret_cast<const char*>(&constant.value),
                                                                std::min(bytesOf(constant.type), 8U)));
+  // The linker merges no entry of less than four bytes, so assembly text would keep a copy for each function.
   bytes.resize(std::max(std::ranges::find(reader.roles, Accepts::Base, &OperandRole::accepts)->bits / 8, 4));
   return pool.addConstant(bytes, static_cast<uint32_t>(bytes.size()));
 }

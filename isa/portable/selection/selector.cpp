@@ -267,7 +267,9 @@ void Selector::selectBlock(BlockId block) {
     const bool isPortable = portable::owns(instruction.opcode);
     if (isPortable && isNeeded(id)) {
       at_ = {function_, block, id, instruction.location};
+      const InstructionId firstEmitted(function_->instructionCount());
       selectInstruction(id);
+      if (pinsRoundings_) pinRounding(id, firstEmitted);
       if (isConditionalJump(instruction.opcode) && instruction.flags != 0) passOnHint(id);
     }
     if (isPortable || (instruction.opcode == core::Phi && !isNeeded(id))) function_->remove(block, id);
@@ -298,6 +300,9 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   for (const BlockId block : blocks_) surveyBlock(block);
   for (const InstructionId phi : phis_) preparePhi(phi);
   if (optimizes_) studyPhis(phis_);
+  const bool hasDynamicRounding = function.symbol().options.hasDynamicRounding;
+  if (hasDynamicRounding && function.mayHaveVectors) keepRoundingsOutOfPatterns();
+  pinsRoundings_ = hasDynamicRounding && optimizes_;
   // Postorder, so that every user has made its demands before the definition is reached.
   std::for_each(blocks_.rbegin(), blocks_.rend(), [&](BlockId block) { selectBlock(block); });
   if (!optimizes_) context.workspace.keepGraphOf(function);

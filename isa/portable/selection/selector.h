@@ -183,6 +183,10 @@ class Selector {
   // vector_values.cpp
   void findSummedVectors();
 
+  // rounding.cpp
+  void keepRoundingsOutOfPatterns();
+  void pinRounding(InstructionId selected, InstructionId firstEmitted);
+
   // checked_selection.cpp
   std::optional<TestedFlag> flagBehind(Operand value) const;
   bool requestInConditionCodes(RegisterId flag);
@@ -197,6 +201,7 @@ class Selector {
   const TargetMachine* machine_ = nullptr;
   bool optimizes_ = false;
   bool hasCheckedArithmetic_ = false;
+  bool pinsRoundings_ = false;
   ListPool<RegisterId, InstructionId> marks_;  // above the readers of each tested flag
   Opcode firstOpcode_ = 0;
   MachineRegister stackPointer_ = noMachineRegister;

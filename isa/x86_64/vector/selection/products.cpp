@@ -121,8 +121,8 @@ Operand negatedBy(const VectorWriter& w, const Operand& value) {
     const Node made = w.definitionOf(it);
     return made.opcode == Neg && hasFloatLanes(made.result.type) ? made[0] : Operand();
   };
-  // Rounding up or down is not symmetric.
-  const Node product = w.selector.function().symbol().options.hasDynamicRounding ? Node() : w.foldable(value);
+  // Rounding up or down is not symmetric, but where the mode may be one of those, no product is foldable.
+  const Node product = w.foldable(value);
   for (size_t side = 0; side < 2 && product.opcode == Mul && hasFloatLanes(product.result.type); side++) {
     if (const Operand factor = operandOfNegation(product[side]); !factor.isNone())
       return w.binary(mnemonicFor(Mul, w.type()), factor, product[1 - side]);
