@@ -79,9 +79,10 @@ class Landings {
   void addCell(RegisterId reg, BlockId site) {
     if (cells_.contains(reg)) return;
     const Register saved = function_.registers[reg];
-    if (!isIntegerUpTo(saved.type, 64) && !isFloat(saved.type) && saved.type != clos_.type()) {
+    if (!fitsFields(saved.type) && saved.type != clos_.type()) {
       fail(function_[function_[site].last].location,
-           "'%{}' is live in this block, so it needs a written type: $clos, a float or at most 64 bits",
+           "'%{}' is live in this block, so it needs a written type: $clos, a float, a vector or at most 64 "
+           "bits",
            function_.nameOf(saved.name));
     }
     cells_[reg] = function_.addTemporary(Type::I64);
@@ -105,7 +106,8 @@ class Landings {
     edges.finish();
     const Builder start = atStart();
     for (const auto& [reg, cell] : cells_)
-      start.add(portable::StackSlot, {cell}, {word(fieldSize), word(fieldSize)});
+      start.add(portable::StackSlot, {cell},
+                {word(fieldSize * fieldCountOf(function_.registers[reg].type)), word(fieldSize)});
     for (const Operand& parameter : function_.parameters) save(start, parameter);
   }
 

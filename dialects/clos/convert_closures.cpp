@@ -8,6 +8,15 @@
 namespace usm::clos {
 namespace {
 
+std::vector<Operand> spreadOverFields(std::span<const Operand> values) {
+  std::vector<Operand> fields;
+  for (const Operand& value : values) {
+    fields.push_back(value);
+    fields.insert(fields.end(), fieldCountOf(value.type) - 1, Operand::undefined(Type::I64));
+  }
+  return fields;
+}
+
 class Conversion {
  public:
   explicit Conversion(Editor& editor) : editor_(editor), clos_(editor.clos), module_(editor.module) {}
@@ -72,8 +81,11 @@ class Conversion {
       auto& parameters = module_.symbols[function.symbolId()].signature.parameters;
       parameters.insert(parameters.begin(), {clos_.type()});
       const Builder builder = Builder::justBefore(function, function.entry(), captured);
-      for (size_t i = 0; i < fields.size(); i++)
-        builder.add(clos_[Op::Field], {fields[i]}, {own, word(static_cast<int64_t>(i) + 1)});
+      int64_t number = 1;
+      for (const Operand& field : fields) {
+        builder.add(clos_[Op::Field], {field}, {own, word(number)});
+        number += fieldCountOf(field.type);
+      }
       function.remove(function.entry(), captured);
     }
     forEachInstruction(function, [&](BlockId, InstructionId id) {
@@ -82,7 +94,7 @@ class Conversion {
       const bool isOwn =
           captured && uses[0].symbol() == function.symbolId() && std::ranges::equal(uses.subspan(1), fields);
       function[id].opcode = isOwn ? Opcode{core::Copy} : clos_[Op::Pack];
-      if (isOwn) function.setOperands(id, copyOf(function.defs(id)), {own});
+      function.setOperands(id, copyOf(function.defs(id)), isOwn ? std::vector{own} : spreadOverFields(uses));
     });
   }
 

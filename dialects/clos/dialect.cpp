@@ -71,8 +71,17 @@ bool fits(const Function& function, const Clos& clos, const Operand& operand, ch
   if (operand.type == Type::None) return true;
   if (letter == 'c') return operand.type == clos.type();
   if (letter == 'a' || letter == 'i') return operand.type == (letter == 'a' ? Type::I64 : Type::I32);
-  return isIntegerUpTo(operand.type, 64) || isFloat(operand.type) || isAggregate(operand.type) ||
-         operand.type == clos.type();
+  return fitsFields(operand.type) || isAggregate(operand.type) || operand.type == clos.type();
+}
+
+bool hasOverlap(std::span<const Operand> fields) {
+  int64_t filled = 0;
+  for (int64_t i = 0; i < std::ssize(fields); i++) {
+    if (fields[i].isUndefined()) continue;
+    if (i < filled) return true;
+    filled = i + fieldCountOf(fields[i].type);
+  }
+  return false;
 }
 
 void verify(const Function& function, InstructionId id) {
@@ -95,9 +104,12 @@ void verify(const Function& function, InstructionId id) {
   if (!allFit(function.defs(id), letters.substr(0, equals)) ||
       !allFit(function.uses(id), letters.substr(equals + 1))) {
     std::string text(usage);
-    fail(location, "expected '{}', with values of at most 64 bits",
+    fail(location, "expected '{}', with no integer of more than 64 bits",
          text.replace(text.find("OPCODE"), 6, function.rowOf(id).name()));
   }
+  if (isPack(op) && hasOverlap(function.uses(id)))
+    fail(location,
+         "a vector of more than 8 bytes fills several fields, so write 'undef' for all but the first");
   if (op == Op::Captured && (clos.capturedOf(function) != id || function.symbol().parent))
     fail(location, "'clos.captured' can only open a function that is not nested");
   if (op == Op::Leave && !function.symbol().parent)

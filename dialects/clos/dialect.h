@@ -48,6 +48,12 @@ constexpr int64_t fieldSize = 8;
 constexpr int64_t fieldLimit = 1 << 20;
 constexpr std::string_view allocatorName = "clos_allocate";
 
+constexpr bool fitsFields(Type type) { return isIntegerUpTo(type, 64) || isFloat(type) || isVector(type); }
+// How many consecutive fields a value fills.
+constexpr int64_t fieldCountOf(Type type) {
+  return isVector(type) ? (accessedBytesOf(type) + fieldSize - 1) / fieldSize : 1;
+}
+
 // The dialect's opcodes and its type, as one job numbers them.
 class Clos {
  public:

@@ -80,6 +80,8 @@ class Flattening {
       auto uses = function.uses(id);
       if (clos_.opOf(function, id) == Op::Field && uses[0] == function.parameters[0]) {
         const Type type = function.defs(id)[0].type;
+        // How a longer vector is passed may depend on the CPU, which the caller need not share.
+        isOnlyRead &= fieldCountOf(type) == 1;
         isOnlyRead &= uses[1].value != 0 && fields.emplace(uses[1].value, type).first->second == type;
         return;
       }

@@ -102,7 +102,7 @@ class Lowering {
       builder.add(core::Copy, {closure}, {constantFor(fields[0], builder.location)});
       return;
     }
-    const Operand size = word(fieldSize * static_cast<int64_t>(fields.size()));
+    const Operand size = word(fieldSize * (std::ssize(fields) - 1 + fieldCountOf(fields.back().type)));
     isOnHeap ? builder.add(portable::Call, {closure}, {allocator(builder), size})
              : builder.add(portable::StackSlot, {closure}, {size, word(fieldSize)});
     for (size_t i = 0; i < fields.size(); i++) {

@@ -77,14 +77,22 @@ class JumpLowering {
     Function& thrower = editor_.addFunction(name, location, signature);
     const Builder builder = Builder::inNewBlock(thrower, location);
     const Operand buffer = builder.compute(clos_[Op::Field], Type::I64, {thrower.parameters[0], word(1)});
+    const std::vector<int64_t> fields = fieldsOf(arguments);
     for (size_t i = 0; i < arguments.size(); i++)
-      builder.add(portable::Store, {}, {addressOf(builder, buffer, i), thrower.parameters[i + 1]});
-    builder.add(clos_[Op::LongJump], {}, {addressOf(builder, buffer, arguments.size())});
+      builder.add(portable::Store, {}, {addressOf(builder, buffer, fields[i]), thrower.parameters[i + 1]});
+    builder.add(clos_[Op::LongJump], {}, {addressOf(builder, buffer, fields.back())});
     return thrower.symbolId();
   }
 
-  static Operand addressOf(const Builder& builder, const Operand& buffer, size_t index) {
-    return builder.offset(buffer, fieldSize * static_cast<int64_t>(index));
+  // The first field of each argument, and then the number of fields.
+  static std::vector<int64_t> fieldsOf(const std::vector<Operand>& arguments) {
+    std::vector<int64_t> fields{0};
+    for (const Operand& argument : arguments) fields.push_back(fields.back() + fieldCountOf(argument.type));
+    return fields;
+  }
+
+  static Operand addressOf(const Builder& builder, const Operand& buffer, int64_t field) {
+    return builder.offset(buffer, fieldSize * field);
   }
 
   void addSetJump(BlockId site, BlockId pad) {
@@ -92,17 +100,18 @@ class JumpLowering {
     const std::vector<Operand> arguments = copyOf(function_.defs(function_[pad].first));
     const std::vector<Operand> operands = copyOf(function_.operands(id));
     const Builder builder = Builder::justBefore(function_, site, id);
-    const Operand buffer =
-        builder.compute(clos_[Op::Buffer], Type::I64, {word(static_cast<int64_t>(arguments.size()))});
+    const std::vector<int64_t> fields = fieldsOf(arguments);
+    const Operand buffer = builder.compute(clos_[Op::Buffer], Type::I64, {word(fields.back())});
     builder.add(clos_[Op::Stack], {operands[0]},
                 {Operand::of(addThrower(arguments, pad, builder.location)), buffer});
     const Operand again =
-        builder.compute(clos_[Op::SetJump], Type::I32, {addressOf(builder, buffer, arguments.size())});
+        builder.compute(clos_[Op::SetJump], Type::I32, {addressOf(builder, buffer, fields.back())});
     builder.add(portable::JumpNotZero, {}, {again, operands[1], operands[2]});
     const Builder landing = Builder::justBefore(function_, pad, function_[pad].first);
     for (size_t i = 0; i < arguments.size(); i++)
-      function_.setRecord(landing.add(portable::Load, {arguments[i]}, {addressOf(landing, buffer, i)}),
-                          volatileAccess);
+      function_.setRecord(
+          landing.add(portable::Load, {arguments[i]}, {addressOf(landing, buffer, fields[i])}),
+          volatileAccess);
   }
 
   Editor& editor_;

@@ -69,7 +69,7 @@ class Typing {
 
   bool isTyped(const Operand& use) const { return version_.factOf(use).level == Fact::Typed; }
   Operand unspecified(Type type) const {
-    return dyn_.isCounted(type) ? Operand::undefined(type) : Operand::constant(type, 0);
+    return dyn_.isCounted(type) || isVector(type) ? Operand::undefined(type) : Operand::constant(type, 0);
   }
 
   Operand typed(const Operand& use) const {
@@ -82,7 +82,7 @@ class Typing {
   // The verifier does not judge an instruction that has a value of this dialect.
   void refuseIfCountedMeetsMachineType(Type from, Type to) const {
     const auto lacksKind = [&](Type type) {
-      return (isInteger(type) || isFloat(type)) && !dyn_.kindOf(type);
+      return (isInteger(type) || isFloat(type) || isVector(type)) && !dyn_.kindOf(type);
     };
     if ((dyn_.isCounted(from) && lacksKind(to)) || (lacksKind(from) && dyn_.isCounted(to))) {
       const TypeTable& types = editor_.module.types;
@@ -192,8 +192,10 @@ class Typing {
       } else if (opcode == Ret) {
         use = castTo(version_.results[i].type, use);
       } else if (isArithmetic(opcode) && opcode != Select &&
-                 (i == 0 || (!isShift(opcode) && opcode != Rotl))) {
+                 (i == 0 || (!isShift(opcode) && !isRotation(opcode)))) {
         use = uncounted(use, inference_.operandTypeOf(version_, id));
+      } else if (defs_.size() == 1 && (opcode == Splat || opcode == Build || (opcode == Insert && i == 1))) {
+        use = uncounted(use, laneTypeOf(defs_[0].type));
       } else if (!core::owns(opcode) && !portable::owns(opcode) && isTyped(use) &&
                  dyn_.isCounted(typed(use).type)) {
         fail(before_.location, "'{}' cannot take {}, which is counted", original_.rowOf(id).name(),

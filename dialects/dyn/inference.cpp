@@ -286,7 +286,7 @@ Type Inference::operandTypeOf(const Version& version, InstructionId id) const {
   if (isUniform && function.defs(id)[0].type != Type::None && !dyn_.isCounted(function.defs(id)[0].type))
     return function.defs(id)[0].type;
   const auto uses = function.uses(id);
-  for (const Operand& use : uses.first(isShift(opcode) || opcode == Rotl ? 1 : uses.size())) {
+  for (const Operand& use : uses.first(isShift(opcode) || isRotation(opcode) ? 1 : uses.size())) {
     if (const Fact fact = version.factOf(use); fact.level == Fact::Typed && !dyn_.isCounted(fact.type))
       return fact.type;
   }
@@ -300,7 +300,6 @@ Fact Inference::factOfPortable(const Version& version, InstructionId id) const {
   const auto uses = function.uses(id);
   if (opcode == core::Copy) return version.factOf(uses[0]);
   if (opcode == Select) return join(version.factOf(uses[1]), version.factOf(uses[2]), function[id].location);
-  if (isComparison(opcode)) return Fact::of(Type::I1);
   if (opcode == StackSlot || opcode == Alloca || opcode == StackSave || opcode == ThreadAddress)
     return Fact::of(Type::I64);
   if (!isArithmetic(opcode) || isConversion(opcode))
@@ -309,7 +308,8 @@ Fact Inference::factOfPortable(const Version& version, InstructionId id) const {
   for (const Operand& use : uses) {
     if (version.factOf(use).level != Fact::Typed) return version.factOf(use);
   }
-  return Fact::of(operandTypeOf(version, id));
+  const Type type = operandTypeOf(version, id);
+  return Fact::of(isComparison(opcode) ? withLanesOf(type, Type::I1) : type);
 }
 
 }  // namespace usm::dyn

@@ -22,7 +22,7 @@ class InstructionCheck : OperandCheck {
       for (const Operand& use : uses_) {
         if (!use.isBlock()) same(use, defs_[0].type);
       }
-    } else if (hasVector_ && (isArithmetic(opcode) || opcode == Join || opcode == Split)) {
+    } else if (hasVector_ && knowsTypes_ && (isArithmetic(opcode) || opcode == Join || opcode == Split)) {
       verifyVectorInstruction(function_, id_, knowsTypes_);
     } else if (isConversion(opcode)) {
       checkConversion();

@@ -10,7 +10,7 @@ class VectorCheck : OperandCheck {
 
   void run() const {
     for (const Operand& use : uses_) require(!use.isBlock(), "takes no label");
-    require(knowsTypes_, "needs the types of all of its operands to be written");
+    if (!knowsTypes_) return;
     if (isIntrinsic(opcode_)) return require(!uses_.empty() && uses_[0].isImmediate(), "needs a name");
     if (isMaskedAccess(opcode_)) return checkMaskedAccess();
     if (opcode_ == Join || opcode_ == Split) return checkParts();

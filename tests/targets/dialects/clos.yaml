@@ -286,3 +286,79 @@
         ret %x
     }
   calls: [{function: f, arguments: [1], result: 5}]
+
+- name: a closure captures vectors among scalars, and takes and returns one
+  source: |
+    use clos
+    noinline func $clos @adder $32 %k $32x4 %n $1x4 %m $8x3 %odd $f64x4 %w {
+        func $32x4 @add $32x4 %x {
+            $32x4 %sum = add %x %n
+            $32x4 %whole = ftos %w
+            %sum = select %m %sum %whole
+            $8 %byte = reduce.add %odd
+            $32 %last = zext %byte
+            %last = add %last %k
+            %sum = insert %sum %last #1
+            ret %sum
+        }
+        $clos %f = clos.make @add
+        ret %f
+    }
+    func $32 @f $32 %k {
+        $1x4 %m = vector #1 #0 #1 #0
+        $f64x4 %w = vector #100 #200 #300 #4000
+        $clos %f = call @adder %k $32x4 #40 %m $8x3 #2 %w
+        $clos %next = call @adder $32 #0 $32x4 #0 %m $8x3 #0 $f64x4 #0
+        $32x4 %r = clos.call %f $32x4 #2
+        $32x4 %zero = clos.call %next $32x4 #0
+        %r = add %r %zero
+        $32 %total = reduce.add %r
+        ret %total
+    }
+  calls: [{function: f, arguments: [5], result: 4095}]
+
+- name: a jump out of a call passes vectors, and finds those that were live
+  source: |
+    use clos
+    func @throw $clos %k $32x8 %v {
+        clos.jump %k %v $32 #1000
+    }
+    func $32 @f $32 %n {
+        $32x8 %kept = splat %n
+        $32 %beside = $32 #7
+        $clos %k = clos.block .out
+        %kept = add %kept %kept
+        $32x8 %thrown = vector #1 #2 #3 #4 #5 #6 #7 #8
+        call @throw %k %thrown
+        ret $32 #0
+    .out
+        $32x8 %v $32 %after = clos.arguments
+        %v = mul %v %kept
+        $32 %total = reduce.add %v
+        %total = add %total %after
+        %total = add %total %beside
+        ret %total
+    }
+  calls: [{function: f, arguments: [5], result: 1367}]
+
+- name: the type of a captured vector is checked where it is used
+  source: |
+    use clos
+    func @f $32x4 %a $16x8 %b {
+        func @g {
+            $32x4 %sum = add %a %b
+            ret
+        }
+        call @g
+        ret
+    }
+  error: {line: 4, text: "needs $32x4 here, not $16x8"}
+
+- name: a field may not lie inside a vector
+  source: |
+    use clos
+    func $clos @f $32x4 %a {
+        $clos %c = clos.pack @f %a $64 #1
+        ret %c
+    }
+  error: {line: 3, text: fills several fields}

@@ -263,3 +263,45 @@
         ret
     }
   error: {line: 3, text: no path to here assigns}
+
+- name: vectors and masks are inferred, and a lane may come from an $any
+  source: |
+    use dyn
+    local func @twice %x {
+        %x = add %x %x
+        ret %x
+    }
+    func $64 @f $64 %n {
+        $any %half = dyn.div %n $64 #2
+        $f64x4 %floats = splat %half
+        %floats2 = call @twice %floats
+        $64x4 %whole = ftos %floats2
+        $64x4 %steps = vector #1 #4 #8 #16
+        %less = lt %steps %whole
+        %least = select %less %steps %whole
+        $any %count = $64 #1
+        %turned = rotr %least %count
+        %back = shl %turned %count
+        $64 %sum = reduce.add %back
+        ret %sum
+    }
+  calls: [{function: f, arguments: [7], result: 16}]
+
+- name: an $any holds no vector
+  source: |
+    use dyn
+    func @f $64x4 %v $any %a {
+        %sum = add %v %a
+        ret
+    }
+  error: {line: 3, text: "$any cannot be cast to $64x4"}
+
+- name: the types of an instruction on lanes are checked once they are known
+  source: |
+    use dyn
+    func @f $64x4 %v {
+        %w = add %v %v
+        $32 %lane = extract %w $64 #0
+        ret
+    }
+  error: {line: 4, text: "needs $64 here, not $32"}
