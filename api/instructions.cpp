@@ -1,6 +1,8 @@
 // The calls that add values, blocks and instructions to a function.
 #include <algorithm>
+#include <bit>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <charconv>
 
 #include "api/module.h"
 #include "engine/support/name_hash.h"
@@ -44,10 +46,28 @@ const auto& spellings(const Function& body) {
   return made->first;
 }
 
-// The words after the name of an atomic instruction combine in too many ways for the table.
+uint32_t alignmentOf(std::string_view digits) {
+  uint32_t alignment = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), alignment);
+  if (end != digits.end() || !std::has_single_bit(alignment) || alignment > TypeTable::alignmentLimit)
+    fail({}, "an alignment must be a power of two in decimal, at most {}", TypeTable::alignmentLimit);
+  return alignment;
+}
+
+// Alignments, and the words after the name of an atomic instruction, combine in too many ways for the table.
 Spelling spellingOf(const Function& body, const std::string_view text) {
   const auto& known = spellings(body);
   if (const auto found = known.find(text); found != known.end()) return found->second;
+  constexpr std::string_view align = " align #";
+  if (const size_t place = text.find(align); place != std::string_view::npos) {
+    const auto found = known.find(text.substr(0, place));
+    if (found != known.end() &&
+        (found->second.opcode == portable::Load || found->second.opcode == portable::Store)) {
+      Spelling aligned = found->second;
+      aligned.access.alignment = alignmentOf(text.substr(place + align.size()));
+      return aligned;
+    }
+  }
   std::string_view rest = text;
   const auto nextWord = [&] { return rest.substr(0, rest.find(' ')); };
   const auto acceptWord = [&](std::string_view word) {
@@ -221,6 +241,7 @@ usm_value usm_vector(usm_function* function, usm_type type, const void* lanes) {
     for (size_t start = 0; start < bytes.size(); start += size) {
       int64_t bits = 0;
       std::memcpy(&bits, &bytes[start], size);
+      if (isMask(vector) && bits > 1) fail({}, "a lane of a mask is 0 or 1, not {}", bits);
       parts.push_back(Operand::constant(laneTypeOf(vector), bits));
     }
     return it.constantOf(portable::Build, vector, parts);

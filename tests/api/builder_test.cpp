@@ -56,6 +56,21 @@ TEST_P(Builder, VectorsAreValuesAndMatchThoseOfC) {
   EXPECT_THAT((std::array{result[0], result[1], result[2], result[3]}), testing::ElementsAre(4, 30, -7, 500));
 }
 
+TEST_P(Builder, AnAccessMayPromiseItsAlignment) {
+  usm_function* const f = define("copy", {}, {USM_POINTER, USM_POINTER});
+  const usm_value lanes = op(f, "load volatile align #16", USM_VECTOR(USM_I32, 4), {usm_parameter(f, 1)});
+  op(f, "store align #8", USM_VOID, {usm_parameter(f, 0), lanes});
+  op(f, "ret", USM_VOID, {});
+  EXPECT_THAT(usm_emit(module.get(), USM_TEXT, nullptr),
+              testing::AllOf(HasSubstr("load volatile align #16"), HasSubstr("store align #8")));
+}
+
+TEST_P(Builder, ALaneOfAMaskIsZeroOrOne) {
+  const std::array<uint8_t, 2> lanes{1, 2};
+  EXPECT_EQ(usm_vector(define("f", {}, {}), USM_VECTOR(USM_I1, 2), lanes.data()), 0);
+  EXPECT_THAT(error(), HasSubstr("0 or 1, not 2"));
+}
+
 TEST_P(Builder, AVectorHasLanesOfAFewTypes) {
   EXPECT_EQ(usm_register(define("f", {}, {}), USM_VECTOR(24, 4), nullptr), 0);
   EXPECT_THAT(error(), HasSubstr("a vector has 1 to 4095 lanes"));

@@ -52,6 +52,8 @@ TEST_F(Misuse, OfOrderings) {
   expectRefusalOf("atomic.load consume", "unknown opcode 'atomic.load consume'");
   expectRefusalOf("atomic.load acquire acquire", "unknown opcode");
   expectRefusalOf("load acquire", "unknown opcode");
+  expectRefusalOf("load align #24", "an alignment must be a power of two");
+  expectRefusalOf("add align #16", "unknown opcode");
 }
 
 TEST_F(Misuse, OfBlocksAndGlobals) {
