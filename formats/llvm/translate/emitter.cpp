@@ -14,6 +14,12 @@ Type storedWordOf(Type type, size_t index) {
   return integerType(std::min(bitsOf(type) - 64 * static_cast<unsigned>(index), 64U));
 }
 
+// LLVM may promise more alignment than USM can say.
+MemoryAccess withinLimit(MemoryAccess access) {
+  access.alignment = std::min<uint32_t>(access.alignment, TypeTable::alignmentLimit);
+  return access;
+}
+
 // For the bytes that lie this far into an access.
 MemoryAccess displaced(MemoryAccess access, uint64_t distance) {
   access.alignment = uint32_t{1} << std::countr_zero(access.alignment | distance);
@@ -105,7 +111,7 @@ Operand Emitter::loadPart(Type type, const Operand& address, MemoryAccess access
   const unsigned size = storedBytesOf(type);
   if (std::has_single_bit(size) || isVector(type)) {
     const Operand result = temporary(type);
-    function->setRecord(add(Load, {result}, {address}), access);
+    function->setRecord(add(Load, {result}, {address}), withinLimit(access));
     return result;
   }
   if (isWide(type)) {
@@ -125,7 +131,7 @@ Operand Emitter::loadPart(Type type, const Operand& address, MemoryAccess access
 void Emitter::storePart(const Operand& address, const Operand& operand, MemoryAccess access) const {
   const unsigned size = storedBytesOf(operand.type);
   if (std::has_single_bit(size) || isVector(operand.type))
-    return function->setRecord(add(Store, {}, {address, operand}), access);
+    return function->setRecord(add(Store, {}, {address, operand}), withinLimit(access));
   if (isWide(operand.type)) {
     const std::vector<Operand> words = split(operand);
     for (size_t i = 0; i < words.size(); i++)
