@@ -32,6 +32,10 @@ struct LlvmFacts {
     unsigned leastBitsOfIntegers = 0;
     unsigned leastBitsOfMask = 0;
     bool passesSingleLaneAsScalar = false;
+    // With this in target-features, LLVM passes a vector of more than `mostBits` in registers that the target
+    // does not use.
+    std::string_view featureOfLongerRegisters;
+    unsigned mostBits = 0;
   };
   std::optional<Vectors> vectors;
   // An argument that is an array of at most this many words, or of floats or vectors of 8 or 16 bytes: as a

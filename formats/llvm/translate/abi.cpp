@@ -177,4 +177,13 @@ Transport resultTransport(const ModuleContext& context, const Passed& result, Ir
   return inWords(context, result, leaves, convention);
 }
 
+void refuseLongVectors(const ModuleContext& context, const Passed& passed) {
+  const LlvmFacts::Vectors& rules = *context.facts.vectors;
+  for (const IrType::Part& part : passed.type->parts()) {
+    if (isVector(part.type) && bitsOf(part.type) > rules.mostBits)
+      fail(passed.location, "passing the type {} is not supported with the feature '{}'",
+           passed.type->spelling(), rules.featureOfLongerRegisters);
+  }
+}
+
 }  // namespace usm::llvm

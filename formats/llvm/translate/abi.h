@@ -30,4 +30,8 @@ Transport argumentTransport(const ModuleContext& context, const Passed& argument
                             IrConvention convention);
 Transport resultTransport(const ModuleContext& context, const Passed& result, IrConvention convention);
 
+// For an argument or a result of the C convention, in a function that has LlvmFacts::Vectors' longer
+// registers.
+void refuseLongVectors(const ModuleContext& context, const Passed& passed);
+
 }  // namespace usm::llvm

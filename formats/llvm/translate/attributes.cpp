@@ -31,6 +31,8 @@ void digestFeatures(const ModuleContext& context, Attribute& attribute) {
     const bool isHonoured = verdict == Verdict::Honoured;
     if (isHonoured && !feature.starts_with(reserves)) {
       attribute.features.add(context.machine.cpus(), feature);
+      attribute.hasLongerRegisters |=
+          context.facts.vectors && feature == context.facts.vectors->featureOfLongerRegisters;
       continue;
     }
     const std::string_view name = isHonoured ? registerName(context, feature.substr(reserves.size())) : "";
@@ -53,8 +55,7 @@ class AttributeUse {
     value_ = attribute.value;
     if (attribute.verdict == Verdict::Refused || (attribute.verdict == Verdict::RefusedInBody && hasBody_))
       refuse(attribute.place, name_, location_);
-    if (attribute.verdict != Verdict::Honoured || addAboutCpu(attribute.features) || addAboutCalls() ||
-        addSection())
+    if (attribute.verdict != Verdict::Honoured || addAboutCpu(attribute) || addAboutCalls() || addSection())
       return;
     if (hasBody_ && !addAboutFrame()) addAboutCode();
   }
@@ -77,11 +78,12 @@ class AttributeUse {
     return name_ == name;
   }
 
-  bool addAboutCpu(const FeatureChange& features) {
+  bool addAboutCpu(const Attribute& attribute) {
     if (name_ == "target-cpu") {
-      sum_.cpuFeatures = features.added;
+      sum_.cpuFeatures = attribute.features.added;
     } else if (name_ == "target-features") {
-      sum_.featureChange = features;
+      sum_.featureChange = attribute.features;
+      sum_.hasLongerRegisters = attribute.hasLongerRegisters;
       if (hasBody_) options_.reservedRegisters = value_;
     } else {
       return false;

@@ -18,8 +18,9 @@ struct Attribute {
   Verdict verdict = Verdict::Harmless;
   std::string_view name;
   std::string_view value;
-  Location location;       // of a use
-  FeatureChange features;  // of target-cpu or target-features, once it is digested
+  Location location;                // of a use
+  FeatureChange features;           // of target-cpu or target-features, once it is digested
+  bool hasLongerRegisters = false;  // see LlvmFacts::Vectors
 };
 
 // Without those that are harmless, and with each name once.
@@ -43,6 +44,7 @@ struct Attributes {
   bool namesCpu = false;
   FeatureSet cpuFeatures = 0;   // of target-cpu
   FeatureChange featureChange;  // by target-features
+  bool hasLongerRegisters = false;
   Inlining inlining = Inlining::Default;
   uint64_t leastBufferSize = 8;  // of an array of characters that ssp protects
   std::optional<AllocationSize> allocation;

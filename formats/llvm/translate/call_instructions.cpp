@@ -1,5 +1,6 @@
 // What a call asks for beyond passing its values: its callee, its convention and its attributes.
 
+#include "formats/llvm/translate/abi.h"
 #include "formats/llvm/translate/function_translator.h"
 #include "formats/llvm/translate/intrinsics.h"
 
@@ -29,6 +30,10 @@ Value FunctionTranslator::callAt(const Operand& address, const Global* global, c
     fail(out_.location, "the attribute 'dontcall-error' is not supported on a call alone");
   if (own.skipsBranchCheck && global == nullptr && context_.usualOptions.marksBranchTargets)
     fail(out_.location, "the attribute 'nocf_check' is not supported on an indirect call");
+  if (body_.hasLongerRegisters && call.convention == IrConvention::C) {
+    refuseLongVectors(context_, call.result);
+    for (const Argument& argument : call.arguments) refuseLongVectors(context_, argument.passed);
+  }
   const bool isNoBuiltin =
       own.isNoBuiltin || body_.callsNoBuiltins || (global != nullptr && global->isNoBuiltin);
   const CallSite site{.fixedCount = call.fixedCount,

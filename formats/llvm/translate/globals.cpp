@@ -149,13 +149,18 @@ void GlobalTranslator::define(const Global& global, FunctionHeader header, const
   if (attributes.skipsBranchCheck && context_.facts.omitsMarksWithoutCheck)
     symbol.options.marksBranchTargets = false;
   if (symbol.section.empty() && !global.localCopy) symbol.section = attributes.textSection;
+  if (attributes.hasLongerRegisters && header.convention == IrConvention::C) {
+    refuseLongVectors(context_, header.result);
+    for (const Passed& parameter : header.parameters) refuseLongVectors(context_, parameter);
+  }
   module_.functions.push_back({global.symbolOfBody(), header.bodyOffset});
   context_.bodies.resize(module_.symbols.size());
   context_.bodies[global.symbolOfBody()] = {.convention = header.convention,
                                             .result = header.result,
                                             .parameters = std::move(header.parameters),
                                             .leastBufferSize = attributes.leastBufferSize,
-                                            .callsNoBuiltins = attributes.isNoBuiltin};
+                                            .callsNoBuiltins = attributes.isNoBuiltin,
+                                            .hasLongerRegisters = attributes.hasLongerRegisters};
 }
 
 void GlobalTranslator::noteQueryIn(const Global& global) {

@@ -55,6 +55,7 @@ struct ModuleContext {
     std::vector<Passed> parameters;
     uint64_t leastBufferSize = 0;
     bool callsNoBuiltins = false;
+    bool hasLongerRegisters = false;  // see LlvmFacts::Vectors
   };
 
   // The target must have LlvmFacts.

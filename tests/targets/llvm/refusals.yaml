@@ -225,6 +225,30 @@
     }
   error: {line: 2, text: "i128 is not supported"}
 
+- name: a parameter in a register of AVX-512
+  targets: [x86_64]
+  language: llvm
+  source: |
+    define internal fastcc void @own(<16 x float> %v) "target-features"="+avx512f" {
+      ret void
+    }
+    define void @f(<16 x float> %v) "target-features"="+avx2,+avx512f" {
+      ret void
+    }
+  error: {line: 4, text: "<16 x float> is not supported with the feature '+avx512f'"}
+
+- name: a result in a register of AVX-512
+  targets: [x86_64]
+  language: llvm
+  source: |
+    declare <8 x i64> @g(<4 x i64>)
+    define void @f(<4 x i64> %v) #0 {
+      %r = call <8 x i64> @g(<4 x i64> %v)
+      ret void
+    }
+    attributes #0 = { "target-features"="+avx512f" }
+  error: {line: 3, text: "<8 x i64> is not supported with the feature '+avx512f'"}
+
 - name: another system
   language: llvm
   source: |
