@@ -95,7 +95,7 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
   returns_.clear();
   slotUsers.clear();
   for (const BlockId block : function.layout()) {
-    for (const InstructionId id : function.instructionsOf(block)) {
+    for (InstructionId id = function[block].first; id; id = function[id].next) {
       const OpcodeRow& row = function.rowOf(id);
       if (row.has(trait::Call)) {
         hasCalls = true;

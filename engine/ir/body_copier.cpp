@@ -3,10 +3,11 @@
 namespace usm {
 
 Operand BodyCopier::copyOf(Operand operand) {
-  if (operand.isBlock()) operand.id = blocks_[operand.block()].index;
-  if (operand.isImmediate() && isVector(operand.type))
+  if (!operand.isRegister()) {
+    if (operand.isBlock()) operand.id = blocks_[operand.block()].index;
+    if (!operand.isImmediate() || !isVector(operand.type)) return operand;
     return to_->addConstant(operand.type, from_->bytesOfConstant(operand));
-  if (!operand.isRegister()) return operand;
+  }
   RegisterId& copy = registers_[operand.reg()];
   if (!copy) {
     Register reg = from_->registers[operand.reg()];
@@ -30,7 +31,10 @@ Operand BodyCopier::copyOf(Operand operand) {
     for (InstructionId id = from[block].first; id; id = from[id].next) {
       const InstructionId copy = to.clone(from, id);
       to.insertBefore(blocks_[block], {}, copy);
-      for (Operand& operand : to.operands(copy)) operand = copyOf(operand);
+      for (Operand& operand : to.operands(copy)) {
+        const RegisterId known = operand.isRegister() ? registers_[operand.reg()] : RegisterId();
+        known ? void(operand.id = known.index) : void(operand = copyOf(operand));
+      }
     }
   }
 }

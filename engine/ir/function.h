@@ -359,6 +359,17 @@ struct Inserter {
  private:
   [[gnu::noinline]] InstructionId link(Opcode opcode, uint32_t firstOperand, uint32_t defCount,
                                        uint32_t useCount) const {
+    // As a tail call, so that the usual path saves no registers.
+    if (function->instructions_.isFull()) [[unlikely]]
+      return growAndLink(opcode, firstOperand, defCount, useCount);
+    return pushAndLink(opcode, firstOperand, defCount, useCount);
+  }
+  [[gnu::noinline, gnu::cold]] InstructionId growAndLink(Opcode opcode, uint32_t firstOperand,
+                                                         uint32_t defCount, uint32_t useCount) const {
+    return pushAndLink(opcode, firstOperand, defCount, useCount);
+  }
+  [[gnu::always_inline]] InstructionId pushAndLink(Opcode opcode, uint32_t firstOperand, uint32_t defCount,
+                                                   uint32_t useCount) const {
     const InstructionId id = function->instructions_.push({.opcode = opcode,
                                                            .firstOperand = firstOperand,
                                                            .defCount = defCount,

@@ -46,6 +46,7 @@ class FlatArray {
     return items_[index];
   }
   size_t size() const { return size_; }
+  bool isFull() const { return size_ + 1 > capacity_; }
   T* begin() { return items_; }
   T* end() { return items_ + size_; }
   const T* begin() const { return items_; }

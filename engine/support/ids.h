@@ -51,6 +51,7 @@ class IdVector {
   void reserve(size_t count) { values_.reserve(count); }
   void clear() { values_.clear(); }
   size_t size() const { return values_.size(); }
+  bool isFull() const { return values_.isFull(); }
   auto begin() { return values_.begin(); }
   auto end() { return values_.end(); }
   auto begin() const { return values_.begin(); }

@@ -55,6 +55,25 @@ unsigned numberOf(const Operand& reg) { return reg.id & 15; }
 
 constexpr std::array<Operand, 2> addressZero{};
 
+// What the encoder asks of every instruction, as a table.
+struct alignas(4) Peculiarities {
+  bool isIrregular;  // it may need more than its row's fields
+  bool isLocked;
+  bool takesCount;
+};
+constexpr auto peculiarities = [] {
+  std::array<Peculiarities, static_cast<size_t>(Op::Count)> table{};
+  for (size_t i = 0; i < table.size(); i++) {
+    const auto op = static_cast<Op>(i);
+    table[i] = {isFixedSequence(op) || isAnyOf(op, Op::JumpTable, Op::Call, Op::LoadThreadPointer),
+                hasLockPrefix(op), isPlainShift(op) || isRotation(op)};
+  }
+  return table;
+}();
+Peculiarities peculiaritiesOf(const Encoding& encoding) {
+  return peculiarities[static_cast<size_t>(encoding.op)];
+}
+
 // An instruction's operands, sorted by where they go.
 struct Fields {
   unsigned reg = 0;
@@ -151,17 +170,19 @@ class Encoder {
     const Encoding encoding = Encoding::of(row);
     const auto defs = function_.defs(id);
     const auto uses = function_.uses(id);
-    if (encoding.op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
-    if (isFixedSequence(encoding.op)) return sequence(encoding, defs, uses);
     row_ = &row;
-    if (encoding.escape > escape::X0F) return extended(encoding, defs, uses);
-    if (encoding.op == Op::Call && uses[0].isSymbol()) {
-      code_.byte(encoding.opcode);
-      const bool isLocal = function_.module().symbols[uses[0].symbol()].bindsLocally();
-      return offsetTo(isLocal ? fixup::LocalCall : fixup::Call, uses[0].symbol());
-    }
     Fields fields{.reg = encoding.digit};
-    if (encoding.op == Op::LoadThreadPointer) fields = {.rm = addressZero.data(), .isMemory = true};
+    if (peculiaritiesOf(encoding).isIrregular) {
+      if (encoding.op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
+      if (isFixedSequence(encoding.op)) return sequence(encoding, defs, uses);
+      if (encoding.op == Op::Call && uses[0].isSymbol()) {
+        code_.byte(encoding.opcode);
+        const bool isLocal = function_.module().symbols[uses[0].symbol()].bindsLocally();
+        return offsetTo(isLocal ? fixup::LocalCall : fixup::Call, uses[0].symbol());
+      }
+      if (encoding.op == Op::LoadThreadPointer) fields = {.rm = addressZero.data(), .isMemory = true};
+    }
+    if (encoding.escape > escape::X0F) return extended(encoding, defs, uses);
     if (!defs.empty() && row.defCount != 0) fields.take(defs[0], row.def(0));
     for (size_t i = 0; i < std::min<size_t>(uses.size(), row.useCount); i++) fields.take(uses[i], row.use(i));
     encode(fields.immediateSize != 0 ? shortened(encoding, fields) : encoding, fields);
@@ -169,7 +190,7 @@ class Encoder {
 
  private:
   static Encoding shortened(Encoding encoding, Fields& fields) {
-    const bool takesCount = isPlainShift(encoding.op) || isRotation(encoding.op);
+    const bool takesCount = peculiaritiesOf(encoding).takesCount;
     if (encoding.op == Op::MovAbs) {
       fields.immediateSize = 8;
     } else if (encoding.shortOpcode != 0 &&
@@ -189,7 +210,7 @@ class Encoder {
     const unsigned rex = (encoding.isWide ? 8 : 0) | (fields.reg >> 3 << 2) | (index >> 3 << 1) | rm >> 3;
     Bytes bytes{code_.reserve(Bytes::most)};
     bytes.addIf(encoding.prefix != 0, encoding.prefix);
-    bytes.addIf(hasLockPrefix(encoding.op), 0xF0);
+    bytes.addIf(peculiaritiesOf(encoding).isLocked, 0xF0);
     bytes.addIf((rex != 0) | fields.needsRex, 0x40 | rex);
     bytes.addIf(encoding.escape != escape::None, 0x0F);
     finish(encoding, fields, rm, bytes);

@@ -86,6 +86,7 @@ void Aliases::noteEscapes(InstructionId id) {
   const auto order = workspace.controlFlow(function).reversePostorder();
   for (const BlockId block : order) {
     for (InstructionId id = function[block].first; id; id = function[id].next) {
+      if (function[id].defCount == 0) continue;
       derive(id);
       hasSlots |= function[id].opcode == StackSlot;
     }

@@ -8,7 +8,7 @@
 namespace usm::passes {
 
 // Whether the result depends on the rounding mode that holds where the instruction stands.
-inline bool readsRoundingMode(const Function& function, InstructionId id) {
+[[gnu::always_inline]] inline bool readsRoundingMode(const Function& function, InstructionId id) {
   const Opcode opcode = function[id].opcode;
   return function.symbol().options.hasDynamicRounding && isComputation(function, id) &&
          portable::isRounded(opcode, function.defs(id)[0].type, function.uses(id)[0].type);

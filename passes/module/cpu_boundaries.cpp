@@ -63,7 +63,7 @@ MachineNeeds::MachineNeeds(const Function& function, const TargetMachine* machin
   machine_ = machine->forFunction(function.module(), function.symbol().options);
   // One that names no CPU has not been written for any, unless it asks for the target's own instructions.
   needsFeatures_ = function.symbol().options.cpu != 0;
-  if (needsFeatures_ && !function.module().mayHaveVectors) return;
+  if (needsFeatures_ && !function.mayHaveVectors) return;
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       needsFeatures_ |= portable::isIntrinsic(function[id].opcode);

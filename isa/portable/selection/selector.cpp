@@ -28,7 +28,7 @@ Node Selector::localDefinitionOf(const Operand& value) const {
   return value.isRegister() && values_[value.reg()].block == at_.block ? definitionOf(value) : Node();
 }
 
-Node Selector::foldableLoad(const Operand& value) const {
+[[gnu::flatten]] Node Selector::foldableLoad(const Operand& value) const {
   return hasOneUse(value) ? repeatableLoad(value) : Node();
 }
 
