@@ -70,7 +70,7 @@ void reduceEta(Editor& editor) {
 
 void expandEta(Editor& editor) {
   const Clos& clos = editor.clos;
-  std::map<SymbolId, SymbolId> wrappers;
+  std::map<std::pair<SymbolId, uint16_t>, SymbolId> wrappers;  // by function and CPU
   for (Function& function : editor.bodies) {
     forEachInstruction(function, [&](BlockId, InstructionId id) {
       if (!isFunctionValue(clos.opOf(function, id))) return;
@@ -82,11 +82,14 @@ void expandEta(Editor& editor) {
            parameters[0].passing > Passing::ZeroExtend))
         fail(function[id].location, "a closure cannot be variadic, return twice, or take 'env' or 'sret'");
       if (const Function* body = editor.bodyOf(symbol); body != nullptr && clos.capturedOf(*body)) return;
-      const auto [entry, isNew] = wrappers.try_emplace(symbol);
+      // An external function gets its vectors as it would in a direct call from here.
+      FunctionOptions options = ordinary.options;
+      if (!ordinary.isDefined) options.cpu = function.symbol().options.cpu;
+      const auto [entry, isNew] = wrappers.try_emplace({symbol, options.cpu});
       if (isNew) {
         Function& wrapper = editor.addFunction(fmt::format("{}.code", ordinary.name), function[id].location,
                                                ordinary.signature);
-        editor.module.symbols[wrapper.symbolId()].options = ordinary.options;
+        editor.module.symbols[wrapper.symbolId()].options = options;
         const Builder builder = Builder::inNewBlock(wrapper, function[id].location);
         builder.add(clos[Op::Captured], {}, {});
         builder.add(portable::Ret, {}, builder.call(symbol, wrapper.parameters));

@@ -75,6 +75,7 @@ class JumpLowering {
     const std::string name =
         fmt::format("{}.{}", function_.symbol().name, function_.nameOf(function_[pad].name));
     Function& thrower = editor_.addFunction(name, location, signature);
+    editor_.module.symbols[thrower.symbolId()].options = function_.symbol().options;
     const Builder builder = Builder::inNewBlock(thrower, location);
     const Operand buffer = builder.compute(clos_[Op::Field], Type::I64, {thrower.parameters[0], word(1)});
     const std::vector<int64_t> fields = fieldsOf(arguments);

@@ -362,3 +362,21 @@
         ret %c
     }
   error: {line: 3, text: fills several fields}
+
+- name: the code that receives the vectors of a jump or for an external function has the CPU that sends them
+  targets: [x86_64]
+  passes: clos
+  source: |
+    use clos
+    func @external $32x8
+    func @elsewhere $clos $clos
+    cpu "x86-64-v3" func $32x8 @f {
+        $clos %k = clos.block .out
+        $clos %c = clos.make @external
+        call @elsewhere %k %c
+        trap
+    .out
+        $32x8 %v = clos.arguments
+        ret %v
+    }
+  ssa: {lines: ['cpu "x86-64-v3" func @f.out', 'cpu "x86-64-v3" func @external.code']}
