@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/plugin/dialect.h"
 #include "isa/portable/type_rules.h"
 
 namespace usm::portable {
@@ -74,7 +75,9 @@ const Signature* calleeSignature(const Function& function, InstructionId call) {
   const Module& module = function.module();
   if (module.dialects.empty()) return &callee.signature;
   const auto isOpen = [&](const auto& it) { return isUnsettled(module, it.type); };
-  const bool waits = std::ranges::any_of(function.operands(call), isOpen) ||
+  const bool infersResults = module.dialects.front()->infersTypes && callee.signature.results.empty() &&
+                             function[call].defCount != 0;
+  const bool waits = infersResults || std::ranges::any_of(function.operands(call), isOpen) ||
                      std::ranges::any_of(callee.signature.parameters, isOpen) ||
                      std::ranges::any_of(callee.signature.results, isOpen);
   return waits ? nullptr : &callee.signature;

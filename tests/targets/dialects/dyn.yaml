@@ -305,3 +305,28 @@
         ret
     }
   error: {line: 4, text: "needs $64 here, not $32"}
+
+- name: results are inferred although the parameters and the call's target have written types
+  source: |
+    use dyn
+    func $64 @f $64 %n {
+        $64 %doubled = call @twice %n
+        ret %doubled
+    }
+    local func @twice $64 %x {
+        %x = add %x %x
+        ret %x
+    }
+  calls: [{function: f, arguments: [21], result: 42}]
+
+- name: a function that returns nothing still gives no result
+  source: |
+    use dyn
+    func @nothing {
+        ret
+    }
+    func @f {
+        $64 %x = call @nothing
+        ret
+    }
+  error: {line: 6, text: "has 0 results, not 1"}
