@@ -28,7 +28,10 @@ void* findHostSymbol(const std::string& name) {
   if (name == runtime::threadLocalAddress) return reinterpret_cast<void*>(ThreadLocalStorage::addressOf);
   if (name.find('\0') != name.npos) return nullptr;
   // This searches the libraries that the core needs, libm and libgcc_s among them, even if the host does not.
-  return dlsym(RTLD_DEFAULT, name.c_str());
+  if (void* const address = dlsym(RTLD_DEFAULT, name.c_str())) return address;
+  // A linker takes what __builtin_cpu_supports needs from libgcc.a. libgcc_s has it under an old version
+  // only.
+  return name.starts_with("__cpu_") ? dlvsym(RTLD_DEFAULT, name.c_str(), "GCC_4.8.0") : nullptr;
 }
 
 void* findHandleTakingFunction(std::string_view name) {

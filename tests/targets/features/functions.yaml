@@ -226,3 +226,18 @@
     riscv64: {lines: [".option push", ".option arch, +zbb", cpop, ".option pop", "f:", "call fast"]}
   calls:
     - {function: f, arguments: [1, 7, 2], result: 6}
+
+- name: a program can ask for the processor's features as __builtin_cpu_supports does
+  targets: [x86_64]
+  source: |
+    extern @__cpu_model
+    func @__cpu_indicator_init
+    func $32 @has_sse2 {
+        call @__cpu_indicator_init
+        $64 %address = add @__cpu_model $64 #12
+        $32 %features = load %address
+        %features = and %features $32 #16
+        ret %features
+    }
+  calls:
+    - {function: has_sse2, result: 16}
