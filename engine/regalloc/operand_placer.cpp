@@ -20,6 +20,13 @@ template <class State>
 bool OperandPlacer<State>::collectConstraints() {
   fixedUses_ = fixedDefs_ = earlyDefs_ = inputs_ = 0;
   hasUndefinedUses_ = false;
+  // Most instructions have none. The uses follow the definitions.
+  const Operand* operand = defs_.data();
+  const Operand* const end = uses_.data() + uses_.size();
+  while (operand != end && operand->detail == Operand::noDetail && !operand->isMachine() &&
+         !operand->isUndefined())
+    operand++;
+  if (operand == end) return row_->has(trait::Call);
   for (size_t i = 0; i < defs_.size(); i++) {
     if (i < row_->defCount && row_->def(i).tiedUse != OperandRole::untied &&
         row_->def(i).tiedUse < uses_.size()) {

@@ -36,8 +36,8 @@ bool hasEffect(const Function& function, InstructionId id) {
   const auto defs = function.defs(id);
   return row.has(trait::Terminator | trait::WritesMemory | trait::Effect | trait::Call) ||
          function.isVolatile(id) || defs.size() < row.defCount ||
-         std::any_of(
-             defs.begin(), defs.end(), [&](const Operand& def) { return isSeenOutsideSsa(function, def); });
+         (function.isa->target != nullptr &&
+          std::ranges::any_of(defs, [&](const Operand& def) { return isSeenOutsideSsa(function, def); }));
 }
 
 // An operation that takes a carry has no plain form.
@@ -60,7 +60,7 @@ void eliminateDeadCode(Function& function, PassContext& context) {
   liveness.checks.clear();
   liveness.isRead.assign(function.registers.size());
   for (const BlockId block : function.layout()) {
-    for (const InstructionId id : function.instructionsOf(block)) {
+    for (InstructionId id = function[block].first; id; id = function[id].next) {
       for (const Operand& def : function.defs(id)) {
         if (def.isRegister()) liveness.definition[def.reg()] = id;
       }

@@ -41,6 +41,7 @@ class ConstantFolder {
     const Opcode opcode = (*function_)[id].opcode;
     const auto uses = function_->uses(id);
     substitute(uses);
+    if (has(opcode, trait::ReadsMemory | trait::WritesMemory | trait::Effect | trait::Terminator)) return;
     Operand same;
     if (opcode == core::Copy) {
       same = uses[0];

@@ -156,7 +156,7 @@ class ValueNumberer {
     if (!replace(id, only) && !isSome) table_.setPossibleBits(result, bits);
   }
 
-  uint32_t roundingModeOf(InstructionId id) {
+  [[gnu::always_inline]] uint32_t roundingModeOf(InstructionId id) {
     return readsRoundingMode(*function_, id) ? memory_.lastChangeOf({.isRoundingMode = true}).index : 0;
   }
 

@@ -68,6 +68,10 @@ Value VectorWriter::leaf(Scalar type) {
   std::ranges::copy_if(variables, std::back_inserter(candidates), [&](Value it) { return it.type == type; });
   if (!candidates.empty() && !random_.oneIn(4)) return random_.pick(candidates);
   if (!variables.empty() && random_.oneIn(2)) return convert(random_.pick(variables), type);
+  if (type.bits * type.lanes <= 64 && random_.oneIn(3)) {
+    const Value bits = scalar_({type.bits * type.lanes}, 0);
+    return compute("bitcast", type, {bits});
+  }
   if (random_.oneIn(2))
     return splat(random_.oneIn(3) ? scalar_(type.lane(), 0) : random_.pick(boundaryValues(type.lane())),
                  type.lanes);

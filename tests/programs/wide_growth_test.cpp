@@ -31,5 +31,13 @@ TEST(WideGrowth, AFunctionWithTooMuchIsRefusedByName) {
               testing::HasSubstr("'f' has too much arithmetic on wide integers"));
 }
 
+TEST(WideGrowth, AFunctionWithTooManyLongVectorsIsRefused) {
+  std::string text = "func $32x4000 @f $32x4000 %a $32x4000 %b {\n";
+  for (int i = 0; i < 10'000; i++) text += "%a = add %a %b\n";
+  const ProcessResult result = runTool({"-S", "-"}, {.input = text + "ret %a\n}\n"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(testing::PrintToString(result), testing::HasSubstr("vectors of more than 256 lanes"));
+}
+
 }  // namespace
 }  // namespace usm::test

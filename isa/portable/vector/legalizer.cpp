@@ -20,6 +20,10 @@
 namespace usm::portable {
 namespace {
 
+constexpr unsigned mostShortLanes = 256;        // four AVX-512 registers of bytes
+constexpr size_t longOperandLimit = 1'000'000;  // a few hundred MiB at -O2
+
+bool isLongVector(const Operand& operand) { return laneCountOf(operand.type) > mostShortLanes; }
 bool hasVectorType(const Operand& operand) { return isVector(operand.type); }
 
 class VectorLegalizer {
@@ -31,6 +35,8 @@ class VectorLegalizer {
     const ControlFlowGraph& graph = context.workspace.controlFlow(function);
     const auto blocks = graph.reversePostorder();
     out_.start(function, *context.machine);
+    firstAdded_ = InstructionId(function.instructionCount());
+    longOperandCount_ = 0;
     phis_.clear();
     pieces_ = {};
     masksOfBits_ = {};
@@ -92,14 +98,27 @@ class VectorLegalizer {
     }
   }
 
+  // One short line on a long vector stands for thousands of instructions, so their number has a limit.
+  void chargeLongVector(size_t operandCount) {
+    longOperandCount_ += operandCount;
+    if (longOperandCount_ > longOperandLimit)
+      fail(out_.location,
+           "the code for vectors of more than {} lanes may have at most {} operands in one function",
+           mostShortLanes, longOperandLimit);
+  }
+
   void legalizeBlock(BlockId block) {
     InstructionId previous;
+    bool isLong = false;  // the instruction of the input from which the one at hand comes
     for (InstructionId id = (*function_)[block].first; id;) {
       if (out_.isSettled(id)) {
         previous = id;
       } else {
         moveTo(block, id);
+        if (id < firstAdded_) isLong = std::ranges::any_of(function_->operands(id), isLongVector);
+        const size_t before = function_->allOperands().size();
         legalize(id) ? function_->remove(block, id) : out_.settle(id);
+        if (isLong) chargeLongVector(function_->allOperands().size() - before);
       }
       id = previous ? (*function_)[previous].next : (*function_)[block].first;
     }
@@ -285,6 +304,8 @@ class VectorLegalizer {
   }
 
   Function* function_ = nullptr;
+  InstructionId firstAdded_;
+  size_t longOperandCount_ = 0;
   VectorBuilder out_;  // just before the instruction at hand
   Operands defs_;      // of that instruction
   Operands uses_;
