@@ -126,7 +126,8 @@ class CheckAbiOfCompiledCode : public testing::TestWithParam<std::tuple<std::str
   static std::vector<std::string> sources() {
     std::vector<std::string> all{"bench/programs/hash.c"};
     for (const std::string& name : filesBelow(sourcePath("tests/programs/c"), ".c")) {
-      if (name != "control.c") all.push_back("tests/programs/c/" + name);
+      // Only clang has the extensions in vectors.c.
+      if (name != "control.c" && name != "vectors.c") all.push_back("tests/programs/c/" + name);
     }
     if (seedCount(1) > 1) {
       all.insert(all.end(), {"bench/programs/text.c", "bench/programs/raster.c", "bench/programs/image.c"});

@@ -164,7 +164,9 @@ TEST_P(Emulation, UsesTheLinkerAndTheEmulatorThatAreNamed) {
 
 TEST(CrossToolchain, FollowsFromTheDescriptionOfAnyTarget) {
   const Platform platforms[] = {{.system = gnuLinux}};
-  Target target{.architecture = "my_cpu", .debianArchitecture = "mycpu64", .platforms = platforms};
+  const Cpus cpus;
+  Target target{
+      .architecture = "my_cpu", .debianArchitecture = "mycpu64", .platforms = platforms, .cpus = &cpus};
   const Isa isa{.name = "mine", .target = &target};
   const std::string needs =
       "running code for mine needs qemu-my_cpu and my_cpu-linux-gnu-gcc and the C library in "

@@ -1,4 +1,5 @@
 - name: machine code names an arrangement, a lane and a vector constant
+  targets: [aarch64]
   source: |
     isa aarch64
     func $64 @f $64 %x {
@@ -17,6 +18,7 @@
   calls: [{function: f, arguments: [10], result: 858}]
 
 - name: a list has consecutive registers
+  targets: [aarch64]
   source: |
     isa aarch64
     const @bytes $8 ^16 { #0 #1 #2 #3 #4 #5 #6 #7 #8 #9 #10 #11 #12 #13 #14 #15 }
@@ -34,6 +36,7 @@
   calls: [{function: f, result: 0x0F0D0B0907050301}]
 
 - name: a list with a gap is refused
+  targets: [aarch64]
   source: |
     isa aarch64
     func @f {
@@ -43,6 +46,7 @@
   error: {line: 3, text: "'ld2.8b' cannot take these operands"}
 
 - name: a list of virtual registers has to be placed
+  targets: [aarch64]
   source: |
     isa aarch64
     func @f $64 %p {
@@ -52,6 +56,7 @@
   error: {line: 3, text: "'ld2.8b' cannot take these operands"}
 
 - name: a lane of 16 bits is a factor only in the first 16 registers
+  targets: [aarch64]
   source: |
     isa aarch64
     func @f {
@@ -61,6 +66,7 @@
   error: {line: 3, text: "'mul.8h' cannot take these operands"}
 
 - name: a lane beyond the type of its register is refused
+  targets: [aarch64]
   source: |
     isa aarch64
     func @f $64 %x {
@@ -71,6 +77,7 @@
   error: {line: 4, text: "'ins.s' cannot take these operands"}
 
 - name: a constant fills the register that it is loaded into
+  targets: [aarch64]
   source: |
     isa aarch64
     func @f {

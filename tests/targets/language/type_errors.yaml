@@ -73,14 +73,14 @@
   source: |
     var @x $flags
   error: {line: 1, column: 8, text: 'only a register of machine code can be $flags'}
-- name: a vector in a signature
+- name: the condition codes in a signature
   source: |
-    func @f $v128
-  error: {line: 1, column: 9, text: 'only a register of machine code can be $v128'}
-- name: a vector in portable code
+    func @f $flags
+  error: {line: 1, column: 9, text: 'only a register of machine code can be $flags'}
+- name: the condition codes in portable code
   source: |
     func @f {
-        $v128 %v = $v128 undef
+        $flags %v = $flags undef
         ret
     }
   error: {line: 2, column: 5, text: 'needs an integer or a float'}
