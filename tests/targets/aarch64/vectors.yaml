@@ -218,6 +218,10 @@
   targets: [aarch64]
   passes: O2
   source: |
+    noinline func @escape $64 %a $64 %b $64 %c $64 %d {
+        barrier %a %b %c %d
+        ret
+    }
     func $32 @f $32 %n {
         $64 %odd = slot $64 #3 $64 #1
         $64 %near = slot $64 #32 $64 #1
@@ -227,7 +231,7 @@
         store %near %v
         %v = add %v %v
         store %far %v
-        barrier %odd %near %large %far
+        call @escape %odd %near %large %far
         %v = load %near
         $32x8 %w = load %far
         %v = add %v %w
