@@ -113,7 +113,8 @@ void MatrixProgram::add(const Case& test, Form form) {
   const unsigned count = laneCountOf(test.operands[0]);
   const size_t rows = std::max<size_t>(8, (columns[0].size() + count - 1) / count);
   if (isReduction(test.opcode) && isMask(test.operands[0])) columns[0] = evenedMasks(count, rows, random_);
-  const bool mayBeFirst = isArithmetic(test.opcode) && !isDivision(test.opcode) && !isWide(test.operands[0]);
+  const bool mayBeFirst = isArithmetic(test.opcode) && !isDivision(test.opcode) &&
+                          !isWide(test.operands[0]) && (form != Form::Splat || isVector(test.operands[0]));
   const size_t special = mayBeFirst && random_.oneIn(4) ? 0 : columns.size() - 1;
   std::string name =
       fmt::format("f{}.{}.{}", routines_.size(), nameOf(test.opcode), nameOf(test.result).substr(1));
