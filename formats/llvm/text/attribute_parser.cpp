@@ -8,7 +8,7 @@ namespace usm::llvm {
 namespace {
 
 constexpr auto promiseKeys = [] {
-  std::array<uint64_t, 15> keys{};
+  std::array<uint64_t, 16> keys{};
   size_t count = 0;
   for (const Property& property : table::properties) {
     if (property.place == Place::Promise)
@@ -24,7 +24,7 @@ bool opensTypeOrValue(std::string_view word) {
       // clang-format off
       "half", "bfloat", "fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx", "label", "metadata", "token",
       "target", "addrspace", "none", "c", "splat", "blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth",
-      "zeroinitializer", "getelementptr", "trunc", "ptrtoint", "inttoptr", "bitcast", "addrspacecast", "add", "sub",
+      "zeroinitializer", "getelementptr", "trunc", "ptrtoint", "ptrtoaddr", "inttoptr", "bitcast", "addrspacecast", "add", "sub",
       "mul", "shl", "xor", "extractelement", "insertelement", "shufflevector",
       // clang-format on
   };
@@ -35,6 +35,10 @@ bool acceptValueAttribute(Scanner& scanner, TypeParser& types, Passed& passed) {
   const std::string_view word = scanner.readWord();
   switch (keyOf(word)) {
     case key("noundef"): return true;
+    case key("nonnull"):
+    case key("noalias"):
+    case key("readonly"): return true;
+    case key("captures"): scanner.skipParentheses(); return true;
     case key("signext"): passed.passing = Passing::SignExtend; return true;
     case key("zeroext"): passed.passing = Passing::ZeroExtend; return true;
     case key("align"): passed.alignment = scanner.readPromisedAlignment(); return true;

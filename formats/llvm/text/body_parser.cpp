@@ -134,6 +134,7 @@ Value BodyParser::readRareInstruction(std::string_view mnemonic) {
   if (mnemonic == "extractelement") return readExtractElement();
   if (mnemonic == "insertelement") return readInsertElement();
   if (mnemonic == "shufflevector") return readShuffle();
+  if (mnemonic == "ptrtoaddr") return readCast(&FunctionTranslator::pointerToInteger);
   if (mnemonic == "atomicrmw") return readAtomicUpdate();
   if (mnemonic == "indirectbr") return readIndirectBranch();
   if (mnemonic == "unreachable") {

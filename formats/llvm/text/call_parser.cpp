@@ -43,10 +43,12 @@ bool BodyParser::acceptLifetimeMarker() {
   const char* const start = scanner_.position();
   if (!scanner_.acceptText("void @llvm.lifetime.")) return false;
   if (index_.context.module.mayBeOptimized) {
-    const bool starts = scanner_.acceptText("start.p0(i64 ");
-    int64_t size = 0;
-    if (!(starts || scanner_.acceptText("end.p0(i64 ")) || !scanner_.acceptSmallNumber(size) ||
-        !scanner_.acceptText(", ptr %")) {
+    const bool starts = scanner_.acceptText("start.p0(");
+    const bool opens = starts || scanner_.acceptText("end.p0(");
+    // Up to LLVM 21, a size comes first.
+    if (int64_t size = 0; scanner_.acceptText("i64 ") && scanner_.acceptSmallNumber(size))
+      scanner_.accept(',');
+    if (!opens || !(scanner_.acceptText("ptr %") || scanner_.acceptText("ptr nonnull %"))) {
       scanner_.moveTo(start);
       return false;
     }

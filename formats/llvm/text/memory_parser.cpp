@@ -67,6 +67,7 @@ Value BodyParser::readStore() {
 
 Value BodyParser::readElementAddress() {
   scanner_.acceptWord("inbounds");
+  scanner_.acceptWord("nuw");
   if (scanner_.peek() >= 'a') skipFlags(scanner_);
   ElementAddress element{types_.readSized(scanner_)};
   scanner_.expect(',');

@@ -37,6 +37,7 @@ Value BodyParser::readFloatBinary(FloatOperation operation) {
 
 Value BodyParser::readIntegerComparison() {
   using enum IntegerPredicate;
+  scanner_.acceptWord("samesign");
   const std::string_view name = scanner_.peekWord();
   IntegerPredicate predicate = Eq;
   switch (keyOf(name)) {

@@ -83,7 +83,8 @@ Pieces ConstantParser::readOperandOf(const IrType* type) {
 // From after its name. The caller checks the type of the result.
 ConstantParser::Typed ConstantParser::readVectorExpression(std::string_view name, const IrType* type) {
   if (name == "bitcast") return readCast(type, true);
-  if (name == "trunc" || name == "ptrtoint" || name == "inttoptr") return readCast(type, false);
+  if (name == "trunc" || name == "ptrtoint" || name == "ptrtoaddr" || name == "inttoptr")
+    return readCast(type, false);
   if (name == "getelementptr") return readLaneAddresses(type);
   if (name == "extractelement" || name == "insertelement") return readLaneAccess(name[0] == 'i');
   if (name == "shufflevector") return readShuffle();

@@ -70,7 +70,8 @@ class AttributeUse {
     return found.value_or(0);
   }
   When when() const {
-    require(value_ == "none" || value_ == "non-leaf" || value_ == "reserved" || value_ == "all");
+    require(value_ == "none" || value_ == "non-leaf" || value_ == "non-leaf-no-reserve" ||
+            value_ == "reserved" || value_ == "all");
     return value_ == "none" ? When::Never : value_ == "all" ? When::Always : When::IfCalling;
   }
   bool note(std::string_view name, bool& flag) const {

@@ -62,7 +62,7 @@ constexpr Intrinsic toInteger(std::string_view name, const runtime::Family& rout
 inline constexpr Intrinsic intrinsics[] = {
   {"lifetime.start", "vnp", Lifetime, op::LifetimeStart}, {"lifetime.end", "vnp", Lifetime, op::LifetimeEnd},
   {"dbg.declare", "", Ignored}, {"dbg.value", "", Ignored}, {"dbg.assign", "", Ignored},
-  {"dbg.label", "", Ignored}, {"assume", "", Ignored}, {"donothing", "", Ignored},
+  {"dbg.label", "", Ignored}, {"fake.use", "", Ignored}, {"assume", "", Ignored}, {"donothing", "", Ignored},
   {"sideeffect", "", Ignored}, {"var.annotation", "", Ignored},
   {"experimental.noalias.scope.decl", "", Ignored}, {"invariant.end", "", Ignored}, {"va_end", "", Ignored},
   {"expect.with.probability", "TTT*", Identity}, {"expect", "TTT", Expect},

@@ -59,7 +59,11 @@ class Shape {
 
 // From the end, where the vector of a reduction stands.
 void checkShape(const IntrinsicCall& call) {
-  const std::string_view letters = call.intrinsic.shape;
+  std::string_view letters = call.intrinsic.shape;
+  // From LLVM 22 on, the alignment of a masked access is an attribute, and no longer an argument.
+  std::string shorter;
+  if (call.intrinsic.kind == Kind::MaskedAccess && call.arguments.size() + 2 == letters.size())
+    letters = shorter.assign(letters).erase(letters.find('w'), 1);
   call.require(call.arguments.size() + 1 == letters.size());
   Shape shape;
   for (size_t i = call.arguments.size(); i != 0; i--) call.require(shape.fits(letters[i], call[i - 1].type));

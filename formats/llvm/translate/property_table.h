@@ -2,8 +2,8 @@
 
 #include "formats/llvm/translate/properties.h"
 
-// After LLVM 19's LangRef, and what clang 19 emits beyond it. What has no row is refused. A test compares
-// docs/llvm.md with this table.
+// After the LangRef of LLVM 19 to 22, and what clang and rustc emit beyond it. What has no row is refused.
+// A test compares docs/llvm.md with this table.
 namespace usm::llvm::table {
 
 using enum Place;
@@ -18,10 +18,10 @@ inline constexpr Property properties[] = {
    "align, dereferenceable, dereferenceable_or_null, nofpclass, nonnull, noundef, range, returned",
    "They are promises about the value. On a `byval`, the alignment is honoured"},
   {ValueAttribute, Harmless,
-   "allocalign, allocptr, dead_on_unwind, initializes, noalias, nocapture, nofree, readnone, readonly, "
-   "writable, writeonly",
+   "allocalign, allocptr, captures, dead_on_return, dead_on_unwind, initializes, noalias, nocapture, nofree, "
+   "readnone, readonly, writable, writeonly",
    "They are promises about what the function does with the memory"},
-  {ValueAttribute, Harmless, "elementtype, immarg", "Only LLVM's verifier reads them"},
+  {ValueAttribute, Harmless, "elementtype, immarg, noext", "Only LLVM's verifier reads them"},
   {ValueAttribute, Refused, "byref, inalloca, inreg, nest, preallocated, swiftasync, swifterror, swiftself",
    "They belong to other calling conventions"},
 
@@ -58,8 +58,10 @@ inline constexpr Property properties[] = {
    "They are accepted once LLVM's passes have added the checks. AddressSanitizer's checks of globals are "
    "refused, because they need a variable with both a `comdat` and a `section`"},
   {Attribute, Harmless,
-   "allockind, alloc-family, argmemonly, inaccessiblememonly, inaccessiblemem_or_argmemonly, memory, "
-   "mustprogress, nocallback, nofree, norecurse, noreturn, nosync, nounwind, readnone, readonly, "
+   "allockind, alloc-family, alloc-variant-zeroed, argmemonly, coro_elide_safe, "
+   "coro_only_destroy_when_complete, inaccessiblememonly, inaccessiblemem_or_argmemonly, memory, "
+   "mustprogress, nocallback, nocreateundeforpoison, nodivergencesource, "
+   "nofree, norecurse, noreturn, nosync, nounwind, readnone, readonly, "
    "speculatable, vscale_range, willreturn, writeonly, llvm.assume",
    "They are promises about the function"},
   {Attribute, Harmless,
@@ -67,7 +69,8 @@ inline constexpr Property properties[] = {
    "no-trapping-math, reciprocal-estimates, unsafe-fp-math",
    "They permit inexact arithmetic, which is never used"},
   {Attribute, Harmless,
-   "cold, hot, indirect-tls-seg-refs, jumptable, min-legal-vector-width, minsize, nonlazybind, optdebug, "
+   "cold, fmv-features, hot, indirect-tls-seg-refs, jumptable, min-legal-vector-width, minsize, "
+   "modular-format, nonlazybind, optdebug, "
    "optforfuzzing, optnone, optsize, prefer-vector-width, profile-sample-accurate, "
    "sample-profile-suffix-elision-policy, tls-load-hoist, tune-cpu, use-sample-profile, "
    "vector-function-abi-variant, _ZGV*",
@@ -85,7 +88,7 @@ inline constexpr Property properties[] = {
    "They only affect warnings and debug information"},
   {Attribute, RefusedInBody,
    "fn_ret_thunk_extern, speculative_load_hardening, zero-call-used-regs, branch-protection-pauth-lr, "
-   "ptrauth-*",
+   "ptrauth-*, aarch64-jump-table-hardening, hw-shadow-stack",
    "These kinds of hardening are not implemented"},
   {Attribute, RefusedInBody, "safestack, shadowcallstack, split-stack",
    "They need a second stack, or a segmented one"},
@@ -93,11 +96,18 @@ inline constexpr Property properties[] = {
    "fentry-call, function-instrument, instrument-function-*, mnop-mcount, mrecord-mcount, "
    "patchable-function*, xray-*",
    "They ask for hooks for profilers and patching tools"},
-  {Attribute, RefusedInBody, "sanitize_hwaddress, sanitize_memtag, sanitize_numerical_stability",
+  {Attribute, RefusedInBody,
+   "sanitize_alloc_token, sanitize_hwaddress, sanitize_memtag, sanitize_numerical_stability, "
+   "sanitize_realtime, sanitize_realtime_blocking, sanitize_type",
    "These sanitizers are not implemented"},
   {Attribute, RefusedInBody,
    "interrupt, naked, noimplicitfloat, no_caller_saved_registers, presplitcoroutine, thunk",
    "They need another kind of frame, or restrict the registers"},
+  {Attribute, Refused,
+   "allow_direct_access_in_hot_patch_function, hybrid_patchable, loader-replaceable, "
+   "marked_for_windows_hot_patching",
+   "They are for Windows"},
+  {Attribute, Refused, "aarch64_*", "They manage the state of Arm's matrix extension"},
   {Attribute, Refused, "no_callee_saved_registers, noduplicate, trap-func-name, use-soft-float",
    "They affect the callers too, so they are also refused on a declaration"},
 
@@ -158,7 +168,7 @@ inline constexpr Property properties[] = {
   {Promise, Honoured, "fast, reassoc",
    "They let `vector.reduce.fadd` and `vector.reduce.fmul` combine the lanes in any order"},
   {Promise, Honoured, "disjoint", "Such an `or` with a constant is read as an `add`"},
-  {Promise, Harmless, "exact, inbounds, nneg, nusw, nuw", "They only make some results poison"},
+  {Promise, Harmless, "exact, inbounds, nneg, nusw, nuw, samesign", "They only make some results poison"},
   {Promise, Harmless, "afn, arcp, contract, ninf, nnan, nsz",
    "They permit inexact arithmetic, which is never used"},
 
@@ -196,7 +206,7 @@ inline constexpr Property properties[] = {
   {Metadata, Honoured, "dbg, llvm.dbg.cu", "With `-g`, they give the line table"},
   {Metadata, Honoured, "prof", "A branch whose weights differ by more than 500 times is marked `likely` or `unlikely`"},
   {Metadata, Honoured, "llvm.gcov", "It is accepted once LLVM's passes have added the counters"},
-  {Metadata, Refused, "absolute_symbol, associated, exclude, func_sanitize, kcfi_type, pcsections",
+  {Metadata, Refused, "absolute_symbol, associated, exclude, func_sanitize, implicit.ref, kcfi_type, pcsections",
    "On a global, they would change its symbol, its section or the bytes before it"},
   {Metadata, Refused,
    "llvm.dependent-libraries, llvm.embedded.objects, llvm.linker.options, llvm.pseudo_probe_desc",
@@ -228,12 +238,13 @@ inline constexpr Property properties[] = {
   {ModuleFlag, Harmless, "debug-info-assignment-tracking, Debug Info Version, Dwarf Version, DWARF64",
    "They only affect debug information"},
   {ModuleFlag, Harmless,
-   "EnableSplitLTOUnit, MaxTLSAlign, min_enum_size, nosanitize_address, openmp, StrictVTablePointers, "
+   "alloc-token-*, EnableSplitLTOUnit, MaxTLSAlign, min_enum_size, nosanitize_*, openmp, "
+   "StrictVTablePointers, "
    "StrictVTablePointersRequirement, ThinLTO, UnifiedLTO, Virtual Function Elim, wchar_size",
    "They are for LLVM's optimiser and for checks at link time"},
   {ModuleFlag, Refused,
-   "aarch64-elf-pauthabi-*, branch-protection-pauth-lr, Cross-DSO CFI, function_return_thunk_extern, "
-   "indirect_branch_cs_prefix, kcfi*, ptrauth-*, stack-protector-guard-*",
+   "aarch64-elf-pauthabi-*, branch-protection-pauth-lr, cf-branch-label-scheme, Cross-DSO CFI, "
+   "function_return_thunk_extern, indirect_branch_cs_prefix, kcfi*, ptrauth-*, stack-protector-guard-*",
    "These kinds of hardening are not implemented"},
   {ModuleFlag, Refused, "SemanticInterposition",
    "The compiler assumes that an exported function is not replaced at run time"},

@@ -32,7 +32,7 @@ void checkDataLayout(const TargetMachine& machine, std::string_view layout, Loca
     aligns128 |= part == "i128:128";
   }
   if (!isKnown || !aligns64 || !aligns128)
-    fail(location, "this 'datalayout' is not supported, only LLVM 19's for {}",
+    fail(location, "this 'datalayout' is not supported, only that of LLVM 19 to 22 for {}",
          machine.target().architecture);
 }
 
