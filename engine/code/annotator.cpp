@@ -9,6 +9,7 @@
 namespace usm {
 
 void Annotator::beginFunction(const Function& function) {
+  function_ = &function;
   target_ = function.isa->target;
   followsFrame_ = target_->unwinding != nullptr && states_.find(function);
   state_ = unwindStateOnEntry(*target_);
@@ -20,6 +21,28 @@ void Annotator::beginFunction(const Function& function) {
   place_ = {};
   calls_.clear();
   if (sourceMap_ != nullptr) moveTo(function.symbol().location);
+
+  hasPads_ = exceptionBuilder_.start(function, exceptions);
+  if (hasPads_ && !followsFrame_)
+    fail(function.symbol().location, "a function with landing pads needs a frame that can be unwound");
+  watchesInstructions_ = hasPads_ || sourceMap_ != nullptr;
+}
+
+void Annotator::endFunction() {
+  leaveCalls(0);
+  if (hasPads_) exceptionBuilder_.finish(markPoint());
+}
+
+void Annotator::enterForExceptions(BlockId block) {
+  block_ = block;
+  if ((*function_)[(*function_)[block].first].opcode == core::Landing)
+    exceptionBuilder_.placePad(block, markPoint());
+}
+
+void Annotator::watch(InstructionId id) {
+  if (sourceMap_ != nullptr) moveTo((*function_)[id].location);
+  if (hasPads_ && function_->rowOf(id).has(trait::Call) && exceptionBuilder_.startsRange(block_, id))
+    exceptionBuilder_.addRange(block_, id, markPoint());
 }
 
 void Annotator::switchTo(const UnwindState& state) {

@@ -12,14 +12,19 @@ class Annotator {
   void beginFunction(const Function& function);
   void beginBlock(BlockId block) {
     if (followsFrame_ && states_.atStartOf(block) != state_) switchTo(states_.atStartOf(block));
+    if (hasPads_) enterForExceptions(block);
   }
-  void before(const Instruction& instruction) {
-    if (sourceMap_ != nullptr) moveTo(instruction.location);
+  void before(InstructionId id) {
+    if (watchesInstructions_) watch(id);
   }
   void after(InstructionId id, const Instruction& instruction) {
     if (states_.mayChangeAt(instruction) && followsFrame_) switchTo(states_.after(id));
   }
-  void endFunction() { leaveCalls(0); }
+  void endFunction();
+
+  // Marks this place in the code, and gives a number for the mark.
+  virtual uint32_t markPoint() = 0;
+  ExceptionTable exceptions;  // with such numbers as its places
 
  protected:
   ~Annotator() = default;
@@ -28,10 +33,19 @@ class Annotator {
 
  private:
   void switchTo(const UnwindState& state);
+  void watch(InstructionId id);
+  void enterForExceptions(BlockId block);
   void moveTo(Location location);
   void leaveCalls(size_t keptCount);
 
+  const Function* function_ = nullptr;
   const Target* target_ = nullptr;
+  bool watchesInstructions_ = false;
+
+  bool hasPads_ = false;
+  BlockId block_;
+  ExceptionTableBuilder exceptionBuilder_;
+
   UnwindStates states_;
   bool followsFrame_ = false;
   UnwindState state_;  // as the notes so far have it

@@ -44,8 +44,8 @@ class AssemblyText final : public Annotator {
   // Quoted, with escapes.
   void string(std::string_view bytes);
 
-  // Puts a label here for debug information to refer to, and gives its number. They count from 0.
-  uint32_t markPoint();
+  // Puts a label here for tables to refer to, and gives its number. They count from 0.
+  uint32_t markPoint() override;
   std::vector<SourceNote> inlinedCalls;  // with such numbers as their offsets
   ConstantPool pool;
 

@@ -3,6 +3,9 @@
 // shrink. Any round is therefore a valid place to stop, which keeps the whole linear.
 #include "engine/code/code_buffer.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace usm {
 namespace {
 
@@ -26,6 +29,11 @@ void CodeBuffer::reset(size_t labelCount) {
 }
 
 void CodeBuffer::bind(Label label) { labels_[label] = here(); }
+
+CodeBuffer::Label CodeBuffer::markPoint() {
+  labels_.push_back(here());
+  return static_cast<Label>(labels_.size() - 1);
+}
 
 void CodeBuffer::align(uint32_t alignment, void (*write)(uint8_t* place, uint32_t size)) {
   gaps_.push_back({here().offset, alignment, nullptr, 0, alignment - 1, 0, write});
@@ -104,10 +112,16 @@ void CodeBuffer::finish(MachineCode& code, Location location) {
   settle(fixups_, code.fixups);
   settle(frameNotes_, code.frameNotes);
   settle(sourceNotes_, code.sourceNotes);
+  const auto resolve = [&](uint32_t& label) { label = static_cast<uint32_t>(addressOf(labels_[label])); };
   code.pool = pool.entries();
-  for (PoolEntry& entry : code.pool) {
-    for (uint32_t& target : entry.targets) target = static_cast<uint32_t>(addressOf(labels_[target]));
+  for (PoolEntry& entry : code.pool) std::ranges::for_each(entry.targets, resolve);
+  if (!exceptions && !code.exceptions) return;
+  code.exceptions = std::exchange(exceptions, {});
+  for (ExceptionTable::Range& range : code.exceptions.ranges) {
+    resolve(range.start);
+    if (range.pad != ExceptionTable::noPad) resolve(range.pad);
   }
+  if (code.exceptions) resolve(code.exceptions.end);
 }
 
 }  // namespace usm

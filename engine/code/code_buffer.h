@@ -44,6 +44,7 @@ class CodeBuffer final : public Annotator {
   void commit(const uint8_t* end) { size_ = static_cast<size_t>(end - bytes_.data()); }
 
   void bind(Label label);
+  Label markPoint() override;
   // Pads to a multiple of `alignment`, a power of two that divides the function's own. `write` gives exactly
   // `size` bytes of instructions that do nothing.
   void align(uint32_t alignment, void (*write)(uint8_t* place, uint32_t size));

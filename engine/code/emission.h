@@ -27,18 +27,21 @@ void emitBlocks(const Function& function, Emitter& emitter, Annotator& output) {
     emitter.startBlock(layout[i]);
     output.beginBlock(layout[i]);
     const InstructionId last = function[layout[i]].last;
-    for (InstructionId id = function[layout[i]].first; id != last;) {
+    InstructionId id = function[layout[i]].first;
+    if (function[id].opcode == core::Landing) id = function[id].next;
+    while (id != last) {
       const Instruction& instruction = function[id];
-      output.before(instruction);
+      output.before(id);
       emitter.instruction(id);
       output.after(id, instruction);
       id = instruction.next;
     }
 
     const auto uses = function.uses(last);
-    if (function[last].opcode != jump || uses[0].block() != next) output.before(function[last]);
+    const bool jumps = function[last].opcode == jump || function[last].opcode == core::Unwind;
+    if (!jumps || uses[0].block() != next) output.before(last);
     BlockId otherwise;
-    if (function[last].opcode == jump) {
+    if (jumps) {
       otherwise = uses[0].block();
     } else if (function.rowOf(last).has(trait::Conditional)) {
       size_t taken = 0;

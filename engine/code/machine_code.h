@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/code/constant_pool.h"
+#include "engine/code/exception_table.h"
 #include "engine/code/object_format.h"
 #include "engine/ir/source_map.h"
 #include "engine/support/ids.h"
@@ -50,6 +51,7 @@ struct MachineCode {
   std::vector<PoolEntry> pool;
   std::vector<FrameNote> frameNotes;
   std::vector<SourceNote> sourceNotes;
+  ExceptionTable exceptions;
 };
 
 }  // namespace usm

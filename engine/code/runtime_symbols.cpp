@@ -53,6 +53,7 @@ void declare(Module& module, const Target& target) {
     Symbol& symbol = module.symbols[module.intern(name, {})];
     symbol.isKept |= symbol.isDroppable;
   });
+  declareAndKeep(module, Group::Exceptions);
   if (hasThreadLocals) declareAndKeep(module, Group::ThreadLocals);
   if (protectsStack) declareAndKeep(module, Group::StackProtector);
   if (module.mayHaveWideIntegers) declareAndKeep(module, Group::WideIntegers);

@@ -18,6 +18,7 @@ enum class Group : uint8_t {
   Basic,  // of every module that is compiled
   ThreadLocals,
   StackProtector,
+  Exceptions,       // of every module too
   WideIntegers,     // of a module that may have integers of more than 64 bits
   FloatArithmetic,  // of a module whose language has a remainder of floats, or floats of more than 64 bits
   OnRequest,        // declared one by one, by a reader that knows from the input's declarations
@@ -56,6 +57,7 @@ struct Family {
   X(threadLocalAddress, Basic, "__usm_thread_local_address")                                                \
   X(threadLocalLookup, ThreadLocals, "__tls_get_addr")                                                      \
   X(stackCheckFailure, StackProtector, "__stack_chk_fail") X(stackGuard, StackProtector, "__stack_chk_guard") \
+  X(resumeUnwinding, Exceptions, "_Unwind_Resume")                                                          \
   /* On integers of 128 bits. */                                                                            \
   X(divide128, WideIntegers, "__divti3") X(divideUnsigned128, WideIntegers, "__udivti3")                    \
   X(remainder128, WideIntegers, "__modti3") X(remainderUnsigned128, WideIntegers, "__umodti3")              \

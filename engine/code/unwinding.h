@@ -30,6 +30,8 @@ struct Unwinding {
   // Appends the steps of a finished instruction in their order, or none if it is of another kind. Only
   // machine code whose author has written the frame needs it. Without it, unwinding stops at such a function.
   void (*describe)(const Function&, InstructionId, std::vector<FrameStep>&) = nullptr;
+  // Where a personality leaves the exception and the selector. Without them, `invoke` is refused.
+  std::array<MachineRegister, 2> landingRegisters{noMachineRegister, noMachineRegister};
 
   int32_t depthOnEntry() const { return link == noMachineRegister ? 8 : 0; }
 };

@@ -13,6 +13,8 @@ void markBranchTargets(Function& function, size_t rowForCalls, size_t rowForJump
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       if (returnsTwice && function.rowOf(id).has(trait::Call)) mark(rowForJumps, block, function[id].next);
+      // The unwinder jumps there, and the landing itself has no code.
+      if (function[id].opcode == core::Landing) mark(rowForJumps, block, function[id].next);
     }
     const InstructionId last = function[block].last;
     for (size_t i = 0; function.rowOf(last).has(trait::MoreBlocks) && i < function[last].useCount; i++) {

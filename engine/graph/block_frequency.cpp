@@ -13,6 +13,7 @@ constexpr float coldWeight = 1.0F / 2048;  // of an unlikely edge: it stays rare
 constexpr float leastFrequency = 1e-9F;    // above zero, so that ratios are defined
 
 BlockId unlikelyTargetOf(const Function& function, InstructionId branch) {
+  if (function[branch].opcode == core::Unwind) return function.uses(branch)[1].block();
   const uint16_t hint = function[branch].flags & Instruction::hints;
   if (hint == 0 || !function.rowOf(branch).has(trait::Conditional)) return {};
   const auto uses = function.uses(branch);
@@ -26,6 +27,7 @@ void BlockFrequency::weighEdges(const Function& function, const ControlFlowGraph
   const auto successors = graph.successors(block);
   const BlockId unlikely =
       successors.size() == 2 ? unlikelyTargetOf(function, function[block].last) : BlockId();
+  const bool isInvoke = function[function[block].last].opcode == core::Unwind;
   const NaturalLoopId loop = loops.loopOf(block);
   const size_t first = nodes_[block].firstEdge = static_cast<uint32_t>(probabilities_.size());
   float total = 0;
@@ -35,7 +37,7 @@ void BlockFrequency::weighEdges(const Function& function, const ControlFlowGraph
     if (successors.size() == 2 && graph.predecessors(successor).size() == 1 &&
         function.rowOf(function[successor].last).has(trait::MoreBlocks))
       weight *= static_cast<float>(graph.successors(successor).size());
-    if (successor == unlikely || nodes_[successor].isDoomed) weight *= coldWeight;
+    if (successor == unlikely || (nodes_[successor].isDoomed && !isInvoke)) weight *= coldWeight;
     nodes_[successor].isWarm |= nodes_[block].isWarm && successor != unlikely;
     total += probabilities_.emplace_back(weight);
   }
@@ -67,9 +69,13 @@ void BlockFrequency::compute(const Function& function, const ControlFlowGraph& g
   open_.clear();
   const auto order = loops.order();
   for (auto block = order.rbegin(); block != order.rend(); ++block) {
+    // A call that throws is rare even if a handler goes on.
+    const InstructionId last = function[*block].last;
+    const auto successors = graph.successors(*block);
     nodes_[*block].isDoomed =
-        !function.rowOf(function[*block].last).has(trait::Return) &&
-        std::ranges::all_of(graph.successors(*block), [&](BlockId next) { return nodes_[next].isDoomed; });
+        !function.rowOf(last).has(trait::Return) &&
+        std::ranges::all_of(function[last].opcode == core::Unwind ? successors.first(1) : successors,
+                            [&](BlockId next) { return nodes_[next].isDoomed; });
   }
   nodes_[order[0]].frequency = 1;
   nodes_[order[0]].isWarm = true;

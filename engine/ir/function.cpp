@@ -9,7 +9,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   rows_ = owner.rows.data();
   symbol_ = name;
   isa = owner.isa;
-  isSsa = isReadAsSsa = isAllocated = hasCallThatReturnsTwice_ = false;
+  isSsa = isReadAsSsa = isAllocated = hasCallThatReturnsTwice_ = mayHaveInvokes_ = false;
   isRewritten = true;
   mayHaveWideIntegers = owner.mayHaveWideIntegers;
   mayHaveVectors = owner.mayHaveVectors;

@@ -183,6 +183,7 @@ class Function {
   }
   void setRecord(InstructionId id, const CallSite& site) {
     hasCallThatReturnsTwice_ |= site.returnsTwice;
+    mayHaveInvokes_ |= site.isInvoke;
     setRecord(id, RecordId::Call, callSites_, site);
   }
   void setRecord(InstructionId id, const InlineAssembly& assembly) {
@@ -270,6 +271,7 @@ class Function {
   bool asksForFrame() const { return (*this)[blocks_[entry()].first].opcode == core::Entry; }
   // Whether it names a function of the setjmp family, or has a call that is marked as one.
   bool mayReturnTwice() const;
+  bool mayHaveInvokes() const { return mayHaveInvokes_; }
 
   const Isa* isa = nullptr;
   IdVector<RegisterId, Register> registers;
@@ -337,6 +339,7 @@ class Function {
   std::vector<ConstantBytes> constants_;
   std::map<ConstantBytes, uint32_t> constantIds_;
   bool hasCallThatReturnsTwice_ = false;
+  bool mayHaveInvokes_ = false;
 
   // Set by the workspace that analysed the control flow, and cleared by any edit that may change it.
   friend class Workspace;

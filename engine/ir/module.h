@@ -58,6 +58,7 @@ struct Symbol {
   bool isDirect = false;         // code may name its address, without the GOT
   bool isRetained = false;       // the linker keeps it although nothing refers to it
   bool mustNotBeCalled = false;  // a call that is left when code is generated is an error
+  bool neverUnwinds = false;     // no exception leaves the function
   bool returnsTwice = false;     // set by intern for the setjmp family, or by markAsReturningTwice
   Location location;
   std::string_view section;       // empty for the usual one

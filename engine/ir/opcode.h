@@ -18,6 +18,9 @@ enum : Opcode {
   Phi,    // one definition; uses are pairs of a predecessor and a value. A missing pair is undefined
   Copy,   // one definition and one use
   Entry,  // machine code: defines the values that arrive in registers, and asks for a frame
+  // Exceptions: see engine/ir/exceptions.h.
+  Unwind,   // ends the block of an invoke. Its uses are the normal successor and the landing pad
+  Landing,  // opens a landing pad. Defines the exception and the selector; uses the personality and clauses
   // An instruction of GNU assembly: its record holds the text, and its operands are the registers that it
   // writes and reads.
   Asm,

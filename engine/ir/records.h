@@ -29,6 +29,7 @@ struct CallSite {
   uint8_t convention = 0;          // an index into the target's conventions; 0 is that of C
   bool returnsTwice = false;
   bool isNoBuiltin = false;  // the callee's name says nothing of what it does
+  bool isInvoke = false;     // an exception takes the unwind edge of the call's block
 
   bool isVariadic() const { return fixedCount != allFixed; }
   friend bool operator==(const CallSite&, const CallSite&) = default;

@@ -1,5 +1,6 @@
 #include "engine/ir/verifier.h"
 
+#include "engine/ir/exceptions.h"
 #include "engine/pipeline/workspace.h"
 #include "engine/plugin/target.h"
 #include "engine/support/list_pool.h"
@@ -13,6 +14,7 @@ struct VerifierTables {
   IdVector<BlockId, BlockId> isPredecessorOf;
   IdVector<BlockId, InstructionId> namedBy;
   IdVector<RegisterId, BlockId> definingBlock;
+  bool hasExceptions = false;
 };
 
 void verifyOperandIds(const Function& function, InstructionId id, const VerifierTables& tables) {
@@ -52,7 +54,7 @@ void verifyCoreShape(const Function& function, InstructionId id) {
   if (!isPaired) fail(instruction.location, "a phi's operands are pairs of a label and then a value");
 }
 
-void verifyBlock(const Function& function, BlockId block, const VerifierTables& tables) {
+void verifyBlock(const Function& function, BlockId block, VerifierTables& tables) {
   if (!function[block].last) fail(function.symbol().location, "a block is empty");
   bool phisAreOver = false;
   for (const InstructionId id : function.instructionsOf(block)) {
@@ -64,6 +66,10 @@ void verifyBlock(const Function& function, BlockId block, const VerifierTables& 
       fail(instruction.location, "a phi must be at the top of its block");
     phisAreOver = !function.isPhi(id);
     verifyOperandIds(function, id, tables);
+    if (isAnyOf(instruction.opcode, core::Unwind, core::Landing)) {
+      tables.hasExceptions = true;
+      continue;
+    }
     verifyCoreShape(function, id);
     if (function.isa->target != nullptr) verifyMachineInstruction(function, id);
     if (function.isa->verify != nullptr) function.isa->verify(function, id);
@@ -149,7 +155,9 @@ void verify(const Function& function, Workspace& workspace) {
   for (const BlockId block : function.layout()) {
     if (tables.isPlaced[block]++ != 0) fail(function.symbol().location, "a block is in the layout twice");
   }
+  tables.hasExceptions = function.mayHaveInvokes();
   for (const BlockId block : function.layout()) verifyBlock(function, block, tables);
+  if (tables.hasExceptions) verifyExceptions(function);
   verifyPhiLabels(function, workspace);
   if (!function.isSsa) return;
   if (const InstructionId id = findSsaViolation(function, workspace)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/ir/exceptions.h"
 #include "engine/ir/verifier.h"
 
 namespace usm {
@@ -183,6 +184,7 @@ PassContext Pipeline::contextFor(size_t step, Workspace& workspace) const {
 }
 
 void Pipeline::finishStep(size_t step, Function& function, Workspace& workspace) const {
+  if (function.mayHaveInvokes()) restoreInvokes(function);
   function.isReadAsSsa &= steps_[step].pass->keepsDominance;
   // Shown first, so that a function which fails the check can be seen.
   if (steps_[step].isWatched && observer) observer(function, &steps_[step]);

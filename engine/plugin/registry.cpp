@@ -23,6 +23,8 @@ constexpr std::array<OpcodeRow, core::Count> coreRows{
     OpcodeRow("phi", 0),
     OpcodeRow("mov", 0),
     OpcodeRow("entry", trait::Effect),
+    OpcodeRow("unwind", trait::Terminator),
+    OpcodeRow("landingpad", trait::Effect),
     OpcodeRow("asm", anyEffect),
     OpcodeRow("asm.call", anyEffect | trait::Call),
     OpcodeRow("asm.jump", anyEffect | trait::Terminator | trait::MoreBlocks),

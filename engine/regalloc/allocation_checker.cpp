@@ -16,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/ir/exceptions.h"
 #include "engine/plugin/target.h"
 #include "engine/regalloc/allocation_shape.h"
 #include "engine/regalloc/move_semantics.h"
@@ -59,6 +60,7 @@ class AllocationChecker {
   void run() {
     for (const BlockId block : shape_.graph().reversePostorder()) {
       shape_.check(block);
+      if (endsWithInvoke(allocated_, block)) checkAfterInvoke(block);
       walk(block, true);
     }
     while (!toVisit_.empty()) {
@@ -278,6 +280,20 @@ class AllocationChecker {
       shape_.reject(move, "it writes a reserved register");
     raise(defs[0].id, {valueOf(original_.uses(copy)[0]), move});
     copy = original_[copy].previous;
+  }
+
+  // An exception skips what follows the call, so the pad must not depend on any of it.
+  void checkAfterInvoke(BlockId block) const {
+    const InstructionId call = invokeOf(allocated_, block);
+    for (InstructionId id = allocated_[call].next; id != allocated_[block].last; id = allocated_[id].next) {
+      const DecodedMove move = shape_.isOriginal(id) ? DecodedMove() : semantics_.decode(allocated_, id);
+      const auto isSource = [&](const Operand& def) {
+        return move.from.isMachine() && def.id == move.from.id;
+      };
+      if (!move || !move.to.isSlot() || std::ranges::none_of(allocated_.defs(call), isSource))
+        shape_.reject(id, "only the spill of a result may follow an invoke");
+    }
+    if (!shape_.isOriginal(landingPadOf(allocated_, block))) shape_.reject(call, "its unwind edge has moves");
   }
 
   void walk(BlockId block, bool raisesDemands) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/plugin/target.h"
+#include "formats/usm/exception_text.h"
 #include "formats/usm/literals.h"
 #include "formats/usm/local_names.h"
 #include "formats/usm/machine_names.h"
@@ -156,7 +157,10 @@ class BodyPrinter {
     const Instruction& instruction = function_[id];
     const bool isHinted = (instruction.flags & Instruction::hints) != 0 &&
                           (instruction.opcode == core::Copy || function_.rowOf(id).has(trait::Conditional));
-    if (instruction.opcode != core::Copy || isHinted) printWord("", function_.rowOf(id).name());
+    const bool isInvoke = function_.callSiteOf(id).isInvoke;
+    if ((instruction.opcode != core::Copy || isHinted) && !(isInvoke && target_ == nullptr))
+      printWord("", function_.rowOf(id).name());
+    if (isInvoke) printWord("", invokeWord);
     if (core::isAssembly(instruction.opcode)) {
       printWord("\"", function_.assemblyOf(id).text);
       output_ += '"';
@@ -198,6 +202,8 @@ class BodyPrinter {
     const OpcodeRow& row = function_.rowOf(id);
     const CallSite site = instruction.opcode == portable::Call ? function_.callSiteOf(id) : CallSite();
     const auto uses = function_.uses(id);
+    if (instruction.opcode == core::Landing) return printClauses(function_, id, output_);
+    if (instruction.opcode == portable::TypeId) return printExceptionType(module_, uses[0], output_);
     if (row.has(trait::Text)) {
       std::string bytes;
       for (const Operand& use : uses) bytes += static_cast<char>(use.value);
@@ -252,6 +258,12 @@ class BodyPrinter {
   }
 
   void printInstruction(InstructionId id) {
+    if (target_ == nullptr && function_[id].opcode == core::Unwind) {
+      output_.pop_back();  // its labels end the line of its call
+      printUses(id);
+      output_ += '\n';
+      return;
+    }
     output_ += "   ";
     const OpcodeRow& row = function_.rowOf(id);
     const auto defs = function_.defs(id);

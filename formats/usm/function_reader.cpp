@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "engine/ir/exceptions.h"
 #include "engine/ir/verifier.h"
 #include "engine/pipeline/workspace.h"
 #include "engine/plugin/dialect.h"
+#include "formats/usm/exception_text.h"
 #include "formats/usm/literals.h"
 #include "formats/usm/operand_reader.h"
 #include "formats/usm/signatures.h"
@@ -15,6 +17,7 @@
 #include "isa/portable/atomics.h"
 #include "isa/portable/call_signatures.h"
 #include "isa/portable/intrinsic_names.h"
+#include "isa/portable/invoke_targets.h"
 #include "isa/portable/opcodes.h"
 
 namespace usm::text {
@@ -83,6 +86,7 @@ class FunctionReader {
     // Machine instructions touch registers that they do not name, so there the verifier refuses a late phi.
     if (hasLatePhi_ && !isMachineCode_) hoistPhis(function_);
     if (hasPhi_ && hasUnlabelledBlock_) nameUnlabelledPredecessors(function_);
+    if (function_.mayHaveInvokes() && !isMachineCode_) separateInvokeEdges(function_);
     operands_.defineLiterals();
   }
 
@@ -154,7 +158,7 @@ class FunctionReader {
     if (!tables_.defs.empty() && (!lexer_.at(Token::Word) || TypeReader::atType(lexer_))) return core::Copy;
     const Token name = lexer_.expect(Token::Word, "an instruction");
     const Opcode opcode = opcodes_.find(name.text);
-    if (opcode == OpcodeIndex::none) {
+    if (opcode == OpcodeIndex::none || (opcode == core::Unwind && !isMachineCode_)) {
       fail(name.location, "unknown opcode '{}'{}{}", spelling(name), isMachineCode_ ? " on " : "",
            isMachineCode_ ? function_.isa->name : "");
     }
@@ -212,6 +216,8 @@ class FunctionReader {
     }
     if (opcode == portable::StackSlot && lexer_.acceptWord("buffer"))
       instruction.flags |= Instruction::Buffer;
+    if (isMachineCode_ && function_.rowOf(opcode).has(trait::Call))
+      instruction.site.isInvoke = lexer_.acceptWord(invokeWord);
     instruction.site.returnsTwice =
         function_.rowOf(opcode).has(trait::Call) && lexer_.acceptWord("returnstwice");
     instruction.site.isNoBuiltin = opcode == portable::Call && lexer_.acceptWord("nobuiltin");
@@ -220,6 +226,8 @@ class FunctionReader {
 
   void readUses(Parsed& instruction, Written& written) {
     std::vector<Operand>& uses = tables_.uses;
+    if (instruction.opcode == core::Landing) return readClauses(lexer_, operands_, uses);
+    if (instruction.opcode == portable::TypeId) uses.push_back(readExceptionType(lexer_, operands_));
     if (function_.rowOf(instruction.opcode).has(trait::Text)) {
       std::string storage;
       for (const char byte : textOf(lexer_.expect(Token::String, "a string"), storage))
@@ -251,14 +259,26 @@ class FunctionReader {
     lastFallingJump_ = InstructionId(function_.instructionCount());
   }
 
+  std::array<Operand, 2> takeSuccessors(Location invoke) {
+    std::vector<Operand>& uses = tables_.uses;
+    if (uses.size() < 3 || !uses.back().isBlock() || !uses.end()[-2].isBlock())
+      fail(invoke, "'invoke' ends with two labels: where to go on return, and the landing pad");
+    const std::array successors{uses.end()[-2], uses.back()};
+    uses.resize(uses.size() - 2);
+    return successors;
+  }
+
   void readInstruction() {
     if (!block_) startBlock({});
     Parsed parsed{{.location = lexer_.location()}};
     Written written;
     readTargets();
-    parsed.opcode = readOpcode();
+    const bool isInvoke = !isMachineCode_ && lexer_.acceptWord(invokeWord);
+    parsed.opcode = isInvoke ? Opcode{portable::Call} : readOpcode();
     readModifier(parsed, written);
     readUses(parsed, written);
+    const std::array<Operand, 2> successors =
+        isInvoke ? takeSuccessors(parsed.location) : std::array<Operand, 2>();
     if (parsed.hasCarryFirst) {
       portable::moveCarryLast(tables_.defs);
       portable::moveCarryLast(tables_.uses);
@@ -281,7 +301,11 @@ class FunctionReader {
       function_.setRecord(id, parsed.access);
     }
     tables_.written.push(written);
-    if (row.has(trait::Terminator)) block_ = {};
+    if (isInvoke) {
+      makeInvoke(function_, block_, successors[0].block(), successors[1].block());
+      tables_.written.push({});
+    }
+    if (row.has(trait::Terminator) || isInvoke) block_ = {};
   }
 
   void resolve(InstructionId id) {
@@ -355,6 +379,8 @@ void readFunction(Lexer lexer, const TypeReader& types, const OpcodeIndex& opcod
                   const NestedEnds& nestedEnds, Function& function, Workspace& workspace) {
   FunctionReader(lexer, types, opcodes, nestedEnds, function, workspace.scratch<Tables>()).run();
   verify(function, workspace);
+  if (function.mayHaveInvokes() && function.isa->target == nullptr)
+    portable::assignTargetsOnReturn(function, workspace);
 }
 
 }  // namespace usm::text

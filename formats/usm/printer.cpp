@@ -39,6 +39,7 @@ void printThreadModel(const Symbol& symbol, std::string& output) {
 void printRulesForCalls(const Symbol& symbol, std::string& output) {
   if (symbol.returnsTwice && !isSetjmpFamily(symbol.name)) output += "returnstwice ";
   if (symbol.mustNotBeCalled) output += "dontcall ";
+  if (symbol.neverUnwinds) output += "nounwind ";
 }
 
 void printAttributes(const Symbol& symbol, std::string& output) {

@@ -60,6 +60,7 @@ struct Attributes {
   FunctionOptions options;
   Inlining inlining = Inlining::Default;
   bool neverAllocates = false;
+  bool neverUnwinds = false;
   uint32_t olderVersionOffset = 0;  // of the name after `replaces`
   uint32_t alignment = 0;
   std::string_view section;
@@ -116,7 +117,7 @@ class Indexer {
     }
     const Attributes attributes = readAttributes();
     if (acceptKeyword("func")) return indexFunction(attributes);
-    if (attributes.inlining != Inlining::Default || attributes.neverAllocates ||
+    if (attributes.inlining != Inlining::Default || attributes.neverAllocates || attributes.neverUnwinds ||
         attributes.olderVersionOffset != 0 || attributes.returnsTwice || attributes.mustNotBeCalled ||
         attributes.options.needsPortableCode() || attributes.options.needsFrame())
       lexer_.unexpected("'func'");
@@ -170,6 +171,7 @@ class Indexer {
     attributes.neverAllocates = lexer_.acceptWord("noalloc");
     attributes.returnsTwice = lexer_.acceptWord("returnstwice");
     attributes.mustNotBeCalled = lexer_.acceptWord("dontcall");
+    attributes.neverUnwinds = lexer_.acceptWord("nounwind");
     attributes.options = readFunctionOptions(lexer_, module_);
     if (lexer_.acceptWord("replaces"))
       attributes.olderVersionOffset =
@@ -311,6 +313,7 @@ class Indexer {
     if (attributes.returnsTwice) module_.markAsReturningTwice(symbol);
     symbol.inlining = attributes.inlining;
     symbol.neverAllocates = attributes.neverAllocates;
+    symbol.neverUnwinds = attributes.neverUnwinds;
     symbol.parent = parent;
     symbol.section = attributes.section;
     symbol.sectionFlags = attributes.sectionFlags;

@@ -60,7 +60,10 @@ void describe(const Function& function, InstructionId id, std::vector<FrameStep>
 
 }  // namespace
 
-const Unwinding unwinding{
-    .dwarfNumber = dwarfNumber, .returnColumn = Link, .link = Link, .describe = describe};
+const Unwinding unwinding{.dwarfNumber = dwarfNumber,
+                          .returnColumn = Link,
+                          .link = Link,
+                          .describe = describe,
+                          .landingRegisters = {X0, X0 + 1}};
 
 }  // namespace usm::aarch64

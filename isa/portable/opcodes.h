@@ -269,6 +269,8 @@ enum : uint32_t {
   X(ThreadPointer, "threadpointer", 0)                                                                     \
   /* results... = callee arguments... */                                                                   \
   X(Call, "call", trait::Call | Effect)                                                                    \
+  /* I32 = type: the selector with which a landing pad of this function is entered to catch that type */   \
+  X(TypeId, "typeid", 0)                                                                                   \
   /* list; T = list, where T is I32, I64, wide or F */                                                     \
   X(VaStart, "vastart", WritesMemory)                                                                      \
   X(VaArg, "vaarg", ReadsMemory | WritesMemory)                                                            \
@@ -287,6 +289,8 @@ enum : uint32_t {
   X(Switch, "switch", Terminator)                                                                          \
   /* results..., an aggregate by its address, with the type I64 */                                         \
   X(Ret, "ret", Terminator | Return)                                                                       \
+  /* exception selector, as a landing pad has given them: the exception goes on to the caller */           \
+  X(Resume, "resume", Terminator | Effect)                                                                 \
   /* exits with status 0; stops with a signal */                                                           \
   X(Term, "term", Terminator)                                                                              \
   X(Trap, "trap", Terminator)

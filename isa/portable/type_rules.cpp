@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/ir/exceptions.h"
 #include "engine/plugin/dialect.h"
 #include "isa/portable/atomics.h"
 #include "isa/portable/call_signatures.h"
@@ -189,6 +190,11 @@ class InstructionCheck : OperandCheck {
         return counts(0, uses_.size());
       case ThreadAddress: return checkThreadAddress();
       case Call: return checkCall();
+      case TypeId:
+        counts(1, 1);
+        same(defs_[0], Type::I32);
+        return require(uses_[0].isSymbol() || uses_[0] == Clause::anyType,
+                       "needs a global, or a null address");
       case VaStart:
         counts(0, 1);
         address(uses_[0]);
@@ -291,6 +297,10 @@ class InstructionCheck : OperandCheck {
       }
       counts(0, results.size());
       for (size_t i = 0; i < results.size(); i++) same(uses_[i], registerTypeOf(results[i].type));
+    } else if (opcode == Resume) {
+      counts(0, 2);
+      address(uses_[0]);
+      same(uses_[1], Type::I32);
     } else if (isConditionalJump(opcode)) {
       require(defs_.empty() && uses_.size() == 3, "takes a value and one or two labels");
       integer(uses_[0]);
@@ -345,6 +355,10 @@ bool isUnsettled(const Module& module, Type type) {
 void verifyInstruction(const Function& function, InstructionId id) {
   const Module& module = function.module();
   if (!module.dialects.empty()) {
+    // Their lowering puts code on edges, and frees what a function holds only where it returns.
+    if (function.callSiteOf(id).isInvoke || function[id].opcode == Resume)
+      fail(function[id].location, "exceptions are not supported with the dialect '{}'",
+           module.dialects[0]->name);
     for (const Dialect* dialect : module.dialects) {
       if (dialect->owns(function[id].opcode)) return dialect->verify(function, id);
     }

@@ -33,6 +33,7 @@ void describe(const Function& function, InstructionId id, std::vector<FrameStep>
 const Unwinding unwinding{.dwarfNumber = [](MachineRegister reg) { return reg; },
                           .returnColumn = Ra,
                           .link = Ra,
-                          .describe = describe};
+                          .describe = describe,
+                          .landingRegisters = {A0, A0 + 1}};
 
 }  // namespace usm::riscv64

@@ -45,6 +45,7 @@ void describe(const Function& function, InstructionId id, std::vector<FrameStep>
 
 }  // namespace
 
-const Unwinding unwinding{.dwarfNumber = dwarfNumber, .returnColumn = 16, .describe = describe};
+const Unwinding unwinding{
+    .dwarfNumber = dwarfNumber, .returnColumn = 16, .describe = describe, .landingRegisters = {Rax, Rdx}};
 
 }  // namespace usm::x86_64

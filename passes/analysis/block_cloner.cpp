@@ -11,10 +11,11 @@ namespace usm::passes {
 size_t clonedSizeOf(const Function& function, BlockId block, size_t limit) {
   size_t size = 0;
   for (InstructionId id = function.firstAfterPhis(block); id && size <= limit; id = function[id].next) {
-    // A slot exists once for its instruction, and so does the room for an aggregate result.
+    // A slot exists once for its instruction, and so does the room for an aggregate result. An invoke
+    // cannot share its successors.
     const auto hasRoom = [](const Operand& def) { return isAggregate(def.type); };
-    const bool isUnique =
-        function[id].opcode == portable::StackSlot || std::ranges::any_of(function.defs(id), hasRoom);
+    const bool isUnique = isAnyOf(function[id].opcode, portable::StackSlot, core::Unwind) ||
+                          std::ranges::any_of(function.defs(id), hasRoom);
     size += isUnique ? limit + 1 : copyWeightOf(function[id]);
   }
   return size;

@@ -2,6 +2,7 @@
 // lacks, and leaves alone a function that is past it.
 #include <optional>
 
+#include "engine/ir/exceptions.h"
 #include "engine/plugin/target.h"
 #include "engine/regalloc/allocation_checker.h"
 #include "engine/regalloc/pinned_registers.h"
@@ -57,6 +58,7 @@ void assignRegisters(Function& function, PassContext& context) {
   function.isSsa = false;
   function.isAllocated = true;
   if (original) checkAllocation(*original, function);
+  if (function.mayHaveInvokes()) restoreInvokes(function);
 }
 
 void buildFrame(Function& function, PassContext& context) {

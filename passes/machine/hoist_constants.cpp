@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/ir/exceptions.h"
 #include "engine/regalloc/rematerialization.h"
 #include "passes/passes.h"
 
@@ -112,7 +113,8 @@ class ConstantHoister {
     const auto uses = function_.uses(id);
     const auto isInvariant = [&](const Operand& use) {
       return isConstant(use) ||
-             (values_[use.reg()].origin && dominators_.dominates(values_[use.reg()].origin, destination));
+             (values_[use.reg()].origin && dominators_.dominates(values_[use.reg()].origin, destination) &&
+              (values_[use.reg()].origin != destination || !endsWithInvoke(function_, destination)));
     };
     return (std::ranges::all_of(uses, isConstant) ||
             (makesVectorOfInteger(id) && std::ranges::all_of(uses, isInvariant))) &&
@@ -138,7 +140,9 @@ class ConstantHoister {
     constants_.emplace(std::move(key), result);
     if (destination == block) return true;
     function_.remove(block, id);
-    function_.insertBefore(destination, function_[destination].last, id);
+    const InstructionId end = endsWithInvoke(function_, destination) ? invokeOf(function_, destination)
+                                                                     : function_[destination].last;
+    function_.insertBefore(destination, end, id);
     return true;
   }
 

@@ -64,9 +64,12 @@ class ControlFlowSimplifier {
     reachable_.assign(1, function_->entry());
     blocks_[function_->entry()].predecessorCount = 2;  // never merged into another
     for (size_t next = 0; next < reachable_.size();) {
-      for (Operand& operand : function_->uses((*function_)[reachable_[next++]].last)) {
+      const InstructionId last = (*function_)[reachable_[next++]].last;
+      // An invoke keeps its successors to itself.
+      const bool maySkip = (*function_)[last].opcode != core::Unwind;
+      for (Operand& operand : function_->uses(last)) {
         if (!operand.isBlock()) continue;
-        if (const BlockId end = destinationOf(operand.block()); end != operand.block())
+        if (const BlockId end = destinationOf(operand.block()); end != operand.block() && maySkip)
           function_->retarget(operand, end);
         if (blocks_[operand.block()].predecessorCount++ == 0) reachable_.push_back(operand.block());
       }

@@ -87,7 +87,7 @@ class Sinker {
     const Value& next = values_[operands[0].reg()];
     const Value& old = values_[operands[1].reg()];
     if (next.fedPhi != operands[1].reg() || old.latestBlock != block ||
-        old.lastReader == (*function_)[block].last)
+        old.lastReader == (*function_)[block].last || function_->callSiteOf(old.lastReader).isInvoke)
       return {};
     return next.latestBlock != block || ranks_[next.firstReader] < ranks_[old.lastReader] ? old.lastReader
                                                                                           : InstructionId();

@@ -2,11 +2,13 @@
 
 #include "engine/code/runtime_symbols.h"
 #include "engine/frame/frame_layout.h"
+#include "engine/ir/exceptions.h"
 #include "isa/portable/call_signatures.h"
 #include "isa/portable/expansion/expansion.h"
 #include "isa/portable/selection/bit_operations.h"
 #include "isa/portable/selection/call_lowering.h"
 #include "isa/portable/selection/checked_lowering.h"
+#include "isa/portable/selection/exception_lowering.h"
 #include "isa/portable/selection/stack_protector.h"
 #include "isa/portable/selection/switch_lowering.h"
 #include "isa/portable/vector/legalizer.h"
@@ -30,6 +32,8 @@ class Lowering {
     const Location location = function.symbol().location;
     lowerWideIntegers(function, context);
     checks_.start();
+    exceptions_.start();
+    if (function.mayHaveInvokes()) restoreInvokes(function);
 
     guardedSlot_ = protectStack(function, context.machine->platform().stackGuardOffset);
     InstructionId first = function[function.entry()].first;
@@ -58,6 +62,7 @@ class Lowering {
         lower(id);
       }
     }
+    if (function.mayHaveInvokes()) restoreInvokes(function);
   }
 
   bool leavesCheckedArithmetic() const { return checks_.leavesAny(); }
@@ -113,7 +118,12 @@ class Lowering {
       case Extent: return replaceBy(use(0));
       case Call:
         requireCallable(*function_, use(0), builder_.location);
-        return calls_.lowerCall(builder_, id);
+        calls_.lowerCall(builder_, id);
+        return function_->callSiteOf(id).isInvoke ? ExceptionLowering::finishInvoke(builder_) : void();
+      case core::Landing: return exceptions_.lowerLanding(builder_);
+      case TypeId:
+        return replaceBy(Operand::immediate(Type::I32, exceptions_.selectorOf(use(0), builder_.location)));
+      case Resume: return lowerResume();
       case Ret: return calls_.lowerReturn(builder_, id);
       case VaStart: calls_.lowerVaStart(builder_, use(0)); return remove();
       case VaArg: calls_.lowerVaArg(builder_, def(), use(0)); return remove();
@@ -270,6 +280,16 @@ class Lowering {
     replaceBy(builder_.offset(address, static_cast<uint64_t>(use(0).value)));
   }
 
+  void lowerResume() {
+    const InstructionId resume = builder_.before;
+    const SymbolId callee =
+        runtime::calleeFor(function_->module(), runtime::resumeUnwinding, builder_.location);
+    const InstructionId call = builder_.add(Call, {}, {Operand::of(callee), use(0)});
+    calls_.lowerCall({{{function_, builder_.block, call, builder_.location}}}, call);
+    (*function_)[resume].opcode = Trap;
+    (*function_)[resume].useCount = 0;
+  }
+
   // The format is built on the stack, which spares the module a datum.
   void lowerPut() {
     const Operand format = builder_.allocate(8, 8);
@@ -299,6 +319,7 @@ class Lowering {
   CallLowering calls_;
   CheckedLowering checks_;
   AtomicLowering atomics_;
+  ExceptionLowering exceptions_;
   InstructionId guardedSlot_;
   std::vector<BlockId> layout_;
   std::vector<ReroutedEdge> rerouted_;
