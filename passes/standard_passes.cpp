@@ -21,6 +21,7 @@ std::vector<Pass> standardPasses() {
        .run = simplifyControlFlow, .keepsDominance = true},
 
       {"clean-cfg", "simplify-cfg, and phis with nothing to choose", cleanControlFlow},
+      {"prune-invokes", "Removes the unwind edges that no exception takes, or that only resume", pruneInvokes},
       {"recover-switches", "Turns trees of comparisons into switches", recoverSwitches},
       {"expect", "Carries likely and unlikely from values to branches", applyExpectations},
       {"reaper", "Removes what the whole program never uses, and makes calls direct", nullptr, false,
@@ -53,6 +54,7 @@ std::vector<Pass> standardPasses() {
       {"hoist-constants", "Builds a loop's constants before it", hoistConstants, needsTarget},
       {"allocate", "Assigns machine registers and spill slots", assignRegisters, needsTarget, {"optimize", "locations"}},
       {"frame", "Adds the prologue and epilogues", buildFrame, needsTarget, {"optimize"}},
+      {"merge-pads", "Lets invokes share equal landing pads", mergeLandingPads, needsTarget},
       {"layout", "Orders blocks by frequency, and aligns loops", layOutBlocks, needsTarget},
       {"duplicate-tails", "Gives each case of an interpreter its own dispatch", duplicateTails, needsTarget},
   };
@@ -64,16 +66,16 @@ constexpr std::array<Phase, 6> standardPhases{{
     {"always-inline", "What comes before O0 if the input is only right once it is inlined",
      "simplify-cfg,promote,inline(only=always),answer-queries"},
     {"simplify", "What makes a function smaller; the inliner runs it on each",
-     "number,split-slots,number(if=rewritten),dce,clean-cfg"},
+     "number,split-slots,number(if=rewritten),dce,prune-invokes,clean-cfg"},
     {"optimize", "All optimisation of portable code",
      "simplify-cfg,recover-switches,promote,legalize,expect,reaper,inline(each=simplify),answer-queries,"
      "rotate-loops,thread-jumps,number(if=rewritten),if-convert,unroll,split-slots,"
      "propagate(if=hot),dead-stores(if=hot),"
      "merge-accesses,hoist,reduce-strength,expand-division,number(if=rewritten),"
-     "fold,dce,share-slots,clean-cfg,if-convert,split-conditions,sink,split-returns"},
+     "fold,dce,prune-invokes,share-slots,clean-cfg,if-convert,split-conditions,sink,split-returns"},
     {"O2", "Optimising compilation",
      "optimize,legalize-vectors(optimize=yes),select(optimize=yes),hoist-constants,allocate(optimize=yes),"
-     "frame(optimize=yes),layout,duplicate-tails"},
+     "frame(optimize=yes),merge-pads,layout,duplicate-tails"},
 }};
 // clang-format on
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/ir/exceptions.h"
 #include "engine/ir/source_map.h"
+#include "isa/portable/builder.h"
 
 namespace usm::passes {
 
@@ -28,8 +30,21 @@ void CallSplicer::start(Function& caller) {
   nextInLayout_.assign(caller.blockCount());
   for (size_t i = 1; i < caller.layout().size(); i++)
     nextInLayout_[caller.layout()[i - 1]] = caller.layout()[i];
-  isSplit_.assign(caller.blockCount());
-  rerouted_.clear();
+  labels_.assign(caller.blockCount());
+}
+
+void CallSplicer::place(BlockId added, BlockId after) {
+  nextInLayout_.resize(caller_->blockCount());
+  labels_.resize(caller_->blockCount());
+  nextInLayout_[added] = std::exchange(nextInLayout_[after], added);
+}
+
+BlockId CallSplicer::splitAfter(BlockId block, InstructionId id) {
+  const BlockId rest = caller_->splitAfter(block, id);
+  place(rest, block);
+  const BlockId label = std::exchange(labels_[block], {});
+  labels_[rest] = label ? label : block;
+  return rest;
 }
 
 Operand CallSplicer::copyToNewSlot(const Inserter& at, const Operand& address, Type type) {
@@ -43,8 +58,8 @@ Operand CallSplicer::copyToNewSlot(const Inserter& at, const Operand& address, T
   return slot;
 }
 
-// The callee's slots ended with its frame. Those of its entry block dominate the place where that was.
-void CallSplicer::markLifetimes(BlockId entry, size_t firstCopied, const Inserter& afterCall) {
+// The callee's slots ended with its frame. Those at the top of its entry block dominate each exit.
+void CallSplicer::markLifetimes(BlockId entry, size_t firstCopied, std::span<const Inserter> exits) {
   Function& caller = *caller_;
   markedSlots_.clear();
   for (InstructionId id(firstCopied); id.index < caller.instructionCount(); id.index++) {
@@ -56,7 +71,11 @@ void CallSplicer::markLifetimes(BlockId entry, size_t firstCopied, const Inserte
     const Operand slot = caller.defs(id)[0];
     if (std::ranges::binary_search(markedSlots_, slot.reg())) continue;
     Inserter{&caller, entry, caller[id].next, caller[id].location}.add(LifetimeStart, {}, {slot});
-    afterCall.add(LifetimeEnd, {}, {slot});
+    if (exits.size() > 1) {
+      caller.remove(entry, id);
+      caller.insertBefore(entry, caller[entry].first, id);
+    }
+    for (const Inserter& exit : exits) exit.add(LifetimeEnd, {}, {slot});
   }
 }
 
@@ -85,13 +104,10 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
   Function& caller = *caller_;
   const std::vector<Operand> targets(caller.defs(call).begin(), caller.defs(call).end());
   const std::vector<Operand> arguments(caller.uses(call).begin() + 1, caller.uses(call).end());
-  const BlockId rest = caller.splitAfter(block, call);
+  const BlockId pad = caller.callSiteOf(call).isInvoke ? landingPadOf(caller, block) : BlockId();
+  if (pad) dropUnwindEdge(caller, block);
+  const BlockId rest = splitAfter(block, call);
   caller.remove(block, call);
-  if (std::exchange(isSplit_[block], 1) == 0) {
-    for (const Operand& successor : caller.uses(caller[rest].last)) {
-      if (successor.isBlock()) rerouted_.push_back({successor.block(), block, rest});
-    }
-  }
   const size_t firstCopied = caller.instructionCount();
   copier_.copyBlocks(callee, caller);
   if (SourceMap* const map = caller.module().sourceMap) {
@@ -101,7 +117,7 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
   const Inserter at{&caller, block, {}, caller[call].location};
   for (size_t i = 0; i < arguments.size(); i++) {
     const Type type = arguments[i].type;
-    const Operand value = arguments[i].withType(registerTypeOf(type)).withDetail(Operand::noDetail);
+    const Operand value = plain(arguments[i]);
     const Operand parameter = caller.operandFor(copier_.copyOf(callee.parameters[i]).reg());
     at.add(core::Copy, {parameter}, {isAggregate(type) ? copyToNewSlot(at, value, type) : value});
   }
@@ -112,22 +128,33 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
   caller.appendJump(block, copier_.copyOf(callee.entry()), at.location);
   const Inserter afterCall{&caller, rest, caller[rest].first, caller[caller[rest].first].location};
   bindResults(afterCall, targets, callee);
-  markLifetimes(copier_.copyOf(callee.entry()), firstCopied, afterCall);
-  if (!stack.isNone()) afterCall.add(StackRestore, {}, {stack});
-  nextInLayout_.resize(caller.blockCount());
-  isSplit_.resize(caller.blockCount());
-  const auto placeAfterCall = [&](BlockId added) {
-    nextInLayout_[added] = std::exchange(nextInLayout_[block], added);
-  };
-  placeAfterCall(rest);
-  for (auto it = callee.layout().rbegin(); it != callee.layout().rend(); ++it) placeAfterCall(copyOf(*it));
+  const InstructionId landing = pad ? caller[pad].first : InstructionId();
+  const std::array<Inserter, 2> both{afterCall, pad ? Builder::justAfter(caller, pad, landing) : afterCall};
+  const auto exits = std::span(both).first(pad ? 2 : 1);
+  markLifetimes(copier_.copyOf(callee.entry()), firstCopied, exits);
+  for (const Inserter& exit : exits) {
+    if (!stack.isNone()) exit.add(StackRestore, {}, {stack});
+  }
+  copied_.clear();
+  for (const BlockId original : callee.layout()) {
+    place(copier_.copyOf(original), copied_.empty() ? block : copied_.back());
+    copied_.push_back(copier_.copyOf(original));
+  }
+  if (pad) routeExceptions(pad, landing);
 }
 
 void CallSplicer::finish() {
   std::vector<BlockId> layout;
-  for (BlockId block = caller_->entry(); block; block = nextInLayout_[block]) layout.push_back(block);
+  std::vector<ReroutedEdge> rerouted;
+  for (BlockId block = caller_->entry(); block; block = nextInLayout_[block]) {
+    layout.push_back(block);
+    if (!labels_[block]) continue;
+    for (const Operand& successor : caller_->uses((*caller_)[block].last)) {
+      if (successor.isBlock()) rerouted.push_back({successor.block(), labels_[block], block});
+    }
+  }
   caller_->editLayout() = std::move(layout);
-  relabelPhis(*caller_, rerouted_);
+  relabelPhis(*caller_, rerouted);
 }
 
 }  // namespace usm::passes

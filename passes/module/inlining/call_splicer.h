@@ -18,20 +18,26 @@ class CallSplicer {
   void start(Function& caller);
   // The calls of one block have to come from the last to the first.
   void splice(BlockId block, InstructionId call, const Function& callee);
-  // Of a block of the last callee. Its calls may be spliced in turn.
-  BlockId copyOf(BlockId block) const { return copier_.copyOf(block); }
+  // The blocks that hold the last callee's code. Their calls may be spliced in turn.
+  std::span<const BlockId> copiedBlocks() const { return copied_; }
   void finish();
 
  private:
+  BlockId splitAfter(BlockId block, InstructionId id);
+  void place(BlockId added, BlockId after);
   Operand copyToNewSlot(const Inserter& at, const Operand& address, Type type);
-  void markLifetimes(BlockId entry, size_t firstCopied, const Inserter& afterCall);
+  void markLifetimes(BlockId entry, size_t firstCopied, std::span<const Inserter> exits);
   void bindResults(const Inserter& at, const std::vector<Operand>& targets, const Function& callee);
+
+  // unwind_splicing.cpp
+  void addClauses(InstructionId inner, InstructionId outer);
+  void routeExceptions(BlockId handler, InstructionId landing);
 
   Function* caller_ = nullptr;
   BodyCopier copier_;
   IdVector<BlockId, BlockId> nextInLayout_;
-  IdVector<BlockId, uint8_t> isSplit_;
-  std::vector<ReroutedEdge> rerouted_;
+  IdVector<BlockId, BlockId> labels_;  // of a piece that has the end of a block: what phis still call it
+  std::vector<BlockId> copied_;
   std::vector<RegisterId> markedSlots_;
 };
 

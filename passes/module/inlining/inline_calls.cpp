@@ -16,6 +16,7 @@
 #include "engine/pipeline/pass.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"
+#include "passes/analysis/unwinding.h"
 #include "passes/module/cpu_boundaries.h"
 #include "passes/module/inlining/call_splicer.h"
 #include "passes/module/inlining/copy_budget.h"
@@ -63,6 +64,10 @@ struct Profile {
   bool canBeInlined = false;
   bool returnsTwice = false;
   MemoryUse memoryUse = MemoryUse::None;
+  bool mayUnwind = false;
+  SymbolId personality;         // of its pads, and of those that it will take in
+  uint32_t longestLanding = 0;  // in operands
+  uint32_t unwindPoints = 0;    // the pads and calls that get the clauses of an invoke at which it is inlined
   MachineNeeds needs;
   std::vector<uint32_t> savings;  // for each parameter, if it is a constant
 };
@@ -88,9 +93,20 @@ MemoryUse memoryUseOf(const Function& function, InstructionId id, const Aliases&
   return reads ? MemoryUse::Reads : MemoryUse::None;
 }
 
+void measureUnwinding(const Function& function, InstructionId id, Profile& profile) {
+  if (letsExceptionsOut(function, id)) {
+    profile.mayUnwind = true;
+    profile.unwindPoints++;
+  }
+  if (function[id].opcode != core::Landing) return;
+  profile.personality = function.uses(id)[0].symbol();
+  profile.longestLanding = std::max(profile.longestLanding, function[id].useCount);
+}
+
 void measure(const Function& function, PassContext& context, Profile& profile) {
   const Symbol& symbol = function.symbol();
-  profile = {.depth = profile.depth, .returnsTwice = function.mayReturnTwice()};
+  profile = {
+      .depth = profile.depth, .returnsTwice = function.mayReturnTwice(), .personality = profile.personality};
   profile.canBeInlined = symbol.inlining != Inlining::Never && !symbol.mayBeReplaced() &&
                          !symbol.signature.isVariadic && !symbol.returnsTwice && !profile.returnsTwice;
   profile.needs = MachineNeeds(function, context.machine);
@@ -110,6 +126,7 @@ void measure(const Function& function, PassContext& context, Profile& profile) {
         profile.slotBytes += std::min<uint64_t>(function.uses(id)[0].value, UINT32_MAX);
       profile.canBeInlined &= !movesStack(opcode) || symbol.inlining == Inlining::Always;
       profile.memoryUse = std::max(profile.memoryUse, memoryUseOf(function, id, aliases));
+      if (isAnyOf(opcode, Call, Resume, core::Landing)) measureUnwinding(function, id, profile);
       const bool decides =
           isComparison(opcode) || function.rowOf(id).has(trait::Terminator) || isDivision(opcode);
       for (const Operand& use : function.uses(id)) {
@@ -135,6 +152,7 @@ class Inliner {
         isOnlyForced_(valueOf(whole.options, "only") == "always") {}
 
   void run() {
+    const bool hasInvokes = std::ranges::any_of(whole_.bodies, &Function::mayHaveInvokes);
     for (const std::vector<size_t>& level : graph_.levels()) {
       whole_.forEach(level, [&](size_t body, PassContext& context) { start(body, context); });
       std::vector<size_t> open = level;
@@ -148,7 +166,9 @@ class Inliner {
       for (const size_t body : level) {
         budget_.giveBack(std::exchange(callers_[body], {}).share);
         Symbol& symbol = whole_.module.symbols[whole_.bodies[body].symbolId()];
-        if (symbol.isExact()) symbol.memoryUse = profiles_[body].memoryUse;
+        if (!symbol.isExact()) continue;
+        symbol.memoryUse = profiles_[body].memoryUse;
+        symbol.neverUnwinds |= hasInvokes && !profiles_[body].mayUnwind;
       }
     }
   }
@@ -160,6 +180,7 @@ class Inliner {
     uint32_t callee;
     float frequency = 0;
     bool includesDeferred = true;
+    InstructionId landing;  // if it is an invoke
   };
   // What is kept of a function from round to round.
   struct Caller {
@@ -224,8 +245,8 @@ class Inliner {
       }
       splicer.splice(site.block, site.call, whole_.bodies[site.callee]);
       if (!site.includesDeferred || profiles_[site.callee].deferredWeight == 0) continue;
-      for (const BlockId block : whole_.bodies[site.callee].layout()) {
-        forEachSite(function, splicer.copyOf(block), site.callee, [&](const Site& inner) {
+      for (const BlockId block : splicer.copiedBlocks()) {
+        forEachSite(function, block, site.callee, [&](const Site& inner) {
           if (isForced(inner.callee) && context.mayRewrite(function, inner.call))
             caller.sites.push_back(inner);
         });
@@ -262,9 +283,23 @@ class Inliner {
           profiles_[callee].canBeInlined &&
           canHost(function.symbol().options, whole_.bodies[callee].symbol()) &&
           profiles_[graph_.bodyOf(function.symbolId())].needs.canHost(profiles_[callee].needs) &&
-          matchesSignature(function, id, whole_.bodies[callee].signature()))
-        visit(Site{block, id, callee});
+          matchesSignature(function, id, whole_.bodies[callee].signature())) {
+        const Site site{.block = block,
+                        .call = id,
+                        .callee = callee,
+                        .landing = function.callSiteOf(id).isInvoke
+                                       ? function[landingPadOf(function, block)].first
+                                       : InstructionId()};
+        if (canMergePads(function, site)) visit(site);
+      }
     }
+  }
+
+  bool canMergePads(const Function& caller, const Site& site) const {
+    const SymbolId own = profiles_[graph_.bodyOf(caller.symbolId())].personality;
+    const Profile& callee = profiles_[site.callee];
+    return (!own || !callee.personality || own == callee.personality) &&
+           (!site.landing || caller[site.landing].useCount + callee.longestLanding <= Clause::operandLimit);
   }
 
   std::vector<Site> findSites(size_t body, Workspace& workspace) const {
@@ -322,9 +357,12 @@ class Inliner {
       site->includesDeferred = endsChain(body, site->callee);
       const bool isDeferred = !site->includesDeferred && callee.depth >= deepestForcedCopy;
       const bool isWanted =
-          isTiny ||
-          (isAlways ? !isDeferred : fits && (isOnlyCall || callee.size <= limitFor(function, *site)));
-      const uint64_t cost = site->includesDeferred ? fullWeightOf(site->callee) : callee.weight;
+          canMergePads(function, *site) &&
+          (isTiny ||
+           (isAlways ? !isDeferred : fits && (isOnlyCall || callee.size <= limitFor(function, *site))));
+      uint64_t cost = site->includesDeferred ? fullWeightOf(site->callee) : callee.weight;
+      if (site->landing) cost += uint64_t{callee.unwindPoints} * copyWeightOf(function[site->landing]);
+      if ((isWanted || isDeferred) && !own.personality) own.personality = callee.personality;
       // A deferred callee ends up wherever this caller does.
       if (isWanted || isDeferred)
         inherit(whole_.module.symbols[function.symbolId()].options,

@@ -125,7 +125,7 @@ bool ProgramAnalysis::Traversal::visitBlockWrite(InstructionId id) {
   bool copies = instruction.opcode == Blit;
   if (!copies) {
     if (instruction.opcode != Call || instruction.defCount != 0 || uses.size() != 4 || !uses[0].isSymbol() ||
-        function_->callSiteOf(id).isNoBuiltin)
+        function_->callSiteOf(id).isNoBuiltin || function_->callSiteOf(id).isInvoke)
       return false;
     const Symbol& callee = analysis_.module_.symbols[uses[0].symbol()];
     copies = callee.name == "memcpy";
@@ -204,7 +204,8 @@ void ProgramAnalysis::Traversal::visitReturn(InstructionId id) {
 void ProgramAnalysis::Traversal::visitOther(InstructionId id) {
   const Opcode opcode = (*function_)[id].opcode;
   const bool onlyLooks = isComparison(opcode) || isLifetimeMarker(opcode) || opcode == Prefetch ||
-                         opcode == IsConstant || opcode == ObjectSize || isTerminator(opcode);
+                         opcode == IsConstant || opcode == ObjectSize ||
+                         (isTerminator(opcode) && opcode != Resume);
   const auto defs = function_->defs(id);
   const NodeId user = hasEffect(*function_, id) ? own_
                       : defs.size() == 1        ? valueOf(defs[0])
