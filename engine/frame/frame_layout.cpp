@@ -24,6 +24,8 @@ RegisterMask lostByCall(const Convention& own, const Convention& callee, const R
   return ~callee.preserved | (keepsLessOfFloats ? file.allocatable[1] : 0);
 }
 
+bool callsAndComesBack(const OpcodeRow& row) { return row.has(trait::Call) && !row.has(trait::Return); }
+
 bool needsFrame(const Function& function, BlockId block, const RegisterFile& file) {
   const RegisterMask scratch = file.allAllocatable() & ~ownConvention(function).preserved;
   for (const InstructionId id : function.instructionsOf(block)) {
@@ -34,7 +36,7 @@ bool needsFrame(const Function& function, BlockId block, const RegisterFile& fil
       return (maskOf(def.machineRegister()) & scratch) == 0 &&
              file.bankOf(def.machineRegister()) != Bank::Special;
     };
-    if (function.rowOf(id).has(trait::Call) || std::ranges::any_of(function.uses(id), isOfFrame) ||
+    if (callsAndComesBack(function.rowOf(id)) || std::ranges::any_of(function.uses(id), isOfFrame) ||
         std::ranges::any_of(function.defs(id), isPreserved))
       return true;
   }
@@ -94,12 +96,15 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
   hasCalls = false;
   returns_.clear();
   slotUsers.clear();
+  unusualCalls.clear();
   for (const BlockId block : function.layout()) {
     for (InstructionId id = function[block].first; id; id = function[id].next) {
       const OpcodeRow& row = function.rowOf(id);
       if (row.has(trait::Call)) {
-        hasCalls = true;
-        lostByCalls |= lostByCall(own, conventionAt(function, function.callSiteOf(id).convention), file);
+        const uint8_t convention = function.callSiteOf(id).convention;
+        hasCalls |= callsAndComesBack(row);
+        lostByCalls |= lostByCall(own, conventionAt(function, convention), file);
+        if (convention != 0) unusualCalls.push_back({block, id});
       }
       if (row.has(trait::Return)) returns_.push_back({block, id});
       for (const Operand& def : function.defs(id)) writtenRegisters |= maskOf(def.machineRegister());
@@ -109,7 +114,7 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
     }
   }
   isDynamic = (writtenRegisters & maskOf(file.stackPointer)) != 0;
-  keepsFramePointer = applies(function.symbol().options.keepsFramePointer);
+  keepsFramePointer = applies(function.keepsFramePointer());
   savedRegisters = ((writtenRegisters | lostByCalls) & own.preserved & file.allAllocatable()) |
                    (hasFramePointer() ? maskOf(file.framePointer) : 0);
   requireUnreserved(function, file, savedRegisters, "the frame");
@@ -125,6 +130,18 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
       own.preservedFloatBits > file.cConvention().preservedFloatBits)
     fail(location, "saving {} bits of float registers, for the convention '{}', is not supported",
          own.preservedFloatBits, own.name);
+}
+
+// Of Convention::alsoRestored. A register that is never allocated is some instructions' scratch.
+RegisterMask FrameLayout::alsoSaved(const Function& function, const RegisterFile& file) const {
+  RegisterMask saved = ownConvention(function).alsoRestored;
+  if (saved == 0) return 0;
+  if (!hasCalls) saved &= writtenRegisters | maskOf(probeLimit) | ~file.allAllocatable();
+  for (const Site& site : returns_) {
+    for (const Operand& use : function.uses(site.id))
+      saved &= use.isMachine() ? ~maskOf(use.machineRegister()) : saved;
+  }
+  return saved & ~reservedRegistersOf(function, file);
 }
 
 // Small slots go first because short displacements are cheaper on every target.
@@ -167,9 +184,11 @@ void FrameLayout::compute(Function& function, const RegisterFile& file, const Pa
   probeLimit = localSize + padding > largestUnprobed
                    ? freeOnEntry(function, file, entryTargets | probeScratch)
                    : noMachineRegister;
+  savedRegisters |= alsoSaved(function, file);
   const FunctionOptions& options = function.symbol().options;
-  const bool isWantedEverywhere =
-      options.keepsFramePointer == When::Always || options.signsReturnAddress == When::Always;
+  const bool isWantedEverywhere = function.keepsFramePointer() == When::Always ||
+                                  ownConvention(function).alsoRestored != 0 ||
+                                  options.signsReturnAddress == When::Always;
   // Written machine code may keep the flags from block to block, which a prologue would change.
   if (context.optimizes() && function.module().isa->target == nullptr && probeLimit == noMachineRegister &&
       !isWantedEverywhere)

@@ -102,14 +102,16 @@ class FrameLayout {
   RegisterMask entryTargets = 0;
   RegisterMask savedRegisters = 0;  // with the frame pointer, if there is one
   bool isDynamic = false;           // the body moves the stack pointer, so a frame pointer is needed
-  bool hasCalls = false;
-  bool keepsFramePointer = false;  // it has to point at a frame record, for the sake of profilers
+  bool hasCalls = false;            // other than tail calls
+  bool keepsFramePointer = false;   // it has to point at a frame record, for the sake of profilers
   // If there is one, the locals need the target's probe, and the prologue may put its limit in this register.
   MachineRegister probeLimit = noMachineRegister;
   std::vector<Site> slotUsers;
+  std::vector<Site> unusualCalls;  // whose convention is not that of C
 
  private:
   void scan(const Function& function, const RegisterFile& file);
+  RegisterMask alsoSaved(const Function& function, const RegisterFile& file) const;
   void shrinkWrap(Function& function, const RegisterFile& file, Workspace& workspace);
   void placeSlots(const Function& function);
 

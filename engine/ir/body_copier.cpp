@@ -66,6 +66,7 @@ void BodyCopier::compact(const Function& from, Function& to) {
     to.entryValues.push_back(copyOf(from.operandFor(value)).reg());
   to.isa = from.isa;
   to.slots = from.slots;
+  to.readsFramePointer = from.readsFramePointer;
   to.isSsa = from.isSsa;
   to.isRewritten = from.isRewritten;
   to.mayHaveWideIntegers = from.mayHaveWideIntegers;

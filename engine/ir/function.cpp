@@ -10,6 +10,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   symbol_ = name;
   isa = owner.isa;
   isSsa = isReadAsSsa = isAllocated = hasCallThatReturnsTwice_ = mayHaveInvokes_ = false;
+  readsFramePointer = false;
   isRewritten = true;
   mayHaveWideIntegers = owner.mayHaveWideIntegers;
   mayHaveVectors = owner.mayHaveVectors;

@@ -268,6 +268,9 @@ class Function {
   bool hasPhis(BlockId block) const { return isPhi(blocks_[block].first); }
   InstructionId firstAfterPhis(BlockId block) const;
 
+  When keepsFramePointer() const {
+    return readsFramePointer ? When::Always : symbol().options.keepsFramePointer;
+  }
   bool asksForFrame() const { return (*this)[blocks_[entry()].first].opcode == core::Entry; }
   // Whether it names a function of the setjmp family, or has a call that is marked as one.
   bool mayReturnTwice() const;
@@ -284,6 +287,7 @@ class Function {
   std::optional<BuiltFrame> builtFrame;
   ValueLocations valueLocations;
   bool isSsa = false;
+  bool readsFramePointer = false;  // in machine code, which then needs a frame record
   // Its reader has checked that each register is assigned once, above all of its uses.
   bool isReadAsSsa = false;
   mutable bool isRewritten = true;  // by an optimisation, since its values were last numbered

@@ -23,6 +23,7 @@ struct FunctionOptions {
   // If not 0: on entry the stack pointer is only aligned to 8 bytes, and at calls it is aligned to this.
   uint16_t stackAlignment = 0;
   bool avoidsJumpTables = false;
+  bool avoidsTailCalls = false;     // but for those that the code itself makes
   bool hasDynamicRounding = false;  // any call may change how floats are rounded
 
   // The allocator and the frame carry these out.
@@ -34,7 +35,7 @@ struct FunctionOptions {
 
   bool needsPortableCode() const {
     return stackProtection != StackProtection::None || stackAlignment != 0 || avoidsJumpTables ||
-           hasDynamicRounding;
+           avoidsTailCalls || hasDynamicRounding;
   }
   bool needsFrame() const {
     return keepsFramePointer != When::Never || signsReturnAddress != When::Never || marksBranchTargets ||

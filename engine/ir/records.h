@@ -22,6 +22,10 @@ struct MemoryAccess {
 };
 constexpr MemoryAccess volatileAccess{.isVolatile = true};
 
+// Whether an ordinary call may become a tail call. One that is Allowed uses nothing in its caller's frame,
+// and becomes a tail call if only a return of its results follows, and its arguments fit.
+enum class TailPolicy : uint8_t { Default, Allowed, Never };
+
 struct CallSite {
   static constexpr uint32_t allFixed = UINT32_MAX;
 
@@ -30,6 +34,9 @@ struct CallSite {
   bool returnsTwice = false;
   bool isNoBuiltin = false;  // the callee's name says nothing of what it does
   bool isInvoke = false;     // an exception takes the unwind edge of the call's block
+  TailPolicy tail = TailPolicy::Default;
+  // Of a tail call in a variadic function: the callee also gets the arguments that came for the "...".
+  bool forwardsRest = false;
 
   bool isVariadic() const { return fixedCount != allFixed; }
   friend bool operator==(const CallSite&, const CallSite&) = default;

@@ -40,18 +40,25 @@ struct MachineRegisterInfo {
   bool isConstant = false;  // a zero register: never renamed
 };
 
+// The conventions that code can name, by Signature::convention and CallSite::convention.
+constexpr std::array<std::string_view, 5> conventionNames{"c", "fast", "cold", "preserve_most",
+                                                          "preserve_none"};
+
 // The registers of a calling convention. How values are classified and laid on the stack is the target's own
 // business, and is the same for all of its conventions.
 struct Convention {
   // By bank, in the order in which they are taken.
   using Registers = std::array<std::span<const MachineRegister>, allocatableBankCount>;
 
-  std::string_view name;
+  std::string_view name;  // empty if the target lacks it
   Registers arguments{};
   Registers results{};
   RegisterMask hiddenArguments = 0;  // what else a callee may read
   RegisterMask preserved = 0;        // by a callee; never one that can hold a result
   unsigned preservedFloatBits = 0;   // the low part that it keeps of those in the float bank
+  // What a callee has to preserve too, unless it holds a result. Our callers do not count on these, which a
+  // linker's stubs may change.
+  RegisterMask alsoRestored = 0;
 
   RegisterMask argumentMask() const { return maskOf(arguments[0]) | maskOf(arguments[1]); }
   RegisterMask resultMask() const { return maskOf(results[0]) | maskOf(results[1]); }
@@ -70,7 +77,7 @@ struct RegisterFile {
   RegisterMask compact = 0;             // those with shorter encodings, if that varies
   MachineRegister stackPointer = noMachineRegister;
   MachineRegister framePointer = noMachineRegister;
-  // By Signature::convention and CallSite::convention. The first is that of C on the target's system.
+  // In the order of conventionNames. The first is that of C on the target's system.
   std::span<const Convention> conventions;
 
   const Convention& cConvention() const { return conventions[0]; }

@@ -21,9 +21,12 @@ struct LlvmFacts {
 
   // How LLVM passes values. Each of these shapes travels as the portable type that its comment names.
 
-  static constexpr uint8_t mostRegistersOfValue = 4;  // no count below may be larger
-  // `byval`: as an opaque aggregate.
-  bool passesByValAsOpaque = false;
+  static constexpr uint8_t mostRegistersOfResult = 16;
+  // `byval`: as an opaque aggregate, which may have to be `inreg`.
+  enum class ByValue : uint8_t { Refused, Plain, InRegisters } byValue = ByValue::Refused;
+  // An argument of more than 64 bits, other than an i128: as C passes a _BitInt, as a $64 for each word, or
+  // as a $128 and then a $64 for each other word.
+  enum class WideIntegers : uint8_t { AsInC, InWords, FromEvenRegister } wideIntegers = WideIntegers::AsInC;
   // The convention extends the sign of every $32, so `i32 zeroext` is a $64.
   bool signExtendsUnsignedInts = false;
   // A vector, and each member of a result that has one: `inreg`. Without these, a vector travels as in C.
@@ -35,15 +38,26 @@ struct LlvmFacts {
     // With this in target-features, LLVM passes a vector of more than `mostBits` in registers that the target
     // does not use.
     std::string_view featureOfLongerRegisters;
-    unsigned mostBits = 0;
+    unsigned mostBits = 128;  // of the widest register that any of the target's CPUs passes
   };
   std::optional<Vectors> vectors;
   // An argument that is an array of at most this many words, or of floats or vectors of 8 or 16 bytes: as a
   // record of them, which is `inreg` if they are halves.
   uint8_t longestWordArray = 0;
   uint8_t longestFloatArray = 0;
+  // If not 0, each bank has so many argument registers, and a longer array of words, floats or vectors needs
+  // one for each element. Without them it takes all that are left, and travels as a `byval`. Neither that nor
+  // an `sret` takes one.
+  uint8_t blockRegisters = 0;
   // A result with several members, each in a register: as several results.
   struct Results {
+    // If they need more registers than these, the result is returned in memory.
+    uint8_t integerRegisters = 2;
+    uint8_t floatRegisters = 2;
+    uint8_t allRegisters = 2;
+    uint8_t scalarFloatRegisters = 2;  // the others take only vectors
+    uint8_t x87Registers = 0;          // for the scalars that are then left
+    // Those that C's convention cannot return are `inreg`.
     uint8_t mostMembers = 2;
     uint8_t mostFloats = 2;  // if they have one type, of at most 64 bits
     uint8_t mostQuads = 1;
@@ -53,6 +67,8 @@ struct LlvmFacts {
 
   // For intrinsics.
 
+  // Where a frame record has the return address, if llvm.addressofreturnaddress is supported.
+  std::optional<int8_t> returnAddressOffset;
   uint8_t variadicListSize = 8;  // sizeof(va_list)
   // What fegetround gives for rounding towards zero, to nearest, upwards, downwards and, if the hardware has
   // that, to nearest with ties away from zero.

@@ -114,6 +114,13 @@ Placement placeResult(const CallShape& shape) {
 void placeArgument(const CallShape& shape, const Parameter& argument, Placement& placement, CallPlan& plan) {
   if (argument.passing == Passing::Environment) return placement.add({Type::I64, Environment});
   if (argument.passing == Passing::ResultAddress) return placement.add({Type::I64, ResultAddress});
+  if (isByValue(*shape.types, argument)) {
+    // LLVM gives even an empty one a word.
+    const uint64_t size = std::max<uint64_t>(shape.types->sizeOf(argument.type), 1);
+    placement.mode = Placement::Mode::OnStack;
+    return placement.add(
+        {.stackOffset = plan.takeStack(size, std::max(shape.types->alignmentOf(argument.type), 8U))});
+  }
   placement = classify(shape, argument);
   if (placement.pieceCount == 0) return;
   const bool isWhole = isComposite(argument.type) && placement.mode == Placement::Mode::Pieces;
@@ -172,6 +179,8 @@ class Aapcs64 final : public CallingConvention {
                   builder.select(isSaved, stack, builder.offset(onStack, uint64_t{8} * words)));
     return builder.select(isSaved, saved, onStack);
   }
+
+  std::optional<FrameRecord> frameRecord() const override { return FrameRecord{.mayBeSigned = true}; }
 
   std::optional<InRegisterRules> inRegisterRules(const TargetMachine& /*machine*/) const override {
     return InRegisterRules{.narrowestBits = 64,

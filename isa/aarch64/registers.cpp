@@ -30,14 +30,26 @@ constexpr std::array<MachineRegister, 8> integerArguments{0, 1, 2, 3, 4, 5, 6, 7
 constexpr std::array<MachineRegister, 8> floatArguments{V0,     V0 + 1, V0 + 2, V0 + 3,
                                                         V0 + 4, V0 + 5, V0 + 6, V0 + 7};
 
-constexpr std::array conventions{Convention{
-    .name = "c",
-    .arguments = {integerArguments, floatArguments},
-    .results = {std::span(integerArguments).first(2), std::span(floatArguments).first(4)},
-    .hiddenArguments = maskOf(ResultAddress) | maskOf(Environment),
-    .preserved = range(19, FramePointer) | range(V0 + 8, V0 + 15),
-    .preservedFloatBits = 64,  // %d8 to %d15, the low halves
-}};
+constexpr std::array<MachineRegister, 24> manyArguments{20, 21, 22, 23, 24, 25, 26, 27, 28, 0,  1, 2,
+                                                        3,  4,  5,  6,  7,  10, 11, 12, 13, 14, 9, 15};
+
+// All but the first are LLVM's.
+constexpr auto conventions = [] {
+  std::array<Convention, conventionNames.size()> all;
+  all.fill({
+      .arguments = {integerArguments, floatArguments},
+      .results = {std::span(integerArguments).first(2), std::span(floatArguments).first(4)},
+      .hiddenArguments = maskOf(ResultAddress) | maskOf(Environment),
+      .preserved = range(19, FramePointer) | range(V0 + 8, V0 + 15),
+      .preservedFloatBits = 64,  // %d8 to %d15, the low halves
+  });
+  for (size_t i = 0; i < all.size(); i++) all.at(i).name = conventionNames.at(i);
+  auto& [c, fast, cold, most, none] = all;
+  most.alsoRestored = range(9, 15);
+  none.arguments[0] = manyArguments;
+  none.preserved = maskOf(FramePointer);
+  return all;
+}();
 
 constexpr RegisterFile file{
     .registers = registers,

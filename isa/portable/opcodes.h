@@ -267,6 +267,9 @@ enum : uint32_t {
   X(ThreadAddress, "tlsaddr", 0)                                                                           \
   /* address = */                                                                                          \
   X(ThreadPointer, "threadpointer", 0)                                                                     \
+  /* address = level, an immediate I64: of the frame record, and of the return, so many callers up */      \
+  X(FrameAddress, "frameaddress", 0)                                                                       \
+  X(ReturnAddress, "returnaddress", 0)                                                                     \
   /* results... = callee arguments... */                                                                   \
   X(Call, "call", trait::Call | Effect)                                                                    \
   /* I32 = type: the selector with which a landing pad of this function is entered to catch that type */   \
@@ -289,6 +292,8 @@ enum : uint32_t {
   X(Switch, "switch", Terminator)                                                                          \
   /* results..., an aggregate by its address, with the type I64 */                                         \
   X(Ret, "ret", Terminator | Return)                                                                       \
+  /* callee arguments...: the callee takes the place of this function, and has the same results */         \
+  X(TailCall, "tailcall", Terminator | Return | trait::Call | Effect)                                      \
   /* exception selector, as a landing pad has given them: the exception goes on to the caller */           \
   X(Resume, "resume", Terminator | Effect)                                                                 \
   /* exits with status 0; stops with a signal */                                                           \
@@ -355,6 +360,8 @@ constexpr bool isAtomicUpdate(Opcode opcode) {
   return isAtomic(opcode) && opcode != AtomicLoad && opcode != AtomicStore && opcode != CompareAndSwap &&
          opcode != Fence;
 }
+constexpr bool isCall(Opcode opcode) { return opcode == Call || opcode == TailCall; }
+constexpr bool inspectsFrame(Opcode opcode) { return opcode == FrameAddress || opcode == ReturnAddress; }
 constexpr bool isLifetimeMarker(Opcode opcode) { return opcode == LifetimeStart || opcode == LifetimeEnd; }
 constexpr bool isQuery(Opcode opcode) {
   return opcode == IsConstant || opcode == ObjectSize || opcode == Extent;

@@ -83,15 +83,21 @@ void placeValue(const CallShape& shape, const Convention::Registers& registers, 
   if (value.passing == Passing::Environment)
     return placement.add({.type = Type::I64, .reg = T5, .isSigned = true});
   if (isNamed && placeWithFloats(shape, registers, value.type, placement, plan)) return;
+  // The convention `fast` puts no float in an integer register, and packs those on the stack.
+  if (isFast(*shape.registers) && isFloat(value.type)) {
+    const uint64_t offset = alignUp(plan.stackSize, bytesOf(value.type));
+    plan.stackSize = offset + bytesOf(value.type);
+    return placement.add({.type = value.type, .stackOffset = offset});
+  }
   if (!isAggregate(value.type)) return placement.add(inNextWord(integerPiece(value), registers, plan));
 
   const Aggregate& aggregate = (*shape.types)[value.type];
   refuseF80(shape, value.type, targetName);
-  if (aggregate.size > largestInRegisters) {
+  if (aggregate.size > largestInRegisters || isByValue(*shape.types, value)) {
     placement.mode = Placement::Mode::Indirect;
     return placement.add(inNextWord({Type::I64}, registers, plan));
   }
-  const uint32_t alignment = std::max(aggregate.alignment, wordSize);
+  const uint32_t alignment = isFast(*shape.registers) ? wordSize : std::max(aggregate.alignment, wordSize);
   if (!isNamed && alignment > wordSize && aggregate.size != 0)
     plan.registersUsed[0] += plan.registersUsed[0] % 2;
   for (uint32_t offset = 0; offset < aggregate.size; offset += wordSize) {
@@ -140,6 +146,10 @@ class Lp64d final : public CallingConvention {
     if (size > wordSize) address = builder.alignAddress(address, size);
     builder.store(list, 0, builder.offset(address, size));
     return address;
+  }
+
+  std::optional<FrameRecord> frameRecord() const override {
+    return FrameRecord{-2 * int64_t{wordSize}, -int64_t{wordSize}};
   }
 
  private:

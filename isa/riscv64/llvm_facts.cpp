@@ -21,6 +21,7 @@ std::string_view nameForNumbered(std::string_view name) {
 }  // namespace
 
 constexpr LlvmFacts llvmFacts{
+    .byValue = LlvmFacts::ByValue::InRegisters,
     .signExtendsUnsignedInts = true,
     .longestWordArray = 2,
     .roundingModes = roundingModes,

@@ -33,14 +33,28 @@ constexpr RegisterMask savedInBank = 0x0FFC'0300;  // 8, 9 and 18 to 27
 constexpr RegisterMask ofThePlatform = maskOf(Gp) | maskOf(Tp);
 constexpr RegisterMask reserved = maskOf(Zero) | maskOf(Ra) | maskOf(Sp) | ofThePlatform | maskOf(scratch);
 
-constexpr std::array conventions{Convention{
-    .name = "c",
-    .arguments = {integerArguments, floatArguments},
-    .results = {std::span(integerArguments).first(2), std::span(floatArguments).first(2)},
-    .hiddenArguments = maskOf(T5),
-    .preserved = savedInBank | savedInBank << F0 | ofThePlatform,
-    .preservedFloatBits = 64,
-}};
+constexpr std::array<MachineRegister, 12> manyIntegerArguments{10, 11, 12, 13, 14, 15,
+                                                               16, 17, T3, T4, T5, lastFastArgument};
+constexpr auto manyFloatArguments = [] {
+  std::array<MachineRegister, 20> all{10, 11, 12, 13, 14, 15, 16, 17, 0, 1, 2, 3, 4, 5, 6, 7, 28, 29, 30, 31};
+  for (MachineRegister& reg : all) reg += F0;
+  return all;
+}();
+
+// All but the first are LLVM's, which has no preserve_none here.
+constexpr auto conventions = [] {
+  std::array<Convention, conventionNames.size() - 1> all;
+  all.fill({.arguments = {integerArguments, floatArguments},
+            .results = {std::span(integerArguments).first(2), std::span(floatArguments).first(2)},
+            .hiddenArguments = maskOf(T5),
+            .preserved = savedInBank | savedInBank << F0 | ofThePlatform,
+            .preservedFloatBits = 64});
+  for (size_t i = 0; i < all.size(); i++) all.at(i).name = conventionNames.at(i);
+  auto& [c, fast, cold, most] = all;
+  fast.arguments = {manyIntegerArguments, manyFloatArguments};
+  most.alsoRestored = maskOf(T0) | maskOf(integerArguments) | maskOf(T4) | maskOf(T5) | maskOf(T6);
+  return all;
+}();
 
 constexpr RegisterFile file{
     .registers = registers,

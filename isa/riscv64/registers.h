@@ -20,7 +20,8 @@ enum : MachineRegister {
   A0 = 10,
   A7 = 17,
   T3 = 28,
-  T5 = 30,
+  T4,
+  T5,
   T6,
   F0,
   Fa0 = F0 + A0
@@ -28,6 +29,10 @@ enum : MachineRegister {
 
 // Never allocated: instructions that stand for several may overwrite it.
 constexpr MachineRegister scratch = T6;
+// The convention `fast` passes its twelfth word in the scratch register. Until the frame is built, this one
+// stands for it.
+constexpr MachineRegister lastFastArgument = T2;
+constexpr bool isFast(const Convention& convention) { return convention.name == "fast"; }
 
 // x8 to x15 and f8 to f15, which the compressed instructions name with three bits.
 constexpr RegisterMask compactRegisters = 0x0000'FF00'0000'FF00;

@@ -35,9 +35,9 @@ constexpr auto fixups = [] {
   return table;
 }();
 
-// auipc t6, 0; ld t6, 16(t6); jr t6; padding; the address
+// auipc t1, 0; ld t1, 16(t1); jr t1; padding; the address
 void writeStub(uint8_t* place, uint64_t destination) {
-  write(place, std::array<uint32_t, 4>{0x0000'0F97, 0x010F'BF83, 0x000F'8067, 0});
+  write(place, std::array<uint32_t, 4>{0x0000'0317, 0x0103'3303, 0x0003'0067, 0});
   write(place + 16, destination);
 }
 

@@ -156,6 +156,7 @@ class SystemV final : public CallingConvention {
     if (shape.result.type != Type::None) placeResult(shape, plan);
     for (size_t i = 0; i < shape.arguments.size(); i++)
       placeArgument(shape, shape.arguments[i], i < shape.fixedCount, plan.arguments[i], plan);
+    if ((shape.registers->alsoRestored & maskOf(Rax)) != 0) plan.resultAddressReturnedIn = noMachineRegister;
     // %al bounds the number of vector registers in use. With none in use, whatever an environment leaves
     // there will do.
     const bool hasEnvironment =
@@ -205,6 +206,8 @@ class SystemV final : public CallingConvention {
     return builder.select(isSaved, saved, onStack);
   }
 
+  std::optional<FrameRecord> frameRecord() const override { return FrameRecord(); }
+
   // LLVM returns a third and a fourth scalar float on the x87 stack.
   std::optional<InRegisterRules> inRegisterRules(const TargetMachine& machine) const override {
     static constexpr std::array<MachineRegister, 3> integers{Rax, Rdx, Rcx};
@@ -213,7 +216,7 @@ class SystemV final : public CallingConvention {
                            .widestBits = 8 * vectorRegisterBytes(machine),
                            .results = {integers, vectors},
                            .floatResultCount = 2,
-                           .refusedFloatResultCount = 2};
+                           .x87ResultCount = 2};
   }
 };
 

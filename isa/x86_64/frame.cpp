@@ -1,10 +1,11 @@
-// Below the return address come the pushed registers and then the locals. If there is a frame pointer, %rbp
-// is pushed first, as debuggers expect. A realigned frame has padding above the locals, so it finds those
-// from %rsp, and the arguments from %rbp.
+// Below the return address come the pushed registers, any saved vectors and then the locals. If there is a
+// frame pointer, %rbp is pushed first, as debuggers expect. A realigned frame has padding above the locals,
+// so it finds those from %rsp, and the arguments from %rbp.
 #include "engine/frame/frame_layout.h"
 #include "engine/frame/frame_options.h"
 #include "engine/plugin/target_parts.h"
 #include "isa/x86_64/emit.h"
+#include "isa/x86_64/vector/instructions.h"
 #include "isa/x86_64/zero_idioms.h"
 
 namespace usm::x86_64 {
@@ -35,6 +36,17 @@ void moveStackPointer(FrameCode& code, int64_t distance) {
   code.sets(Rsp, Rsp, distance);
 }
 
+// They need no unwind steps, as no unwinder restores them.
+void moveVectors(FrameCode& code, RegisterMask saved, Shape shape) {
+  const size_t row = rowFor(Vec::Movups, formFor(bitsOf(Type::V128), false), shape);
+  int64_t offset = 0;
+  for (const MachineRegister reg : RegistersIn{saved}) {
+    shape == Shape::MR ? emitAt(code, row, {}, {rsp.withValue(offset), noIndex, Operand::machine(reg)})
+                       : emitAt(code, row, {Operand::machine(reg)}, {rsp.withValue(offset), noIndex});
+    offset += bytesOf(Type::V128);
+  }
+}
+
 void setPointer(FrameCode& code, MachineRegister to, MachineRegister from, int64_t offset) {
   emitAt(code, rowFor(Op::Lea, Size::Q, Shape::RM), {Operand::machine(to)},
          {Operand::machine(from).withValue(offset), noIndex});
@@ -55,8 +67,12 @@ void buildFrame(Function& function, PassContext& context) {
   frame.compute(function, registerFile(), context, largestUnprobed);
   if (function.symbol().options.signsReturnAddress != When::Never)
     fail(function.symbol().location, "signing return addresses is not supported on {}", targetName);
-  const RegisterMask pushed = frame.savedRegisters & ~(frame.hasFramePointer() ? maskOf(Rbp) : 0);
-  const uint64_t above = wordSize * (1 + static_cast<uint64_t>(std::popcount(frame.savedRegisters)));
+  const RegisterMask vectors = frame.savedRegisters & registerFile().allocatable[1];
+  const int64_t vectorSize = int64_t{bytesOf(Type::V128)} * std::popcount(vectors);
+  const RegisterMask pushed = frame.savedRegisters & ~vectors & ~(frame.hasFramePointer() ? maskOf(Rbp) : 0);
+  const uint64_t above =
+      wordSize * (1 + static_cast<uint64_t>(std::popcount(frame.savedRegisters & ~vectors))) +
+      static_cast<uint64_t>(vectorSize);
   const bool needsAlignment = frame.localSize != 0 || frame.hasCalls || frame.isDynamic;
   const uint64_t total =
       needsAlignment ? alignUp(above + frame.localSize, FrameLayout::stackAlignment) : above;
@@ -70,6 +86,8 @@ void buildFrame(Function& function, PassContext& context) {
       code.sets(Rbp, Rsp, 0);
     }
     for (const MachineRegister reg : RegistersIn{pushed}) push(code, reg);
+    moveStackPointer(code, -vectorSize);
+    moveVectors(code, vectors, Shape::MR);
     const bool probes = frame.probeLimit != noMachineRegister;
     probes ? setPointer(code, frame.probeLimit, Rsp, -localSize) : moveStackPointer(code, -localSize);
     if (frame.isRealigned())
@@ -78,9 +96,11 @@ void buildFrame(Function& function, PassContext& context) {
   };
   const auto writeEpilogue = [&](FrameCode& code) {
     frame.isDynamic || frame.isRealigned()
-        ? setPointer(code, Rsp, Rbp, -int64_t{wordSize} * std::popcount(pushed))
+        ? setPointer(code, Rsp, Rbp, -int64_t{wordSize} * std::popcount(pushed) - vectorSize)
         : moveStackPointer(code, localSize);
-    for (MachineRegister reg = R15; reg > Rax; reg--) {
+    moveVectors(code, vectors, Shape::RM);
+    moveStackPointer(code, vectorSize);
+    for (MachineRegister reg = R15 + 1; reg-- > Rax;) {
       if ((pushed & maskOf(reg)) != 0) pop(code, reg);
     }
     if (frame.hasFramePointer()) pop(code, Rbp);

@@ -21,17 +21,30 @@ constexpr std::array floatArguments{xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(
 constexpr std::array<MachineRegister, 2> integerResults{Rax, Rdx};
 constexpr std::array floatResults{xmm(0), xmm(1)};
 
-constexpr std::array conventions{Convention{
-    .name = "c",
-    .arguments = {integerArguments, floatArguments},
-    .results = {integerResults, floatResults},
-    .hiddenArguments = maskOf(Rax),
-    .preserved = maskOf(calleeSaved),
-}};
+constexpr RegisterMask generalRegisters = 0xFFFF & ~maskOf(Rsp);
+constexpr RegisterMask vectorRegisters = RegisterMask{0xFFFF} << Xmm0;
+constexpr std::array<MachineRegister, 12> manyArguments{R12, R13, R14, R15, Rdi, Rsi,
+                                                        Rdx, Rcx, R8,  R9,  R11, Rax};
+
+// All but the first are LLVM's.
+constexpr auto conventions = [] {
+  std::array<Convention, conventionNames.size()> all;
+  all.fill({.arguments = {integerArguments, floatArguments},
+            .results = {integerResults, floatResults},
+            .hiddenArguments = maskOf(Rax),
+            .preserved = maskOf(calleeSaved)});
+  for (size_t i = 0; i < all.size(); i++) all.at(i).name = conventionNames.at(i);
+  auto& [c, fast, cold, most, none] = all;
+  cold.alsoRestored = (generalRegisters | vectorRegisters) & ~c.preserved & ~maskOf(Rax);
+  most.alsoRestored = generalRegisters & ~c.preserved & ~maskOf(R11);
+  none.arguments[0] = manyArguments;
+  none.preserved = maskOf(Rbp);
+  return all;
+}();
 
 constexpr RegisterFile file{
     .registers = registers,
-    .allocatable = {0xFFFF & ~maskOf(Rsp), RegisterMask{0xFFFF} << Xmm0},
+    .allocatable = {generalRegisters, vectorRegisters},
     .stackPointer = Rsp,
     .framePointer = Rbp,
     .conventions = conventions,

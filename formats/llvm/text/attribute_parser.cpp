@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/llvm/translate/abi.h"
 #include "formats/llvm/translate/property_table.h"
 
 namespace usm::llvm {
@@ -114,9 +115,9 @@ IrConvention readCallingConvention(Scanner& scanner) {
   const std::string_view word = scanner.peekWord();
   const bool isNumbered = word.starts_with("cc") && word.size() > 2 && isDigit(word[2]);
   if (!word.ends_with("cc") && !word.ends_with("_pcs") && !isNumbered) return IrConvention::C;
-  admit(Place::Convention, word, scanner.location());
+  const IrConvention convention = conventionNamed(word, scanner.location());
   scanner.skip(word);
-  return word == "ccc" ? IrConvention::C : IrConvention::Private;
+  return convention;
 }
 
 bool skipFlags(Scanner& scanner) {

@@ -39,7 +39,7 @@ void ConstantParser::expectType(const IrType* type) {
 
 Value ConstantParser::readValue(const IrType* type) {
   if (type->isScalar() && !type->isLong()) return builder_.valueOf(readScalar(type));
-  builder_.startValue();
+  builder_.startValue(type);
   read(type, 0);
   return builder_.finishValue(type);
 }

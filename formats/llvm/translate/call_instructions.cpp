@@ -20,26 +20,23 @@ Value FunctionTranslator::call(const Global& callee, const IrCall& call) {
 Value FunctionTranslator::callAt(const Operand& address, const Global* global, const IrCall& call) {
   const auto& symbols = context_.module.symbols;
   const Attributes& own = *call.attributes;
-  if (call.convention == IrConvention::Private &&
-      !(address.isSymbol() && symbols[address.symbol()].bindsLocally()))
-    fail(call.calleeLocation,
-         "'fastcc' and 'coldcc' are supported only for internal functions, called by name");
+  const Linking linking{call.convention, address.isSymbol() && symbols[address.symbol()].bindsLocally()};
   if (call.fixedCount != CallSite::allFixed && call.fixedCount > call.arguments.size())
     fail(call.calleeLocation, "the call needs at least {} arguments", call.fixedCount);
   if (own.mustNotBeCalled && (global == nullptr || !symbols[global->symbol].mustNotBeCalled))
     fail(out_.location, "the attribute 'dontcall-error' is not supported on a call alone");
   if (own.skipsBranchCheck && global == nullptr && context_.usualOptions.marksBranchTargets)
     fail(out_.location, "the attribute 'nocf_check' is not supported on an indirect call");
-  if (body_.hasLongerRegisters && call.convention == IrConvention::C) {
-    refuseLongVectors(context_, call.result);
-    for (const Argument& argument : call.arguments) refuseLongVectors(context_, argument.passed);
+  if (body_.hasLongerRegisters) {
+    refuseLongVectors(context_, call.result, linking);
+    for (const Argument& argument : call.arguments) refuseLongVectors(context_, argument.passed, linking);
   }
   const bool isNoBuiltin =
       own.isNoBuiltin || body_.callsNoBuiltins || (global != nullptr && global->isNoBuiltin);
   const CallSite site{.fixedCount = call.fixedCount,
                       .returnsTwice = own.returnsTwice,
                       .isNoBuiltin = isNoBuiltin && !own.isBuiltin};
-  const Value result = emitCall(out_, address, call.result, call.arguments, site, call.convention);
+  const Value result = emitCall(out_, address, call.result, call.arguments, site, linking);
 
   const auto& allocation = own.allocation || global == nullptr ? own.allocation : global->allocation;
   if (!allocation || !context_.asksObjectSizes || !result.type->isPointer()) return result;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/llvm/translate/lanes.h"
+#include "formats/llvm/translate/large_values.h"
 #include "isa/portable/evaluate.h"
 
 namespace usm::llvm {
@@ -169,6 +170,20 @@ Value ConstantBuilder::valueOf(const Constant& constant) const {
   return {type, out_->constant(type->portable(), Bits128{high} << 64 | static_cast<uint64_t>(low.value))};
 }
 
+void ConstantBuilder::startValue(const IrType* type) {
+  firstPart_ = out_->parts.size();
+  room_ = type->isLarge ? out_->stackSlot(type->size, type->alignment) : Operand();
+  if (type->isLarge) clearLargeValue(*out_, type, room_);
+}
+
+Value ConstantBuilder::finishValue(const IrType* type) const {
+  return type->isLarge ? largeValueIn(*out_, type, room_) : out_->valueAt(type, firstPart_);
+}
+
+void ConstantBuilder::putPart(const Operand& part, uint64_t offset) const {
+  room_.isNone() ? out_->parts.push_back(part) : out_->storePart(out_->offset(room_, offset), part);
+}
+
 // Of which at most 64 count.
 void ConstantBuilder::appendWord(uint64_t value, unsigned bits) const {
   bits = std::min(bits, 64U);
@@ -176,7 +191,7 @@ void ConstantBuilder::appendWord(uint64_t value, unsigned bits) const {
 }
 
 void ConstantBuilder::put(const Constant& constant, uint64_t offset) const {
-  if (data_ == nullptr) return out_->parts.push_back(valueOf(constant).operand);
+  if (data_ == nullptr) return putPart(valueOf(constant).operand, offset);
   const auto& [type, low, high] = constant;
   data_->appendZeros(offset - data_->size);
   low.isSymbol() ? data_->appendAddress(low.symbol(), low.value)
@@ -195,8 +210,7 @@ void ConstantBuilder::put(const IrType* type, const Pieces& pieces, uint64_t off
   const bool areNumbers = std::ranges::all_of(pieces, isNumber);
   if (data_ == nullptr) {
     const bool isOneInteger = areNumbers && !isVector(type->portable());
-    out_->parts.push_back(isOneInteger ? out_->constant(type->portable(), packed(pieces))
-                                       : vectorOf(type, pieces));
+    putPart(isOneInteger ? out_->constant(type->portable(), packed(pieces)) : vectorOf(type, pieces), offset);
   } else if (areNumbers) {
     data_->appendZeros(offset - data_->size);
     unsigned rest = type->bits;
@@ -209,7 +223,7 @@ void ConstantBuilder::put(const IrType* type, const Pieces& pieces, uint64_t off
 
 // Data is filled up with zeros when its next piece comes.
 void ConstantBuilder::putZeros(const IrType* type, bool isUndefined) const {
-  if (data_ != nullptr) return;
+  if (data_ != nullptr || !room_.isNone()) return;
   for (const IrType::Part& part : type->parts()) {
     out_->noteType(part.type);
     out_->parts.push_back(isUndefined && isVector(part.type) ? Operand::undefined(part.type)
@@ -219,7 +233,7 @@ void ConstantBuilder::putZeros(const IrType* type, bool isUndefined) const {
 
 void ConstantBuilder::putBytes(std::string_view bytes, uint64_t offset) const {
   if (data_ == nullptr) {
-    for (const char byte : bytes) out_->parts.push_back(Operand::constant(Type::I8, byte));
+    for (const char byte : bytes) putPart(Operand::constant(Type::I8, byte), offset++);
     return;
   }
   data_->appendZeros(offset - data_->size);

@@ -60,8 +60,8 @@ class ConstantBuilder {
   Value valueOf(const Constant& constant) const;
 
   // Any other constant is put together from its pieces, in the order of their offsets.
-  void startValue() { firstPart_ = out_->parts.size(); }
-  Value finishValue(const IrType* type) const { return out_->valueAt(type, firstPart_); }
+  void startValue(const IrType* type);
+  Value finishValue(const IrType* type) const;
   void startData(Data& data) { data_ = &data; }
   void finishData(const IrType* type) const { data_->appendZeros(type->size - data_->size); }
   void put(const Constant& constant, uint64_t offset) const;
@@ -73,12 +73,14 @@ class ConstantBuilder {
   Operand fold(Opcode opcode, const Operand& left, const Operand& right, Location location) const;
   const Emitter& requireFunction(Location location) const;
   Operand vectorOf(const IrType* type, const Pieces& lanes) const;
+  void putPart(const Operand& part, uint64_t offset) const;
   void appendWord(uint64_t value, unsigned bits) const;
 
   const ModuleContext& context_;
   const Emitter* out_ = nullptr;
   Data* data_ = nullptr;
   size_t firstPart_ = 0;
+  Operand room_;  // of a large value
 };
 
 }  // namespace usm::llvm

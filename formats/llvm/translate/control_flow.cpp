@@ -94,6 +94,7 @@ void FunctionTranslator::finishPhi() {
     }
     out_.add(core::Phi, {out_.part(phi_, i)}, out_.operands);
   }
+  if (phi_.type->isLarge) largeValues_.notePhi(out_, phi_.type);
 }
 
 }  // namespace usm::llvm

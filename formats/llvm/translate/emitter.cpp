@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "formats/llvm/translate/large_values.h"
+
 namespace usm::llvm {
 namespace {
 
@@ -27,6 +29,14 @@ MemoryAccess displaced(MemoryAccess access, uint64_t distance) {
 }
 
 }  // namespace
+
+Value Emitter::memberOf(const Value& whole, const IrType::Member& path) const {
+  if (path.type == whole.type) return whole;
+  if (!whole.type->isLarge) return valueAt(path.type, whole.operand.id + path.firstPart);
+  if (!path.type->isLarge) return load(path.type, offset(part(whole, 0), path.offset));
+  // The move shows that the whole's memory has another name.
+  return valueOf(path.type, [&](size_t) { return offset(unary(core::Copy, part(whole, 0)), path.offset); });
+}
 
 Operand Emitter::constant(Type type, std::span<const uint64_t> words) const {
   const auto first = static_cast<int64_t>(words[0]);
@@ -146,6 +156,11 @@ void Emitter::storePart(const Operand& address, const Operand& operand, MemoryAc
 }
 
 Value Emitter::load(const IrType* type, const Operand& address, MemoryAccess access) const {
+  if (type->isLarge) {
+    const Operand room = stackSlot(type->size, type->alignment);
+    copyLargeValue(*this, type, room, address, access);
+    return largeValueIn(*this, type, room);
+  }
   const auto layout = type->parts();
   return valueOf(type, [&](size_t i) {
     return loadPart(layout[i].type, offset(address, layout[i].offset), displaced(access, layout[i].offset));
@@ -153,6 +168,7 @@ Value Emitter::load(const IrType* type, const Operand& address, MemoryAccess acc
 }
 
 void Emitter::store(const Operand& address, const Value& value, MemoryAccess access) const {
+  if (value.type->isLarge) return copyLargeValue(*this, value.type, address, part(value, 0), access);
   size_t i = 0;
   for (const IrType::Part& each : value.type->parts())
     storePart(offset(address, each.offset), part(value, i++), displaced(access, each.offset));

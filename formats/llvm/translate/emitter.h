@@ -49,6 +49,7 @@ struct Emitter : portable::Builder {
     for (size_t i = 0; i < type->partCount; i++) parts.push_back(make(i));
     return valueAt(type, first);
   }
+  Value memberOf(const Value& whole, const IrType::Member& path) const;
   const IrType* withLanesOf(const IrType* shape, const IrType* lane) const {
     return types.withLanesOf(shape, lane, location);
   }

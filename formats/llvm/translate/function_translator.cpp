@@ -25,10 +25,11 @@ FunctionTranslator::FunctionTranslator(const ModuleContext& context, SymbolId sy
   tables_.slots.clear();
   tables_.edgeConstants.clear();
   tables_.locals.reset(out_, spelling);
+  receiveResultAddress(out_, body_, parameterPlanner_);
 }
 
 Value FunctionTranslator::nextParameter() {
-  return receiveParameter(out_, body_.parameters[function_.parameters.size()], body_.convention);
+  return receiveParameter(out_, body_.parameters[parameterCount_++], parameterPlanner_);
 }
 
 void FunctionTranslator::beginBlock(LocalId label, std::string_view name, Location location) {
@@ -40,8 +41,6 @@ void FunctionTranslator::beginBlock(LocalId label, std::string_view name, Locati
 
 void FunctionTranslator::checkValueType(const IrType* type) const {
   require(type->isSized(), "a type with a size", type);
-  if (type->partCount > IrType::partLimit)
-    fail(out_.location, "a value may consist of at most {} scalars and vectors", IrType::partLimit);
 }
 
 void FunctionTranslator::failNeeding(std::string_view wanted, const IrType* found) const {
@@ -56,6 +55,7 @@ void FunctionTranslator::finish() {
   if (hasStrayMarker_) removeLifetimeMarkers();
   locals().finish(workspace_);
   moveConstantsToEdges();
+  largeValues_.finish(function_);
 }
 
 }  // namespace usm::llvm

@@ -7,6 +7,7 @@
 #include "formats/llvm/translate/calls.h"
 #include "formats/llvm/translate/constants.h"
 #include "formats/llvm/translate/floats.h"
+#include "formats/llvm/translate/large_values.h"
 #include "formats/llvm/translate/locals.h"
 
 namespace usm::llvm {
@@ -224,6 +225,9 @@ class FunctionTranslator {
   Tables& tables_;
   Emitter out_;
   const Floats floats_{out_};
+  ArgumentPlanner parameterPlanner_{context_, body_.linking};
+  size_t parameterCount_ = 0;
+  LargeValues largeValues_;
   std::string_view name_;  // of the instruction at hand
   // Of this block, with the one at hand. The entry block, which can have no phi, starts at 1.
   uint32_t instructionsAfterPhis_ = 0;

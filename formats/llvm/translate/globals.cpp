@@ -25,6 +25,10 @@ Linkage linkageOf(IrLinkage linkage) {
   }
 }
 
+Linking linkingOf(const FunctionHeader& header) {
+  return {header.convention, header.qualifiers.linkage == IrLinkage::Internal};
+}
+
 }  // namespace
 
 Global GlobalTranslator::declare(std::string_view name, Location location) {
@@ -96,15 +100,8 @@ Attributes GlobalTranslator::sumOf(const Qualifiers& qualifiers, bool hasBody) c
 }
 
 Signature GlobalTranslator::signatureOf(const FunctionHeader& header) const {
-  Signature signature{.isVariadic = header.isVariadic};
-  const Transport results = resultTransport(context_, header.result, header.convention);
-  for (const Transport::Word& each : results.words()) signature.results.push_back(each.parameter);
-  signature.parameters.reserve(header.parameters.size());
-  for (const Passed& parameter : header.parameters) {
-    const Transport transport =
-        argumentTransport(context_, parameter, signature.parameters.size(), header.convention);
-    signature.parameters.push_back(transport.storage[0].parameter);
-  }
+  Signature signature = planSignature(context_, header.result, header.parameters, linkingOf(header));
+  signature.isVariadic = header.isVariadic;
   return signature;
 }
 
@@ -113,8 +110,6 @@ bool GlobalTranslator::addFunction(Global& global, FunctionHeader header) {
   const IrLinkage linkage = qualifiers.linkage;
   if (qualifiers.threadModel || linkage == IrLinkage::Common)
     fail(qualifiers.location, "only a variable can be 'thread_local' or 'common'");
-  if (header.convention == IrConvention::Private && linkage != IrLinkage::Internal)
-    fail(qualifiers.location, "'fastcc' and 'coldcc' are supported only for internal functions");
   if (header.hasBody && linkage == IrLinkage::ExternWeak)
     fail(qualifiers.location, "a function that is 'extern_weak' cannot have a body");
   const bool isDefined = header.hasBody && linkage != IrLinkage::AvailableExternally;
@@ -149,13 +144,14 @@ void GlobalTranslator::define(const Global& global, FunctionHeader header, const
   if (attributes.skipsBranchCheck && context_.facts.omitsMarksWithoutCheck)
     symbol.options.marksBranchTargets = false;
   if (symbol.section.empty() && !global.localCopy) symbol.section = attributes.textSection;
-  if (attributes.hasLongerRegisters && header.convention == IrConvention::C) {
-    refuseLongVectors(context_, header.result);
-    for (const Passed& parameter : header.parameters) refuseLongVectors(context_, parameter);
+  if (attributes.hasLongerRegisters) {
+    refuseLongVectors(context_, header.result, linkingOf(header));
+    for (const Passed& parameter : header.parameters)
+      refuseLongVectors(context_, parameter, linkingOf(header));
   }
   module_.functions.push_back({global.symbolOfBody(), header.bodyOffset});
   context_.bodies.resize(module_.symbols.size());
-  context_.bodies[global.symbolOfBody()] = {.convention = header.convention,
+  context_.bodies[global.symbolOfBody()] = {.linking = linkingOf(header),
                                             .result = header.result,
                                             .parameters = std::move(header.parameters),
                                             .leastBufferSize = attributes.leastBufferSize,

@@ -12,15 +12,17 @@ void FunctionTranslator::stepToMember(IrType::Member& path, uint64_t index, Loca
   if (index >= path.type->count) fail(location, "an index may be at most {} here", path.type->count - 1);
   const IrType::Member member = path.type->member(index);
   path.type = member.type;
+  path.offset += member.offset;
   path.firstPart += member.firstPart;
 }
 
 Value FunctionTranslator::extractValue(const Value& whole, const IrType::Member& path) const {
-  return out_.valueAt(path.type, whole.operand.id + path.firstPart);
+  return out_.memberOf(whole, path);
 }
 
 Value FunctionTranslator::insertValue(const Value& whole, const Value& inserted, const IrType::Member& path) {
   if (path.type != inserted.type) failMismatch(out_.location, path.type, inserted.type);
+  if (whole.type->isLarge) return largeValues_.insert(out_, whole, inserted, path.offset);
   return out_.valueOf(whole.type, [&](size_t i) {
     const bool isReplaced = i >= path.firstPart && i < path.firstPart + path.type->partCount;
     return isReplaced ? out_.part(inserted, i - path.firstPart) : out_.part(whole, i);

@@ -44,13 +44,19 @@ struct Passed {
   Location location;
 };
 
-// Private stands for fastcc and coldcc: no other compiler's code is on either side, so C's will do.
-enum class IrConvention : uint8_t { C, Private };
+// In the order of conventionNames.
+enum class IrConvention : uint8_t { C, Fast, Cold, PreserveMost, PreserveNone };
+
+// How a function is called.
+struct Linking {
+  IrConvention convention = IrConvention::C;
+  bool isLocal = false;  // it is an internal function, and is called by name
+};
 
 // What translating a body needs to know, beyond the Module. It is constant once bodies are read.
 struct ModuleContext {
   struct Body {
-    IrConvention convention = IrConvention::C;
+    Linking linking;
     Passed result;
     std::vector<Passed> parameters;
     uint64_t leastBufferSize = 0;

@@ -160,9 +160,8 @@ inline constexpr Property properties[] = {
   {Comdat, Refused, "exactmatch, largest, samesize", "ELF has no such groups"},
 
   {Convention, Honoured, "ccc", "It is the target's C convention"},
-  {Convention, Honoured, "coldcc, fastcc",
-   "They are accepted on an internal function that is called by name, which then uses the C convention. "
-   "Elsewhere they are refused"},
+  {Convention, Honoured, "coldcc, fastcc, preserve_mostcc, preserve_nonecc",
+   "Each is the portable convention of the same name, without the `cc`"},
 
   {Promise, Honoured, "nsw", "The optimiser uses it on `add`, `sub` and `mul` of up to 64 bits"},
   {Promise, Honoured, "fast, reassoc",

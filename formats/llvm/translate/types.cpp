@@ -56,6 +56,7 @@ void layOut(IrType& type, Location location) {
     type.size = element->size * type.count;
     type.alignment = element->alignment;
     type.partCount = element->partCount * type.count;
+    type.isLarge = element->isLarge && type.count != 0;
     type.depth = element->depth + 1;
     type.holdsArray = true;
     type.longestString = element->isInteger() && element->bits == 8 ? type.count : element->longestString;
@@ -69,13 +70,17 @@ void layOut(IrType& type, Location location) {
     type.alignment = std::max(type.alignment, alignment);
     type.partCount += member.type->partCount;
     type.depth = std::max(type.depth, member.type->depth + 1);
+    type.isLarge |= member.type->isLarge;
     type.holdsArray |= member.type->holdsArray;
     type.longestString = std::max(type.longestString, member.type->longestString);
   }
   checkTypeDepth(type.depth, location);
   type.size = alignUp(type.size, type.alignment);
-  type.partCount = std::min(type.partCount, IrType::partLimit + 1);
-  if (type.partCount > IrType::partLimit) return;
+  type.isLarge |= type.partCount > IrType::partLimit;
+  if (type.isLarge) {
+    type.partCount = 1;
+    type.partsOfMembers = {{Type::I64}};
+  }
   for (uint64_t i = 0; type.partsOfMembers.size() < type.partCount; i++) {
     const IrType::Member member = type.member(i);
     for (const IrType::Part& part : member.type->parts()) {

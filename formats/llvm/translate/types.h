@@ -19,7 +19,8 @@ __extension__ using Bits128 = unsigned __int128;
 //
 // A value is a list of portable values, its parts. A scalar or a vector is one part, and an aggregate has the
 // parts of its members. What the portable ISA has no type for is the integer with the same bits: a float of
-// 16 or of more than 64 bits, and a vector with odd lanes.
+// 16 or of more than 64 bits, and a vector with odd lanes. An aggregate with more than partLimit is *large*:
+// it stays in memory, and its one part is the address.
 struct IrType {
   enum class Kind : uint8_t { Integer, Pointer, Float, Vector, Array, Struct, Opaque, Void, Label };
   struct Member {
@@ -56,7 +57,6 @@ struct IrType {
     return kind == Kind::Struct ? members[i] : Member{element, i * element->size, i * element->partCount};
   }
   Type portable() const { return onlyPart.type; }  // of a scalar or a vector
-  // Empty past partLimit.
   std::span<const Part> parts() const {
     return isSingle() ? std::span(&onlyPart, 1) : std::span<const Part>(partsOfMembers);
   }
@@ -66,14 +66,15 @@ struct IrType {
   bool isSimple = false;  // a portable scalar of at most 64 bits that one access loads or stores
   bool isBfloat = false;
   bool isPacked = false;
+  bool isLarge = false;
   bool holdsArray = false;
   unsigned bits = 0;  // of a scalar or a vector
   Part onlyPart;
   uint32_t alignment = 1;
   uint32_t depth = 1;
-  uint64_t size = 0;           // with the padding that it has in an array
-  uint64_t count = 0;          // of elements or members
-  uint64_t partCount = 0;      // stops counting just past partLimit
+  uint64_t size = 0;   // with the padding that it has in an array
+  uint64_t count = 0;  // of elements or members
+  uint64_t partCount = 0;
   uint64_t longestString = 0;  // the size of the largest array of i8 in it
   const IrType* element = nullptr;
   std::vector<Part> partsOfMembers;

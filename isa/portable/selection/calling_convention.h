@@ -85,12 +85,19 @@ struct InRegisterRules {
   unsigned narrowestBits = 0;
   unsigned widestBits = 0;
   Convention::Registers results;
-  // Only so many of those take scalar floats. The next few would go where we cannot put them.
+  // Only so many of those take scalar floats. The next few go on the x87 stack.
   size_t floatResultCount = 0;
-  size_t refusedFloatResultCount = 0;
+  size_t x87ResultCount = 0;
   // An argument that is an aggregate of at most this many I16s stands for one of halves. `place` sees it with
   // its passing, and may put each member in the low bits of an F32 piece.
   size_t mostHalves = 0;
+};
+
+// Where the caller's frame pointer and the return address are, from a frame pointer.
+struct FrameRecord {
+  int64_t previous = 0;
+  int64_t returnAddress = 8;
+  bool mayBeSigned = false;  // the target then selects `returnaddress` of a register, which strips it
 };
 
 // What a psABI decides. Moving the values about is the same everywhere, and is in call_lowering.cpp.
@@ -110,6 +117,12 @@ class CallingConvention {
   virtual Operand nextVariadicArgument(const LoweringBuilder& builder, const Operand& list,
                                        Type type) const = 0;
 
+  // Without it, `frameaddress` and `returnaddress` are refused.
+  virtual std::optional<FrameRecord> frameRecord() const { return std::nullopt; }
+  // The register for the address of an indirect tail call: one that no convention preserves or passes an
+  // argument in. Without it, the target selects no tail calls.
+  virtual MachineRegister tailCallRegister() const { return noMachineRegister; }
+
   // Without them, `inreg` is refused.
   virtual std::optional<InRegisterRules> inRegisterRules(const TargetMachine& /*machine*/) const {
     return std::nullopt;
@@ -123,6 +136,12 @@ constexpr Piece scalarPiece(const Parameter& scalar, Type unit) {
   if (asks && bitsOf(scalar.type) > bitsOf(unit)) unit = Type::I64;
   const bool widens = isIntegerBelow(scalar.type, bitsOf(unit)) && (asks || scalar.type == Type::I1);
   return {.type = widens ? unit : scalar.type, .isSigned = scalar.passing == Passing::SignExtend};
+}
+
+// An opaque aggregate that is `inreg` travels as LLVM's `byval` does.
+inline bool isByValue(const TypeTable& types, const Parameter& argument) {
+  return argument.passing == Passing::InRegisters && isAggregate(argument.type) &&
+         types[argument.type].kind == Aggregate::Kind::Opaque;
 }
 
 // The scalars and vectors of a small aggregate, with their offsets, in order; those of a union overlap.

@@ -37,6 +37,28 @@ const Piece& takePiece(std::span<const Placement>& places) {
   return std::exchange(places, places.subspan(1)).front().storage[0];
 }
 
+// The first result has to end up on top, so a later one is pushed before it. An undefined one has to be there
+// too, for the caller will pop it.
+void pushResult(const LoweringBuilder& builder, const Operand& value, const Piece& piece) {
+  Function& function = *builder.function;
+  const Operand room = builder.allocate(bytesOf(Type::F80), bytesOf(Type::F80));
+  builder.add(F80From, {}, {room, value.isUndefined() ? Operand::immediate(value.type, 0) : value});
+  const InstructionId push = builder.add(F80To, {}, {room});
+  function.setRecord(push, volatileAccess);
+  if (piece.offset == 0) return;
+  InstructionId first = function[push].previous;
+  while (function[first].opcode != F80To) first = function[first].previous;
+  function.remove(builder.block, first);
+  function.insertBefore(builder.block, builder.before, first);
+}
+
+Operand popResult(const LoweringBuilder& builder, const Operand& into) {
+  const Operand room = builder.allocate(bytesOf(Type::F80), bytesOf(Type::F80));
+  builder.add(F80From, {}, {room});
+  builder.add(F80To, {into}, {room});
+  return into;
+}
+
 }  // namespace
 
 InRegisterRules CallLowering::inRegisterRules(const LoweringBuilder& builder) const {
@@ -55,7 +77,8 @@ void CallLowering::expandInRegisters(const LoweringBuilder& builder, CallShape& 
       expanded.insert(expanded.end(), parts.count, {parts.type});
     } else {
       if (const auto [type, passing] = shape.arguments[i];
-          passing == Passing::InRegisters && isAggregate(type))
+          passing == Passing::InRegisters && isAggregate(type) &&
+          !isByValue(builder.function->module().types, shape.arguments[i]))
         refuseUnlessHalves(builder, type, inRegisterRules(builder).mostHalves);
       expanded.push_back(shape.arguments[i]);
     }
@@ -69,7 +92,7 @@ std::vector<Placement> CallLowering::placeInRegisters(const LoweringBuilder& bui
   const InRegisterRules rules = inRegisterRules(builder);
   std::vector<Placement> places;
   RegisterFile::PerBank<size_t> used{};
-  size_t lateFloats = 0;
+  uint32_t lateFloats = 0;
   bool fits = true;
   for (const Parameter& result : results) {
     if (result.passing != Passing::InRegisters)
@@ -79,14 +102,15 @@ std::vector<Placement> CallLowering::placeInRegisters(const LoweringBuilder& bui
     const size_t bank = isInteger(type) ? 0 : 1;
     for (unsigned i = 0; i < count && fits; i++) {
       if (isFloat(type) && used[bank] >= rules.floatResultCount) {
-        fits = ++lateFloats <= rules.refusedFloatResultCount;
+        places.emplace_back().add({.type = Type::F80, .offset = lateFloats});
+        fits = ++lateFloats <= rules.x87ResultCount;
       } else if ((fits = used[bank] < rules.results[bank].size())) {
         places.emplace_back().add({type, rules.results[bank][used[bank]++]});
       }
     }
   }
-  if (fits ? lateFloats != 0 : results.size() > 1) {
-    fail(builder.location, "so many results, or lanes of one, in registers are not supported on {}",
+  if (!fits && results.size() > 1) {
+    fail(builder.location, "so many results in registers are not supported on {}",
          builder.function->isa->name);
   }
   return fits ? places : std::vector<Placement>();
@@ -94,28 +118,33 @@ std::vector<Placement> CallLowering::placeInRegisters(const LoweringBuilder& bui
 
 void CallLowering::sendParts(const LoweringBuilder& builder, const Operand& value,
                              std::span<const Placement>& places) {
-  if (!isVector(value.type) || vectors_.isInRegister(value.type))
-    return sendScalar(builder, value, takePiece(places));
+  const auto sendPart = [&](const Operand& part) {
+    const Piece& piece = takePiece(places);
+    piece.type == Type::F80 ? pushResult(builder, part, piece) : sendScalar(builder, part, piece);
+  };
+  if (!isVector(value.type) || vectors_.isInRegister(value.type)) return sendPart(value);
   const auto [type, count] = partsOf(value.type, inRegisterRules(builder));
   const Operand home = vectors_.addressOf(builder, value);
   for (uint64_t i = 0; i < count; i++) {
-    sendScalar(builder,
-               value.isUndefined() ? Operand::undefined(type) : builder.load(type, home, i * bytesOf(type)),
-               takePiece(places));
+    sendPart(value.isUndefined() ? Operand::undefined(type) : builder.load(type, home, i * bytesOf(type)));
   }
 }
 
 void CallLowering::receiveParts(const LoweringBuilder& builder, const Operand& target,
                                 std::span<const Placement>& places) {
+  const auto receivePart = [&](const Operand& part) {
+    const Piece& piece = takePiece(places);
+    return piece.type == Type::F80 ? popResult(builder, part) : receivePiece(builder, piece, part);
+  };
   if (!isVector(target.type) || vectors_.isInRegister(target.type)) {
-    receivePiece(builder, takePiece(places), target);
+    receivePart(target);
     return;
   }
   const auto [type, count] = partsOf(target.type, inRegisterRules(builder));
   const Operand room = VectorHomes::newSlotFor(builder, target.type);
   for (uint64_t i = 0; i < count; i++) {
     const Operand part = builder.function->addTemporary(type);
-    builder.store(room, i * bytesOf(type), receivePiece(builder, takePiece(places), part));
+    builder.store(room, i * bytesOf(type), receivePart(part));
   }
   vectors_.define(builder, target, room);
 }
