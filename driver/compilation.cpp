@@ -4,6 +4,7 @@
 
 #include "driver/module_stages.h"
 #include "engine/code/code_buffer.h"
+#include "engine/ir/reachability.h"
 #include "formats/usm/printer.h"
 #include "object/dwarf/debug_info.h"
 #include "object/dwarf/unwind_table.h"
@@ -61,20 +62,21 @@ ByteChain Compilation::printText() {
 }
 
 ByteChain Compilation::printAssembly() {
+  forgetAvailableDefinitions(job.module);
   const AssemblyWriter writer(job.module, job.target());
   ByteChain whole;
   std::string head;
   writer.writeHead(head);
   whole.append(head);
-  auto print = [&](size_t index, const Function& function, Workspace& workspace, FunctionOutput& output) {
-    output.described = writer.writeFunction(index, function, workspace, output.text);
+  auto print = [&](size_t, const Function& function, Workspace& workspace, FunctionOutput& output) {
+    output.described = writer.writeFunction(function, workspace, output.text);
   };
   std::vector<DescribedFunction> described;
   auto collect = [&](size_t, const FunctionOutput& output) {
     whole.append(output.text);
     if (job.sourceMap) described.push_back(output.described);
   };
-  stream({print, collect});
+  streamNeeded({print, collect}, [] {});
   std::string tail;
   writer.writeTail(described, tail);
   whole.adopt(std::move(tail));
@@ -82,7 +84,8 @@ ByteChain Compilation::printAssembly() {
 }
 
 ObjectFile Compilation::encode() {
-  ObjectFile object = newObjectFile(job.module, job.machine());
+  forgetAvailableDefinitions(job.module);
+  std::optional<ObjectFile> object;
   auto encodeFunction = [&](size_t, const Function& function, Workspace& workspace, FunctionOutput& output) {
     auto& buffer = workspace.scratch<CodeBuffer>();
     buffer.reset(function.blockCount());
@@ -92,16 +95,16 @@ ObjectFile Compilation::encode() {
   std::vector<DescribedFunction> described;
   auto collect = [&](size_t index, const FunctionOutput& output) {
     const SymbolId symbol = job.module.functions[index].symbol;
-    object.addFunction(symbol, output.code);
-    addUnwindEntry(object, job.target(), symbol, output.code);
+    object->addFunction(symbol, output.code);
+    addUnwindEntry(*object, job.target(), symbol, output.code);
     if (job.sourceMap)
       described.push_back(
-          {symbol, static_cast<uint32_t>(object.extents[symbol].size), output.code.sourceNotes});
+          {symbol, static_cast<uint32_t>(object->extents[symbol].size), output.code.sourceNotes});
   };
-  stream({encodeFunction, collect});
-  object.addData();
-  if (!described.empty()) addDebugTables(object, described);
-  return object;
+  streamNeeded({encodeFunction, collect}, [&] { object.emplace(newObjectFile(job.module, job.machine())); });
+  object->addData();
+  if (!described.empty()) addDebugTables(*object, described);
+  return std::move(*object);
 }
 
 void Compilation::reportStatistics() {
@@ -112,6 +115,15 @@ void Compilation::reportStatistics() {
 
 void Compilation::stream(const FunctionSink& sink) {
   locatingErrors(job, [&] { streamFunctions(job, sink, statistics_ ? &*statistics_ : nullptr); });
+  endStream();
+}
+
+void Compilation::streamNeeded(const FunctionSink& sink, const std::function<void()>& begin) {
+  locatingErrors(job, [&] { streamNeededFunctions(job, sink, begin, statistics_ ? &*statistics_ : nullptr); });
+  endStream();
+}
+
+void Compilation::endStream() {
   streamEnd_ = Clock::now();
   job.reportFuel(source_);
 }

@@ -26,6 +26,9 @@ class Compilation {
   Job job;
 
  private:
+  void streamNeeded(const FunctionSink& sink, const std::function<void()>& begin);
+  void endStream();
+
   Clock::time_point streamEnd_;
   const Source source_;
   std::optional<JobStatistics> statistics_;

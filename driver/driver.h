@@ -40,6 +40,8 @@ struct Options {
   std::vector<std::string> plugins;      // paths
   std::string pluginDirectory;           // empty: `usm` beside the core library, or else that library's own
   DebugInfo debugInfo = DebugInfo::None;
+  bool hasFunctionSections = false;  // see Module
+  bool hasDataSections = false;
   Workbench* workbench =
       nullptr;  // saves a run of small jobs from starting afresh; one job at a time may have it
   bool mayLackCLibrary = false;  // so memcpy is called only if the input names it, or for a huge copy

@@ -4,9 +4,11 @@
 #include "driver/function_stream.h"
 
 #include <atomic>
+#include <deque>
 #include <mutex>
 #include <optional>
 
+#include "driver/reached_functions.h"
 #include "driver/threads.h"
 #include "driver/workbench.h"
 
@@ -96,6 +98,48 @@ void streamFunctions(const Job& job, const FunctionSink& sink, JobStatistics* st
   }
   if (statistics != nullptr) *statistics += *worker.statistics;
   if (workbench != nullptr) workbench->workerState = std::move(state);
+}
+
+// The sections depend on which functions there are, so all outputs wait until that is known.
+void streamNeededFunctions(Job& job, const FunctionSink& sink, const std::function<void()>& begin,
+                           JobStatistics* statistics) {
+  if (!hasDefinitionsOnDemand(job.module)) {
+    begin();
+    return streamFunctions(job, sink, statistics);
+  }
+  struct Thread {
+    Thread(const Job& job, const FunctionSink& sink, bool measures) : worker(job, sink, state, measures) {}
+    WorkerState state;
+    Worker worker;
+    FunctionOutput output;  // its buffers have grown to size, so each function gets an exact copy
+  };
+  std::deque<Thread> threads;
+  for (size_t i = std::max<size_t>(threadCountFor(job), 1); i > 0; i--)
+    threads.emplace_back(job, sink, statistics != nullptr);
+  Outputs outputs(job.module.functions.size());
+  const auto compile = [&](size_t index, size_t number, std::vector<SymbolId>& references) {
+    Thread& thread = threads[number];
+    try {
+      thread.worker.compile(index, thread.output);
+    } catch (...) {
+      // It may be in any state, and the function may be tried again.
+      thread.state.workspace = {};
+      throw;
+    }
+    appendReferences(thread.state.function, references);
+    outputs[index] = thread.output;
+  };
+  const Reachability reachability = visitReachedFunctions(job.module, threads.size(), compile);
+  for (const Thread& thread : threads) {
+    if (statistics != nullptr) *statistics += *thread.worker.statistics;
+  }
+  std::vector<Function> noBodies;
+  removeDefinitions(job.module, noBodies, [&](SymbolId symbol) { return !reachability.isReached(symbol); });
+  begin();
+  for (size_t index = 0; std::optional<FunctionOutput>& output : outputs) {
+    if (output) sink.collect(index++, *output);
+    output.reset();
+  }
 }
 
 }  // namespace usm

@@ -28,4 +28,9 @@ struct FunctionSink {
 // error is thrown, does not depend on the number of threads. `statistics` may be null.
 void streamFunctions(const Job& job, const FunctionSink& sink, JobStatistics* statistics);
 
+// The same, but it neither reads nor collects what may be dropped and is unused, and removes that from the
+// module. It calls `begin` once the module's definitions are final, before it collects the first.
+void streamNeededFunctions(Job& job, const FunctionSink& sink, const std::function<void()>& begin,
+                           JobStatistics* statistics);
+
 }  // namespace usm

@@ -164,6 +164,17 @@ std::string featuresLackedByHost(const TargetMachine& machine) {
   return spellFeatures(machine.cpus(), machine.features() & ~parseCpu(machine.isa(), hostCpu, true), ", ");
 }
 
+// No linker picks among the definitions, so comdats would only split sections that have to be whole. And
+// whatever is defined elsewhere may be far away, since no linker brings it near.
+void adaptToMemory(Module& module) {
+  for (Symbol& symbol : module.symbols) {
+    symbol.comdat = {};
+    if (symbol.isDefined && symbol.linkage != Linkage::Available) continue;
+    symbol.isDirect = false;
+    symbol.visibility = Visibility::Default;
+  }
+}
+
 Job::Job(const Source& source, Product product, const Options& jobOptions, bool runsInMemory)
     : options(jobOptions),
       registry(registryFor(options)),
@@ -172,6 +183,9 @@ Job::Job(const Source& source, Product product, const Options& jobOptions, bool 
   module.sourceName = source.name();
   module.mayBeOptimized = !isCode(product) || options.optimizes || !options.passes.empty();
   indexForTarget(source);
+  if (runsInMemory) adaptToMemory(module);
+  module.hasFunctionSections = options.hasFunctionSections;
+  module.hasDataSections = options.hasDataSections;
   module.avoidsMemcpy = options.mayLackCLibrary && !module.find(runtime::copyMemory);
   if (isCode(product) && options.debugInfo != DebugInfo::None) mapSource(source);
   chooseTarget(isCode(product) || !options.cpu.empty() || !module.cpus.empty());

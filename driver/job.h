@@ -15,6 +15,8 @@ std::string pluginDirectoryFor(const Options& options);
 std::unique_ptr<Registry> newRegistry(const Options& options);
 // The names of those features of a machine for the host's target that the host lacks. Empty if it has all.
 std::string featuresLackedByHost(const TargetMachine& machine);
+// For a module that is to be loaded into this process.
+void adaptToMemory(Module& module);
 
 // An indexed input, with the target and the passes that its functions are to go through.
 class Job {

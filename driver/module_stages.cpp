@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "driver/library_linker.h"
+#include "driver/reached_functions.h"
 #include "driver/threads.h"
 #include "engine/ir/body_copier.h"
 #include "engine/pipeline/pass.h"
@@ -18,15 +19,15 @@ namespace {
 
 class StoredBodies final : public BodyReader {
  public:
-  StoredBodies(const Module& module, std::vector<Function> bodies)
-      : module_(module), bodies_(std::move(bodies)) {}
+  StoredBodies(Module& module, std::vector<Function> bodies) : bodies_(std::move(bodies)) {
+    for (uint32_t i = 0; i < module.functions.size(); i++) module.functions[i].sourceOffset = i;
+  }
 
   void read(const FunctionDefinition& definition, Function& function, Workspace& workspace) const override {
-    workspace.scratch<BodyCopier>().compact(bodies_[&definition - module_.functions.data()], function);
+    workspace.scratch<BodyCopier>().compact(bodies_[definition.sourceOffset], function);
   }
 
  private:
-  const Module& module_;
   const std::vector<Function> bodies_;
 };
 
@@ -122,16 +123,37 @@ class ModuleStages final : public WholeModule {
                   first, end);
   }
 
+  void read(size_t index, Worker& worker) {
+    const auto start = StageStatistics::Clock::now();
+    job_.reader->read(module.functions[index], worker.function, worker.workspace);
+    if (worker.statistics) worker.statistics->read.record(start, worker.function);
+    PassContext context = pipeline_.contextFor(step_, worker.workspace);
+    runSteps(worker.function, context, 0, step_);
+    bodies[index] = worker.workspace.scratch<BodyCopier>().compacted(worker.function);
+  }
+
   void readAll() {
     bodies.resize(module.functions.size());
-    forAll([&](size_t index, PassContext& context) {
-      Worker& worker = workerOf(context);
-      const auto start = StageStatistics::Clock::now();
-      job_.reader->read(module.functions[index], worker.function, worker.workspace);
-      if (worker.statistics) worker.statistics->read.record(start, worker.function);
-      runSteps(worker.function, context, 0, step_);
-      bodies[index] = worker.workspace.scratch<BodyCopier>().compacted(worker.function);
-    });
+    // A dialect's lowering may add references, and the reaper cannot explain what it has not seen.
+    if (!module.dialects.empty() || !job_.options.why.empty() || !hasDefinitionsOnDemand(module))
+      return forAll([&](size_t index, PassContext& context) { read(index, workerOf(context)); });
+    const auto visit = [&](size_t index, size_t thread, std::vector<SymbolId>& references) {
+      try {
+        read(index, workers_[thread]);
+      } catch (...) {
+        // It may be in any state, and the function may be tried again.
+        workers_[thread].workspace = {};
+        throw;
+      }
+      appendReferences(bodies[index], references);
+    };
+    const Reachability reachability = visitReachedFunctions(module, workers_.size(), visit);
+    std::vector<Function> reached;
+    for (size_t i = 0; i < bodies.size(); i++) {
+      if (reachability.isReached(module.functions[i].symbol)) reached.push_back(std::move(bodies[i]));
+    }
+    bodies = std::move(reached);
+    removeDefinitions(module, bodies, [&](SymbolId symbol) { return !reachability.isReached(symbol); });
   }
 
   void runModulePass() {

@@ -50,18 +50,32 @@ void ObjectFile::putAddress(Table& table, FixupKind kind, SymbolId function, uin
   table.bytes.append(kind == fixup::Address64 ? 8 : 4, '\0');
 }
 
+SectionId ObjectFile::addSection(Section section) {
+  contents.push({});
+  return plan.sections.push(std::move(section));
+}
+
+SectionId ObjectFile::sectionBeside(SectionKind kind, SymbolId function) {
+  SectionId& id = sectionsBesideCode_[{plan.sectionOf[function], kind}];
+  if (!id) id = addSection(plan.sectionBeside(kind, function));
+  return id;
+}
+
+SectionId ObjectFile::sectionFor(const PoolEntry& entry, SymbolId function) {
+  if (entry.isJumpTable()) return sectionBeside(SectionKind::JumpTables, function);
+  Section wanted = plan.sectionFor(entry, function);
+  SectionId& id = constantSections_[wanted.name];
+  if (!id) id = addSection(std::move(wanted));
+  return id;
+}
+
 PoolId ObjectFile::addToPool(const PoolEntry& entry, SymbolId function) {
   if (!entry.isJumpTable()) {
     const auto [known, isNew] = constants_.try_emplace(entry, pool.size());
     if (!isNew) return known->second;
   }
-  Section wanted = plan.sectionFor(entry, function);
-  const uint32_t alignment = std::max(entry.alignment, wanted.mergeSize);
-  SectionId& id = poolSections_[wanted.name];
-  if (!id) {
-    id = plan.sections.push(std::move(wanted));
-    contents.resize(plan.sections.size());
-  }
+  const SectionId id = sectionFor(entry, function);
+  const uint32_t alignment = std::max(entry.alignment, plan.sections[id].mergeSize);
   Contents& section = contents[id];
   const uint64_t start = alignContents(section, alignment, 0);
   section.bytes.append(entry.bytes);

@@ -46,6 +46,8 @@ class ObjectFile {
 
   // Also adds the function's pool, and to the plan any section that this needs.
   void addFunction(SymbolId symbol, const MachineCode& code);
+  // See SectionPlan::sectionBeside. It is added if it is new, which moves `contents`.
+  SectionId sectionBeside(SectionKind kind, SymbolId function);
   // Adds all of the module's data and aliases, after the last function.
   void addData();
   // Appends a field for a place in a function, of a kind that every target has.
@@ -61,10 +63,13 @@ class ObjectFile {
 
  private:
   Contents& place(SymbolId symbol, uint64_t size, uint32_t alignment, uint8_t padding);
+  SectionId addSection(Section section);
+  SectionId sectionFor(const PoolEntry& entry, SymbolId function);
   PoolId addToPool(const PoolEntry& entry, SymbolId function);
   void addVariable(const Data& data);
 
-  std::map<std::string, SectionId> poolSections_;
+  std::map<std::string, SectionId> constantSections_;
+  std::map<std::pair<SectionId, SectionKind>, SectionId> sectionsBesideCode_;
   std::map<PoolEntry, PoolId> constants_;
 };
 

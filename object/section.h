@@ -4,8 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/support/error.h"
-#include "engine/support/ids.h"
+#include "engine/ir/module.h"
 
 // Sections, in terms that belong to no object format.
 namespace usm {
@@ -55,6 +54,7 @@ constexpr SectionAccess usualAccessOf(SectionKind kind) {
 
 struct Section {
   std::string name;
+  ComdatId comdat;  // sections of one name are distinct if this differs
   SectionKind kind = SectionKind::Other;
   SectionAccess access = 0;  // the input may ask for more than is usual for the kind
   bool isAccessFixed = false;
@@ -76,10 +76,12 @@ struct Section {
 struct SectionNaming {
   // For a definition that names no section. The kind is one of Text to ThreadZeros.
   std::string_view (*usualName)(SectionKind kind, bool isRetained);
+  // For such a definition that is to have a section of its own.
+  std::string (*ownName)(SectionKind kind, std::string_view symbol);
   // `mark` is some underscores, to avoid a name that is taken. No two calls with different arguments give the
   // same name.
   std::string (*nameForConstants)(uint32_t mergeSize, std::string_view mark);
-  std::string (*nameForJumpTables)(const Section& code, std::string_view mark);
+  std::string (*nameBesideCode)(SectionKind kind, const Section& code, std::string_view mark);
   // What the name alone says of a section. Fails for a name that the format keeps for itself.
   Section (*describe)(std::string_view name, Location location);
 };

@@ -85,8 +85,16 @@ void forEachDefinition(const Module& module, Visit visit) {
 
 }  // namespace
 
+std::string_view SectionPlan::nameFor(const Symbol& symbol, SectionKind kind) {
+  if (!symbol.section.empty()) return symbol.section;
+  if (symbol.comdat || (kind == SectionKind::Text ? module_.hasFunctionSections : module_.hasDataSections))
+    return ownNames_.emplace_front(naming_.ownName(kind, symbol.name));
+  return naming_.usualName(kind, symbol.isRetained);
+}
+
 SectionId SectionPlan::choose(const Symbol& symbol, const Data* data) {
   if (symbol.linkage == Linkage::Common) {
+    if (symbol.comdat) fail(symbol.location, "'{}' is common, so it cannot be in a comdat", symbol.name);
     if (data == nullptr || !data->isAllZeros() || !symbol.section.empty() || symbol.isRetained) {
       fail(symbol.location,
            "'{}' is common, so it must be data that is all zeros and names no section, and cannot be "
@@ -96,11 +104,11 @@ SectionId SectionPlan::choose(const Symbol& symbol, const Data* data) {
     return {};
   }
   const SectionKind kind = usualKindOf(symbol, data);
-  const std::string_view name =
-      symbol.section.empty() ? naming_.usualName(kind, symbol.isRetained) : symbol.section;
-  Named& named = byName_[name];
+  const std::string_view name = nameFor(symbol, kind);
+  Named& named = byName_[{name, symbol.comdat}];
   if (!named.id) {
     named.id = sections.push(naming_.describe(name, symbol.location));
+    sections[named.id].comdat = symbol.comdat;
     named.hasKindByName = sections[named.id].kind != SectionKind::Other;
   }
 
@@ -129,26 +137,33 @@ SectionId SectionPlan::choose(const Symbol& symbol, const Data* data) {
   return named.id;
 }
 
-SectionId SectionPlan::find(std::string_view name) const {
-  const auto found = byName_.find(name);
+SectionId SectionPlan::find(std::string_view name, ComdatId comdat) const {
+  const auto found = byName_.find({name, comdat});
   return found != byName_.end() ? found->second.id : SectionId();
 }
 
+bool SectionPlan::isTaken(const Section& section) const {
+  return find(section.name, section.comdat) || module_.find(section.name);
+}
+
 Section SectionPlan::sectionFor(const PoolEntry& entry, SymbolId function) const {
-  Section section{.location = module_.symbols[function].location};
-  if (entry.isJumpTable()) {
-    section.kind = SectionKind::JumpTables;
-  } else {
-    const size_t size = entry.bytes.size();
-    if (std::has_single_bit(size) && size >= smallestMerged && size <= largestMerged &&
-        entry.alignment <= size)
-      section.mergeSize = static_cast<uint32_t>(size);
-    section.kind = SectionKind::Constants;
-  }
+  if (entry.isJumpTable()) return sectionBeside(SectionKind::JumpTables, function);
+  Section section{.kind = SectionKind::Constants, .location = module_.symbols[function].location};
+  const size_t size = entry.bytes.size();
+  if (std::has_single_bit(size) && size >= smallestMerged && size <= largestMerged && entry.alignment <= size)
+    section.mergeSize = static_cast<uint32_t>(size);
   for (std::string mark;; mark += '_') {
-    section.name = entry.isJumpTable() ? naming_.nameForJumpTables(sections[sectionOf[function]], mark)
-                                       : naming_.nameForConstants(section.mergeSize, mark);
-    if (!find(section.name) && !module_.find(section.name)) return section;
+    section.name = naming_.nameForConstants(section.mergeSize, mark);
+    if (!isTaken(section)) return section;
+  }
+}
+
+Section SectionPlan::sectionBeside(SectionKind kind, SymbolId function) const {
+  const Section& code = sections[sectionOf[function]];
+  Section section{.comdat = code.comdat, .kind = kind, .location = module_.symbols[function].location};
+  for (std::string mark;; mark += '_') {
+    section.name = naming_.nameBesideCode(kind, code, mark);
+    if (!isTaken(section)) return section;
   }
 }
 

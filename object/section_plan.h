@@ -1,11 +1,13 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
-#include <map>
+#include <forward_list>
 #include <string_view>
 
 #include "engine/code/constant_pool.h"
 #include "engine/ir/module.h"
+#include "engine/support/name_hash.h"
 #include "object/section.h"
 
 namespace usm {
@@ -22,13 +24,16 @@ class SectionPlan {
  public:
   // Fails for a definition that does not suit its section or its linkage.
   SectionPlan(const Module& module, const SectionNaming& naming);
+  SectionPlan(SectionPlan&&) = default;  // and no copy, whose keys would point into this one
 
   // One that the module's definitions are in, if any.
-  SectionId find(std::string_view name) const;
+  SectionId find(std::string_view name, ComdatId comdat = {}) const;
   // The section for an entry of a function's pool, whose name no section or symbol of the module has.
-  // Constants are shared by all functions. Jump tables have a section for each section of code, so that a
-  // linker can drop the two together.
+  // Constants are shared by all functions, and jump tables lie beside their code.
   Section sectionFor(const PoolEntry& entry, SymbolId function) const;
+  // For tables that refer to a function's code. Each section of code has one of each kind, in its comdat, so
+  // that a linker drops them together.
+  Section sectionBeside(SectionKind kind, SymbolId function) const;
 
   IdVector<SectionId, Section> sections;
   IdVector<SymbolId, SectionId> sectionOf;  // invalid for a common or undefined symbol
@@ -39,11 +44,19 @@ class SectionPlan {
     bool hasKindByName = false;
   };
 
+  using Key = std::pair<std::string_view, ComdatId>;
+  struct KeyHash {
+    size_t operator()(const Key& key) const { return NameHash()(key.first) + key.second.index; }
+  };
+
+  std::string_view nameFor(const Symbol& symbol, SectionKind kind);
   SectionId choose(const Symbol& symbol, const Data* data);
+  bool isTaken(const Section& section) const;
 
   const Module& module_;
   const SectionNaming& naming_;
-  std::map<std::string_view, Named> byName_;
+  boost::unordered_flat_map<Key, Named, KeyHash> byName_;
+  std::forward_list<std::string> ownNames_;
 };
 
 }  // namespace usm

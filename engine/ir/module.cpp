@@ -54,6 +54,7 @@ bool Data::hasAddresses() const {
 
 struct Module::SymbolIndex {
   boost::unordered_flat_map<std::string_view, SymbolId, NameHash> ids;
+  boost::unordered_flat_map<std::string_view, ComdatId, NameHash> comdats;
 };
 
 Module::Module(std::string_view text, const Isa& initialIsa, const std::vector<const OpcodeRow*>& opcodeRows)
@@ -79,6 +80,16 @@ uint16_t Module::internCpu(std::string_view text, Location location) {
   if (index == cpuLimit) fail(location, "the functions of a module may name at most {} CPUs", cpuLimit);
   if (index == cpus.size()) cpus.push_back({text, location});
   return static_cast<uint16_t>(index + 1);
+}
+
+ComdatId Module::internComdat(const Comdat& comdat, Location location) {
+  if (comdat.name.empty() || comdat.name.find('\0') != std::string_view::npos)
+    fail(location, "a comdat's name cannot be empty or have a zero byte");
+  const auto [entry, isNew] = symbolIndex_->comdats.try_emplace(comdat.name, comdats.size());
+  if (isNew) comdats.push(comdat);
+  if (comdats[entry->second].isDeduplicated != comdat.isDeduplicated)
+    fail(location, "only some members of the comdat '{}' say 'nodeduplicate'", comdat.name);
+  return entry->second;
 }
 
 SymbolId Module::find(std::string_view name) const {

@@ -30,7 +30,8 @@ struct Signature {
 };
 
 // A weak symbol that is not defined has the address 0 if nothing else defines it.
-enum class Linkage : uint8_t { Local, Exported, Common, Weak };
+// An available definition is only for the optimiser to look at: another object has the one that is linked.
+enum class Linkage : uint8_t { Local, Exported, Common, Weak, Available };
 enum class Visibility : uint8_t { Default, Hidden, Protected };
 
 enum class Inlining : uint8_t { Default, Never, Hinted, Always };
@@ -41,6 +42,14 @@ enum class ThreadModel : uint8_t { GeneralDynamic, InitialExec, LocalExec };
 
 // What code may do to memory that its caller can reach.
 enum class MemoryUse : uint8_t { None, Reads, Any };
+
+using ComdatId = Id<struct ComdatTag>;
+
+// A group of definitions that is kept or dropped whole.
+struct Comdat {
+  std::string_view name;
+  bool isDeduplicated = true;  // of the groups that have this name, the linker keeps only the first
+};
 
 struct Symbol {
   enum class Kind : uint8_t { Unknown, Function, Data };
@@ -56,11 +65,13 @@ struct Symbol {
   bool isReadOnly = false;
   ThreadModel threadModel = ThreadModel::GeneralDynamic;
   bool isDirect = false;         // code may name its address, without the GOT
+  bool isIndirect = false;       // an ifunc: see Alias
   bool isRetained = false;       // the linker keeps it although nothing refers to it
   bool mustNotBeCalled = false;  // a call that is left when code is generated is an error
   bool neverUnwinds = false;     // no exception leaves the function
   bool returnsTwice = false;     // set by intern for the setjmp family, or by markAsReturningTwice
   Location location;
+  ComdatId comdat;                // of a function or datum. An alias goes with its target
   std::string_view section;       // empty for the usual one
   std::string_view sectionFlags;  // as the GNU assembler spells them; may be empty
   Signature signature;
@@ -75,15 +86,16 @@ struct Symbol {
   // What a pass over the whole module has found out. Text does not keep it.
   MemoryUse memoryUse = MemoryUse::Any;  // of a function
   bool isOnlyAccessedByName = false;     // of data: no register and no other object ever holds its address
-  uint32_t dataIndex = UINT32_MAX;       // of data that is sure to be the definition used: into Module::data
+  uint32_t dataIndex = UINT32_MAX;       // of data that cannot be replaced: into Module::data
 
   // Whether a definition with another meaning may take the place of this one.
-  bool mayBeReplaced() const { return linkage == Linkage::Common || (linkage == Linkage::Weak && !isOdr); }
+  bool mayBeReplaced() const { return !isExact() && !isOdr && linkage != Linkage::Available; }
   // Whether the linker is sure to use this very definition. Another of the same meaning may be optimised
   // differently, and then have effects that this one has lost.
-  bool isExact() const { return linkage == Linkage::Local || linkage == Linkage::Exported; }
+  bool isExact() const { return linkage == Linkage::Local || (linkage == Linkage::Exported && !comdat); }
   // Whether the definition may be left out if the module does not use it.
   bool mayBeDropped() const {
+    if (linkage == Linkage::Available) return true;
     // C's start-up code calls `main`, and --run does so even if it is local.
     return (linkage == Linkage::Local || isDroppable) && !isKept && !isRetained && section.empty() &&
            name != "main";
@@ -92,6 +104,11 @@ struct Symbol {
   bool isVisibleOutside() const { return linkage != Linkage::Local || !mayBeDropped(); }
   // Whether code may assume that the linker resolves the name within this object.
   bool bindsLocally() const { return isDefined && linkage == Linkage::Local; }
+  // Whether it is sure to lie in the same executable or library as the code, which then needs no GOT for it.
+  bool isNear() const {
+    const bool mayBeNull = !isDefined && linkage == Linkage::Weak;
+    return !isIndirect && (isDirect || bindsLocally() || (visibility == Visibility::Hidden && !mayBeNull));
+  }
 };
 
 // The names that C compilers treat as returning twice, with any leading underscores.
@@ -121,7 +138,8 @@ struct Data {
   bool hasAddresses() const;
 };
 
-// A defined symbol that is another name for a place in a function or datum of the module.
+// A defined symbol that is another name for a place in a function or datum of the module. If the symbol is
+// indirect, the target is its resolver: a function that the loader calls to learn the symbol's address.
 struct Alias {
   SymbolId symbol;
   SymbolId target;  // never an alias
@@ -163,6 +181,8 @@ class Module {
   std::string_view keep(std::string text) { return keptText_.emplace_back(std::move(text)); }
   // Gives the value for FunctionOptions::cpu. The text must outlive the module.
   uint16_t internCpu(std::string_view text, Location location);
+  // The name must outlive the module. Ids follow the order of first mention, on which no output may depend.
+  ComdatId internComdat(const Comdat& comdat, Location location);
   const NamedCpu& cpuOf(const FunctionOptions& options) const { return cpus[options.cpu - 1U]; }
 
   std::string_view source;
@@ -180,11 +200,15 @@ class Module {
   bool mayBeOptimized = true;  // if not, a reader may leave out what only an optimiser uses
   // It has functions that are only right once they are inlined: see the phase `always-inline`.
   bool needsInlining = false;
+  // Each function, or each datum, that names no section gets one of its own.
+  bool hasFunctionSections = false;
+  bool hasDataSections = false;
   SourceMap* sourceMap = nullptr;  // if debug information is wanted
   mutable TypeTable types;
   IdVector<SymbolId, Symbol> symbols;
   std::vector<Data> data;
   std::vector<Alias> aliases;
+  IdVector<ComdatId, Comdat> comdats;
   std::vector<FunctionDefinition> functions;
   std::vector<NamedCpu> cpus;
 

@@ -20,6 +20,7 @@ bool isImplicit(const Symbol& symbol) {
 void printLinkage(const Symbol& symbol, std::string& output) {
   if (symbol.linkage == Linkage::Local) output += symbol.isKept ? "local keep " : "local ";
   if (symbol.linkage == Linkage::Common) output += "common ";
+  if (symbol.linkage == Linkage::Available) output += "available ";
   if (symbol.linkage == Linkage::Weak) output += "weak ";
   if (symbol.isOdr) output += "odr ";
   if (symbol.isDroppable && !symbol.isKept) output += "droppable ";
@@ -42,10 +43,18 @@ void printRulesForCalls(const Symbol& symbol, std::string& output) {
   if (symbol.neverUnwinds) output += "nounwind ";
 }
 
-void printAttributes(const Symbol& symbol, std::string& output) {
+void printComdat(const Comdat& comdat, const Symbol& member, std::string& output) {
+  output += comdat.isDeduplicated ? "comdat " : "comdat nodeduplicate ";
+  if (comdat.name == member.name) return;
+  printString(comdat.name, output);
+  output += ' ';
+}
+
+void printAttributes(const Module& module, const Symbol& symbol, std::string& output) {
   printLinkage(symbol, output);
   printThreadModel(symbol, output);
   if (symbol.isRetained) output += "retain ";
+  if (symbol.comdat) printComdat(module.comdats[symbol.comdat], symbol, output);
   if (symbol.section.empty()) return;
   output += "section ";
   printString(symbol.section, output);
@@ -87,7 +96,7 @@ void printPiece(const Module& module, const Data& data, const Data::Piece& piece
 
 void printData(const Module& module, const Data& data, std::string& output) {
   const Symbol& symbol = module.symbols[data.symbol];
-  printAttributes(symbol, output);
+  printAttributes(module, symbol, output);
   output += fmt::format("align #{} {} ", data.alignment, symbol.isReadOnly ? "const" : "var");
   printSymbol(symbol, output);
   output += " {";
@@ -98,8 +107,9 @@ void printData(const Module& module, const Data& data, std::string& output) {
 }
 
 void printAlias(const Module& module, const Alias& alias, std::string& output) {
-  printLinkage(module.symbols[alias.symbol], output);
-  printSymbol(module.symbols[alias.symbol], output += "alias ");
+  const Symbol& symbol = module.symbols[alias.symbol];
+  printLinkage(symbol, output);
+  printSymbol(symbol, output += symbol.isIndirect ? "ifunc " : "alias ");
   printSymbol(module.symbols[alias.target], output += ' ');
   printOffset(alias.offset, output);
   output += '\n';
@@ -140,7 +150,7 @@ void printRoutine(const Module& module, SymbolId routine, std::string& output) {
 
 void printFunction(const Function& function, std::string& output) {
   output += '\n';
-  printAttributes(function.symbol(), output);
+  printAttributes(function.module(), function.symbol(), output);
   if (const uint32_t alignment = function.symbol().alignment) output += fmt::format("align #{} ", alignment);
   for (const auto& [inlining, word] : inliningWords) {
     if (function.symbol().inlining == inlining) (output += word) += ' ';

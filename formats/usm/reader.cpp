@@ -63,6 +63,7 @@ struct Attributes {
   bool neverUnwinds = false;
   uint32_t olderVersionOffset = 0;  // of the name after `replaces`
   uint32_t alignment = 0;
+  std::optional<Comdat> comdat;  // with no name if it has the global's
   std::string_view section;
   std::string_view sectionFlags;
 };
@@ -86,7 +87,8 @@ class Indexer {
     for (const Item& item : items_) readItem(item);
     for (const Item& item : versions_) readOlderVersion(item);
     for (const Alias& alias : module_.aliases) {
-      module_.symbols[alias.symbol].signature = module_.symbols[alias.target].signature;
+      Symbol& symbol = module_.symbols[alias.symbol];
+      if (!symbol.isIndirect) symbol.signature = module_.symbols[alias.target].signature;
     }
   }
 
@@ -123,7 +125,8 @@ class Indexer {
       lexer_.unexpected("'func'");
     if (acceptKeyword("var")) return indexData(attributes, false);
     if (acceptKeyword("const")) return indexData(attributes, true);
-    if (acceptKeyword("alias")) return indexAlias(attributes);
+    if (acceptKeyword("alias")) return indexAlias(attributes, false);
+    if (acceptKeyword("ifunc")) return indexAlias(attributes, true);
     const bool hasAttributes = attributes.location.offset != lexer_.location().offset;
     lexer_.unexpected(hasAttributes
                           ? "'func', 'var', 'const' or 'alias'"
@@ -146,6 +149,15 @@ class Indexer {
     }
   }
 
+  Comdat readComdat() {
+    Comdat comdat{.isDeduplicated = !lexer_.acceptWord("nodeduplicate")};
+    if (!lexer_.at(Token::String)) return comdat;
+    const Token name = lexer_.take();
+    comdat.name = keptTextOf(name, module_);
+    if (comdat.name.empty()) fail(name.location, "a comdat's name cannot be empty");
+    return comdat;
+  }
+
   Attributes readAttributes() {
     Attributes attributes{.location = lexer_.location()};
     if (lexer_.acceptWord("local")) {
@@ -153,6 +165,8 @@ class Indexer {
       attributes.isKept = lexer_.acceptWord("keep");
     } else if (lexer_.acceptWord("common")) {
       attributes.linkage = Linkage::Common;
+    } else if (lexer_.acceptWord("available")) {
+      attributes.linkage = Linkage::Available;
     } else if (lexer_.acceptWord("weak")) {
       attributes.linkage = Linkage::Weak;
       attributes.isOdr = lexer_.acceptWord("odr");
@@ -160,6 +174,7 @@ class Indexer {
     }
     readAddressing(attributes);
     attributes.isRetained = lexer_.acceptWord("retain");
+    if (lexer_.acceptWord("comdat")) attributes.comdat = readComdat();
     if (lexer_.acceptWord("section")) {
       attributes.section = keptTextOf(lexer_.expect(Token::String, "the section's name, in quotes"), module_);
       if (lexer_.at(Token::String)) attributes.sectionFlags = keptTextOf(lexer_.take(), module_);
@@ -219,13 +234,16 @@ class Indexer {
     lexer_.expectLineEnd();
   }
 
-  void indexAlias(const Attributes& attributes) {
+  void indexAlias(const Attributes& attributes, bool isIndirect) {
     if (attributes.linkage == Linkage::Common || attributes.isThreadLocal || attributes.alignment != 0 ||
         !attributes.section.empty() || attributes.isRetained) {
       fail(attributes.location,
            "an alias takes no 'common', 'thread', 'section' or 'align', and no 'retain'");
     }
+    if (attributes.comdat || attributes.linkage == Linkage::Available)
+      fail(attributes.location, "an alias goes with its target: it takes no 'comdat' or 'available'");
     const SymbolId id = declare(attributes, Symbol::Kind::Unknown);
+    module_.symbols[id].isIndirect = isIndirect;
     aliases_.push_back({id, lexer_.location().offset, 0});
     skipItem();
   }
@@ -236,9 +254,13 @@ class Indexer {
     const Location location = lexer_.location();
     if (!lexer_.at(Token::Global)) lexer_.unexpected("the global for which the alias stands");
     const Operand target = readSymbol(lexer_, module_);
-    if (!module_.symbols[target.symbol()].isDefined) {
+    const Symbol& definition = module_.symbols[target.symbol()];
+    if (!definition.isDefined || definition.linkage == Linkage::Available) {
       fail(location, "an alias must stand for a function or data that this file defines");
     }
+    if (module_.symbols[item.symbol].isIndirect &&
+        (definition.kind != Symbol::Kind::Function || target.value != 0))
+      fail(location, "the resolver of an ifunc must be a function");
     lexer_.expectLineEnd();
     module_.aliases.push_back({item.symbol, target.symbol(), target.value});
   }
@@ -247,6 +269,7 @@ class Indexer {
     Symbol& symbol = module_.symbols[alias.symbol];
     const Symbol& target = module_.symbols[alias.target];
     symbol.isDefined = true;
+    if (symbol.isIndirect) return;
     symbol.kind = target.kind;
     symbol.isThreadLocal = target.isThreadLocal;
     symbol.threadModel = target.threadModel;
@@ -283,6 +306,8 @@ class Indexer {
                attributes.alignment != 0) {
       fail(attributes.location,
            "a function without a body is external: it takes no 'local', 'section' or 'align'");
+    } else if (attributes.comdat || attributes.linkage == Linkage::Available) {
+      fail(attributes.location, "only a function with a body takes 'comdat' or 'available'");
     } else if (attributes.isRetained || attributes.options.needsPortableCode() ||
                attributes.options.needsFrame()) {
       fail(attributes.location, "only a function with a body takes 'retain' or an option for its code");
@@ -317,6 +342,12 @@ class Indexer {
     symbol.parent = parent;
     symbol.section = attributes.section;
     symbol.sectionFlags = attributes.sectionFlags;
+    if (attributes.linkage == Linkage::Available && (attributes.comdat || attributes.isRetained))
+      fail(attributes.location, "an available definition is never written: it takes no 'comdat' or 'retain'");
+    if (std::optional<Comdat> comdat = attributes.comdat) {
+      if (comdat->name.empty()) comdat->name = text;
+      symbol.comdat = module_.internComdat(*comdat, attributes.location);
+    }
     return id;
   }
 

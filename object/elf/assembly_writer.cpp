@@ -35,8 +35,8 @@ void refuseAssemblersName(const Module& module, std::string_view name) {
   }
 }
 
-void enterSection(AssemblyText& text, const Section& section) {
-  if ((section.name == ".text" || section.name == ".data") && !section.isRetained) {
+void enterSection(AssemblyText& text, const Module& module, const Section& section) {
+  if ((section.name == ".text" || section.name == ".data") && !section.isRetained && !section.comdat) {
     text << '\t' << section.name << '\n';
     return;
   }
@@ -44,6 +44,11 @@ void enterSection(AssemblyText& text, const Section& section) {
   text.string(section.name);
   text.format(",\"{}\",%{}", elf::flagsOf(section).letters, elf::typeOf(section).name);
   if (section.mergeSize != 0) text.format(",{}", section.mergeSize);
+  if (section.comdat) {
+    const Comdat& comdat = module.comdats[section.comdat];
+    (text << ',').string(comdat.name);
+    if (comdat.isDeduplicated) text << ",comdat";
+  }
   text << '\n';
 }
 
@@ -95,7 +100,8 @@ void writePiece(AssemblyText& text, const Data& data, const Data::Piece& piece) 
 
 class DwarfText final : public DwarfSink {
  public:
-  DwarfText(AssemblyText& text, std::string_view labelPrefix) : text_(text), labelPrefix_(labelPrefix) {}
+  DwarfText(AssemblyText& text, std::string_view labelPrefix, std::vector<size_t> functionNumbers)
+      : text_(text), labelPrefix_(labelPrefix), functionNumbers_(std::move(functionNumbers)) {}
 
   void begin(TableId table) override {
     text_.format("\n\t.section {},\"\",%progbits\n{}t{}:\n", elf::tableNames[table], labelPrefix_,
@@ -103,13 +109,14 @@ class DwarfText final : public DwarfSink {
   }
   void putBytes(std::string_view bytes) override { writeBytes(text_, bytes); }
   void putAddress(size_t function, uint32_t point) override {
-    text_.format("\t.8byte {}{}_p{}\n", labelPrefix_, function, point);
+    text_.format("\t.8byte {}{}_p{}\n", labelPrefix_, functionNumbers_[function], point);
   }
   void putStartOf(TableId table) override { text_.format("\t.4byte {}t{}\n", labelPrefix_, int{table}); }
 
  private:
   AssemblyText& text_;
   std::string_view labelPrefix_;
+  std::vector<size_t> functionNumbers_;  // in their labels
 };
 
 }  // namespace
@@ -124,6 +131,8 @@ AssemblyWriter::AssemblyWriter(const Module& module, const Target& target)
   }
   for (const std::string_view name : elf::tableNames) refuseAssemblersName(module, name);
   for (const Section& section : plan_.sections) refuseAssemblersName(module, section.name);
+  functionNumbers_.assign(module.symbols.size());
+  for (uint32_t i = 0; i < module.functions.size(); i++) functionNumbers_[module.functions[i].symbol] = i;
 }
 
 void AssemblyWriter::writeHead(std::string& output) const {
@@ -145,13 +154,14 @@ void AssemblyWriter::openDefinition(AssemblyText& text, SymbolId id, std::string
   text << ":\n";
 }
 
-DescribedFunction AssemblyWriter::writeFunction(size_t index, const Function& function, Workspace& workspace,
+DescribedFunction AssemblyWriter::writeFunction(const Function& function, Workspace& workspace,
                                                 std::string& output) const {
   const ObjectFormat& format = target_.objectFormat();
   const SymbolId id = function.symbolId();
+  const uint32_t index = functionNumbers_[id];
   AssemblyText text(module_, fmt::format("{}{}_", labelPrefix_, index), output);
   if (index != 0) text << '\n';
-  enterSection(text, plan_.sections[plan_.sectionOf[id]]);
+  enterSection(text, module_, plan_.sections[plan_.sectionOf[id]]);
   text.format("\t.balign {}, {:#x}\n", std::max(format.functionAlignment, function.symbol().alignment),
               format.codePadding);
   openDefinition(text, id, "function");
@@ -174,7 +184,7 @@ void AssemblyWriter::writePool(AssemblyText& text, SymbolId function) const {
   std::string current;
   for (size_t index = 0; const PoolEntry& entry : text.pool.entries()) {
     const Section section = plan_.sectionFor(entry, function);
-    if (std::exchange(current, section.name) != section.name) enterSection(text, section);
+    if (std::exchange(current, section.name) != section.name) enterSection(text, module_, section);
     const std::string label = text.labelOf(PoolId(index++));
     text.format("\t.balign {}\n{}:\n", std::max(entry.alignment, section.mergeSize), label);
     writeConstant(text, entry.bytes);
@@ -204,6 +214,10 @@ void AssemblyWriter::writeAliases(AssemblyText& text) const {
   for (const Data& data : module_.data) sizes[data.symbol] = data.size;
   for (const Alias& alias : module_.aliases) {
     writeLinkage(text, alias.symbol, module_.symbols[alias.symbol]);
+    if (module_.symbols[alias.symbol].isIndirect) {
+      writeDirective(text, ".type", alias.symbol);
+      text << ", %gnu_indirect_function\n";
+    }
     writeDirective(text, ".set", alias.symbol);
     (text << ", ").symbol(alias.target);
     if (alias.offset != 0) {
@@ -221,7 +235,7 @@ void AssemblyWriter::writeTail(std::span<const DescribedFunction> functions, std
   for (const Data& data : module_.data) {
     text << '\n';
     if (const SectionId section = plan_.sectionOf[data.symbol]) {
-      if (std::exchange(current, section) != section) enterSection(text, plan_.sections[section]);
+      if (std::exchange(current, section) != section) enterSection(text, module_, plan_.sections[section]);
       writeVariable(text, data);
     } else {
       writeLinkage(text, data.symbol, module_.symbols[data.symbol]);
@@ -234,7 +248,9 @@ void AssemblyWriter::writeTail(std::span<const DescribedFunction> functions, std
     if (!module_.symbols[id].isDefined) writeLinkage(text, id, module_.symbols[id]);
   }
   if (!functions.empty()) {
-    DwarfText dwarf(text, labelPrefix_);
+    std::vector<size_t> numbers;
+    for (const DescribedFunction& function : functions) numbers.push_back(functionNumbers_[function.symbol]);
+    DwarfText dwarf(text, labelPrefix_, std::move(numbers));
     writeDebugInfo(module_, functions, dwarf);
     dwarf.begin(ObjectFile::LineTable);  // which the assembler fills
   }

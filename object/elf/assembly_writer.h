@@ -8,14 +8,14 @@
 namespace usm {
 
 // Writes a module as GNU assembly: the head, every function in order, and the tail. The directives mean
-// the same on every ELF target.
+// the same on every ELF target. The module may lose definitions before the tail is written.
 class AssemblyWriter {
  public:
   AssemblyWriter(const Module& module, const Target& target);
 
   void writeHead(std::string& output) const;
-  // `index` is the function's place in Module::functions. Any thread may call this.
-  DescribedFunction writeFunction(size_t index, const Function& function, Workspace& workspace,
+  // Any thread may call this.
+  DescribedFunction writeFunction(const Function& function, Workspace& workspace,
                                   std::string& output) const;
   // The data, the aliases, and what closes the file. `functions` is all of them or, for no debug information,
   // none.
@@ -31,6 +31,7 @@ class AssemblyWriter {
   const Target& target_;
   SectionPlan plan_;
   std::string labelPrefix_;
+  IdVector<SymbolId, uint32_t> functionNumbers_;  // which keep their labels apart
 };
 
 }  // namespace usm

@@ -35,37 +35,54 @@ constexpr std::string_view reservedFamilies[] = {
     ".group",  ".hash",         ".dynamic", ".dynsym",         ".dynstr",   ".got",
     ".plt",    ".gnu",          ".comment", ".note.GNU-stack", ".eh_frame", ".eh_frame_hdr"};
 
+bool belongsTo(std::string_view name, std::string_view family) {
+  return name.starts_with(family) && (name.size() == family.size() || name[family.size()] == '.');
+}
+
 // What is retained has a section apart, so that the linker may still drop the rest.
 std::string_view usualName(SectionKind kind, bool isRetained) {
   const Family& family = *std::ranges::find(standardFamilies, kind, &Family::kind);
   return isRetained ? family.retainedName : family.name;
 }
 
+const Family* familyOf(std::string_view name) {
+  const Family* const family =
+      std::ranges::find_if(standardFamilies, [&](const Family& it) { return belongsTo(name, it.name); });
+  return family != std::end(standardFamilies) ? family : nullptr;
+}
+
+std::string ownName(SectionKind kind, std::string_view symbol) {
+  const std::string_view stem = usualName(kind, false);
+  std::string name;
+  name.reserve(stem.size() + 1 + symbol.size());
+  name.append(stem).append(".").append(symbol);
+  // A variable called rel.ro must not become read-only.
+  if (familyOf(name)->kind != kind) name.insert(stem.size(), ".");
+  return name;
+}
+
 std::string nameForConstants(uint32_t mergeSize, std::string_view mark) {
   return (mergeSize == 0 ? ".rodata.constants" : ".rodata.cst" + std::to_string(mergeSize)).append(mark);
 }
 
-std::string nameForJumpTables(const Section& code, std::string_view mark) {
+std::string nameBesideCode(SectionKind /*kind*/, const Section& code, std::string_view mark) {
   std::string name = std::string(".rodata.jumps").append(mark);
   if (code.name != ".text") name.append(code.name.starts_with('.') ? "" : "-").append(code.name);
   return name;
 }
 
 Section describe(std::string_view name, Location location) {
-  const auto belongsTo = [&](std::string_view family) {
-    return name.starts_with(family) && (name.size() == family.size() || name[family.size()] == '.');
-  };
-  if (name.starts_with(".debug") || std::ranges::any_of(reservedFamilies, belongsTo))
+  const auto isIn = [&](std::string_view family) { return belongsTo(name, family); };
+  if (name.starts_with(".debug") || std::ranges::any_of(reservedFamilies, isIn))
     fail(location, "the section name '{}' is reserved", name);
   if (name.find('\0') != name.npos) fail(location, "a section's name cannot hold a zero byte");
 
   Section section{.name = std::string(name), .location = location};
-  const Family* const family = std::ranges::find_if(standardFamilies, belongsTo, &Family::name);
-  if (family != std::end(standardFamilies)) section.kind = family->kind;
+  if (const Family* const family = familyOf(name)) section.kind = family->kind;
   section.access = usualAccessOf(section.kind);
   // The assembler opens these three itself, and lets nothing change them.
   section.isAccessFixed = name == ".text" || name == ".data" || name == ".bss";
-  section.needsLinker = belongsTo(".ctors") || belongsTo(".dtors") || name == ".init" || name == ".fini";
+  section.needsLinker = isIn(".ctors") || isIn(".dtors") || name == ".init" || name == ".fini";
   // Linkers put .init_array.N in the order of N, and .init_array last.
   const std::string_view suffix = name.substr(name.rfind('.') + 1);
   std::from_chars(suffix.data(), suffix.data() + suffix.size(), section.priority);
@@ -74,7 +91,7 @@ Section describe(std::string_view name, Location location) {
 
 }  // namespace
 
-const SectionNaming sectionNaming{usualName, nameForConstants, nameForJumpTables, describe};
+const SectionNaming sectionNaming{usualName, ownName, nameForConstants, nameBesideCode, describe};
 
 SectionType typeOf(const Section& section) {
   switch (section.kind) {
@@ -98,6 +115,7 @@ SectionFlags flagsOf(const Section& section) {
   addIf(section.isWritable(), SHF_WRITE, 'w');
   addIf(section.isExecutable(), SHF_EXECINSTR, 'x');
   addIf(section.mergeSize != 0, SHF_MERGE, 'M');
+  addIf(static_cast<bool>(section.comdat), SHF_GROUP, 'G');
   addIf(section.isThreadLocal(), SHF_TLS, 'T');
   addIf(section.isRetained, SHF_GNU_RETAIN, 'R');
   return flags;

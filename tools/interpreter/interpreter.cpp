@@ -7,6 +7,7 @@
 #include "driver/compilation.h"
 #include "driver/errors.h"
 #include "driver/program_parts.h"
+#include "engine/ir/reachability.h"
 #include "engine/plugin/target.h"
 #include "isa/portable/opcodes.h"
 #include "object/file_formats.h"
@@ -110,6 +111,8 @@ Program prepare(const Source& source, Options options, FaultHandler onFault) {
   Compilation compilation(source, Product::Portable, options);
   const Job& job = compilation.job;
   checkInterpretable(job.module);
+  adaptToMemory(compilation.job.module);
+  forgetAvailableDefinitions(compilation.job.module);
 
   const auto machine = std::make_shared<Machine>();
   machine->stacks.add(sizeof(Stack) + Stack::sizeLimit, alignof(Stack));

@@ -47,6 +47,8 @@ po::options_description describeOptions() {
       ("no-ssa", "Do not build SSA before the passes: print the input as it is read")
       (",O", value("0|2"), "The optimisation level. Default: 0")
       (",g", "Add line tables and function names for debuggers")
+      ("function-sections", "With -S or -c: give each function a section of its own")
+      ("data-sections", "With -S or -c: give each variable a section of its own")
       ("perf-map", "With --run or --entry: list the functions in /tmp/perf-PID.map")
       ("fuel", value("N"), "Stop optimising after N rewrites, to find a wrong one")
       ("why", value("NAME"), "Print the chain that keeps a function or data alive in the reaper")
@@ -167,6 +169,8 @@ class CommandBuilder {
       refuseCall("-O{} is not supported: the levels are -O0 and -O2", value);
     if (name == "-O") options.optimizes = value == "2";
     if (name == "-g") options.debugInfo = DebugInfo::Always;
+    if (name == "function-sections") options.hasFunctionSections = true;
+    if (name == "data-sections") options.hasDataSections = true;
     if (name == "perf-map") options.writesPerfMap = true;
     if (name == "fuel") options.fuel = parseCount("--fuel", value, 0);
     if (name == "why") options.why = value;
@@ -194,6 +198,9 @@ class CommandBuilder {
   void checkOptionsForCode() const {
     const bool runsCode = command_.action == Action::Run && !command_.interprets;
     if (command_.options.writesPerfMap && !runsCode) refuseCall("--perf-map needs --run or --entry");
+    const bool writesCode = command_.product == Product::Assembly || command_.product == Product::Object;
+    if ((command_.options.hasFunctionSections || command_.options.hasDataSections) && !writesCode)
+      refuseCall("--function-sections and --data-sections need -S or -c");
     if (command_.action == Action::Test && !command_.options.cpu.empty() && command_.options.target.empty())
       refuseCall("--cpu is for one target: name it with -t");
     if (command_.options.namesToolchain()) {

@@ -147,8 +147,7 @@ class Selector {
   }
   // Whether an instruction can name its address. Any other symbol may be in another shared object.
   bool isNear(const Operand& constant) const {
-    return constant.isSlot() ||
-           (constant.isSymbol() && (symbolOf(constant).bindsLocally() || symbolOf(constant).isDirect));
+    return constant.isSlot() || (constant.isSymbol() && symbolOf(constant).isNear());
   }
 
  private:

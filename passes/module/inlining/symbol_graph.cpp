@@ -1,5 +1,6 @@
 #include "passes/module/inlining/symbol_graph.h"
 
+#include "engine/ir/reachability.h"
 #include "isa/portable/opcodes.h"
 
 namespace usm::passes {
@@ -23,6 +24,14 @@ IdVector<SymbolId, uint8_t> findExposed(const Module& module) {
   IdVector<SymbolId, uint8_t> isExposed;
   for (const Symbol& symbol : module.symbols) isExposed.push(!symbol.mayBeDropped());
   for (const Alias& alias : module.aliases) isExposed[alias.target] = 1;
+  // One member of a comdat may keep another.
+  IdVector<ComdatId, SymbolId> lastMembers;
+  lastMembers.assign(module.comdats.size());
+  for (SymbolId id(0); id.index < module.symbols.size(); id.index++) {
+    const ComdatId comdat = module.symbols[id].comdat;
+    if (!comdat) continue;
+    if (const SymbolId last = std::exchange(lastMembers[comdat], id)) isExposed[last] = isExposed[id] = 1;
+  }
   for (const Data& data : module.data) {
     for (const Data::Piece& piece : data.pieces) {
       if (piece.kind == Data::Piece::Kind::Address) isExposed[piece.symbol] = 1;
@@ -36,6 +45,11 @@ IdVector<SymbolId, uint8_t> findExposed(const Module& module) {
 SymbolGraph::SymbolGraph(const Module& module, const std::vector<Function>& bodies) : nodes_(bodies.size()) {
   bodies_.assign(module.symbols.size(), noBody);
   for (uint32_t i = 0; i < bodies.size(); i++) bodies_[bodies[i].symbolId()] = i;
+  for (const Alias& alias : module.aliases) {
+    const Symbol& symbol = module.symbols[alias.symbol];
+    if (!symbol.mayBeReplaced() && !symbol.isIndirect && alias.offset == 0)
+      bodies_[alias.symbol] = bodies_[alias.target];
+  }
   for (size_t i = 0; i < bodies.size(); i++) {
     forEachSymbol(bodies[i], [&](InstructionId id, size_t use) {
       if (const uint32_t body = bodyOf(bodies[i].uses(id)[use].symbol()); body != noBody)
@@ -44,6 +58,8 @@ SymbolGraph::SymbolGraph(const Module& module, const std::vector<Function>& bodi
   }
   const auto isExposed = findExposed(module);
   for (uint32_t i = 0; i < bodies.size(); i++) {
+    // Inlining the only call of such a function saves no copy of it.
+    if (bodies[i].symbol().linkage == Linkage::Available) nodes_[i].referenceCount++;
     if (isExposed[bodies[i].symbolId()] == 0) continue;
     nodes_[i].referenceCount += 2;
     search(i);
@@ -72,31 +88,16 @@ void SymbolGraph::search(uint32_t root) {
   }
 }
 
-void removeDeadFunctions(Module& module, std::vector<Function>& bodies) {
-  const SymbolGraph graph(module, bodies);
+void removeUnusedDefinitions(Module& module, std::vector<Function>& bodies) {
+  forgetAvailableDefinitions(module, bodies);
+  Reachability reachability(module, [](const Symbol& symbol) { return !symbol.mayBeDropped(); });
+  while (const std::optional<size_t> index = reachability.nextFunction()) {
+    const Function& function = bodies[*index];
+    forEachSymbol(function, [&](InstructionId id, size_t use) { reachability.reach(function.uses(id)[use].symbol()); });
+  }
   removeDefinitions(module, bodies, [&](SymbolId symbol) {
-    return graph.bodyOf(symbol) != SymbolGraph::noBody && !graph.isLive(graph.bodyOf(symbol));
+    return module.symbols[symbol].isDefined && !reachability.isReached(symbol);
   });
-}
-
-void removeDefinitions(Module& module, std::vector<Function>& bodies,
-                       const std::function<bool(SymbolId)>& isDead) {
-  for (const FunctionDefinition& definition : module.functions) {
-    SymbolId& older = module.symbols[definition.symbol].olderVersion;
-    if (older && isDead(older)) older = {};
-  }
-  // A symbol that is not defined, and that nothing refers to, is never written.
-  const auto forget = [&](SymbolId id) {
-    if (isDead(id)) module.symbols[id] = {.name = module.symbols[id].name};
-    return isDead(id);
-  };
-  std::erase_if(bodies, [&](const Function& body) { return isDead(body.symbolId()); });
-  std::erase_if(module.functions, [&](const FunctionDefinition& it) { return forget(it.symbol); });
-  std::erase_if(module.data, [&](const Data& it) { return forget(it.symbol); });
-  for (uint32_t i = 0; i < module.data.size(); i++) {
-    uint32_t& index = module.symbols[module.data[i].symbol].dataIndex;
-    if (index != UINT32_MAX) index = i;
-  }
 }
 
 void describeData(Module& module, const std::vector<Function>& bodies) {
@@ -111,9 +112,9 @@ void describeData(Module& module, const std::vector<Function>& bodies) {
   for (uint32_t i = 0; i < module.data.size(); i++) {
     Symbol& symbol = module.symbols[module.data[i].symbol];
     // Code may walk from one object of a named section to the next.
-    if (!symbol.isExact() || symbol.isThreadLocal || !symbol.section.empty()) continue;
+    if (symbol.mayBeReplaced() || symbol.isThreadLocal || !symbol.section.empty()) continue;
     symbol.dataIndex = i;
-    symbol.isOnlyAccessedByName = isExposed[module.data[i].symbol] == 0;
+    symbol.isOnlyAccessedByName = symbol.linkage == Linkage::Local && isExposed[module.data[i].symbol] == 0;
   }
   for (const Alias& alias : module.aliases) module.symbols[alias.target].dataIndex = UINT32_MAX;
 }

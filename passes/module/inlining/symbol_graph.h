@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "engine/ir/function.h"
 
 namespace usm::passes {
@@ -13,6 +11,7 @@ class SymbolGraph {
 
   SymbolGraph(const Module& module, const std::vector<Function>& bodies);
 
+  // An alias that is sure to stand for a function has its body.
   uint32_t bodyOf(SymbolId symbol) const { return bodies_[symbol]; }
   // Something outside the module's code may reach it, or a function that is so reached refers to it.
   bool isLive(size_t body) const { return nodes_[body].isLive; }
@@ -38,10 +37,8 @@ class SymbolGraph {
   std::vector<std::vector<size_t>> levels_;
 };
 
-void removeDeadFunctions(Module& module, std::vector<Function>& bodies);
-// Of functions and data.
-void removeDefinitions(Module& module, std::vector<Function>& bodies,
-                       const std::function<bool(SymbolId)>& isDead);
+// It also forgets those that are only available.
+void removeUnusedDefinitions(Module& module, std::vector<Function>& bodies);
 
 // Sets Symbol::dataIndex and Symbol::isOnlyAccessedByName.
 void describeData(Module& module, const std::vector<Function>& bodies);
