@@ -119,7 +119,8 @@ void Compilation::stream(const FunctionSink& sink) {
 }
 
 void Compilation::streamNeeded(const FunctionSink& sink, const std::function<void()>& begin) {
-  locatingErrors(job, [&] { streamNeededFunctions(job, sink, begin, statistics_ ? &*statistics_ : nullptr); });
+  locatingErrors(job,
+                 [&] { streamNeededFunctions(job, sink, begin, statistics_ ? &*statistics_ : nullptr); });
   endStream();
 }
 

@@ -136,7 +136,7 @@ void streamNeededFunctions(Job& job, const FunctionSink& sink, const std::functi
   std::vector<Function> noBodies;
   removeDefinitions(job.module, noBodies, [&](SymbolId symbol) { return !reachability.isReached(symbol); });
   begin();
-  for (size_t index = 0; std::optional<FunctionOutput>& output : outputs) {
+  for (size_t index = 0; std::optional<FunctionOutput> & output : outputs) {
     if (output) sink.collect(index++, *output);
     output.reset();
   }

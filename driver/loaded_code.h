@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "driver/driver.h"
+#include "object/jit/cxx_library.h"
 #include "object/jit/debugger_entry.h"
 #include "object/jit/image.h"
 
@@ -32,7 +33,10 @@ class LoadedCode {
   Image image;
 
  private:
+  void replaceOperators();
+
   std::optional<DebuggerEntry> debuggerEntry_;
+  std::optional<OperatorReplacement> operatorReplacement_;
 };
 
 }  // namespace usm

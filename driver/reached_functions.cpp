@@ -14,7 +14,7 @@ namespace {
 
 // Any other local definition is read even if it is unused, so that its errors are reported.
 bool isNeededAnyway(const Symbol& symbol) {
-  return !symbol.mayBeDropped() || (symbol.linkage == Linkage::Local && !symbol.comdat);
+  return !symbol.mayBeDropped() || (symbol.linkage == Linkage::Local && !symbol.isPrivateToComdat());
 }
 
 // By function. Those that have not been visited have none.
@@ -58,8 +58,8 @@ void visitAhead(const Module& module, size_t threadCount, const FunctionVisit& v
 }  // namespace
 
 bool hasDefinitionsOnDemand(const Module& module) {
-  return std::ranges::any_of(module.symbols,
-                             [](const Symbol& symbol) { return symbol.isDefined && !isNeededAnyway(symbol); });
+  return std::ranges::any_of(
+      module.symbols, [](const Symbol& symbol) { return symbol.isDefined && !isNeededAnyway(symbol); });
 }
 
 Reachability visitReachedFunctions(const Module& module, size_t threadCount, const FunctionVisit& visit) {

@@ -104,6 +104,8 @@ struct Symbol {
   bool isVisibleOutside() const { return linkage != Linkage::Local || !mayBeDropped(); }
   // Whether code may assume that the linker resolves the name within this object.
   bool bindsLocally() const { return isDefined && linkage == Linkage::Local; }
+  // Whether only the members of its comdat may refer to it, since the linker may drop it and leave no other.
+  bool isPrivateToComdat() const { return comdat && linkage == Linkage::Local; }
   // Whether it is sure to lie in the same executable or library as the code, which then needs no GOT for it.
   bool isNear() const {
     const bool mayBeNull = !isDefined && linkage == Linkage::Weak;

@@ -58,7 +58,8 @@ Reachability::Reachability(const Module& module, bool (*isRoot)(const Symbol&)) 
 
 void Reachability::mark(SymbolId symbol) {
   Node& node = nodes_[symbol];
-  if (node.kind != Node::Kind::Undefined && !std::exchange(node.isReached, true)) unvisited_.push_back(symbol);
+  if (node.kind != Node::Kind::Undefined && !std::exchange(node.isReached, true))
+    unvisited_.push_back(symbol);
 }
 
 void Reachability::reach(SymbolId symbol) {

@@ -15,8 +15,7 @@ class AssemblyWriter {
 
   void writeHead(std::string& output) const;
   // Any thread may call this.
-  DescribedFunction writeFunction(const Function& function, Workspace& workspace,
-                                  std::string& output) const;
+  DescribedFunction writeFunction(const Function& function, Workspace& workspace, std::string& output) const;
   // The data, the aliases, and what closes the file. `functions` is all of them or, for no debug information,
   // none.
   void writeTail(std::span<const DescribedFunction> functions, std::string& output) const;

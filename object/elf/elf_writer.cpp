@@ -46,7 +46,8 @@ class ElfWriter {
     for (size_t i = 0; i < plan_.sections.size(); i++) addContents(SectionId(i));
     for (size_t i = 0; i < ObjectFile::TableCount; i++) addTableOfCode(i);
     sectionSymbolCount_ = symbolOfSection(headers_.size() - 1);
-    addSection({.sh_name = addSectionName(".note.GNU-stack"), .sh_type = SHT_PROGBITS, .sh_addralign = 1}, {});
+    addSection({.sh_name = addSectionName(".note.GNU-stack"), .sh_type = SHT_PROGBITS, .sh_addralign = 1},
+               {});
     const uint32_t symbolTable = addSymbolTable();
     for (size_t i = 0; i < plan_.sections.size(); i++) {
       const SectionId id(i);
@@ -80,7 +81,9 @@ class ElfWriter {
     uint32_t signature = 0;
   };
 
-  uint32_t indexOf(SectionId section) const { return static_cast<uint32_t>(1 + groups_.size() + section.index); }
+  uint32_t indexOf(SectionId section) const {
+    return static_cast<uint32_t>(1 + groups_.size() + section.index);
+  }
   size_t symbolOfSection(size_t index) const { return index - groups_.size(); }
   uint64_t position() const { return sizeof(Elf64_Ehdr) + body_.size(); }
   void align(uint64_t alignment) { body_.appendZeros(alignUp(position(), alignment) - position()); }
@@ -139,7 +142,8 @@ class ElfWriter {
   void addContents(SectionId id) {
     const Section& section = plan_.sections[id];
     ObjectFile::Contents& contents = object_.contents[id];
-    addSection({.sh_name = addSectionName(section.name, !contents.fixups.empty()), .sh_type = elf::typeOf(section).number,
+    addSection({.sh_name = addSectionName(section.name, !contents.fixups.empty()),
+                .sh_type = elf::typeOf(section).number,
                 .sh_flags = elf::flagsOf(section).bits,
                 .sh_addr = image_ != nullptr ? image_->sectionAddresses[id] : 0,
                 .sh_addralign = contents.alignment,
@@ -151,7 +155,9 @@ class ElfWriter {
     std::string& bytes = object_.tables[id].bytes;
     if (bytes.empty()) return;
     tableIndices_[id] = static_cast<uint32_t>(headers_.size());
-    Elf64_Shdr header{.sh_name = addSectionName(elf::tableNames[id], !object_.tables[id].fixups.empty()), .sh_type = SHT_PROGBITS, .sh_addralign = 1};
+    Elf64_Shdr header{.sh_name = addSectionName(elf::tableNames[id], !object_.tables[id].fixups.empty()),
+                      .sh_type = SHT_PROGBITS,
+                      .sh_addralign = 1};
     if (id == ObjectFile::UnwindTable) {
       header.sh_flags = SHF_ALLOC;
       header.sh_addr = image_ != nullptr ? reinterpret_cast<uintptr_t>(image_->unwindTable()) : 0;
@@ -260,7 +266,7 @@ class ElfWriter {
   // where the module has none.
   std::vector<SymbolId> addSignatures(const IdVector<SymbolId, uint8_t>& isListed) {
     std::vector<SymbolId> own;
-    for (uint32_t index = 1; Group& group : groups_) {
+    for (uint32_t index = 1; Group & group : groups_) {
       const std::string_view name = module_.comdats[group.comdat].name;
       const SymbolId id = module_.find(name);
       own.push_back(id && isListed[id] != 0 ? id : SymbolId());
@@ -344,8 +350,7 @@ class ElfWriter {
     return goesThroughSection(it) ? againstSectionOf(it.symbol()) : against(symbolIndices_[it.symbol()]);
   }
 
-  void addRelocations(const std::vector<Fixup>& fixups, uint32_t section,
-                      uint32_t symbolTable) {
+  void addRelocations(const std::vector<Fixup>& fixups, uint32_t section, uint32_t symbolTable) {
     if (fixups.empty()) return;
     std::string table;
     table.reserve(fixups.size() * sizeof(Elf64_Rela));

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "object/jit/image_linker.h"
+#include "object/jit/thread_exit_handlers.h"
 #include "object/jit/thread_local_storage.h"
 
 // libgcc's, for a table that ends with four zero bytes. Its __register_frame would take the record from
@@ -25,7 +26,16 @@ Image::~Image() {
 
 // To libc the image is a shared object whose handle is `this`: see the Itanium C++ ABI, "DSO Object
 // Destruction API".
-void Image::finish() { abi::__cxa_finalize(this); }
+void Image::finish() {
+  if (threadExitHandlers_) threadExitHandlers_->finish();
+  abi::__cxa_finalize(this);
+  // The destructor of a static object may have made a thread_local one.
+  if (threadExitHandlers_) threadExitHandlers_->finish();
+}
+
+bool Image::atThreadExit(void (*destructor)(void*), void* object) {
+  return threadExitHandlers_->add(destructor, object);
+}
 
 void Image::start(int argumentCount, char** arguments) {
   if (std::exchange(hasStarted_, true)) return;

@@ -1,5 +1,6 @@
 #include "object/jit/image_linker.h"
 
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <cstring>
 
 #include "object/jit/host_symbols.h"
+#include "object/jit/thread_exit_handlers.h"
 #include "object/jit/thread_local_storage.h"
 
 namespace usm {
@@ -138,9 +140,10 @@ void Image::Linker::layOut() {
   const ObjectFormat& format = object_.format;
   reserveSections(Part::Code);
   forEachSymbol([&](SymbolId, const Symbol& symbol, Link& link) {
-    if (symbol.isDefined) return;
-    if (link.isCalled) link.stub = reserve(format.stubSize, stubAlignment);
-    if (!symbol.isThreadLocal && findHandleTakingFunction(symbol.name) != nullptr) {
+    if (symbol.isIndirect || (link.isCalled && !symbol.isDefined))
+      link.stub = reserve(format.stubSize, stubAlignment);
+    if (!symbol.isDefined && !symbol.isThreadLocal && findHandleTakingFunction(symbol.name) != nullptr) {
+      if (!image_.threadExitHandlers_) image_.threadExitHandlers_ = std::make_shared<ThreadExitHandlers>();
       link.home = reserve(handleSetter_.size() + format.stubSize, stubAlignment);
     }
   });
@@ -238,6 +241,8 @@ void Image::Linker::resolve(SymbolId id, const Symbol& symbol, const Link& link)
   } else if (!symbol.isDefined) {
     uint8_t* const external = findExternal(id);
     if (!symbol.isThreadLocal) address = external;
+  } else if (symbol.isIndirect) {
+    address = at(link.stub);
   } else if (plan_.sectionOf[id] && !symbol.isThreadLocal) {
     address = startOf(plan_.sectionOf[id]) + object_.extents[id].offset;
   }
@@ -309,6 +314,28 @@ void Image::Linker::protect(uint64_t start, uint64_t end, int protection) const 
   }
 }
 
+void Image::Linker::protectCode(uint64_t start, uint64_t end) const {
+  __builtin___clear_cache(reinterpret_cast<char*>(at(start)), reinterpret_cast<char*>(at(end)));
+  protect(start, end, PROT_READ | PROT_EXEC);
+}
+
+// The stub stands for the function, so that the resolvers run with every address in place. Each is called as
+// glibc's oldest protocol has it, with the processor's capabilities and no more.
+void Image::Linker::resolveIndirectFunctions() const {
+  using IndirectResolver = uint64_t (*)(uint64_t capabilities, void*, void*);
+  for (const Alias& alias : object_.module.aliases) {
+    if (!object_.module.symbols[alias.symbol].isIndirect) continue;
+    const auto resolver = reinterpret_cast<IndirectResolver>(image_.definitions_[alias.target].address);
+    const uint64_t destination = resolver(getauxval(AT_HWCAP), nullptr, nullptr);
+    const uint64_t stub = links_[alias.symbol].stub;
+    const uint64_t start = stub & ~(MemoryPages::pageSize() - 1);
+    const uint64_t end = stub + object_.format.stubSize;
+    protect(start, end, PROT_READ | PROT_WRITE);
+    object_.format.writeStub(at(stub), destination);
+    protectCode(start, end);
+  }
+}
+
 void Image::Linker::link() {
   findNeeds();
   if (resolver_) askResolver();
@@ -323,11 +350,11 @@ void Image::Linker::link() {
   collect(SectionKind::Constructors, image_.constructors_);
   collect(SectionKind::Destructors, image_.destructors_);
 
-  __builtin___clear_cache(reinterpret_cast<char*>(at(0)), reinterpret_cast<char*>(at(constantsStart_)));
-  protect(0, constantsStart_, PROT_READ | PROT_EXEC);
+  protectCode(0, constantsStart_);
   protect(constantsStart_, variablesStart_, PROT_READ);
   // Made now, while a lack of memory can still be reported.
   if (image_.threadLocals_ && image_.threadLocals_->copyOfThisThread() == nullptr) throw std::bad_alloc();
+  resolveIndirectFunctions();
 }
 
 }  // namespace usm

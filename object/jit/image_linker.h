@@ -8,7 +8,8 @@ namespace usm {
 
 // Fills an Image. It is one mapping of three segments, each on pages of its own:
 //
-//   code       executable sections, a stub for each external function that is called, and the unwind table
+//   code       executable sections, a stub for each external function that is called, and for each
+//              ifunc, and the unwind table
 //   constants  the constant pool, address slots, thread-local descriptors and initial values, and read-only
 //              sections
 //   variables  writable sections, and last, so that their size puts nothing else out of reach, the zeros
@@ -60,6 +61,8 @@ class Image::Linker {
   template <class FunctionPointer>
   void collect(SectionKind kind, std::vector<FunctionPointer>& functions) const;
   void protect(uint64_t start, uint64_t end, int protection) const;
+  void protectCode(uint64_t start, uint64_t end) const;
+  void resolveIndirectFunctions() const;
 
   Image& image_;
   const ObjectFile& object_;

@@ -1,10 +1,13 @@
 #include "object/jit/own_allocator.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <string>
 #include <string_view>
 
 #include "engine/code/runtime_symbols.h"
+#include "object/jit/cxx_library.h"
 #include "object/jit/host_symbols.h"
 
 namespace usm {
@@ -17,8 +20,6 @@ constexpr std::string_view mallocFamily[] = {"malloc",         "calloc",
                                              "aligned_alloc",  "memalign",
                                              "posix_memalign", "valloc",
                                              "pvalloc",        "malloc_usable_size"};
-// Of operator new, new[], delete and delete[].
-constexpr std::string_view operatorPrefixes[] = {"_Znw", "_Zna", "_Zdl", "_Zda"};
 
 // These neither give their caller a block from malloc nor take one over.
 constexpr std::string_view keepToTheirOwnHeap[] = {
@@ -42,8 +43,9 @@ bool replacesAllocator(const Symbol& symbol) {
   if (!symbol.isDefined || symbol.linkage == Linkage::Local || symbol.kind == Symbol::Kind::Data)
     return false;
   if (std::ranges::count(mallocFamily, symbol.name) != 0) return true;
-  return std::ranges::count(operatorPrefixes, symbol.name.substr(0, operatorPrefixes->size())) != 0 &&
-         findHostSymbol(std::string(symbol.name)) != nullptr;
+  // If the process itself has no use for the C++ library, OperatorReplacement hands these to it.
+  return isAllocationOperator(symbol.name) &&
+         dlsym(RTLD_DEFAULT, std::string(symbol.name).c_str()) != nullptr;
 }
 
 bool mayPassBlocks(const Symbol& symbol) {

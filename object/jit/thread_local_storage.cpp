@@ -2,7 +2,6 @@
 // to tell when a thread ends, serves any number of storages. A thread reads its own table without the lock.
 #include "object/jit/thread_local_storage.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <sys/mman.h>
 
@@ -17,6 +16,7 @@
 
 #include "engine/support/error.h"
 #include "engine/support/ids.h"
+#include "object/jit/host_symbols.h"
 #include "object/jit/memory_pages.h"
 
 namespace usm {
@@ -131,7 +131,7 @@ uint8_t* ThreadLocalStorage::makeCopy() const {
   for (const InitialValue& value : initialValues_) std::memcpy(start + value.offset, value.bytes, value.size);
   for (const External& external : externals_) {
     // For a thread-local symbol, dlsym answers with the calling thread's copy.
-    void* const address = dlsym(RTLD_DEFAULT, external.name.c_str());
+    void* const address = findHostSymbol(external.name);
     std::memcpy(start + external.offset, &address, sizeof address);
   }
   ThreadTables::instance().addOwnCopy(slot_, std::move(pages));

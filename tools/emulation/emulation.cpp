@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "driver/compilation.h"
@@ -16,6 +17,14 @@
 
 namespace usm {
 namespace {
+
+// By the prefixes of the Itanium C++ ABI. A mangled name may also be Rust's, for which the library does no
+// harm.
+bool needsCxxLibrary(const Symbol& symbol) {
+  constexpr std::string_view prefixes[] = {"_Z", "__cxa_", "__gxx_", "__dynamic_cast"};
+  return !symbol.isDefined && symbol.location.offset != Location::unknown && symbol.name != "__cxa_atexit" &&
+         std::ranges::any_of(prefixes, [&](std::string_view it) { return symbol.name.starts_with(it); });
+}
 
 class Emulation {
  public:
@@ -45,6 +54,7 @@ class Emulation {
     std::vector<std::string> command = toolchain_.linkCommand();
     command.insert(command.end(),
                    {"-w", object.path(), "-x", "c", driver.path(), "-lm", "-o", executable_.path()});
+    if (std::ranges::any_of(module_.symbols, needsCxxLibrary)) command.emplace_back("-lstdc++");
     if (Subprocess(command, &log).wait() != 0) explainLinkFailure(command[0], log.contents());
   }
 
@@ -56,8 +66,8 @@ class Emulation {
   }
 
  private:
-  // The table is all that the object exports: as in memory, a name that the module defines takes the place of
-  // none of the driver's or libc's.
+  // As in memory, a name that the module defines takes the place of none of the driver's or libc's. So the
+  // object exports only the table, and the mangled names that C++ shares with its library.
   ByteChain compileObject() {
     table_.symbol =
         module_.symbols.push({.name = c_driver::tableName, .kind = Symbol::Kind::Data, .isDefined = true});
@@ -66,7 +76,8 @@ class Emulation {
     // Only now, so that the code is what -c gives.
     for (SymbolId id(0); id != table_.symbol; id.index++) {
       Symbol& symbol = module_.symbols[id];
-      if (symbol.isDefined && symbol.linkage != Linkage::Common) symbol.linkage = Linkage::Local;
+      if (symbol.isDefined && symbol.linkage != Linkage::Common && !symbol.name.starts_with("_Z"))
+        symbol.linkage = Linkage::Local;
     }
     ByteChain bytes = writeObjectFile(std::move(object), compilation_.job.machine());
     compilation_.reportStatistics();

@@ -101,6 +101,10 @@ void checkInterpretable(const Module& module) {
     fail({}, "the input is machine code for {}, which cannot be interpreted", module.isa->name);
   if (!module.targetName.empty() && module.targetName != hostTarget())
     fail({}, "the input was made for {}, and cannot be interpreted on {}", module.targetName, hostTarget());
+  for (const Alias& alias : module.aliases) {
+    if (const Symbol& symbol = module.symbols[alias.symbol]; symbol.isIndirect)
+      fail(symbol.location, "the ifunc '{}' cannot be interpreted: use --run", symbol.name);
+  }
 }
 
 Program prepare(const Source& source, Options options, FaultHandler onFault) {

@@ -88,12 +88,13 @@ void SymbolGraph::search(uint32_t root) {
   }
 }
 
-void removeUnusedDefinitions(Module& module, std::vector<Function>& bodies) {
+void removeDeadFunctions(Module& module, std::vector<Function>& bodies) {
   forgetAvailableDefinitions(module, bodies);
   Reachability reachability(module, [](const Symbol& symbol) { return !symbol.mayBeDropped(); });
   while (const std::optional<size_t> index = reachability.nextFunction()) {
     const Function& function = bodies[*index];
-    forEachSymbol(function, [&](InstructionId id, size_t use) { reachability.reach(function.uses(id)[use].symbol()); });
+    forEachSymbol(function,
+                  [&](InstructionId id, size_t use) { reachability.reach(function.uses(id)[use].symbol()); });
   }
   removeDefinitions(module, bodies, [&](SymbolId symbol) {
     return module.symbols[symbol].isDefined && !reachability.isReached(symbol);

@@ -112,7 +112,11 @@ void ProgramAnalysis::noteCallee(uint32_t index, ObjectId callee, ObjectId closu
   }
   const SymbolId symbol(callee.index);
   if (std::ranges::count(site.callees, symbol) == 0) site.callees.push_back(symbol);
-  if (!fits(site, symbol)) {
+  // The call must not come to name what may be dropped without it.
+  const Symbol& target = module_.symbols[symbol];
+  const bool isOutOfReach = target.isPrivateToComdat() && target.comdat != caller.symbol().comdat;
+  site.mayCallAny |= isOutOfReach;
+  if (isOutOfReach || !fits(site, symbol)) {
     flow_.escape(callee);
     return makeOpaque(site);
   }

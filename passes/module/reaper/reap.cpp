@@ -5,9 +5,9 @@
 #include <numeric>
 #include <optional>
 
+#include "engine/ir/reachability.h"
 #include "engine/pipeline/pass.h"
 #include "isa/portable/opcodes.h"
-#include "passes/module/inlining/symbol_graph.h"
 #include "passes/module/reaper/signature_plan.h"
 #include "passes/passes.h"
 

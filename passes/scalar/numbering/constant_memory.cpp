@@ -16,7 +16,8 @@ Operand readConstantMemory(const Module& module, const Place& place, Type type) 
     for (uint64_t at = std::max(first, start); at < std::min(end, start + piece.size); at++) {
       if (piece.kind == Data::Piece::Kind::Address) {
         const bool isWhole = start == first && piece.size == 8 && type == Type::I64;
-        return isWhole && !module.symbols[piece.symbol].isThreadLocal
+        const Symbol& target = module.symbols[piece.symbol];
+        return isWhole && !target.isThreadLocal && !target.isPrivateToComdat()
                    ? Operand::of(piece.symbol, piece.offset)
                    : Operand();
       }
