@@ -205,8 +205,7 @@ void ConstantParser::failExpression(std::string_view name, const IrType* type) {
 Constant ConstantParser::readTypedScalar() {
   const Location location = scanner_.location();
   const IrType* type = index_.types.read(scanner_);
-  if (!type->isScalar() || type->isLong())
-    fail(location, "a constant expression on {} is not supported", type->spelling());
+  LaneExpression::checkScalarOperand(type, location);
   return readScalar(type);
 }
 

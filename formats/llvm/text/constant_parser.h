@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "formats/llvm/text/module_index.h"
-#include "formats/llvm/translate/constants.h"
+#include "formats/llvm/translate/constant_expressions.h"
 
 namespace usm::llvm {
 
@@ -41,10 +41,7 @@ class ConstantParser {
   Constant readBlockAddress();
 
   // vector_constant_parser.cpp. These take scalars too.
-  struct Typed {
-    const IrType* type;
-    Pieces pieces;
-  };
+  using Typed = TypedPieces;
   Pieces readPieces(const IrType* type);
   void appendPieces(const IrType* type, Pieces& pieces);
   Typed readOperand(bool needsLanes = true);

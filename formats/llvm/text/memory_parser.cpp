@@ -1,7 +1,5 @@
 // The instructions that allocate, address and access memory, atomic ones among them.
 
-#include <algorithm>
-
 #include "formats/llvm/text/body_parser.h"
 
 namespace usm::llvm {
@@ -125,22 +123,15 @@ Value BodyParser::readCompareExchange() {
 }
 
 Value BodyParser::readAtomicUpdate() {
-  static constexpr std::array<std::string_view, 15> operations{// by AtomicOperation
-                                                               "xchg", "add",  "sub",  "and",  "nand",
-                                                               "or",   "xor",  "max",  "min",  "umax",
-                                                               "umin", "fadd", "fsub", "fmax", "fmin"};
   MemoryAccess access{.isVolatile = scanner_.acceptWord("volatile")};
-  const auto* found = std::ranges::find(operations, scanner_.peekWord());
-  if (found == operations.end())
-    fail(scanner_.location(), "'atomicrmw {}' is not supported", scanner_.peekWord());
-  scanner_.skip(*found);
+  const AtomicOperation operation = atomicOperationNamed(scanner_.peekWord(), scanner_.location());
+  scanner_.readWord();
   const Operand address = readPointer();
   scanner_.expect(',');
   const Value operand = readTypedValue();
   readScopeAndOrdering(access);
   access.alignment = readOptionalAlignment(operand.type);
-  return out_.atomicUpdate(static_cast<AtomicOperation>(found - operations.begin()), address, operand,
-                           access);
+  return out_.atomicUpdate(operation, address, operand, access);
 }
 
 }  // namespace usm::llvm

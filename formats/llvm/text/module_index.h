@@ -6,19 +6,11 @@
 #include "engine/ir/body_reader.h"
 #include "formats/llvm/text/type_parser.h"
 #include "formats/llvm/translate/attributes.h"
+#include "formats/llvm/translate/block_numbers.h"
 
 namespace usm::llvm {
 
-// The numbers, from 1, that stand for the addresses of one function's blocks.
-class BlockNumbers {
- public:
-  uint32_t numberOf(std::string_view label) {
-    return numbers_.try_emplace(label, static_cast<uint32_t>(numbers_.size()) + 1).first->second;
-  }
-
- private:
-  std::unordered_map<std::string_view, uint32_t> numbers_;
-};
+using BlockNumbers = BlockNumbering<std::string_view>;
 
 // What the names in a module's text stand for, and where its bodies are.
 struct ModuleIndex final : BodyReader {

@@ -1,5 +1,6 @@
 #include "formats/llvm/text/outline.h"
 
+#include "formats/llvm/translate/hints.h"
 #include "formats/llvm/translate/properties.h"
 
 namespace usm::llvm {
@@ -97,9 +98,8 @@ class OutlineReader {
 
   // They are only hints, so any other spelling than LLVM's own is passed over.
   void readBranchWeights(uint32_t node) {
-    constexpr uint64_t leastOdds = 500;  // __builtin_expect gives 2000, which LLVM's passes may divide
     scanner_.acceptText(R"(!"expected", )");
-    std::array<uint64_t, 2> weights{};
+    std::array<uint32_t, 2> weights{};
     for (const size_t i : {0, 1}) {
       int64_t number = 0;
       if (!scanner_.acceptWord("i32")) return;
@@ -107,8 +107,7 @@ class OutlineReader {
       if (!scanner_.acceptSmallNumber(number) || !scanner_.accept(i == 0 ? ',' : '}')) return;
       weights[i] = static_cast<uint32_t>(isNegative ? -number : number);
     }
-    if (std::ranges::max(weights) > leastOdds * std::ranges::min(weights))
-      outline_.branchHints[node] = weights[0] > weights[1];
+    if (const auto hint = hintFor(weights[0], weights[1])) outline_.branchHints[node] = *hint;
   }
 
   void readComdat() {

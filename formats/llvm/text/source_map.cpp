@@ -3,10 +3,9 @@
 // LangRef, "Specialized Metadata Nodes". One that is missing or malformed only leaves a place unknown.
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
-#include <map>
 
 #include "formats/llvm/text/module_index.h"
+#include "formats/llvm/translate/source_files.h"
 
 namespace usm::llvm {
 namespace {
@@ -37,6 +36,10 @@ std::string_view stringField(std::string_view node, std::string_view name) {
   return rest.starts_with('"') ? rest.substr(1, rest.find('"', 1) - 1) : std::string_view();
 }
 
+SourceFile fileIn(std::string_view node) {
+  return {unescape(stringField(node, "directory:")), unescape(stringField(node, "filename:"))};
+}
+
 class MetadataMap final : public SourceMap {
  public:
   explicit MetadataMap(std::string_view source) {
@@ -52,17 +55,10 @@ class MetadataMap final : public SourceMap {
   bool readFiles() {
     const std::string_view main = follow(unit_, "file:");
     if (main.empty()) return false;
-    directory = unescape(stringField(main, "directory:"));
-    std::map<std::string, uint32_t> numbers;
-    fileNodes_.insert(fileNodes_.begin(), main);
-    for (const std::string_view file : fileNodes_) {
-      const std::string folder = unescape(stringField(file, "directory:"));
-      const std::string path =
-          std::filesystem::path(folder == directory ? "" : folder) / unescape(stringField(file, "filename:"));
-      const auto [entry, isNew] = numbers.emplace(path, files.size());
-      if (isNew) files.push_back(path);
-      fileNumbers_[file.data()] = entry->second;
-    }
+    std::vector<SourceFile> all;
+    for (const std::string_view node : fileNodes_) all.push_back(fileIn(node));
+    const std::vector<uint32_t> numbers = numberFiles(*this, fileIn(main), all);
+    for (size_t i = 0; i < numbers.size(); i++) fileNumbers_[fileNodes_[i].data()] = numbers[i];
     return true;
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/llvm/text/body_parser.h"
+#include "formats/llvm/translate/hints.h"
 
 namespace usm::llvm {
 
@@ -23,9 +24,7 @@ Value BodyParser::readIntegerBinary(IntegerOperation operation) {
     if (scanner_.peek() != 'i') skipFlags(scanner_);
   }
   const auto [left, right] = readOperands();
-  // LLVM writes a constant offset so if it can, and only as a sum does it become part of an address.
-  if (isDisjoint && left.type->isInteger() && right.operand.isImmediate())
-    return out_.binary(IntegerOperation::Add, left, right, true);
+  if (isDisjoint) return disjointOr(out_, left, right);
   return out_.binary(operation, left, right, hasNoSignedWrap);
 }
 

@@ -55,22 +55,15 @@ void ConstantParser::appendPieces(const IrType* type, Pieces& pieces) {
 Pieces ConstantParser::readMask() {
   const Location location = scanner_.location();
   const IrType* type = index_.types.read(scanner_);
-  if (!type->isVector() || type->element != types_.integer(32))
-    fail(location, "type mismatch: 'shufflevector' needs a mask of i32, not {}", type->spelling());
+  LaneExpression::checkMask(type, location);
   return readPieces(type);
 }
 
-// If `needsLanes`, each piece is a whole lane. None is undefined.
 ConstantParser::Typed ConstantParser::readOperand(bool needsLanes) {
   const Location location = scanner_.location();
   const IrType* type = index_.types.read(scanner_);
-  if (!type->isSingle() || (needsLanes && type->lane()->isLong()))
-    fail(location, "a constant expression on {} is not supported", type->spelling());
-  Typed operand{type, readPieces(type)};
-  for (Constant& piece : operand.pieces) {
-    if (piece.low.isUndefined()) piece = Constant::of(piece.type, 0);
-  }
-  return operand;
+  LaneExpression::checkOperand(type, needsLanes, location);
+  return LaneExpression::operand(type, readPieces(type));
 }
 
 Pieces ConstantParser::readOperandOf(const IrType* type) {
@@ -93,61 +86,42 @@ ConstantParser::Typed ConstantParser::readVectorExpression(std::string_view name
 }
 
 ConstantParser::Typed ConstantParser::readCast(const IrType* type, bool isBitcast) {
-  const Location location = scanner_.location();
+  const LaneExpression expression(builder_, types_, scanner_.location());
   scanner_.expect('(');
   Typed from = readOperand(!isBitcast);
   scanner_.expectWord("to");
   expectType(type);
   scanner_.expect(')');
-  if (isBitcast ? type->bits != from.type->bits : type->count != from.type->count)
-    failMismatch(location, type, from.type);
-  if (isBitcast) return {type, builder_.bitcast(from.pieces, type, location)};
-  if (type->lane()->isLong())
-    fail(location, "a constant expression on {} is not supported", type->spelling());
-  for (Constant& lane : from.pieces) lane = builder_.cast(lane, type->lane(), location);
-  return {type, std::move(from.pieces)};
+  return expression.cast(std::move(from), type, isBitcast);
 }
 
 ConstantParser::Typed ConstantParser::readLaneArithmetic(IntegerOperation operation, const IrType* type) {
-  const Location location = scanner_.location();
+  const LaneExpression expression(builder_, types_, scanner_.location());
   skipFlags(scanner_);
   scanner_.expect('(');
-  Pieces lanes = readOperandOf(type);
+  Typed left{type, readOperandOf(type)};
   scanner_.expect(',');
-  const Pieces right = readOperandOf(type);
+  const Typed right{type, readOperandOf(type)};
   scanner_.expect(')');
-  for (size_t i = 0; i < lanes.size(); i++)
-    lanes[i] = builder_.binary(operation, lanes[i], right[i], location);
-  return {type, std::move(lanes)};
+  return expression.binary(operation, std::move(left), right);
 }
 
 ConstantParser::Typed ConstantParser::readLaneAddresses(const IrType* type) {
-  const Location start = scanner_.location();
+  LaneExpression expression(builder_, types_, scanner_.location());
   skipFlags(scanner_);
   scanner_.expect('(');
-  std::vector elements(type->laneCount(), ElementAddress{index_.types.readSized(scanner_)});
+  expression.startAddresses(type, index_.types.readSized(scanner_));
   scanner_.expect(',');
-  bool isBase = true;
   do {
     const Location location = scanner_.location();
-    const Typed operand = readOperand();
-    const IrType* wanted = isBase ? &types_.pointer : operand.type->lane();
-    if (operand.type->isVector()) wanted = types_.withLanesOf(type, wanted, location);
-    if (operand.type != wanted) failMismatch(location, wanted, operand.type);
-    for (size_t i = 0; i < elements.size(); i++) {
-      const Constant& lane = operand.pieces[i % operand.pieces.size()];
-      isBase ? void(elements[i].address = lane.low) : builder_.addIndex(elements[i], lane, location);
-    }
-    isBase = false;
+    expression.addToAddresses(readOperand(), location);
   } while (scanner_.accept(','));
   scanner_.expect(')');
-  Typed result{types_.withLanesOf(type, &types_.pointer, start)};
-  for (const ElementAddress& element : elements) result.pieces.push_back({&types_.pointer, element.address});
-  return result;
+  return expression.finishAddresses();
 }
 
 ConstantParser::Typed ConstantParser::readLaneAccess(bool inserts) {
-  const Location location = scanner_.location();
+  const LaneExpression expression(builder_, types_, scanner_.location());
   scanner_.expect('(');
   Typed vector = readOperand();
   scanner_.expect(',');
@@ -155,27 +129,20 @@ ConstantParser::Typed ConstantParser::readLaneAccess(bool inserts) {
   if (inserts) scanner_.expect(',');
   const Constant index = readTypedScalar();
   scanner_.expect(')');
-  if (!vector.type->isVector() || !index.type->isInteger() || !index.low.isImmediate())
-    fail(location, "this constant expression is supported only on a vector and a number");
-  Constant& lane = vector.pieces[zeroExtend(index.low.value, bitsOf(index.low.type)) % vector.type->count];
-  if (!inserts) return {lane.type, {lane}};
-  lane = inserted[0];
-  return vector;
+  return inserts ? expression.insert(std::move(vector), inserted[0], index)
+                 : expression.extract(std::move(vector), index);
 }
 
 ConstantParser::Typed ConstantParser::readShuffle() {
-  const Location location = scanner_.location();
+  const LaneExpression expression(builder_, types_, scanner_.location());
   scanner_.expect('(');
-  Typed both = readOperand();
+  Typed first = readOperand();
   scanner_.expect(',');
-  for (const Constant& lane : readOperandOf(both.type)) both.pieces.push_back(lane);
+  const Typed second{first.type, readOperandOf(first.type)};
   scanner_.expect(',');
   const Pieces mask = readMask();
   scanner_.expect(')');
-  Typed result{types_.vectorOf(both.type->lane(), mask.size(), location)};
-  for (const int index : indicesOf(mask, both.type, location))
-    result.pieces.push_back(both.pieces[index == portable::anyLane ? 0 : static_cast<size_t>(index)]);
-  return result;
+  return expression.shuffle(std::move(first), second, mask);
 }
 
 }  // namespace usm::llvm

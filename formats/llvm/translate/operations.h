@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 
+#include "engine/support/error.h"
 #include "isa/portable/opcodes.h"
 
 // The operations and predicates of LLVM's instructions. Where one portable opcode does the work, that is the
@@ -63,5 +66,14 @@ enum class AtomicOperation : uint8_t {
   Exchange, Add, Sub, And, Nand, Or, Xor, Max, Min, UMax, UMin, FAdd, FSub, FMax, FMin,
 };
 // clang-format on
+
+inline AtomicOperation atomicOperationNamed(std::string_view name, Location location) {
+  static constexpr std::array<std::string_view, 15> names{"xchg", "add",  "sub",  "and",  "nand",
+                                                          "or",   "xor",  "max",  "min",  "umax",
+                                                          "umin", "fadd", "fsub", "fmax", "fmin"};
+  const auto* found = std::ranges::find(names, name);
+  if (found == names.end()) fail(location, "'atomicrmw {}' is not supported", name);
+  return static_cast<AtomicOperation>(found - names.begin());
+}
 
 }  // namespace usm::llvm
