@@ -15,8 +15,9 @@ struct Diagnostic {
   uint32_t line = 0;    // from 1; 0 if the cause has no place in the file
   uint32_t column = 0;  // in characters, from 1; 0 if the whole line is meant
   std::string cause;
-  std::string excerpt;       // the line and, if there is a column, a caret below it
-  bool isWrongCall = false;  // the options or arguments are at fault, not the input
+  std::string excerpt;          // the line and, if there is a column, a caret below it
+  bool isWrongCall = false;     // the options or arguments are at fault, not the input
+  bool needsAssembler = false;  // the input is right, but has assembly, which cannot be loaded into memory
   Severity severity = Severity::Error;
   std::vector<Diagnostic> notes;
 

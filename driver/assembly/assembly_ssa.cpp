@@ -122,10 +122,8 @@ class Lifter {
   void emit(BlockId block, Opcode opcode, std::string_view text) {
     std::string spaced(text);
     std::ranges::replace(spaced, '\t', ' ');
-    std::string quoted;
-    text::printString(spaced, quoted);
     const InstructionId id = function_->append(block, opcode, defs_, uses_, {});
-    function_->setRecord(id, InlineAssembly{module_.keep(quoted.substr(1, quoted.size() - 2))});
+    function_->setRecord(id, InlineAssembly{std::move(spaced)});
     defs_.clear();
     uses_.clear();
   }

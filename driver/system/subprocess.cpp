@@ -49,7 +49,7 @@ void lower(decltype(RLIMIT_AS) resource, rlim_t value) {
 void failInSystem(std::string_view attempt) { fail({}, "cannot {}: {}", attempt, std::strerror(errno)); }
 
 MemoryFile::MemoryFile(std::string_view contents) : file_(memfd_create("usm", 0)) {
-  if (!file_ || write(number(), contents.data(), contents.size()) != std::ssize(contents)) {
+  if (!file_ || ::write(number(), contents.data(), contents.size()) != std::ssize(contents)) {
     failInSystem("make a file in memory");
   }
 }

@@ -22,6 +22,8 @@ class Annotator {
   }
   void endFunction();
 
+  // Takes the place of the emitter for an `asm`, which is the same for every target.
+  virtual void inlineAssembly(const Function& function, InstructionId id) = 0;
   // Marks this place in the code, and gives a number for the mark.
   virtual uint32_t markPoint() = 0;
   ExceptionTable exceptions;  // with such numbers as its places

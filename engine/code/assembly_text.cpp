@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/code/assembly_template.h"
+
 namespace usm {
 namespace {
 
@@ -53,6 +55,18 @@ void AssemblyText::string(std::string_view bytes) {
     }
   }
   *this << '"';
+}
+
+void AssemblyText::inlineAssembly(const Function& function, InstructionId id) {
+  markOrigin(function[id].location);
+  // No two statements of the module get one number, whichever threads print them.
+  printInlineAssembly(function, id, ++assemblyCount_ * module_.symbols.size() + function.symbolId().index,
+                      *this);
+  markOrigin({});
+}
+
+void AssemblyText::markOrigin(Location origin) {
+  if (marksOrigins) format("{}{} */\n", originMark, origin.offset);
 }
 
 uint32_t AssemblyText::markPoint() {

@@ -44,6 +44,15 @@ class AssemblyText final : public Annotator {
   // Quoted, with escapes.
   void string(std::string_view bytes);
 
+  std::string_view labelPrefix() const { return labelPrefix_; }
+
+  void inlineAssembly(const Function& function, InstructionId id) override;
+  // With Module::marksOrigins, a comment that starts so and ends with an offset says where the next lines are
+  // from.
+  static constexpr std::string_view originMark = "/* origin ";
+  void markOrigin(Location origin);
+  bool marksOrigins = false;
+
   // Puts a label here for tables to refer to, and gives its number. They count from 0.
   uint32_t markPoint() override;
   std::vector<SourceNote> inlinedCalls;  // with such numbers as their offsets
@@ -57,6 +66,7 @@ class AssemblyText final : public Annotator {
   std::string labelPrefix_;
   std::string& output_;
   uint32_t pointCount_ = 0;
+  uint64_t assemblyCount_ = 0;
 };
 
 }  // namespace usm

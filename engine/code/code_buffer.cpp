@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/code/assembly_template.h"
+
 namespace usm {
 namespace {
 
@@ -26,6 +28,15 @@ void CodeBuffer::reset(size_t labelCount) {
   frameNotes_.clear();
   sourceNotes_.clear();
   pool.clear();
+  firstAssembly_.reset();
+  hasUnboundedSize_ = false;
+}
+
+void CodeBuffer::inlineAssembly(const Function& function, InstructionId id) {
+  if (!firstAssembly_) firstAssembly_ = function[id].location;
+  const std::optional<uint32_t> size = boundOnSizeOf(function, id);
+  hasUnboundedSize_ |= !size;
+  if (size.value_or(0) != 0) extend(*size);
 }
 
 void CodeBuffer::bind(Label label) { labels_[label] = here(); }
@@ -87,7 +98,7 @@ void CodeBuffer::settle(const Placed<Item>& placed, std::vector<Item>& items) co
 }
 
 void CodeBuffer::finish(MachineCode& code, Location location) {
-  for (int round = 0; round < shrinkingRounds && shrinkReferences();) round++;
+  for (int round = 0; round < shrinkingRounds && !hasUnboundedSize_ && shrinkReferences();) round++;
   measure(true);
 
   code.bytes.resize(static_cast<size_t>(addressOf(here())));

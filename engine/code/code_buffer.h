@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -60,6 +61,12 @@ class CodeBuffer final : public Annotator {
   void addSecondFixup(FixupKind kind, int64_t distanceToFirst) {
     fixups_.add({0, kind, Fixup::To::FirstOfPair, 0, distanceToFirst}, here());
   }
+
+  // Only an assembler can encode it. This leaves room for it, so that the forms of references are still
+  // right.
+  void inlineAssembly(const Function& function, InstructionId id) override;
+  // Where the first of those stands in the input. If there is one, the bytes are not the function's code.
+  const std::optional<Location>& firstAssembly() const { return firstAssembly_; }
 
   // Fails at `location` if a label is beyond the reach of every form.
   void finish(MachineCode& code, Location location);
@@ -128,6 +135,8 @@ class CodeBuffer final : public Annotator {
   Placed<Fixup> fixups_;
   Placed<FrameNote> frameNotes_;
   Placed<SourceNote> sourceNotes_;
+  std::optional<Location> firstAssembly_;
+  bool hasUnboundedSize_ = false;  // so every reference keeps its longest form
 };
 
 }  // namespace usm

@@ -32,7 +32,11 @@ void emitBlocks(const Function& function, Emitter& emitter, Annotator& output) {
     while (id != last) {
       const Instruction& instruction = function[id];
       output.before(id);
-      emitter.instruction(id);
+      if (instruction.opcode == core::Asm) [[unlikely]] {
+        output.inlineAssembly(function, id);
+      } else {
+        emitter.instruction(id);
+      }
       output.after(id, instruction);
       id = instruction.next;
     }

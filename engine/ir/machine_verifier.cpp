@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/ir/inline_assembly.h"
 #include "engine/ir/verifier.h"
 #include "engine/plugin/target.h"
 
@@ -144,6 +145,7 @@ void verifyMachineInstruction(const Function& function, InstructionId id) {
       }
     }
   } else if (core::isAssembly(instruction.opcode)) {
+    if (function.assemblyOf(id).isTemplate) return verifyMachineAssembly(function, id);
     for (const Operand& use : function.uses(id)) {
       if (!use.isBlock() && (!isAnyRegister(use) || use.value != 0))
         fail(instruction.location, "the operands of '{}' are registers", function.rowOf(id).name());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <string>
 
 #include "engine/ir/operand.h"
 
@@ -43,7 +43,12 @@ struct CallSite {
 };
 
 struct InlineAssembly {
-  std::string_view text;  // as it stands between USM's quotes; it has to outlive the module
+  std::string text;
+  std::string constraints;  // see engine/ir/inline_assembly.h
+  // The text names its operands by number. Otherwise it comes from a file of assembly, and is final.
+  bool isTemplate = false;
+  bool isIntel = false;
+  bool alignsStack = false;  // as it is aligned for a call
 
   friend bool operator==(const InlineAssembly&, const InlineAssembly&) = default;
 };

@@ -11,6 +11,7 @@
 
 namespace usm {
 
+class AssemblyRules;
 class AssemblyText;
 class CodeBuffer;
 struct LlvmFacts;
@@ -72,6 +73,8 @@ struct Target {
   const Intrinsics* intrinsics = nullptr;
   // Optional: for translating LLVM IR.
   const LlvmFacts* llvmFacts = nullptr;
+  // Optional: for inline and module assembly.
+  const AssemblyRules& (*assemblyRules)() = nullptr;
   // Optional: for reading GNU assembly.
   const assembly::Syntax& (*assemblySyntax)() = nullptr;
 };

@@ -46,6 +46,8 @@ const ObjectFormat& objectFormat();
 [[gnu::weak, gnu::visibility("hidden")]] extern const Intrinsics intrinsics;
 // llvm_facts.cpp
 [[gnu::weak, gnu::visibility("hidden")]] extern const LlvmFacts llvmFacts;
+// inline_assembly.cpp
+[[gnu::weak, gnu::visibility("hidden")]] const AssemblyRules& assemblyRules();
 // asm/syntax.cpp
 [[gnu::weak, gnu::visibility("hidden")]] const assembly::Syntax& assemblySyntax();
 

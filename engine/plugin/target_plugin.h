@@ -26,6 +26,7 @@ inline Target wholeTarget() {
   target.vectorUnit = &vectorUnit;
   target.intrinsics = &intrinsics;
   target.llvmFacts = &llvmFacts;
+  target.assemblyRules = assemblyRules;
   target.assemblySyntax = assemblySyntax;
   return target;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/ir/inline_assembly.h"
 #include "engine/plugin/target.h"
 #include "engine/regalloc/move_semantics.h"
 
@@ -107,6 +108,35 @@ void AllocationShape::checkFoldedSlot(InstructionId id, const Slot& slot) const 
     reject(id, "it needs a spill slot that is better aligned");
 }
 
+// The registers that the original has fixed are its author's choice, and may overlap.
+void AllocationShape::checkAssembly(InstructionId id) const {
+  const InlineAssembly assembly = original_.assemblyOf(id);
+  const Constraints constraints(assembly.constraints, original_[id].location);
+  const auto defs = allocated_.defs(id);
+  const auto uses = allocated_.uses(id);
+  RegisterMask written = 0;
+  RegisterMask early = 0;
+  for (size_t i = 0; i < defs.size(); i++) {
+    const RegisterMask reg = maskOf(defs[i].machineRegister());
+    if ((written & reg) != 0) reject(id, "two results share a register");
+    written |= reg;
+    early |= i >= constraints.defCount ? reg : 0;
+  }
+  for (const Constraint& each : constraints) {
+    if (each.isDef() && each.isEarly) early |= maskOf(defs[each.position].machineRegister());
+  }
+  for (const Constraint& each : constraints) {
+    if (!each.isUse()) continue;
+    const Operand& before = original_.uses(id)[each.position];
+    const MachineRegister reg = uses[each.position].machineRegister();
+    if (each.isTied()) {
+      if (reg != defs[constraints[each.tie].position].id) reject(id, "tied operands differ");
+    } else if (before.isRegister() && before.detail == Operand::noDetail && (early & maskOf(reg)) != 0) {
+      reject(id, "an early result overwrites an operand");
+    }
+  }
+}
+
 void AllocationShape::checkConstraints(InstructionId id) const {
   const OpcodeRow& row = allocated_.rowOf(id);
   const auto defs = allocated_.defs(id);
@@ -128,6 +158,7 @@ void AllocationShape::checkConstraints(InstructionId id) const {
     if (row.def(i).isEarly && std::ranges::count_if(uses, sharesRegister) > (isTied ? 1 : 0))
       reject(id, "an early result overwrites an operand");
   }
+  if (allocated_[id].opcode == core::Asm) checkAssembly(id);
 }
 
 }  // namespace usm

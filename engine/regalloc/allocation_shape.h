@@ -33,6 +33,7 @@ class AllocationShape {
   void checkOperand(InstructionId id, const Operand& before, const Operand& after) const;
   void checkFoldedSlot(InstructionId id, const Slot& slot) const;
   void checkConstraints(InstructionId id) const;
+  void checkAssembly(InstructionId id) const;
 
   const Function& original_;
   const Function& allocated_;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "engine/regalloc/assembly_operands.h"
 #include "engine/regalloc/optimizing/optimizing_state.h"
 #include "engine/regalloc/quick_state.h"
 
@@ -214,6 +215,7 @@ template <class State>
   defs_ = function_.defs(id);
   uses_ = function_.uses(id);
   if (function_[id].opcode == core::Copy) state_.noteCopy();
+  if (function_[id].opcode == core::Asm) pinAssemblyOperands(function_, id, state_);
   const bool isConstrained = collectConstraints();
   if (isConstrained) {
     if (row_->has(trait::Call)) {

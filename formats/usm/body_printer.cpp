@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/plugin/target.h"
+#include "formats/usm/assembly_text.h"
 #include "formats/usm/exception_text.h"
 #include "formats/usm/literals.h"
 #include "formats/usm/local_names.h"
@@ -161,10 +162,7 @@ class BodyPrinter {
     if ((instruction.opcode != core::Copy || isHinted) && !(isInvoke && target_ == nullptr))
       printWord("", function_.rowOf(id).name());
     if (isInvoke) printWord("", invokeWord);
-    if (core::isAssembly(instruction.opcode)) {
-      printWord("\"", function_.assemblyOf(id).text);
-      output_ += '"';
-    }
+    if (holdsText(instruction.opcode)) printInlineAssembly(function_.assemblyOf(id), output_);
     if (function_.isVolatile(id)) printWord("", "volatile");
     if (portable::isAtomic(instruction.opcode)) printOrdering(id);
     if (portable::isAccess(instruction.opcode) && instruction.opcode != portable::Blit &&
@@ -220,6 +218,8 @@ class BodyPrinter {
         i++;
       } else {
         printOperand(uses[i], role);
+        if (instruction.opcode == core::Asm && (uses[i].isRegister() || uses[i].isMachine()))
+          printOffset(uses[i].value, output_);
       }
       if (i == site.fixedCount) printWord("", "...");
     }

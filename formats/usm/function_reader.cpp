@@ -8,6 +8,7 @@
 #include "engine/ir/verifier.h"
 #include "engine/pipeline/workspace.h"
 #include "engine/plugin/dialect.h"
+#include "formats/usm/assembly_text.h"
 #include "formats/usm/exception_text.h"
 #include "formats/usm/literals.h"
 #include "formats/usm/operand_reader.h"
@@ -184,9 +185,8 @@ class FunctionReader {
   }
 
   void readModifier(Parsed& instruction, Written& written) {
-    if (core::isAssembly(instruction.opcode)) {
-      const Token text = lexer_.expect(Token::String, "the instruction's text, in quotes");
-      instruction.assembly.text = text.text;
+    if (holdsText(instruction.opcode)) {
+      instruction.assembly = readInlineAssembly(lexer_, instruction.opcode);
       return;
     }
     if (portable::isIntrinsic(instruction.opcode)) return readIntrinsic(instruction);
@@ -247,6 +247,9 @@ class FunctionReader {
         uses.push_back(operands_.readOperand(impliedTypeOf(instruction.opcode, target, uses.size())));
       } else {
         uses.push_back(operands_.readOperand());
+        // The address of an operand in memory.
+        if (instruction.opcode == core::Asm && (uses.back().isRegister() || uses.back().isMachine()))
+          uses.back().value = readOffset(lexer_);
       }
     }
   }
@@ -293,7 +296,7 @@ class FunctionReader {
     const InstructionId id =
         function_.append(block_, parsed.opcode, tables_.defs, tables_.uses, parsed.location);
     function_[id].flags = parsed.flags;
-    if (core::isAssembly(parsed.opcode)) {
+    if (holdsText(parsed.opcode)) {
       function_.setRecord(id, parsed.assembly);
     } else if (parsed.site != CallSite()) {
       function_.setRecord(id, parsed.site);

@@ -187,6 +187,10 @@ enum : uint32_t {
      results of the first depend on its operands alone. The second is as a call of an unknown function. */ \
   X(Intrinsic, "intrinsic", 0)                                                                             \
   X(IntrinsicEffect, "intrinsic.effect", ReadsMemory | WritesMemory | Effect)                              \
+  /* outputs... = inputs..., as the constraints in its record say. The first is as a call of an unknown    \
+     function. The second only computes its outputs. */                                                    \
+  X(Assembly, "assembly", ReadsMemory | WritesMemory | Effect)                                             \
+  X(PureAssembly, "assembly.pure", 0)                                                                      \
   /* I (any I) = I I: the wrapped result, and 1 if the exact one does not fit, else 0. The last two also  \
      take a carry, of any I, which counts as 1 unless it is zero. */                                       \
   X(AddOverflow, "addo", Checked | Signed | OfIntegers | Commutative)                                      \
@@ -350,6 +354,7 @@ constexpr bool isMaskedAccess(Opcode opcode) {
   return isAnyOf(opcode, MaskedLoad, MaskedStore, Gather, Scatter);
 }
 constexpr bool isIntrinsic(Opcode opcode) { return opcode == Intrinsic || opcode == IntrinsicEffect; }
+constexpr bool isInlineAssembly(Opcode opcode) { return opcode == Assembly || opcode == PureAssembly; }
 constexpr bool isSaturatingTrunc(Opcode opcode) { return isAnyOf(opcode, TruncSat, UTruncSat, TruncUSat); }
 // Those that round a float to a whole number.
 constexpr bool isRounding(Opcode opcode) {

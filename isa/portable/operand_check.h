@@ -82,6 +82,8 @@ class OperandCheck {
   std::span<const Operand> uses_;
 };
 
+void verifyInlineAssembly(const Function& function, InstructionId id, bool knowsTypes);
+
 // The rules of an instruction that computes with vectors, and does not merely move one.
 void verifyVectorInstruction(const Function& function, InstructionId id, bool knowsTypes);
 

@@ -185,6 +185,8 @@ class InstructionCheck : OperandCheck {
         choice(uses_[1], 0, static_cast<int64_t>(PrefetchPurpose::Execute));
         return choice(uses_[2], 0, highestLocality);
       case DebugTrap: return counts(0, 0);
+      case Assembly:
+      case PureAssembly: return verifyInlineAssembly(function_, id_, knowsTypes_);
       case Barrier:
         for (const Operand& use : uses_) require(!use.isBlock(), "takes no label");
         return counts(0, uses_.size());

@@ -44,6 +44,8 @@ bool UpperHalves::cleanBlock(Function& function, BlockId block, bool isDirty) co
     const OpcodeRow& row = function.rowOf(id);
     if (function[id].opcode == core::Entry) {
       isDirty = givesValue_[id.index];
+    } else if (function[id].opcode == core::Asm) {
+      isDirty |= givesValue_[id.index];
     } else if (row.has(trait::Call | trait::Return)) {
       if (isDirty && !takesValue_[id.index])
         emitAt({&function, block, id, function[id].location}, rowFor(Op::VZeroUpper), {}, {});

@@ -15,7 +15,7 @@ size_t clonedSizeOf(const Function& function, BlockId block, size_t limit) {
     // cannot share its successors.
     const auto hasRoom = [](const Operand& def) { return isAggregate(def.type); };
     const bool isUnique = isAnyOf(function[id].opcode, portable::StackSlot, core::Unwind) ||
-                          std::ranges::any_of(function.defs(id), hasRoom);
+                          std::ranges::any_of(function.defs(id), hasRoom) || isUniqueAssembly(function, id);
     size += isUnique ? limit + 1 : copyWeightOf(function[id]);
   }
   return size;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/ir/function.h"
+#include "engine/ir/inline_assembly.h"
 #include "isa/portable/opcodes.h"
 
 // What the optimisations all ask about a portable instruction.
@@ -30,6 +30,11 @@ inline bool isSpeculable(const Function& function, InstructionId id) {
   const Operand& divisor = function.uses(id)[1];
   return divisor.isImmediate() && divisor.value != 0 &&
          (divisor.value != -1 || opcode == UDiv || opcode == URem);
+}
+
+// Whether it is inline assembly of which the assembler would refuse a second copy.
+inline bool isUniqueAssembly(const Function& function, InstructionId id) {
+  return portable::isInlineAssembly(function[id].opcode) && definesSymbol(function.assemblyOf(id).text);
 }
 
 // What a copy of the instruction counts as. A long list of operands, as a switch has, counts as several.

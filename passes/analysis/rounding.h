@@ -15,7 +15,8 @@ namespace usm::passes {
 }
 
 constexpr bool maySetRoundingMode(Opcode opcode) {
-  return isAnyOf(opcode, portable::Call, portable::Barrier, portable::Hide, portable::IntrinsicEffect);
+  return isAnyOf(opcode, portable::Call, portable::Barrier, portable::Hide, portable::IntrinsicEffect,
+                 portable::Assembly);
 }
 
 // Nothing if the result depends on the float mode, or if computing it would raise an exception.

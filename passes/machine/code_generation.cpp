@@ -14,7 +14,7 @@ namespace {
 
 bool holdsAssembly(const Function& function) {
   for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
-    if (core::isAssembly(function[id].opcode)) return true;
+    if (core::isAssembly(function[id].opcode) && !function.assemblyOf(id).isTemplate) return true;
   }
   return false;
 }

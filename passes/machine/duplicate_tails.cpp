@@ -42,7 +42,7 @@ void duplicateTails(Function& function, PassContext& context) {
       tables[*block] = tables[followers[*block] = next];
     }
     for (InstructionId id = function[*block].first; id; id = function[id].next)
-      length += function.rowOf(id).has(trait::Call) ? longestDispatch : 1;
+      length += function.rowOf(id).has(trait::Call) || function[id].opcode == core::Asm ? longestDispatch : 1;
     if (length > longestDispatch) tables[*block] = {};
   }
 

@@ -66,7 +66,8 @@ MachineNeeds::MachineNeeds(const Function& function, const TargetMachine* machin
   if (needsFeatures_ && !function.mayHaveVectors) return;
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
-      needsFeatures_ |= portable::isIntrinsic(function[id].opcode);
+      needsFeatures_ |=
+          portable::isIntrinsic(function[id].opcode) || portable::isInlineAssembly(function[id].opcode);
       if (function[id].opcode == portable::Call)
         widestPassedVector_ = std::max(widestPassedVector_, widestVectorOf(function, id));
     }

@@ -67,6 +67,12 @@ bool acceptValueAttribute(Scanner& scanner, TypeParser& types, Passed& passed) {
     case key("null"): scanner.moveTo(word.data()); return false;
     default: break;
   }
+  if (word == "elementtype") {
+    scanner.expect('(');
+    passed.elementType = types.read(scanner);
+    scanner.expect(')');
+    return true;
+  }
   if (word == "alignstack") {
     scanner.expect('(');
     passed.stackAlignment = scanner.readAlignment();

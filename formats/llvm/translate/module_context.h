@@ -37,9 +37,10 @@ struct Global {
 // An argument, a parameter or a result, with those of its attributes that decide how it travels.
 struct Passed {
   const IrType* type = nullptr;
-  const IrType* byValue = nullptr;  // what a byval pointer points to
-  uint32_t alignment = 0;           // by align
-  uint32_t stackAlignment = 0;      // by alignstack
+  const IrType* byValue = nullptr;      // what a byval pointer points to
+  const IrType* elementType = nullptr;  // what an indirect operand of inline assembly points to
+  uint32_t alignment = 0;               // by align
+  uint32_t stackAlignment = 0;          // by alignstack
   Passing passing = Passing::Plain;
   Location location;
 };

@@ -19,7 +19,7 @@ constexpr uint32_t noEpoch = UINT32_MAX;  // in which no load can be folded
 bool overwritesConditionCodes(const Function& function, InstructionId id) {
   const OpcodeRow& row = function.rowOf(id);
   const auto isSpecial = [](const OperandRole& role) { return role.bank == Bank::Special; };
-  return function[id].opcode == Barrier || row.has(trait::Call) ||
+  return isAnyOf(function[id].opcode, Barrier, core::Asm) || row.has(trait::Call) ||
          std::ranges::any_of(std::span(row.roles).first(row.defCount), isSpecial);
 }
 

@@ -5,6 +5,7 @@
 #include "engine/ir/exceptions.h"
 #include "isa/portable/call_signatures.h"
 #include "isa/portable/expansion/expansion.h"
+#include "isa/portable/selection/assembly_lowering.h"
 #include "isa/portable/selection/bit_operations.h"
 #include "isa/portable/selection/call_lowering.h"
 #include "isa/portable/selection/checked_lowering.h"
@@ -130,6 +131,8 @@ class Lowering {
       case Join:
       case Split: return calls_.lowerJoinOrSplit(builder_);
       case Put: return lowerPut();
+      case Assembly:
+      case PureAssembly: return lowerInlineAssembly(builder_, *machine_);
       case Term:
         callRuntime(runtime::exit, {}, {Operand::immediate(Type::I32, 0)});
         (*function_)[id].opcode = Trap;

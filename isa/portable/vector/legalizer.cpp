@@ -135,7 +135,7 @@ class VectorLegalizer {
     defs_.assign(function_->defs(id).begin(), function_->defs(id).end());
     if (opcode == Split) return replaceSplit();
     if (opcode == Barrier) return legalizeBarrier(id);
-    if (isIntrinsic(opcode)) return legalizeIntrinsic(id);
+    if (isIntrinsic(opcode) || isInlineAssembly(opcode)) return legalizeIntrinsic(id);
     if (isAnyOf(opcode, Call, Ret, VaArg)) return legalizeCrossing(id);
     const Operation operation{opcode, defs_.empty() ? Type::None : defs_[0].type, uses_,
                               function_->accessOf(id)};
@@ -226,8 +226,11 @@ class VectorLegalizer {
       if (out_.fitsRegister(operand.type) || (laneCountOf(operand.type) == 1 && !isMask(operand.type)))
         continue;
       const Module& module = function_->module();
-      fail(out_.location, "the intrinsic '{}' needs a register for {}, which this function's CPU lacks",
-           nameOfIntrinsic(module, uses_[0]), module.types.nameOf(operand.type));
+      const std::string user = isInlineAssembly((*function_)[id].opcode)
+                                   ? "the assembly"
+                                   : fmt::format("the intrinsic '{}'", nameOfIntrinsic(module, uses_[0]));
+      fail(out_.location, "{} needs a register for {}, which this function's CPU lacks", user,
+           module.types.nameOf(operand.type));
     }
     for (Operand& use : uses_) {
       if (!out_.fitsRegister(use.type)) use = out_.laneOf(use, 0);

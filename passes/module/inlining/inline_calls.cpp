@@ -124,7 +124,8 @@ void measure(const Function& function, PassContext& context, Profile& profile) {
                                             : copyWeightOf(function[id]);
       if (opcode == StackSlot)
         profile.slotBytes += std::min<uint64_t>(function.uses(id)[0].value, UINT32_MAX);
-      profile.canBeInlined &= !movesStack(opcode) || symbol.inlining == Inlining::Always;
+      profile.canBeInlined &=
+          !(movesStack(opcode) || isUniqueAssembly(function, id)) || symbol.inlining == Inlining::Always;
       profile.memoryUse = std::max(profile.memoryUse, memoryUseOf(function, id, aliases));
       if (isAnyOf(opcode, Call, Resume, core::Landing)) measureUnwinding(function, id, profile);
       const bool decides =
