@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "api/module.h"
+#include "engine/ir/exceptions.h"
 #include "engine/support/name_hash.h"
 #include "isa/portable/atomics.h"
 
@@ -84,6 +85,8 @@ Spelling spellingOf(const Function& body, const std::string_view text) {
   }
   fail({}, "unknown opcode '{}'{}", text,
        text == "call"                  ? ": use usm_call"
+       : text == "invoke"              ? ": use usm_invoke"
+       : text == "landingpad"          ? ": use usm_landing_pad"
        : text.starts_with("intrinsic") ? ": only text can name an intrinsic"
        : text == "phi"                 ? ": assign a register instead"
                                        : "");
@@ -191,6 +194,41 @@ InstructionId addOperation(Builder& it, const char* opcode, std::span<const usm_
   return id;
 }
 
+// `results` may be among the arguments, so it is written last.
+void addCall(Builder& it, usm_value callee, const usm_signature* signature, const usm_value* arguments,
+             size_t count, usm_value* results) {
+  const Signature wanted = it.draft.signatureOf(signature);
+  const size_t fixedCount = wanted.parameters.size();
+  if (wanted.isVariadic ? count < fixedCount : count != fixedCount)
+    fail({}, "the signature has {} parameter{}, but the count is {}", fixedCount, fixedCount == 1 ? "" : "s",
+         count);
+  std::vector<Operand>& uses = it.draft.operands;
+  uses.assign(1, it.valueOf(callee));
+  for (const usm_value handle : spanOf(arguments, count, "arguments")) {
+    const Operand argument = it.valueOf(handle);
+    const Parameter parameter =
+        uses.size() <= fixedCount ? wanted.parameters[uses.size() - 1] : Parameter{argument.type};
+    if (argument.type != registerTypeOf(parameter.type)) {
+      const TypeTable& types = it.draft.module.types;
+      fail({}, "type mismatch: argument {} has to be {}, not {}", uses.size(),
+           types.nameOf(registerTypeOf(parameter.type)), types.nameOf(argument.type));
+    }
+    uses.push_back(passedAs(argument, parameter));
+  }
+  std::vector<Operand> defs;
+  for (const Parameter& result : wanted.results)
+    defs.push_back(passedAs(it.body.addTemporary(registerTypeOf(result.type)), result));
+  const InstructionId call = it.add(portable::Call, defs, uses);
+  if (wanted.isVariadic) it.body.setRecord(call, CallSite{.fixedCount = static_cast<uint32_t>(fixedCount)});
+  for (size_t i = 0; i < defs.size() && results != nullptr; i++)
+    results[i] = it.handleFor(it.body.operandFor(defs[i].reg()));
+}
+
+usm_status clearOnFailure(usm_status status, usm_value* results, size_t count) {
+  if (status != USM_OK && results != nullptr && count <= countLimit) std::fill_n(results, count, 0);
+  return status;
+}
+
 }  // namespace
 
 usm_value usm_register(usm_function* function, usm_type type, const char* name) {
@@ -296,9 +334,7 @@ usm_status usm_op_results(usm_function* function, const char* opcode, const usm_
         addOperation(it, opcode, spanOf(types, resultCount, "types"), spanOf(operands, count, "operands"));
     for (size_t i = 0; i < resultCount; i++) results[i] = it.handleFor(it.body.defs(id)[i]);
   });
-  if (status != USM_OK && results != nullptr && resultCount <= countLimit)
-    std::fill_n(results, resultCount, 0);
-  return status;
+  return clearOnFailure(status, results, resultCount);
 }
 
 usm_value usm_shuffle(usm_function* function, usm_value first, usm_value second, const int* lanes,
@@ -325,37 +361,46 @@ usm_status usm_assign(usm_function* function, usm_value target, usm_value value)
 
 usm_status usm_call(usm_function* function, usm_value callee, const usm_signature* signature,
                     const usm_value* arguments, size_t count, usm_value* results) {
-  // `results` may be among the arguments, so it is written last.
+  const usm_status status = carryOut(
+      __func__, function, [&](Builder it) { addCall(it, callee, signature, arguments, count, results); });
+  return clearOnFailure(status, results, signature != nullptr ? signature->result_count : 0);
+}
+
+usm_status usm_invoke(usm_function* function, usm_value callee, const usm_signature* signature,
+                      const usm_value* arguments, size_t count, usm_value* results, usm_value pad) {
   const usm_status status = carryOut(__func__, function, [&](Builder it) {
-    const Signature wanted = it.draft.signatureOf(signature);
-    const size_t fixedCount = wanted.parameters.size();
-    if (wanted.isVariadic ? count < fixedCount : count != fixedCount)
-      fail({}, "the signature has {} parameter{}, but the count is {}", fixedCount,
-           fixedCount == 1 ? "" : "s", count);
-    std::vector<Operand>& uses = it.draft.operands;
-    uses.assign(1, it.valueOf(callee));
-    for (const usm_value handle : spanOf(arguments, count, "arguments")) {
-      const Operand argument = it.valueOf(handle);
-      const Parameter parameter =
-          uses.size() <= fixedCount ? wanted.parameters[uses.size() - 1] : Parameter{argument.type};
-      if (argument.type != registerTypeOf(parameter.type)) {
-        const TypeTable& types = it.draft.module.types;
-        fail({}, "type mismatch: argument {} has to be {}, not {}", uses.size(),
-             types.nameOf(registerTypeOf(parameter.type)), types.nameOf(argument.type));
-      }
-      uses.push_back(passedAs(argument, parameter));
-    }
-    std::vector<Operand> defs;
-    for (const Parameter& result : wanted.results)
-      defs.push_back(passedAs(it.body.addTemporary(registerTypeOf(result.type)), result));
-    const InstructionId call = it.add(portable::Call, defs, uses);
-    if (wanted.isVariadic) it.body.setRecord(call, CallSite{.fixedCount = static_cast<uint32_t>(fixedCount)});
-    for (size_t i = 0; i < defs.size() && results != nullptr; i++)
-      results[i] = it.handleFor(it.body.operandFor(defs[i].reg()));
+    const Operand handler = it.operandOf(pad);
+    if (!handler.isBlock()) fail({}, "the pad is not a block");
+    addCall(it, callee, signature, arguments, count, results);
+    const BlockId normal = it.body.addBlock();
+    makeInvoke(it.body, function->block, normal, handler.block());
+    it.place(normal);
   });
-  if (status != USM_OK && results != nullptr && signature != nullptr && signature->result_count <= countLimit)
-    std::fill_n(results, signature->result_count, 0);
-  return status;
+  return clearOnFailure(status, results, signature != nullptr ? signature->result_count : 0);
+}
+
+usm_status usm_landing_pad(usm_function* function, usm_value personality, const usm_clause* clauses,
+                           size_t count, usm_value* results) {
+  const usm_status status = carryOut(__func__, function, [&](Builder it) {
+    spanOf(results, 2, "results");
+    if (it.body[function->block].first) fail({}, "a landing pad must be the first thing in its block");
+    std::vector<Operand>& uses = it.draft.operands;
+    uses.assign(1, it.valueOf(personality));
+    for (const usm_clause& clause : spanOf(clauses, count, "clauses")) {
+      constexpr std::array kinds{Clause::Kind::Catch, Clause::Kind::Filter, Clause::Kind::Cleanup};
+      const auto kind = static_cast<size_t>(clause.kind);
+      if (kind >= kinds.size()) fail({}, "{} is not a kind of clause", kind);
+      uses.push_back(Clause{kinds[kind]}.marker());
+      for (const usm_value type : spanOf(clause.types, clause.type_count, "types")) {
+        if (!uses.emplace_back(it.valueOf(type)).isSymbol() && uses.back() != Clause::anyType)
+          fail({}, "the type of an exception is a global, or a 64-bit 0");
+      }
+    }
+    const std::array defs{it.body.addTemporary(Type::I64), it.body.addTemporary(Type::I32)};
+    it.body.append(function->block, core::Landing, {defs[0], defs[1]}, uses, it.newLocation());
+    for (size_t i = 0; i < defs.size(); i++) results[i] = it.handleFor(defs[i]);
+  });
+  return clearOnFailure(status, results, 2);
 }
 
 usm_status usm_locate(usm_function* function, const char* file, unsigned line, unsigned column) {

@@ -4,8 +4,10 @@
 #include <atomic>
 
 #include "api/context.h"
+#include "engine/ir/exceptions.h"
 #include "engine/ir/verifier.h"
 #include "isa/portable/call_signatures.h"
+#include "isa/portable/invoke_targets.h"
 #include "isa/portable/opcodes.h"
 #include "isa/portable/portable_isa.h"
 
@@ -48,7 +50,9 @@ class ModuleDraft::Reader final : public BodyReader {
     function.isa = copy_.isa;
     function.mayHaveWideIntegers = copy_.mayHaveWideIntegers;
     function.mayHaveVectors = copy_.mayHaveVectors;
+    bool hasPad = false;
     for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
+      hasPad |= function[id].opcode == core::Landing;
       if (function.rowOf(id).has(trait::Terminator)) requirePlaced(built, id);
       if (function[id].opcode == portable::Call) checkCall(function, id);
     }
@@ -59,8 +63,10 @@ class ModuleDraft::Reader final : public BodyReader {
       if (workspace.controlFlow(function).isReachable(built.block))
         fail(location, "control can fall off the end: the last block needs a jump or a 'ret'");
     }
+    if (function.mayHaveInvokes()) separateInvokeEdges(function);
     // A name may have become thread-local after an instruction used it.
-    if (hasThreadLocals_) verify(function, workspace);
+    if (hasThreadLocals_ || hasPad || function.mayHaveInvokes()) verify(function, workspace);
+    if (function.mayHaveInvokes()) portable::assignTargetsOnReturn(function, workspace);
   }
 
   std::unique_ptr<SourceMap> readSourceMap() const override {

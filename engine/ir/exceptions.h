@@ -23,6 +23,7 @@ struct Clause {
     Filter,   // an exception that matches none of its types
     Cleanup,  // any exception, without ending the search for a handler
   };
+  static constexpr std::array<std::string_view, 3> names{"catch", "filter", "cleanup"};
   // Each invoke has a copy of its pad's clauses, so this keeps a function's size linear in that of its text.
   static constexpr size_t operandLimit = 1024;
 
@@ -34,6 +35,7 @@ struct Clause {
   int32_t selector = 0;  // of a catch in machine code, from 1 on
   std::span<const Operand> types;
 
+  std::string_view name() const { return names[static_cast<size_t>(kind)]; }
   Operand marker() const;
   bool catchesAll() const { return kind == Kind::Catch && types[0] == anyType; }
 };

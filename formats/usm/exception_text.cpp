@@ -6,9 +6,6 @@
 namespace usm::text {
 namespace {
 
-// By Clause::Kind.
-constexpr std::array<std::string_view, 3> clauseWords{"catch", "filter", "cleanup"};
-
 bool atExceptionType(const Lexer& lexer) { return lexer.at(Token::Global) || lexer.atWord(nullTypeWord); }
 
 }  // namespace
@@ -23,8 +20,8 @@ void readClauses(Lexer& lexer, OperandReader& operands, std::vector<Operand>& us
   uses.push_back(operands.readOperand());
   while (!lexer.atLineEnd() && !lexer.at(Token::CloseBrace)) {
     size_t kind = 0;
-    while (!lexer.acceptWord(clauseWords[kind])) {
-      if (++kind == clauseWords.size()) lexer.unexpected("'catch', 'filter' or 'cleanup'");
+    while (!lexer.acceptWord(Clause::names[kind])) {
+      if (++kind == Clause::names.size()) lexer.unexpected("'catch', 'filter' or 'cleanup'");
     }
     Clause clause{static_cast<Clause::Kind>(kind)};
     const bool catches = clause.kind == Clause::Kind::Catch;
@@ -47,7 +44,7 @@ void printExceptionType(const Module& module, const Operand& type, std::string& 
 void printClauses(const Function& function, InstructionId landing, std::string& output) {
   printSymbol(function.module().symbols[function.uses(landing)[0].symbol()], output += ' ');
   for (const Clause clause : Clauses(function, landing)) {
-    (output += ' ') += clauseWords[static_cast<size_t>(clause.kind)];
+    (output += ' ') += clause.name();
     if (clause.selector != 0) output += fmt::format(" #{}", clause.selector);
     for (const Operand& type : clause.types) printExceptionType(function.module(), type, output);
   }

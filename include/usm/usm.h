@@ -218,6 +218,34 @@ usm_status usm_assign(usm_function* function, usm_value target, usm_value value)
 usm_status usm_call(usm_function* function, usm_value callee, const usm_signature* signature,
                     const usm_value* arguments, size_t count, usm_value* results);
 
+/* ---- Building: exceptions ---- */
+
+/* As usm_call. If an exception leaves the callee and a clause of the block `pad` matches, control goes to
+ * that block. Otherwise the instructions that you add next run when the call returns. */
+usm_status usm_invoke(usm_function* function, usm_value callee, const usm_signature* signature,
+                      const usm_value* arguments, size_t count, usm_value* results, usm_value pad);
+
+typedef enum usm_clause_kind {
+  USM_CATCH,  /* matches an exception of its one type */
+  USM_FILTER, /* matches an exception that has none of its types */
+  USM_CLEANUP /* has no type. The pad runs for any exception that a caller will handle */
+} usm_clause_kind;
+
+/* A type is the address of a global, from usm_global. The 64-bit constant 0 stands for all types. */
+typedef struct usm_clause {
+  usm_clause_kind kind;
+  const usm_value* types;
+  size_t type_count;
+} usm_clause;
+
+/* Makes the block that you have just placed a landing pad. `personality` comes from usm_global. `results`
+ * receives two registers: the exception, and a 32-bit selector. Compare the selector with what "typeid" gives
+ * for each type that you catch. If it is none of those, clean up and pass both values to "resume". */
+usm_status usm_landing_pad(usm_function* function, usm_value personality, const usm_clause* clauses,
+                           size_t count, usm_value* results);
+
+/* ---- Building: source locations ---- */
+
 /* Sets the source location of the instructions that you add next, for error messages and debuggers. Pass 0 if
  * you do not know the column. */
 usm_status usm_locate(usm_function* function, const char* file, unsigned line, unsigned column);

@@ -16,8 +16,8 @@ inline int64_t widened(int64_t value, const Parameter& item) {
   return static_cast<int64_t>(zeroExtend(value, bitsOf(item.type)));
 }
 
-// One call from C, with all the interpreted calls below it. A signal handler may start another at any
-// moment, and a longjmp may abandon it, so it keeps nothing below the stack's top and owns nothing.
+// One call from C, or one invoke, with all the interpreted calls below it. A signal handler may start another
+// at any moment, and a longjmp may abandon it, so it keeps nothing below the stack's top and owns nothing.
 class Activation {
  public:
   // The handler of every closure. Its data is a Machine::Entrance.
@@ -68,6 +68,11 @@ class Activation {
   void setJump(const Step& step, bool savesMask);
   [[noreturn]] void longJump(const Step& step);
 
+  // exceptions.cpp
+  void invoke(const Step& step);
+  int32_t selectorFor(const Step& typeId) const;
+  void resumeUnwinding(const Step& step) const;
+
   // foreign_calls.cpp
   void callC(const Step& step, int64_t address);
   void receiveFromC(const Routine& routine, void** arguments);
@@ -77,6 +82,7 @@ class Activation {
   Machine& machine_;
   Stack& stack_;
   Frame* frame_ = nullptr;
+  Frame* invokingFrame_ = nullptr;  // if the activation is for an invoke
   int64_t* registers_ = nullptr;
   const Step* steps_ = nullptr;
   const Step* next_ = nullptr;

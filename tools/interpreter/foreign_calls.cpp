@@ -27,7 +27,8 @@ void Activation::callC(const Step& step, int64_t address) {
                       (shape.obstacle.empty() ? "libffi cannot align an argument to more than 16 bytes"
                                               : shape.obstacle));
   }
-  uint8_t* const top = stack_.top;
+  // C++ may catch an exception that has left an activation.
+  const Stack before = stack_;
   const size_t count = shape.interface.nargs;
   uint8_t* const results =
       allocate(shape.resultSize + 2 * wordSize, std::max(shape.resultAlignment, 16U), step.location);
@@ -60,7 +61,7 @@ void Activation::callC(const Step& step, int64_t address) {
                             ? numberOf(std::memcpy(frame_->at(step.defs[i].value), result, item.size))
                             : wordAt(result));
   }
-  stack_.top = top;
+  stack_ = before;
 }
 
 void Activation::enter(ffi_cif*, void* result, void** arguments, void* entrance) {

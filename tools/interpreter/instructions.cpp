@@ -95,7 +95,11 @@ const Step& Activation::run() {
       case JumpNegative:
       case JumpNotNegative: branch(step); break;
       case Switch: chooseCase(step); break;
-      case Call: call(step); break;
+      case Call: next_->opcode == core::Unwind ? invoke(step) : call(step); break;
+      case core::Unwind:
+        if (frame_ == invokingFrame_) return step;
+        jump(uses[0]);
+        break;
       case Step::wide: performWide(step); break;
       case Step::vector: performOnVectors(step); break;
       case Ret:
@@ -192,6 +196,8 @@ void Activation::perform(const Step& step) {
     case VaStart: std::memcpy(addressIn(uses[0]), &frame_->variadics, sizeof(VariadicList)); break;
     case VaArg: give(takeVariadic(addressIn(uses[0]), step.defs[0].type)); break;
     case Put: std::printf("%" PRId64 "\n", read(uses[0])); break;
+    case TypeId: give(selectorFor(step)); break;
+    case Resume: resumeUnwinding(step); break;
     case Term: std::exit(0);
     case Trap: machine_.stop(step.location, "the program reached a trap or an unreachable instruction");
     default:

@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <mutex>
+#include <optional>
 
+#include "driver/driver.h"
 #include "object/jit/image.h"
 #include "object/jit/thread_local_storage.h"
 #include "tools/interpreter/routine.h"
@@ -22,11 +24,13 @@ struct Callee {
 // A thread's interpreter stack, which grows down towards this header. All zeros is an empty one.
 struct Stack {
   static constexpr uint64_t sizeLimit = uint64_t{256} << 20;
-  // Only a call from C takes room on the host's stack.
+  // Only a call from C and an invoke take room on the host's stack.
   static constexpr uint64_t activationLimit = 1000;
+  static constexpr uint64_t invokeLimit = 5000;
 
   uint8_t* top;
-  uint64_t activationCount;
+  uint32_t activationCount;
+  uint32_t invokeCount;
 
   uint8_t* bottom() { return reinterpret_cast<uint8_t*>(this + 1); }
 };
@@ -46,6 +50,8 @@ struct Machine {
 
   const Callee* findCallee(int64_t address) const;
   Stack& stackOfThisThread();
+  // Once there is an image.
+  void loadGuards(const Options& options);
   // Tells `onFault`, and throws if that returns.
   [[noreturn]] void stop(Location location, const std::string& cause) const;
 
@@ -53,6 +59,7 @@ struct Machine {
   std::deque<Entrance> entrances;
   std::vector<Callee> callees;  // by rising address
   const Image* image = nullptr;
+  std::optional<Program> guards;
   ThreadLocalStorage stacks;
   std::mutex wideAtomicsLock;
   std::function<void(const CompileError&)> onFault;

@@ -171,6 +171,9 @@ class Translator {
       operands[0].value =
           reserve(static_cast<uint64_t>(operands[1].value), static_cast<uint64_t>(operands[2].value));
     }
+    uint32_t& question = routine_.steps.back().question;
+    if (opcode == core::Landing) question = routine_.guardText.addPad(function_, id);
+    if (opcode == portable::TypeId) question = routine_.guardText.addTypeId(function_.uses(id)[0]);
     if (opcode == portable::Call) describeCall(operands, function_[id].defCount);
     if (routine_.steps.back().opcode == portable::Switch) sortCases(operands.subspan(2));
   }

@@ -5,6 +5,7 @@
 #include "engine/ir/function.h"
 #include "isa/portable/opcodes.h"
 #include "tools/interpreter/call_shape.h"
+#include "tools/interpreter/guards.h"
 
 namespace usm::interpreter {
 
@@ -30,6 +31,7 @@ struct Step {
   uint32_t defCount = 0;
   uint32_t useCount = 0;
   Location location;
+  uint32_t question = 0;  // of a landing pad or a `typeid`, for the guard
   const Operand* defs = nullptr;
   const Operand* uses = nullptr;
   const CallShape* shape = nullptr;  // of a call
@@ -58,6 +60,8 @@ struct Routine {
   std::vector<Operand> operands;
   uint64_t frameSize = 0;
   uint64_t frameAlignment = 16;
+  GuardText guardText;
+  Guard guard = nullptr;
 };
 
 // Equal signatures share a shape.
