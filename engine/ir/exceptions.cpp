@@ -43,8 +43,7 @@ class EdgeSeparator {
     }
     relabelPhis(function_, rerouted_);
     for (const BlockId block : function_.layout()) {
-      if (blocks_[block].landing && blocks_[block].edgeCount != 0 && !isPrivate(block))
-        replaceLandingByPhis(block);
+      if (blocks_[block].landing && !isPrivate(block)) replaceLandingByPhis(block);
     }
     if (layout.size() != function_.layout().size()) function_.editLayout() = std::move(layout);
     restoreInvokes(function_);

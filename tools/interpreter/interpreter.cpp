@@ -134,6 +134,7 @@ Program prepare(const Source& source, Options options, FaultHandler onFault) {
       source, std::make_unique<LoadedCode>(std::move(linker.object), options));
   parts->interpreter = machine;
   linker.bind(parts->code->image);
+  machine->loadGuards(options);
   compilation.reportStatistics();
   return Program(std::move(parts));
 }

@@ -130,6 +130,9 @@ void BodyParser::readBlock() {
 
 Value BodyParser::readRareInstruction(std::string_view mnemonic) {
   if (mnemonic == "extractvalue") return readExtractValue();
+  if (mnemonic == "invoke") return readInvoke();
+  if (mnemonic == "landingpad") return readLandingPad();
+  if (mnemonic == "resume") return readResume();
   if (mnemonic == "insertvalue") return readInsertValue();
   if (mnemonic == "extractelement") return readExtractElement();
   if (mnemonic == "insertelement") return readInsertElement();
@@ -143,8 +146,8 @@ Value BodyParser::readRareInstruction(std::string_view mnemonic) {
     return out_.nothing();
   }
   scanner_.moveTo(mnemonic.data());
-  for (const char* other : {"invoke", "landingpad", "resume", "catchswitch", "catchpad", "catchret",
-                            "cleanuppad", "cleanupret", "callbr", "musttail", "addrspacecast"}) {
+  for (const char* other : {"catchswitch", "catchpad", "catchret", "cleanuppad", "cleanupret", "callbr",
+                            "musttail", "addrspacecast"}) {
     if (mnemonic == other) fail(scanner_.location(), "'{}' is not supported", mnemonic);
   }
   const bool endsBlock = scanner_.peek() == '}' || mnemonic.data()[mnemonic.size()] == ':';

@@ -88,6 +88,12 @@ class BodyParser {
   Value readPhi(const Name& name, Location location);
   void readPhiInput(const IrType* type);
 
+  // exception_parser.cpp
+  bool acceptContinuation(std::string_view word);
+  Value readInvoke();
+  Value readLandingPad();
+  Value readResume();
+
   // call_parser.cpp
   Value readCall();
   bool acceptLifetimeMarker();

@@ -29,7 +29,7 @@ void BodyParser::readArguments() {
     arguments.push_back({passed, readValue(passed.type)});
   }
   if (std::exchange(hasCallAttributes_, false)) callAttributes_ = {};
-  while (!scanner_.atLineEnd() && scanner_.peek() != ',') {
+  while (!scanner_.atLineEnd() && scanner_.peek() != ',' && scanner_.peekWord() != "to") {
     if (scanner_.peek() == '[') fail(scanner_.location(), "an operand bundle is not supported");
     readAttributes(scanner_, index_, [&](const Attribute& attribute) {
       hasCallAttributes_ = true;

@@ -49,7 +49,7 @@ void GlobalParser::readFunction(const Item& item, Global& global) {
     if (header.hasBody) body.parameterNames.push_back(name);
   }
   scanner_.expect(')');
-  readFunctionSuffix(item, header.qualifiers);
+  readFunctionSuffix(item, header);
   if (header.hasBody) scanner_.expect('{');
   const uint32_t start = header.bodyOffset = scanner_.location().offset;
   if (!translator_.addFunction(global, std::move(header))) return;

@@ -25,7 +25,7 @@ class GlobalParser {
   void readQualifier(const Item& item, Qualifiers& qualifiers);
   void skipHarmlessQualifier();
   bool acceptAttachment();
-  void readFunctionSuffix(const Item& item, Qualifiers& qualifiers);
+  void readFunctionSuffix(const Item& item, FunctionHeader& header);
   void readVariableSuffix(const Item& item, Qualifiers& qualifiers);
 
   // global_parser.cpp

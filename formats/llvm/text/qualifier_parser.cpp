@@ -109,10 +109,16 @@ void GlobalParser::readQualifier(const Item& item, Qualifiers& qualifiers) {
   }
 }
 
-void GlobalParser::readFunctionSuffix(const Item& item, Qualifiers& qualifiers) {
+void GlobalParser::readFunctionSuffix(const Item& item, FunctionHeader& header) {
+  Qualifiers& qualifiers = header.qualifiers;
   while (!scanner_.atLineEnd() && scanner_.peek() != '{') {
     const std::string_view name = scanner_.peekWord();
-    if (scanner_.peek() == '!' || (!name.empty() && findProperty(Place::Qualifier, name) != nullptr)) {
+    if (scanner_.acceptWord("personality")) {
+      scanner_.expectWord("ptr");
+      const Location location = scanner_.location();
+      header.personality = scanner_.peek() == '@' ? index_.readGlobal(scanner_).symbol : SymbolId();
+      if (!header.personality) fail(location, "a personality must be the name of a function");
+    } else if (scanner_.peek() == '!' || (!name.empty() && findProperty(Place::Qualifier, name) != nullptr)) {
       readQualifier(item, qualifiers);
     } else {
       readAttributeOfGlobal(scanner_, index_, qualifiers.attributes);

@@ -104,8 +104,9 @@ class AttributeUse {
       if (comma != std::string_view::npos) sum_.allocation->count = number(value_.substr(comma + 1));
     } else {
       return note("no-builtins", sum_.isNoBuiltin) || note("nobuiltin", sum_.isNoBuiltin) ||
-             note("returns_twice", sum_.returnsTwice) || note("builtin", sum_.isBuiltin) ||
-             note("dontcall-error", sum_.mustNotBeCalled) || note("nocf_check", sum_.skipsBranchCheck);
+             note("returns_twice", sum_.returnsTwice) || note("nounwind", sum_.neverUnwinds) ||
+             note("builtin", sum_.isBuiltin) || note("dontcall-error", sum_.mustNotBeCalled) ||
+             note("nocf_check", sum_.skipsBranchCheck);
     }
     return true;
   }

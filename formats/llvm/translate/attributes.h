@@ -49,6 +49,7 @@ struct Attributes {
   uint64_t leastBufferSize = 8;  // of an array of characters that ssp protects
   std::optional<AllocationSize> allocation;
   bool returnsTwice = false;
+  bool neverUnwinds = false;
   bool isBuiltin = false;
   bool isNoBuiltin = false;
   bool mustNotBeCalled = false;

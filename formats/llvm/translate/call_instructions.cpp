@@ -1,5 +1,6 @@
 // What a call asks for beyond passing its values: its callee, its convention and its attributes.
 
+#include "engine/ir/exceptions.h"
 #include "formats/llvm/translate/abi.h"
 #include "formats/llvm/translate/function_translator.h"
 #include "formats/llvm/translate/intrinsics.h"
@@ -35,8 +36,14 @@ Value FunctionTranslator::callAt(const Operand& address, const Global* global, c
       own.isNoBuiltin || body_.callsNoBuiltins || (global != nullptr && global->isNoBuiltin);
   const CallSite site{.fixedCount = call.fixedCount,
                       .returnsTwice = own.returnsTwice,
-                      .isNoBuiltin = isNoBuiltin && !own.isBuiltin};
+                      .isNoBuiltin = isNoBuiltin && !own.isBuiltin,
+                      .isInvoke = invoke_.block && !own.neverUnwinds &&
+                                  !(global != nullptr && symbols[global->symbol].neverUnwinds)};
   const Value result = emitCall(out_, address, call.result, call.arguments, site, linking);
+  if (site.isInvoke) {
+    invoke_.block = out_.block;
+    invoke_.call = invokeOf(function_, out_.block);
+  }
 
   const auto& allocation = own.allocation || global == nullptr ? own.allocation : global->allocation;
   if (!allocation || !context_.asksObjectSizes || !result.type->isPointer()) return result;

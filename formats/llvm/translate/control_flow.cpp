@@ -64,7 +64,7 @@ void FunctionTranslator::addPhiInput(LocalId input, BlockId predecessor, Locatio
 
 void FunctionTranslator::addPhiInput(const Value& constant, BlockId predecessor) {
   if (constant.operand.isRegister() && isVector(constant.operand.type)) {
-    const InstructionId made = function_[function_[function_.entry()].last].previous;
+    const InstructionId made = function_[endOf(function_.entry())].previous;
     if (std::ranges::none_of(function_.uses(made), &Operand::isRegister))
       tables_.edgeConstants.emplace_back(made, predecessor);
   }
@@ -81,7 +81,7 @@ void FunctionTranslator::moveConstantsToEdges() {
   for (const auto& [id, predecessor] : tables_.edgeConstants) {
     const BlockId block = locals().lastPieceOf(predecessor);
     function_.remove(function_.entry(), id);
-    function_.insertBefore(block, function_[block].last, id);
+    function_.insertBefore(block, endOf(block), id);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/ir/exceptions.h"
 #include "engine/pipeline/workspace.h"
 
 namespace usm::llvm {
@@ -24,6 +25,7 @@ FunctionTranslator::FunctionTranslator(const ModuleContext& context, SymbolId sy
   tables_.parts.clear();
   tables_.slots.clear();
   tables_.edgeConstants.clear();
+  tables_.droppedEdges.clear();
   tables_.locals.reset(out_, spelling);
   receiveResultAddress(out_, body_, parameterPlanner_);
 }
@@ -33,6 +35,7 @@ Value FunctionTranslator::nextParameter() {
 }
 
 void FunctionTranslator::beginBlock(LocalId label, std::string_view name, Location location) {
+  if (invoke_.block) closeInvoke();
   out_.location = location;
   isInEntry_ = function_.layout().empty();
   instructionsAfterPhis_ = isInEntry_ ? 1 : 0;
@@ -52,9 +55,13 @@ void FunctionTranslator::finish() {
          std::ranges::none_of(function_.allOperands(), [](const Operand& it) { return isWide(it.type); }));
   assert(function_.mayHaveVectors ||
          std::ranges::none_of(function_.allOperands(), [](const Operand& it) { return isVector(it.type); }));
+  if (invoke_.block) closeInvoke();
   if (hasStrayMarker_) removeLifetimeMarkers();
+  if (!tables_.droppedEdges.empty()) removeInputsOfDroppedEdges();
   locals().finish(workspace_);
   moveConstantsToEdges();
+  if (hasPads_ || function_.mayHaveInvokes()) separateInvokeEdges(function_);
+  function_.isReadAsSsa &= !hasMovedResults_;
   largeValues_.finish(function_);
 }
 

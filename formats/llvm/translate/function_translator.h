@@ -156,7 +156,7 @@ class FunctionTranslator {
   template <class Make>
   Value constantForPhi(Make make) {
     const BlockId own = std::exchange(out_.block, function_.entry());
-    out_.before = function_[out_.block].last;
+    out_.before = endOf(out_.block);
     const Value value = make();
     out_.block = own;
     out_.before = {};
@@ -164,6 +164,17 @@ class FunctionTranslator {
   }
   void addPhiInput(const Value& constant, BlockId predecessor);
   void finishPhi();
+
+  // exceptions.cpp. Between the first two comes a call of any kind, whose result may be bound before or after
+  // the second. Nothing else may follow in the block.
+  void beginInvoke();
+  void finishInvoke(BlockId normal, BlockId pad);
+  // The clauses come between the next two, in order. A filter's types are an array.
+  void beginLandingPad(const IrType* type);
+  Value finishLandingPad(const IrType* type);
+  void addCleanup();
+  void addClause(bool isFilter, const Value& types);
+  void resume(const Value& caught) const;
 
   // call_instructions.cpp
   // Null for an ordinary function. It refuses an intrinsic that is not supported.
@@ -191,9 +202,18 @@ class FunctionTranslator {
     std::vector<Operand> operands;
     std::vector<std::pair<BlockId, Value>> phiInputs;
     std::vector<int64_t> cases;
-    std::vector<RegisterId> slots;  // ascending
+    std::vector<Operand> clauses;
+    std::vector<std::pair<BlockId, BlockId>> droppedEdges;  // a pad, and an invoke that cannot reach it
+    std::vector<RegisterId> slots;                          // ascending
     std::vector<std::pair<InstructionId, BlockId>>
         edgeConstants;  // in the entry block, and their predecessors
+  };
+
+  struct PendingInvoke {
+    BlockId block;       // none unless the block at hand ends with one
+    InstructionId call;  // none if it cannot throw
+    BlockId normal;
+    BlockId pad;
   };
 
   [[noreturn, gnu::cold]] void failNeeding(std::string_view wanted, const IrType* found) const;
@@ -215,6 +235,11 @@ class FunctionTranslator {
   void removeLifetimeMarkers();
   void checkAtomic(const IrType* type, const MemoryAccess& access, bool mayBeVector = false) const;
   void addAtomic(Opcode opcode, OperandList defs, OperandList uses, const MemoryAccess& access) const;
+  void closeInvoke();
+  // Where code goes that all of the block's successors are to see.
+  InstructionId endOf(BlockId block) const;
+  void checkCaughtType(const IrType* type) const;
+  void removeInputsOfDroppedEdges();
   Value callAt(const Operand& address, const Global* global, const IrCall& call);
 
   const ModuleContext& context_;
@@ -233,6 +258,9 @@ class FunctionTranslator {
   uint32_t instructionsAfterPhis_ = 0;
   bool isInEntry_ = true;
   bool hasStrayMarker_ = false;
+  PendingInvoke invoke_;
+  bool hasPads_ = false;
+  bool hasMovedResults_ = false;
   Value phi_;
   uint32_t phiCount_ = 0;
   std::map<std::vector<int64_t>, int64_t> wideCases_;  // of the switch at hand: their words and positions

@@ -118,6 +118,8 @@ bool GlobalTranslator::addFunction(Global& global, FunctionHeader header) {
   Attributes attributes = sumOf(qualifiers, isDefined);
   if (attributes.returnsTwice) module_.markAsReturningTwice(symbol);
   symbol.mustNotBeCalled = attributes.mustNotBeCalled;
+  symbol.neverUnwinds = attributes.neverUnwinds;
+  hasPersonality_ |= static_cast<bool>(header.personality);
   global.isNoBuiltin = attributes.isNoBuiltin;
   global.allocation = attributes.allocation;
   // Such a call is meant to vanish as its guard is folded.
@@ -154,6 +156,7 @@ void GlobalTranslator::define(const Global& global, FunctionHeader header, const
   context_.bodies[global.symbolOfBody()] = {.linking = linkingOf(header),
                                             .result = header.result,
                                             .parameters = std::move(header.parameters),
+                                            .personality = header.personality,
                                             .leastBufferSize = attributes.leastBufferSize,
                                             .callsNoBuiltins = attributes.isNoBuiltin,
                                             .hasLongerRegisters = attributes.hasLongerRegisters};
@@ -285,12 +288,30 @@ void GlobalTranslator::resolveAliases() {
   }
 }
 
+// Without invokes, `nounwind` would only lengthen the printed text. With them, it also holds for the routines
+// that stand for intrinsics and arithmetic, so that the inliner makes no invoke of those.
+void GlobalTranslator::settleUnwinding() {
+  if (!hasPersonality_) {
+    for (Symbol& symbol : module_.symbols) symbol.neverUnwinds = false;
+    return;
+  }
+  const auto mark = [&](std::string_view name) {
+    if (const SymbolId id = module_.find(name); id && !module_.symbols[id].isDefined)
+      module_.symbols[id].neverUnwinds = true;
+  };
+  mark(runtime::copyMemory);
+  using enum runtime::Group;
+  for (const runtime::Group group : {WideIntegers, FloatArithmetic, OnRequest})
+    std::ranges::for_each(runtime::namesOf(group), mark);
+}
+
 void GlobalTranslator::finish() {
   resolveAliases();
   module_.needsInlining |= context_.asksObjectSizes;
   // No declaration tells whether a body has such arithmetic, and the bodies are read by threads.
   runtime::declare(module_, runtime::Group::WideIntegers, runtime::Precision::Quadruple);
   runtime::declare(module_, runtime::Group::FloatArithmetic, runtime::Precision::Quadruple);
+  settleUnwinding();
 }
 
 }  // namespace usm::llvm

@@ -34,6 +34,7 @@ struct FunctionHeader {
   std::vector<Passed> parameters;
   bool isVariadic = false;
   bool hasBody = false;
+  SymbolId personality;
   uint32_t bodyOffset = 0;  // where the reader will resume
 };
 
@@ -85,9 +86,11 @@ class GlobalTranslator {
   SymbolId addLocalCopy(SymbolId original);
   void chooseSection(Symbol& symbol, const Data& data, bool isConstant, const Attributes& attributes) const;
   void resolveAliases();
+  void settleUnwinding();
 
   ModuleContext& context_;
   Module& module_;
+  bool hasPersonality_ = false;
   Symbol duplicate_;  // takes what a declaration says of a symbol that is defined under another name
   std::array<size_t, 2> startupCounts_{};  // of constructors and of destructors
 };

@@ -12,6 +12,7 @@ struct Intrinsic {
     // clang-format off
     Ignored, Lifetime, Identity, Expect, Zero, IsConstant, ObjectSize, Instruction, Prefetch, ClearCache,
     Copy, Move, Fill, InlineCopy, InlineFill, StackRestore, VaStart, VaCopy, LoadRelative, RoundingMode,
+    TypeId,
     // From here on, in arithmetic_intrinsics.cpp.
     Operation, Checked, Saturating, SaturatingShift, Extreme, ThreeWay, Magnitude, Funnel, PointerMask,
     FloatMagnitude, CopySign, FloatExtreme, MultiplyAdd, FloatClass, Canonical, SaturatingConversion, ToHalfBits,
@@ -75,6 +76,7 @@ inline constexpr Intrinsic intrinsics[] = {
 
   {"memcpy", "vppnb", Copy}, {"memmove", "vppnb", Move}, {"memset", "vpnnb", Fill},
   {"memcpy.inline", "vppnb", InlineCopy}, {"memset.inline", "vpnnb", InlineFill},
+  {"eh.typeid.for", "wp", TypeId},
   {"stacksave", "p", Instruction, op::StackSave}, {"stackrestore", "vp", StackRestore},
   {"va_start", "vp", VaStart}, {"va_copy", "vpp", VaCopy},
   {"load.relative", "ppn", LoadRelative}, {"arithmetic.fence", "FF", Identity},

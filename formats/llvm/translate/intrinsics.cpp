@@ -188,6 +188,10 @@ class Expansion {
         return out_.load(Type::I64, out_.binary(Add, in_[0].operand, doubled));
       }
       case Kind::RoundingMode: return roundingMode();
+      case Kind::TypeId:
+        if (!in_[0].operand.isSymbol() && in_[0].operand != word(0))
+          fail(out_.location, "the type of an exception must be a global or null");
+        return out_.compute(TypeId, Type::I32, {in_[0].operand});
       default: return in_[0].operand;
     }
   }

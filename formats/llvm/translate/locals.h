@@ -58,6 +58,7 @@ class Locals {
 
   BlockId label(LocalId id, std::string_view name, Location location);
   void beginBlock(LocalId id, std::string_view name);
+  BlockId currentBlock() const { return block_; }
   // Goes on in another portable block, as part of the same LLVM block.
   void continueIn(BlockId block);
   // The portable block with which an LLVM block ends.

@@ -60,6 +60,7 @@ struct ModuleContext {
     Linking linking;
     Passed result;
     std::vector<Passed> parameters;
+    SymbolId personality;
     uint64_t leastBufferSize = 0;
     bool callsNoBuiltins = false;
     bool hasLongerRegisters = false;  // see LlvmFacts::Vectors

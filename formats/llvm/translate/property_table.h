@@ -43,6 +43,7 @@ inline constexpr Property properties[] = {
    "the baseline. The next table lists the features"},
   {Attribute, Honoured, "alwaysinline, inlinehint, noinline",
    "On a function, they guide the inliner. On a call they only affect speed, and are ignored"},
+  {Attribute, Honoured, "nounwind", "An `invoke` that has it, or whose callee has it, becomes a call"},
   {Attribute, Honoured, "returns_twice", "It is honoured on a function and on a call"},
   {Attribute, Honoured, "builtin, nobuiltin, no-builtins, no-builtin-*",
    "They decide whether a call of `memcpy` or `memset` may become inline code"},
@@ -61,7 +62,7 @@ inline constexpr Property properties[] = {
    "allockind, alloc-family, alloc-variant-zeroed, argmemonly, coro_elide_safe, "
    "coro_only_destroy_when_complete, inaccessiblememonly, inaccessiblemem_or_argmemonly, memory, "
    "mustprogress, nocallback, nocreateundeforpoison, nodivergencesource, "
-   "nofree, norecurse, noreturn, nosync, nounwind, readnone, readonly, "
+   "nofree, norecurse, noreturn, nosync, readnone, readonly, "
    "speculatable, vscale_range, willreturn, writeonly, llvm.assume",
    "They are promises about the function"},
   {Attribute, Harmless,
@@ -140,6 +141,8 @@ inline constexpr Property properties[] = {
    "They have their usual meanings in ELF"},
   {Qualifier, Honoured, "thread_local, localdynamic, initialexec, localexec, dso_local, dso_preemptable",
    "They choose the [model of thread-local data](#thread-local-data)"},
+  {Qualifier, Honoured, "personality",
+   "The unwinder calls it for the function's landing pads. A function that has none needs none"},
   {Qualifier, Honoured, "externally_initialized",
    "No pass assumes anything about the variable's first contents"},
   {Qualifier, Honoured, "comdat",
@@ -150,7 +153,7 @@ inline constexpr Property properties[] = {
   {Qualifier, Harmless, "no_sanitize_address, no_sanitize_hwaddress, sanitize_address_dyninit",
    "They are for passes of LLVM that have already run"},
   {Qualifier, Refused,
-   "addrspace, code_model, dllexport, dllimport, gc, ifunc, partition, personality, prefix, prologue, "
+   "addrspace, code_model, dllexport, dllimport, gc, ifunc, partition, prefix, prologue, "
    "sanitize_memtag",
    "They are not implemented"},
 
