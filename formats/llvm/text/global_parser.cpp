@@ -91,12 +91,14 @@ void GlobalParser::classifyVariable(const Item& item, Global& global) {
 
 void GlobalParser::readVariable(const Item& item, const Global& global) {
   VariableHeader header{.qualifiers = readPrefix(item)};
-  if (scanner_.acceptWord("alias")) return readAlias(global, header.qualifiers);
+  if (const bool isIndirect = scanner_.acceptWord("ifunc"); isIndirect || scanner_.acceptWord("alias"))
+    return readAlias(global, header.qualifiers, isIndirect);
   header.isConstant = readConstancy();
-  header.type = saysExternal_ ? index_.types.read(scanner_) : index_.types.readSized(scanner_);
+  const bool isDeclared = saysExternal_ || !translator_.needsInitialiser(header);
+  header.type = isDeclared ? index_.types.read(scanner_) : index_.types.readSized(scanner_);
   ConstantParser constants(scanner_, index_);
   std::optional<Data> initialiser;
-  if (saysExternal_) {
+  if (isDeclared) {
     skipInitialiser();
   } else {
     initialiser = global.isRelativeTable ? constants.readRelativeTable(global, header.type)
@@ -118,7 +120,7 @@ void GlobalParser::skipInitialiser() {
   }
 }
 
-void GlobalParser::readAlias(const Global& global, const Qualifiers& qualifiers) {
+void GlobalParser::readAlias(const Global& global, const Qualifiers& qualifiers, bool isIndirect) {
   index_.types.read(scanner_);
   scanner_.skipParentheses();
   scanner_.expect(',');
@@ -127,7 +129,8 @@ void GlobalParser::readAlias(const Global& global, const Qualifiers& qualifiers)
   const Operand target = scanner_.peek() == '@'
                              ? Operand::of(index_.readGlobal(scanner_).symbol)
                              : ConstantParser(scanner_, index_).readScalar(&index_.context.types.pointer).low;
-  translator_.addAlias(global, qualifiers, target, location);
+  isIndirect ? translator_.addIndirectFunction(global, qualifiers, target, location)
+             : translator_.addAlias(global, qualifiers, target, location);
   if (scanner_.acceptComma()) skipHarmlessQualifier();
   scanner_.endLine();
 }

@@ -35,7 +35,7 @@ class GlobalParser {
   void classifyVariable(const Item& item, Global& global);
   void readVariable(const Item& item, const Global& global);
   void skipInitialiser();
-  void readAlias(const Global& global, const Qualifiers& qualifiers);
+  void readAlias(const Global& global, const Qualifiers& qualifiers, bool isIndirect);
   void readSpecialVariable(const Item& item, const Global& global);
   void readStartupEntry(SpecialVariable list);
 

@@ -43,8 +43,7 @@ bool GlobalParser::acceptPrefixWord(Qualifiers& qualifiers) {
   const std::string_view name = scanner_.readWord();
   if (const std::optional<IrLinkage> linkage = linkageNamed(name)) {
     qualifiers.linkage = *linkage;
-    saysExternal_ = linkage == IrLinkage::External || linkage == IrLinkage::ExternWeak ||
-                    linkage == IrLinkage::AvailableExternally;
+    saysExternal_ = linkage == IrLinkage::External || linkage == IrLinkage::ExternWeak;
   } else if (name == "dso_local") {
     qualifiers.isDsoLocal = true;
   } else if (name == "hidden" || name == "protected") {
@@ -98,12 +97,14 @@ void GlobalParser::readQualifier(const Item& item, Qualifiers& qualifiers) {
   } else if (scanner_.acceptWord("section")) {
     qualifiers.section = withoutEscapes(index_.context.module, scanner_.readString());
   } else if (scanner_.acceptWord("comdat")) {
-    std::string_view name = item.name.text;
+    Name name = item.name;
     if (scanner_.accept('(')) {
-      name = scanner_.readName('$').text;
+      name = scanner_.readName('$');
       scanner_.expect(')');
     }
-    if (!outline_.comdatsOfOne.contains(name)) qualifiers.comdat = location;
+    if (name.text.empty()) fail(location, "a comdat needs a name");
+    qualifiers.comdat = {name.isPlain ? name.text : withoutEscapes(index_.context.module, name.text),
+                         !outline_.comdatsOfOne.contains(name.text)};
   } else if (!acceptAttachment()) {
     skipHarmlessQualifier();
   }

@@ -1,7 +1,6 @@
 #include "formats/llvm/translate/globals.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "engine/code/runtime_symbols.h"
 #include "formats/llvm/translate/abi.h"
@@ -28,6 +27,8 @@ Linkage linkageOf(IrLinkage linkage) {
 Linking linkingOf(const FunctionHeader& header) {
   return {header.convention, header.qualifiers.linkage == IrLinkage::Internal};
 }
+
+bool isDefinedHere(const Symbol& symbol) { return symbol.isDefined && symbol.linkage != Linkage::Available; }
 
 }  // namespace
 
@@ -63,6 +64,12 @@ ThreadModel GlobalTranslator::threadModelFor(const Qualifiers& qualifiers) const
                   isInExecutable ? ThreadModel::LocalExec : ThreadModel::InitialExec);
 }
 
+ComdatId GlobalTranslator::comdatOf(Comdat comdat, Location location) {
+  if (comdat.name.empty()) return {};
+  if (comdat.name.starts_with('\1')) comdat.name.remove_prefix(1);
+  return module_.internComdat(comdat, location);
+}
+
 // One symbol can have two names in LLVM, of which one asks not to be mangled.
 Symbol& GlobalTranslator::describe(const Global& global, const Qualifiers& qualifiers, Symbol::Kind kind,
                                    bool isDefined) {
@@ -81,12 +88,18 @@ Symbol& GlobalTranslator::describe(const Global& global, const Qualifiers& quali
   symbol.isDroppable = linkage == IrLinkage::LinkOnce || linkage == IrLinkage::LinkOnceOdr;
   symbol.visibility = qualifiers.visibility;
   symbol.isThreadLocal = qualifiers.threadModel.has_value();
+  // Text leaves out a dso_local that the linkage or the visibility implies, and bitcode does not.
+  symbol.isDirect = qualifiers.isDsoLocal && qualifiers.visibility == Visibility::Default &&
+                    linkage != IrLinkage::Internal && linkage != IrLinkage::ExternWeak &&
+                    !symbol.isThreadLocal;
   symbol.threadModel = threadModelFor(qualifiers);
   symbol.isDefined = isDefined;
   symbol.location = location;
-  if (isDefined) {
+  if (isDefined && linkage == IrLinkage::AvailableExternally) {
+    symbol.linkage = Linkage::Available;
+  } else if (isDefined) {
     symbol.section = qualifiers.section;
-    if (qualifiers.comdat && symbol.linkage == Linkage::Exported) symbol.linkage = Linkage::Weak;
+    symbol.comdat = comdatOf(qualifiers.comdat, location);
   } else if (linkage == IrLinkage::Internal || linkage == IrLinkage::Common) {
     fail(location, "@{} needs a definition with this linkage", global.name);
   }
@@ -105,6 +118,13 @@ Signature GlobalTranslator::signatureOf(const FunctionHeader& header) const {
   return signature;
 }
 
+// Of a function that is available_externally, whose body is of no other use.
+bool GlobalTranslator::mayBeInlined(const Qualifiers& qualifiers) const {
+  if (!module_.mayBeOptimized) return false;
+  const Inlining inlining = sumOf(qualifiers, false).inlining;
+  return inlining == Inlining::Default || inlining == Inlining::Hinted;
+}
+
 bool GlobalTranslator::addFunction(Global& global, FunctionHeader header) {
   const Qualifiers& qualifiers = header.qualifiers;
   const IrLinkage linkage = qualifiers.linkage;
@@ -112,7 +132,8 @@ bool GlobalTranslator::addFunction(Global& global, FunctionHeader header) {
     fail(qualifiers.location, "only a variable can be 'thread_local' or 'common'");
   if (header.hasBody && linkage == IrLinkage::ExternWeak)
     fail(qualifiers.location, "a function that is 'extern_weak' cannot have a body");
-  const bool isDefined = header.hasBody && linkage != IrLinkage::AvailableExternally;
+  const bool isAvailable = linkage == IrLinkage::AvailableExternally;
+  const bool isDefined = header.hasBody && (!isAvailable || mayBeInlined(qualifiers));
   Symbol& symbol = describe(global, qualifiers, Symbol::Kind::Function, isDefined);
   symbol.signature = signatureOf(header);
   Attributes attributes = sumOf(qualifiers, isDefined);
@@ -145,7 +166,8 @@ void GlobalTranslator::define(const Global& global, FunctionHeader header, const
   symbol.options.cpu = attributes.internCpu(context_, header.qualifiers.location);
   if (attributes.skipsBranchCheck && context_.facts.omitsMarksWithoutCheck)
     symbol.options.marksBranchTargets = false;
-  if (symbol.section.empty() && !global.localCopy) symbol.section = attributes.textSection;
+  if (symbol.section.empty() && header.qualifiers.linkage != IrLinkage::AvailableExternally)
+    symbol.section = attributes.textSection;
   if (attributes.hasLongerRegisters) {
     refuseLongVectors(context_, header.result, linkingOf(header));
     for (const Passed& parameter : header.parameters)
@@ -175,6 +197,7 @@ SymbolId GlobalTranslator::addLocalCopy(SymbolId original) {
   copy.name = module_.keep(std::move(name));
   copy.linkage = Linkage::Local;
   copy.visibility = Visibility::Default;
+  copy.isDirect = false;
   copy.isDefined = true;
   const SymbolId id = module_.intern(copy.name, copy.location);
   module_.symbols[id] = std::move(copy);
@@ -186,13 +209,19 @@ void GlobalTranslator::addIntrinsic(const Global& global, const IrType* first, L
   if (!routine.empty()) module_.intern(routine, location);
 }
 
+bool GlobalTranslator::needsInitialiser(const VariableHeader& header) const {
+  const Qualifiers& qualifiers = header.qualifiers;
+  return qualifiers.linkage != IrLinkage::AvailableExternally ||
+         (module_.mayBeOptimized && header.isConstant && !qualifiers.threadModel &&
+          !qualifiers.isExternallyInitialized);
+}
+
 void GlobalTranslator::addVariable(const Global& global, const VariableHeader& header,
                                    std::optional<Data> initialiser) {
   const Qualifiers& qualifiers = header.qualifiers;
+  if (!needsInitialiser(header)) initialiser.reset();
   Symbol& symbol = describe(global, qualifiers, initialiser ? Symbol::Kind::Data : Symbol::Kind::Unknown,
                             initialiser.has_value());
-  if (qualifiers.comdat && !qualifiers.section.empty())
-    fail(*qualifiers.comdat, "'comdat' is not supported on a variable with a 'section'");
   const Attributes attributes = sumOf(qualifiers, false);
   if (!initialiser) return;
   Data& data = module_.data.emplace_back(std::move(*initialiser));
@@ -202,7 +231,8 @@ void GlobalTranslator::addVariable(const Global& global, const VariableHeader& h
                                                : header.type->alignment;
   symbol.isReadOnly = header.isConstant && !qualifiers.isExternallyInitialized;
   symbol.isKept |= qualifiers.isExternallyInitialized;
-  const bool isPlaced = symbol.isThreadLocal || !symbol.section.empty();
+  const bool isPlaced =
+      symbol.isThreadLocal || !symbol.section.empty() || symbol.linkage == Linkage::Available;
   if (qualifiers.linkage != IrLinkage::Common) {
     if (!isPlaced) chooseSection(symbol, data, header.isConstant, attributes);
   } else if (isPlaced || !data.isAllZeros()) {
@@ -225,9 +255,19 @@ void GlobalTranslator::chooseSection(Symbol& symbol, const Data& data, bool isCo
 
 void GlobalTranslator::addAlias(const Global& global, const Qualifiers& qualifiers, const Operand& target,
                                 Location location) {
-  describe(global, qualifiers, Symbol::Kind::Unknown, true);
+  // Such an alias says only what another object defines.
+  const bool isDefined = qualifiers.linkage != IrLinkage::AvailableExternally;
+  describe(global, qualifiers, Symbol::Kind::Unknown, isDefined);
   if (!target.isSymbol() || !target.symbol()) fail(location, "an alias must name a place in a global");
-  module_.aliases.push_back({global.symbol, target.symbol(), target.value});
+  if (isDefined) module_.aliases.push_back({global.symbol, target.symbol(), target.value});
+}
+
+void GlobalTranslator::addIndirectFunction(const Global& global, const Qualifiers& qualifiers,
+                                           const Operand& resolver, Location location) {
+  if (!resolver.isSymbol() || qualifiers.threadModel || qualifiers.linkage == IrLinkage::AvailableExternally)
+    fail(location, "an ifunc must name a function that the module defines");
+  addAlias(global, qualifiers, resolver, location);
+  module_.symbols[global.symbol].isIndirect = true;
 }
 
 SpecialVariable GlobalTranslator::kindOf(const Global& special, Location location) {
@@ -244,7 +284,8 @@ void GlobalTranslator::markUsed(SpecialVariable list, const Global& global) {
   if (!global.symbol) return;
   Symbol& symbol = module_.symbols[global.symbol];
   symbol.isKept = true;
-  symbol.isRetained |= list == SpecialVariable::Used && symbol.isDefined && symbol.linkage != Linkage::Common;
+  symbol.isRetained |=
+      list == SpecialVariable::Used && isDefinedHere(symbol) && symbol.linkage != Linkage::Common;
 }
 
 // The linker sorts sections by the priority in their names.
@@ -253,38 +294,52 @@ void GlobalTranslator::addStartupFunction(SpecialVariable list, uint64_t priorit
   const bool constructs = list == SpecialVariable::Constructors;
   const size_t position = startupCounts_[constructs ? 0 : 1]++;
   // Whichever module defines the key runs the function.
-  if (!function.isSymbol() || (key.isSymbol() && !module_.symbols[key.symbol()].isDefined)) return;
-  if (key.isSymbol() && module_.symbols[key.symbol()].linkage == Linkage::Weak)
-    fail(location,
-         "a constructor or destructor for a variable that is weak or in a 'comdat' is not supported");
+  if (!function.isSymbol() || (key.isSymbol() && !isDefinedHere(module_.symbols[key.symbol()]))) return;
   const std::string section = constructs ? ".init_array" : ".fini_array";
   const std::string suffix = priority == defaultPriority ? "" : fmt::format(".{:05}", priority);
-  context_.addLocalData(fmt::format("llvm{}.{}", section, position), section + suffix, location)
-      .appendAddress(function.symbol(), function.value);
+  Data& entry =
+      context_.addLocalData(fmt::format("llvm{}.{}", section, position), section + suffix, location);
+  entry.appendAddress(function.symbol(), function.value);
+  if (!key.isSymbol()) return;
+  // So that it runs once, however many objects define the key.
+  const Symbol& owner = module_.symbols[key.symbol()];
+  const bool needsGroup = !owner.comdat && owner.linkage == Linkage::Weak;
+  module_.symbols[entry.symbol].comdat = needsGroup ? comdatOf({owner.name}, location) : owner.comdat;
 }
 
 void GlobalTranslator::resolveAliases() {
-  std::unordered_map<uint32_t, Alias> bySymbol;
-  for (const Alias& alias : module_.aliases) bySymbol[alias.symbol.index] = alias;
+  if (module_.aliases.empty()) return;
+  IdVector<SymbolId, const Alias*> bySymbol;
+  bySymbol.assign(module_.symbols.size());
+  for (const Alias& alias : module_.aliases) bySymbol[alias.symbol] = &alias;
   for (Alias& alias : module_.aliases) {
     Symbol& symbol = module_.symbols[alias.symbol];
-    for (unsigned length = 0; bySymbol.contains(alias.target.index); length++) {
+    for (unsigned length = 0; bySymbol[alias.target] != nullptr; length++) {
       if (length == longestAliasChain) {
         fail(symbol.location, "aliases may form chains of at most {}, and no cycle", longestAliasChain);
       }
-      const Alias& next = bySymbol[alias.target.index];
+      // An alias of an ifunc is an ifunc with the same resolver.
+      if (module_.symbols[alias.target].isIndirect && std::exchange(symbol.isIndirect, true))
+        fail(symbol.location, "the resolver of an ifunc cannot be an ifunc");
+      const Alias& next = *bySymbol[alias.target];
       alias.offset =
           static_cast<int64_t>(static_cast<uint64_t>(alias.offset) + static_cast<uint64_t>(next.offset));
       alias.target = next.target;
     }
     Symbol& target = module_.symbols[alias.target];
-    if (!target.isDefined || target.linkage == Linkage::Common) {
-      fail(symbol.location, "an alias must name something that the module defines");
+    if (!isDefinedHere(target) || target.linkage == Linkage::Common) {
+      fail(symbol.location, "an {} must name something that the module defines",
+           symbol.isIndirect ? "ifunc" : "alias");
+    }
+    target.isRetained |= std::exchange(symbol.isRetained, false);
+    if (symbol.isIndirect) {
+      if (target.kind != Symbol::Kind::Function || alias.offset != 0)
+        fail(symbol.location, "an ifunc must name a function that the module defines");
+      continue;
     }
     symbol.kind = target.kind;
     symbol.signature = target.signature;
     symbol.isThreadLocal = target.isThreadLocal;
-    target.isRetained |= std::exchange(symbol.isRetained, false);
   }
 }
 

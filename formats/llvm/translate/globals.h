@@ -23,7 +23,7 @@ struct Qualifiers {
   bool isExternallyInitialized = false;
   uint32_t alignment = 0;
   std::string_view section;
-  std::optional<Location> comdat;  // where it names one of which the linker is to pick one copy
+  Comdat comdat;  // its name has no escapes, and is empty if there is none
   std::vector<Attribute> attributes;
 };
 
@@ -64,9 +64,13 @@ class GlobalTranslator {
   void noteQueryIn(const Global& global);
   // For a function whose name starts with "llvm.". `first` is the type of its first parameter, or void.
   void addIntrinsic(const Global& global, const IrType* first, Location location);
-  // Without an initialiser it is a declaration, as one that is available_externally has to be.
+  // Whether the initialiser of such a variable, if it has one, is of any use.
+  bool needsInitialiser(const VariableHeader& header) const;
+  // Without an initialiser it is a declaration.
   void addVariable(const Global& global, const VariableHeader& header, std::optional<Data> initialiser);
   void addAlias(const Global& global, const Qualifiers& qualifiers, const Operand& target, Location location);
+  void addIndirectFunction(const Global& global, const Qualifiers& qualifiers, const Operand& resolver,
+                           Location location);
 
   static SpecialVariable kindOf(const Global& special, Location location);
   // For the entries of those lists.
@@ -79,8 +83,10 @@ class GlobalTranslator {
 
  private:
   Symbol& describe(const Global& global, const Qualifiers& qualifiers, Symbol::Kind kind, bool isDefined);
+  ComdatId comdatOf(Comdat comdat, Location location);
   ThreadModel threadModelFor(const Qualifiers& qualifiers) const;
   Attributes sumOf(const Qualifiers& qualifiers, bool hasBody) const;
+  bool mayBeInlined(const Qualifiers& qualifiers) const;
   Signature signatureOf(const FunctionHeader& header) const;
   void define(const Global& global, FunctionHeader header, const Attributes& attributes);
   SymbolId addLocalCopy(SymbolId original);

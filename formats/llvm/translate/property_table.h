@@ -56,8 +56,7 @@ inline constexpr Property properties[] = {
   {Attribute, Honoured, "bss-section, data-section, implicit-section-name, relro-section, rodata-section",
    "They choose the section, as `#pragma clang section` asks"},
   {Attribute, Honoured, "sanitize_address, sanitize_memory, sanitize_thread",
-   "They are accepted once LLVM's passes have added the checks. AddressSanitizer's checks of globals are "
-   "refused, because they need a variable with both a `comdat` and a `section`"},
+   "They are accepted once LLVM's passes have added the checks"},
   {Attribute, Harmless,
    "allockind, alloc-family, alloc-variant-zeroed, argmemonly, coro_elide_safe, "
    "coro_only_destroy_when_complete, inaccessiblememonly, inaccessiblemem_or_argmemonly, memory, "
@@ -130,36 +129,37 @@ inline constexpr Property properties[] = {
   {Qualifier, Honoured, "private, internal", "The symbol is local"},
   {Qualifier, Honoured, "external, common, extern_weak, linkonce, linkonce_odr, weak, weak_odr",
    "The symbol is global, common or weak. An `_odr` function may be inlined, since every definition means "
-   "the same. At `-O2`, an unused `linkonce` or `linkonce_odr` definition may be dropped"},
+   "the same. An unused `linkonce` or `linkonce_odr` definition is dropped"},
   {Qualifier, Honoured, "available_externally",
-   "The global is only declared. If a function is also `alwaysinline`, its calls use a local copy of the "
-   "body"},
+   "The global is never written. At `-O2`, a function may be inlined and a constant may be read. If a "
+   "function is also `alwaysinline`, its calls use a local copy of the body"},
   {Qualifier, Honoured, "appending",
    "It is accepted on `llvm.used`, `llvm.compiler.used`, `llvm.global_ctors` and `llvm.global_dtors`, and "
    "refused elsewhere"},
-  {Qualifier, Honoured, "default, hidden, protected, align, section, alias, constant, global",
+  {Qualifier, Honoured, "default, hidden, protected, align, section, alias, ifunc, constant, global",
    "They have their usual meanings in ELF"},
-  {Qualifier, Honoured, "thread_local, localdynamic, initialexec, localexec, dso_local, dso_preemptable",
+  {Qualifier, Honoured, "thread_local, localdynamic, initialexec, localexec",
    "They choose the [model of thread-local data](#thread-local-data)"},
+  {Qualifier, Honoured, "dso_local, dso_preemptable",
+   "A `dso_local` global is addressed without the GOT, unless it is `extern_weak`, `protected` or an "
+   "`ifunc`. They also choose the model of thread-local data"},
   {Qualifier, Honoured, "personality",
    "The unwinder calls it for the function's landing pads. A function that has none needs none"},
   {Qualifier, Honoured, "externally_initialized",
    "No pass assumes anything about the variable's first contents"},
   {Qualifier, Honoured, "comdat",
-   "The symbol becomes weak, so the linker picks one copy. It is refused on a variable with a `section`, "
-   "where every copy would stay visible, and on a variable that a constructor initialises"},
+   "The definition joins that [comdat](language.md#comdats), and so does a constructor that is keyed to it"},
   {Qualifier, Harmless, "unnamed_addr, local_unnamed_addr",
    "They permit merging equal globals, which is never done"},
   {Qualifier, Harmless, "no_sanitize_address, no_sanitize_hwaddress, sanitize_address_dyninit",
    "They are for passes of LLVM that have already run"},
   {Qualifier, Refused,
-   "addrspace, code_model, dllexport, dllimport, gc, ifunc, partition, prefix, prologue, "
+   "addrspace, code_model, dllexport, dllimport, gc, partition, prefix, prologue, "
    "sanitize_memtag",
    "They are not implemented"},
 
   {Comdat, Honoured, "any, nodeduplicate",
-   "The table above says what a `comdat` of the kind `any` does. One of the kind `nodeduplicate` changes "
-   "nothing"},
+   "The linker keeps one group of each name for `any`, and every group for `nodeduplicate`"},
   {Comdat, Refused, "exactmatch, largest, samesize", "ELF has no such groups"},
 
   {Convention, Honoured, "ccc", "It is the target's C convention"},

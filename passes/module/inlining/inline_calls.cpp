@@ -131,6 +131,8 @@ void measure(const Function& function, PassContext& context, Profile& profile) {
       const bool decides =
           isComparison(opcode) || function.rowOf(id).has(trait::Terminator) || isDivision(opcode);
       for (const Operand& use : function.uses(id)) {
+        if (use.isSymbol() && function.module().symbols[use.symbol()].isPrivateToComdat())
+          profile.canBeInlined = false;
         if (use.isRegister())
           useCounts[use.id] += opcode == Call ? (&use == function.uses(id).data() ? savingOfKnownCallee : 0)
                                : decides      ? savingOfDecision
@@ -395,7 +397,7 @@ void inlineCalls(WholeModule& whole) {
     fail({}, "'only' takes always, not '{}'", only);
   describeData(whole.module, whole.bodies);
   Inliner(whole).run();
-  removeDeadFunctions(whole.module, whole.bodies);
+  removeUnusedDefinitions(whole.module, whole.bodies);
 }
 
 }  // namespace usm::passes

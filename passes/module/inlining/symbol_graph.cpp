@@ -88,7 +88,7 @@ void SymbolGraph::search(uint32_t root) {
   }
 }
 
-void removeDeadFunctions(Module& module, std::vector<Function>& bodies) {
+void removeUnusedDefinitions(Module& module, std::vector<Function>& bodies) {
   forgetAvailableDefinitions(module, bodies);
   Reachability reachability(module, [](const Symbol& symbol) { return !symbol.mayBeDropped(); });
   while (const std::optional<size_t> index = reachability.nextFunction()) {

@@ -38,7 +38,7 @@ class SymbolGraph {
 };
 
 // It also forgets those that are only available.
-void removeDeadFunctions(Module& module, std::vector<Function>& bodies);
+void removeUnusedDefinitions(Module& module, std::vector<Function>& bodies);
 
 // Sets Symbol::dataIndex and Symbol::isOnlyAccessedByName.
 void describeData(Module& module, const std::vector<Function>& bodies);

@@ -134,11 +134,12 @@
     module asm "nop"
   error: {line: 1, text: "'module asm' is not supported"}
 
-- name: an ifunc
+- name: an ifunc whose resolver is only declared
   language: llvm
   source: |
     @f = ifunc void (), ptr @g
-  error: {line: 1, text: "'ifunc' is not supported"}
+    declare ptr @g()
+  error: {line: 1, text: "an ifunc must name something that the module defines"}
 
 - name: another calling convention
   language: llvm

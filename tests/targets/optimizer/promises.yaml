@@ -220,14 +220,3 @@
       ret void
     }
   ssa: {lines: [store volatile]}
-
-- name: a constructor that would have to run once for all copies of its key
-  language: llvm
-  source: |
-    $key = comdat any
-    @key = linkonce_odr global i32 0, comdat
-    @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @f, ptr @key }]
-    define internal void @f() {
-      ret void
-    }
-  error: {line: 3, text: "a variable that is weak or in a 'comdat' is not supported"}
