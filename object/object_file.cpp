@@ -89,6 +89,21 @@ PoolId ObjectFile::addToPool(const PoolEntry& entry, SymbolId function) {
   return pool.push({id, start});
 }
 
+PoolId ObjectFile::addressIn(SectionId section, SymbolId symbol, int64_t offset) {
+  PoolId& id = addresses_[{section, symbol, offset}];
+  if (id) return id;
+  Contents& words = contents[section];
+  id = pool.push({section, alignContents(words, sizeof(uint64_t), 0)});
+  words.fixups.push_back({words.bytes.size(), fixup::Address64, Fixup::To::Symbol, symbol.index, offset});
+  words.bytes.appendZeros(sizeof(uint64_t));
+  return id;
+}
+
+PoolId ObjectFile::addressOfPersonality(SymbolId personality) {
+  if (!personalities_) personalities_ = addSection(plan.sectionOfPersonalities());
+  return addressIn(personalities_, personality, 0);
+}
+
 void ObjectFile::addFunction(SymbolId symbol, const MachineCode& code) {
   place(symbol, code.bytes.size(), std::max(format.functionAlignment, module.symbols[symbol].alignment),
         format.codePadding);

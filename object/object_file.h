@@ -48,6 +48,9 @@ class ObjectFile {
   void addFunction(SymbolId symbol, const MachineCode& code);
   // See SectionPlan::sectionBeside. It is added if it is new, which moves `contents`.
   SectionId sectionBeside(SectionKind kind, SymbolId function);
+  // A word in the section that holds the address, which the loader fills in. Equal ones are shared.
+  PoolId addressIn(SectionId section, SymbolId symbol, int64_t offset);
+  PoolId addressOfPersonality(SymbolId personality);
   // Adds all of the module's data and aliases, after the last function.
   void addData();
   // Appends a field for a place in a function, of a kind that every target has.
@@ -60,6 +63,8 @@ class ObjectFile {
   IdVector<SymbolId, Extent> extents;
   IdVector<PoolId, Place> pool;
   std::array<Table, TableCount> tables;
+  // Where the unwind table has its common entries: by personality, and by whether Arm's key B is used.
+  std::map<std::pair<SymbolId, bool>, size_t> commonUnwindEntries;
 
  private:
   Contents& place(SymbolId symbol, uint64_t size, uint32_t alignment, uint8_t padding);
@@ -71,6 +76,8 @@ class ObjectFile {
   std::map<std::string, SectionId> constantSections_;
   std::map<std::pair<SectionId, SectionKind>, SectionId> sectionsBesideCode_;
   std::map<PoolEntry, PoolId> constants_;
+  std::map<std::tuple<SectionId, SymbolId, int64_t>, PoolId> addresses_;
+  SectionId personalities_;
 };
 
 }  // namespace usm

@@ -27,7 +27,9 @@ enum class SectionKind : uint8_t {
   // The constant pool, which has no symbols.
   Constants,
   JumpTables,
-  Other,  // the input has named it, and only its access says what it is for
+  ExceptionTables,
+  Addresses,  // through which those tables, which hold only distances, reach other objects' symbols
+  Other,      // the input has named it, and only its access says what it is for
 };
 
 // What may be done with a section besides reading it.
@@ -43,6 +45,7 @@ constexpr SectionAccess usualAccessOf(SectionKind kind) {
     case SectionKind::ThreadData:
     case SectionKind::ThreadZeros: return Write | ThreadLocal;
     case SectionKind::RelocatedReadOnly:
+    case SectionKind::Addresses:
     case SectionKind::Data:
     case SectionKind::Zeros:
     case SectionKind::EarlyConstructors:
@@ -70,6 +73,9 @@ struct Section {
   bool isThreadLocal() const { return (access & section_access::ThreadLocal) != 0; }
   bool holdsOnlyZeros() const { return kind == SectionKind::Zeros || kind == SectionKind::ThreadZeros; }
   bool isOfPool() const { return kind == SectionKind::Constants || kind == SectionKind::JumpTables; }
+  bool isReadOnlyOnceLoaded() const {
+    return kind == SectionKind::RelocatedReadOnly || kind == SectionKind::Addresses;
+  }
 };
 
 // How one object format names sections.

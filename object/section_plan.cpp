@@ -159,8 +159,15 @@ Section SectionPlan::sectionFor(const PoolEntry& entry, SymbolId function) const
 }
 
 Section SectionPlan::sectionBeside(SectionKind kind, SymbolId function) const {
-  const Section& code = sections[sectionOf[function]];
-  Section section{.comdat = code.comdat, .kind = kind, .location = module_.symbols[function].location};
+  return sectionBeside(kind, sections[sectionOf[function]], module_.symbols[function].location);
+}
+
+Section SectionPlan::sectionOfPersonalities() const {
+  return sectionBeside(SectionKind::Addresses, {.name = "personalities"}, {});
+}
+
+Section SectionPlan::sectionBeside(SectionKind kind, const Section& code, Location location) const {
+  Section section{.comdat = code.comdat, .kind = kind, .access = usualAccessOf(kind), .location = location};
   for (std::string mark;; mark += '_') {
     section.name = naming_.nameBesideCode(kind, code, mark);
     if (!isTaken(section)) return section;

@@ -34,6 +34,8 @@ class SectionPlan {
   // For tables that refer to a function's code. Each section of code has one of each kind, in its comdat, so
   // that a linker drops them together.
   Section sectionBeside(SectionKind kind, SymbolId function) const;
+  // For the addresses of personalities, which all functions share.
+  Section sectionOfPersonalities() const;
 
   IdVector<SectionId, Section> sections;
   IdVector<SymbolId, SectionId> sectionOf;  // invalid for a common or undefined symbol
@@ -51,6 +53,7 @@ class SectionPlan {
 
   std::string_view nameFor(const Symbol& symbol, SectionKind kind);
   SectionId choose(const Symbol& symbol, const Data* data);
+  Section sectionBeside(SectionKind kind, const Section& code, Location location) const;
   bool isTaken(const Section& section) const;
 
   const Module& module_;

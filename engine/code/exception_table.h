@@ -39,6 +39,7 @@ struct ExceptionTable {
   std::vector<std::vector<uint32_t>> filters;  // of selectors
 
   explicit operator bool() const { return static_cast<bool>(personality); }
+  uint32_t endOf(size_t range) const { return range + 1 < ranges.size() ? ranges[range + 1].start : end; }
 };
 
 // Fills in a table as finished code is walked.

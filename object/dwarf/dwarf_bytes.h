@@ -7,6 +7,18 @@
 // The encodings of DWARF 4, section 7.
 namespace usm::dwarf {
 
+// How the tables for exceptions write an address or a length: the Linux Standard Base, "DWARF Exception
+// Header Encoding".
+namespace encoding {
+enum : uint8_t {
+  Unsigned = 0x01,  // LEB128
+  Unsigned32 = 0x03,
+  Distance32 = 0x1B,          // from the field itself
+  IndirectDistance32 = 0x9B,  // to a word that holds the address
+  Omitted = 0xFF,
+};
+}
+
 inline void putByte(std::string& bytes, uint64_t value) { bytes += static_cast<char>(value); }
 
 inline void putInteger(std::string& bytes, uint64_t value, size_t size) {

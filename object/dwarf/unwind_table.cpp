@@ -1,11 +1,12 @@
-// The Linux Standard Base, "Exception Frames", and DWARF 4, section 6.4.2: one common entry, and one entry
-// for each function.
+// The Linux Standard Base, "Exception Frames", and DWARF 4, section 6.4.2: an entry for each function, and
+// the common entries that those share.
 #include "object/dwarf/unwind_table.h"
 
 #include <algorithm>
 
 #include "engine/code/unwinding.h"
 #include "object/dwarf/dwarf_bytes.h"
+#include "object/dwarf/language_data.h"
 
 namespace usm {
 namespace {
@@ -27,7 +28,6 @@ enum Operation : uint8_t {
   Restore = 0xC0,
 };
 constexpr int dataAlignment = -8;
-constexpr uint8_t pcRelative32 = 0x1B;
 
 void putOperation(std::string& bytes, Operation small, Operation extended, uint8_t number) {
   if (number >= 64) putByte(bytes, extended);
@@ -67,18 +67,30 @@ void closeEntry(std::string& bytes, size_t start) {
   closeLength(bytes, start);
 }
 
-void putCommonEntry(std::string& bytes, const Target& target, bool usesKeyB) {
+void putDistance(ObjectFile::Table& table, PoolId place) {
+  table.fixups.push_back({table.bytes.size(), fixup::Offset32, Fixup::To::Pool, place.index});
+  putInteger(table.bytes, 0, 4);
+}
+
+void putCommonEntry(ObjectFile& object, const Target& target, SymbolId personality, bool usesKeyB) {
+  ObjectFile::Table& table = object.tables[ObjectFile::UnwindTable];
+  std::string& bytes = table.bytes;
   const Unwinding& unwinding = *target.unwinding;
   const size_t start = openLength(bytes);
   putInteger(bytes, 0, 4);  // which marks it as common
   putByte(bytes, 1);        // the version
-  putString(bytes,
-            usesKeyB ? "zRB" : "zR");  // a length, and then the form of addresses, follow the return column
-  putUnsigned(bytes, 1);               // the unit of code
+  // What follows the return column: a length, the personality, and the forms of two kinds of address.
+  putString(bytes, std::string(personality ? "zPLR" : "zR") + (usesKeyB ? "B" : ""));
+  putUnsigned(bytes, 1);  // the unit of code
   putSigned(bytes, dataAlignment);
   putByte(bytes, unwinding.returnColumn);
-  putUnsigned(bytes, 1);
-  putByte(bytes, pcRelative32);
+  putUnsigned(bytes, personality ? 7 : 1);
+  if (personality) {
+    putByte(bytes, encoding::IndirectDistance32);
+    putDistance(table, object.addressOfPersonality(personality));
+    putByte(bytes, encoding::Distance32);
+  }
+  putByte(bytes, encoding::Distance32);
   const UnwindState entry = unwindStateOnEntry(target);
   putNote(bytes, {0, FrameNote::Kind::Base, unwinding.dwarfNumber(entry.base), entry.offset});
   if (entry.offset != 0) putNote(bytes, {0, FrameNote::Kind::Saved, unwinding.returnColumn, -entry.offset});
@@ -91,18 +103,18 @@ void addUnwindEntry(ObjectFile& object, const Target& target, SymbolId symbol, c
   if (target.unwinding == nullptr) return;
   ObjectFile::Table& table = object.tables[ObjectFile::UnwindTable];
   std::string& bytes = table.bytes;
-  if (bytes.empty()) putCommonEntry(bytes, target, false);
-  // Such a function gets a common entry of its own. Linkers merge equal ones.
   const bool usesKeyB = std::ranges::any_of(code.frameNotes, [](const FrameNote& note) {
     return note.kind == FrameNote::Kind::Signing && note.value != 0;
   });
-  const size_t common = usesKeyB ? bytes.size() : 0;
-  if (usesKeyB) putCommonEntry(bytes, target, true);
+  const SymbolId personality = code.exceptions.personality;
+  const auto [common, isNew] = object.commonUnwindEntries.try_emplace({personality, usesKeyB}, bytes.size());
+  if (isNew) putCommonEntry(object, target, personality, usesKeyB);
   const size_t start = openLength(bytes);
-  putInteger(bytes, bytes.size() - common, 4);  // back to the common entry
+  putInteger(bytes, bytes.size() - common->second, 4);  // back to the common entry
   ObjectFile::putAddress(table, fixup::Offset32, symbol, 0);
   putInteger(bytes, code.bytes.size(), 4);
-  putUnsigned(bytes, 0);  // the length of what "z" allows here
+  putUnsigned(bytes, personality ? 4 : 0);  // the length of what "z" allows here
+  if (personality) putDistance(table, addLanguageData(object, symbol, code.exceptions));
   uint32_t offset = 0;
   for (const FrameNote& note : code.frameNotes) {
     putAdvance(bytes, note.offset - offset);

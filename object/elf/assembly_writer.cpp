@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "object/dwarf/debug_info.h"
+#include "object/dwarf/dwarf_bytes.h"
+#include "object/dwarf/language_data.h"
 #include "object/elf/sections.h"
 
 namespace usm {
@@ -166,9 +168,10 @@ DescribedFunction AssemblyWriter::writeFunction(const Function& function, Worksp
               format.codePadding);
   openDefinition(text, id, "function");
   const bool isDescribed = module_.sourceMap != nullptr;
-  if (isDescribed) text.markPoint();
+  if (isDescribed || function.mayHaveInvokes()) text.markPoint();
   if (target_.unwinding != nullptr) text << "\t.cfi_startproc\n";
   target_.printAssembly(function, text, workspace);
+  if (text.exceptions) nameExceptionTable(text, id);
   if (target_.unwinding != nullptr) text << "\t.cfi_endproc\n";
   const uint32_t end = isDescribed ? text.markPoint() : 0;
   writeDirective(text, ".size", id);
@@ -176,6 +179,7 @@ DescribedFunction AssemblyWriter::writeFunction(const Function& function, Worksp
   text.symbol(id);
   text << '\n';
   writePool(text, id);
+  if (text.exceptions) writeExceptionTable(text, id);
   return {id, end, std::move(text.inlinedCalls)};
 }
 
@@ -191,6 +195,58 @@ void AssemblyWriter::writePool(AssemblyText& text, SymbolId function) const {
     for (const uint32_t block : entry.targets)
       text.format("\t.long {}-{}\n", text.labelOf(BlockId(block)), label);
   }
+}
+
+void AssemblyWriter::nameExceptionTable(AssemblyText& text, SymbolId function) const {
+  text.format("\t.cfi_personality {:#x}, {}personality{}\n", int{dwarf::encoding::IndirectDistance32},
+              labelPrefix_, text.exceptions.personality.index);
+  text.format("\t.cfi_lsda {:#x}, {}{}_table\n", int{dwarf::encoding::Distance32}, labelPrefix_,
+              functionNumbers_[function]);
+}
+
+// The ranges have fields of a fixed size, as not every assembler can write a difference as LEB128.
+void AssemblyWriter::writeExceptionTable(AssemblyText& text, SymbolId function) const {
+  constexpr size_t fixedBytesOfRange = 12;
+  const ExceptionTable& table = text.exceptions;
+  const dwarf::LanguageData data(table);
+  const std::string label = fmt::format("{}{}_table", labelPrefix_, functionNumbers_[function]);
+  enterSection(text, module_, plan_.sectionBeside(SectionKind::ExceptionTables, function));
+  text << label << ":\n";
+  size_t sizeOfRanges = 0;
+  for (const ExceptionTable::Range& range : table.ranges)
+    sizeOfRanges += fixedBytesOfRange + data.actionOf(range).size();
+  writeBytes(text, data.header(dwarf::encoding::Unsigned32, sizeOfRanges));
+  const auto writeDistance = [&](uint32_t from, uint32_t to) {
+    text.format("\t.4byte {0}{1}_p{2}-{0}{1}_p{3}\n", labelPrefix_, functionNumbers_[function], to, from);
+  };
+  for (size_t i = 0; i < table.ranges.size(); i++) {
+    const ExceptionTable::Range& range = table.ranges[i];
+    writeDistance(0, range.start);
+    writeDistance(range.start, table.endOf(i));
+    writeDistance(0, range.pad == ExceptionTable::noPad ? 0 : range.pad);
+    writeBytes(text, data.actionOf(range));
+  }
+  writeBytes(text, data.actions);
+  for (size_t i = table.types.size(); i-- > 0;)
+    table.types[i].symbol ? text.format("\t.4byte {}{}-.\n", label, i) : void(text << "\t.4byte 0\n");
+  writeBytes(text, data.filters);
+
+  const auto writeAddress = [&](const Section& section, std::string_view name, SymbolId symbol,
+                                int64_t offset) {
+    enterSection(text, module_, section);
+    (text << "\t.balign 8\n" << name << ":\n\t.8byte ").symbol(symbol, offset);
+    text << '\n';
+  };
+  for (size_t i = 0; i < table.types.size(); i++) {
+    if (const auto [symbol, offset] = table.types[i]; symbol)
+      writeAddress(plan_.sectionBeside(SectionKind::Addresses, function), label + std::to_string(i), symbol,
+                   offset);
+  }
+  // Functions are written by threads, so none knows whether it is the first with this personality.
+  const std::string personality = fmt::format("{}personality{}", labelPrefix_, table.personality.index);
+  text.format("\t.ifndef {}\n", personality);
+  writeAddress(plan_.sectionOfPersonalities(), personality, table.personality, 0);
+  text << "\t.endif\n";
 }
 
 void AssemblyWriter::writeVariable(AssemblyText& text, const Data& data) const {

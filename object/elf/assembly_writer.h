@@ -23,6 +23,8 @@ class AssemblyWriter {
  private:
   void openDefinition(AssemblyText& text, SymbolId id, std::string_view type) const;
   void writePool(AssemblyText& text, SymbolId function) const;
+  void nameExceptionTable(AssemblyText& text, SymbolId function) const;
+  void writeExceptionTable(AssemblyText& text, SymbolId function) const;
   void writeAliases(AssemblyText& text) const;
   void writeVariable(AssemblyText& text, const Data& data) const;
 

@@ -65,8 +65,11 @@ std::string nameForConstants(uint32_t mergeSize, std::string_view mark) {
   return (mergeSize == 0 ? ".rodata.constants" : ".rodata.cst" + std::to_string(mergeSize)).append(mark);
 }
 
-std::string nameBesideCode(SectionKind /*kind*/, const Section& code, std::string_view mark) {
-  std::string name = std::string(".rodata.jumps").append(mark);
+std::string nameBesideCode(SectionKind kind, const Section& code, std::string_view mark) {
+  std::string name = kind == SectionKind::JumpTables        ? ".rodata.jumps"
+                     : kind == SectionKind::ExceptionTables ? ".gcc_except_table"
+                                                            : ".data.rel.ro.addresses";
+  name += mark;
   if (code.name != ".text") name.append(code.name.starts_with('.') ? "" : "-").append(code.name);
   return name;
 }

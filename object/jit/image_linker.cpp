@@ -58,8 +58,7 @@ void Image::Linker::forEachSymbol(Visit visit) {
 Image::Linker::Part Image::Linker::partOf(const Section& section) {
   if (section.isExecutable()) return Part::Code;
   if (section.isOfPool()) return Part::Pool;
-  const bool isConstant =
-      !section.isWritable() || section.isThreadLocal() || section.kind == SectionKind::RelocatedReadOnly;
+  const bool isConstant = !section.isWritable() || section.isThreadLocal() || section.isReadOnlyOnceLoaded();
   return isConstant ? Part::Constants : Part::Variables;
 }
 
