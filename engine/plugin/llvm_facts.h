@@ -22,8 +22,9 @@ struct LlvmFacts {
   // How LLVM passes values. Each of these shapes travels as the portable type that its comment names.
 
   static constexpr uint8_t mostRegistersOfResult = 16;
-  // `byval`: as an opaque aggregate, which may have to be `inreg`.
-  enum class ByValue : uint8_t { Refused, Plain, InRegisters } byValue = ByValue::Refused;
+  // `byval`: as an opaque aggregate, which is copied to the stack, or is `inreg` for that, or is `inreg` and
+  // travels as the address of a copy.
+  enum class ByValue : uint8_t { Refused, Plain, InRegisters, ByAddress } byValue = ByValue::Refused;
   // An argument of more than 64 bits, other than an i128: as C passes a _BitInt, as a $64 for each word, or
   // as a $128 and then a $64 for each other word.
   enum class WideIntegers : uint8_t { AsInC, InWords, FromEvenRegister } wideIntegers = WideIntegers::AsInC;

@@ -115,8 +115,7 @@ void placeArgument(const CallShape& shape, const Parameter& argument, Placement&
   if (argument.passing == Passing::Environment) return placement.add({Type::I64, Environment});
   if (argument.passing == Passing::ResultAddress) return placement.add({Type::I64, ResultAddress});
   if (isByValue(*shape.types, argument)) {
-    // LLVM gives even an empty one a word.
-    const uint64_t size = std::max<uint64_t>(shape.types->sizeOf(argument.type), 1);
+    const uint64_t size = shape.types->sizeOf(argument.type);
     placement.mode = Placement::Mode::OnStack;
     return placement.add(
         {.stackOffset = plan.takeStack(size, std::max(shape.types->alignmentOf(argument.type), 8U))});
@@ -138,8 +137,16 @@ class Aapcs64 final : public CallingConvention {
  public:
   void place(const CallShape& shape, CallPlan& plan) const override {
     if (shape.result.type != Type::None) plan.result = placeResult(shape);
-    for (size_t i = 0; i < shape.arguments.size(); i++)
-      placeArgument(shape, shape.arguments[i], plan.arguments[i], plan);
+    if (shape.registers->arguments[0][0] != X0) {
+      // There the address for a result is the first argument.
+      if (plan.result.mode == Placement::Mode::Indirect)
+        plan.result.storage[0].reg = shape.registers->arguments[0][plan.registersUsed[0]++];
+      placeInOwnRegisters(shape, registerFile().cConvention(), plan);
+    }
+    for (size_t i = 0; i < shape.arguments.size(); i++) {
+      if (plan.arguments[i].pieceCount == 0)
+        placeArgument(shape, shape.arguments[i], plan.arguments[i], plan);
+    }
   }
 
   RegisterSaveArea allocateSaveArea(const LoweringBuilder& builder,

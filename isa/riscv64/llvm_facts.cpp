@@ -21,7 +21,7 @@ std::string_view nameForNumbered(std::string_view name) {
 }  // namespace
 
 constexpr LlvmFacts llvmFacts{
-    .byValue = LlvmFacts::ByValue::InRegisters,
+    .byValue = LlvmFacts::ByValue::ByAddress,
     .signExtendsUnsignedInts = true,
     .longestWordArray = 2,
     .roundingModes = roundingModes,

@@ -52,6 +52,7 @@ constexpr auto conventions = [] {
   for (size_t i = 0; i < all.size(); i++) all.at(i).name = conventionNames.at(i);
   auto& [c, fast, cold, most] = all;
   fast.arguments = {manyIntegerArguments, manyFloatArguments};
+  most.preserved &= wholeBank;
   most.alsoRestored = maskOf(T0) | maskOf(integerArguments) | maskOf(T4) | maskOf(T5) | maskOf(T6);
   return all;
 }();

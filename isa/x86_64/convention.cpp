@@ -154,8 +154,15 @@ class SystemV final : public CallingConvention {
  public:
   void place(const CallShape& shape, CallPlan& plan) const override {
     if (shape.result.type != Type::None) placeResult(shape, plan);
-    for (size_t i = 0; i < shape.arguments.size(); i++)
-      placeArgument(shape, shape.arguments[i], i < shape.fixedCount, plan.arguments[i], plan);
+    if (shape.registers->arguments[0][0] != Rdi) {
+      placeInOwnRegisters(shape, registerFile().cConvention(), plan);
+      if (!shape.arguments.empty() && shape.arguments[0].passing == Passing::ResultAddress)
+        plan.resultAddressReturnedIn = Rax;
+    }
+    for (size_t i = 0; i < shape.arguments.size(); i++) {
+      if (plan.arguments[i].pieceCount == 0)
+        placeArgument(shape, shape.arguments[i], i < shape.fixedCount, plan.arguments[i], plan);
+    }
     if ((shape.registers->alsoRestored & maskOf(Rax)) != 0) plan.resultAddressReturnedIn = noMachineRegister;
     // %al bounds the number of vector registers in use. With none in use, whatever an environment leaves
     // there will do.

@@ -111,18 +111,6 @@ Parameter recordOf(const ModuleContext& context, const Passed& passed, const IrT
           leaf->isHalf() ? Passing::InRegisters : Passing::Plain};
 }
 
-// Its size is not rounded up to its alignment, so no byte past its end is read.
-Parameter bytesByValue(const ModuleContext& context, uint64_t size, uint32_t alignment, Location location) {
-  if (context.facts.byValue == LlvmFacts::ByValue::Refused)
-    fail(location, "'byval' is not supported on {}", context.module.targetName);
-  if (alignment > TypeTable::alignmentLimit)
-    fail(location, "an alignment may be at most {} here", TypeTable::alignmentLimit);
-  const Aggregate opaque{
-      .kind = Aggregate::Kind::Opaque, .size = size, .alignment = alignment <= 8 ? 1 : alignment};
-  return {context.module.types.add(opaque, location),
-          context.facts.byValue == LlvmFacts::ByValue::InRegisters ? Passing::InRegisters : Passing::Plain};
-}
-
 // Null if the target lacks it.
 const Convention* findConvention(const ModuleContext& context, IrConvention convention) {
   const std::span<const Convention> table = context.machine.target().registerFile().conventions;
@@ -208,6 +196,28 @@ bool ArgumentPlanner::hasOwnRegisters() const {
          !std::ranges::equal(own->arguments[0], findConvention(context_, IrConvention::C)->arguments[0]);
 }
 
+void ArgumentPlanner::addByValue(Carrier carrier, uint64_t size, uint32_t alignment, Location location) {
+  using enum LlvmFacts::ByValue;
+  const LlvmFacts::ByValue rule = context_.facts.byValue;
+  if (rule == Refused) fail(location, "'byval' is not supported on {}", context_.module.targetName);
+  if (alignment > TypeTable::alignmentLimit)
+    fail(location, "an alignment may be at most {} here", TypeTable::alignmentLimit);
+  // A portable type's size is a multiple of its alignment. With none, no byte past the end is read.
+  const auto opaque = [&](uint64_t bytes, uint32_t multiple) {
+    const Aggregate layout{
+        .kind = Aggregate::Kind::Opaque, .size = bytes, .alignment = multiple <= 8 ? 1 : multiple};
+    return Parameter{context_.module.types.add(layout, location),
+                     rule == Plain ? Passing::Plain : Passing::InRegisters};
+  };
+  // On the stack, LLVM aligns only its start, and gives it at least a word.
+  if (rule != ByAddress && alignment > 8 && size % alignment != 0)
+    carriers_.push_back({Mode::Padding, opaque(0, std::exchange(alignment, 1))});
+  carrier.parameter = opaque(size, alignment);
+  hasByValue_ = true;
+  add(carrier, 0, rule == ByAddress ? 1 : 0);
+  if (rule != ByAddress && size == 0) carriers_.push_back({Mode::Padding, opaque(8, 1)});
+}
+
 void ArgumentPlanner::addWords(const IrType::Member& member, unsigned first) {
   for (unsigned i = first; i < wordCountOf(member.type->bits); i++)
     add({Mode::Words, {Type::I64}, member, i}, 0, 1);
@@ -239,6 +249,9 @@ void ArgumentPlanner::addSingle(const Passed& argument, const IrType::Member& me
     add({Mode::Memory, recordOf(context_, argument, type, 1), member}, bank, 2 - bank);
   } else if (type->isWide()) {
     addWideInteger(argument, member);
+  } else if (argument.type->isAggregate() && type->bits <= 16 && context_.facts.blockRegisters != 0) {
+    // Only preserve_none tells the difference.
+    add({Mode::Extended, {Type::I32}, member}, 0, 1);
   } else {
     add({Mode::Extended, extended(context_, type, argument.passing), member}, type->isFloat() ? 1 : 0,
         argument.passing == Passing::ResultAddress && context_.facts.blockRegisters != 0 ? 0 : 1);
@@ -268,20 +281,26 @@ bool ArgumentPlanner::addAsBlock(const Passed& argument, std::span<const IrType:
   if (capacity == 0 || argument.type->kind != IrType::Kind::Array || !isUniform(leaves)) return false;
   const IrType* leaf = leaves[0].type;
   const size_t bank = leaf->isFloat() || leaf->isVector() ? 1 : 0;
-  if (leaf->isVector() && !isShortVector(leaf)) refuse(context_, argument, "an argument");
+  if (leaf->isVector() && (leaf->size < 8 || isMask(leaf->portable()) || !leaf->liesAsArray() ||
+                           (leaf->size > 16 && leaf->bits != 8 * leaf->size)))
+    refuse(context_, argument, "an argument");
   if (bank == 0 && (leaf->bits <= 32 || hasOwnRegisters())) return false;
-  const size_t each = bank == 0 ? wordCountOf(leaf->bits) : 1;
+  const size_t each = bank == 0 ? wordCountOf(leaf->bits) : std::max<size_t>(leaf->size / 16, 1);
   if (used_.at(bank) + each * leaves.size() <= capacity) {
     for (const IrType::Member& member : leaves)
       bank == 0 && leaf->isWide() ? addWords(member, 0) : addSingle(argument, member);
     return true;
   }
-  if (bank == 0 && 8 * each != leaf->size) refuse(context_, argument, "an argument on the stack");
   while (used_.at(bank) < capacity) add({Mode::Padding, {bank == 0 ? Type::I64 : Type::F64}}, bank, 1);
+  // On the stack, the words of long integers have no padding between them.
+  if (leaf->isLong()) {
+    addWideInteger(argument, leaves[0]);
+    for (const IrType::Member& member : leaves.subspan(1)) addWords(member, 0);
+    return true;
+  }
   const uint32_t alignment = std::min(std::max(argument.type->alignment, argument.stackAlignment), 16U);
-  carriers_.push_back({Mode::Memory,
-                       bytesByValue(context_, argument.type->size, alignment, argument.location),
-                       {argument.type}});
+  addByValue({.mode = Mode::Memory, .member = {argument.type}}, argument.type->size, alignment,
+             argument.location);
   return true;
 }
 
@@ -290,13 +309,14 @@ Carriers ArgumentPlanner::plan(const Passed& argument) {
   const bool isResultAddress = argument.passing == Passing::ResultAddress;
   if ((argument.byValue != nullptr || isResultAddress) && !type->isPointer())
     fail(argument.location, "only a pointer can be 'byval' or 'sret'");
-  if (isResultAddress && (std::exchange(hasResultAddress_, true) || used_[0] + used_[1] != 0))
+  if (isResultAddress && (std::exchange(hasResultAddress_, true) || used_[0] + used_[1] != 0 || hasByValue_))
     fail(argument.location, "'sret' is supported only on the first argument");
   checkExtension(argument);
   if (const IrType* pointee = argument.byValue) {
+    if (linking_.convention == IrConvention::PreserveNone)
+      fail(argument.location, "'byval' is not supported with 'preserve_nonecc'");
     const uint32_t alignment = argument.alignment != 0 ? argument.alignment : pointee->alignment;
-    add({Mode::Extended, bytesByValue(context_, pointee->size, alignment, argument.location), {type}}, 0,
-        context_.facts.blockRegisters != 0 ? 0 : 1);
+    addByValue({.mode = Mode::Extended, .member = {type}}, pointee->size, alignment, argument.location);
   } else if (!type->isAggregate()) {
     addSingle(argument, {type});
   } else if (!addAsRecord(argument)) {

@@ -16,7 +16,7 @@ struct Carrier {
     Bits,      // the member's bits, or its lanes
     Words,     // one or two words of a wide integer. The carriers of its other words follow
     Memory,    // the address of a copy of the member, which is passed as an aggregate
-    Padding,   // nothing: it only uses up a register
+    Padding,   // nothing: it only uses up a register, or some of the stack
   };
 
   Mode mode = Mode::Extended;
@@ -49,6 +49,7 @@ class ArgumentPlanner {
   void add(const Carrier& carrier, size_t bank, size_t registers);
   void addSingle(const Passed& argument, const IrType::Member& member);
   void addWideInteger(const Passed& argument, const IrType::Member& member);
+  void addByValue(Carrier carrier, uint64_t size, uint32_t alignment, Location location);
   void addWords(const IrType::Member& member, unsigned first);
   bool addAsRecord(const Passed& argument);
   bool addAsBlock(const Passed& argument, std::span<const IrType::Member> leaves);
@@ -58,6 +59,7 @@ class ArgumentPlanner {
   Linking linking_;
   std::array<size_t, 2> used_{};  // integer and float registers, as if there were no end of them
   bool hasResultAddress_ = false;
+  bool hasByValue_ = false;
   Carriers carriers_;
 };
 

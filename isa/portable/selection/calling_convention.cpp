@@ -1,5 +1,6 @@
 #include "isa/portable/selection/calling_convention.h"
 
+#include <algorithm>
 #include <set>
 
 namespace usm::portable {
@@ -29,6 +30,23 @@ Flattened flatten(const TypeTable& types, Type aggregate) {
   std::set<std::pair<Type, uint64_t>> seen;
   appendScalars(types, aggregate, 0, flat, seen);
   return flat;
+}
+
+void placeInOwnRegisters(const CallShape& shape, const Convention& c, CallPlan& plan) {
+  const std::span<const MachineRegister> own = shape.registers->arguments[0];
+  RegisterMask taken = maskOf(own.first(plan.registersUsed[0]));
+  plan.registersUsed[0] = static_cast<uint32_t>(own.size());
+  for (size_t i = 0; i < shape.arguments.size(); i++) {
+    const Parameter& argument = shape.arguments[i];
+    if (!isInteger(argument.type) || plan.arguments[i].pieceCount != 0) continue;
+    const auto choices = isIntegerUpTo(argument.type, 16) ? c.arguments[0] : own;
+    const auto free =
+        std::ranges::find_if(choices, [&](MachineRegister it) { return (taken & maskOf(it)) == 0; });
+    if (free == choices.end()) continue;
+    plan.arguments[i].add(scalarPiece(argument, Type::I32));
+    plan.arguments[i].storage[0].reg = *free;
+    taken |= maskOf(*free);
+  }
 }
 
 void refuseF80(const CallShape& shape, Type aggregate, std::string_view target) {

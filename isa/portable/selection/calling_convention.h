@@ -138,6 +138,10 @@ constexpr Piece scalarPiece(const Parameter& scalar, Type unit) {
   return {.type = widens ? unit : scalar.type, .isSigned = scalar.passing == Passing::SignExtend};
 }
 
+// For preserve_none, as LLVM has it. Each integer without a place gets the first free register of the
+// convention's own, or of C's if it has at most 16 bits. Afterwards the plan has no integer register left.
+void placeInOwnRegisters(const CallShape& shape, const Convention& c, CallPlan& plan);
+
 // An opaque aggregate that is `inreg` travels as LLVM's `byval` does.
 inline bool isByValue(const TypeTable& types, const Parameter& argument) {
   return argument.passing == Passing::InRegisters && isAggregate(argument.type) &&
