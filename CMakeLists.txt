@@ -62,18 +62,19 @@ usm_layer(usm_format_usm formats/usm USES usm_portable)
 usm_layer(usm_format_qbe formats/qbe USES usm_portable)
 usm_layer(usm_llvm_translate formats/llvm/translate USES usm_portable)
 usm_layer(usm_llvm_text formats/llvm/text USES usm_llvm_translate)
+usm_layer(usm_llvm_bitcode formats/llvm/bitcode USES usm_llvm_translate)
 
 # Every shared library costs the tool start-up time, so these come as archives.
 find_library(USM_FFI_LIBRARY NAMES libffi_pic.a libffi.a ffi REQUIRED)
 find_library(USM_YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 set(driver_layers usm_object usm_assembly usm_passes usm_format_usm usm_format_qbe)
-usm_layer(usm_driver driver KIND STATIC USES ${driver_layers} usm_llvm_text
+usm_layer(usm_driver driver KIND STATIC USES ${driver_layers} usm_llvm_text usm_llvm_bitcode
   LIBRARIES usm_core ${USM_FFI_LIBRARY})
 foreach(layer IN LISTS driver_layers)
   usm_add_layers(usm_driver ${layer})
 endforeach()
-# The parser calls the translator for every instruction.
-usm_add_layers(usm_driver usm_llvm_text usm_llvm_translate)
+# The readers call the translator for every instruction.
+usm_add_layers(usm_driver usm_llvm_text usm_llvm_bitcode usm_llvm_translate)
 target_compile_definitions(usm_driver PRIVATE USM_HOST_TARGET="${CMAKE_SYSTEM_PROCESSOR}")
 
 get_property(plugins GLOBAL PROPERTY USM_PLUGINS)

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "driver/errors.h"
+#include "formats/llvm/bitcode/reader.h"
 
 namespace usm {
 namespace {
@@ -95,6 +96,10 @@ Diagnostic diagnose(const CompileError& error, const Source& source) {
   if (source.draft() != nullptr) return source.draft()->diagnose(error);
   Diagnostic diagnostic{.file = source.name(), .cause = clipped(error.what())};
   if (error.location().offset == Location::unknown) return diagnostic;
+  if (llvm::bitcode::hasMagic(source.text())) {
+    diagnostic.cause.insert(0, llvm::bitcode::describePlace(source.text(), error.location()) + ": ");
+    return diagnostic;
+  }
 
   const char* const place =
       source.text().data() + std::min<size_t>(error.location().offset, source.text().size());

@@ -11,6 +11,7 @@
 #include "driver/workbench.h"
 #include "engine/code/runtime_symbols.h"
 #include "engine/plugin/cpu_names.h"
+#include "formats/llvm/bitcode/reader.h"
 #include "formats/llvm/text/reader.h"
 #include "formats/qbe/reader.h"
 #include "formats/usm/printer.h"
@@ -26,8 +27,8 @@ struct Suffix {
   std::string_view language;
 };
 
-constexpr Suffix languageSuffixes[] = {{".usm", "usm"}, {".ssa", "qbe"}, {".qbe", "qbe"},
-                                       {".ll", "llvm"}, {".s", "asm"},   {".S", "asm"}};
+constexpr Suffix languageSuffixes[] = {{".usm", "usm"}, {".ssa", "qbe"}, {".qbe", "qbe"}, {".ll", "llvm"},
+                                       {".bc", "llvm"}, {".s", "asm"},   {".S", "asm"}};
 
 std::string_view languageOfSuffix(std::string_view name) {
   for (const Suffix& suffix : languageSuffixes) {
@@ -123,11 +124,16 @@ std::unique_ptr<SourceMap> mapOwnLines(const Source& source) {
 std::string_view languageOf(const Source& source, const Options& options) {
   if (source.draft() != nullptr) return "usm";
   std::string_view language = options.language;
+  if (llvm::bitcode::hasMagic(source.text())) {
+    if (!language.empty() && language != "llvm") refuseCall("the input is LLVM bitcode, not '{}'", language);
+    return "llvm";
+  }
   if (language.empty()) language = languageOfSuffix(source.name());
   if (language.empty() && source.name() == Source::standardInputName) language = "usm";
   if (language.empty()) {
     refuseCall(
-        "the suffix of '{}' names no language: use .usm, .ssa, .qbe, .ll, .s or .S, or say -x usm, qbe, llvm "
+        "the suffix of '{}' names no language: use .usm, .ssa, .qbe, .ll, .bc, .s or .S, or say -x usm, qbe, "
+        "llvm "
         "or asm",
         source.name());
   }
@@ -240,9 +246,12 @@ void Job::index(const Source& source) {
     return;
   }
   if (language == "llvm") {
-    reader = llvm::indexModule(module, [&](const llvm::Triple& triple) {
-      return machineFor(triple, *registry, options, pipeline.runsInMemory);
-    });
+    const bool isBitcode = llvm::bitcode::hasMagic(source.text()) ||
+                           (options.language.empty() && source.name().ends_with(".bc"));
+    reader =
+        (isBitcode ? llvm::bitcode::indexModule : llvm::indexModule)(module, [&](const llvm::Triple& triple) {
+          return machineFor(triple, *registry, options, pipeline.runsInMemory);
+        });
     return;
   }
   if (language == "qbe") {
@@ -257,7 +266,8 @@ void Job::index(const Source& source) {
 
 void Job::mapSource(const Source& source) {
   sourceMap = reader->readSourceMap();
-  if (!sourceMap && options.debugInfo == DebugInfo::Always) sourceMap = mapOwnLines(source);
+  if (!sourceMap && options.debugInfo == DebugInfo::Always && !llvm::bitcode::hasMagic(source.text()))
+    sourceMap = mapOwnLines(source);
   if (!sourceMap) return;
   // DWARF's strings end at a zero, and its list of files at an empty one.
   for (std::string& file : sourceMap->files) {

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Writes the small inputs of the project's own tests, examples and manual into a folder, one to a file.
 
-Every fuzzer starts from all of them, and keeps those that reach something in its reader.
+Every fuzzer starts from all of them, and keeps those that reach something in its reader. The second
+folder gets the bitcode of those that are LLVM IR, and of the samples in tests/formats/bitcode.
 """
 import hashlib
 import re
+import subprocess
 import sys
 import textwrap
 from collections.abc import Iterator
@@ -26,15 +28,36 @@ def inputs_in(path: Path) -> Iterator[str]:
         yield from (CODE_BLOCK if path.suffix == ".md" else RAW_STRING).findall(path.read_text())
 
 
-def main() -> None:
-    folder = Path(sys.argv[1])
+def bitcode_of(text: str) -> Iterator[bytes]:
+    if "define " in text or " global " in text:
+        for version in (19, 22):
+            yield subprocess.run([f"llvm-as-{version}"], input=text.encode(), capture_output=True).stdout
+
+
+def samples() -> Iterator[bytes]:
+    for path in (ROOT / "tests/formats/bitcode").glob("sample.*"):
+        for level in ("-O0", "-O2"):
+            flags = ["-w", level, "-gline-tables-only", "-c", "-emit-llvm", "-o-"]
+            yield subprocess.check_output(["clang-19", *flags, str(path)])
+
+
+def write(folder: Path, data: bytes) -> None:
+    """The last byte chooses the target and the level: three kinds of blank give three choices."""
     folder.mkdir(parents=True, exist_ok=True)
+    for seed in (data + blank for blank in (b"\n", b"\r", b" ")):
+        (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+
+
+def main() -> None:
+    text_folder, bitcode_folder = map(Path, sys.argv[1:])
     for part in ("tests", "examples", "docs"):
         for path in (ROOT / part).rglob("*.*"):
             for text in inputs_in(path):
-                # The last byte chooses the target and the level: three kinds of blank give three choices.
-                for data in ((text[:LARGEST] + blank).encode() for blank in "\n\r "):
-                    (folder / hashlib.sha1(data).hexdigest()).write_bytes(data)
+                write(text_folder, text[:LARGEST].encode())
+                for bitcode in filter(None, bitcode_of(text)):
+                    write(bitcode_folder, bitcode)
+    for bitcode in samples():
+        write(bitcode_folder, bitcode)
 
 
 if __name__ == "__main__":

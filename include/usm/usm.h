@@ -67,8 +67,9 @@ usm_status usm_define_data(usm_context* context, const char* name, void* address
 /* Makes an empty module, to which you add functions and data. The name appears in error messages. */
 usm_module* usm_module_new(usm_context* context, const char* name);
 /* Makes a module from source text. `language` is "usm", "qbe", "llvm" or "asm". If it is NULL, the suffix of
- * `name` decides. The text is not parsed until the module is checked, emitted or compiled, so its errors are
- * reported then. You cannot add functions or data to such a module. */
+ * `name` decides. LLVM's bitcode is known by its first bytes. The text is not parsed until the module is
+ * checked, emitted or compiled, so its errors are reported then. You cannot add functions or data to such a
+ * module. */
 usm_module* usm_module_from_text(usm_context* context, const char* name, const char* language,
                                  const char* text, size_t size);
 void usm_module_free(usm_module* module);

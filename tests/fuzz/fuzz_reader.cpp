@@ -59,8 +59,11 @@ void fuzz(std::string_view text) {
   // libFuzzer learns the phrases, and a message may quote the input.
   if (std::ranges::any_of(ownFaults, [&](const char* it) { return text.find(it) != text.npos; })) return;
   const unsigned choice = text.empty() ? 0 : static_cast<uint8_t>(text.back());
-  const Source source = Source::fromText("input", text);
-  Options options{.language = language, .verify = true};
+  // By its suffix, a file is read as bitcode even if it has lost its magic.
+  const bool isBitcode = language == "bitcode";
+  const Source source = Source::fromText(isBitcode ? "input.bc" : "input", text);
+  Options options{.language = isBitcode ? "" : language, .verify = true};
+  if (isBitcode) options.debugInfo = DebugInfo::IfInputHasIt;
   options.workbench = &workbench;
   if (language == "asm") {
     options.target = targets[choice % targets.size()];

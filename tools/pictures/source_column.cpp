@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/llvm/bitcode/reader.h"
 #include "tools/pictures/graph.h"
 
 namespace usm {
@@ -19,6 +20,7 @@ struct Mention {
 // From the line of the function's name to the brace below its last instruction.
 std::vector<std::string_view> linesOf(const Function& function) {
   const std::string_view text = function.module().source;
+  if (llvm::bitcode::hasMagic(text)) return {};
   const size_t name = std::min<size_t>(function.symbol().location.offset, text.size());
   size_t last = name;
   for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {

@@ -15,6 +15,7 @@
 #include "driver/errors.h"
 #include "driver/job.h"
 #include "driver/system/subprocess.h"
+#include "formats/llvm/bitcode/reader.h"
 #include "tools/reducer/line_edits.h"
 #include "tools/testing/child_process.h"
 
@@ -33,6 +34,8 @@ class Reduction {
   Reduction(const Source& source, std::string command, const Options& options)
       : command_(std::move(command)), options_(options), language_(languageOf(source, options)) {
     if (language_ == "asm") refuseCall("--reduce does not apply to assembly");
+    if (llvm::bitcode::hasMagic(source.text()))
+      refuseCall("--reduce does not apply to bitcode: give it the text");
     std::string folder = std::filesystem::temp_directory_path() / "usm-reduce-XXXXXX";
     if (mkdtemp(folder.data()) == nullptr) failInSystem("make a temporary folder");
     // Suffixes choose the language and the ISA, so the name is kept.

@@ -38,7 +38,7 @@ po::options_description describeOptions() {
       ("output,o", value("FILE"), "Write there, whole or not at all")
       ("target,t", value("NAME"), "Default: the target that the input names, else this machine")
       ("cpu", value("NAME[,+F,-F...]"), "The processor and its features. Default: the baseline, or this machine for --run")
-      ("language,x", value("usm|qbe|llvm|asm"), "Default: by suffix (.usm; .ssa or .qbe; .ll; .s or .S); usm for standard input")
+      ("language,x", value("usm|qbe|llvm|asm"), "Default: by suffix (.usm; .ssa or .qbe; .ll or .bc; .s or .S); usm for standard input")
       (",I", value("FOLDER"), "Assembly: look there for included files")
       (",D", value("NAME[=VALUE]"), "Assembly: define a macro of the preprocessor")
       ("reserve", value("REG,..."), "Assembly, with -S or -c: move the code off these registers")

@@ -32,6 +32,8 @@ class Locals {
 
   // One that is yet to be used or defined.
   LocalId add() { return locals_.push({}); }
+  size_t count() const { return locals_.size(); }
+  const IrType* typeOf(LocalId id) const { return locals_[id].value.type; }
   bool isDefined(LocalId id) const { return static_cast<bool>(locals_[id].home); }
 
   [[gnu::always_inline]] Value use(LocalId id, const IrType* type, Location location) {

@@ -1,0 +1,242 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/support/characters.h"
+#include "engine/support/error.h"
+#include "formats/llvm/bitcode/codes.h"
+
+// The container, as LLVM's "Bitcode File Format" has it: blocks of records, which are lists of numbers.
+//
+// A position counts bits from the start of the file. No field is checked against the end as it is read.
+// Zeros follow the file, and a zero ends any variable field. So a record that starts inside the file, and
+// whose shortest form has at most `uncheckedBits`, stays within the padding. Longer ones are checked first.
+namespace usm::llvm::bitcode {
+
+// A location counts half bytes, which is enough to tell instructions apart.
+constexpr unsigned bitsPerLocation = 4;
+constexpr size_t fileSizeLimit = size_t{1} << 30;
+inline Location locationAt(uint64_t position) { return {static_cast<uint32_t>(position / bitsPerLocation)}; }
+
+[[noreturn, gnu::cold]] void failMalformed(Location location, std::string_view what);
+
+struct Block {
+  explicit operator bool() const { return end != 0; }
+  uint64_t size() const { return end - start; }
+
+  BlockCode code{};
+  uint32_t idWidth = 0;
+  uint64_t start = 0;
+  uint64_t end = 0;
+};
+
+// The layout of a record: scalar fields, of which the first is the code, and then perhaps an array or a blob.
+struct Abbreviation {
+  static constexpr size_t fieldLimit = 32;
+  static constexpr size_t countLimit = 256;  // in one block
+
+  // One form for literals and for fixed and variable fields, so that reading does not branch on the kind.
+  struct Field {
+    uint64_t literal = 0;
+    uint32_t mask = 0;
+    uint32_t continuation = 0;  // the bit that says that another chunk follows
+    uint32_t width = 0;
+  };
+  enum class Tail : uint8_t { None, Array, Characters, Blob };
+
+  uint32_t fieldCount = 0;
+  Tail tail = Tail::None;
+  Field element;
+  std::array<Field, fieldLimit> fields;
+};
+
+// What all of a file's cursors share.
+struct Stream {
+  // For a number that a later LLVM may have given a meaning.
+  [[noreturn, gnu::cold]] void failUnknown(Location location, std::string_view what, uint64_t code) const;
+
+  std::string_view bytes;  // followed by Module::sourcePadding zeros
+  std::string producer;
+  std::array<std::vector<Abbreviation>, 32> abbreviations;  // that each kind of block starts with
+};
+
+// Those of a record, which are taken one after the other.
+class Operands {
+ public:
+  Operands() = default;
+  Operands(std::span<const uint64_t> numbers, Location location)
+      : next_(numbers.data()),
+        end_(next_ + numbers.size()),
+        position_(uint64_t{location.offset} * bitsPerLocation) {}
+
+  Location location() const { return locationAt(position_); }
+  bool atEnd() const { return next_ == end_; }
+  size_t left() const { return static_cast<size_t>(end_ - next_); }
+  [[gnu::always_inline]] uint64_t take() {
+    if (atEnd()) failShort();
+    return *next_++;
+  }
+  uint64_t takeOr(uint64_t otherwise) { return atEnd() ? otherwise : *next_++; }
+  // The low bit is the sign.
+  int64_t takeSigned() {
+    const uint64_t word = take();
+    return word == 1 ? INT64_MIN : static_cast<int64_t>((word & 1) != 0 ? 0 - (word >> 1) : word >> 1);
+  }
+  // One that has to fit in 32 bits.
+  uint32_t takeSmall();
+  std::span<const uint64_t> take(uint64_t count);
+  std::span<const uint64_t> takeRest() { return take(left()); }
+  std::string takeText(uint64_t length);
+  std::string takeText() { return takeText(left()); }
+  // The two bounds of a range of integers.
+  void skipRange(uint64_t bits);
+
+ protected:
+  [[noreturn, gnu::cold]] void failShort() const;
+
+  const uint64_t* next_ = nullptr;
+  const uint64_t* end_ = nullptr;
+  uint64_t position_ = 0;
+};
+
+// The next record that is read into it reuses its memory.
+class Record : public Operands {
+ public:
+  template <class Code>
+  Code code() const {
+    return static_cast<Code>(code_);
+  }
+  uint64_t position() const { return position_; }
+  std::string_view takeBlob() { return std::exchange(blob_, {}); }
+  // An operand that we do not know may change the record's meaning.
+  void expectEnd(const Stream& stream) const {
+    if (!atEnd()) stream.failUnknown(location(), "the last operand of the record", code_);
+  }
+
+ private:
+  friend class Cursor;
+
+  uint32_t code_ = 0;
+  std::string_view blob_;
+  std::vector<uint64_t> storage_ = std::vector<uint64_t>(64);
+};
+
+// Reads the entries of one block. It steps over inner blocks, which take a cursor of their own.
+class Cursor {
+ public:
+  enum class Entry : uint8_t { End, Block, Record };
+
+  Cursor(const Stream& stream, const Block& block);
+
+  [[gnu::always_inline]] Entry next(Record& record) {
+    const uint64_t id = peek(position_) & idMask_;
+    if (id < unabbreviatedId) [[unlikely]]
+      return nextOtherwise(record);
+    position_ = readRecord(position_, id, record);
+    return Entry::Record;
+  }
+  // For a block that has no inner ones. False at its end.
+  bool nextRecord(Record& record);
+  // The block that `next` has just found.
+  const Block& inner() const { return inner_; }
+
+  uint64_t position() const { return position_; }
+  void jumpTo(uint64_t position);
+  // A record that the cursor has passed. Any thread may ask.
+  void readAt(uint64_t position, Record& record) const;
+
+  // The header of a block at the top level, which ends at `end`.
+  static Block topLevelBlock(const Stream& stream, uint64_t position, uint64_t end);
+  static void readBlockInfo(Stream& stream, const Block& block);
+  // The lengths that open the blob of a record of strings.
+  static std::vector<uint32_t> readLengths(const Stream& stream, std::string_view bytes, uint64_t count);
+
+ private:
+  using Field = Abbreviation::Field;
+  enum Id : uint64_t { endId, blockId, definitionId, unabbreviatedId, firstAbbreviationId };
+  static constexpr unsigned uncheckedBits = 300;
+  static constexpr Field variable(unsigned width) {
+    return {.mask = (1U << (width - 1)) - 1, .continuation = 1U << (width - 1), .width = width};
+  }
+  static constexpr Field fixed(unsigned width) {
+    return {.mask = static_cast<uint32_t>((uint64_t{1} << width) - 1), .width = width};
+  }
+
+  // At least 57 bits.
+  static uint64_t peek(const char* bytes, uint64_t position) {
+    return load<uint64_t>(bytes + position / 8) >> position % 8;
+  }
+  uint64_t peek(uint64_t position) const { return peek(bytes_, position); }
+  [[gnu::always_inline]] static uint64_t read(const char* bytes, uint64_t& position, const Field& field) {
+    uint64_t bits = peek(bytes, position);
+    uint64_t value = (bits & field.mask) | field.literal;
+    position += field.width;
+    for (unsigned shift = field.width - 1; (bits & field.continuation) != 0; shift += field.width - 1) {
+      if (shift >= 64) failMalformed(locationAt(position), "a number has more than 64 bits");
+      bits = peek(bytes, position);
+      value |= (bits & field.mask) << shift;
+      position += field.width;
+    }
+    return value;
+  }
+  uint64_t readChecked(const Field& field);
+
+  // From the position of its id to that of the next entry.
+  [[gnu::always_inline]] uint64_t readRecord(uint64_t position, uint64_t id, Record& record) const {
+    constexpr Field usual = variable(6);
+    const char* const bytes = bytes_;
+    record.position_ = position;
+    position += block_.idWidth;
+    uint64_t* operand = record.storage_.data();
+    uint64_t code = 0;
+    if (id == unabbreviatedId) {
+      code = read(bytes, position, usual);
+      const uint64_t count = read(bytes, position, usual);
+      if (count > uncheckedBits / usual.width) [[unlikely]] {
+        operand = makeRoom(record, 0, count, usual.width, position);
+        position = readElements(position, usual, {operand, count}, record.location());
+      } else {
+        for (uint64_t& each : std::span(operand, count)) each = read(bytes, position, usual);
+      }
+      record.next_ = operand;
+      record.end_ = operand + count;
+    } else {
+      const Abbreviation& abbreviation = id - firstAbbreviationId < inherited_.size()
+                                             ? inherited_[id - firstAbbreviationId]
+                                             : own(id, record);
+      const Field* field = abbreviation.fields.data();
+      const Field* const end = field + abbreviation.fieldCount;
+      code = read(bytes, position, *field);
+      record.next_ = operand;
+      while (++field != end) *operand++ = read(bytes, position, *field);
+      record.end_ = operand;
+      if (abbreviation.tail != Abbreviation::Tail::None) position = readTail(position, abbreviation, record);
+    }
+    if (position >= block_.end || code > UINT32_MAX) failOverrun(record.location());
+    record.code_ = static_cast<uint32_t>(code);
+    return position;
+  }
+  uint64_t readElements(uint64_t position, Field field, std::span<uint64_t> elements,
+                        Location location) const;
+  uint64_t readTail(uint64_t position, const Abbreviation& abbreviation, Record& record) const;
+  uint64_t* makeRoom(Record& record, size_t kept, uint64_t count, unsigned width, uint64_t position) const;
+  const Abbreviation& own(uint64_t id, const Record& record) const;
+  Entry nextOtherwise(Record& record);
+  Block readBlockHeader();
+  void readDefinition(std::vector<Abbreviation>& abbreviations);
+  [[noreturn, gnu::cold]] static void failOverrun(Location location);
+
+  const char* bytes_;
+  Block block_;
+  uint64_t position_;
+  uint64_t idMask_;
+  std::span<const Abbreviation> inherited_;
+  std::vector<Abbreviation> own_;
+  Block inner_;
+};
+
+}  // namespace usm::llvm::bitcode

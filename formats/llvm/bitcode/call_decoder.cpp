@@ -1,0 +1,104 @@
+// Calls of functions, of intrinsics and of inline assembly.
+
+#include "formats/llvm/bitcode/body_decoder.h"
+#include "formats/llvm/translate/intrinsics.h"
+
+namespace usm::llvm::bitcode {
+
+void BodyDecoder::readCall() {
+  using Markers = CallMarkers;
+  constexpr uint64_t reassociationBits = 0x81;  // fast and reassoc
+  constexpr uint64_t usualBits =
+      Markers::tail | Markers::noTail | Markers::hasFlags | Markers::conventionMask << 1;
+  begin("call");
+  const AttributeList& attributes = index_.attributes.at(record_.take(), location_);
+  const uint64_t markers = record_.take();
+  if ((markers & Markers::mustTail) != 0) refuse(Place::InstructionFlag, "musttail", location_);
+  if ((markers & ~usualBits) != Markers::hasType)
+    index_.stream.failUnknown(location_, "the kind of call", markers);
+  IrCall call{.calleeLocation = location_};
+  if (const uint64_t convention = markers >> 1 & Markers::conventionMask; convention != 0)
+    call.convention = conventionOf(convention, location_);
+  if ((markers & Markers::hasFlags) != 0) {
+    const uint64_t flags = record_.take();
+    index_.checkFlags(Flags::FastMath, flags, location_);
+    call.mayReassociate = (flags & reassociationBits) != 0;
+  }
+  defineUnlessVoid(completeCall(call, attributes));
+}
+
+// From the callee's type on.
+Value BodyDecoder::completeCall(IrCall& call, const AttributeList& attributes) {
+  const FunctionType& type = index_.types.function(record_.take(), location_);
+  const uint32_t callee = takeAddress();
+  const bool hasBundle = std::exchange(hasBundle_, false);
+  const Global* global = index_.findGlobal(callee);
+  const Intrinsic* intrinsic =
+      global != nullptr ? FunctionTranslator::intrinsicOf(*global, location_) : nullptr;
+  const IrType* wanted = index_.types.result(type, location_);
+  if (intrinsic != nullptr && isIgnored(index_.context, *intrinsic)) {
+    checkType(wanted, &types_.voidType);
+    return out_.nothing();
+  }
+  if (hasBundle) fail(location_, "an operand bundle is not supported");
+
+  const bool isAssembly = global == nullptr && callee < firstResult_ &&
+                          callee - firstParameter_ >= parameterCount_ &&
+                          constantAt(callee).code == ConstantCode::InlineAssembly;
+  const Operand address = global == nullptr && !isAssembly ? addressOf(callee) : Operand();
+  takeArguments(call, type, attributes, intrinsic != nullptr && readsRelativeTable(*intrinsic));
+  const Value result = intrinsic != nullptr ? out_.callIntrinsic(*global, call)
+                       : global != nullptr  ? out_.call(*global, call)
+                       : isAssembly         ? callInlineAssembly(call, callee)
+                                            : out_.call(address, call);
+  checkType(result.type, wanted);
+  return result;
+}
+
+// It also gives the call its result and its attributes.
+void BodyDecoder::takeArguments(IrCall& call, const FunctionType& type, const AttributeList& attributes,
+                                bool opensWithTable) {
+  PassedValues passed(attributes, location_);
+  call.result = passed.next(index_.types.result(type, location_));
+  std::vector<Argument>& arguments = tables_.arguments;
+  arguments.clear();
+  for (const uint32_t parameter : type.parameters) {
+    const IrType* argument = valueType(parameter);
+    const Value value = std::exchange(opensWithTable, false)
+                            ? out_.relativeTable(index_.findGlobal(takeNumber()), location_)
+                            : takeValue(argument);
+    arguments.push_back({passed.next(argument), value});
+  }
+  if (type.isVariadic) call.fixedCount = static_cast<uint32_t>(arguments.size());
+  while (type.isVariadic && !record_.atEnd()) {
+    const Value value = takeTypedValue();
+    arguments.push_back({passed.next(value.type), value});
+  }
+  finishRecord();
+  call.arguments = arguments;
+  call.attributes = &attributes.function->forCall(index_.context, location_);
+}
+
+Value BodyDecoder::callInlineAssembly(const IrCall& call, uint32_t callee) {
+  constants_.setUser(location_);
+  Operands operands = constants_.operandsOf(constants_.find(callee));
+  budget_.spend(operands.left(), location_);
+  uint64_t bits = operands.take(2)[1];
+  for (const char* name : {"sideeffect", "alignstack", "inteldialect", "unwind"}) {
+    if ((std::exchange(bits, bits >> 1) & 1) != 0) admit(Place::InstructionFlag, name, location_);
+  }
+  if (bits != 0) index_.stream.failUnknown(location_, "the flag of inline assembly", bits);
+  const std::string text = operands.takeText(operands.take());
+  return out_.inlineAssembly(text, operands.takeText(operands.take()), call.result.type, call.arguments);
+}
+
+Value BodyDecoder::readVariadicArgument() {
+  begin("va_arg");
+  checkType(takeValueType(), &types_.pointer);
+  const Operand list = addressOf(takeNumber());
+  const IrType* type = takeValueType();
+  finishRecord();
+  return out_.variadicArgument(list, type);
+}
+
+}  // namespace usm::llvm::bitcode
