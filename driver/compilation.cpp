@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "driver/module_stages.h"
+#include "engine/code/assembly_template.h"
 #include "engine/code/code_buffer.h"
 #include "engine/ir/reachability.h"
 #include "formats/usm/printer.h"
@@ -67,6 +68,7 @@ ByteChain Compilation::printAssembly() {
   ByteChain whole;
   std::string head;
   writer.writeHead(head);
+  printModuleAssembly(job.module, job.machine(), head);
   whole.append(head);
   auto print = [&](size_t, const Function& function, Workspace& workspace, FunctionOutput& output) {
     output.described = writer.writeFunction(function, workspace, output.text);
@@ -84,12 +86,14 @@ ByteChain Compilation::printAssembly() {
 }
 
 ObjectFile Compilation::encode() {
+  if (!job.module.assembly.empty()) refuseToEncode(job.module.assembly.front().location);
   forgetAvailableDefinitions(job.module);
   std::optional<ObjectFile> object;
   auto encodeFunction = [&](size_t, const Function& function, Workspace& workspace, FunctionOutput& output) {
     auto& buffer = workspace.scratch<CodeBuffer>();
     buffer.reset(function.blockCount());
     job.target().encode(function, buffer);
+    if (buffer.firstAssembly()) refuseToEncode(*buffer.firstAssembly());
     buffer.finish(output.code, function.symbol().location);
   };
   std::vector<DescribedFunction> described;

@@ -18,7 +18,15 @@ class Compilation {
 
   ByteChain printText();
   ByteChain printAssembly();
+  // Fails, with Diagnostic::needsAssembler, if the module has inline or module assembly.
   ObjectFile encode();
+
+  // assembled_object.cpp
+  std::optional<ObjectFile> encodeUnlessAssembled();
+  ByteChain assemble();
+  // In whichever of those two ways the module needs.
+  ByteChain writeObject();
+
   void stream(const FunctionSink& sink);
   void reportStatistics();
 
@@ -26,6 +34,7 @@ class Compilation {
   Job job;
 
  private:
+  [[noreturn]] void refuseToEncode(Location assembly) const;
   void streamNeeded(const FunctionSink& sink, const std::function<void()>& begin);
   void endStream();
 

@@ -8,7 +8,6 @@
 #include "driver/program_parts.h"
 #include "engine/plugin/cpu_names.h"
 #include "engine/plugin/target.h"
-#include "object/file_formats.h"
 
 namespace usm {
 namespace {
@@ -43,8 +42,7 @@ Result<ByteChain> compile(const Source& source, Product product, const Options& 
   return catchErrors(source, [&] {
     if (languageOf(source, options) == "asm") return compileAssembly(source, product, options);
     Compilation compilation(source, product, options);
-    ByteChain bytes = product == Product::Object
-                          ? writeObjectFile(compilation.encode(), compilation.job.machine())
+    ByteChain bytes = product == Product::Object     ? compilation.writeObject()
                       : product == Product::Assembly ? compilation.printAssembly()
                                                      : compilation.printText();
     compilation.reportStatistics();

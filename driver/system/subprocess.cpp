@@ -26,7 +26,8 @@ void lower(decltype(RLIMIT_AS) resource, rlim_t value) {
   setrlimit(resource, &limit);
 }
 
-[[noreturn]] void become(char* const* words, const MemoryFile* log, const Subprocess::Limits* limits) {
+[[noreturn]] void become(const char* path, char* const* words, const MemoryFile* log,
+                         const Subprocess::Limits* limits) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (log != nullptr) {
     dup2(log->number(), STDOUT_FILENO);
@@ -39,7 +40,7 @@ void lower(decltype(RLIMIT_AS) resource, rlim_t value) {
     lower(RLIMIT_FSIZE, rlim_t{limits->mebibytes} << 20);
     lower(RLIMIT_AS, rlim_t{limits->mebibytes} << 20);
   }
-  execvp(words[0], words);
+  execvp(path != nullptr ? path : words[0], words);
   std::perror(words[0]);
   _exit(127);
 }
@@ -62,14 +63,15 @@ std::string MemoryFile::contents() const {
   return bytes;
 }
 
-Subprocess::Subprocess(const std::vector<std::string>& command, const MemoryFile* log, const Limits* limits) {
+Subprocess::Subprocess(const std::vector<std::string>& command, const MemoryFile* log, const Limits* limits,
+                       const char* path) {
   std::vector<char*> words;
   for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
   words.push_back(nullptr);
   std::fflush(nullptr);  // so that what we have written comes first
   child_ = fork();
   if (child_ < 0) failInSystem("start " + command[0]);
-  if (child_ == 0) become(words.data(), log, limits);
+  if (child_ == 0) become(path, words.data(), log, limits);
 }
 
 Subprocess::~Subprocess() {

@@ -34,9 +34,10 @@ class Subprocess {
     unsigned seconds;    // of processor time
   };
 
-  // With a log, the program writes its output and its untranslated messages there.
+  // With a log, the program writes its output and its untranslated messages there. With a path, the command's
+  // first word is only its name.
   explicit Subprocess(const std::vector<std::string>& command, const MemoryFile* log = nullptr,
-                      const Limits* limits = nullptr);
+                      const Limits* limits = nullptr, const char* path = nullptr);
   Subprocess(const Subprocess&) = delete;
   Subprocess& operator=(const Subprocess&) = delete;
   ~Subprocess();

@@ -47,7 +47,7 @@ std::string CrossToolchain::packageOf(const std::string& tools) const {
   return package;
 }
 
-std::string CrossToolchain::whatIsMissing() const {
+std::string CrossToolchain::whatIsMissing(bool needsEmulator) const {
   for (const std::vector<std::string>* named : {&namedLinker_, &namedEmulator_}) {
     if (!named->empty() && !isOnPath(named->front()))
       return fmt::format("there is no program '{}'", named->front());
@@ -59,7 +59,7 @@ std::string CrossToolchain::whatIsMissing() const {
     things.push_back(thing);
     packages.push_back(std::move(package));
   };
-  if (namedEmulator_.empty()) need(isOnPath(qemu_), qemu_, "qemu-user");
+  if (needsEmulator && namedEmulator_.empty()) need(isOnPath(qemu_), qemu_, "qemu-user");
   // Another linker brings its own C library.
   if (namedLinker_.empty()) {
     need(isOnPath(compiler), compiler, packageOf("gcc"));

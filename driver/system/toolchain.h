@@ -21,7 +21,7 @@ class CrossToolchain {
   static CrossToolchain of(const Options& options);
 
   // A sentence that names the packages to install, or nothing if all is there.
-  std::string whatIsMissing() const;
+  std::string whatIsMissing(bool needsEmulator = true) const;
   // Debian's package of "gcc" or "binutils" for the target.
   std::string packageOf(const std::string& tools) const;
 

@@ -181,6 +181,26 @@ void printInlineAssembly(const Function& function, InstructionId id, uint64_t ui
   TemplatePrinter(function, id, uid, text).run();
 }
 
+void printModuleAssembly(const Module& module, const TargetMachine& machine, std::string& output) {
+  if (module.assembly.empty()) return;
+  const AssemblyRules& rules = requireAssemblyRules(machine.isa(), module.assembly.front().location);
+  std::string lines;
+  AssemblyText text(module, "", lines);
+  for (const ModuleAssembly& piece : module.assembly) {
+    text << '\n';
+    text.markOrigin(piece.location);
+    text << piece.text;
+  }
+  text << '\n';
+  text.markOrigin({});
+  // What every named CPU has is what the front end was told to compile for.
+  FeatureSet common = module.cpus.empty() ? 0 : ~FeatureSet{0};
+  for (const NamedCpu& cpu : module.cpus) common &= cpu.features;
+  output += rules.withFeatures(rules.forGnuAssembler(lines),
+                               TargetMachine(machine.isa(), machine.features() | common));
+  output += '\n';
+}
+
 std::optional<uint32_t> boundOnSizeOf(const Function& function, InstructionId id) {
   constexpr uint64_t widestDatum = 16;        // of .octa
   constexpr uint64_t largestBound = 1 << 16;  // the encoder has to write as many bytes

@@ -66,7 +66,7 @@ void AssemblyText::inlineAssembly(const Function& function, InstructionId id) {
 }
 
 void AssemblyText::markOrigin(Location origin) {
-  if (marksOrigins) format("{}{} */\n", originMark, origin.offset);
+  if (module_.marksOrigins) format("{}{}\n", originMark, origin.offset);
 }
 
 uint32_t AssemblyText::markPoint() {

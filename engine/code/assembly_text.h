@@ -49,9 +49,8 @@ class AssemblyText final : public Annotator {
   void inlineAssembly(const Function& function, InstructionId id) override;
   // With Module::marksOrigins, a comment that starts so and ends with an offset says where the next lines are
   // from.
-  static constexpr std::string_view originMark = "/* origin ";
+  static constexpr std::string_view originMark = "# origin ";
   void markOrigin(Location origin);
-  bool marksOrigins = false;
 
   // Puts a label here for tables to refer to, and gives its number. They count from 0.
   uint32_t markPoint() override;

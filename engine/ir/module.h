@@ -154,6 +154,12 @@ struct FunctionDefinition {
   uint32_t sourceOffset = 0;  // where its reader resumes
 };
 
+// Text for the assembler, which goes before all of the module's code.
+struct ModuleAssembly {
+  std::string_view text;  // whole lines, but for the last newline
+  Location location;
+};
+
 // A processor that some functions say that they are for.
 struct NamedCpu {
   std::string_view text;  // as for --cpu
@@ -213,6 +219,8 @@ class Module {
   IdVector<ComdatId, Comdat> comdats;
   std::vector<FunctionDefinition> functions;
   std::vector<NamedCpu> cpus;
+  std::vector<ModuleAssembly> assembly;
+  bool marksOrigins = false;  // printed assembly says where in the input each piece of such text stands
 
  private:
   struct SymbolIndex;

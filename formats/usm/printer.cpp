@@ -122,6 +122,10 @@ void printModuleHead(const Module& module, const Isa& isa, std::string& output,
   if (isa.firstOpcode != core::Count) output += fmt::format("isa {}\n", isa.name);
   if (!module.targetName.empty()) output += fmt::format("target {}\n", module.targetName);
   for (const Dialect* dialect : module.dialects) output += fmt::format("use {}\n", dialect->name);
+  for (const ModuleAssembly& piece : module.assembly) {
+    printString(piece.text, output += "assembly ");
+    output += '\n';
+  }
   printTypeDefinitions(module.types, output);
   for (const Symbol& symbol : module.symbols) {
     if (!symbol.isDefined && !isImplicit(symbol)) printDeclaration(module, symbol, output);

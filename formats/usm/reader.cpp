@@ -112,6 +112,7 @@ class Indexer {
     if (lexer_.acceptWord("use")) return indexDialect();
     if (lexer_.acceptWord("target")) return indexTarget();
     if (lexer_.acceptWord("extern")) return indexExternal();
+    if (lexer_.acceptWord("assembly")) return indexAssembly();
     if (acceptKeyword("type")) {
       const Token name = lexer_.expect(Token::Type, "the type's name");
       types_.declare(name, lexer_.location().offset);
@@ -224,6 +225,12 @@ class Indexer {
       module_.intrinsics = target != nullptr ? target->intrinsics : nullptr;
     }
     module_.targetLocation = name.location;
+    lexer_.expectLineEnd();
+  }
+
+  void indexAssembly() {
+    const Token text = lexer_.expect(Token::String, "the text of the assembly, in quotes");
+    module_.assembly.push_back({keptTextOf(text, module_), text.location});
     lexer_.expectLineEnd();
   }
 

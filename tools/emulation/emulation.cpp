@@ -31,8 +31,11 @@ class Emulation {
   Emulation(const Source& source, const Options& options)
       : compilation_(source, Product::Object, options),
         module_(compilation_.job.module),
-        toolchain_(compilation_.job.machine(), options) {
-    if (const std::string missing = toolchain_.whatIsMissing(); !missing.empty()) fail({}, "{}", missing);
+        toolchain_(compilation_.job.machine(), options),
+        runsNatively_(toolchain_.isForHost && !options.namesToolchain() &&
+                      featuresLackedByHost(compilation_.job.machine()).empty()) {
+    if (const std::string missing = toolchain_.whatIsMissing(!runsNatively_); !missing.empty())
+      fail({}, "{}", missing);
   }
 
   // Gives the function the next place in the driver's table.
@@ -59,6 +62,7 @@ class Emulation {
   }
 
   Subprocess start(const std::vector<std::string>& arguments) const {
+    if (runsNatively_) return Subprocess(arguments, nullptr, nullptr, executable_.path().c_str());
     std::vector<std::string> command = toolchain_.emulatorCommand(arguments.at(0));
     command.push_back(executable_.path());
     command.insert(command.end(), arguments.begin() + 1, arguments.end());
@@ -72,14 +76,17 @@ class Emulation {
     table_.symbol =
         module_.symbols.push({.name = c_driver::tableName, .kind = Symbol::Kind::Data, .isDefined = true});
     module_.data.push_back(table_);
-    ObjectFile object = compilation_.encode();
+    std::optional<ObjectFile> object = compilation_.encodeUnlessAssembled();
     // Only now, so that the code is what -c gives.
     for (SymbolId id(0); id != table_.symbol; id.index++) {
       Symbol& symbol = module_.symbols[id];
+      // The assembly's text may name it.
+      symbol.isKept |= !symbol.mayBeDropped();
       if (symbol.isDefined && symbol.linkage != Linkage::Common && !symbol.name.starts_with("_Z"))
         symbol.linkage = Linkage::Local;
     }
-    ByteChain bytes = writeObjectFile(std::move(object), compilation_.job.machine());
+    ByteChain bytes =
+        object ? writeObjectFile(std::move(*object), compilation_.job.machine()) : compilation_.assemble();
     compilation_.reportStatistics();
     return bytes;
   }
@@ -100,6 +107,7 @@ class Emulation {
   Compilation compilation_;
   Module& module_;
   const CrossToolchain toolchain_;
+  const bool runsNatively_;
   Data table_{.alignment = 8};
   const MemoryFile executable_;
 };

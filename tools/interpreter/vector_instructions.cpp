@@ -27,6 +27,8 @@ class Activation::VectorStep {
       case VaArg: return takeVariadic();
       case IsConstant: return activation_.write(step_.defs[0], 0);
       case Barrier: return;
+      case Assembly:
+      case PureAssembly: activation_.machine_.stop(step_.location, "assembly cannot be interpreted");
       case Intrinsic:
       case IntrinsicEffect:
         activation_.machine_.stop(step_.location, "a target's intrinsic cannot be interpreted");

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "engine/plugin/cpu_names.h"
 #include "tools/emulation/emulation.h"
 #include "tools/interpreter/interpreter.h"
 #include "tools/reducer/reduce.h"
@@ -88,6 +89,13 @@ int runEmulated(const Source& source, const Command& command) {
   return status != 0 ? status : printStatus;
 }
 
+// On the host, and so for its CPU, as if the code were in memory.
+int runLinked(const Source& source, Command command) {
+  std::string& cpu = command.options.cpu;
+  if (cpu.empty() || cpu.starts_with('+') || cpu.starts_with('-')) cpu = fmt::format("{},{}", hostCpu, cpu);
+  return runEmulated(source, command);
+}
+
 int interpretFile(const Source& source, const Command& command) {
   Result<Program> program = interpret(source, command.options, [](const Diagnostic& fault) {
     std::fflush(stdout);
@@ -103,6 +111,7 @@ int runFile(const Command& command) {
   if (command.interprets) return interpretFile(*source, command);
   if (command.options.namesToolchain()) return runEmulated(*source, command);
   Result<Program> program = load(*source, command.options);
+  if (!program && program.error().needsAssembler) return runLinked(*source, command);
   if (!program) {
     // Asked only now, so that a run on the host indexes its input once.
     const Result<std::string> target = targetOf(*source, command.options);

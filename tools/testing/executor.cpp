@@ -66,7 +66,12 @@ Execution executeOnHost(const Source& source, const Options& options, std::span<
   Options own = options;
   if (own.cpu.empty() || own.cpu.starts_with('+') || own.cpu.starts_with('-'))
     own.cpu = fmt::format("{},{}", baselineCpu, own.cpu);
-  return executionOf(runInChild([&] { return runOnHost(load(source, own), source, calls); }, seconds));
+  const auto run = [&] {
+    Result<Program> program = load(source, own);
+    if (!program && program.error().needsAssembler) return runEmulated(source, own, calls);
+    return runOnHost(std::move(program), source, calls);
+  };
+  return executionOf(runInChild(run, seconds));
 }
 
 bool suitsHost(const Options& options) {

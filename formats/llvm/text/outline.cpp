@@ -34,7 +34,9 @@ class OutlineReader {
     } else if (scanner_.acceptWord("target")) {
       return readTarget();
     } else if (scanner_.acceptWord("module")) {
-      fail(location, "'module asm' is not supported");
+      scanner_.expectWord("asm");
+      outline_.assembly.push_back({scanner_.readString(), location});
+      return;
     } else if (first == '!') {
       readMetadata();
     } else if (first == '$') {

@@ -4,6 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "engine/ir/module.h"
 #include "formats/llvm/text/scanner.h"
 #include "formats/llvm/translate/target_checks.h"
 
@@ -29,6 +30,7 @@ struct Outline {
   // The weights of two-way branches that nearly always go one way: by number, whether that is the first.
   std::unordered_map<uint32_t, bool> branchHints;
   std::unordered_set<std::string_view> comdatsOfOne;  // that are nodeduplicate
+  std::vector<ModuleAssembly> assembly;               // with its escapes
   Triple triple;
   std::string_view dataLayout;
   Location dataLayoutLocation;

@@ -20,6 +20,8 @@ std::unique_ptr<BodyReader> indexModule(Module& module, const TargetChooser& cho
   checkDataLayout(machine, outline.dataLayout, outline.dataLayoutLocation);
   auto index = std::make_unique<ModuleIndex>(module, machine);
   if (module.mayBeOptimized) index->branchHints = outline.branchHints;
+  for (const ModuleAssembly& line : outline.assembly)
+    module.assembly.push_back({module.keep(unescape(line.text)), line.location});
   GlobalParser globals(*index, outline);
   globals.declareAll();
   index->types.readDefinitions(outline.types);

@@ -244,6 +244,8 @@ void Selector::selectInstruction(InstructionId id) {
       if (!values_[node.result.reg()].isDemanded)
         function_->setRecord((*function_)[id].previous, volatileAccess);
       return;
+    case Assembly:
+    case PureAssembly: return selectAssembly(id);
     case Freeze:
     case Hide: return emitCopy(node.result, use(node[0]));
     case Alloca: return materialize(node.result, Operand::of(dynamicSlot));

@@ -179,6 +179,9 @@ class Selector {
   void selectBlock(BlockId block);
   void selectInstruction(InstructionId id);
 
+  // assembly_selection.cpp
+  void selectAssembly(InstructionId id);
+
   // vector_values.cpp
   void findSummedVectors();
 
