@@ -233,7 +233,7 @@ class Evaluator {
     const Routine& routine = program_.at(index);
     Registers registers(routine.registerCount);
     assign(registers, routine.parameters, arguments);
-    for (size_t block = 0, previous = 0;;) {
+    for (size_t block = 0, previous = 0, landed = 0;;) {
       const std::vector<Statement>& statements = routine.blocks[block];
       const Registers beforePhis = statements[0].opcode == "phi" ? registers : Registers();
       for (const Statement& statement : statements) {
@@ -242,6 +242,19 @@ class Evaluator {
           assign(registers, statement.targets, {read(beforePhis, statement.operands).at(input)});
         } else if (statement.opcode == "ret") {
           return read(registers, statement.operands);
+        } else if (statement.opcode == "landingpad") {
+          assign(registers, statement.targets,
+                 {constant(i64, landed), constant(i32, selectorOf(statement, landed).value())});
+        } else if (!statement.labels.empty() && (statement.opcode == "call" || statement.opcode == "throw")) {
+          previous = std::exchange(block, statement.labels[0]);
+          try {
+            assign(registers, statement.targets,
+                   execute(index, statement, read(registers, statement.operands)));
+          } catch (const Unwinding& unwinding) {
+            block = statement.labels[1];
+            landed = unwinding.exception;
+            if (!selectorOf(routine.blocks[block][0], landed)) throw;
+          }
         } else if (!statement.labels.empty()) {
           previous = std::exchange(block, destination(statement, read(registers, statement.operands)));
         } else {
@@ -256,6 +269,23 @@ class Evaluator {
 
  private:
   using Registers = std::vector<Bits>;
+  struct Exception {
+    uint64_t type;
+    Value number;
+  };
+  struct Unwinding {
+    size_t exception;
+  };
+
+  // None if the pad lets the exception pass.
+  std::optional<uint64_t> selectorOf(const Statement& pad, size_t exception) const {
+    std::optional<uint64_t> selector;
+    for (const Value clause : pad.operands) {
+      if (clause.number == exceptions_[exception].type || clause.number == catchAll) return clause.number + 1;
+      if (clause.number == cleanup) selector = 0;
+    }
+    return selector;
+  }
 
   static std::vector<Value> read(const Registers& registers, std::vector<Value> values) {
     for (Value& value : values) {
@@ -288,6 +318,12 @@ class Evaluator {
   std::vector<Value> execute(size_t routine, const Statement& statement, const std::vector<Value>& in) {
     const std::string& opcode = statement.opcode;
     if (opcode == "call") return call(in[0].number, {in.begin() + 1, in.end()});
+    if (opcode == "throw" && in[0].number >= exceptionTypeCount) return {};
+    if (opcode == "throw") exceptions_.push_back({in[0].number, in[1]});
+    if (opcode == "throw" || opcode == "resume")
+      throw Unwinding{opcode == "throw" ? exceptions_.size() - 1 : in[0].number};
+    if (opcode == "catch") return {exceptions_.at(in[0].number).number};
+    if (opcode == "typeid") return {constant(i32, in[0].number + 1)};
     if (VectorValues::handles(statement)) return vectors_.execute(statement, in, memory_);
     if (opcode == "store" && in[1].type.isWide()) {
       exact_.store(in[1], bytesAt(in[0], in[1].type.bytes()));
@@ -321,6 +357,7 @@ class Evaluator {
   }
 
   const Program& program_;
+  std::vector<Exception> exceptions_;
   ExactIntegers exact_;
   VectorValues vectors_;
   std::string memory_ = std::string(memorySize, '\0');

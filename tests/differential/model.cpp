@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -36,12 +37,67 @@ std::string headOf(const Routine& routine, const std::string& name) {
   return text;
 }
 
+// C++'s library throws the exceptions, as a long, an unsigned long or a long long.
+constexpr std::array<std::string_view, exceptionTypeCount + 1> exceptionTypes{"@_ZTIl", "@_ZTIm", "@_ZTIx",
+                                                                              "null"};
+constexpr std::string_view exceptionRuntime = R"(
+extern @_ZTIl
+extern @_ZTIm
+extern @_ZTIx
+extern @__gxx_personality_v0
+nounwind func $64 @__cxa_allocate_exception $64
+func @__cxa_throw $64 $64 $64
+nounwind func $64 @__cxa_begin_catch $64
+nounwind func @__cxa_end_catch
+local const @types { @_ZTIl @_ZTIm @_ZTIx }
+
+local func @throw $64 %type $64 %number {
+    $1 %exists = ult %type $64 #3
+    jz %exists .done
+    $64 %object = call @__cxa_allocate_exception $64 #8
+    store %object %number
+    %type = mul %type $64 #8
+    %type = add %type @types
+    %type = load %type
+    call @__cxa_throw %object %type $64 #0
+.done
+    ret
+}
+
+local func $64 @catch $64 %exception {
+    $64 %object = call @__cxa_begin_catch %exception
+    $64 %number = load %object
+    call @__cxa_end_catch
+    ret %number
+}
+)";
+
+// Empty for any other statement than those about exceptions.
+std::string exceptionTextOf(const Statement& statement) {
+  const std::string& opcode = statement.opcode;
+  if (opcode == "typeid") return fmt::format("typeid {}", exceptionTypes.at(statement.operands[0].number));
+  std::string text;
+  if (opcode == "landingpad") {
+    for (const Value clause : statement.operands)
+      text +=
+          clause.number == cleanup ? " cleanup" : fmt::format(" catch {}", exceptionTypes.at(clause.number));
+    return "landingpad @__gxx_personality_v0" + text;
+  }
+  if (opcode != "throw" && opcode != "catch" && (opcode != "call" || statement.labels.empty())) return "";
+  text = (statement.labels.empty() ? "call" : "invoke") + (opcode == "call" ? "" : " @" + opcode);
+  for (const Value operand : statement.operands) text += " " + textOf(operand);
+  for (const size_t label : statement.labels) text += fmt::format(" .b{}", label);
+  return text;
+}
+
 }  // namespace
 
 std::string textOf(const Statement& statement) {
   std::string text;
   for (const Value target : statement.targets) text += textOf(target.type) + " " + textOf(target) + " ";
-  text += (statement.targets.empty() ? "" : "= ") + statement.opcode;
+  if (!statement.targets.empty()) text += "= ";
+  if (const std::string special = exceptionTextOf(statement); !special.empty()) return text + special;
+  text += statement.opcode;
   for (size_t i = 0; i < std::max(statement.operands.size(), statement.labels.size()); i++) {
     const std::string operand = i < statement.operands.size() ? " " + textOf(statement.operands[i]) : "";
     const std::string label = i < statement.labels.size() ? " .b" + std::to_string(statement.labels[i]) : "";
@@ -60,7 +116,7 @@ std::string textOf(const Program& program) {
     }
     text += "}\n";
   }
-  return text;
+  return text.find("landingpad") != std::string::npos ? text.append(exceptionRuntime) : text;
 }
 
 Value floatConstant(Scalar type, double value) {

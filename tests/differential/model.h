@@ -44,7 +44,15 @@ inline Value constant(Scalar type, uint64_t bits) {
 Value floatConstant(Scalar type, double value);
 constexpr Value memoryAddress{Value::Kind::Memory, i64};
 
+// Exceptions have one of a few types, and hold a number. A clause of a landing pad is a type, or one of the
+// two numbers that follow those.
+constexpr uint64_t exceptionTypeCount = 3;
+constexpr uint64_t catchAll = exceptionTypeCount;
+constexpr uint64_t cleanup = catchAll + 1;
+
 // A phi has a label for each operand. A switch's first operand and label are its value and default.
+// `throw` takes a type and the number, and does nothing if there is no such type. Like `call`, it is an
+// invoke if it has labels. `catch` ends an exception, and gives its number.
 struct Statement {
   std::string opcode;
   std::vector<Value> targets;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "tests/differential/model.h"
 #include "tests/differential/random_vectors.h"
@@ -15,8 +16,8 @@ constexpr unsigned bufferSize = 192;  // covers every address that randomAddress
 
 class RoutineWriter : Builder {
  public:
-  RoutineWriter(Random& random, Program& program, bool usesVectors)
-      : random_(random), program_(program), usesVectors_(usesVectors) {}
+  RoutineWriter(Random& random, Program& program, bool usesVectors, bool usesExceptions)
+      : random_(random), program_(program), usesVectors_(usesVectors), usesExceptions_(usesExceptions) {}
 
   Value write(unsigned backwardJumps) {
     declareVariables();
@@ -24,11 +25,14 @@ class RoutineWriter : Builder {
     std::vector<size_t> nodes(random_.between(2, 10));
     for (size_t& node : nodes) node = newBlock();
     add({"j", {}, {}, {nodes[0]}});
+    for (unsigned count = usesExceptions_ ? random_.below(4) : 0; count > 0; count--)
+      pads_.push_back(newBlock());
     for (size_t i = 0; i + 1 < nodes.size(); i++) {
       block = nodes[i];
       for (unsigned count = random_.below(7); count > 0; count--) statement();
       terminate(nodes, i);
     }
+    while (!pads_.empty()) writePad(nodes);
     for (const size_t node : nodes) addPhis(node);
 
     block = nodes.back();
@@ -48,7 +52,9 @@ class RoutineWriter : Builder {
       for (unsigned offset = 0; offset < memorySize; offset += 8) {
         add({"store", {}, {offsetFrom(memoryAddress, offset), constant(i64, random_.bits())}});
       }
-      for (const Value result : call(callee, 0)) show(result);
+      if (usesExceptions_) pads_ = {newBlock()};
+      for (const Value result : call(callee, 0, true)) show(result);
+      if (usesExceptions_) showWhatIsCaught();
       for (unsigned offset = 0; offset < memorySize; offset += 8) {
         show(compute("load", i64, {offsetFrom(memoryAddress, offset)}));
       }
@@ -270,14 +276,73 @@ class RoutineWriter : Builder {
     return convert(compute("load", readsPart ? i8 : stored, {address}), type);
   }
 
-  std::vector<Value> call(Value callee, unsigned depth) {
+  void addCall(Statement call, bool mustInvoke = false) {
+    if (pads_.empty() || (!mustInvoke && random_.oneIn(4))) return add(std::move(call));
+    const size_t normal = newBlock();
+    // An exception must leave such a target as it was.
+    for (Value& target : call.targets) {
+      if (const Value variable = mustInvoke ? target : random_.pick(variables_);
+          variable.type == target.type && call.targets.size() == 1)
+        target = variable;
+    }
+    call.labels = {normal, random_.pick(pads_)};
+    add(std::move(call));
+    block = normal;
+  }
+
+  // A pad unwinds only to those that are written after it, and a handler uses up fuel, so the routine ends.
+  void writePad(const std::vector<size_t>& nodes) {
+    block = pads_.back();
+    pads_.pop_back();
+    std::vector<Value> clauses;
+    for (unsigned count = random_.below(3); count > 0; count--)
+      clauses.push_back(constant(i64, random_.below(exceptionTypeCount)));
+    if (random_.oneIn(6)) clauses.push_back(constant(i64, catchAll));
+    const std::vector<Value> catches = clauses;
+    const bool cleansUp = clauses.empty() || random_.oneIn(2);
+    if (cleansUp) clauses.insert(clauses.begin(), constant(i64, cleanup));
+    const std::vector caught{newRegister(i64), newRegister(i32)};
+    add({"landingpad", caught, clauses});
+    for (unsigned count = cleansUp ? random_.below(4) : 0; count > 0; count--) statement();
+    for (const Value type : catches) {
+      const size_t handler = newBlock();
+      const size_t goesOn = newBlock();
+      const size_t otherwise = newBlock();
+      add({"jnz",
+           {},
+           {compute("eq", i1, {caught[1], compute("typeid", i32, {type})})},
+           {handler, otherwise}});
+      block = handler;
+      assignSomewhere(compute("catch", i64, {caught[0]}));
+      add({"sub", {fuel_}, {fuel_, constant(i32, 1)}});
+      add({"jn", {}, {fuel_}, {nodes.back(), goesOn}});
+      block = goesOn;
+      add({"j", {}, {}, {random_.pick(nodes)}});
+      block = otherwise;
+    }
+    add({"resume", {}, caught});
+  }
+
+  void showWhatIsCaught() {
+    const size_t join = newBlock();
+    add({"j", {}, {}, {join}});
+    block = std::exchange(pads_, {})[0];
+    const std::vector caught{newRegister(i64), newRegister(i32)};
+    add({"landingpad", caught, {constant(i64, catchAll)}});
+    show(compute("catch", i64, {caught[0]}));
+    add({"j", {}, {}, {join}});
+    block = join;
+  }
+
+  std::vector<Value> call(Value callee, unsigned depth, bool mustInvoke = false) {
     const Routine& called = program_[callee.number];
     Statement call{"call", {}, {random_.oneIn(4) ? compute("mov", i64, {callee}) : callee}};
     for (const Value parameter : called.parameters)
       call.operands.push_back(expression(parameter.type, depth));
     for (const Scalar result : called.results) call.targets.push_back(newRegister(result));
-    add(call);
-    return call.targets;
+    const size_t calling = block;
+    addCall(call, mustInvoke);
+    return routine.blocks[calling].back().targets;
   }
 
   // Mixing in the old value keeps variables from all becoming zero.
@@ -303,6 +368,11 @@ class RoutineWriter : Builder {
   }
 
   void statement() {
+    if (usesExceptions_ && random_.oneIn(pads_.empty() ? 24 : 6)) {
+      const Value type = compute("and", i64, {expression(i64, 1), constant(i64, random_.pick({3, 7, 15}))});
+      return addCall(
+          {"throw", {}, {compute("xor", i64, {type, constant(i64, random_.below(8))}), expression(i64, 1)}});
+    }
     const unsigned choice = random_.below(16);
     if (choice == 0 && !program_.empty()) {
       for (const Value result : call({Value::Kind::Routine, i64, random_.below(program_.size())}, 1)) {
@@ -383,6 +453,8 @@ class RoutineWriter : Builder {
   Random& random_;
   Program& program_;
   const bool usesVectors_;
+  const bool usesExceptions_;
+  std::vector<size_t> pads_;  // to which a call may unwind
   VectorWriter vectors_{*this, random_,
                         [this](Scalar type, unsigned depth) { return expression(type, depth); }};
   const Scalar oddType_{random_.between(2, 63)};
@@ -401,10 +473,11 @@ class RoutineWriter : Builder {
 Program randomProgram(Random& random) {
   Program program;
   const bool usesVectors = !random.oneIn(3);
-  for (unsigned count = random.below(3); count > 0; count--)
-    RoutineWriter(random, program, usesVectors).write(3);
-  const Value top = RoutineWriter(random, program, usesVectors).write(12);
-  RoutineWriter(random, program, usesVectors).writeMain(top);
+  const bool usesExceptions = random.oneIn(3);
+  const auto writer = [&] { return RoutineWriter(random, program, usesVectors, usesExceptions); };
+  for (unsigned count = random.below(3); count > 0; count--) writer().write(3);
+  const Value top = writer().write(12);
+  writer().writeMain(top);
   return program;
 }
 
