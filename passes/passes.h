@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/ir/exceptions.h"
 #include "engine/pipeline/pass.h"
 #include "isa/portable/wide/legalizer.h"
 
@@ -65,6 +66,8 @@ inline void legalize(Function& function, PassContext& context) {
 // lists. False if it does not apply.
 inline bool prepareToOptimize(Function& function, PassContext& context) {
   legalize(function, context);
+  // One pass may run another, with no step of the pipeline between them.
+  if (function.mayHaveInvokes()) restoreInvokes(function);
   return isPortable(function);
 }
 
