@@ -68,7 +68,7 @@ void Reachability::reach(SymbolId symbol) {
     unvisited_.pop_back();
     mark(node.nextMember);
     if (node.kind == Node::Kind::Function) {
-      functions_.push_back(node.index);
+      functions_.push(node.index);
     } else if (node.kind == Node::Kind::Alias) {
       mark(module_.aliases[node.index].target);
     } else {
@@ -80,8 +80,10 @@ void Reachability::reach(SymbolId symbol) {
 }
 
 std::optional<size_t> Reachability::nextFunction() {
-  if (givenCount_ == functions_.size()) return std::nullopt;
-  return functions_[givenCount_++];
+  if (functions_.empty()) return std::nullopt;
+  const size_t index = functions_.top();
+  functions_.pop();
+  return index;
 }
 
 void appendReferences(const Function& function, std::vector<SymbolId>& references) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <queue>
 #include <vector>
 
 #include "engine/ir/function.h"
@@ -15,7 +16,7 @@ class Reachability {
   Reachability(const Module& module, bool (*isRoot)(const Symbol&));
 
   void reach(SymbolId symbol);
-  // Gives each function that has been reached once, in that order, as an index into Module::functions.
+  // Of the functions that have been reached but not yet given, the first in Module::functions, by its index.
   std::optional<size_t> nextFunction();
   // Of a definition. It is final once the references of every function that was given have been reached.
   bool isReached(SymbolId symbol) const { return nodes_[symbol].isReached; }
@@ -34,8 +35,7 @@ class Reachability {
   const Module& module_;
   IdVector<SymbolId, Node> nodes_;
   std::vector<SymbolId> unvisited_;
-  std::vector<uint32_t> functions_;
-  size_t givenCount_ = 0;
+  std::priority_queue<uint32_t, std::vector<uint32_t>, std::greater<>> functions_;
 };
 
 // Appends the symbols that the function names, some perhaps more than once.

@@ -20,8 +20,11 @@ bool matchesSignature(const Function& caller, InstructionId call, const Signatur
   };
   const bool ignoresResult =
       caller.defs(call).empty() && signature.results.size() == 1 && !isAggregate(signature.results[0].type);
-  return !caller.callSiteOf(call).isVariadic() &&
-         std::ranges::equal(caller.uses(call).subspan(1), signature.parameters, isSame) &&
+  const CallSite site = caller.callSiteOf(call);
+  const auto arguments = caller.uses(call).subspan(1);
+  const auto fixed = arguments.first(std::min<size_t>(site.fixedCount, arguments.size()));
+  return site.isVariadic() == signature.isVariadic &&
+         std::ranges::equal(fixed, signature.parameters, isSame) &&
          (ignoresResult || std::ranges::equal(caller.defs(call), signature.results, isSame));
 }
 
@@ -115,7 +118,7 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
       caller[id].location = map->inlined(caller[id].location, callee.symbol().name, caller[call].location);
   }
   const Inserter at{&caller, block, {}, caller[call].location};
-  for (size_t i = 0; i < arguments.size(); i++) {
+  for (size_t i = 0; i < callee.parameters.size(); i++) {
     const Type type = arguments[i].type;
     const Operand value = plain(arguments[i]);
     const Operand parameter = caller.operandFor(copier_.copyOf(callee.parameters[i]).reg());

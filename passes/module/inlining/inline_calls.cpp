@@ -9,6 +9,7 @@
 // function defers a call whose code has been copied often, and the function at the top inlines those calls
 // top-down.
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <utility>
 #include <vector>
@@ -108,7 +109,7 @@ void measure(const Function& function, PassContext& context, Profile& profile) {
   profile = {
       .depth = profile.depth, .returnsTwice = function.mayReturnTwice(), .personality = profile.personality};
   profile.canBeInlined = symbol.inlining != Inlining::Never && !symbol.mayBeReplaced() &&
-                         !symbol.signature.isVariadic && !symbol.returnsTwice && !profile.returnsTwice;
+                         !symbol.returnsTwice && !profile.returnsTwice;
   profile.needs = MachineNeeds(function, context.machine);
   profile.savings.resize(function.parameters.size());
   auto& aliases = context.workspace.scratch<Aliases>();
@@ -126,6 +127,8 @@ void measure(const Function& function, PassContext& context, Profile& profile) {
         profile.slotBytes += std::min<uint64_t>(function.uses(id)[0].value, UINT32_MAX);
       profile.canBeInlined &=
           !(movesStack(opcode) || isUniqueAssembly(function, id)) || symbol.inlining == Inlining::Always;
+      profile.canBeInlined &=
+          opcode != VaStart && !(function.rowOf(id).has(trait::Call) && function.callSiteOf(id).forwardsRest);
       profile.memoryUse = std::max(profile.memoryUse, memoryUseOf(function, id, aliases));
       if (isAnyOf(opcode, Call, Resume, core::Landing)) measureUnwinding(function, id, profile);
       const bool decides =
@@ -187,11 +190,32 @@ class Inliner {
   };
   // What is kept of a function from round to round.
   struct Caller {
-    std::vector<Site> sites;    // in each block from the last to the first. None once it is finished
-    std::set<uint32_t> passed;  // the functions that are arguments of inlined calls
-    uint32_t allowance = 0;     // of size, for callees that are neither forced nor tiny
+    std::vector<Site> sites;  // in each block from the last to the first. None once it is finished
+    // The functions that are arguments of inlined calls, or that indirect calls have turned out to call.
+    std::set<uint32_t> passed;
+    uint32_t allowance = 0;  // of size, for callees that are neither forced nor tiny
     CopyBudget::Share share;
   };
+
+  struct Callees {
+    std::vector<uint32_t> known;  // sorted bodies, one for each call
+    bool hasUnknown = false;
+  };
+
+  Callees calleesOf(const Function& function) const {
+    Callees callees;
+    for (const BlockId block : function.layout()) {
+      for (const InstructionId id : function.instructionsOf(block)) {
+        if (function[id].opcode != Call) continue;
+        const Operand& target = function.uses(id)[0];
+        callees.hasUnknown |= target.isRegister();
+        if (target.isSymbol() && graph_.bodyOf(target.symbol()) != SymbolGraph::noBody)
+          callees.known.push_back(graph_.bodyOf(target.symbol()));
+      }
+    }
+    std::ranges::sort(callees.known);
+    return callees;
+  }
 
   bool isForced(size_t body) const {
     return whole_.bodies[body].symbol().inlining == Inlining::Always && profiles_[body].canBeInlined;
@@ -224,10 +248,15 @@ class Inliner {
     std::erase_if(caller.sites, [&](const Site& site) { return !context.mayRewrite(function, site.call); });
     if (caller.sites.empty()) return finish(body, context.workspace);
     splice(body, context);
+    const Callees before = calleesOf(function);
     normalizeControlFlow(function, context.workspace);
     whole_.runNested(function, context);
     measure(function, context, profiles_[body]);
     caller.sites.clear();
+    if (before.hasUnknown) {
+      std::ranges::set_difference(calleesOf(function).known, before.known,
+                                  std::inserter(caller.passed, caller.passed.end()));
+    }
     if (round + 1 < mostRounds && !caller.passed.empty()) {
       caller.sites = findSites(body, context.workspace);
       // The callees have judged all their other calls already.
@@ -327,7 +356,7 @@ class Inliner {
     const uint32_t base =
         whole_.bodies[site.callee].symbol().inlining == Inlining::Hinted ? hintedLimit : usualLimit;
     uint32_t saved = 0;
-    for (size_t i = 0; i < arguments.size(); i++)
+    for (size_t i = 0; i < profiles_[site.callee].savings.size(); i++)
       saved += arguments[i].isRegister() ? 0 : profiles_[site.callee].savings[i];
     const uint32_t usual = site.frequency > BlockFrequency::hot ? hotFactor * base
                            : site.frequency > seldom            ? base
