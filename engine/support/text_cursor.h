@@ -7,10 +7,22 @@
 
 namespace usm {
 
+// What may stand between two tokens, unless a language has more.
+struct Blanks {
+  // There is nearly always one blank or none.
+  [[gnu::always_inline]] static const char* after(const char* next) {
+    next += *next == ' ' ? 1 : 0;
+    if (*next <= ' ') {
+      while (isBlank(*next)) next++;
+    }
+    return next;
+  }
+};
+
 // A position in a source that is padded with zeros, for a reader that has no token objects: its parser looks
-// at the next character and asks for what it expects. Whatever reads a token also skips the blanks after it.
+// at the next character and asks for what it expects. Whatever reads a token also skips the space after it.
 // A language's scanner derives from this, and adds its own names, numbers and strings.
-template <char commentMark>
+template <char commentMark, class Space = Blanks>
 class TextCursor {
  public:
   TextCursor(std::string_view source, size_t offset) : source_(source), at_(source.data() + offset) {}
@@ -55,23 +67,8 @@ class TextCursor {
   }
 
  protected:
-  // There is nearly always one blank or none.
-  [[gnu::always_inline]] static const char* afterBlanks(const char* next) {
-    next += *next == ' ' ? 1 : 0;
-    if (*next <= ' ') {
-      while (isBlank(*next)) next++;
-    }
-    return next;
-  }
+  [[gnu::always_inline]] static const char* afterBlanks(const char* next) { return Space::after(next); }
   [[noreturn, gnu::cold, gnu::noinline]] void failExpecting(char c) const { failExpectingWord({&c, 1}); }
-
-  std::string_view source_;
-  const char* at_;
-
- private:
-  [[noreturn, gnu::cold, gnu::noinline]] void failExpectingWord(std::string_view word) const {
-    failExpecting(fmt::format("'{}'", word));
-  }
 
   std::string describeNext() const {
     constexpr size_t longestQuote = 40;  // so that the message fits a line
@@ -83,6 +80,14 @@ class TextCursor {
     const bool opensWord = isNameCharacter(*at_) || std::strchr("%@:-", *at_) != nullptr;
     const std::string_view next(at_, opensWord ? findFirst(at_ + 1, endsName<Chunk>) : at_ + 1);
     return fmt::format("'{}'", next.substr(0, longestQuote));
+  }
+
+  std::string_view source_;
+  const char* at_;
+
+ private:
+  [[noreturn, gnu::cold, gnu::noinline]] void failExpectingWord(std::string_view word) const {
+    failExpecting(fmt::format("'{}'", word));
   }
 };
 

@@ -67,6 +67,10 @@ bool acceptValueAttribute(Scanner& scanner, TypeParser& types, Passed& passed) {
     case key("null"): scanner.moveTo(word.data()); return false;
     default: break;
   }
+  if (word == "dereferenceable") {
+    scanner.skipParentheses();
+    return true;
+  }
   if (word == "elementtype") {
     scanner.expect('(');
     passed.elementType = types.read(scanner);
@@ -141,6 +145,39 @@ void refuseFlag(const Scanner& scanner) {
     admit(Place::InstructionFlag, word, scanner.location());
 }
 
+bool atCallAttribute(const Scanner& scanner) {
+  const char first = scanner.peek();
+  if (first == '#') return isDigit(scanner.position()[1]);  // else a debug record
+  if (first < 'a' || first > 'z') return first == '"';
+  const std::string_view word = scanner.peekWord();
+  switch (keyOf(word)) {
+    case key("store"):
+    case key("br"):
+    case key("ret"):
+    case key("call"):
+    case key("tail"):
+    case key("to"): return false;
+    default: break;
+  }
+  if (findProperty(Place::Attribute, word) != nullptr) return true;
+  // Any word but a mnemonic is an error, and the layout only decides how the message puts it.
+  return !isMnemonic(word) && !scanner.isFirstOnLine();
+}
+
+bool isMnemonic(std::string_view word) {
+  // clang-format off
+  static constexpr std::string_view mnemonics[] = {
+      "add", "addrspacecast", "alloca", "and", "ashr", "atomicrmw", "bitcast", "br", "call", "callbr", "catchpad",
+      "catchret", "catchswitch", "cleanuppad", "cleanupret", "cmpxchg", "extractelement", "extractvalue", "fadd",
+      "fcmp", "fdiv", "fence", "fmul", "fneg", "fpext", "fptosi", "fptoui", "fptrunc", "freeze", "frem", "fsub",
+      "getelementptr", "icmp", "indirectbr", "insertelement", "insertvalue", "inttoptr", "invoke", "landingpad",
+      "load", "lshr", "mul", "musttail", "notail", "or", "phi", "ptrtoaddr", "ptrtoint", "resume", "ret", "sdiv",
+      "select", "sext", "shl", "shufflevector", "sitofp", "srem", "store", "sub", "switch", "tail", "trunc", "udiv",
+      "uitofp", "unreachable", "urem", "va_arg", "xor", "zext"};
+  // clang-format on
+  return std::ranges::binary_search(mnemonics, word);
+}
+
 Attribute readSpelledAttribute(Scanner& scanner) {
   const Location location = scanner.location();
   const std::string_view name = scanner.peek() == '"' ? scanner.readString() : scanner.readWord();
@@ -149,9 +186,8 @@ Attribute readSpelledAttribute(Scanner& scanner) {
   if (scanner.accept('=')) {
     value = scanner.peek() == '"' ? scanner.readString() : scanner.readWord();
   } else if (const char* const start = scanner.position(); *start == '(') {
-    scanner.skipParentheses();
-    const std::string_view text(start + 1, scanner.position());
-    value = text.substr(0, text.rfind(')'));
+    const char* const end = scanner.skipGroup<'(', ')'>();
+    value = {Space::after(start + 1), end};
   }
   Attribute attribute = Attribute::of(name, value);
   attribute.location = location;
@@ -171,12 +207,11 @@ void readAttributeGroups(ModuleIndex& index, const Outline& outline) {
     const auto [entry, isNew] = index.attributeGroups.try_emplace(number);
     if (!isNew) fail({start}, "the attribute group #{} is defined twice", number);
     Scanner scanner(index.source, start);
-    while (!scanner.accept('}')) {
+    for (scanner.skipSpace(); !scanner.accept('}');) {
       Attribute attribute = readSpelledAttribute(scanner);
       attribute.value = withoutEscapes(index.context.module, attribute.value);
       addToGroup(index.context, attribute, entry->second);
     }
-    scanner.endLine();
   }
 }
 

@@ -17,6 +17,9 @@ bool skipFlags(Scanner& scanner);
 // Fails if a flag that is refused stands here.
 void refuseFlag(const Scanner& scanner);
 
+// After a call's arguments: whether an attribute stands here, and not what follows the call.
+bool atCallAttribute(const Scanner& scanner);
+bool isMnemonic(std::string_view word);  // of an instruction
 // Of a function, a call or a variable. Its value keeps its escapes.
 Attribute readSpelledAttribute(Scanner& scanner);
 

@@ -29,8 +29,17 @@ void BodyParser::run() {
   scanner_.skipSpace();
   do {
     readBlock();
-  } while (scanner_.location().offset < body_.end);
+  } while (scanner_.location().offset < body_.end && !atUseListOrder());
+  while (scanner_.location().offset < body_.end) scanner_.skipToken();
+  if (scanner_.location().offset != body_.end) fail({body_.end}, "this '}}' stands inside other brackets");
   out_.finish();
+}
+
+// These directives close a body, and only matter to LLVM's passes.
+bool BodyParser::atUseListOrder() const {
+  if (scanner_.peek() != 'u') return false;
+  Scanner ahead = scanner_;
+  return ahead.acceptWord("uselistorder") && ahead.peek() != ':';
 }
 
 // Gives no name, and stays put, if no label stands here.
@@ -38,7 +47,7 @@ Name BodyParser::readLabel() {
   const char* start = scanner_.position();
   if (!isNameCharacter(*start) && *start != '"' && *start != '-') return {};
   const Name name = scanner_.readBareName();
-  if (scanner_.acceptText(":")) return name;
+  if (scanner_.accept(':')) return name;
   scanner_.moveTo(start);
   return {};
 }
@@ -47,19 +56,17 @@ void BodyParser::readBlock() {
   const Location start = scanner_.location();
   const Name label = readLabel();
   out_.beginBlock(names_.claim(label, start), blockNameFor(label), start);
-  scanner_.skipSpace();
-  for (hasTerminated_ = false; !hasTerminated_; scanner_.endLine()) {
+  for (hasTerminated_ = false; !hasTerminated_; scanner_.skipAttachments()) {
     if (scanner_.peek() == '#' && scanner_.accept('#')) {
-      if (!scanner_.peekWord().starts_with("dbg_")) scanner_.failExpecting("a debug record");
-      scanner_.skipLine();
+      const std::string_view kind = scanner_.peekWord();
+      if (!kind.starts_with("dbg_")) scanner_.failExpecting("a debug record");
+      scanner_.skip(kind);
+      scanner_.skipParentheses();
       continue;
     }
     const Location location = scanner_.location();
     Name name;
-    if (scanner_.peek() == '%') {
-      name = scanner_.readName('%');
-      scanner_.expect('=');
-    }
+    if (scanner_.peek() == '%') name = scanner_.readDefinedName();
     const char* const mnemonic = scanner_.position();
     const Value result = readInstruction(name, location);
     if (result.type == nullptr) continue;  // a phi, which has bound its name
@@ -151,7 +158,8 @@ Value BodyParser::readRareInstruction(std::string_view mnemonic) {
     if (mnemonic == other) fail(scanner_.location(), "'{}' is not supported", mnemonic);
   }
   const bool endsBlock = scanner_.peek() == '}' || mnemonic.data()[mnemonic.size()] == ':';
-  scanner_.failExpecting(endsBlock ? "a terminator, such as 'br' or 'ret'" : "an instruction");
+  if (endsBlock) scanner_.failExpecting("a terminator, such as 'br' or 'ret'");
+  scanner_.failExpectingKeyword("an instruction");
 }
 
 Value BodyParser::readValueOf(const IrType* type) {
@@ -161,8 +169,11 @@ Value BodyParser::readValueOf(const IrType* type) {
   return readValue(type);
 }
 
-void ModuleIndex::read(const FunctionDefinition& definition, Function& function, Workspace& workspace) const {
+void ModuleIndex::read(const FunctionDefinition& definition, Function& function, Workspace& workspace) const
+    try {
   BodyParser(*this, definition, function, workspace).run();
+} catch (const CompileError& error) {
+  failNamingProducer(error, findProducer(source));
 }
 
 }  // namespace usm::llvm

@@ -23,6 +23,7 @@ class BodyParser {
 
   // body_parser.cpp
   void readBlock();
+  bool atUseListOrder() const;
   Name readLabel();
   Value readInstruction(const Name& name, Location location);
   Value readRareInstruction(std::string_view mnemonic);
@@ -89,7 +90,6 @@ class BodyParser {
   void readPhiInput(const IrType* type);
 
   // exception_parser.cpp
-  bool acceptContinuation(std::string_view word);
   Value readInvoke();
   Value readLandingPad();
   Value readResume();
@@ -99,6 +99,7 @@ class BodyParser {
   bool acceptLifetimeMarker();
   uint32_t readParameterTypes();
   void readArguments();
+  void skipCallAttributes();
   Value readIntrinsicCall(const Global& callee, IrCall& call);
   Value readInlineAssembly(const IrType* result);
   Value readVariadicArgument();

@@ -29,33 +29,42 @@ void BodyParser::readArguments() {
     arguments.push_back({passed, readValue(passed.type)});
   }
   if (std::exchange(hasCallAttributes_, false)) callAttributes_ = {};
-  while (!scanner_.atLineEnd() && scanner_.peek() != ',' && scanner_.peekWord() != "to") {
-    if (scanner_.peek() == '[') fail(scanner_.location(), "an operand bundle is not supported");
+  while (atCallAttribute(scanner_)) {
     readAttributes(scanner_, index_, [&](const Attribute& attribute) {
       hasCallAttributes_ = true;
       callAttributes_.add(index_.context, attribute, false);
     });
   }
+  if (scanner_.peek() == '[') fail(scanner_.location(), "an operand bundle is not supported");
+}
+
+// Of a call that does nothing, with any operand bundles.
+void BodyParser::skipCallAttributes() {
+  while (atCallAttribute(scanner_))
+    scanner_.accept('#') ? void(scanner_.readBareName()) : void(readSpelledAttribute(scanner_));
+  if (scanner_.peek() == '[') scanner_.skipToken();
 }
 
 // Every local variable has two of these, so their usual spelling has a short way.
 bool BodyParser::acceptLifetimeMarker() {
   const char* const start = scanner_.position();
   if (!scanner_.acceptText("void @llvm.lifetime.")) return false;
+  const bool starts = scanner_.acceptText("start.p0(");
+  const bool opens = starts || scanner_.acceptText("end.p0(");
+  // Up to LLVM 21, a size comes first.
+  if (int64_t size = 0; scanner_.acceptText("i64 ") && scanner_.acceptSmallNumber(size)) scanner_.accept(',');
+  if (!opens || !(scanner_.acceptText("ptr %") || scanner_.acceptText("ptr nonnull %"))) {
+    scanner_.moveTo(start);
+    return false;
+  }
   if (index_.context.module.mayBeOptimized) {
-    const bool starts = scanner_.acceptText("start.p0(");
-    const bool opens = starts || scanner_.acceptText("end.p0(");
-    // Up to LLVM 21, a size comes first.
-    if (int64_t size = 0; scanner_.acceptText("i64 ") && scanner_.acceptSmallNumber(size))
-      scanner_.accept(',');
-    if (!opens || !(scanner_.acceptText("ptr %") || scanner_.acceptText("ptr nonnull %"))) {
-      scanner_.moveTo(start);
-      return false;
-    }
     out_.markLifetime(starts ? portable::LifetimeStart : portable::LifetimeEnd,
                       readLocal(&store_.pointer).operand);
+  } else {
+    scanner_.readBareName();
   }
-  scanner_.skipLine();
+  scanner_.expect(')');
+  skipCallAttributes();
   return true;
 }
 
@@ -85,11 +94,12 @@ Value BodyParser::readCall() {
 
 Value BodyParser::readIntrinsicCall(const Global& callee, IrCall& call) {
   const Intrinsic& intrinsic = *callee.intrinsic;
-  scanner_.expect('(');
-  if (isIgnored(index_.context, intrinsic)) {
-    scanner_.skipLine();
+  if (scanner_.peek() == '(' && isIgnored(index_.context, intrinsic)) {
+    scanner_.skipParentheses();
+    skipCallAttributes();
     return out_.nothing();
   }
+  scanner_.expect('(');
   if (readsRelativeTable(intrinsic)) {
     const Passed passed = readArgumentType(scanner_, types_);
     const Global* table = scanner_.peek() == '@' ? &index_.readGlobal(scanner_) : nullptr;

@@ -199,7 +199,7 @@ void ConstantParser::failExpression(std::string_view name, const IrType* type) {
   if (name == "addrspacecast" || name == "dso_local_equivalent" || name == "no_cfi" || name == "ptrauth") {
     fail(scanner_.location(), "the constant expression '{}' is not supported", name);
   }
-  scanner_.failExpecting(fmt::format("a value of the type {}", type->spelling()));
+  scanner_.failExpectingKeyword(fmt::format("a value of the type {}", type->spelling()));
 }
 
 Constant ConstantParser::readTypedScalar() {

@@ -28,7 +28,7 @@ Value BodyParser::readBranch() {
 }
 
 void BodyParser::readBranchHint() {
-  for (Scanner ahead = scanner_; ahead.acceptText(", !");) {
+  for (Scanner ahead = scanner_; ahead.accept(',') && ahead.accept('!');) {
     const bool isProfile = ahead.readBareName().text == "prof";
     int64_t node = 0;
     if (!ahead.accept('!') || !ahead.acceptSmallNumber(node)) return;
@@ -43,7 +43,7 @@ Value BodyParser::readSwitch() {
   scanner_.expect(',');
   out_.beginSwitch(value, readSuccessor());
   scanner_.expect('[');
-  for (scanner_.skipSpace(); !scanner_.accept(']'); scanner_.skipSpace()) {
+  while (!scanner_.accept(']')) {
     const Location location = scanner_.location();
     const Value match = readValueOf(value.type);
     scanner_.expect(',');

@@ -4,22 +4,13 @@
 
 namespace usm::llvm {
 
-// LLVM prints the labels of an invoke, and the clauses of a landingpad, on lines of their own.
-bool BodyParser::acceptContinuation(std::string_view word) {
-  Scanner ahead = scanner_;
-  ahead.skipSpace();
-  if (!ahead.acceptWord(word)) return false;
-  scanner_ = ahead;
-  return true;
-}
-
 Value BodyParser::readInvoke() {
   hasTerminated_ = true;
   out_.beginInvoke();
   const Value result = readCall();
-  if (!acceptContinuation("to")) scanner_.failExpecting("'to'");
+  scanner_.expectWord("to");
   const BlockId normal = readSuccessor();
-  if (!acceptContinuation("unwind")) scanner_.failExpecting("'unwind'");
+  scanner_.expectWord("unwind");
   out_.finishInvoke(normal, readSuccessor());
   return result;
 }
@@ -27,8 +18,8 @@ Value BodyParser::readInvoke() {
 Value BodyParser::readLandingPad() {
   const IrType* type = readValueType();
   out_.beginLandingPad(type);
-  if (acceptContinuation("cleanup")) out_.addCleanup();
-  for (bool isFilter = false; (isFilter = acceptContinuation("filter")) || acceptContinuation("catch");)
+  if (scanner_.acceptWord("cleanup")) out_.addCleanup();
+  for (bool isFilter = false; (isFilter = scanner_.acceptWord("filter")) || scanner_.acceptWord("catch");)
     out_.addClause(isFilter, readTypedValue());
   return out_.finishLandingPad(type);
 }

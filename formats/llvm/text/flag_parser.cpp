@@ -35,9 +35,10 @@ void readModuleFlags(ModuleIndex& index, const Outline& outline) {
     do {
       const Location location = scanner.location();
       const Name name = scanner.readName('!');
-      const auto node = outline.flagNodes.find(name.number);
-      if (node == outline.flagNodes.end()) fail(location, "!{} is not a module flag", name.text);
-      readModuleFlag({index.source, node->second}, index.types, flags);
+      Scanner node(index.source, outline.nodes.find(name.number));
+      if (node.location().offset == 0 || !node.accept('!') || !node.accept('{') || !node.acceptWord("i32"))
+        fail(location, "!{} is not a module flag", name.text);
+      readModuleFlag(node, index.types, flags);
     } while (scanner.accept(','));
     scanner.expect('}');
   }

@@ -8,7 +8,9 @@ namespace usm::llvm {
 
 void GlobalParser::declareAll() {
   index_.globals.reserve(outline_.globals.size());
-  for (const auto& [name, location, start, bodyEnd, isFunction] : outline_.globals) {
+  for (const Item& item : outline_.globals) {
+    const Name& name = item.name;
+    const Location location = item.location;
     const auto [entry, isNew] = index_.globals.try_emplace(name.text);
     if (!isNew) fail(location, "@{} is defined twice", name.text);
     entry->second =
@@ -85,21 +87,25 @@ void GlobalParser::classifyVariable(const Item& item, Global& global) {
   if (qualifiers.linkage != IrLinkage::Internal || !scanner_.acceptWord("constant") || !scanner_.accept('['))
     return;
   scanner_.readWord();
-  global.isRelativeTable = scanner_.acceptText("x i32] [i32 trunc (i64 sub (i64 ptrtoint (ptr ") &&
-                           scanner_.peek() != 'b';  // not a blockaddress
+  static constexpr std::string_view opening[] = {"x",   "i32", "]", "[",   "i32",      "trunc", "(",
+                                                 "i64", "sub", "(", "i64", "ptrtoint", "(",     "ptr"};
+  const auto accept = [&](std::string_view token) {
+    return token.size() == 1 ? scanner_.accept(token[0]) : scanner_.acceptWord(token);
+  };
+  global.isRelativeTable = std::ranges::all_of(opening, accept) && !scanner_.acceptWord("blockaddress");
 }
 
 void GlobalParser::readVariable(const Item& item, const Global& global) {
   VariableHeader header{.qualifiers = readPrefix(item)};
   if (const bool isIndirect = scanner_.acceptWord("ifunc"); isIndirect || scanner_.acceptWord("alias"))
-    return readAlias(global, header.qualifiers, isIndirect);
+    return readAlias(item, global, header.qualifiers, isIndirect);
   header.isConstant = readConstancy();
   const bool isDeclared = saysExternal_ || !translator_.needsInitialiser(header);
   header.type = isDeclared ? index_.types.read(scanner_) : index_.types.readSized(scanner_);
   ConstantParser constants(scanner_, index_);
   std::optional<Data> initialiser;
   if (isDeclared) {
-    skipInitialiser();
+    skipInitialiser(item);
   } else {
     initialiser = global.isRelativeTable ? constants.readRelativeTable(global, header.type)
                                          : constants.readInitialiser(header.type);
@@ -109,18 +115,14 @@ void GlobalParser::readVariable(const Item& item, const Global& global) {
 }
 
 // Of a variable that is available_externally: up to a comma outside all brackets.
-void GlobalParser::skipInitialiser() {
-  for (int depth = 0;
-       !scanner_.atLineEnd() && (depth > 0 || (scanner_.peek() != ',' && scanner_.peek() != '#'));) {
-    const char c = scanner_.peek();
-    depth += c == '(' || c == '[' || c == '{' || c == '<'   ? 1
-             : c == ')' || c == ']' || c == '}' || c == '>' ? -1
-                                                            : 0;
-    c == '"' ? void(scanner_.readString()) : void(scanner_.accept(c));
-  }
+void GlobalParser::skipInitialiser(const Item& item) {
+  for (int vectors = 0; isWithin(item) && (vectors > 0 || (scanner_.peek() != ',' && scanner_.peek() != '#'));
+       scanner_.skipToken())
+    vectors += scanner_.peek() == '<' ? 1 : scanner_.peek() == '>' ? -1 : 0;
 }
 
-void GlobalParser::readAlias(const Global& global, const Qualifiers& qualifiers, bool isIndirect) {
+void GlobalParser::readAlias(const Item& item, const Global& global, const Qualifiers& qualifiers,
+                             bool isIndirect) {
   index_.types.read(scanner_);
   scanner_.skipParentheses();
   scanner_.expect(',');
@@ -132,7 +134,7 @@ void GlobalParser::readAlias(const Global& global, const Qualifiers& qualifiers,
   isIndirect ? translator_.addIndirectFunction(global, qualifiers, target, location)
              : translator_.addAlias(global, qualifiers, target, location);
   if (scanner_.acceptComma()) skipHarmlessQualifier();
-  scanner_.endLine();
+  expectEnd(item);
 }
 
 void GlobalParser::readSpecialVariable(const Item& item, const Global& global) {

@@ -18,6 +18,11 @@ class GlobalParser {
  private:
   using Item = Outline::Item;
 
+  bool isWithin(const Item& item) const { return scanner_.location().offset < item.end; }
+  void expectEnd(const Item& item) const {
+    if (scanner_.location().offset != item.end) scanner_.failExpecting("a top-level item such as 'define'");
+  }
+
   // qualifier_parser.cpp
   Qualifiers readPrefix(const Item& item);
   bool acceptPrefixWord(Qualifiers& qualifiers);
@@ -34,8 +39,8 @@ class GlobalParser {
   bool readConstancy();
   void classifyVariable(const Item& item, Global& global);
   void readVariable(const Item& item, const Global& global);
-  void skipInitialiser();
-  void readAlias(const Global& global, const Qualifiers& qualifiers, bool isIndirect);
+  void skipInitialiser(const Item& item);
+  void readAlias(const Item& item, const Global& global, const Qualifiers& qualifiers, bool isIndirect);
   void readSpecialVariable(const Item& item, const Global& global);
   void readStartupEntry(SpecialVariable list);
 

@@ -11,7 +11,7 @@ uint32_t BodyParser::readOptionalAlignment(const IrType* type, bool isOfAccess) 
     const char* const digit = scanner_.position();
     const auto value = static_cast<uint32_t>(digit[0] - '0');
     if (value - 1 < 8 && (value & (value - 1)) == 0 && (digit[1] == ',' || digit[1] == '\n')) {
-      scanner_.moveTo(digit + 1);
+      scanner_.moveTo(Space::afterLine(digit + 1));
       return value;
     }
     scanner_.moveTo(start);

@@ -33,6 +33,7 @@ struct ModuleIndex final : BodyReader {
   boost::unordered_flat_map<uint32_t, AttributeGroup> attributeGroups;
   boost::unordered_flat_map<std::string_view, Global, NameHash> globals;
   IdVector<SymbolId, Body> bodies;
+  MetadataNodes nodes;
   std::unordered_map<uint32_t, bool> branchHints;           // as in Outline, if the code may be optimised
   std::unordered_map<uint32_t, BlockNumbers> blocksInData;  // by the function's symbol
 };

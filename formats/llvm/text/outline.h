@@ -10,6 +10,19 @@
 
 namespace usm::llvm {
 
+// Where the numbered nodes of metadata stand.
+struct MetadataNodes {
+  struct Node {
+    uint32_t number;
+    uint32_t start;  // at the '!' after the '=' and any "distinct"
+  };
+
+  // The start, or 0 if there is no such node.
+  uint32_t find(uint32_t number) const;
+
+  std::vector<Node> all;  // by number
+};
+
 // Where the top-level items stand. They may name each other in any order, so none is read until all
 // have been found.
 struct Outline {
@@ -17,6 +30,7 @@ struct Outline {
     Name name;
     Location location;        // of the name
     uint32_t start = 0;       // after the '=' and any "type", or after "define" or "declare"
+    uint32_t end = 0;         // where the next item starts, or else the function's body
     uint32_t bodyEnd = 0;     // 0 unless it is a function with a body
     bool isFunction = false;  // and not a variable or an alias
   };
@@ -25,8 +39,7 @@ struct Outline {
   std::vector<Item> globals;
   std::vector<Item> namedMetadata;
   std::vector<std::pair<uint32_t, uint32_t>> attributeGroups;  // numbers, and where their attributes start
-  // The nodes that open as a module flag does: by number, where the first "i32" ends.
-  std::unordered_map<uint32_t, uint32_t> flagNodes;
+  MetadataNodes nodes;
   // The weights of two-way branches that nearly always go one way: by number, whether that is the first.
   std::unordered_map<uint32_t, bool> branchHints;
   std::unordered_set<std::string_view> comdatsOfOne;  // that are nodeduplicate
@@ -37,5 +50,8 @@ struct Outline {
 };
 
 Outline readOutline(std::string_view source);
+
+// The first string of llvm.ident, or nothing. It is for a message, so the rest of the text may be malformed.
+std::string_view findProducer(std::string_view source);
 
 }  // namespace usm::llvm

@@ -78,7 +78,7 @@ bool GlobalParser::acceptAttachment() {
   const Location location = scanner_.location();
   if (!scanner_.accept('!')) return false;
   admit(Place::Metadata, scanner_.readBareName().text, location);
-  scanner_.readName('!');
+  scanner_.skipMetadata();
   return true;
 }
 
@@ -112,7 +112,7 @@ void GlobalParser::readQualifier(const Item& item, Qualifiers& qualifiers) {
 
 void GlobalParser::readFunctionSuffix(const Item& item, FunctionHeader& header) {
   Qualifiers& qualifiers = header.qualifiers;
-  while (!scanner_.atLineEnd() && scanner_.peek() != '{') {
+  while (isWithin(item)) {
     const std::string_view name = scanner_.peekWord();
     if (scanner_.acceptWord("personality")) {
       scanner_.expectWord("ptr");
@@ -131,7 +131,7 @@ void GlobalParser::readVariableSuffix(const Item& item, Qualifiers& qualifiers) 
   while (scanner_.accept(',')) readQualifier(item, qualifiers);
   while (scanner_.peek() == '#' || scanner_.peek() == '"')
     readAttributeOfGlobal(scanner_, index_, qualifiers.attributes);
-  scanner_.endLine();
+  expectEnd(item);
 }
 
 }  // namespace usm::llvm

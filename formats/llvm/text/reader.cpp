@@ -14,8 +14,8 @@ const Global& ModuleIndex::readGlobal(Scanner& scanner) const {
   return entry->second;
 }
 
-std::unique_ptr<BodyReader> indexModule(Module& module, const TargetChooser& chooseTarget) {
-  const Outline outline = readOutline(module.source);
+std::unique_ptr<BodyReader> indexModule(Module& module, const TargetChooser& chooseTarget) try {
+  Outline outline = readOutline(module.source);
   const TargetMachine machine = chooseTarget(outline.triple);
   checkDataLayout(machine, outline.dataLayout, outline.dataLayoutLocation);
   auto index = std::make_unique<ModuleIndex>(module, machine);
@@ -28,7 +28,10 @@ std::unique_ptr<BodyReader> indexModule(Module& module, const TargetChooser& cho
   readAttributeGroups(*index, outline);
   readModuleFlags(*index, outline);
   globals.readAll();
+  index->nodes = std::move(outline.nodes);
   return index;
+} catch (const CompileError& error) {
+  failNamingProducer(error, findProducer(module.source));
 }
 
 }  // namespace usm::llvm

@@ -4,6 +4,13 @@
 #include <charconv>
 
 namespace usm::llvm {
+namespace {
+
+const char* endOfLine(const char* text) {
+  return findFirst(text, [](Chunk c) { return (c == '\n') | (c == '\r') | (c == 0); });
+}
+
+}  // namespace
 
 std::string unescape(std::string_view text) {
   std::string bytes;
@@ -56,7 +63,7 @@ Bits128 Scanner::readInteger() {
     value = 10 * value + digit;
   }
   if (isNameCharacter(*next)) failExpecting("an integer");
-  at_ = afterBlanks(next);
+  at_ = Space::after(next);
   return isNegative ? -value : value;
 }
 
@@ -78,7 +85,7 @@ std::vector<uint64_t> Scanner::readWords(size_t count) {
       fail(location(), "the integer has more than {} bits", 64 * count);
   }
   if (isNameCharacter(*next)) failExpecting("an integer");
-  at_ = afterBlanks(next);
+  at_ = Space::after(next);
   if (isNegative) {
     for (uint64_t& word : words) word = ~word;
     multiplyAndAdd(1, 1);
@@ -108,27 +115,114 @@ uint32_t Scanner::readPromisedAlignment() {
   return static_cast<uint32_t>(std::min(readPowerOfTwo(largest), largest / 2));
 }
 
+[[gnu::always_inline]] inline const char* Scanner::endOfString(const char* start) const {
+  const char* end = findFirst(start + 1, [](Chunk c) { return (c == '"') | (c == '\n') | (c == 0); });
+  if (*end != '"') fail(locationOf(start), "the string does not end on its line");
+  return end;
+}
+
 std::string_view Scanner::readString() {
   if (*at_ != '"') failExpecting("a string");
-  const char* end = findFirst(at_ + 1, [](Chunk c) { return (c == '"') | (c == '\n') | (c == 0); });
-  if (*end != '"') fail(location(), "the string does not end on its line");
+  const char* end = endOfString(at_);
   const std::string_view text(at_ + 1, end);
-  at_ = afterBlanks(end + 1);
+  at_ = Space::after(end + 1);
   return text;
 }
 
-void Scanner::skipParentheses() {
-  if (!accept('(')) return;
-  for (size_t depth = 1; depth != 0;) {
-    if (atLineEnd()) failExpecting(')');
-    if (*at_ == '"') {
-      readString();
-      continue;
+const char* Space::afterAny(const char* next) {
+  // As between two instructions, and between two nodes of metadata.
+  if (std::memcmp(next, "\n  ", 3) == 0 && !opensSpace(next[3])) return next + 3;
+  if (*next == '\n' && !opensSpace(next[1])) return next + 1;
+  for (;;) {
+    next = findFirst(next, [](Chunk c) { return (c != ' ') & (c != '\t') & (c != '\n') & (c != '\r'); });
+    if (*next == ';') {
+      next = endOfLine(next);
+    } else if (next[0] == '/' && next[1] == '*') {
+      const char* const end = std::strstr(next + 2, "*/");
+      if (end == nullptr) return next;
+      next = end + 2;
+    } else {
+      return next;
     }
-    if (*at_ == '(') depth++;
-    if (*at_ == ')') depth--;
-    accept(*at_);
   }
+}
+
+template <char opener, char closer, bool hasManyLines>
+const char* Scanner::skipGroup() {
+  const Location start = location();
+  const char* next = at_ + 1;
+  const char* candidate = at_;
+  for (size_t depth = 1;;) {
+    // Strings and most comments end with their line, so a line without a brace or a slash needs no look.
+    if (hasManyLines && next > candidate) {
+      candidate = findFirst(next, [](Chunk c) { return (Chunk(c - 1) >= 'z') | (c == '/'); });
+      if (const void* end = memrchr(next, '\n', static_cast<size_t>(candidate - next)))
+        next = static_cast<const char*>(end);
+    }
+    next = findFirst(next, [](Chunk c) {
+      return (c == opener) | (c == closer) | (c == '"') | (c == ';') | (c == '/') | (c == 0);
+    });
+    if (*next == closer && --depth == 0) break;
+    if (*next == closer || *next == opener) {
+      depth += *next++ == opener ? 1 : 0;
+    } else if (*next == ';') {
+      next = endOfLine(next);
+    } else if (*next == '"') {
+      next = endOfString(next) + 1;
+    } else {
+      if (*next == 0) fail(start, "this '{}' is never closed by a '{}'", opener, closer);
+      at_ = next;
+      skipSpace();
+      if (at_ == next) failExpecting("a comment that */ ends");
+      next = at_;
+    }
+  }
+  at_ = Space::after(next + 1);
+  return next;
+}
+template const char* Scanner::skipGroup<'(', ')'>();
+template const char* Scanner::skipGroup<'[', ']'>();
+template const char* Scanner::skipGroup<'{', '}'>();
+template const char* Scanner::skipGroup<'{', '}', true>();
+
+void Scanner::skipToken() {
+  switch (*at_) {
+    case '(': skipGroup<'(', ')'>(); break;
+    case '[': skipGroup<'[', ']'>(); break;
+    case '{': skipGroup<'{', '}'>(); break;
+    case '"': readString(); break;
+    default:
+      if (*at_ < ' ' || *at_ == '/') failExpecting("a word, a number or punctuation");
+      at_ = Space::after(isNameCharacter(*at_) ? findFirst(at_, endsName<Chunk>) : at_ + 1);
+  }
+}
+
+void Scanner::skipMetadata() {
+  expect('!');
+  if (*at_ >= 'A' && *at_ <= 'Z') {  // as in DILocation(...)
+    readWord();
+    return skipParentheses();
+  }
+  if (!isDigit(*at_) && *at_ != '{' && *at_ != '"') failExpecting("metadata");
+  skipToken();
+}
+
+void Scanner::skipAttachment() {
+  expect(',');
+  if (*at_ != '!') failExpecting("metadata");
+  readName('!');
+  skipMetadata();
+}
+
+void Scanner::failExpectingKeyword(std::string_view description) const {
+  if (*at_ < 'a' || *at_ > 'z') failExpecting(description);
+  failUnknown(location(), fmt::format("expected {}, not {}", description, describeNext()));
+}
+
+bool Scanner::isFirstOnLine() const {
+  const char* start = at_;
+  while (start != source_.data() && isBlank(start[-1])) start--;
+  return start == source_.data() || isNewline(start[-1]);
 }
 
 }  // namespace usm::llvm

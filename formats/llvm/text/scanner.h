@@ -6,6 +6,7 @@
 
 #include "engine/support/text_cursor.h"
 #include "formats/llvm/translate/types.h"
+#include "formats/llvm/translate/versions.h"
 
 namespace usm::llvm {
 
@@ -30,64 +31,100 @@ inline uint64_t keyOf(std::string_view wordInSource) {
 
 std::string unescape(std::string_view text);
 
-// The tokens of LLVM's text.
-class Scanner : public TextCursor<';'> {
+// White space, and the first character of either kind of comment.
+inline constexpr auto spaceOpeners = [] {
+  std::array<bool, 256> table{};
+  for (const uint8_t c : {' ', '\t', '\n', '\r', ';', '/'}) table[c] = true;
+  return table;
+}();
+constexpr bool opensSpace(char c) { return spaceOpeners[static_cast<uint8_t>(c)]; }
+
+// Each of these passes blanks, line breaks and comments. It stays before a /* that is never closed.
+struct Space {
+  static const char* afterAny(const char* next);
+  // Where there is nearly always one blank or none.
+  [[gnu::always_inline]] static const char* after(const char* next) {
+    next += *next == ' ' ? 1 : 0;
+    return opensSpace(*next) ? afterAny(next) : next;
+  }
+  // Where an instruction may well end.
+  [[gnu::always_inline]] static const char* afterLine(const char* next) {
+    constexpr uint32_t usual = key("\n  %");
+    return load<uint32_t>(next) == usual ? next + 3 : *next == ',' ? next : afterAny(next);
+  }
+};
+
+// The tokens of LLVM's text. A line break is space like any other.
+class Scanner : public TextCursor<';', Space> {
  public:
   using TextCursor::TextCursor;
 
-  // Skips blanks, comments and line breaks.
-  [[gnu::always_inline]] void skipSpace() {
-    // As between two instructions.
-    if (std::memcmp(at_, "\n  ", 3) == 0 && at_[3] > ' ' && at_[3] != ';') {
-      at_ += 3;
-    } else {
-      skipAnySpace();
+  [[gnu::always_inline]] void skipSpace() { at_ = Space::after(at_); }
+  // For what is not read. The first skips a whole group if a (, [ or { stands here.
+  void skipToken();
+  void skipParentheses() {  // if there are any
+    if (*at_ == '(') skipGroup<'(', ')'>();
+  }
+  // Gives the position of the closing bracket.
+  template <char opener, char closer, bool hasManyLines = false>
+  const char* skipGroup();
+  void skipMetadata();  // from its '!'
+  // The metadata that may close an instruction.
+  [[gnu::always_inline]] void skipAttachments() {
+    while (*at_ == ',') {
+      if (acceptText(", !dbg !") || acceptText(", !tbaa !")) {
+        const char* const end = findFirst(at_, [](Chunk c) { return Chunk(c - '0') > 9; });
+        end != at_ ? void(at_ = Space::afterLine(end)) : (at_--, skipMetadata());
+      } else {
+        skipAttachment();
+      }
     }
   }
-  void skipAnySpace() {
-    for (;;) {
-      at_ = findFirst(at_, [](Chunk c) { return (c != ' ') & (c != '\t') & (c != '\n') & (c != '\r'); });
-      if (*at_ != ';') return;
-      skipLine();
-    }
-  }
-  void skipLine() {
-    at_ = findFirst(at_, [](Chunk c) { return (c == '\n') | (c == '\r') | (c == 0); });
-  }
-  bool atLineEnd() const { return isNewline(*at_) || *at_ == ';' || atEnd(); }
-  // Skips the metadata that may close a line, and the space after it.
-  [[gnu::always_inline]] void endLine() {
-    if (*at_ == ',' && *afterBlanks(at_ + 1) == '!') {
-      skipLine();
-    } else if (!atLineEnd()) {
-      failExpecting("the end of the line");
-    }
-    skipSpace();
-  }
+  bool isFirstOnLine() const;
+  // As failExpecting, where another version of LLVM may have more words.
+  [[noreturn, gnu::cold]] void failExpectingKeyword(std::string_view description) const;
 
-  // Exactly these bytes, which are a common way to spell several tokens.
+  // Exactly these bytes, which are a common way to spell several tokens. It skips no space.
   [[gnu::always_inline]] bool acceptText(std::string_view text) {
     if (std::memcmp(at_, text.data(), text.size()) != 0) return false;
     at_ += text.size();
     return true;
   }
   // A comma that does not introduce metadata.
-  bool acceptComma() { return *at_ == ',' && *afterBlanks(at_ + 1) != '!' && accept(','); }
+  [[gnu::always_inline]] bool acceptComma() {
+    if (*at_ != ',') return false;
+    const char* const next = Space::after(at_ + 1);
+    if (*next == '!') return false;
+    at_ = next;
+    return true;
+  }
 
   [[gnu::always_inline]] Name readName(char sigil) {
     if (*at_ != sigil) failExpecting(sigil);
     at_++;
     return readBareName();
   }
+  // A sigil, a name and an '='.
+  [[gnu::always_inline]] Name readDefinedName() {
+    at_++;
+    return readBareName<true>();
+  }
+  template <bool isDefined = false>
   [[gnu::always_inline]] Name readBareName() {
     constexpr ptrdiff_t mostDigits = 9;
     const char* start = at_;
     const char* end = start;
     uint32_t number = 0;
     while (isDigit(*end)) number = 10 * number + static_cast<uint32_t>(*end++ - '0');
-    if (end == start || end - start > mostDigits) return readSpelledName();
-    at_ = afterBlanks(end);
-    return {{start, end}, number};
+    const bool isNumber = end != start && end - start <= mostDigits;
+    const Name name = isNumber ? Name{{start, end}, number} : readSpelledName();
+    if (isDefined && isNumber && std::memcmp(end, " = ", 3) == 0 && !opensSpace(end[3])) {
+      at_ = end + 3;
+      return name;
+    }
+    if (isNumber) at_ = Space::after(end);
+    if (isDefined) expect('=');
+    return name;
   }
 
   // Reads a decimal number that surely fits, if one stands here.
@@ -98,7 +135,7 @@ class Scanner : public TextCursor<';'> {
     while (isDigit(*end)) value = 10 * value + static_cast<uint64_t>(*end++ - '0');
     if (end == at_ || end - at_ > mostDigits || isNameCharacter(*end)) return false;
     number = static_cast<int64_t>(value);
-    at_ = afterBlanks(end);
+    at_ = Space::after(end);
     return true;
   }
   Bits128 readInteger();                          // in two's complement
@@ -107,9 +144,10 @@ class Scanner : public TextCursor<';'> {
   uint32_t readAlignment();
   uint32_t readPromisedAlignment();  // of an address, which may be any that LLVM has; it gives at most 2^31
   std::string_view readString();     // with its escapes as they are
-  void skipParentheses();            // if there are any
 
  private:
+  const char* endOfString(const char* start) const;
+  void skipAttachment();
   Name readSpelledName();
   uint64_t readPowerOfTwo(uint64_t limit);
 };

@@ -22,7 +22,7 @@ TypeParser::TypeParser(std::string_view source, TypeStore& types) : store(types)
 
 void TypeParser::readDefinitions(const std::vector<Outline::Item>& definitions) {
   for (const Outline::Item& item : definitions) {
-    if (!named_.emplace(item.name.text, Named{{item.start}}).second)
+    if (!named_.emplace(item.name.text, Named{{item.start}, item.end}).second)
       fail({item.start}, "the type %{} is defined twice", item.name.text);
   }
   for (const Outline::Item& item : definitions) resolve(item.name.text, {}, 0);
@@ -40,7 +40,7 @@ const IrType* TypeParser::resolve(std::string_view name, Location location, uint
     const bool isPacked = scanner.accept('<');
     named.type = store.structOf(readMembers(scanner, isPacked, depth), isPacked, named.definition, name);
   }
-  scanner.endLine();
+  if (scanner.location().offset != named.end) scanner.failExpecting("a top-level item such as 'define'");
   return named.type;
 }
 
@@ -50,8 +50,6 @@ void TypeParser::refuseAddressSpace(Scanner& scanner) {
 }
 
 const IrType* TypeParser::readOther(Scanner& scanner, uint32_t depth) {
-  if (scanner.acceptWord("i32")) return store.integer(32);
-  if (scanner.acceptWord("i64")) return store.integer(64);
   if (scanner.acceptWord("ptr")) {
     refuseAddressSpace(scanner);
     return &store.pointer;
@@ -59,7 +57,11 @@ const IrType* TypeParser::readOther(Scanner& scanner, uint32_t depth) {
   const Location location = scanner.location();
   checkTypeDepth(depth, location);
   const IrType* type = nullptr;
-  if (scanner.peek() == '%') {
+  if (scanner.acceptWord("i32")) {
+    type = store.integer(32);
+  } else if (scanner.acceptWord("i64")) {
+    type = store.integer(64);
+  } else if (scanner.peek() == '%') {
     type = resolve(scanner.readName('%').text, location, depth);
   } else if (scanner.accept('[')) {
     type = readSequence(scanner, ']', depth);
@@ -68,7 +70,7 @@ const IrType* TypeParser::readOther(Scanner& scanner, uint32_t depth) {
   } else {
     type = isAngled ? readSequence(scanner, '>', depth) : readKeyword(scanner);
   }
-  if (scanner.peek() == '*') fail(location, "typed pointers are not supported: write 'ptr'");
+  if (scanner.peek() == '*') failUnknown(location, "typed pointers are not supported: write 'ptr'");
   return type;
 }
 
@@ -97,7 +99,7 @@ const IrType* TypeParser::readKeyword(Scanner& scanner) {
     if (word == other) fail(location, "the type '{}' is not supported", word);
   }
   scanner.moveTo(word.data());
-  scanner.failExpecting("a type");
+  scanner.failExpectingKeyword("a type");
 }
 
 const IrType* TypeParser::readSequence(Scanner& scanner, char closer, uint32_t depth) {

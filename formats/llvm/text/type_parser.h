@@ -41,6 +41,7 @@ class TypeParser {
  private:
   struct Named {
     Location definition;
+    uint32_t end = 0;
     const IrType* type = nullptr;
   };
 
@@ -52,8 +53,8 @@ class TypeParser {
   };
 
   static size_t placeOf(const char* text) { return static_cast<uint8_t>(text[1] + 2 * text[2]) % 64; }
-  // With more blanks, "addrspace" or a typed pointer's star.
-  static bool mayGoOn(char c) { return isBlank(c) || c == 'a' || c == '*'; }
+  // With more space, "addrspace" or a typed pointer's star.
+  static bool mayGoOn(char c) { return opensSpace(c) || c == 'a' || c == '*'; }
 
   const IrType* readOther(Scanner& scanner, uint32_t depth);
   const IrType* readKeyword(Scanner& scanner);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "formats/llvm/translate/property_table.h"
+#include "formats/llvm/translate/versions.h"
 
 namespace usm::llvm {
 namespace {
@@ -86,7 +87,10 @@ void admit(Place place, std::string_view name, Location location) {
 }
 
 void refuse(Place place, std::string_view name, Location location) {
-  fail(location, "{}'{}' is not supported", nounFor(place), name);
+  const std::string cause = fmt::format("{}'{}' is not supported", nounFor(place), name);
+  // The table lists only the conventions that have been implemented.
+  if (place != Place::Convention && findProperty(place, name) == nullptr) failUnknown(location, cause);
+  fail(location, "{}", cause);
 }
 
 void refuseValue(Place place, std::string_view name, std::string_view value, Location location) {

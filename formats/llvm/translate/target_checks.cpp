@@ -5,6 +5,7 @@
 #include "engine/plugin/llvm_facts.h"
 #include "engine/plugin/target.h"
 #include "formats/llvm/translate/properties.h"
+#include "formats/llvm/translate/versions.h"
 
 namespace usm::llvm {
 
@@ -32,8 +33,8 @@ void checkDataLayout(const TargetMachine& machine, std::string_view layout, Loca
     aligns128 |= part == "i128:128";
   }
   if (!isKnown || !aligns64 || !aligns128)
-    fail(location, "this 'datalayout' is not supported, only that of LLVM 19 to 22 for {}",
-         machine.target().architecture);
+    failUnknown(location, fmt::format("this 'datalayout' is not supported, only the usual one for {}",
+                                      machine.target().architecture));
 }
 
 }  // namespace usm::llvm

@@ -136,7 +136,7 @@
   source: |
     define void @f() {
       ret void
-  error: {line: 1, text: "must end with"}
+  error: {line: 1, text: "is never closed"}
 
 - name: a repeated case that no immediate holds
   language: llvm
