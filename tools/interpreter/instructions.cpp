@@ -202,6 +202,7 @@ void Activation::perform(const Step& step) {
     case Trap: machine_.stop(step.location, "the program reached a trap or an unreachable instruction");
     default:
       if (isAtomic(step.opcode)) return performAtomic(step);
+      if (isInlineAssembly(step.opcode)) machine_.stop(step.location, "assembly cannot be interpreted");
       if (isIntrinsic(step.opcode))
         machine_.stop(step.location, "a target's intrinsic cannot be interpreted");
       machine_.stop(step.location, "this instruction cannot be interpreted");

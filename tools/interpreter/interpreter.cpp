@@ -99,6 +99,7 @@ class Linker {
 void checkInterpretable(const Module& module) {
   if (module.isa != module.portableIsa)
     fail({}, "the input is machine code for {}, which cannot be interpreted", module.isa->name);
+  if (!module.assembly.empty()) fail(module.assembly.front().location, "assembly cannot be interpreted");
   if (!module.targetName.empty() && module.targetName != hostTarget())
     fail({}, "the input was made for {}, and cannot be interpreted on {}", module.targetName, hostTarget());
   for (const Alias& alias : module.aliases) {

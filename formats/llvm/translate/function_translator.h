@@ -23,6 +23,22 @@ struct IrCall {
   bool mayReassociate = false;
 };
 
+// The callee of a call of inline assembly. The strings have no escapes.
+struct IrAssembly {
+  std::string_view text;
+  std::string_view constraints;
+  bool hasSideEffect = false;
+  bool alignsStack = false;
+  bool isIntel = false;
+  bool mayUnwind = false;
+};
+
+struct AssemblyResult {
+  Value value;
+  Operand label;  // of a callbr: 0, or which of its labels was taken, counting from 1
+  size_t labelCount = 0;
+};
+
 // A block of an indirectbr, with the number that its blockaddress has.
 using IndirectTarget = std::pair<uint32_t, BlockId>;
 
@@ -190,9 +206,16 @@ class FunctionTranslator {
   Value relativeTable(const Global* table, Location location) const;
   Value variadicArgument(const Operand& list, const IrType* type);
 
-  // inline_assembly.cpp. The text has no escapes.
+  // inline_assembly.cpp. An argument with an indirect constraint needs its Passed::elementType.
+  Value inlineAssembly(const IrAssembly& assembly, const IrType* result, std::span<const Argument> arguments);
   Value inlineAssembly(std::string_view text, std::string_view constraints, const IrType* result,
-                       std::span<const Argument> arguments);
+                       std::span<const Argument> arguments) {
+    return inlineAssembly({text, constraints, true}, result, arguments);
+  }
+  // A callbr takes two steps, and the reader binds the result between them.
+  AssemblyResult beginCallBranch(const IrAssembly& assembly, const IrType* result,
+                                 std::span<const Argument> arguments);
+  void finishCallBranch(const AssemblyResult& call, BlockId next, std::span<const BlockId> labels);
 
  private:
   // Kept from function to function.
