@@ -93,6 +93,7 @@ void BodyParser::readBlock() {
     case key("tail"):
     case key("notail"): scanner_.expectWord("call"); return readCall();
     case key("call"): return readCall();
+    case key("callbr"): return readCallBranch(name, location);
     case key("add"): return readIntegerBinary(IntegerOperation::Add);
     case key("sub"): return readIntegerBinary(IntegerOperation::Sub);
     case key("mul"): return readIntegerBinary(IntegerOperation::Mul);
@@ -153,8 +154,8 @@ Value BodyParser::readRareInstruction(std::string_view mnemonic) {
     return out_.nothing();
   }
   scanner_.moveTo(mnemonic.data());
-  for (const char* other : {"catchswitch", "catchpad", "catchret", "cleanuppad", "cleanupret", "callbr",
-                            "musttail", "addrspacecast"}) {
+  for (const char* other :
+       {"catchswitch", "catchpad", "catchret", "cleanuppad", "cleanupret", "musttail", "addrspacecast"}) {
     if (mnemonic == other) fail(scanner_.location(), "'{}' is not supported", mnemonic);
   }
   const bool endsBlock = scanner_.peek() == '}' || mnemonic.data()[mnemonic.size()] == ':';

@@ -102,6 +102,8 @@ class BodyParser {
   void skipCallAttributes();
   Value readIntrinsicCall(const Global& callee, IrCall& call);
   Value readInlineAssembly(const IrType* result);
+  IrAssembly readAssemblyCallee(std::string& text, std::string& constraints);
+  Value readCallBranch(const Name& name, Location location);
   Value readVariadicArgument();
 
   const ModuleIndex& index_;

@@ -110,19 +110,6 @@ Value BodyParser::readIntrinsicCall(const Global& callee, IrCall& call) {
   return out_.callIntrinsic(callee, call);
 }
 
-Value BodyParser::readInlineAssembly(const IrType* result) {
-  while (scanner_.acceptWord("sideeffect") || scanner_.acceptWord("alignstack") ||
-         scanner_.acceptWord("inteldialect")) {
-  }
-  refuseFlag(scanner_);
-  const std::string text = unescape(scanner_.readString());
-  scanner_.expect(',');
-  const std::string_view constraints = scanner_.readString();
-  scanner_.expect('(');
-  readArguments();
-  return out_.inlineAssembly(text, constraints, result, tables_.arguments);
-}
-
 Value BodyParser::readVariadicArgument() {
   const Operand list = readPointer();
   scanner_.expect(',');

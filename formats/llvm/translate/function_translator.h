@@ -208,10 +208,6 @@ class FunctionTranslator {
 
   // inline_assembly.cpp. An argument with an indirect constraint needs its Passed::elementType.
   Value inlineAssembly(const IrAssembly& assembly, const IrType* result, std::span<const Argument> arguments);
-  Value inlineAssembly(std::string_view text, std::string_view constraints, const IrType* result,
-                       std::span<const Argument> arguments) {
-    return inlineAssembly({text, constraints, true}, result, arguments);
-  }
   // A callbr takes two steps, and the reader binds the result between them.
   AssemblyResult beginCallBranch(const IrAssembly& assembly, const IrType* result,
                                  std::span<const Argument> arguments);
