@@ -65,6 +65,9 @@ class Trial:
 
     def link_and_run(self, name: str, seconds: float) -> str:
         self.run(f"{self.target}-linux-gnu-gcc", f"{name}.o", "-lm", "-o", name)
+        return self.execute(name, seconds)
+
+    def execute(self, name: str, seconds: float) -> str:
         if self.target == platform.machine():
             return self.run(f"./{name}", seconds=seconds)
         return self.run(f"qemu-{self.target}", "-L", f"/usr/{self.target}-linux-gnu", name, seconds=seconds)

@@ -16,12 +16,28 @@ from pathlib import Path
 
 from differential import BUILD, IR_KINDS, TARGETS, Difference, Trial
 
+SUITE = "gcc.c-torture/execute"
 FETCH = """apt-get download gcc-12-source
 dpkg-deb -x gcc-12-source_*.deb .
-tar xf usr/src/gcc-12/gcc-12*.tar.xz --wildcards --strip-components=4 '*/gcc.c-torture/execute/*'"""
+tar xf usr/src/gcc-12/gcc-12*.tar.xz --wildcards --strip-components=3 "$@"
+"""
 # Flags that a program asks for and that change its meaning.
 MEANINGFUL = re.compile(r"-fwrapv|-fno-strict-(?:overflow|aliasing)|-fgnu89-inline|-std=\w+")
 REFUSAL = re.compile(r"error: (.*(?:not supported|supported only|at most).*)")
+
+
+def unpack_tests(folder: Path, suites: list[str]) -> None:
+    """Gives the folder those of GCC's test suites that it lacks."""
+    missing = [suite for suite in suites if not (folder / suite).is_dir()]
+    if not missing:
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as download:
+        patterns = [f"*/gcc/testsuite/{suite}/*" for suite in missing]
+        subprocess.run(["sh", "-ec", FETCH, "sh", *patterns], cwd=download, check=True)
+        for suite in missing:
+            (folder / suite).parent.mkdir(exist_ok=True)
+            Path(download, suite).rename(folder / suite)
 
 
 def judge(trial: Trial, source: Path, flags: list[str]) -> str:
@@ -57,12 +73,8 @@ def main() -> int:
     arguments = parser.parse_args()
     folder = arguments.folder.resolve()
     name = f"{arguments.target}-{'optimised' if arguments.optimised else 'unoptimised'}"
-    if not (folder / "execute").is_dir():
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as download:
-            subprocess.run(["sh", "-ec", FETCH], cwd=download, check=True)
-            Path(download, "execute").rename(folder / "execute")
-    sources = sorted([*folder.glob("execute/*.c"), *folder.glob("execute/ieee/*.c")])[::arguments.every]
+    unpack_tests(folder, [SUITE])
+    sources = sorted([*folder.glob(f"{SUITE}/*.c"), *folder.glob(f"{SUITE}/ieee/*.c")])[::arguments.every]
 
     def attempt(source: Path) -> str:
         with tempfile.TemporaryDirectory(prefix="usm-torture-") as scratch:
