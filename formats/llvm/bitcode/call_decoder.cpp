@@ -84,12 +84,15 @@ Value BodyDecoder::callInlineAssembly(const IrCall& call, uint32_t callee) {
   Operands operands = constants_.operandsOf(constants_.find(callee));
   budget_.spend(operands.left(), location_);
   uint64_t bits = operands.take(2)[1];
-  for (const char* name : {"sideeffect", "alignstack", "inteldialect", "unwind"}) {
-    if ((std::exchange(bits, bits >> 1) & 1) != 0) admit(Place::InstructionFlag, name, location_);
-  }
+  IrAssembly assembly;
+  for (bool* flag : {&assembly.hasSideEffect, &assembly.alignsStack, &assembly.isIntel, &assembly.mayUnwind})
+    *flag = (std::exchange(bits, bits >> 1) & 1) != 0;
   if (bits != 0) index_.stream.failUnknown(location_, "the flag of inline assembly", bits);
   const std::string text = operands.takeText(operands.take());
-  return out_.inlineAssembly(text, operands.takeText(operands.take()), call.result.type, call.arguments);
+  const std::string constraints = operands.takeText(operands.take());
+  assembly.text = text;
+  assembly.constraints = constraints;
+  return out_.inlineAssembly(assembly, call.result.type, call.arguments);
 }
 
 Value BodyDecoder::readVariadicArgument() {
