@@ -30,7 +30,6 @@ void GlobalDecoder::declareAll() {
 }
 
 void GlobalDecoder::readAll() {
-  if (!outline_.assembly.text.empty()) fail(outline_.assembly.location, "'module asm' is not supported");
   readComdats();
   for (const std::string& name : outline_.sections) sections_.push_back(index_.context.module.keep(name));
   for (const auto& [global, kind] : index_.metadata.attachments) {

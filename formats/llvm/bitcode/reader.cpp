@@ -39,6 +39,14 @@ void readModuleFlags(ModuleIndex& index) {
   flags.finish();
 }
 
+void addAssembly(Module& module, const Outline::Text& assembly) {
+  for (std::string_view rest = module.keep(assembly.text); !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    module.assembly.push_back({line, assembly.location});
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+  }
+}
+
 }  // namespace
 
 ModuleIndex::ModuleIndex(std::unique_ptr<Outline> found, Module& indexed, const TargetMachine& machine)
@@ -103,6 +111,7 @@ std::unique_ptr<BodyReader> indexModule(Module& module, const TargetChooser& cho
   const TargetMachine machine = chooseTarget({outline.triple.text, outline.triple.location});
   checkDataLayout(machine, outline.dataLayout.text, outline.dataLayout.location);
   auto index = std::make_unique<ModuleIndex>(std::move(found), module, machine);
+  addAssembly(module, outline.assembly);
   GlobalDecoder globals(*index);
   globals.declareAll();
   index->types.read(outline.stream, outline.types, index->context);
