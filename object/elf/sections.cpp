@@ -76,7 +76,9 @@ std::string nameBesideCode(SectionKind kind, const Section& code, std::string_vi
 
 Section describe(std::string_view name, Location location) {
   const auto isIn = [&](std::string_view family) { return belongsTo(name, family); };
-  if (name.starts_with(".debug") || std::ranges::any_of(reservedFamilies, isIn))
+  // That one is no DWARF. It names scripts for gdb, and rustc makes it with -g.
+  const bool isDwarf = name.starts_with(".debug") && name != ".debug_gdb_scripts";
+  if (isDwarf || std::ranges::any_of(reservedFamilies, isIn))
     fail(location, "the section name '{}' is reserved", name);
   if (name.find('\0') != name.npos) fail(location, "a section's name cannot hold a zero byte");
 
