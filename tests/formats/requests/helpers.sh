@@ -14,6 +14,8 @@ compile() {
 }
 # Also links, with these arguments.
 build() { compile && $CC -w -O1 x.o "$@" -lm; }
+# The flags to link with bfd or lld, and to have it drop unused sections.
+linking() { echo "-B$(dirname "$(realpath "$(command -v ld.lld-19)")") -fuse-ld=$1 -Wl,--gc-sections"; }
 run() { $RUN ./a.out "$@"; }
 
 # Whether the command's output, with its errors, matches the pattern.
