@@ -28,7 +28,7 @@ const auto& spellings(const Function& body) {
   static const auto* const made = [&] {
     auto both = std::make_unique<std::pair<Table, std::deque<std::string>>>();
     for (Opcode opcode = core::Copy; opcode < portable::End; opcode++) {
-      if ((opcode != core::Copy && core::owns(opcode)) || opcode == portable::Call ||
+      if ((opcode != core::Copy && core::owns(opcode)) || portable::isCall(opcode) ||
           portable::isIntrinsic(opcode))
         continue;
       const auto add = [&](std::string_view modifier, uint16_t flags, MemoryAccess access = {}) {
@@ -196,8 +196,10 @@ InstructionId addOperation(Builder& it, const char* opcode, std::span<const usm_
 
 // `results` may be among the arguments, so it is written last.
 void addCall(Builder& it, usm_value callee, const usm_signature* signature, const usm_value* arguments,
-             size_t count, usm_value* results) {
+             size_t count, usm_value* results, Opcode opcode = portable::Call) {
   const Signature wanted = it.draft.signatureOf(signature);
+  if (opcode == portable::TailCall && wanted.results != it.body.signature().results)
+    fail({}, "this cannot be a tail call: the signature has other results than the caller");
   const size_t fixedCount = wanted.parameters.size();
   if (wanted.isVariadic ? count < fixedCount : count != fixedCount)
     fail({}, "the signature has {} parameter{}, but the count is {}", fixedCount, fixedCount == 1 ? "" : "s",
@@ -216,9 +218,10 @@ void addCall(Builder& it, usm_value callee, const usm_signature* signature, cons
     uses.push_back(passedAs(argument, parameter));
   }
   std::vector<Operand> defs;
-  for (const Parameter& result : wanted.results)
+  for (const Parameter& result :
+       std::span(wanted.results).first(opcode == portable::Call ? wanted.results.size() : 0))
     defs.push_back(passedAs(it.body.addTemporary(registerTypeOf(result.type)), result));
-  const InstructionId call = it.add(portable::Call, defs, uses);
+  const InstructionId call = it.add(opcode, defs, uses);
   if (wanted.isVariadic) it.body.setRecord(call, CallSite{.fixedCount = static_cast<uint32_t>(fixedCount)});
   for (size_t i = 0; i < defs.size() && results != nullptr; i++)
     results[i] = it.handleFor(it.body.operandFor(defs[i].reg()));
@@ -364,6 +367,13 @@ usm_status usm_call(usm_function* function, usm_value callee, const usm_signatur
   const usm_status status = carryOut(
       __func__, function, [&](Builder it) { addCall(it, callee, signature, arguments, count, results); });
   return clearOnFailure(status, results, signature != nullptr ? signature->result_count : 0);
+}
+
+usm_status usm_tail_call(usm_function* function, usm_value callee, const usm_signature* signature,
+                         const usm_value* arguments, size_t count) {
+  return carryOut(__func__, function, [&](Builder it) {
+    addCall(it, callee, signature, arguments, count, nullptr, portable::TailCall);
+  });
 }
 
 usm_status usm_invoke(usm_function* function, usm_value callee, const usm_signature* signature,

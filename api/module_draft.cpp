@@ -54,7 +54,7 @@ class ModuleDraft::Reader final : public BodyReader {
     for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
       hasPad |= function[id].opcode == core::Landing;
       if (function.rowOf(id).has(trait::Terminator)) requirePlaced(built, id);
-      if (function[id].opcode == portable::Call) checkCall(function, id);
+      if (portable::isCall(function[id].opcode)) checkCall(function, id);
     }
     const InstructionId last = function[built.block].last;
     if (!last || !function.rowOf(last).has(trait::Terminator)) {

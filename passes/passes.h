@@ -13,6 +13,7 @@ void foldConstants(Function& function, PassContext& context);
 void promoteSlots(Function& function, PassContext& context);
 void simplifyControlFlow(Function& function, PassContext& context);
 
+void allowTailCalls(Function& function, PassContext& context);
 void answerQueries(Function& function, PassContext& context);
 void applyExpectations(Function& function, PassContext& context);
 void checkCpuBoundaries(Function& function, PassContext& context);
@@ -25,6 +26,7 @@ void hoistInvariants(Function& function, PassContext& context);
 void inlineCalls(WholeModule& whole);
 void layOutBlocks(Function& function, PassContext& context);
 void legalizeVectors(Function& function, PassContext& context);
+void loopTailRecursion(Function& function, PassContext& context);
 void mergeAccesses(Function& function, PassContext& context);
 void mergeLandingPads(Function& function, PassContext& context);
 void numberValues(Function& function, PassContext& context);

@@ -24,6 +24,7 @@ std::vector<Pass> standardPasses() {
       {"prune-invokes", "Removes the unwind edges that no exception takes, or that only resume", pruneInvokes},
       {"recover-switches", "Turns trees of comparisons into switches", recoverSwitches},
       {"expect", "Carries likely and unlikely from values to branches", applyExpectations},
+      {"tail-recursion", "Turns a function's tail calls of itself into a loop", loopTailRecursion},
       {"reaper", "Removes what the whole program never uses, and makes calls direct", nullptr, false,
        {"preserve-direct-calls", "why"}, reap},
       {"inline", "Inlines calls bottom-up, and drops unused local functions", nullptr, false, {"each", "only"},
@@ -45,6 +46,7 @@ std::vector<Pass> standardPasses() {
       {"split-conditions", "Turns a branch on two conditions into two branches", splitConditions},
       {"sink", "Moves values down to the rarer block that needs them", sinkValues},
       {"split-returns", "Gives early exits a return that needs no frame", splitReturns},
+      {"tail-calls", "Marks the calls that may become tail calls", allowTailCalls},
 
       {.name = "check-cpus", .summary = "Refuses calls that cannot work between functions for different CPUs",
        .run = checkCpuBoundaries, .needsTarget = true, .keepsDominance = true},
@@ -68,11 +70,12 @@ constexpr std::array<Phase, 6> standardPhases{{
     {"simplify", "What makes a function smaller; the inliner runs it on each",
      "number,split-slots,number(if=rewritten),dce,prune-invokes,clean-cfg"},
     {"optimize", "All optimisation of portable code",
-     "simplify-cfg,recover-switches,promote,legalize,expect,reaper,inline(each=simplify),answer-queries,"
+     "simplify-cfg,recover-switches,promote,tail-recursion,legalize,expect,reaper,"
+     "inline(each=simplify),answer-queries,"
      "rotate-loops,thread-jumps,number(if=rewritten),if-convert,unroll,split-slots,"
      "propagate(if=hot),dead-stores(if=hot),"
      "merge-accesses,hoist,reduce-strength,expand-division,number(if=rewritten),"
-     "fold,dce,prune-invokes,share-slots,clean-cfg,if-convert,split-conditions,sink,split-returns"},
+     "fold,dce,prune-invokes,share-slots,clean-cfg,if-convert,split-conditions,sink,tail-calls,split-returns"},
     {"O2", "Optimising compilation",
      "optimize,legalize-vectors(optimize=yes),select(optimize=yes),hoist-constants,allocate(optimize=yes),"
      "frame(optimize=yes),merge-pads,layout,duplicate-tails"},

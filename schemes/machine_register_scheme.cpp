@@ -127,8 +127,12 @@ void MachineRegisterScheme::addConventionOperands(InstructionId id) {
   } else {
     appendRegisters(uses_, resultRegisters() & usable);
   }
-  if (const MachineRegister link = linkRegister(); !isCall && link != noMachineRegister)
+  if (const MachineRegister link = linkRegister(); row.has(trait::Return) && link != noMachineRegister)
     appendUnlessNamed(function_, uses_, link);
+  if (isCall && row.has(trait::Return)) {
+    if (!defs_.empty()) fail(location, "a tail call has no target");
+    return;
+  }
   if (defs_.size() > row.defCount) {
     followConvention(std::span(defs_).subspan(row.defCount), convention, convention.results, location,
                      moreResults);

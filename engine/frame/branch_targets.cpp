@@ -12,7 +12,8 @@ void markBranchTargets(Function& function, size_t rowForCalls, size_t rowForJump
   const bool returnsTwice = function.mayReturnTwice();
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
-      if (returnsTwice && function.rowOf(id).has(trait::Call)) mark(rowForJumps, block, function[id].next);
+      if (returnsTwice && function.rowOf(id).has(trait::Call) && function[id].next)
+        mark(rowForJumps, block, function[id].next);
       // The unwinder jumps there, and the landing itself has no code.
       if (function[id].opcode == core::Landing) mark(rowForJumps, block, function[id].next);
     }

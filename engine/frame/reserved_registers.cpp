@@ -67,9 +67,8 @@ RegisterMask reservedRegistersOf(const Function& function, const RegisterFile& f
 
 RegisterFile withoutReserved(const Function& function, RegisterFile file) {
   const Symbol& symbol = function.symbol();
-  const RegisterMask removed =
-      reservedRegistersOf(function, file) |
-      (symbol.options.keepsFramePointer != When::Never ? maskOf(file.framePointer) : 0);
+  const RegisterMask removed = reservedRegistersOf(function, file) |
+                               (function.keepsFramePointer() != When::Never ? maskOf(file.framePointer) : 0);
   if (removed == 0) return file;
   refuseFixedOperands(function, file, removed);
   for (RegisterMask& bank : file.allocatable) {

@@ -38,7 +38,8 @@ void runAllocator(Function& function, const MoveEmitter& emitter, PassContext& c
   AllocationTask task{&function, function.isa->target->registerFile(), &emitter, &context.workspace};
   if (!function.asksForFrame()) return expandCopies(function, task.file, {&emitter});
   for (RegisterMask& bank : task.file.allocatable) bank &= ~withheld;
-  if (function.symbol().options.needsFrame()) task.file = withoutReserved(function, task.file);
+  if (function.symbol().options.needsFrame() || function.readsFramePointer)
+    task.file = withoutReserved(function, task.file);
   std::optional<Function> original;
   if (valueOf(context.options, "locations") == "yes") task.original = &original.emplace(function);
   if (!context.optimizes() || !allocateWell(task)) allocateQuickly(task);

@@ -170,6 +170,14 @@ void defineEntryValues(Function& function, const RegisterFile& file) {
   function.setOperands(entry, defs, {});
 }
 
+// Then the register is the function's own frame pointer, and not a value of its caller's.
+bool onlyReadsFramePointer(const Function& function, const RegisterFile& file) {
+  return function.keepsFramePointer() == When::Always && !anyInstruction(function, [&](InstructionId id) {
+           return std::ranges::any_of(function.defs(id),
+                                      [&](const Operand& def) { return def.detail == file.framePointer; });
+         });
+}
+
 void widenVersions(Function& function) {
   const Type whole = wholeVectorRegisterIn(function);
   for (Register& reg : function.registers) {
@@ -203,7 +211,9 @@ bool isFinishedCode(const Function& function) {
   });
 }
 
-void releasePinnedRegisters(Function& function, const RegisterFile& file, Workspace& workspace) {
+void releasePinnedRegisters(Function& function, const RegisterFile& wholeFile, Workspace& workspace) {
+  RegisterFile file = wholeFile;
+  if (onlyReadsFramePointer(function, file)) file.allocatable[0] &= ~maskOf(file.framePointer);
   const bool pinsAll =
       !anyInstruction(function, [&](InstructionId id) { return needsAllocator(function, id); });
   const auto isPinned = [](const Register& reg) { return reg.home != noMachineRegister; };

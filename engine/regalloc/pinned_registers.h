@@ -16,6 +16,6 @@ Type wholeVectorRegisterIn(const Function& function);
 // be allocated, such as the flags, become those registers again; so do all versions if the function has
 // no other register, which makes it finished code. Otherwise it is given an `entry` that defines the
 // machine registers whose first value it reads.
-void releasePinnedRegisters(Function& function, const RegisterFile& file, Workspace& workspace);
+void releasePinnedRegisters(Function& function, const RegisterFile& wholeFile, Workspace& workspace);
 
 }  // namespace usm

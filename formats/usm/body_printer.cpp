@@ -173,8 +173,13 @@ class BodyPrinter {
     if (isHinted) printWord("", (instruction.flags & Instruction::Likely) != 0 ? "likely" : "unlikely");
     if ((instruction.flags & Instruction::Buffer) != 0) printWord("", "buffer");
     if (function_.callSiteOf(id).returnsTwice) printWord("", "returnstwice");
-    if (instruction.opcode != portable::Call) return;
-    if (function_.callSiteOf(id).isNoBuiltin) printWord("", "nobuiltin");
+    const CallSite site = function_.callSiteOf(id);
+    if (site.convention != 0) printWord("", wordForConvention(site.convention));
+    if (!portable::isCall(instruction.opcode)) return;
+    if (site.forwardsRest) printWord("", "forward");
+    if (instruction.opcode == portable::Call && site.tail != TailPolicy::Default)
+      printWord("", site.tail == TailPolicy::Allowed ? "tail" : "notail");
+    if (site.isNoBuiltin) printWord("", "nobuiltin");
     const Signature* signature = portable::calleeSignature(function_, id);
     if (signature != nullptr && !portable::hasSignature(function_, id, *signature))
       printWord("", "unchecked");
@@ -198,7 +203,7 @@ class BodyPrinter {
   void printUses(InstructionId id) {
     const Instruction& instruction = function_[id];
     const OpcodeRow& row = function_.rowOf(id);
-    const CallSite site = instruction.opcode == portable::Call ? function_.callSiteOf(id) : CallSite();
+    const CallSite site = portable::isCall(instruction.opcode) ? function_.callSiteOf(id) : CallSite();
     const auto uses = function_.uses(id);
     if (instruction.opcode == core::Landing) return printClauses(function_, id, output_);
     if (instruction.opcode == portable::TypeId) return printExceptionType(module_, uses[0], output_);

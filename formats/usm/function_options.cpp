@@ -15,6 +15,7 @@ constexpr std::array<std::string_view, 1> keyWord{"bkey"};
 constexpr std::array<std::string_view, 1> targetsWord{"branchtargets"};
 constexpr std::array<std::string_view, 1> tablesWord{"nojumptables"};
 constexpr std::array<std::string_view, 1> roundingWord{"dynamicrounding"};
+constexpr std::array<std::string_view, 1> tailCallsWord{"notailcalls"};
 
 template <class Choice>
 bool accept(Lexer& lexer, std::span<const std::string_view> words, Choice& choice) {
@@ -67,6 +68,7 @@ FunctionOptions readFunctionOptions(Lexer& lexer, Module& module) {
          (options.signsReturnAddress != When::Never && accept(lexer, keyWord, options.signsWithKeyB)) ||
          accept(lexer, targetsWord, options.marksBranchTargets) ||
          accept(lexer, tablesWord, options.avoidsJumpTables) ||
+         accept(lexer, tailCallsWord, options.avoidsTailCalls) ||
          accept(lexer, roundingWord, options.hasDynamicRounding) || acceptStackAlignment(lexer, options) ||
          acceptCpu(lexer, module, options) || acceptReservation(lexer, reserved)) {
   }
@@ -81,10 +83,11 @@ void printFunctionOptions(const Function& function, std::string& output) {
     print(protectionWords, options.stackProtection, output);
     if (options.stackAlignment != 0) output += fmt::format("stackalign #{} ", options.stackAlignment);
     print(tablesWord, options.avoidsJumpTables, output);
+    print(tailCallsWord, options.avoidsTailCalls, output);
     print(roundingWord, options.hasDynamicRounding, output);
   }
   if (function.isa->target == nullptr || !function.isAllocated || function.asksForFrame()) {
-    print(framePointerWords, options.keepsFramePointer, output);
+    print(framePointerWords, function.keepsFramePointer(), output);
     print(signingWords, options.signsReturnAddress, output);
     print(keyWord, options.signsWithKeyB, output);
     print(targetsWord, options.marksBranchTargets, output);

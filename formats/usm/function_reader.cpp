@@ -220,8 +220,17 @@ class FunctionReader {
       instruction.site.isInvoke = lexer_.acceptWord(invokeWord);
     instruction.site.returnsTwice =
         function_.rowOf(opcode).has(trait::Call) && lexer_.acceptWord("returnstwice");
-    instruction.site.isNoBuiltin = opcode == portable::Call && lexer_.acceptWord("nobuiltin");
-    written.isUnchecked = opcode == portable::Call && lexer_.acceptWord("unchecked");
+    if (function_.rowOf(opcode).has(trait::Call)) instruction.site.convention = readConvention(lexer_);
+    if (!portable::isCall(opcode)) return;
+    if (opcode == portable::TailCall) {
+      instruction.site.forwardsRest = lexer_.acceptWord("forward");
+    } else if (lexer_.acceptWord("tail")) {
+      instruction.site.tail = TailPolicy::Allowed;
+    } else if (lexer_.acceptWord("notail")) {
+      instruction.site.tail = TailPolicy::Never;
+    }
+    instruction.site.isNoBuiltin = lexer_.acceptWord("nobuiltin");
+    written.isUnchecked = lexer_.acceptWord("unchecked");
   }
 
   void readUses(Parsed& instruction, Written& written) {
@@ -238,7 +247,7 @@ class FunctionReader {
       if (lexer_.at(Token::OpenBracket)) {
         written.addresses |= 1U << std::min(uses.size(), OpcodeRow::roleLimit);
         operands_.readAddress(uses);
-      } else if (instruction.opcode == portable::Call && lexer_.atEllipsis()) {
+      } else if (portable::isCall(instruction.opcode) && lexer_.atEllipsis()) {
         if (uses.empty() || instruction.site.isVariadic()) lexer_.unexpected("an operand");
         instruction.site.fixedCount = static_cast<uint32_t>(uses.size() - 1);
         lexer_.advance();
@@ -312,7 +321,7 @@ class FunctionReader {
   }
 
   void resolve(InstructionId id) {
-    const bool isCall = function_[id].opcode == portable::Call;
+    const bool isCall = portable::isCall(function_[id].opcode);
     const bool keepsAggregates = isCall || function_.rowOf(id).has(trait::CallsThrough);
     for (Operand& operand : function_.operands(id)) operands_.resolve(operand, keepsAggregates);
     if (isMachineCode_) return chooseRow(id);

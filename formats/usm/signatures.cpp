@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/ir/register_file.h"
 #include "formats/usm/literals.h"
 #include "formats/usm/type_printer.h"
 #include "isa/portable/call_signatures.h"
@@ -36,8 +37,19 @@ Passing readPassing(Lexer& lexer) {
 
 std::string_view wordFor(Passing passing) { return passingWords[static_cast<size_t>(passing)]; }
 
+uint8_t readConvention(Lexer& lexer) {
+  for (size_t i = 1; i < conventionNames.size() && lexer.at(Token::Word); i++) {
+    if (lexer.acceptWord(conventionNames.at(i))) return static_cast<uint8_t>(i);
+  }
+  return 0;
+}
+
+std::string_view wordForConvention(uint8_t convention) {
+  return convention != 0 && convention < conventionNames.size() ? conventionNames.at(convention) : "";
+}
+
 Signature readSignature(Lexer& lexer, const TypeReader& types, bool needsNames) {
-  Signature signature;
+  Signature signature{.convention = readConvention(lexer)};
   while (!lexer.accept(Token::Global)) {
     if (lexer.at(Token::Register)) lexer.unexpected("a type");
     signature.results.push_back(readParameter(lexer, types, false, false));
@@ -63,6 +75,7 @@ Signature readSignature(Lexer& lexer, const TypeReader& types, bool needsNames) 
 
 void printSignature(const Module& module, const Symbol& symbol, std::span<const std::string> names,
                     std::string& output) {
+  if (symbol.signature.convention != 0) (output += wordForConvention(symbol.signature.convention)) += ' ';
   for (const Parameter& result : symbol.signature.results) {
     printParameter(module, result, output);
     output += ' ';

@@ -16,6 +16,9 @@ constexpr std::array<std::pair<ThreadModel, std::string_view>, 2> threadModelWor
 // One of portable::passingWords, or Passing::Plain if none follows.
 Passing readPassing(Lexer& lexer);
 std::string_view wordFor(Passing passing);
+// C's convention has no word.
+uint8_t readConvention(Lexer& lexer);
+std::string_view wordForConvention(uint8_t convention);
 
 // Reads from after `func` up to the end of the line or the opening brace. Parameter names are checked
 // and left for the body's reader. A portable definition `needsNames`.

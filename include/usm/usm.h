@@ -218,6 +218,9 @@ usm_status usm_assign(usm_function* function, usm_value target, usm_value value)
  * result in the signature. */
 usm_status usm_call(usm_function* function, usm_value callee, const usm_signature* signature,
                     const usm_value* arguments, size_t count, usm_value* results);
+/* Adds a guaranteed tail call, which ends the block. The signature must have the function's own results. */
+usm_status usm_tail_call(usm_function* function, usm_value callee, const usm_signature* signature,
+                         const usm_value* arguments, size_t count);
 
 /* ---- Building: exceptions ---- */
 

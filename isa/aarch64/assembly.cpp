@@ -10,6 +10,7 @@ namespace usm::aarch64 {
 namespace {
 
 std::string_view mnemonicOf(const OpcodeRow& row) {
+  if (Encoding::of(row).op == Op::TailCall) return Encoding::of(row).form == Form::Symbol ? "b" : "br";
   return Encoding::of(row).op == Op::BCond ? row.name() : row.name().substr(0, row.name().find('.'));
 }
 std::string_view lastWordOf(const OpcodeRow& row) { return row.name().substr(row.name().rfind('.') + 1); }

@@ -188,6 +188,7 @@ class Aapcs64 final : public CallingConvention {
   }
 
   std::optional<FrameRecord> frameRecord() const override { return FrameRecord{.mayBeSigned = true}; }
+  MachineRegister tailCallRegister() const override { return X17; }
 
   std::optional<InRegisterRules> inRegisterRules(const TargetMachine& /*machine*/) const override {
     return InRegisterRules{.narrowestBits = 64,

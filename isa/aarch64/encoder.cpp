@@ -210,7 +210,9 @@ class Encoder {
     const uint32_t bits = checkedWordOf(id, row);
     for (size_t i = 0; i < std::min<size_t>(uses.size(), row.useCount); i++) {
       if (uses[i].isSymbol())
-        code_.addFixup(*fixupFor(uses[i], row.use(i).format), uses[i].symbol(), uses[i].value);
+        code_.addFixup(
+            row.has(trait::Return) ? FixupKind{fixup::Jump} : *fixupFor(uses[i], row.use(i).format),
+            uses[i].symbol(), uses[i].value);
     }
     word(bits);
   }
@@ -381,7 +383,7 @@ Bits displacement(int64_t offset, uint8_t format, Size size) {
 bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row) {
   const Encoding encoding = Encoding::of(row);
   const auto uses = function.uses(id);
-  if (row.has(trait::Return) &&
+  if (isAnyOf(encoding.op, Op::Ret, Op::RetResults) &&
       (!uses.empty() && isReturnAddress(function, uses[0])) != (encoding.op == Op::Ret))
     return false;
   const auto isSp = [&](const Operand& operand) { return placeOf(function, operand) == Sp; };

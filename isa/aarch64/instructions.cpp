@@ -412,6 +412,10 @@ constexpr void addControl(Table& table) {
   // The first returns to the address in a machine register. The second, which goes to %x30, has only results.
   table.named(Op::Ret, "ret", Size::X, Terminator | trait::Return).add(0xD65F0000, {}, {xn});
   table.named(Op::RetResults, "ret", Size::X, Terminator | trait::Return).add(0xD65F0000 | Link << 5, {}, {});
+  // Only through %x16 or %x17 may a jump land on the mark of a function.
+  table.named(Op::TailCall, "tailcall", Size::X, Terminator | trait::Call | trait::Return)
+      .add(Form::Symbol, 0x14000000, {}, {symbol(field::Callee)})
+      .add(0xD61F0000, {}, {xn.in(X17)});
   table.named(Op::Udf, "udf", Size::X, Terminator).add(0, {}, {immediate(field::Trap)});
   table.named(Op::Nop, "nop", Size::X, trait::Effect).add(0xD503201F, {}, {});
 }
@@ -494,6 +498,8 @@ constexpr void addSystem(Table& table) {
       .add(Form::Plain, 0xD503249F, {}, {}, ".j", 1);
   table.named(Op::Sign, "paci", Size::X, Effect).addEach(signing, 6, Form::Plain, 0xD503233F, {}, {});
   table.named(Op::Authenticate, "auti", Size::X, Effect).addEach(signing, 6, Form::Plain, 0xD50323BF, {}, {});
+  const OperandRole link = OperandRole{.fixed = Link, .format = field::Hidden}.implicit();
+  table.named(Op::Strip, "xpaclri", Size::X, 0).add(0xD50320FF, {link}, {link});
   table.named(Op::Probe, "stackprobe", Size::X, Effect).settingFlags().add(0, {xdOrSp}, {xn});
   table.named(Op::ThreadCall, "tlscall", Size::X, trait::Call).add(0, {}, {symbol(field::Variable)});
   table.named(Op::ThreadLocal, "tlslocal").add(0, {xd}, {symbol(field::Variable)});

@@ -20,11 +20,11 @@ enum class Op : uint8_t {
   Fmul, Fdiv, Fadd, Fsub, Fmov, Fabs, Fneg, Fsqrt, Fmadd, Fcvt, Fcmp, Fcsel, FmovToInteger, FmovFromInteger,
   Fmax, Fmin, Fmaxnm, Fminnm, Frintn, Frintp, Frintm, Frintz, Frinta, Frintx, FcvtFromHalf, FcvtToHalf,
   Scvtf32, Scvtf64, Ucvtf32, Ucvtf64, Fcvtzs32, Fcvtzs64, Fcvtzu32, Fcvtzu64,
-  B, BCond, Cbz, Tbz, JumpTable, Call, Ret, RetResults, Udf, Nop,
+  B, BCond, Cbz, Tbz, JumpTable, Call, TailCall, Ret, RetResults, Udf, Nop,
   Ldar, Stlr, Dmb, CasLoop, SwapLoop,
   AddLoop, SubLoop, AndLoop, OrrLoop, EorLoop, NandLoop, SminLoop, SmaxLoop, UminLoop, UmaxLoop,
   Ldadd, Ldclr, Ldeor, Ldset, Ldsmax, Ldsmin, Ldumax, Ldumin, Swp, Cas,
-  Brk, Hint, Dsb, Isb, Prfm, Bti, Sign, Authenticate, Probe, ThreadCall, ThreadLocal,
+  Brk, Hint, Dsb, Isb, Prfm, Bti, Sign, Authenticate, Strip, Probe, ThreadCall, ThreadLocal,
   Simd,  // see vector/instructions.h
   Count,
 };

@@ -45,6 +45,7 @@ constexpr auto fixups = [] {
   table[fixup::Address32] = {R_AARCH64_ABS32, Direct, applyAddress32};
   table[fixup::Offset32] = {R_AARCH64_PREL32, Direct, applyOffset32};
   table[fixup::Call] = {R_AARCH64_CALL26, Call, applyCall};
+  table[fixup::Jump] = {R_AARCH64_JUMP26, Call, applyCall};
   table[fixup::Page] = {R_AARCH64_ADR_PREL_PG_HI21, Direct, applyPage};
   table[fixup::PageOffset] = {R_AARCH64_ADD_ABS_LO12_NC, Direct, applyPageOffset<1>};
   table[fixup::PageOffsetOf4Bytes] = {R_AARCH64_LDST32_ABS_LO12_NC, Direct, applyPageOffset<4>};

@@ -9,6 +9,7 @@ using namespace usm::fixup;
 // An address is built from its page, by adrp, and its offset in the page, by an add or a load.
 enum : FixupKind {
   Call = FirstOfTarget,
+  Jump,
   Page,
   PageOffset,
   PageOffsetOf4Bytes,

@@ -492,6 +492,11 @@ class ScalarSelector final : public ArmSelector {
       case DebugTrap: emit(rowFor(Op::Brk), {}, {number(debugTrapCode)}); return;
       case StackProbe: emit(rowFor(Op::Probe), {Operand::machine(Sp)}, {use(node[0])}); return;
       case Call: return emitCall(rowFor(Op::Call, Size::X, Form::Symbol), rowFor(Op::Call), node);
+      case TailCall: return emitCall(rowFor(Op::TailCall, Size::X, Form::Symbol), rowFor(Op::TailCall), node);
+      case ReturnAddress:
+        emitCopy(Operand::machine(Link), use(node[0]));
+        emit(rowFor(Op::Strip), {Operand::machine(Link)}, {Operand::machine(Link)});
+        return emitCopy(node.result, Operand::machine(Link));
       case Ret: return emitReturn(rowFor(Op::Ret), node, {Operand::machine(Link)});
       case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);
       case Trap: emit(rowFor(Op::Udf), {}, {number(0)}); return;

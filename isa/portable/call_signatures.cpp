@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/ir/register_file.h"
 #include "engine/plugin/dialect.h"
+#include "isa/portable/opcodes.h"
 #include "isa/portable/type_rules.h"
 
 namespace usm::portable {
@@ -93,7 +95,13 @@ void applySignature(Function& function, InstructionId call, const Signature& sig
     fail(instruction.location, "'@{}' takes {}{} argument{}, not {}", name,
          signature.isVariadic ? "at least " : "", fixedCount, fixedCount == 1 ? "" : "s", arguments.size());
   }
-  if (instruction.defCount != signature.results.size()) {
+  const bool isTailCall = instruction.opcode == TailCall;
+  if (isTailCall && signature.results != function.signature().results)
+    fail(instruction.location, "this cannot be a tail call: '@{}' has other results than its caller", name);
+  if (site.convention != 0 && site.convention != signature.convention)
+    fail(instruction.location, "'@{}' does not have the convention '{}'", name,
+         conventionNames.at(site.convention));
+  if (!isTailCall && instruction.defCount != signature.results.size()) {
     fail(instruction.location, "'@{}' has {} result{}, not {}", name, signature.results.size(),
          signature.results.size() == 1 ? "" : "s", instruction.defCount);
   }
@@ -101,9 +109,10 @@ void applySignature(Function& function, InstructionId call, const Signature& sig
     fail(instruction.location, "the signature of '@{}' has no '...' in this place", name);
   }
   applyParameters(function, call, arguments, signature.parameters, "parameter");
-  applyParameters(function, call, function.defs(call), signature.results, "result");
-  if (!signature.isVariadic) return;
-  site.fixedCount = static_cast<uint32_t>(fixedCount);
+  if (!isTailCall) applyParameters(function, call, function.defs(call), signature.results, "result");
+  if (!signature.isVariadic && signature.convention == 0) return;
+  site.convention = signature.convention;
+  if (signature.isVariadic) site.fixedCount = static_cast<uint32_t>(fixedCount);
   function.setRecord(call, site);
 }
 
@@ -111,9 +120,11 @@ bool hasSignature(const Function& function, InstructionId call, const Signature&
   auto arguments = function.uses(call).subspan(1);
   const CallSite site = function.callSiteOf(call);
   if (site.isVariadic()) arguments = arguments.first(site.fixedCount);
-  return site.isVariadic() == signature.isVariadic &&
+  return site.isVariadic() == signature.isVariadic && site.convention == signature.convention &&
          std::ranges::equal(arguments, signature.parameters, isExactly) &&
-         std::ranges::equal(function.defs(call), signature.results, isExactly);
+         (function[call].opcode == TailCall
+              ? function.signature().results == signature.results
+              : std::ranges::equal(function.defs(call), signature.results, isExactly));
 }
 
 bool fitsSignature(std::span<const Operand> results, std::span<const Operand> arguments,

@@ -11,6 +11,9 @@
 namespace usm::portable {
 namespace {
 
+// Each level takes a load.
+constexpr int64_t deepestFrameLevel = 255;
+
 class InstructionCheck : OperandCheck {
  public:
   using OperandCheck::OperandCheck;
@@ -62,14 +65,13 @@ class InstructionCheck : OperandCheck {
     require(!isVector(operand.type) || operand.isRegister() || operand.isUndefined(),
             "has a vector that is no register");
     require(!operand.isMachine() && !operand.isSlot() && !operand.isNone(), "is not a machine instruction");
-    const bool isCall = instruction_.opcode == Call;
     const Opcode opcode = instruction_.opcode;
-    const bool onlyMoves = core::owns(opcode) || isCall || opcode == Ret || opcode == Select ||
+    const bool onlyMoves = core::owns(opcode) || isCall(opcode) || opcode == Ret || opcode == Select ||
                            opcode == Load || opcode == Store;
     expect(isInteger(operand.type) || isFloat(operand.type) || isVector(operand.type) ||
-               (isCall && isAggregate(operand.type)) || (onlyMoves && isOfDialect(operand.type)),
+               (isCall(opcode) && isAggregate(operand.type)) || (onlyMoves && isOfDialect(operand.type)),
            operand, "an integer or a float");
-    require(isCall || operand.passing() == Passing::Plain, "is not a call, and passes nothing");
+    require(isCall(opcode) || operand.passing() == Passing::Plain, "is not a call, and passes nothing");
     if (operand.isRegister() && knowsTypes_) {
       require(operand.value == 0, "cannot add an offset to a register");
       const Type declared = function_.registers[operand.reg()].type;
@@ -184,6 +186,11 @@ class InstructionCheck : OperandCheck {
         address(uses_[0]);
         choice(uses_[1], 0, static_cast<int64_t>(PrefetchPurpose::Execute));
         return choice(uses_[2], 0, highestLocality);
+      case FrameAddress:
+      case ReturnAddress:
+        counts(1, 1);
+        address(defs_[0]);
+        return choice(uses_[0], 0, deepestFrameLevel);
       case DebugTrap: return counts(0, 0);
       case Assembly:
       case PureAssembly: return verifyInlineAssembly(function_, id_, knowsTypes_);
@@ -288,9 +295,22 @@ class InstructionCheck : OperandCheck {
     }
   }
 
+  void checkTailCall() const {
+    require(defs_.empty(), "has no target");
+    checkCall();
+    const CallSite site = function_.callSiteOf(id_);
+    const Signature& own = function_.signature();
+    require(!site.returnsTwice, "cannot return twice");
+    require(own.results.empty() || uses_.size() == 1 || uses_[1].passing() != Passing::ResultAddress,
+            "takes 'sret' only in a function without a result");
+    require(!site.forwardsRest || (own.isVariadic && site.fixedCount == uses_.size() - 1),
+            "can forward only in a variadic function, and then ends with '...'");
+  }
+
   void checkTerminator() const {
     const Opcode opcode = instruction_.opcode;
     if (opcode == Switch) return checkSwitch();
+    if (opcode == TailCall) return checkTailCall();
     if (opcode == Ret) {
       const auto& results = function_.signature().results;
       if (!knowsTypes_ && results.empty()) {
@@ -360,6 +380,12 @@ void verifyInstruction(const Function& function, InstructionId id) {
     // Their lowering puts code on edges, and frees what a function holds only where it returns.
     if (function.callSiteOf(id).isInvoke || function[id].opcode == Resume)
       fail(function[id].location, "exceptions are not supported with the dialect '{}'",
+           module.dialects[0]->name);
+    if (function[id].opcode == TailCall)
+      fail(function[id].location, "'tailcall' is not supported with the dialect '{}'",
+           module.dialects[0]->name);
+    if (function.signature().convention != 0 || function.callSiteOf(id).convention != 0)
+      fail(function[id].location, "only C's convention is supported with the dialect '{}'",
            module.dialects[0]->name);
     for (const Dialect* dialect : module.dialects) {
       if (dialect->owns(function[id].opcode)) return dialect->verify(function, id);

@@ -113,7 +113,7 @@ class AssemblyPrinter {
     const Word& second = sequence.words()[1];
     const Operand& target = sequence.target;
     if (second.op == Op::Jalr) {
-      text_ << "\tcall ";
+      text_ << (second.rd == Zero ? "\ttail " : "\tcall ");
       text_.symbol(target.symbol());
       text_ << '\n';
       return;

@@ -151,6 +151,7 @@ class Lp64d final : public CallingConvention {
   std::optional<FrameRecord> frameRecord() const override {
     return FrameRecord{-2 * int64_t{wordSize}, -int64_t{wordSize}};
   }
+  MachineRegister tailCallRegister() const override { return T1; }
 
  private:
   static uint64_t savedSize(const CallPlan& parameters) {

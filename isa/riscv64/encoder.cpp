@@ -278,7 +278,7 @@ bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row)
     const MachineRegister limit = homeOf(function, uses[0]);
     return homeOf(function, function.defs(id)[0]) == Sp && limit != Sp && limit != Zero;
   }
-  if (op == Op::Call) return uses[0].value == 0 && uses[0].detail == Operand::noDetail;
+  if (op == Op::Call || op == Op::TailCall) return uses[0].value == 0 && uses[0].detail == Operand::noDetail;
   for (size_t i = 0; i < row.useCount; i++) {
     const OperandRole& role = row.use(i);
     const int64_t value = uses[i].value;

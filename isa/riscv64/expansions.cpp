@@ -198,6 +198,12 @@ const Sequence& Expander::expand(InstructionId id) {
     case Op::Probe: addProbe(word.rs1); break;
     case Op::Ret: sequence_.add({Op::Jalr, Zero, Ra}); break;
     case Op::Jalr: sequence_.add({Op::Jalr, Ra, word.rs1}); break;
+    case Op::TailCallRegister: sequence_.add({Op::Jalr, Zero, word.rs1}); break;
+    case Op::TailCall:
+      sequence_.target = uses[0];
+      sequence_.add({Op::Auipc, T1});
+      sequence_.add({Op::Jalr, Zero, T1});
+      break;
     case Op::Call:
       sequence_.target = uses[0];
       sequence_.add({Op::Auipc, Ra});

@@ -291,6 +291,10 @@ constexpr void addControl(Table& table) {
   table.add(Op::Call, {"call"}, trait::Call, {}, {Role{.accepts = Accepts::Symbol}});
   table.add(Op::Jalr, {"jalr"}, trait::Call, {}, {rs1}, {0x67});
   table.add(Op::Ret, {"ret"}, Terminator | trait::Return, {}, {});
+  // Both go through %t1, as the assembler's `tail` does.
+  constexpr uint32_t tailCall = Terminator | trait::Call | trait::Return;
+  table.add(Op::TailCall, {"tailcall"}, tailCall, {}, {Role{.accepts = Accepts::Symbol}});
+  table.add(Op::TailCallRegister, {"tailcall"}, tailCall, {}, {rs1.in(T1)});
   table.add(Op::EBreak, {"ebreak"}, Effect, {}, {}, {0x0010'0073});
   table.add(Op::Unimp, {"unimp"}, Terminator, {}, {}, {0xC000'1073});
   table.add(Op::Other, {"nop"}, Effect, {}, {}, {.op = Op::AddI});

@@ -31,7 +31,7 @@ enum class Op : uint8_t {
   Bclr, BclrI, Bext, BextI, Binv, BinvI, Bset, BsetI,
   // These have no encoding of their own.
   CasD, CasW, CasMasked, SwapMasked, AddMasked,
-  Li, Lea, J, JumpTable, Call, Ret, Probe, PrefetchR, PrefetchW, PrefetchI,
+  Li, Lea, J, JumpTable, Call, TailCall, TailCallRegister, Ret, Probe, PrefetchR, PrefetchW, PrefetchI,
   Other,
 };
 // clang-format on

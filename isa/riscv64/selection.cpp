@@ -355,6 +355,7 @@ class BaseSelector final : public RiscvSelector {
       case DebugTrap: emit(rowFor(Op::EBreak), {}, {}); return;
       case StackProbe: return put(Op::Probe, Operand::machine(Sp), {use(node[0])});
       case Call: return emitCall(rowFor(Op::Call), rowFor(Op::Jalr), node);
+      case TailCall: return emitCall(rowFor(Op::TailCall), rowFor(Op::TailCallRegister), node);
       case Ret: return emitReturn(rowFor(Op::Ret), node);
       case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);
       case Trap: emit(rowFor(Op::Unimp), {}, {}); return;

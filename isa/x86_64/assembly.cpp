@@ -14,6 +14,7 @@ std::string_view mnemonicOf(const OpcodeRow& row) {
   switch (Encoding::of(row).op) {
     case Op::LoadThreadPointer: return "movq %fs:0";
     case Op::X87Pop: return "fstp %st(0)";
+    case Op::TailCall: return "{disp32} jmp";
     case Op::Random: return "rdrand";
     case Op::RandomSeed: return "rdseed";
     case Op::Vector: return row.name().substr(0, row.name().find('.'));  // without any ".256"
@@ -57,7 +58,7 @@ class AssemblyPrinter {
     if (op == Op::ThreadLocal) return threadLocal(defs[0], uses[0]);
     const bool loadsThreadPointer = op == Op::LoadThreadPointer;
     text_ << (hasLockPrefix(op) ? "\tlock " : "\t") << mnemonicOf(row) << widthSuffixOf(row);
-    separator_ = loadsThreadPointer ? ", " : (op == Op::Call && uses[0].isMachine() ? " *" : " ");
+    separator_ = loadsThreadPointer ? ", " : (row.has(trait::Call) && uses[0].isMachine() ? " *" : " ");
     const size_t count = std::min<size_t>(uses.size(), row.useCount);
     for (size_t n = 0; n < count; n++) {
       const size_t i = isMerging(op) ? n : count - 1 - n;

@@ -214,6 +214,7 @@ class SystemV final : public CallingConvention {
   }
 
   std::optional<FrameRecord> frameRecord() const override { return FrameRecord(); }
+  MachineRegister tailCallRegister() const override { return R10; }
 
   // LLVM returns a third and a fourth scalar float on the x87 stack.
   std::optional<InRegisterRules> inRegisterRules(const TargetMachine& machine) const override {

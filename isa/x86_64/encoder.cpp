@@ -65,8 +65,9 @@ constexpr auto peculiarities = [] {
   std::array<Peculiarities, static_cast<size_t>(Op::Count)> table{};
   for (size_t i = 0; i < table.size(); i++) {
     const auto op = static_cast<Op>(i);
-    table[i] = {isFixedSequence(op) || isAnyOf(op, Op::JumpTable, Op::Call, Op::LoadThreadPointer),
-                hasLockPrefix(op), isPlainShift(op) || isRotation(op)};
+    table[i] = {
+        isFixedSequence(op) || isAnyOf(op, Op::JumpTable, Op::Call, Op::TailCall, Op::LoadThreadPointer),
+        hasLockPrefix(op), isPlainShift(op) || isRotation(op)};
   }
   return table;
 }();
@@ -175,7 +176,7 @@ class Encoder {
     if (peculiaritiesOf(encoding).isIrregular) {
       if (encoding.op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
       if (isFixedSequence(encoding.op)) return sequence(encoding, defs, uses);
-      if (encoding.op == Op::Call && uses[0].isSymbol()) {
+      if (isAnyOf(encoding.op, Op::Call, Op::TailCall) && uses[0].isSymbol()) {
         code_.byte(encoding.opcode);
         const bool isLocal = function_.module().symbols[uses[0].symbol()].bindsLocally();
         return offsetTo(isLocal ? fixup::LocalCall : fixup::Call, uses[0].symbol());
@@ -426,7 +427,8 @@ PoolId addToPool(ConstantPool& pool, const Function& function, const Operand& co
 bool canEncode(const Function& function, InstructionId id, const OpcodeRow& row) {
   const Op op = Encoding::of(row).op;
   const auto uses = function.uses(id);
-  if (op == Op::Call && uses[0].isSymbol()) return uses[0].value == 0 && uses[0].detail == Operand::noDetail;
+  if (isAnyOf(op, Op::Call, Op::TailCall) && uses[0].isSymbol())
+    return uses[0].value == 0 && uses[0].detail == Operand::noDetail;
   if (op == Op::ThreadCall || op == Op::ThreadLocal) return namesThreadLocal(function, uses[0]);
   if (op == Op::Probe)
     return isStackPointer(function, function.defs(id)[0]) && !isStackPointer(function, uses[0]);

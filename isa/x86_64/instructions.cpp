@@ -299,6 +299,11 @@ constexpr void addControl(Table& table) {
            plain(0xE8))
       .add(Shape::RR, trait::Call, {}, {gpr(Size::Q, field::RegOrMem)}, plain(0xFF, 2));
   table.named(Op::Ret, "ret").add(Shape::None, Terminator | trait::Return, {}, {}, plain(0xC3));
+  constexpr uint32_t tailCall = Terminator | trait::Call | trait::Return;
+  table.named(Op::TailCall, "tailcall")
+      .add(Shape::None, tailCall, {}, {Role{.accepts = Accepts::Symbol, .format = field::Target}},
+           plain(0xE9))
+      .add(Shape::RR, tailCall, {}, {gpr(Size::Q, field::RegOrMem).in(R10)}, plain(0xFF, 4));
   table.named(Op::Ud2, "ud2").add(Shape::None, Terminator, {}, {}, escaped(0x0B));
   table.named(Op::Nop, "nop").add(Shape::None, trait::Effect, {}, {}, plain(0x90));
   table.named(Op::Push, "pushq").add(Shape::None, WritesMemory, {stack}, {inOpcode, stack}, plain(0x50));

@@ -672,6 +672,7 @@ class ScalarSelector final : public X86Selector {
       case DebugTrap: emit(rowFor(Op::Int3), {}, {}); return;
       case StackProbe: emit(rowFor(Op::Probe), {Operand::machine(Rsp)}, {use(node[0])}); return;
       case Call: return emitCall(rowFor(Op::Call), rowFor(Op::Call, Size::Q, Shape::RR), node);
+      case TailCall: return emitCall(rowFor(Op::TailCall), rowFor(Op::TailCall, Size::Q, Shape::RR), node);
       case Ret: return emitReturn(rowFor(Op::Ret), node);
       case Switch: return emitJumpTable(rowFor(Op::JumpTable), node);
       case Trap: emit(rowFor(Op::Ud2), {}, {}); return;

@@ -13,7 +13,7 @@ inline bool calleeMayUnwind(const Function& function, InstructionId call) {
 
 // Whether it is a call from which an exception goes straight on to the function's caller.
 inline bool isUnguardedCall(const Function& function, InstructionId id) {
-  return function[id].opcode == portable::Call && !function.callSiteOf(id).isInvoke &&
+  return portable::isCall(function[id].opcode) && !function.callSiteOf(id).isInvoke &&
          calleeMayUnwind(function, id);
 }
 

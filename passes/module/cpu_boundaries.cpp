@@ -68,7 +68,7 @@ MachineNeeds::MachineNeeds(const Function& function, const TargetMachine* machin
     for (const InstructionId id : function.instructionsOf(block)) {
       needsFeatures_ |=
           portable::isIntrinsic(function[id].opcode) || portable::isInlineAssembly(function[id].opcode);
-      if (function[id].opcode == portable::Call)
+      if (portable::isCall(function[id].opcode))
         widestPassedVector_ = std::max(widestPassedVector_, widestVectorOf(function, id));
     }
   }
@@ -84,7 +84,7 @@ void checkCpuBoundaries(Function& function, PassContext& context) {
   if (function.isa != function.module().portableIsa) return;
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
-      if (function[id].opcode != portable::Call || !function.uses(id)[0].isSymbol()) continue;
+      if (!portable::isCall(function[id].opcode) || !function.uses(id)[0].isSymbol()) continue;
       // The CPU of a function in another object is not known.
       const Symbol& callee = function.module().symbols[function.uses(id)[0].symbol()];
       if (callee.isDefined && callee.options.cpu != function.symbol().options.cpu)

@@ -68,6 +68,9 @@ class Activation {
   void setJump(const Step& step, bool savesMask);
   [[noreturn]] void longJump(const Step& step);
 
+  // tail_calls.cpp
+  void tailCall(const Step& step);
+
   // exceptions.cpp
   void invoke(const Step& step);
   int32_t selectorFor(const Step& typeId) const;

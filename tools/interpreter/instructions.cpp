@@ -96,6 +96,10 @@ const Step& Activation::run() {
       case JumpNotNegative: branch(step); break;
       case Switch: chooseCase(step); break;
       case Call: next_->opcode == core::Unwind ? invoke(step) : call(step); break;
+      case TailCall: tailCall(step); break;
+      case FrameAddress:
+      case ReturnAddress:
+        machine_.stop(step.location, "'frameaddress' and 'returnaddress' cannot be interpreted");
       case core::Unwind:
         if (frame_ == invokingFrame_) return step;
         jump(uses[0]);

@@ -87,7 +87,7 @@ class Linker {
       operand.replaceValue(Operand::immediate(Type::I64, static_cast<int64_t>(address)));
     }
     for (Step& step : routine.steps) {
-      if (step.opcode == portable::Call) step.callee = machine_.findCallee(step.uses[0].value);
+      if (portable::isCall(step.opcode)) step.callee = machine_.findCallee(step.uses[0].value);
     }
   }
 

@@ -3,14 +3,16 @@
 #include <algorithm>
 
 #include "isa/portable/call_signatures.h"
+#include "isa/portable/tail_calls.h"
 
 namespace usm::interpreter {
 namespace {
 
 class Translator {
  public:
-  Translator(const Function& function, CallShapes& shapes)
-      : function_(function), types_(function.module().types), shapes_(shapes) {}
+  // In `function`, each tail call of the original has become a call and a return.
+  Translator(const Function& function, const Function& original, CallShapes& shapes)
+      : function_(function), original_(original), types_(function.module().types), shapes_(shapes) {}
 
   Routine translate() {
     routine_.location = function_.symbol().location;
@@ -175,6 +177,11 @@ class Translator {
     if (opcode == core::Landing) question = routine_.guardText.addPad(function_, id);
     if (opcode == portable::TypeId) question = routine_.guardText.addTypeId(function_.uses(id)[0]);
     if (opcode == portable::Call) describeCall(operands, function_[id].defCount);
+    if (opcode == portable::Call && original_[id].opcode == portable::TailCall) {
+      if (function_.callSiteOf(id).forwardsRest)
+        fail(function_[id].location, "'tailcall forward' cannot be interpreted");
+      routine_.steps.back().opcode = portable::TailCall;
+    }
     if (routine_.steps.back().opcode == portable::Switch) sortCases(operands.subspan(2));
   }
 
@@ -227,6 +234,7 @@ class Translator {
   }
 
   const Function& function_;
+  const Function& original_;
   const TypeTable& types_;
   CallShapes& shapes_;
   Routine routine_;
@@ -251,7 +259,16 @@ Routine translate(const Function& function, CallShapes& shapes) {
     fail(function.symbol().location, "'{}' is machine code for {}, which cannot be interpreted",
          function.symbol().name, function.isa->name);
   }
-  return Translator(function, shapes).translate();
+  const auto endsWithTailCall = [&](BlockId block) {
+    return function[function[block].last].opcode == portable::TailCall;
+  };
+  if (std::ranges::none_of(function.layout(), endsWithTailCall))
+    return Translator(function, function, shapes).translate();
+  Function expanded = function;
+  for (const BlockId block : function.layout()) {
+    if (endsWithTailCall(block)) portable::expandTailCall(expanded, block, function.signature().results);
+  }
+  return Translator(expanded, function, shapes).translate();
 }
 
 }  // namespace usm::interpreter

@@ -22,7 +22,8 @@ void Liveness::number(const Function& function, const RegisterFile& file, std::s
       }
       if (function.isPhi(id)) continue;
       callsBefore_.push_back(callCount);
-      if (!function.rowOf(id).has(trait::Call)) continue;
+      // Nothing lives across a tail call.
+      if (!function.rowOf(id).has(trait::Call) || function.rowOf(id).has(trait::Return)) continue;
       callCount++;
       calls.addCall(function, id, file);
     }

@@ -19,12 +19,18 @@ const TypeTable& typesOf(const LoweringBuilder& builder) { return builder.functi
 CallShape withConvention(const LoweringBuilder& builder, uint8_t index, CallShape shape) {
   const Isa& isa = *builder.function->isa;
   const std::span<const Convention> conventions = isa.target->registerFile().conventions;
-  if (index >= conventions.size()) fail(builder.location, "{} has no convention {}", isa.name, index);
+  if (index >= conventions.size() || conventions[index].name.empty()) {
+    fail(builder.location, "{} has no convention {}", isa.name,
+         index < conventionNames.size() ? fmt::format("'{}'", conventionNames.at(index))
+                                        : std::to_string(index));
+  }
   shape.registers = &conventions[index];
   // A va_list knows only where C puts the arguments.
   if (index != 0 && shape.isVariadic)
     fail(builder.location, "a variadic function with the convention '{}' is not supported",
          shape.registers->name);
+  if (index != 0 && !shape.arguments.empty() && shape.arguments[0].passing == Passing::Environment)
+    fail(builder.location, "an environment is not supported with the convention '{}'", shape.registers->name);
   return shape;
 }
 
@@ -39,7 +45,7 @@ bool mayRealignFrame(const Function& function) {
   for (InstructionId id(0); id.index < function.instructionCount(); id.index++) {
     const Opcode opcode = function[id].opcode;
     if (isAnyOf(opcode, Alloca, StackRestore, StackProbe) ||
-        (opcode == Call && std::ranges::any_of(function.uses(id), needsMore)))
+        (isCall(opcode) && std::ranges::any_of(function.uses(id), needsMore)))
       return false;
   }
   return true;
@@ -363,6 +369,7 @@ void CallLowering::lowerParameters(const LoweringBuilder& builder, const Calling
   wide_.start();
   const InstructionId entry = builder.add(core::Entry, {}, {});
   received_.clear();
+  ownCopies_.clear();
   if (own_.result.mode == Placement::Mode::Indirect)
     ownResultAddress_ = receivePiece(builder, own_.result.storage[0], {});
   std::span<const Placement> places = own_.arguments;
@@ -372,6 +379,9 @@ void CallLowering::lowerParameters(const LoweringBuilder& builder, const Calling
       continue;
     }
     receive(builder, plain(function.parameters[i]), signature.parameters[i].type, places.front());
+    if (const auto [type, passing] = signature.parameters[i];
+        places.front().mode == Placement::Mode::Indirect && isAggregate(type))
+      ownCopies_.push_back(function.parameters[i].withType(type).withDetail(static_cast<uint8_t>(passing)));
     places = places.subspan(1);
     if (signature.parameters[i].passing == Passing::ResultAddress)
       ownResultAddress_ = plain(function.parameters[i]);
@@ -433,10 +443,9 @@ void CallLowering::receiveResults(const LoweringBuilder& builder, Type type, con
   }
 }
 
-void CallLowering::lowerCall(const LoweringBuilder& builder, InstructionId call) {
-  Function& function = *builder.function;
+void CallLowering::planCall(const LoweringBuilder& builder, InstructionId call) {
+  const Function& function = *builder.function;
   const auto uses = function.uses(call);
-  sent_.assign(1, uses[0]);
   arguments_.assign(uses.begin() + 1, uses.end());
   results_.assign(function.defs(call).begin(), function.defs(call).end());
   argumentTypes_.clear();
@@ -449,13 +458,18 @@ void CallLowering::lowerCall(const LoweringBuilder& builder, InstructionId call)
                builder, site.convention,
                {argumentTypes_, site.isVariadic() ? site.fixedCount : arguments_.size(), site.isVariadic()}),
            resultTypes_, call_);
+}
 
+void CallLowering::lowerCall(const LoweringBuilder& builder, InstructionId call) {
+  Function& function = *builder.function;
+  sent_.assign(1, function.uses(call)[0]);
+  planCall(builder, call);
   Slot& outgoing = function.slots[outgoingSlot];
   outgoing.size = std::max(outgoing.size, call_.stackSize);
   const LoweringBuilder afterCall = after(builder, call);
   if (realignsTo(function, call_.stackAlignment)) {
     outgoing.alignment = std::max(outgoing.alignment, call_.stackAlignment);
-  } else if (call_.stackAlignment > FrameLayout::stackAlignment) {
+  } else if (call_.stackAlignment > FrameLayout::stackAlignment && function[call].opcode != TailCall) {
     afterCall.add(StackRestore, {}, {builder.alignStack(call_.stackAlignment)});
   }
   Operand room;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "isa/portable/selection/calling_convention.h"
@@ -17,6 +18,10 @@ class CallLowering {
                        const RegisterFile& file, const TargetMachine& machine);
   void lowerCall(const LoweringBuilder& builder, InstructionId call);
   void lowerReturn(const LoweringBuilder& builder, InstructionId ret);
+  // tail_call_lowering.cpp. The first is for a call that is TailPolicy::Allowed. If it succeeds, the return
+  // after the call has become the tail call, and is yet to be lowered.
+  bool turnIntoTailCall(const LoweringBuilder& builder, InstructionId call);
+  void lowerTailCall(const LoweringBuilder& builder, InstructionId call);
   void lowerVaStart(const LoweringBuilder& builder, const Operand& list) const;
   void lowerVaArg(const LoweringBuilder& builder, const Operand& target, const Operand& list);
   void lowerJoinOrSplit(const LoweringBuilder& builder);
@@ -30,6 +35,7 @@ class CallLowering {
   void pushOnX87Stack(const LoweringBuilder& builder, Operand value, Type type, const Placement& placement);
   void makePlan(const LoweringBuilder& builder, CallShape shape, std::span<const Parameter> results,
                 CallPlan& plan);
+  void planCall(const LoweringBuilder& builder, InstructionId call);
   void sendScalar(const LoweringBuilder& builder, Operand value, const Piece& piece);
   void send(const LoweringBuilder& builder, const Operand& value, Type type, const Placement& placement);
   void sendWide(const LoweringBuilder& builder, const Operand& value, Passing passing,
@@ -40,6 +46,12 @@ class CallLowering {
   void receiveResults(const LoweringBuilder& builder, Type type, const Operand& room);
   void saveVariadicRegisters(const LoweringBuilder& builder, const RegisterFile& file);
   bool movesDirectly(Type vector, const Placement& placement) const;
+
+  // tail_call_lowering.cpp
+  void passOnAddresses(Function& function, InstructionId call);
+  // Empty if there is none.
+  std::string obstacleToTailCall(const Function& function, InstructionId call) const;
+  void forwardRest(Function& function, InstructionId call);
 
   // in_registers.cpp
   InRegisterRules inRegisterRules(const LoweringBuilder& builder) const;
@@ -61,6 +73,7 @@ class CallLowering {
   Type ownResult_ = Type::None;
   std::vector<Placement> ownResultParts_;
   Operand ownResultAddress_;
+  std::vector<Operand> ownCopies_;  // the aggregates that have come as the address of a copy
   RegisterSaveArea saveArea_;
 
   WideRegisters wide_;

@@ -10,6 +10,7 @@
 #include "isa/portable/selection/call_lowering.h"
 #include "isa/portable/selection/checked_lowering.h"
 #include "isa/portable/selection/exception_lowering.h"
+#include "isa/portable/selection/frame_records.h"
 #include "isa/portable/selection/stack_protector.h"
 #include "isa/portable/selection/switch_lowering.h"
 #include "isa/portable/vector/legalizer.h"
@@ -119,12 +120,20 @@ class Lowering {
       case Extent: return replaceBy(use(0));
       case Call:
         requireCallable(*function_, use(0), builder_.location);
+        if (function_->callSiteOf(id).tail == TailPolicy::Allowed && calls_.turnIntoTailCall(builder_, id))
+          return;
         calls_.lowerCall(builder_, id);
         return function_->callSiteOf(id).isInvoke ? ExceptionLowering::finishInvoke(builder_) : void();
       case core::Landing: return exceptions_.lowerLanding(builder_);
       case TypeId:
         return replaceBy(Operand::immediate(Type::I32, exceptions_.selectorOf(use(0), builder_.location)));
       case Resume: return lowerResume();
+      case TailCall:
+        requireCallable(*function_, use(0), builder_.location);
+        return calls_.lowerTailCall(builder_, id);
+      case FrameAddress:
+      case ReturnAddress:
+        return replaceBy(readFrameRecords(builder_, *rules_->convention, opcode, use(0).value));
       case Ret: return calls_.lowerReturn(builder_, id);
       case VaStart: calls_.lowerVaStart(builder_, use(0)); return remove();
       case VaArg: calls_.lowerVaArg(builder_, def(), use(0)); return remove();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/plugin/target.h"
 #include "isa/portable/evaluate.h"
 
 namespace usm::portable {
@@ -116,7 +117,9 @@ void Selector::emitWithConvention(size_t row, const Node& node, OperandList lead
 
 void Selector::emitCall(size_t directRow, size_t indirectRow, const Node& node) {
   const bool isDirect = node[0].isSymbol() && node[0].value == 0;
-  emitWithConvention(isDirect ? directRow : indirectRow, node, {isDirect ? node[0] : use(node[0])}, 1);
+  if (isDirect) return emitWithConvention(directRow, node, {node[0]}, 1);
+  const MachineRegister fixed = function_->rowOf(function_->isa->opcodeOf(indirectRow)).use(0).fixed;
+  emitWithConvention(indirectRow, node, {use(node[0]).withDetail(fixed)}, 1);
 }
 
 void Selector::refuse(const Node& node) const {
@@ -249,6 +252,8 @@ void Selector::selectInstruction(InstructionId id) {
     case Freeze:
     case Hide: return emitCopy(node.result, use(node[0]));
     case Alloca: return materialize(node.result, Operand::of(dynamicSlot));
+    case FrameAddress:
+      return emitCopy(node.result, Operand::machine(function_->isa->target->registerFile().framePointer));
     case StackSave: return emitCopy(node.result, Operand::machine(stackPointer_));
     case StackRestore: return emitCopy(Operand::machine(stackPointer_), use(node[0]));
     default: return hasCheckedArithmetic_ && isChecked(node.opcode) ? selectChecked(id) : select(node);

@@ -46,7 +46,7 @@ class StackProtector {
     for (const BlockId block : function_.layout()) {
       for (const InstructionId id : function_.instructionsOf(block)) {
         if (function_[id].opcode == StackSlot) slots_.push_back({block, id});
-        if (function_[id].opcode == Ret) returns_.push_back(block);
+        if (isAnyOf(function_[id].opcode, Ret, TailCall)) returns_.push_back(block);
         hasAlloca |= function_[id].opcode == Alloca;
       }
     }

@@ -136,7 +136,7 @@ class VectorLegalizer {
     if (opcode == Split) return replaceSplit();
     if (opcode == Barrier) return legalizeBarrier(id);
     if (isIntrinsic(opcode) || isInlineAssembly(opcode)) return legalizeIntrinsic(id);
-    if (isAnyOf(opcode, Call, Ret, VaArg)) return legalizeCrossing(id);
+    if (isAnyOf(opcode, Call, TailCall, Ret, VaArg)) return legalizeCrossing(id);
     const Operation operation{opcode, defs_.empty() ? Type::None : defs_[0].type, uses_,
                               function_->accessOf(id)};
     std::optional<Operand> result;

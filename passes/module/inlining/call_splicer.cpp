@@ -6,6 +6,7 @@
 #include "engine/ir/exceptions.h"
 #include "engine/ir/source_map.h"
 #include "isa/portable/builder.h"
+#include "isa/portable/tail_calls.h"
 
 namespace usm::passes {
 
@@ -82,6 +83,23 @@ void CallSplicer::markLifetimes(BlockId entry, size_t firstCopied, std::span<con
   }
 }
 
+// The copy returns to the rest of its caller. Its calls take no more of the stack than the callee's frame
+// did.
+void CallSplicer::undoTailCalls(const Function& callee, size_t firstCopied) {
+  Function& caller = *caller_;
+  for (const BlockId block : callee.layout()) {
+    if (callee[callee[block].last].opcode == TailCall)
+      expandTailCall(caller, copier_.copyOf(block), callee.signature().results);
+  }
+  for (InstructionId id(firstCopied); id.index < caller.instructionCount(); id.index++) {
+    if (caller[id].opcode != Call) continue;
+    CallSite site = caller.callSiteOf(id);
+    if (site.tail != TailPolicy::Allowed && !callee.symbol().options.avoidsTailCalls) continue;
+    site.tail = callee.symbol().options.avoidsTailCalls ? TailPolicy::Never : TailPolicy::Default;
+    caller.setRecord(id, site);
+  }
+}
+
 void CallSplicer::bindResults(const Inserter& at, const std::vector<Operand>& targets,
                               const Function& callee) {
   Function& caller = *caller_;
@@ -113,6 +131,7 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
   caller.remove(block, call);
   const size_t firstCopied = caller.instructionCount();
   copier_.copyBlocks(callee, caller);
+  undoTailCalls(callee, firstCopied);
   if (SourceMap* const map = caller.module().sourceMap) {
     for (InstructionId id(firstCopied); id.index < caller.instructionCount(); id.index++)
       caller[id].location = map->inlined(caller[id].location, callee.symbol().name, caller[call].location);

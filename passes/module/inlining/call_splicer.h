@@ -27,6 +27,7 @@ class CallSplicer {
   void place(BlockId added, BlockId after);
   Operand copyToNewSlot(const Inserter& at, const Operand& address, Type type);
   void markLifetimes(BlockId entry, size_t firstCopied, std::span<const Inserter> exits);
+  void undoTailCalls(const Function& callee, size_t firstCopied);
   void bindResults(const Inserter& at, const std::vector<Operand>& targets, const Function& callee);
 
   // unwind_splicing.cpp

@@ -120,24 +120,25 @@ void measure(const Function& function, PassContext& context, Profile& profile) {
       const Opcode opcode = function[id].opcode;
       profile.weight += copyWeightOf(function[id]);
       if (!isFree(function, id))
-        profile.size += opcode == Call      ? 1 + function[id].useCount
+        profile.size += isCall(opcode)      ? 1 + function[id].useCount
                         : isOnLanes(opcode) ? 1
                                             : copyWeightOf(function[id]);
       if (opcode == StackSlot)
         profile.slotBytes += std::min<uint64_t>(function.uses(id)[0].value, UINT32_MAX);
       profile.canBeInlined &=
-          !(movesStack(opcode) || isUniqueAssembly(function, id)) || symbol.inlining == Inlining::Always;
+          !(movesStack(opcode) || inspectsFrame(opcode) || isUniqueAssembly(function, id)) ||
+          symbol.inlining == Inlining::Always;
       profile.canBeInlined &=
           opcode != VaStart && !(function.rowOf(id).has(trait::Call) && function.callSiteOf(id).forwardsRest);
       profile.memoryUse = std::max(profile.memoryUse, memoryUseOf(function, id, aliases));
-      if (isAnyOf(opcode, Call, Resume, core::Landing)) measureUnwinding(function, id, profile);
+      if (isAnyOf(opcode, Call, TailCall, Resume, core::Landing)) measureUnwinding(function, id, profile);
       const bool decides =
           isComparison(opcode) || function.rowOf(id).has(trait::Terminator) || isDivision(opcode);
       for (const Operand& use : function.uses(id)) {
         if (use.isSymbol() && function.module().symbols[use.symbol()].isPrivateToComdat())
           profile.canBeInlined = false;
         if (use.isRegister())
-          useCounts[use.id] += opcode == Call ? (&use == function.uses(id).data() ? savingOfKnownCallee : 0)
+          useCounts[use.id] += isCall(opcode) ? (&use == function.uses(id).data() ? savingOfKnownCallee : 0)
                                : decides      ? savingOfDecision
                                               : 1;
       }

@@ -56,6 +56,7 @@ void ProgramAnalysis::Traversal::visit(InstructionId id) {
   if (visitMove(id) || visitAccess(id) || visitBlockWrite(id)) return;
   if (opcode == Call || row.has(trait::CallsThrough)) return visitCall(id);
   if (opcode == StackSlot || row.has(trait::MakesRecord)) return visitRecord(id);
+  if (opcode == TailCall) return visitTailCall(id);
   opcode == Ret ? visitReturn(id) : visitOther(id);
 }
 
@@ -201,11 +202,20 @@ void ProgramAnalysis::Traversal::visitReturn(InstructionId id) {
   }
 }
 
+// Whether it is possible depends on both signatures, so both functions count as known outside, and keep
+// theirs.
+void ProgramAnalysis::Traversal::visitTailCall(InstructionId id) {
+  flow_.copy(valueOf(Operand::of(symbol_)), outside);
+  for (size_t i = 0; i < function_->signature().results.size(); i++)
+    flow_.pointAnywhere(analysis_.resultOf(symbol_, i));
+  visitOther(id);
+}
+
 void ProgramAnalysis::Traversal::visitOther(InstructionId id) {
   const Opcode opcode = (*function_)[id].opcode;
   const bool onlyLooks = isComparison(opcode) || isLifetimeMarker(opcode) || opcode == Prefetch ||
                          opcode == IsConstant || opcode == ObjectSize ||
-                         (isTerminator(opcode) && opcode != Resume);
+                         (isTerminator(opcode) && opcode != Resume && opcode != TailCall);
   const auto defs = function_->defs(id);
   const NodeId user = hasEffect(*function_, id) ? own_
                       : defs.size() == 1        ? valueOf(defs[0])
@@ -218,7 +228,7 @@ void ProgramAnalysis::Traversal::visitOther(InstructionId id) {
     if (!use.isRegister() && !use.isSymbol()) continue;
     const NodeId value = valueOf(use);
     graph_.need(user, value);
-    if (!onlyLooks && canHoldAddress(use.type)) flow_.copy(value, outside);
+    if (!onlyLooks && canHoldAddress(registerTypeOf(use.type))) flow_.copy(value, outside);
   }
 }
 

@@ -28,6 +28,7 @@ class ProgramAnalysis::Traversal {
   void visitRecord(InstructionId id);
   void visitCall(InstructionId id);
   void visitReturn(InstructionId id);
+  void visitTailCall(InstructionId id);
   void visitOther(InstructionId id);
 
   ProgramAnalysis& analysis_;
