@@ -3,6 +3,7 @@
 #include "engine/pipeline/workspace.h"
 #include "formats/llvm/bitcode/body_walk.h"
 #include "formats/llvm/translate/hints.h"
+#include "formats/llvm/translate/versions.h"
 
 namespace usm::llvm::bitcode {
 namespace {
@@ -130,7 +131,7 @@ bool BodyDecoder::readRareRecord() {
     case Invoke: readInvoke(); return true;
     case LandingPad: define(readLandingPad()); break;
     case Resume: readResume(); return true;
-    case CallBranch: refuseInstruction("callbr"); break;
+    case CallBranch: readCallBranch(); return true;
     case CleanupReturn: refuseInstruction("cleanupret"); break;
     case CatchReturn: refuseInstruction("catchret"); break;
     case CatchPad: refuseInstruction("catchpad"); break;
@@ -247,8 +248,11 @@ Value BodyDecoder::valueOtherwise(uint32_t number, const IrType* type) {
   return constants_.readValue(number, type);
 }
 
-void ModuleIndex::read(const FunctionDefinition& definition, Function& function, Workspace& workspace) const {
+void ModuleIndex::read(const FunctionDefinition& definition, Function& function, Workspace& workspace) const
+    try {
   BodyDecoder(*this, definition, function, workspace).run();
+} catch (const CompileError& error) {
+  failNamingProducer(error, stream.producer);
 }
 
 }  // namespace usm::llvm::bitcode

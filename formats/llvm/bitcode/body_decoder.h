@@ -29,6 +29,7 @@ class BodyDecoder final : LocalSpelling {
     Record record;
     ConstantTable constants;
     std::vector<Argument> arguments;
+    std::string assembly, constraints;
     std::vector<ConditionalBranch> branches;  // if the code may be optimised
   };
   // An operand that is yet to be evaluated.
@@ -157,8 +158,12 @@ class BodyDecoder final : LocalSpelling {
   Value completeCall(IrCall& call, const AttributeList& attributes);
   void takeArguments(IrCall& call, const FunctionType& type, const AttributeList& attributes,
                      bool opensWithTable);
-  Value callInlineAssembly(const IrCall& call, uint32_t callee);
   Value readVariadicArgument();
+
+  // assembly_decoder.cpp
+  bool namesAssembly(uint32_t number) const;
+  IrAssembly assemblyAt(uint32_t number);
+  void readCallBranch();
 
   const ModuleIndex& index_;
   const uint32_t global_;

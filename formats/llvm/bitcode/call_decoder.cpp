@@ -1,4 +1,4 @@
-// Calls of functions, of intrinsics and of inline assembly.
+// Calls, whatever their callee is.
 
 #include "formats/llvm/bitcode/body_decoder.h"
 #include "formats/llvm/translate/intrinsics.h"
@@ -42,14 +42,12 @@ Value BodyDecoder::completeCall(IrCall& call, const AttributeList& attributes) {
   }
   if (hasBundle) fail(location_, "an operand bundle is not supported");
 
-  const bool isAssembly = global == nullptr && callee < firstResult_ &&
-                          callee - firstParameter_ >= parameterCount_ &&
-                          constantAt(callee).code == ConstantCode::InlineAssembly;
+  const bool isAssembly = global == nullptr && namesAssembly(callee);
   const Operand address = global == nullptr && !isAssembly ? addressOf(callee) : Operand();
   takeArguments(call, type, attributes, intrinsic != nullptr && readsRelativeTable(*intrinsic));
   const Value result = intrinsic != nullptr ? out_.callIntrinsic(*global, call)
                        : global != nullptr  ? out_.call(*global, call)
-                       : isAssembly         ? callInlineAssembly(call, callee)
+                       : isAssembly         ? out_.inlineAssembly(assemblyAt(callee), wanted, call.arguments)
                                             : out_.call(address, call);
   checkType(result.type, wanted);
   return result;
@@ -77,22 +75,6 @@ void BodyDecoder::takeArguments(IrCall& call, const FunctionType& type, const At
   finishRecord();
   call.arguments = arguments;
   call.attributes = &attributes.function->forCall(index_.context, location_);
-}
-
-Value BodyDecoder::callInlineAssembly(const IrCall& call, uint32_t callee) {
-  constants_.setUser(location_);
-  Operands operands = constants_.operandsOf(constants_.find(callee));
-  budget_.spend(operands.left(), location_);
-  uint64_t bits = operands.take(2)[1];
-  IrAssembly assembly;
-  for (bool* flag : {&assembly.hasSideEffect, &assembly.alignsStack, &assembly.isIntel, &assembly.mayUnwind})
-    *flag = (std::exchange(bits, bits >> 1) & 1) != 0;
-  if (bits != 0) index_.stream.failUnknown(location_, "the flag of inline assembly", bits);
-  const std::string text = operands.takeText(operands.take());
-  const std::string constraints = operands.takeText(operands.take());
-  assembly.text = text;
-  assembly.constraints = constraints;
-  return out_.inlineAssembly(assembly, call.result.type, call.arguments);
 }
 
 Value BodyDecoder::readVariadicArgument() {

@@ -3,14 +3,13 @@
 #include <charconv>
 
 #include "formats/llvm/bitcode/reader.h"
+#include "formats/llvm/translate/versions.h"
 
 namespace usm::llvm::bitcode {
 namespace {
 
 constexpr std::string_view magic = "BC\xC0\xDE";
 constexpr std::string_view wrapperMagic = "\xDE\xC0\x17\x0B";
-constexpr unsigned oldestVersion = 19;
-constexpr unsigned newestVersion = 22;
 
 // A wrapper's words are its magic, a version, and the offset and size of the bitcode.
 std::string_view unwrapped(std::string_view file) {
@@ -22,7 +21,7 @@ std::string_view unwrapped(std::string_view file) {
 }
 
 [[noreturn]] void refuseProducer(std::string_view producer) {
-  fail({}, "the bitcode is from {}, but only that of LLVM {} to {} is supported", producer, oldestVersion,
+  fail({}, "the bitcode is from {}, but only LLVM {} to {} can be read", producer, oldestVersion,
        newestVersion);
 }
 

@@ -2,6 +2,7 @@
 
 #include "formats/llvm/bitcode/global_decoder.h"
 #include "formats/llvm/translate/module_flags.h"
+#include "formats/llvm/translate/versions.h"
 
 namespace usm::llvm::bitcode {
 namespace {
@@ -45,6 +46,20 @@ void addAssembly(Module& module, const Outline::Text& assembly) {
     module.assembly.push_back({line, assembly.location});
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
   }
+}
+
+void readTopLevel(ModuleIndex& index) {
+  const Outline& outline = *index.outline;
+  addAssembly(index.context.module, outline.assembly);
+  GlobalDecoder globals(index);
+  globals.declareAll();
+  index.types.read(index.stream, outline.types, index.context);
+  index.attributes.read(index.stream, outline.attributeGroups, outline.attributeLists, index.types,
+                        index.context);
+  if (Record record; outline.constants)
+    index.constants.read(index.stream, outline.constants, index.types, record);
+  readModuleFlags(index);
+  globals.readAll();
 }
 
 }  // namespace
@@ -106,22 +121,17 @@ std::optional<int64_t> ModuleIndex::integerIn(Record& node, const ConstantTable*
 }
 
 std::unique_ptr<BodyReader> indexModule(Module& module, const TargetChooser& chooseTarget) {
-  auto found = std::make_unique<Outline>(module.source);
-  const Outline& outline = *found;
-  const TargetMachine machine = chooseTarget({outline.triple.text, outline.triple.location});
-  checkDataLayout(machine, outline.dataLayout.text, outline.dataLayout.location);
-  auto index = std::make_unique<ModuleIndex>(std::move(found), module, machine);
-  addAssembly(module, outline.assembly);
-  GlobalDecoder globals(*index);
-  globals.declareAll();
-  index->types.read(outline.stream, outline.types, index->context);
-  index->attributes.read(outline.stream, outline.attributeGroups, outline.attributeLists, index->types,
-                         index->context);
-  if (Record record; outline.constants)
-    index->constants.read(outline.stream, outline.constants, index->types, record);
-  readModuleFlags(*index);
-  globals.readAll();
-  return index;
+  auto outline = std::make_unique<Outline>(module.source);
+  const std::string producer = outline->stream.producer;
+  try {
+    const TargetMachine machine = chooseTarget({outline->triple.text, outline->triple.location});
+    checkDataLayout(machine, outline->dataLayout.text, outline->dataLayout.location);
+    auto index = std::make_unique<ModuleIndex>(std::move(outline), module, machine);
+    readTopLevel(*index);
+    return index;
+  } catch (const CompileError& error) {
+    failNamingProducer(error, producer);
+  }
 }
 
 }  // namespace usm::llvm::bitcode

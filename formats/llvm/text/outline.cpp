@@ -13,8 +13,9 @@ class OutlineReader {
   explicit OutlineReader(std::string_view source) : scanner_(source, afterByteOrderMark(source)) {}
 
   Outline run() {
-    if (scanner_.acceptText("BC\xC0\xDE")) fail({0}, "LLVM bitcode is not supported: give its text");
     for (scanner_.skipSpace(); !scanner_.atEnd();) readItem();
+    for (const std::vector<Outline::Item>* items : {&aliases_, &indirectFunctions_, &functions_})
+      outline_.globals.insert(outline_.globals.end(), items->begin(), items->end());
     std::vector<MetadataNodes::Node>& nodes = outline_.nodes.all;
     if (!std::ranges::is_sorted(nodes, {}, &MetadataNodes::Node::number))
       std::ranges::stable_sort(nodes, {}, &MetadataNodes::Node::number);
@@ -32,7 +33,8 @@ class OutlineReader {
       scanner_.expect('=');
       if (first == '%') scanner_.expectWord("type");
       const uint32_t start = scanner_.location().offset;
-      (first == '%' ? outline_.types : outline_.globals).push_back({name, location, start, skipToNextItem()});
+      std::vector<Outline::Item>& list = first == '%' ? outline_.types : listForGlobal();
+      list.push_back({name, location, start, skipToNextItem()});
     } else if (const bool hasBody = scanner_.acceptWord("define");
                hasBody || scanner_.acceptWord("declare")) {
       readFunction(hasBody);
@@ -53,6 +55,15 @@ class OutlineReader {
       skipToNextItem();
     } else {
       scanner_.failExpectingKeyword("a top-level item such as 'define'");
+    }
+  }
+
+  // From after the '='. It looks past the qualifiers.
+  std::vector<Outline::Item>& listForGlobal() {
+    for (Scanner ahead = scanner_;; ahead.skipParentheses()) {
+      const std::string_view word = ahead.readWord();
+      if (word == "alias" || word == "ifunc") return word == "alias" ? aliases_ : indirectFunctions_;
+      if (word.empty() || word == "global" || word == "constant") return outline_.globals;
     }
   }
 
@@ -107,7 +118,7 @@ class OutlineReader {
         .name = scanner_.readName('@'), .location = location, .start = start, .isFunction = true};
     item.end = hasBody ? skipToBody() : skipToNextItem();
     if (hasBody) item.bodyEnd = scanner_.locationOf(scanner_.skipGroup<'{', '}', true>()).offset;
-    outline_.globals.push_back(item);
+    functions_.push_back(item);
   }
 
   uint32_t skipToBody() {
@@ -137,6 +148,9 @@ class OutlineReader {
     const uint32_t start = scanner_.location().offset;
     if (name.number == Name::noNumber) {
       outline_.namedMetadata.push_back({name, location, start});
+      if (Scanner list = scanner_;
+          name.text == "llvm.dbg.cu" && list.accept('!') && list.accept('{') && list.peek() == '!')
+        outline_.nodes.firstUnit = list.readName('!').number;
     } else {
       outline_.nodes.all.push_back({name.number, start});
       if (scanner_.position()[1] != 'D') readBranchWeights(scanner_, name.number);
@@ -188,6 +202,7 @@ class OutlineReader {
 
   Scanner scanner_;
   Outline outline_;
+  std::vector<Outline::Item> aliases_, indirectFunctions_, functions_;
 };
 
 }  // namespace

@@ -20,7 +20,8 @@ struct MetadataNodes {
   // The start, or 0 if there is no such node.
   uint32_t find(uint32_t number) const;
 
-  std::vector<Node> all;  // by number
+  std::vector<Node> all;                // by number
+  uint32_t firstUnit = Name::noNumber;  // in llvm.dbg.cu
 };
 
 // Where the top-level items stand. They may name each other in any order, so none is read until all
@@ -36,6 +37,7 @@ struct Outline {
   };
 
   std::vector<Item> types;
+  // Variables, aliases, ifuncs and then functions, because bitcode keeps no other order.
   std::vector<Item> globals;
   std::vector<Item> namedMetadata;
   std::vector<std::pair<uint32_t, uint32_t>> attributeGroups;  // numbers, and where their attributes start

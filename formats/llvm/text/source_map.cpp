@@ -25,7 +25,7 @@ class MetadataMap final : public SourceMap {
 
   // False if there is no compile unit.
   bool readFiles() {
-    Node unit = 0;
+    Node unit = nodes_.find(nodes_.firstUnit);
     std::vector<Node> fileNodes;
     for (const auto [number, node] : nodes_.all) {
       const std::string_view kind = Scanner(source_, node + 1).peekWord();

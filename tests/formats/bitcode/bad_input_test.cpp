@@ -142,7 +142,7 @@ TEST(Bitcode, IsKnownByItsMagic) {
 
 TEST(Bitcode, OfAnotherVersionSaysSo) {
   EXPECT_EQ(errorAfter([](Sketch& it) { it.producer = "LLVM23.0.0git"; }),
-            "x.bc: error: the bitcode is from LLVM 23.0.0git, but only that of LLVM 19 to 22 is supported\n");
+            "x.bc: error: the bitcode is from LLVM 23.0.0git, but only LLVM 19 to 22 can be read\n");
   EXPECT_THAT(errorAfter([](Sketch& it) { it.producer = "LLVM18.1.8"; }), HasSubstr("from LLVM 18.1.8, but"));
   EXPECT_THAT(errorAfter([](Sketch& it) { it.producer = "APPLE_1_1700"; }),
               HasSubstr("from 'APPLE_1_1700', but"));
@@ -162,6 +162,8 @@ TEST(Bitcode, RefusesWhatItDoesNotKnow) {
               names("the block with the code 60"));
   EXPECT_THAT(errorAfter([](Sketch& it) { it.body = {{1, 1}, {2, 1, 1, 0, 4}, {10, 1}}; }),
               names("the flag with the code 2"));
+  EXPECT_THAT(errorAfter([](Sketch& it) { it.attributeGroups[0] = {3, 1, UINT32_MAX, 3, 'x', 0}; }),
+              AllOf(HasSubstr("the attribute 'x'"), HasSubstr("is from 'LLVM 21.1.0'")));
   EXPECT_THAT(errorAfter([](Sketch& it) { it.globals[0].resize(30); }),
               names("operand of the record with the code 8"));
 }

@@ -81,6 +81,16 @@ INSTANTIATE_TEST_SUITE_P(Bitcode, TextCases,
                                fmt::format("{}_{}", std::get<0>(test.param), std::get<1>(test.param)));
                          });
 
+// Here the text is not LLVM's own print of the bitcode, so its globals are in another order.
+TEST(Bitcode, GivesTheObjectOfTheTextThatItWasMadeFrom) {
+  if (!isInstalled("llvm-as-22")) GTEST_SKIP() << "needs llvm-as-22";
+  const std::string text = readFile(sourcePath("tests/formats/bitcode/corners.ll"));
+  const ProcessResult bitcode = runProcess({"llvm-as-22"}, {.input = text});
+  ASSERT_SUCCEEDS(bitcode);
+  for (const std::string& target : builtTargets())
+    EXPECT_TRUE(expectSameObjects(text, bitcode.output, {.target = target}));
+}
+
 // A sample, a version of clang and a target.
 class ClangOutput : public testing::TestWithParam<std::tuple<std::string, int, std::string>> {};
 

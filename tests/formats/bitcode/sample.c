@@ -74,6 +74,15 @@ long exchange(long* place, long expected) {
   return __atomic_fetch_nand(place, expected, __ATOMIC_RELAXED) + *(volatile long*)place;
 }
 
+__asm__(".globl marker\nmarker:");
+
+int skip(int value) {
+  __asm__ goto("" : "+r"(value) : "m"(placed) : : out);
+  return value;
+out:
+  return -value;
+}
+
 double sum(int count, ...) {
   __builtin_va_list list;
   __builtin_va_start(list, count);
