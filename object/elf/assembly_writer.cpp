@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/ir/reachability.h"
 #include "object/dwarf/debug_info.h"
 #include "object/dwarf/dwarf_bytes.h"
 #include "object/dwarf/language_data.h"
@@ -70,6 +71,10 @@ void writeLinkage(AssemblyText& text, SymbolId id, const Symbol& symbol) {
   if (symbol.visibility == Visibility::Protected) write(".protected");
 }
 
+bool mustBeInSameLink(const Symbol& symbol) {
+  return !symbol.isDefined && symbol.linkage != Linkage::Weak && symbol.visibility != Visibility::Default;
+}
+
 void writeBytes(AssemblyText& text, std::string_view bytes) {
   for (size_t start = 0; start < bytes.size(); start += bytesPerLine) {
     (text << "\t.ascii ").string(bytes.substr(start, bytesPerLine));
@@ -135,6 +140,29 @@ AssemblyWriter::AssemblyWriter(const Module& module, const Target& target)
   for (const Section& section : plan_.sections) refuseAssemblersName(module, section.name);
   functionNumbers_.assign(module.symbols.size());
   for (uint32_t i = 0; i < module.functions.size(); i++) functionNumbers_[module.functions[i].symbol] = i;
+  if (std::ranges::any_of(module.symbols, mustBeInSameLink))
+    isNamed_ = std::vector<std::atomic<bool>>(module.symbols.size());
+}
+
+void AssemblyWriter::noteReferences(const Function& function) const {
+  if (isNamed_.empty()) return;
+  std::vector<SymbolId> references;
+  appendReferences(function, references);
+  for (const SymbolId id : references) isNamed_[id.index] = true;
+}
+
+// Merely to name a hidden symbol obliges the linker to find it, though its only user may have been dropped.
+void AssemblyWriter::writeDeclarations(AssemblyText& text) const {
+  for (const Data& data : module_.data) {
+    for (const Data::Piece& piece : data.pieces) {
+      if (piece.kind == Data::Piece::Kind::Address && !isNamed_.empty()) isNamed_[piece.symbol.index] = true;
+    }
+  }
+  for (SymbolId id(0); id.index < module_.symbols.size(); id.index++) {
+    const Symbol& symbol = module_.symbols[id];
+    if (!symbol.isDefined && (!mustBeInSameLink(symbol) || isNamed_[id.index]))
+      writeLinkage(text, id, symbol);
+  }
 }
 
 void AssemblyWriter::writeHead(std::string& output) const {
@@ -161,6 +189,7 @@ DescribedFunction AssemblyWriter::writeFunction(const Function& function, Worksp
   const ObjectFormat& format = target_.objectFormat();
   const SymbolId id = function.symbolId();
   const uint32_t index = functionNumbers_[id];
+  noteReferences(function);
   AssemblyText text(module_, fmt::format("{}{}_", labelPrefix_, index), output);
   if (index != 0) text << '\n';
   enterSection(text, module_, plan_.sections[plan_.sectionOf[id]]);
@@ -300,9 +329,7 @@ void AssemblyWriter::writeTail(std::span<const DescribedFunction> functions, std
     }
   }
   writeAliases(text);
-  for (SymbolId id(0); id.index < module_.symbols.size(); id.index++) {
-    if (!module_.symbols[id].isDefined) writeLinkage(text, id, module_.symbols[id]);
-  }
+  writeDeclarations(text);
   if (!functions.empty()) {
     std::vector<size_t> numbers;
     for (const DescribedFunction& function : functions) numbers.push_back(functionNumbers_[function.symbol]);

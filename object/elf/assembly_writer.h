@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "engine/code/assembly_text.h"
 #include "engine/plugin/target.h"
 #include "object/byte_chain.h"
@@ -25,6 +27,8 @@ class AssemblyWriter {
   void writePool(AssemblyText& text, SymbolId function) const;
   void nameExceptionTable(AssemblyText& text, SymbolId function) const;
   void writeExceptionTable(AssemblyText& text, SymbolId function) const;
+  void noteReferences(const Function& function) const;
+  void writeDeclarations(AssemblyText& text) const;
   void writeAliases(AssemblyText& text) const;
   void writeVariable(AssemblyText& text, const Data& data) const;
 
@@ -33,6 +37,8 @@ class AssemblyWriter {
   SectionPlan plan_;
   std::string labelPrefix_;
   IdVector<SymbolId, uint32_t> functionNumbers_;  // which keep their labels apart
+  // By symbol, if the module declares any whose visibility is not the default: whether code refers to it.
+  mutable std::vector<std::atomic<bool>> isNamed_;
 };
 
 }  // namespace usm

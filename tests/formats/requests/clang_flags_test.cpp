@@ -36,7 +36,7 @@ constexpr Flag flags[] = {
     {"-fno-jump-tables"}, {"-falign-functions=64"}, {"-fno-optimize-sibling-calls", "", always},
     {"-fvisibility=hidden"}, {"-fvisibility=protected"}, {"-fcommon"},
     {"-fPIC"}, {"-fno-pic"}, {"-fPIC,-fsemantic-interposition"}, {"-fno-plt", "", onlySpeed},
-    {"-fdirect-access-external-data", "", moreGeneral},
+    {"-fdirect-access-external-data"},
     {"-ftls-model=local-exec"}, {"-fPIC,-ftls-model=initial-exec"}, {"-mno-tls-direct-seg-refs", "x86_64", onlySpeed},
     {"-mtp=tpidr_el1", "aarch64"},
     {"-mcmodel=large", "x86_64"}, {"-mcmodel=medium", "x86_64"}, {"-mcmodel=kernel", "x86_64"},

@@ -155,16 +155,19 @@ TEST_F(Object, ADefinitionThatDoesNotSuitItsSectionIsRefused) {
   }
 }
 
-TEST_F(Object, SectionsAreRefusedFromWhereElfCannotNumberThem) {
-  std::string source;
-  auto addSection = [&](int i) {
-    source += "section \"s" + std::to_string(i) + "\" data $d" + std::to_string(i) + " = { w 1 }\n";
-  };
-  for (int i = 0; i < 65264; i++) addSection(i);
-  ASSERT_SUCCEEDS(tool({"-c", folder.write("a.ssa", source)}));
-  EXPECT_THAT(run({"readelf", "-h", "a.o"}).output, testing::ContainsRegex("section headers: +65269\n"));
-  addSection(65264);
-  EXPECT_THAT(tool({"-c", folder.write("a.ssa", source)}).errors, HasSubstr("too many sections"));
+// Five sections are the object's own. The counts are those at which the number of sections, the index of
+// their names and the index in a symbol each stop fitting.
+TEST_F(Object, SectionsAreNumberedPastSixteenBits) {
+  for (const int count : {65274, 65275, 65276, 65279, 65280}) {
+    std::string source;
+    for (int i = 1; i <= count; i++)
+      source += "var @v" + std::to_string(i) + " { $32 #" + std::to_string(i) + " }\n";
+    ASSERT_SUCCEEDS(tool({"-c", "--data-sections", folder.write("a.usm", source)}));
+    const std::string last = std::to_string(count);
+    folder.write("main.c",
+                 "extern int v" + last + "; int main(void) { return v" + last + " != " + last + "; }");
+    EXPECT_EQ(shell("cc -Wl,--gc-sections main.c a.o && ./a.out").status, 0) << count;
+  }
 }
 
 TEST_F(Object, ConstructorsHandlersAndDestructorsRunInTheLinkersOrder) {

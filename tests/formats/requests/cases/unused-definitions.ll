@@ -1,4 +1,4 @@
-; check: build && exits 42 run && elf -s >symbols && lacks unused <symbols && has 'WEAK.* sibling$' <symbols && has 'WEAK.* exported$' <symbols && lacks unused <x.s
+; check: build && exits 42 run && elf -s >symbols && lacks unused <symbols && has 'WEAK.* sibling$' <symbols && has 'WEAK.* exported$' <symbols && lacks unused <x.s && $CC x.s && exits 42 run
 ; check: compile && elf -s >symbols && if [[ $O == -O2 ]]; then lacks ' (abs|table|inlined)$' <symbols; else has 'UND abs' <symbols; fi
 $pair = comdat any
 $unused_group = comdat any
@@ -21,6 +21,7 @@ define linkonce_odr i32 @inlined(i32 %x) {
 }
 define linkonce_odr void @unused_through_data() comdat($unused_group) {
   store i32 2, ptr @unused_local
+  call void @unused_hidden()
   call void @unused_unread()
   ret void
 }
@@ -34,6 +35,7 @@ define available_externally i32 @abs(i32 %x) {
   %y = call i32 @llvm.abs.i32(i32 %x, i1 false)
   ret i32 %y
 }
+declare hidden void @unused_hidden()
 declare i32 @llvm.abs.i32(i32, i1)
 
 define i32 @main() {
