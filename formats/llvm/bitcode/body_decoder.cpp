@@ -198,7 +198,8 @@ void BodyDecoder::readAttachments(const Block& block) {
 void BodyDecoder::applyBranchWeights(uint64_t instruction, uint64_t node) {
   const auto branch =
       std::ranges::lower_bound(tables_.branches, instruction, {}, &ConditionalBranch::instruction);
-  if (branch == tables_.branches.end() || branch->instruction != instruction) return;
+  if (branch == tables_.branches.end() || branch->instruction != instruction || !branch->jump) return;
+  const InstructionId jump = std::exchange(branch->jump, {});
   const MetadataTable& table = metadata();
   if (!table.readNode(node, record_, budget_) || record_.atEnd() ||
       table.string(record_.take() - 1) != "branch_weights")
@@ -213,8 +214,7 @@ void BodyDecoder::applyBranchWeights(uint64_t instruction, uint64_t node) {
     if (!number) return;
     *weight++ = static_cast<uint32_t>(*number);
   }
-  if (const std::optional<bool> isLikely = hintFor(weights[0], weights[1]))
-    function_.hint(branch->jump, *isLikely);
+  if (const std::optional<bool> isLikely = hintFor(weights[0], weights[1])) function_.hint(jump, *isLikely);
 }
 
 const MetadataTable& BodyDecoder::metadata() {
