@@ -146,6 +146,10 @@ class Program:
             value = self.value(self.random.random())
             if self.target == "x86_64" and self.random.random() < 0.03:
                 value = self.scalar("x86_fp80")
+            # We refuse a wide integer on the stack there.
+            is_wide = any(name[0] == "i" and width_of(name) > 64 for _, name, _ in value.leaves)
+            if (convention, self.target) == ("preserve_nonecc", "aarch64") and is_wide:
+                value = self.scalar("i128" if i == 0 else "i64")
             register = f"%a{i}"
             if value.leaves and convention != "preserve_nonecc" and self.random.random() < 0.06:
                 self.callers.append(f"@g{number}.{i} = global {value.type} {value.constant}, align 32")

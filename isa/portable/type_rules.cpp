@@ -11,9 +11,6 @@
 namespace usm::portable {
 namespace {
 
-// Each level takes a load.
-constexpr int64_t deepestFrameLevel = 255;
-
 class InstructionCheck : OperandCheck {
  public:
   using OperandCheck::OperandCheck;

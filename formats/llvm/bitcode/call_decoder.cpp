@@ -9,14 +9,15 @@ void BodyDecoder::readCall() {
   using Markers = CallMarkers;
   constexpr uint64_t reassociationBits = 0x81;  // fast and reassoc
   constexpr uint64_t usualBits =
-      Markers::tail | Markers::noTail | Markers::hasFlags | Markers::conventionMask << 1;
+      Markers::tail | Markers::noTail | Markers::mustTail | Markers::hasFlags | Markers::conventionMask << 1;
   begin("call");
   const AttributeList& attributes = index_.attributes.at(record_.take(), location_);
   const uint64_t markers = record_.take();
-  if ((markers & Markers::mustTail) != 0) refuse(Place::InstructionFlag, "musttail", location_);
   if ((markers & ~usualBits) != Markers::hasType)
     index_.stream.failUnknown(location_, "the kind of call", markers);
   IrCall call{.calleeLocation = location_};
+  if ((markers & Markers::noTail) != 0) call.tail = TailMarker::NoTail;
+  if ((markers & Markers::mustTail) != 0) call.tail = TailMarker::MustTail;
   if (const uint64_t convention = markers >> 1 & Markers::conventionMask; convention != 0)
     call.convention = conventionOf(convention, location_);
   if ((markers & Markers::hasFlags) != 0) {

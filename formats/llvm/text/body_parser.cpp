@@ -90,8 +90,9 @@ void BodyParser::readBlock() {
     case key("switch"): return readSwitch();
     case key("ret"): return readReturn();
     case key("phi"): return readPhi(name, location);
-    case key("tail"):
-    case key("notail"): scanner_.expectWord("call"); return readCall();
+    case key("tail"): scanner_.expectWord("call"); return readCall();
+    case key("notail"): scanner_.expectWord("call"); return readCall(TailMarker::NoTail);
+    case key("musttail"): scanner_.expectWord("call"); return readCall(TailMarker::MustTail);
     case key("call"): return readCall();
     case key("callbr"): return readCallBranch(name, location);
     case key("add"): return readIntegerBinary(IntegerOperation::Add);
@@ -155,7 +156,7 @@ Value BodyParser::readRareInstruction(std::string_view mnemonic) {
   }
   scanner_.moveTo(mnemonic.data());
   for (const char* other :
-       {"catchswitch", "catchpad", "catchret", "cleanuppad", "cleanupret", "musttail", "addrspacecast"}) {
+       {"catchswitch", "catchpad", "catchret", "cleanuppad", "cleanupret", "addrspacecast"}) {
     if (mnemonic == other) fail(scanner_.location(), "'{}' is not supported", mnemonic);
   }
   const bool endsBlock = scanner_.peek() == '}' || mnemonic.data()[mnemonic.size()] == ':';

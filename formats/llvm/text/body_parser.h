@@ -95,7 +95,7 @@ class BodyParser {
   Value readResume();
 
   // call_parser.cpp
-  Value readCall();
+  Value readCall(TailMarker tail = TailMarker::None);
   bool acceptLifetimeMarker();
   uint32_t readParameterTypes();
   void readArguments();

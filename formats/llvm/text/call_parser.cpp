@@ -24,6 +24,11 @@ void BodyParser::readArguments() {
   std::vector<Argument>& arguments = tables_.arguments;
   while (!scanner_.accept(')')) {
     if (!arguments.empty()) scanner_.expect(',');
+    // A `musttail` call in a variadic function ends with this, which says nothing more.
+    if (scanner_.peek() == '.' && scanner_.acceptWord("...")) {
+      scanner_.expect(')');
+      break;
+    }
     const Passed passed = readArgumentType(scanner_, types_);
     if (!passed.type->isScalar()) out_.checkValueType(passed.type);
     arguments.push_back({passed, readValue(passed.type)});
@@ -68,9 +73,9 @@ bool BodyParser::acceptLifetimeMarker() {
   return true;
 }
 
-Value BodyParser::readCall() {
+Value BodyParser::readCall(TailMarker tail) {
   if (acceptLifetimeMarker()) return out_.nothing();
-  IrCall call{.attributes = &callAttributes_};
+  IrCall call{.attributes = &callAttributes_, .tail = tail};
   // Most calls go straight on to one of these types.
   const std::string_view opening(scanner_.position(), 4);
   if (opening != "void" && opening != "i32 " && opening != "i64 " && opening != "ptr ") {

@@ -227,6 +227,11 @@ void ArgumentPlanner::addWideInteger(const Passed& argument, const IrType::Membe
   using enum LlvmFacts::WideIntegers;
   const IrType* type = member.type;
   const LlvmFacts::WideIntegers rule = context_.facts.wideIntegers;
+  // LLVM would align it on the stack, but not in the registers.
+  if (rule == FromEvenRegister && hasOwnRegisters() &&
+      used_[0] + wordCountOf(type->bits) + (hasResultAddress_ ? 1 : 0) >
+          findConvention(context_, linking_.convention)->arguments[0].size())
+    refuse(context_, argument, "with 'preserve_nonecc', an argument on the stack");
   if (hasOwnRegisters() || (rule == InWords && argument.type != context_.types.integer(128)))
     return addWords(member, 0);
   if (rule == AsInC && type->isLong()) return add({Mode::Extended, {type->portable()}, member}, 0, 1);

@@ -38,7 +38,9 @@ Value FunctionTranslator::callAt(const Operand& address, const Global* global, c
                       .returnsTwice = own.returnsTwice,
                       .isNoBuiltin = isNoBuiltin && !own.isBuiltin,
                       .isInvoke = invoke_.block && !own.neverUnwinds &&
-                                  !(global != nullptr && symbols[global->symbol].neverUnwinds)};
+                                  !(global != nullptr && symbols[global->symbol].neverUnwinds),
+                      .tail = call.tail == TailMarker::NoTail ? TailPolicy::Never : TailPolicy::Default};
+  if (call.tail == TailMarker::MustTail) return tailCallAt(address, call, site, linking);
   const Value result = emitCall(out_, address, call.result, call.arguments, site, linking);
   if (site.isInvoke) {
     invoke_.block = out_.block;
@@ -55,6 +57,31 @@ Value FunctionTranslator::callAt(const Operand& address, const Global* global, c
   Operand size = argument(allocation->size);
   if (allocation->count) size = out_.binary(Mul, size, argument(*allocation->count));
   return {result.type, out_.compute(Extent, Type::I64, {result.operand, size})};
+}
+
+// The `ret` that has to follow goes into a block that nothing reaches.
+Value FunctionTranslator::tailCallAt(const Operand& address, const IrCall& call, CallSite site,
+                                     Linking linking) {
+  const IrType* type = call.result.type;
+  if (type != body_.result.type) failMismatch(out_.location, body_.result.type, type);
+  if (body_.result.passing != Passing::Plain && call.result.passing != body_.result.passing)
+    fail(out_.location, "a 'musttail' call has to extend its result as its caller does");
+  site.forwardsRest = function_.signature().isVariadic && site.fixedCount == call.arguments.size();
+  if (site.returnsTwice) fail(out_.location, "a 'musttail' call cannot return twice");
+  emitTailCall(out_, address, body_.result, call.arguments, site, linking);
+  hasTailCall_ = true;
+  locals().continueIn(function_.addBlock());
+  return type->isVoid() ? nothing()
+                        : out_.valueOf(type, [&](size_t i) { return out_.number(type->parts()[i].type, 0); });
+}
+
+void FunctionTranslator::checkTailCalls() const {
+  const std::vector<BlockId>& layout = function_.layout();
+  for (size_t i = 0; i + 1 < layout.size(); i++) {
+    const Instruction& last = function_[function_[layout[i]].last];
+    if (last.opcode == TailCall && function_[function_[layout[i + 1]].last].opcode != Ret)
+      fail(last.location, "a 'musttail' call must be followed by a 'ret'");
+  }
 }
 
 Value FunctionTranslator::callIntrinsic(const Global& callee, const IrCall& call) {

@@ -132,6 +132,18 @@ Value emitCall(const Emitter& out, const Operand& callee, const Passed& result,
   return result.type->isVoid() ? Value{result.type} : receive(out, result.type, *carriers, targets);
 }
 
+void emitTailCall(const Emitter& out, const Operand& callee, const Passed& result,
+                  std::span<const Argument> arguments, CallSite site, Linking linking) {
+  ArgumentPlanner planner(out.context, linking);
+  out.operands.assign(1, callee);
+  if (!planResult(out.context, result, linking)) {
+    out.operands.push_back(inRole(out.function->parameters[0], {Type::I64, Passing::ResultAddress}));
+    planner.countResultAddress();
+  }
+  sendArguments(out, arguments, planner, site);
+  out.function->setRecord(out.add(portable::TailCall, {}, out.operands), site);
+}
+
 Value callRoutine(const Emitter& out, std::string_view name, const IrType* result,
                   std::span<const Value> arguments, const CallSite& site) {
   std::array<Argument, 3> passed;

@@ -15,6 +15,9 @@ struct Argument {
 // what follows it takes the result out of its registers.
 Value emitCall(const Emitter& out, const Operand& callee, const Passed& result,
                std::span<const Argument> arguments, CallSite site, Linking linking = {});
+// The callee has the result of the function itself.
+void emitTailCall(const Emitter& out, const Operand& callee, const Passed& result,
+                  std::span<const Argument> arguments, CallSite site, Linking linking);
 // The routine is one of engine/code/runtime_symbols.h. Its arguments and its result are scalars.
 Value callRoutine(const Emitter& out, std::string_view name, const IrType* result,
                   std::span<const Value> arguments, const CallSite& site = {});

@@ -56,6 +56,7 @@ void FunctionTranslator::finish() {
   assert(function_.mayHaveVectors ||
          std::ranges::none_of(function_.allOperands(), [](const Operand& it) { return isVector(it.type); }));
   if (invoke_.block) closeInvoke();
+  if (hasTailCall_) checkTailCalls();
   if (hasStrayMarker_) removeLifetimeMarkers();
   if (!tables_.droppedEdges.empty()) removeInputsOfDroppedEdges();
   locals().finish(workspace_);

@@ -12,6 +12,9 @@
 
 namespace usm::llvm {
 
+// The word before `call`. A plain `tail` is only a promise, which inlining may break, so it counts as None.
+enum class TailMarker : uint8_t { None, NoTail, MustTail };
+
 // What a call says, but for its callee.
 struct IrCall {
   IrConvention convention = IrConvention::C;
@@ -21,6 +24,7 @@ struct IrCall {
   const Attributes* attributes = nullptr;
   Location calleeLocation;
   bool mayReassociate = false;
+  TailMarker tail = TailMarker::None;
 };
 
 // The callee of a call of inline assembly. The strings have no escapes.
@@ -259,6 +263,8 @@ class FunctionTranslator {
   InstructionId endOf(BlockId block) const;
   void checkCaughtType(const IrType* type) const;
   void removeInputsOfDroppedEdges();
+  Value tailCallAt(const Operand& address, const IrCall& call, CallSite site, Linking linking);
+  void checkTailCalls() const;
   Value callAt(const Operand& address, const Global* global, const IrCall& call);
 
   const ModuleContext& context_;
@@ -279,6 +285,7 @@ class FunctionTranslator {
   bool hasStrayMarker_ = false;
   PendingInvoke invoke_;
   bool hasPads_ = false;
+  bool hasTailCall_ = false;
   bool hasMovedResults_ = false;
   Value phi_;
   uint32_t phiCount_ = 0;

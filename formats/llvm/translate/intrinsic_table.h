@@ -12,7 +12,7 @@ struct Intrinsic {
     // clang-format off
     Ignored, Lifetime, Identity, Expect, Zero, IsConstant, ObjectSize, Instruction, Prefetch, ClearCache,
     Copy, Move, Fill, InlineCopy, InlineFill, StackRestore, VaStart, VaCopy, LoadRelative, RoundingMode,
-    TypeId,
+    TypeId, FrameRecord, PlaceOfReturnAddress,
     // From here on, in arithmetic_intrinsics.cpp.
     Operation, Checked, Saturating, SaturatingShift, Extreme, ThreeWay, Magnitude, Funnel, PointerMask,
     FloatMagnitude, CopySign, FloatExtreme, MultiplyAdd, FloatClass, Canonical, SaturatingConversion, ToHalfBits,
@@ -71,6 +71,8 @@ inline constexpr Intrinsic intrinsics[] = {
   {"invariant.start", "pnp", Zero}, {"is.constant", "b*", IsConstant}, {"objectsize", "npbbb", ObjectSize},
   {"trap", "v", Instruction, op::Trap}, {"ubsantrap", "vn", Instruction, op::Trap},
   {"debugtrap", "v", Instruction, op::DebugTrap}, {"thread.pointer", "p", Instruction, op::ThreadPointer},
+  {"frameaddress", "pw", FrameRecord, op::FrameAddress}, {"returnaddress", "pw", FrameRecord, op::ReturnAddress},
+  {"addressofreturnaddress", "p", PlaceOfReturnAddress},
   {"prefetch", "vpwww", Prefetch}, {"clear_cache", "vpp", ClearCache},
   native({"get.rounding", "w", RoundingMode}),
 

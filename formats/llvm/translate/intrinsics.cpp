@@ -6,6 +6,7 @@
 #include "formats/llvm/translate/floats.h"
 #include "formats/llvm/translate/intrinsic_table.h"
 #include "formats/llvm/translate/memory_intrinsics.h"
+#include "isa/portable/type_rules.h"
 
 namespace usm::llvm {
 namespace {
@@ -183,6 +184,15 @@ class Expansion {
           return in_[0].operand;
         return expected(in_[0].operand, in_[1].operand.value != 0);
       case Kind::Instruction: return out_.compute(intrinsic_.opcode, Type::I64, {});
+      case Kind::FrameRecord:
+        return out_.compute(intrinsic_.opcode, Type::I64, {word(in_.immediate(0, deepestFrameLevel))});
+      case Kind::PlaceOfReturnAddress: {
+        const std::optional<int8_t> offset = out_.context.facts.returnAddressOffset;
+        if (!offset)
+          fail(out_.location, "'llvm.addressofreturnaddress' is not supported on {}",
+               out_.context.module.targetName);
+        return out_.offset(out_.compute(FrameAddress, Type::I64, {word(0)}), static_cast<uint64_t>(*offset));
+      }
       case Kind::LoadRelative: {
         const Operand doubled = out_.binary(Shl, out_.resize(in_[1].operand, Type::I64, true), 1);
         return out_.load(Type::I64, out_.binary(Add, in_[0].operand, doubled));

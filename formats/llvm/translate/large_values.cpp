@@ -107,6 +107,7 @@ void LargeValues::insertInPlace(Function& function) const {
   }
   for (const auto& [block, slot, copy] : insertions_) {
     const Operand source = function.uses(copy)[1];
+    if (!source.isRegister()) continue;
     const Address& address = addresses[source.reg()];
     if (!address.ownsSlot || address.isShared || address.lastUse != copy) continue;
     const Operand room = function.defs(slot)[0];

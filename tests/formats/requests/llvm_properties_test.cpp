@@ -140,7 +140,6 @@ TEST(LlvmProperties, OfInstructionsAreRefusedByName) {
   for (const std::string name : {"inalloca", "swifterror"})
     expectRefusal(function("%a = alloca NAME ptr"), name);
   expectRefusal(function("%a = alloca i8, NAME(1)"), "addrspace");
-  expectRefusal(function("NAME call void @f(ptr %p)"), "musttail");
   expectRefusal(function("call void asm sideeffect NAME \"\", \"\"()"), "unwind");
 }
 
