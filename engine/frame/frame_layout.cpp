@@ -43,6 +43,15 @@ bool needsFrame(const Function& function, BlockId block, const RegisterFile& fil
   return false;
 }
 
+// The text of a naked function answers for the registers that it changes.
+void requireNoFrame(const Function& function, bool hasOtherCode) {
+  const FunctionOptions& options = function.symbol().options;
+  if (hasOtherCode || function.keepsFramePointer() != When::Never ||
+      options.signsReturnAddress != When::Never)
+    fail(function.symbol().location,
+         "a naked function cannot call, return or have a frame, except within its assembly");
+}
+
 MachineRegister freeOnEntry(const Function& function, const RegisterFile& file, RegisterMask taken) {
   const Convention& own = ownConvention(function);
   RegisterMask free = file.allocatable[0] & ~own.preserved & ~reservedRegistersOf(function, file);
@@ -112,6 +121,10 @@ void FrameLayout::scan(const Function& function, const RegisterFile& file) {
         if (use.isSlot()) slotUsers.push_back({block, id});
       }
     }
+  }
+  if (function.symbol().options.isNaked) {
+    requireNoFrame(function, hasCalls || !returns_.empty() || !slotUsers.empty());
+    writtenRegisters = localSize = 0;
   }
   isDynamic = (writtenRegisters & maskOf(file.stackPointer)) != 0;
   keepsFramePointer = applies(function.keepsFramePointer());

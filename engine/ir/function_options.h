@@ -31,6 +31,7 @@ struct FunctionOptions {
   When signsReturnAddress = When::Never;
   bool signsWithKeyB = false;
   bool marksBranchTargets = false;
+  bool isNaked = false;  // it gets no prologue, and its inline assembly does all that a function has to
   std::string_view reservedRegisters;  // the target's names for them, each followed by a space
 
   bool needsPortableCode() const {
@@ -39,7 +40,7 @@ struct FunctionOptions {
   }
   bool needsFrame() const {
     return keepsFramePointer != When::Never || signsReturnAddress != When::Never || marksBranchTargets ||
-           !reservedRegisters.empty();
+           isNaked || !reservedRegisters.empty();
   }
 };
 

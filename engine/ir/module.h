@@ -89,10 +89,15 @@ struct Symbol {
   uint32_t dataIndex = UINT32_MAX;       // of data that cannot be replaced: into Module::data
 
   // Whether a definition with another meaning may take the place of this one.
-  bool mayBeReplaced() const { return !isExact() && !isOdr && linkage != Linkage::Available; }
+  bool mayBeReplaced() const {
+    return options.isNaked || (!isExact() && !isOdr && linkage != Linkage::Available);
+  }
   // Whether the linker is sure to use this very definition. Another of the same meaning may be optimised
   // differently, and then have effects that this one has lost.
-  bool isExact() const { return linkage == Linkage::Local || (linkage == Linkage::Exported && !comdat); }
+  // What a naked function does cannot be seen in its instructions either.
+  bool isExact() const {
+    return !options.isNaked && (linkage == Linkage::Local || (linkage == Linkage::Exported && !comdat));
+  }
   // Whether the definition may be left out if the module does not use it.
   bool mayBeDropped() const {
     if (linkage == Linkage::Available) return true;

@@ -135,6 +135,8 @@ class AttributeUse {
     } else if (name_ == "alignstack" || name_ == "stackrealign") {
       const uint32_t alignment = name_ == "alignstack" ? number(value_) : 1;
       require(alignStack(options_, alignment));
+    } else if (name_ == "naked") {
+      options_.isNaked = true;
     } else if (name_ == "probe-stack") {
       require(value_ == "inline-asm");
     } else if (name_ == "stack-probe-size") {

@@ -163,6 +163,12 @@ void GlobalTranslator::define(const Global& global, FunctionHeader header, const
   symbol.alignment = header.qualifiers.alignment;
   symbol.inlining = attributes.inlining;
   symbol.options = attributes.options;
+  // Front ends give a naked function the options for frames that they give to any other.
+  if (const FunctionOptions& asked = attributes.options; asked.isNaked) {
+    symbol.options = {.marksBranchTargets = asked.marksBranchTargets,
+                      .isNaked = true,
+                      .reservedRegisters = asked.reservedRegisters};
+  }
   symbol.options.cpu = attributes.internCpu(context_, header.qualifiers.location);
   if (attributes.skipsBranchCheck && context_.facts.omitsMarksWithoutCheck)
     symbol.options.marksBranchTargets = false;

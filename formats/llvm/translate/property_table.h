@@ -21,7 +21,8 @@ inline constexpr Property properties[] = {
    "allocalign, allocptr, captures, dead_on_return, dead_on_unwind, initializes, noalias, nocapture, nofree, "
    "readnone, readonly, writable, writeonly",
    "They are promises about what the function does with the memory"},
-  {ValueAttribute, Harmless, "elementtype, immarg, noext", "Only LLVM's verifier reads them"},
+  {ValueAttribute, Harmless, "immarg, noext", "Only LLVM's verifier reads them"},
+  {ValueAttribute, Honoured, "elementtype", "It gives the type of an operand of inline assembly that is passed by its address"},
   {ValueAttribute, Refused, "byref, inalloca, inreg, nest, preallocated, swiftasync, swifterror, swiftself",
    "They belong to other calling conventions"},
 
@@ -100,8 +101,9 @@ inline constexpr Property properties[] = {
    "sanitize_alloc_token, sanitize_hwaddress, sanitize_memtag, sanitize_numerical_stability, "
    "sanitize_realtime, sanitize_realtime_blocking, sanitize_type",
    "These sanitizers are not implemented"},
+  {Attribute, Honoured, "naked", "The function gets no prologue, and may do nothing that needs a frame"},
   {Attribute, RefusedInBody,
-   "interrupt, naked, noimplicitfloat, no_caller_saved_registers, presplitcoroutine, thunk",
+   "interrupt, noimplicitfloat, no_caller_saved_registers, presplitcoroutine, thunk",
    "They need another kind of frame, or restrict the registers"},
   {Attribute, Refused,
    "allow_direct_access_in_hot_patch_function, hybrid_patchable, loader-replaceable, "
@@ -184,8 +186,8 @@ inline constexpr Property properties[] = {
    "vector decides which instructions may access it"},
   {InstructionFlag, Harmless, "inrange, notail, tail, weak",
    "They are promises and permissions. No call becomes a tail call, and no `cmpxchg` fails spuriously"},
-  {InstructionFlag, Harmless, "alignstack, inteldialect, sideeffect",
-   "Inline assembly has to be empty, and is never removed"},
+  {InstructionFlag, Honoured, "alignstack, inteldialect, sideeffect",
+   "Inline assembly gets an aligned stack, is in Intel's dialect, or stays although its outputs are unused"},
   {InstructionFlag, Refused, "addrspace, inalloca, musttail, swifterror, unwind", "They are not implemented"},
 
   {IntrinsicArgument, Honoured, "isvolatile",
