@@ -22,6 +22,8 @@ void refuseOptionsForPasses(const Options& options) {
   if (!options.why.empty()) refuseCall("--why does not apply to assembly");
   if (options.debugInfo == DebugInfo::Always)
     refuseCall("-g does not apply to assembly: its own directives are kept");
+  if (options.hasFunctionSections || options.hasDataSections)
+    refuseCall("--function-sections and --data-sections do not apply to assembly");
   if (options.collectStatistics) refuseCall("--stats does not apply to assembly");
 }
 
