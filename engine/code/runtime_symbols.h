@@ -80,9 +80,11 @@ struct Family {
   USM_LIBM(F, fmod, FloatArithmetic, "fmod")                                                                \
   /* These scale a long float that is converted to or from an integer of more than 128 bits. */             \
   USM_LIBM(F, ldexp, FloatArithmetic, "ldexp") USM_LIBM(F, frexp, FloatArithmetic, "frexp")                 \
+  X(setJump, OnRequest, "_setjmp") X(longJump, OnRequest, "_longjmp")                                       \
   /* Mathematics. */                                                                                        \
   X(roundingMode, OnRequest, "fegetround") USM_LIBGCC(F, integerPower, OnRequest, "__powi", "2")            \
-  USM_MATH(F, sqrt) USM_MATH(F, pow)                                                                        \
+  X(setRoundingMode, OnRequest, "fesetround")                                                               \
+  USM_MATH(F, sqrt) USM_MATH(F, pow) USM_MATH(F, atan2) USM_MATH(F, sincos) USM_MATH(F, modf)               \
   USM_MATH(F, sin) USM_MATH(F, cos) USM_MATH(F, tan) USM_MATH(F, asin) USM_MATH(F, acos) USM_MATH(F, atan)  \
   USM_MATH(F, sinh) USM_MATH(F, cosh) USM_MATH(F, tanh)                                                     \
   USM_MATH(F, exp) USM_MATH(F, exp2) USM_MATH(F, exp10) USM_MATH(F, log) USM_MATH(F, log2) USM_MATH(F, log10) \

@@ -37,7 +37,7 @@ void BodyDecoder::readCallBranch() {
   if (!namesAssembly(callee)) fail(location_, "'callbr' of anything but assembly is not supported");
   if (hasBundle_) fail(location_, "an operand bundle is not supported");
   IrCall call;
-  takeArguments(call, type, attributes, false);
+  takeArguments(call, type, attributes, nullptr);
   const AssemblyResult result = out_.beginCallBranch(assemblyAt(callee), call.result.type, call.arguments);
   if (!call.result.type->isVoid()) define(result.value);
 

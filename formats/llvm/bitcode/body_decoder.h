@@ -30,6 +30,7 @@ class BodyDecoder final : LocalSpelling {
     ConstantTable constants;
     std::vector<Argument> arguments;
     std::string assembly, constraints;
+    std::vector<std::string_view> metadata;   // among the arguments
     std::vector<ConditionalBranch> branches;  // if the code may be optimised
   };
   // An operand that is yet to be evaluated.
@@ -157,7 +158,7 @@ class BodyDecoder final : LocalSpelling {
   void readCall();
   Value completeCall(IrCall& call, const AttributeList& attributes);
   void takeArguments(IrCall& call, const FunctionType& type, const AttributeList& attributes,
-                     bool opensWithTable);
+                     const Intrinsic* intrinsic);
   Value readVariadicArgument();
 
   // assembly_decoder.cpp

@@ -45,7 +45,7 @@ Value BodyDecoder::completeCall(IrCall& call, const AttributeList& attributes) {
 
   const bool isAssembly = global == nullptr && namesAssembly(callee);
   const Operand address = global == nullptr && !isAssembly ? addressOf(callee) : Operand();
-  takeArguments(call, type, attributes, intrinsic != nullptr && readsRelativeTable(*intrinsic));
+  takeArguments(call, type, attributes, intrinsic);
   const Value result = intrinsic != nullptr ? out_.callIntrinsic(*global, call)
                        : global != nullptr  ? out_.call(*global, call)
                        : isAssembly         ? out_.inlineAssembly(assemblyAt(callee), wanted, call.arguments)
@@ -56,12 +56,18 @@ Value BodyDecoder::completeCall(IrCall& call, const AttributeList& attributes) {
 
 // It also gives the call its result and its attributes.
 void BodyDecoder::takeArguments(IrCall& call, const FunctionType& type, const AttributeList& attributes,
-                                bool opensWithTable) {
+                                const Intrinsic* intrinsic) {
+  bool opensWithTable = intrinsic != nullptr && readsRelativeTable(*intrinsic);
   PassedValues passed(attributes, location_);
   call.result = passed.next(index_.types.result(type, location_));
   std::vector<Argument>& arguments = tables_.arguments;
   arguments.clear();
+  tables_.metadata.clear();
   for (const uint32_t parameter : type.parameters) {
+    if (intrinsic != nullptr && index_.types.isMetadata(parameter)) {
+      tables_.metadata.push_back(metadata().string(takeNumber()).value_or(""));
+      continue;
+    }
     const IrType* argument = valueType(parameter);
     const Value value = std::exchange(opensWithTable, false)
                             ? out_.relativeTable(index_.findGlobal(takeNumber()), location_)
@@ -75,6 +81,7 @@ void BodyDecoder::takeArguments(IrCall& call, const FunctionType& type, const At
   }
   finishRecord();
   call.arguments = arguments;
+  call.metadata = tables_.metadata;
   call.attributes = &attributes.function->forCall(index_.context, location_);
 }
 

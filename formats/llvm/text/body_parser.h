@@ -19,6 +19,7 @@ class BodyParser {
   struct Tables {
     LocalNames names;
     std::vector<Argument> arguments;
+    std::vector<std::string_view> metadata;
   };
 
   // body_parser.cpp
@@ -98,7 +99,8 @@ class BodyParser {
   Value readCall(TailMarker tail = TailMarker::None);
   bool acceptLifetimeMarker();
   uint32_t readParameterTypes();
-  void readArguments();
+  void readArguments(bool mayHaveMetadata = false);
+  std::string_view readMetadataArgument();
   void skipCallAttributes();
   Value readIntrinsicCall(const Global& callee, IrCall& call);
   Value readInlineAssembly(const IrType* result);

@@ -19,11 +19,25 @@ uint32_t BodyParser::readParameterTypes() {
   return CallSite::allFixed;
 }
 
+// From after its type.
+std::string_view BodyParser::readMetadataArgument() {
+  if (Scanner ahead = scanner_; ahead.accept('!') && ahead.peek() == '"') {
+    scanner_ = ahead;
+    return scanner_.readString();
+  }
+  scanner_.skipMetadata();
+  return {};
+}
+
 // From just after the opening parenthesis or an argument. It reads the call's attributes too.
-void BodyParser::readArguments() {
+void BodyParser::readArguments(bool mayHaveMetadata) {
   std::vector<Argument>& arguments = tables_.arguments;
   while (!scanner_.accept(')')) {
-    if (!arguments.empty()) scanner_.expect(',');
+    if (!arguments.empty() || (mayHaveMetadata && !tables_.metadata.empty())) scanner_.expect(',');
+    if (mayHaveMetadata && scanner_.acceptWord("metadata")) {
+      tables_.metadata.push_back(readMetadataArgument());
+      continue;
+    }
     // A `musttail` call in a variadic function ends with this, which says nothing more.
     if (scanner_.peek() == '.' && scanner_.acceptWord("...")) {
       scanner_.expect(')');
@@ -110,8 +124,10 @@ Value BodyParser::readIntrinsicCall(const Global& callee, IrCall& call) {
     const Global* table = scanner_.peek() == '@' ? &index_.readGlobal(scanner_) : nullptr;
     tables_.arguments.push_back({passed, out_.relativeTable(table, passed.location)});
   }
-  readArguments();
+  tables_.metadata.clear();
+  readArguments(true);
   call.arguments = tables_.arguments;
+  call.metadata = tables_.metadata;
   return out_.callIntrinsic(callee, call);
 }
 

@@ -18,7 +18,7 @@ class OutlineReader {
       outline_.globals.insert(outline_.globals.end(), items->begin(), items->end());
     std::vector<MetadataNodes::Node>& nodes = outline_.nodes.all;
     if (!std::ranges::is_sorted(nodes, {}, &MetadataNodes::Node::number))
-      std::ranges::stable_sort(nodes, {}, &MetadataNodes::Node::number);
+      std::ranges::sort(nodes, {}, &MetadataNodes::Node::number);
     return std::move(outline_);
   }
 

@@ -58,10 +58,7 @@ Value BodyParser::readIntegerComparison() {
 }
 
 Value BodyParser::readFloatComparison() {
-  // A predicate's position is its set of outcomes.
-  static constexpr std::array<std::string_view, 16> predicates{"false", "oeq", "ogt", "oge", "olt", "ole",
-                                                               "one",   "ord", "uno", "ueq", "ugt", "uge",
-                                                               "ult",   "ule", "une", "true"};
+  const auto& predicates = floatPredicateNames;
   skipFlags(scanner_);
   const auto* found = std::ranges::find(predicates, scanner_.peekWord());
   if (found == predicates.end()) scanner_.failExpecting("a predicate such as 'oeq'");

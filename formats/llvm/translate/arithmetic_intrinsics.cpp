@@ -80,6 +80,17 @@ Operand overflowOfLanes(const Emitter& out, Opcode opcode, const Operand& left, 
   }
 }
 
+// A sum without carries, of the left operand shifted to each bit that is set in the right one.
+Operand carrylessProduct(const Emitter& out, const Operand& left, const Operand& right) {
+  const unsigned bits = laneBitsOf(left.type);
+  Operand sum = out.number(left.type, 0);
+  for (unsigned i = 0; i < bits; i++) {
+    const Operand isSet = out.signOf(out.binary(Shl, right, bits - 1 - i));
+    sum = out.binary(Xor, sum, out.binary(And, out.binary(Shl, left, i), isSet));
+  }
+  return sum;
+}
+
 class Arithmetic {
   using Kind = Intrinsic::Kind;
   using Values = std::span<const Value>;
@@ -189,6 +200,9 @@ class Arithmetic {
       case Kind::Saturating: return saturating(a, b);
       case Kind::SaturatingShift: return saturatingShift(out_, opcode_, a, out_.laneIfUniform(b));
       case Kind::Funnel: return funnelShift(out_, opcode_, a, b, out_.laneIfUniform(in[2].operand));
+      case Kind::CarrylessProduct:
+        call_.require(laneBitsOf(type) <= 128);
+        return carrylessProduct(out_, a, b);
       case Kind::PointerMask: return out_.binary(And, a, out_.resize(b, type));
       default: call_.require(opcode_ != BSwap || laneBitsOf(type) % 16 == 0); return instruction(opcode_, in);
     }
@@ -200,6 +214,15 @@ class Arithmetic {
       case Kind::FloatMagnitude: return floats.magnitude(in[0]);
       case Kind::CopySign: return floats.copySign(in[0], in[1]);
       case Kind::FloatExtreme: return floats.extreme(opcode_, in[0], in[1]).operand;
+      case Kind::NumberExtreme: {
+        // A NaN gives way to the other operand.
+        const auto orElse = [&](const Value& own, const Value& other) {
+          return Value{type, out_.select(floats.compare({FloatPredicate::Unordered}, own, own), other.operand,
+                                         own.operand)};
+        };
+        const Value first = orElse(in[0], in[1]);
+        return floats.extreme(opcode_, first, orElse(in[1], first)).operand;
+      }
       case Kind::FloatClass: return floats.isInClass(in[0], in[1].operand);
       case Kind::SaturatingConversion:
         return floats.toIntegerSaturating(in[0], type->portable(), opcode_ == FToSSat);
@@ -227,7 +250,10 @@ class Arithmetic {
       wide[i] = in[i].type == in[0].type ? widenHalf(out_, in[i]) : in[i];
     if (type != in[0].type) return ofLibrary(type, {wide.data(), in.size()});
     const Results results = ofLibrary(wide[0].type, {wide.data(), in.size()});
-    return {narrowToHalf(out_, {wide[0].type, results[0]}, type).operand, results[1]};
+    const auto narrow = [&](const Operand& it) {
+      return narrowToHalf(out_, {wide[0].type, it}, type).operand;
+    };
+    return {narrow(results[0]), kind_ == Kind::TwoResults ? narrow(results[1]) : results[1]};
   }
 
   // What the C library has a function for.
@@ -238,9 +264,23 @@ class Arithmetic {
     }
     if (kind_ == Kind::RoundToInteger)
       return {out_.resize(callRoutineOf(call_, out_.types.integer(64), in), type->portable(), true)};
+    if (kind_ == Kind::TwoResults) return ofTwoResults(in[0]);
     if (kind_ != Kind::SplitExponent) return {callRoutineOf(call_, type, in)};
     const Value exponent{&out_.types.pointer, out_.stackSlot(4, 4)};
     return {callRoutineOf(call_, type, std::array{in[0], exponent}), out_.load(Type::I32, exponent.operand)};
+  }
+
+  // modf returns the first and stores the second. sincos stores both.
+  Results ofTwoResults(const Value& number) const {
+    const IrType* type = number.type;
+    const auto room = [&] { return Value{&out_.types.pointer, out_.stackSlot(type->size, type->alignment)}; };
+    const auto stored = [&](const Value& address) { return out_.load(type, address.operand).operand; };
+    const Value second = room();
+    if (call_.intrinsic.routines == &runtime::modf)
+      return {callRoutineOf(call_, type, std::array{number, second}), stored(second)};
+    const Value first = room();
+    callRoutineOf(call_, &out_.types.voidType, std::array{number, first, second});
+    return {stored(first), stored(second)};
   }
 
   const IntrinsicCall& call_;

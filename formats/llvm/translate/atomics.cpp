@@ -9,6 +9,33 @@ namespace usm::llvm {
 
 using namespace portable;
 
+namespace {
+
+// What an atomicrmw stores, for the operations that may need a loop.
+Operand updatedBy(const Emitter& out, AtomicOperation operation, const Value& old, const Value& operand) {
+  using enum AtomicOperation;
+  const Floats floats{out};
+  const Operand& a = old.operand;
+  const Operand& b = operand.operand;
+  switch (operation) {
+    case FAdd: return floats.binary(FloatOperation::Add, old, operand).operand;
+    case FSub: return floats.binary(FloatOperation::Sub, old, operand).operand;
+    case FMax: return floats.extreme(portable::Max, old, operand).operand;
+    case FMin: return floats.extreme(portable::Min, old, operand).operand;
+    case FMaximum: return floats.extreme(Maximum, old, operand).operand;
+    case FMinimum: return floats.extreme(Minimum, old, operand).operand;
+    default: break;
+  }
+  // One less than zero wraps to the highest number, which is never below the operand.
+  if (operation == WrappingDecrement) return out.binary(portable::UMin, out.binary(portable::Sub, a, 1), b);
+  const Operand isBelow = out.binary(ULt, a, b);
+  const Operand zero = out.number(a.type, 0);
+  if (operation == WrappingIncrement) return out.select(isBelow, out.binary(portable::Add, a, 1), zero);
+  return out.select(isBelow, operation == ConditionalSub ? a : zero, out.binary(portable::Sub, a, b));
+}
+
+}  // namespace
+
 void FunctionTranslator::checkAtomic(const IrType* type, const MemoryAccess& access, bool mayBeVector) const {
   const auto swapsPairs = [&] {
     const TargetMachine machine = context_.machine.forFunction(context_.module, function_.symbol().options);
@@ -31,10 +58,11 @@ void FunctionTranslator::addAtomic(Opcode opcode, OperandList defs, OperandList 
 }
 
 Value FunctionTranslator::atomicLoad(const IrType* type, const Operand& address, const MemoryAccess& access) {
-  checkAtomic(type, access);
-  const Operand result = out_.temporary(type->portable());
+  checkAtomic(type, access, true);
+  const Operand result = out_.temporary(type->isVector() ? integerType(type->bits) : type->portable());
   addAtomic(AtomicLoad, {result}, {address}, access);
-  return {type, result};
+  out_.noteType(type->portable());
+  return {type, out_.reinterpret(result, type->portable())};
 }
 
 void FunctionTranslator::atomicStore(const Value& value, const Operand& address, const MemoryAccess& access) {
@@ -57,10 +85,9 @@ Value FunctionTranslator::compareExchange(const Operand& address, const Value& e
                       [&](size_t i) { return pair[i]; });
 }
 
-// For the floats that no portable atomic takes: those of 16 bits, and vectors.
+// For what no portable atomic does: the rarer operations, and any on floats of 16 bits or on vectors.
 Value FunctionTranslator::updateInLoop(AtomicOperation operation, const Operand& address,
                                        const Value& operand, const MemoryAccess& access) {
-  using enum AtomicOperation;
   const Type bits = integerType(operand.bits());
   const Operand seen = out_.temporary(bits);
   addAtomic(AtomicLoad, {seen}, {address},
@@ -71,11 +98,8 @@ Value FunctionTranslator::updateInLoop(AtomicOperation operation, const Operand&
   locals().continueIn(loop);
   const Operand expected = out_.unary(core::Copy, seen);
   const Value old{operand.type, out_.reinterpret(expected, operand.operand.type)};
-  const Value updated =
-      operation == FAdd || operation == FSub
-          ? floats_.binary(operation == FAdd ? FloatOperation::Add : FloatOperation::Sub, old, operand)
-          : floats_.extreme(operation == FMin ? portable::Min : portable::Max, old, operand);
-  addAtomic(CompareAndSwap, {seen}, {address, expected, out_.reinterpret(updated.operand, bits)}, access);
+  const Operand updated = updatedBy(out_, operation, old, operand);
+  addAtomic(CompareAndSwap, {seen}, {address, expected, out_.reinterpret(updated, bits)}, access);
   branch(out_.binary(Eq, seen, expected), end, loop);
   locals().continueIn(end);
   return old;
@@ -87,17 +111,19 @@ Value FunctionTranslator::atomicUpdate(AtomicOperation operation, const Operand&
   static constexpr Opcode opcodes[] = {AtomicSwap, AtomicAdd, AtomicSub, AtomicAnd, AtomicNand,
                                        AtomicOr,   AtomicXor, AtomicMax, AtomicMin, AtomicUMax,
                                        AtomicUMin, AtomicAdd, AtomicSub, AtomicMax, AtomicMin};
-  const Opcode opcode = opcodes[static_cast<size_t>(operation)];
+  const auto index = static_cast<size_t>(operation);
   const IrType* type = operand.type;
-  checkAtomic(type, access, operation >= AtomicOperation::FAdd);
-  if (operation >= AtomicOperation::FAdd) {
+  const bool isOfFloats = operation >= AtomicOperation::FAdd && operation <= AtomicOperation::FMinimum;
+  checkAtomic(type, access, isOfFloats);
+  if (isOfFloats) {
     require(type->lane()->isFloat(), "a float", type);
-    if (!isFloat(type->portable())) return updateInLoop(operation, address, operand, access);
   } else if (operation != AtomicOperation::Exchange) {
     require(type->isInteger(), "an integer", type);
   }
+  if (index >= std::size(opcodes) || (isOfFloats && !isFloat(type->portable())))
+    return updateInLoop(operation, address, operand, access);
   const Operand old = out_.temporary(type->portable());
-  addAtomic(opcode, {old}, {address, operand.operand}, access);
+  addAtomic(opcodes[index], {old}, {address, operand.operand}, access);
   return {type, old};
 }
 

@@ -96,10 +96,25 @@ Value FunctionTranslator::callIntrinsic(const Global& callee, const IrCall& call
   }
   const IrType* result = call.result.type;
   if (!result->isVoid()) checkValueType(result);
-  const Value value = emitIntrinsic({out_, intrinsic, callee.name, result, arguments, call.mayReassociate});
+  const Value value =
+      emitIntrinsic({out_, intrinsic, callee.name, result, arguments, call.mayReassociate, call.metadata});
+  if (testsType(intrinsic)) tables_.typeTests.push_back(value.operand.reg());
   const InstructionId last = function_[out_.block].last;
   if (last && function_[last].opcode == Trap) locals().continueIn(function_.addBlock());
   return value;
+}
+
+// Only LLVM's link-time passes know the answer. llvm.assume is not translated, so any use is another kind,
+// such as a check of -fsanitize=cfi.
+void FunctionTranslator::refuseUsesOfTypeTests() const {
+  for (const BlockId block : function_.layout()) {
+    for (const InstructionId id : function_.instructionsOf(block)) {
+      for (const Operand& use : function_.uses(id)) {
+        if (use.isRegister() && std::ranges::binary_search(tables_.typeTests, use.reg()))
+          fail(function_[id].location, "the result of llvm.type.test is supported only in llvm.assume");
+      }
+    }
+  }
 }
 
 Value FunctionTranslator::relativeTable(const Global* table, Location location) const {

@@ -276,9 +276,11 @@ Value Floats::fromInteger(const Operand& integer, const IrType* type, bool isSig
   }
   const Value asSigned = compute80(F80From, whole.operand);
   if (isSigned || bits < 64) return asSigned;
-  const Value twoToThe64{type, out.constant(type->portable(), bitsOfPowerOfTwo(type, 64))};
-  const Value corrected = binary(FloatOperation::Add, asSigned, twoToThe64);
-  return {type, out.select(out.binary(Lt, whole.operand, 0), corrected.operand, asSigned.operand)};
+  // Either sum is exact, so no exception is raised.
+  const Operand twoToThe64 = out.constant(type->portable(), bitsOfPowerOfTwo(type, 64));
+  const Operand zero = out.number(type->portable(), 0);
+  return binary(FloatOperation::Add, asSigned,
+                {type, out.select(out.binary(Lt, whole.operand, 0), twoToThe64, zero)});
 }
 
 Operand Floats::toInteger(const Value& number, Type type, bool isSigned) const {

@@ -24,6 +24,7 @@ FunctionTranslator::FunctionTranslator(const ModuleContext& context, SymbolId sy
   out_.location = function.symbol().location;
   tables_.parts.clear();
   tables_.slots.clear();
+  tables_.typeTests.clear();
   tables_.edgeConstants.clear();
   tables_.droppedEdges.clear();
   tables_.locals.reset(out_, spelling);
@@ -60,6 +61,7 @@ void FunctionTranslator::finish() {
   if (hasStrayMarker_) removeLifetimeMarkers();
   if (!tables_.droppedEdges.empty()) removeInputsOfDroppedEdges();
   locals().finish(workspace_);
+  if (!tables_.typeTests.empty()) refuseUsesOfTypeTests();
   moveConstantsToEdges();
   if (hasPads_ || function_.mayHaveInvokes()) separateInvokeEdges(function_);
   function_.isReadAsSsa &= !hasMovedResults_;

@@ -25,6 +25,9 @@ struct IrCall {
   Location calleeLocation;
   bool mayReassociate = false;
   TailMarker tail = TailMarker::None;
+  // An intrinsic's arguments that are metadata, which `arguments` leaves out. A node counts as an empty
+  // string.
+  std::span<const std::string_view> metadata;
 };
 
 // The callee of a call of inline assembly. The strings have no escapes.
@@ -225,6 +228,7 @@ class FunctionTranslator {
     std::vector<Operand> operands;
     std::vector<std::pair<BlockId, Value>> phiInputs;
     std::vector<int64_t> cases;
+    std::vector<RegisterId> typeTests;  // ascending
     std::vector<Operand> clauses;
     std::vector<std::pair<BlockId, BlockId>> droppedEdges;  // a pad, and an invoke that cannot reach it
     std::vector<RegisterId> slots;                          // ascending
@@ -256,6 +260,7 @@ class FunctionTranslator {
                      const MemoryAccess& access);
   bool isBuffer(const IrType* type, uint64_t count) const;
   void removeLifetimeMarkers();
+  void refuseUsesOfTypeTests() const;
   void checkAtomic(const IrType* type, const MemoryAccess& access, bool mayBeVector = false) const;
   void addAtomic(Opcode opcode, OperandList defs, OperandList uses, const MemoryAccess& access) const;
   void closeInvoke();

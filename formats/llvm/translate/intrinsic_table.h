@@ -13,13 +13,16 @@ struct Intrinsic {
     Ignored, Lifetime, Identity, Expect, Zero, IsConstant, ObjectSize, Instruction, Prefetch, ClearCache,
     Copy, Move, Fill, InlineCopy, InlineFill, StackRestore, VaStart, VaCopy, LoadRelative, RoundingMode,
     TypeId, FrameRecord, PlaceOfReturnAddress,
+    SetRoundingMode, True, TypeTest, SetJump, LongJump,
     // From here on, in arithmetic_intrinsics.cpp.
     Operation, Checked, Saturating, SaturatingShift, Extreme, ThreeWay, Magnitude, Funnel, PointerMask,
     FloatMagnitude, CopySign, FloatExtreme, MultiplyAdd, FloatClass, Canonical, SaturatingConversion, ToHalfBits,
-    FromHalfBits, Library, RoundToInteger, IntegerPower, SplitExponent,
+    FromHalfBits, Library, RoundToInteger, IntegerPower, SplitExponent, TwoResults, NumberExtreme, CarrylessProduct,
     // From here on, in vector_intrinsics.cpp.
     Reduction, MaskedAccess, PackedAccess, Compress, Reverse, Splice, InsertPart, ExtractPart, Interleave,
-    Deinterleave, Steps, ActiveLanes, FirstActiveLane,
+    Deinterleave, Steps, ActiveLanes, FirstActiveLane, LastActiveLane, SpliceRight, PartialSum,
+    // In constrained_floats.cpp.
+    FloatBinary, FloatConversion, QuietComparison, SignallingComparison,
     // In target_intrinsics.cpp.
     OfTarget,
     // clang-format on
@@ -29,7 +32,8 @@ struct Intrinsic {
   // The result and then the arguments: n is any integer of up to 64 bits, w an i32, b an i1, p a pointer, v
   // void, V any vector and * anything. These letters all stand for scalars, or all for vectors of one length:
   // T, F and A for one type throughout, of integers, of floats or of anything; N for any integers, W for i32,
-  // H for i16, B for i1 and P for pointers. L is a lane of that one type, O is { T, B } and E is { F, W }.
+  // H for i16, B for i1 and P for pointers. L is a lane of that one type, O is { T, B }, E is { F, W } and
+  // D is { F, F }. G is any floats. Arguments that are metadata are left out.
   std::string_view shape;
   Kind kind;
   Opcode opcode = 0;
@@ -74,7 +78,12 @@ inline constexpr Intrinsic intrinsics[] = {
   {"frameaddress", "pw", FrameRecord, op::FrameAddress}, {"returnaddress", "pw", FrameRecord, op::ReturnAddress},
   {"addressofreturnaddress", "p", PlaceOfReturnAddress},
   {"prefetch", "vpwww", Prefetch}, {"clear_cache", "vpp", ClearCache},
-  native({"get.rounding", "w", RoundingMode}),
+  native({"get.rounding", "w", RoundingMode}), native({"set.rounding", "vw", SetRoundingMode}),
+  {"launder.invariant.group", "pp", Identity}, {"strip.invariant.group", "pp", Identity},
+  {"annotation", "TTppw", Identity}, {"type.test", "bp", TypeTest}, {"public.type.test", "bp", TypeTest},
+  {"allow.runtime.check", "b", True}, {"allow.ubsan.check", "bn", True},
+  {"eh.sjlj.setjmp", "wp", SetJump}, {"eh.sjlj.longjmp", "vp", LongJump},
+  {"stackaddress", "p", Instruction, op::StackSave},
 
   {"memcpy", "vppnb", Copy}, {"memmove", "vppnb", Move}, {"memset", "vpnnb", Fill},
   {"memcpy.inline", "vppnb", InlineCopy}, {"memset.inline", "vpnnb", InlineFill},
@@ -96,21 +105,24 @@ inline constexpr Intrinsic intrinsics[] = {
   {"ctlz", "TTb", Operation, op::Clz}, {"cttz", "TTb", Operation, op::Ctz},
   {"bswap", "TT", Operation, op::BSwap}, {"bitreverse", "TT", Operation, op::BitReverse},
   {"fshl", "TTTT", Funnel, op::Rotl}, {"fshr", "TTTT", Funnel, op::Rotr}, {"ptrmask", "PPN", PointerMask},
+  {"clmul", "TTT", CarrylessProduct},
 
   {"fabs", "FF", FloatMagnitude}, {"copysign", "FFF", CopySign}, {"fmuladd", "FFFF", MultiplyAdd},
   {"minnum", "FFF", FloatExtreme, op::Min}, {"maxnum", "FFF", FloatExtreme, op::Max},
   {"minimum", "FFF", FloatExtreme, op::Minimum}, {"maximum", "FFF", FloatExtreme, op::Maximum},
+  {"minimumnum", "FFF", NumberExtreme, op::Minimum}, {"maximumnum", "FFF", NumberExtreme, op::Maximum},
   {"fptosi.sat", "NF", SaturatingConversion, op::FToSSat}, {"fptoui.sat", "NF", SaturatingConversion, op::FToUSat},
   {"convert.to.fp16", "HF", ToHalfBits}, {"convert.from.fp16", "FH", FromHalfBits},
   {"is.fpclass", "BFw", FloatClass}, {"canonicalize", "FF", Canonical}, {"powi", "FFw", IntegerPower},
   {"frexp", "EF", SplitExponent, 0, &rt::frexp},
+  {"sincos", "DF", TwoResults, 0, &rt::sincos}, {"modf", "DF", TwoResults, 0, &rt::modf},
   native(library("sqrt", rt::sqrt), op::Sqrt), native(library("fma", rt::fma, "FFFF"), op::Fma),
   library("sin", rt::sin), library("cos", rt::cos), library("tan", rt::tan),
   library("asin", rt::asin), library("acos", rt::acos), library("atan", rt::atan),
   library("sinh", rt::sinh), library("cosh", rt::cosh), library("tanh", rt::tanh),
   library("exp", rt::exp), library("exp2", rt::exp2), library("exp10", rt::exp10),
   library("log", rt::log), library("log2", rt::log2), library("log10", rt::log10),
-  library("pow", rt::pow, "FFF"), library("ldexp", rt::ldexp, "FFW"),
+  library("pow", rt::pow, "FFF"), library("atan2", rt::atan2, "FFF"), library("ldexp", rt::ldexp, "FFW"),
   native(library("floor", rt::floor), op::Floor), native(library("ceil", rt::ceil), op::Ceil),
   native(library("trunc", rt::trunc), op::RoundZero), native(library("round", rt::round), op::RoundAway),
   native(library("roundeven", rt::roundeven), op::RoundEven),
@@ -132,12 +144,34 @@ inline constexpr Intrinsic intrinsics[] = {
   {"masked.expandload", "ApBA", PackedAccess}, {"masked.compressstore", "vApB", PackedAccess},
   {"experimental.vector.compress", "AABA", Compress},
   {"vector.reverse", "AA", Reverse}, {"vector.splice", "AAAw", Splice},
+  {"vector.splice.left", "AAAw", Splice}, {"vector.splice.right", "AAAw", SpliceRight},
   {"vector.insert", "AAVn", InsertPart}, {"vector.extract", "AVn", ExtractPart},
   {"vector.interleave2", "VAA", Interleave}, {"vector.deinterleave2", "*A", Deinterleave},
+  {"vector.interleave3", "VAAA", Interleave}, {"vector.deinterleave3", "*A", Deinterleave},
+  {"vector.interleave4", "VAAAA", Interleave}, {"vector.deinterleave4", "*A", Deinterleave},
+  {"vector.interleave5", "VAAAAA", Interleave}, {"vector.deinterleave5", "*A", Deinterleave},
+  {"vector.interleave6", "VAAAAAA", Interleave}, {"vector.deinterleave6", "*A", Deinterleave},
+  {"vector.interleave7", "VAAAAAAA", Interleave}, {"vector.deinterleave7", "*A", Deinterleave},
+  {"vector.interleave8", "VAAAAAAAA", Interleave}, {"vector.deinterleave8", "*A", Deinterleave},
+  {"vector.partial.reduce.add", "TTV", PartialSum}, {"experimental.vector.partial.reduce.add", "TTV", PartialSum},
+  {"vector.partial.reduce.fadd", "FFV", PartialSum},
+  {"experimental.vector.extract.last.active", "*AB*", LastActiveLane},
   {"experimental.stepvector", "T", Steps}, {"stepvector", "T", Steps},
   {"get.active.lane.mask", "Bnn", ActiveLanes}, {"experimental.cttz.elts", "nTb", FirstActiveLane},
 };
+
+// These names follow constrainedPrefix. So may those above that call the library or round.
+inline constexpr Intrinsic constrained[] = {
+  {"fadd", "FFF", FloatBinary, op::Add}, {"fsub", "FFF", FloatBinary, op::Sub}, {"fmul", "FFF", FloatBinary, op::Mul},
+  {"fdiv", "FFF", FloatBinary, op::Div}, {"frem", "FFF", FloatBinary, op::Rem},
+  {"fcmp", "BFF", QuietComparison}, {"fcmps", "BFF", SignallingComparison},
+  {"fpext", "GF", FloatConversion, op::FExt}, {"fptrunc", "GF", FloatConversion, op::FTrunc},
+  {"fptosi", "NF", FloatConversion, op::FToS}, {"fptoui", "NF", FloatConversion, op::FToU},
+  {"sitofp", "FN", FloatConversion, op::SToF}, {"uitofp", "FN", FloatConversion, op::UToF},
+};
 // clang-format on
+
+inline constexpr std::string_view constrainedPrefix = "llvm.experimental.constrained.";
 
 // Stands for all that the target's own table has.
 inline constexpr Intrinsic ofTarget{.kind = OfTarget};

@@ -31,11 +31,15 @@ class Shape {
       case 'F': return lane->isFloat() && isShared(type);
       case 'A': return type->isVector() && isShared(type);
       case 'N': return lane->isInteger() && hasSharedLength(type);
+      case 'G': return lane->isFloat() && hasSharedLength(type);
       case 'W': return isInteger(32) && hasSharedLength(type);
       case 'H': return isInteger(16) && hasSharedLength(type);
       case 'B': return isInteger(1) && hasSharedLength(type);
       case 'P': return lane->isPointer() && hasSharedLength(type);
       case 'L': return shared_->isVector() && type == shared_->element;
+      case 'D':
+        return type->members.size() == 2 && fits('F', type->members[0].type) &&
+               fits('F', type->members[1].type);
       case 'O':
       case 'E':
         return type->members.size() == 2 && fits(letter == 'O' ? 'T' : 'F', type->members[0].type) &&
@@ -95,6 +99,8 @@ class Expansion {
         out_.add(Blit, {}, {in_[0].operand, in_[1].operand, word(out_.context.facts.variadicListSize)});
         break;
       case Kind::Instruction: out_.add(intrinsic_.opcode, {}, {}); break;
+      case Kind::SetRoundingMode: setRoundingMode(); break;
+      case Kind::LongJump: longJump(); break;
       case Kind::Prefetch: prefetch(); break;
       case Kind::ClearCache:
         out_.add(Barrier, {}, {in_[0].operand, in_[1].operand});
@@ -167,6 +173,31 @@ class Expansion {
     return found;
   }
 
+  // The other way. LLVM leaves it undefined what a mode does that the target lacks.
+  void setRoundingMode() const {
+    const auto modes = out_.context.facts.roundingModes;
+    in_.require(!modes.empty());
+    Operand mode = Operand::constant(Type::I32, modes[0]);
+    for (uint32_t i = 1; i < modes.size(); i++)
+      mode = out_.select(out_.binary(Eq, in_[0].operand, i), Operand::constant(Type::I32, modes[i]), mode);
+    callRoutineOf(in_, in_[0].type, std::array{Value{in_[0].type, mode}});
+  }
+
+  // The buffer of __builtin_setjmp has five words, of which the caller has filled the first and the third.
+  // The second gets the address of a jmp_buf in this frame, and the C library does the rest.
+  static constexpr uint64_t placeOfJumpBuffer = 8;
+  Operand setJump() const {
+    constexpr uint64_t jumpBufferSize = 512;  // more than a C library's on any target
+    const Value buffer{in_[0].type, out_.stackSlot(jumpBufferSize, 16)};
+    out_.store(in_[0].operand, placeOfJumpBuffer, buffer.operand);
+    return callRoutine(out_, runtime::setJump, in_.result, {&buffer, 1}, {.returnsTwice = true}).operand;
+  }
+  void longJump() const {
+    const Value buffer{in_[0].type, out_.load(Type::I64, in_[0].operand, placeOfJumpBuffer)};
+    const Value one{out_.types.integer(32), Operand::constant(Type::I32, 1)};
+    callRoutine(out_, runtime::longJump, in_.result, std::array{buffer, one});
+  }
+
   Operand expected(const Operand& value, bool isNotZero) const {
     const Operand result = out_.function->addTemporary(value.type);
     (*out_.function)[out_.add(core::Copy, {result}, {value})].flags =
@@ -177,6 +208,9 @@ class Expansion {
   Operand compute() const {
     switch (intrinsic_.kind) {
       case Kind::Zero: return word(0);
+      case Kind::True: return Operand::constant(Type::I1, 1);
+      case Kind::TypeTest: return out_.unary(core::Copy, Operand::constant(Type::I1, 1));
+      case Kind::SetJump: return setJump();
       case Kind::IsConstant: return isConstant(in_[0]);
       case Kind::ObjectSize: return objectSize();
       case Kind::Expect:
@@ -211,6 +245,24 @@ class Expansion {
   const Intrinsic& intrinsic_;
 };
 
+// Any word after the name that is no type makes it another intrinsic.
+const Intrinsic* findAmong(std::span<const Intrinsic> intrinsics, std::string_view bare) {
+  for (const Intrinsic& intrinsic : intrinsics) {
+    if (!bare.starts_with(intrinsic.name)) continue;
+    const std::string_view rest = bare.substr(intrinsic.name.size());
+    if (rest.empty() || (rest[0] == '.' && startsWithType(rest.substr(1)))) return &intrinsic;
+  }
+  return nullptr;
+}
+
+const Intrinsic* findConstrained(std::string_view bare) {
+  if (const Intrinsic* own = findAmong(table::constrained, bare)) return own;
+  const Intrinsic* found = findAmong(table::intrinsics, bare);
+  constexpr std::array kinds{Kind::Library, Kind::RoundToInteger, Kind::IntegerPower, Kind::FloatExtreme,
+                             Kind::MultiplyAdd};
+  return found != nullptr && std::ranges::count(kinds, found->kind) != 0 ? found : nullptr;
+}
+
 }  // namespace
 
 void IntrinsicCall::require(bool holds) const {
@@ -231,14 +283,11 @@ bool startsWithType(std::string_view text) {
   return text.size() > 1 && std::string_view("ifpva").find(text[0]) != text.npos && isDigit(text[1]);
 }
 
-// Any word after the name that is no type makes it another intrinsic.
 const Intrinsic* findIntrinsic(const ModuleContext& context, std::string_view name) {
-  const std::string_view bare = name.substr(std::string_view("llvm.").size());
-  for (const Intrinsic& intrinsic : table::intrinsics) {
-    if (!bare.starts_with(intrinsic.name)) continue;
-    const std::string_view rest = bare.substr(intrinsic.name.size());
-    if (rest.empty() || (rest[0] == '.' && startsWithType(rest.substr(1)))) return &intrinsic;
-  }
+  if (name.starts_with(table::constrainedPrefix))
+    return findConstrained(name.substr(table::constrainedPrefix.size()));
+  if (const Intrinsic* found = findAmong(table::intrinsics, name.substr(std::string_view("llvm.").size())))
+    return found;
   return findTargetIntrinsic(context, name) ? &table::ofTarget : nullptr;
 }
 
@@ -253,11 +302,14 @@ bool isIgnored(const ModuleContext& context, const Intrinsic& intrinsic) {
 
 bool readsRelativeTable(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::LoadRelative; }
 
+bool testsType(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::TypeTest; }
+
 bool mayNeedRoutine(const Intrinsic& intrinsic) {
   return intrinsic.routines != nullptr ||
-         std::ranges::count(std::array{Kind::Copy, Kind::Move, Kind::Fill, Kind::IntegerPower,
-                                       Kind::ClearCache, Kind::RoundingMode},
-                            intrinsic.kind) != 0;
+         std::ranges::count(
+             std::array{Kind::Copy, Kind::Move, Kind::Fill, Kind::IntegerPower, Kind::ClearCache,
+                        Kind::RoundingMode, Kind::SetRoundingMode, Kind::SetJump, Kind::LongJump},
+             intrinsic.kind) != 0;
 }
 
 std::string_view routineFor(const ModuleContext& context, const Intrinsic& intrinsic, const IrType* first) {
@@ -268,6 +320,9 @@ std::string_view routineFor(const ModuleContext& context, const Intrinsic& intri
     case Kind::IntegerPower: return libgccRoutine(runtime::integerPower, first->lane());
     case Kind::ClearCache: return context.facts.cacheFlushRoutine;
     case Kind::RoundingMode: return runtime::roundingMode;
+    case Kind::SetRoundingMode: return runtime::setRoundingMode;
+    case Kind::SetJump: return runtime::setJump;
+    case Kind::LongJump: return runtime::longJump;
     default: return mathRoutine(context, *intrinsic.routines, first->lane());
   }
 }
@@ -292,6 +347,7 @@ Value emitIntrinsic(const IntrinsicCall& call) {
   checkShape(call);
   if (kind < Kind::Operation) return Expansion(call).run();
   for (const IrType::Part& part : call.result->parts()) call.out.noteType(part.type);
+  if (call.name.starts_with(table::constrainedPrefix)) return emitConstrainedIntrinsic(call);
   return kind < Kind::Reduction ? emitArithmeticIntrinsic(call) : emitVectorIntrinsic(call);
 }
 

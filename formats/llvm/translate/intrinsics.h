@@ -17,6 +17,7 @@ struct IntrinsicCall {
   const IrType* result;
   std::span<const Argument> arguments;
   bool mayReassociate = false;
+  std::span<const std::string_view> metadata;  // as in IrCall
 };
 
 // Null if it is not supported. The name is whole.
@@ -27,6 +28,8 @@ bool isIgnored(const ModuleContext& context, const Intrinsic& intrinsic);
 Opcode markerOf(const Intrinsic& intrinsic);
 // Whether its first argument has to come from FunctionTranslator::relativeTable.
 bool readsRelativeTable(const Intrinsic& intrinsic);
+// Whether it is llvm.type.test, whose answer is not known.
+bool testsType(const Intrinsic& intrinsic);
 bool mayNeedRoutine(const Intrinsic& intrinsic);
 // The library function that a call with a first argument of this type may need. Empty if there is none.
 std::string_view routineFor(const ModuleContext& context, const Intrinsic& intrinsic, const IrType* first);
@@ -39,6 +42,8 @@ Value emitIntrinsic(const IntrinsicCall& call);
 Value emitArithmeticIntrinsic(const IntrinsicCall& call);
 // Those that move or combine lanes, or that access memory under a mask.
 Value emitVectorIntrinsic(const IntrinsicCall& call);
+// Those that mind the floating-point environment.
+Value emitConstrainedIntrinsic(const IntrinsicCall& call);
 // Those of the target's own table.
 std::optional<uint32_t> findTargetIntrinsic(const ModuleContext& context, std::string_view name);
 Value emitTargetIntrinsic(const IntrinsicCall& call);

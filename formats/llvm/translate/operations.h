@@ -48,6 +48,11 @@ struct FloatPredicate {
   unsigned outcomes = 0;
 };
 
+// A name's position is its set of outcomes.
+inline constexpr std::array<std::string_view, 16> floatPredicateNames{
+    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+    "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
+
 // The casts that change a number. The others keep its bits.
 enum class Conversion : Opcode {
   Trunc = portable::Trunc,
@@ -64,13 +69,15 @@ enum class Conversion : Opcode {
 // clang-format off
 enum class AtomicOperation : uint8_t {
   Exchange, Add, Sub, And, Nand, Or, Xor, Max, Min, UMax, UMin, FAdd, FSub, FMax, FMin,
+  FMaximum, FMinimum, WrappingIncrement, WrappingDecrement, ConditionalSub, SaturatingSub,
 };
 // clang-format on
 
 inline AtomicOperation atomicOperationNamed(std::string_view name, Location location) {
-  static constexpr std::array<std::string_view, 15> names{"xchg", "add",  "sub",  "and",  "nand",
-                                                          "or",   "xor",  "max",  "min",  "umax",
-                                                          "umin", "fadd", "fsub", "fmax", "fmin"};
+  static constexpr std::array<std::string_view, 21> names{
+      "xchg", "add",      "sub",      "and",       "nand",      "or",        "xor",
+      "max",  "min",      "umax",     "umin",      "fadd",      "fsub",      "fmax",
+      "fmin", "fmaximum", "fminimum", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat"};
   const auto* found = std::ranges::find(names, name);
   if (found == names.end()) fail(location, "'atomicrmw {}' is not supported", name);
   return static_cast<AtomicOperation>(found - names.begin());

@@ -34,7 +34,7 @@ Value steps(const Emitter& out, const IrType* type) {
 }
 
 Value combine(const Emitter& out, Opcode step, const Value& left, const Value& right) {
-  if (left.type->isInteger()) return {left.type, out.binary(step, left.operand, right.operand)};
+  if (left.type->lane()->isInteger()) return {left.type, out.binary(step, left.operand, right.operand)};
   if (step != Add && step != Mul) return Floats{out}.extreme(step, left, right);
   return Floats{out}.binary(step == Add ? FloatOperation::Add : FloatOperation::Mul, left, right);
 }
@@ -150,16 +150,59 @@ Value splice(const IntrinsicCall& call) {
   return rearranged(call.out, call[0], call[1], call.result->laneCount(), [&](int i) { return start + i; });
 }
 
+Value interleave(const IntrinsicCall& call) {
+  const auto ways = static_cast<int>(call.arguments.size());
+  const auto each = static_cast<int>(call[0].type->count);
+  const unsigned count = call.result->laneCount();
+  call.require(call.result->element == call[0].type->element &&
+               count == call.arguments.size() * call[0].type->count);
+  const auto source = [&](int i) { return i / ways + i % ways * each; };
+  if (ways == 2) return rearranged(call.out, call[0], call[1], count, source);
+  const auto widened = [&](int way) {
+    return rearranged(call.out, call[static_cast<size_t>(way)], count,
+                      [&](int i) { return i % ways == way ? i / ways : anyLane; });
+  };
+  Value result = widened(0);
+  for (int way = 1; way < ways; way++) {
+    result = rearranged(call.out, result, widened(way), count,
+                        [&](int i) { return i % ways == way ? static_cast<int>(count) + i : i; });
+  }
+  return result;
+}
+
 Value deinterleave(const IntrinsicCall& call) {
   const Emitter& out = call.out;
   const IrType* whole = call[0].type;
-  call.require(whole->count % 2 == 0 && call.result->members.size() == 2);
+  const auto ways = static_cast<unsigned>(call.intrinsic.name.back() - '0');
+  call.require(whole->count % ways == 0 && call.result->members.size() == ways &&
+               call.result->partCount == ways);
   return out.valueOf(call.result, [&](size_t part) {
-    const Value half = rearranged(out, call[0], whole->laneCount() / 2,
-                                  [&](int i) { return 2 * i + static_cast<int>(part); });
-    call.require(call.result->members[part].type == half.type);
-    return half.operand;
+    const Value some = rearranged(out, call[0], whole->laneCount() / ways,
+                                  [&](int i) { return static_cast<int>(ways) * i + static_cast<int>(part); });
+    call.require(call.result->members[part].type == some.type);
+    return some.operand;
   });
+}
+
+// Adds each piece of the long vector to the short one.
+Value partialSum(const IntrinsicCall& call) {
+  const IrType* type = call.result;
+  const unsigned count = type->laneCount();
+  call.require(type->isVector() && !type->hasOddLanes() && call[1].type->element == type->element &&
+               call[1].type->count % count == 0);
+  Value sum = call[0];
+  for (unsigned start = 0; start < call[1].type->count; start += count)
+    sum = combine(call.out, Add, sum,
+                  rearranged(call.out, call[1], count, [&](int i) { return static_cast<int>(start) + i; }));
+  return sum;
+}
+
+Value lastActiveLane(const IntrinsicCall& call) {
+  call.require(call.result == call[0].type->element && call[2].type == call.result);
+  Operand last = call[2].operand;
+  forEachLane(call.out, call[0].type->laneCount(), std::array{call[0], call[1]},
+              [&](auto lanes) { last = call.out.select(lanes[1].operand, lanes[0].operand, last); });
+  return {call.result, last};
 }
 
 // Lane i is active if base + i < limit, and that sum does not wrap.
@@ -201,10 +244,13 @@ Value emitVectorIntrinsic(const IntrinsicCall& call) {
       const int start = startOfPart(call, call[0].type, call.result);
       return rearranged(out, call[0], count, [&](int i) { return start + i; });
     }
-    case Interleave:
-      call.require(call.result->element == call[0].type->element && count == 2 * call[0].type->count);
-      return rearranged(out, call[0], call[1], count,
-                        [&](int i) { return i / 2 + i % 2 * static_cast<int>(count / 2); });
+    case SpliceRight: {
+      const auto start = static_cast<int>(count - call.immediate(2, count));
+      return rearranged(out, call[0], call[1], count, [&](int i) { return start + i; });
+    }
+    case PartialSum: return partialSum(call);
+    case LastActiveLane: return lastActiveLane(call);
+    case Interleave: return interleave(call);
     case Deinterleave: return deinterleave(call);
     case Steps: return steps(out, call.result);
     case ActiveLanes: return activeLanes(call);
