@@ -13,6 +13,7 @@ constexpr std::array<std::string_view, 2> framePointerWords{"framepointer.nonlea
 constexpr std::array<std::string_view, 2> signingWords{"signreturn.nonleaf", "signreturn"};
 constexpr std::array<std::string_view, 1> keyWord{"bkey"};
 constexpr std::array<std::string_view, 1> targetsWord{"branchtargets"};
+constexpr std::array<std::string_view, 1> nakedWord{"naked"};
 constexpr std::array<std::string_view, 1> tablesWord{"nojumptables"};
 constexpr std::array<std::string_view, 1> roundingWord{"dynamicrounding"};
 constexpr std::array<std::string_view, 1> tailCallsWord{"notailcalls"};
@@ -67,7 +68,7 @@ FunctionOptions readFunctionOptions(Lexer& lexer, Module& module) {
          accept(lexer, signingWords, options.signsReturnAddress) ||
          (options.signsReturnAddress != When::Never && accept(lexer, keyWord, options.signsWithKeyB)) ||
          accept(lexer, targetsWord, options.marksBranchTargets) ||
-         accept(lexer, tablesWord, options.avoidsJumpTables) ||
+         accept(lexer, nakedWord, options.isNaked) || accept(lexer, tablesWord, options.avoidsJumpTables) ||
          accept(lexer, tailCallsWord, options.avoidsTailCalls) ||
          accept(lexer, roundingWord, options.hasDynamicRounding) || acceptStackAlignment(lexer, options) ||
          acceptCpu(lexer, module, options) || acceptReservation(lexer, reserved)) {
@@ -91,6 +92,7 @@ void printFunctionOptions(const Function& function, std::string& output) {
     print(signingWords, options.signsReturnAddress, output);
     print(keyWord, options.signsWithKeyB, output);
     print(targetsWord, options.marksBranchTargets, output);
+    print(nakedWord, options.isNaked, output);
   }
   if (!options.reservedRegisters.empty()) output += "reserve ";
   for (const std::string_view name : namesIn(options.reservedRegisters)) output += fmt::format("%{} ", name);
