@@ -66,6 +66,7 @@ void BodyDecoder::takeArguments(IrCall& call, const FunctionType& type, const At
   for (const uint32_t parameter : type.parameters) {
     if (intrinsic != nullptr && index_.types.isMetadata(parameter)) {
       tables_.metadata.push_back(metadata().string(takeNumber()).value_or(""));
+      passed.next(nullptr);
       continue;
     }
     const IrType* argument = valueType(parameter);

@@ -173,8 +173,9 @@ TEST(Bitcode, ErrorsHaveTheirPlace) {
       errorAfter([](Sketch& it) { it.body = {{1, 2}, {11, 1}, {2, 1, 1, 0}, {35, 1, 1, 0, 0}, {93}}; }),
       testing::MatchesRegex("x.bc: error: in @main, block 2, instruction 2, at byte 0x[0-9a-f]+: "
                             "the instruction with the code 93 .*"));
-  EXPECT_THAT(errorAfter([](Sketch& it) { it.attributeGroups[0].back() = 7; }),
-              AllOf(HasSubstr("in @main, at byte 0x"), HasSubstr("the attribute 'naked' is not supported")));
+  EXPECT_THAT(
+      errorAfter([](Sketch& it) { it.attributeGroups[0].back() = 44; }),
+      AllOf(HasSubstr("in @main, at byte 0x"), HasSubstr("the attribute 'safestack' is not supported")));
 }
 
 TEST(Bitcode, CountsCannotOutgrowTheFile) {
@@ -226,6 +227,7 @@ TEST(Bitcode, SurvivesMutation) {
                     "-emit-llvm", "-o", "-", sample},
                    {.directory = sourcePath("tests/formats/bitcode")});
     ASSERT_SUCCEEDS(original);
+    ASSERT_EQ(errorOf(original.output), "");
     unsigned refusedCount = 0;
     for (unsigned seed = 0; seed < seedCount(1000); seed++) {
       Random random(seed);
@@ -237,10 +239,10 @@ TEST(Bitcode, SurvivesMutation) {
       Options options{.optimizes = random.oneIn(8), .verify = true, .pluginDirectory = pluginDirectory()};
       options.debugInfo = random.oneIn(4) ? DebugInfo::Always : DebugInfo::None;
       options.workbench = &workbench;
-      const auto object = compile(Source::fromText("x.bc", bytes), Product::Object, options);
-      if (object) continue;
+      const auto code = compile(Source::fromText("x.bc", bytes), Product::Assembly, options);
+      if (code) continue;
       refusedCount++;
-      EXPECT_THAT(object.error().cause,
+      EXPECT_THAT(code.error().cause,
                   testing::Not(testing::ContainsRegex("internal error|is invalid after|out of memory")))
           << sample << ", seed " << seed;
     }

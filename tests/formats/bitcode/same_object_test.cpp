@@ -101,7 +101,7 @@ TEST_P(ClangOutput, GivesTheSameObjectAsBitcode) {
   const std::vector<std::string> flagSets[] = {{"-O0", "-g", "-fno-discard-value-names"},
                                                {"-O2", "-Xclang", "-disable-llvm-passes", "-fPIC"},
                                                {"-O3", "-g", "-ffast-math", "-fstack-protector-strong"},
-                                               {"-O2", "-flto=thin"},
+                                               {"-O2", "-flto=thin", "-frounding-math"},
                                                {"-O1", "-flto", "-gline-tables-only"}};
   for (const std::vector<std::string>& flags : flagSets) {
     SCOPED_TRACE(fmt::format("{}", fmt::join(flags, " ")));
