@@ -242,6 +242,9 @@ class Evaluator {
           assign(registers, statement.targets, {read(beforePhis, statement.operands).at(input)});
         } else if (statement.opcode == "ret") {
           return read(registers, statement.operands);
+        } else if (statement.opcode == "tailcall") {
+          const std::vector<Value> in = read(registers, statement.operands);
+          return call(in[0].number, {in.begin() + 1, in.end()});
         } else if (statement.opcode == "landingpad") {
           assign(registers, statement.targets,
                  {constant(i64, landed), constant(i32, selectorOf(statement, landed).value())});

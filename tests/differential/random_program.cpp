@@ -3,6 +3,7 @@
 // temporaries, which selection may fuse, with other statements in between, which may forbid that.
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <set>
 #include <utility>
 
@@ -20,6 +21,7 @@ class RoutineWriter : Builder {
       : random_(random), program_(program), usesVectors_(usesVectors), usesExceptions_(usesExceptions) {}
 
   Value write(unsigned backwardJumps) {
+    chooseTailCallee();
     declareVariables();
     fuel_ = compute("mov", i32, {constant(i32, backwardJumps)});
     std::vector<size_t> nodes(random_.between(2, 10));
@@ -41,8 +43,14 @@ class RoutineWriter : Builder {
     }
     for (const Value variable : wideVariables_) show(variable);
     for (const Value variable : vectors_.variables) show(variable);
-    std::vector<Value> results(random_.pick({0, 1, 1, 1, 2, 2, 3, 4}));
-    for (Value& result : results) result = expression(passedType(), 1);
+    std::vector<Scalar> types(random_.pick({0, 1, 1, 1, 2, 2, 3, 4}));
+    for (Scalar& type : types) type = passedType();
+    if (tailCallee_) types = program_[*tailCallee_].results;
+    if (recursions_) recurSometimes(types);
+    if (tailCallee_)
+      leaveSometimes(expression(i1, 2), *tailCallee_, program_[*tailCallee_].parameters, types);
+    std::vector<Value> results;
+    for (const Scalar type : types) results.push_back(expression(type, 1));
     return finish(program_, results);
   }
 
@@ -78,11 +86,48 @@ class RoutineWriter : Builder {
     return type.isVector() ? vectors_.variables : type.isWide() ? wideVariables_ : variables_;
   }
 
+  // With the callee's parameters first among its own, the routine has room for a tail call's arguments.
+  void chooseTailCallee() {
+    if (program_.empty() || random_.oneIn(2)) return;
+    tailCallee_ = random_.below(program_.size());
+    for (const Value theirs : program_[*tailCallee_].parameters)
+      variablesLike(theirs.type).push_back(newParameter(theirs.type));
+  }
+
+  // By a tail call, or by a call that the optimiser may make into one.
+  void leaveSometimes(Value leaves, size_t callee, const std::vector<Value>& parameters,
+                      const std::vector<Scalar>& results, std::optional<Value> lastArgument = {}) {
+    const size_t leaving = newBlock();
+    const size_t staying = newBlock();
+    add({"jnz", {}, {leaves}, {leaving, staying}});
+    block = leaving;
+    const Value address{Value::Kind::Routine, i64, callee};
+    Statement call{"tailcall", {}, {random_.oneIn(4) ? compute("mov", i64, {address}) : address}};
+    for (const Value parameter : parameters) call.operands.push_back(expression(parameter.type, 1));
+    if (lastArgument) call.operands.back() = *lastArgument;
+    // Some targets pass such a value as the address of a copy.
+    const auto isLarge = [](Value it) { return it.type.bytes() > 16 || it.type.lanes > 16; };
+    if (random_.oneIn(3) || std::ranges::any_of(parameters, isLarge)) {
+      call.opcode = "call";
+      for (const Scalar result : results) call.targets.push_back(newRegister(result));
+    }
+    add(call);
+    if (call.opcode == "call") add({"ret", {}, call.targets});
+    block = staying;
+  }
+
+  void recurSometimes(const std::vector<Scalar>& results) {
+    const Value left = compute("and", i32, {*recursions_, constant(i32, 1)});
+    leaveSometimes(left, program_.size(), routine.parameters, results,
+                   compute("sub", i32, {left, constant(i32, 1)}));
+  }
+
   void declareVariables() {
     for (unsigned count = random_.pick({0, 1, 2, 3, 7, 20}); count > 0; count--) {
       const Value parameter = newParameter(passedType());
       variablesLike(parameter.type).push_back(parameter);
     }
+    if (random_.oneIn(4)) recursions_ = newParameter(i32);
     for (unsigned count = usesWide_ ? 3 : 0; count > 0; count--)
       wideVariables_.push_back(
           compute("load", wideType(), {offsetFrom(memoryAddress, random_.below(bufferSize))}));
@@ -466,6 +511,8 @@ class RoutineWriter : Builder {
   std::vector<std::pair<Value, Scalar>> cells_;  // slots whose addresses do not escape
   std::vector<Value> buffers_{memoryAddress};
   Value fuel_;
+  std::optional<size_t> tailCallee_;
+  std::optional<Value> recursions_;  // the last parameter: if it is odd, the routine calls itself once
 };
 
 }  // namespace
