@@ -155,6 +155,8 @@ class AttributeUse {
   void addAboutCode() {
     if (name_ == "branch-target-enforcement") {
       options_.marksBranchTargets |= value_ != "false";
+    } else if (name_ == "disable-tail-calls") {
+      options_.avoidsTailCalls = value_ != "false";
     } else if (name_ == "no-jump-tables") {
       options_.avoidsJumpTables = value_ != "false";
     } else if (name_ == "strictfp" || name_.starts_with("denormal-fp-math")) {

@@ -35,6 +35,9 @@ bool isDefinedHere(const Symbol& symbol) { return symbol.isDefined && symbol.lin
 Global GlobalTranslator::declare(std::string_view name, Location location) {
   if (name.starts_with("llvm.")) {
     context_.asksObjectSizes |= name.starts_with("llvm.objectsize.");
+    context_.inspectsFrames |= name.starts_with("llvm.returnaddress") ||
+                               name.starts_with("llvm.frameaddress") ||
+                               name.starts_with("llvm.addressofreturnaddress");
     context_.asksIfConstant |= name.starts_with("llvm.is.constant.");
     return {.name = name, .intrinsic = findIntrinsic(context_, name)};
   }
@@ -369,6 +372,9 @@ void GlobalTranslator::settleUnwinding() {
 void GlobalTranslator::finish() {
   resolveAliases();
   module_.needsInlining |= context_.asksObjectSizes;
+  // A function that is always inlined means its caller's frame.
+  module_.needsInlining |= context_.inspectsFrames &&
+                           std::ranges::count(module_.symbols, Inlining::Always, &Symbol::inlining) != 0;
   // No declaration tells whether a body has such arithmetic, and the bodies are read by threads.
   runtime::declare(module_, runtime::Group::WideIntegers, runtime::Precision::Quadruple);
   runtime::declare(module_, runtime::Group::FloatArithmetic, runtime::Precision::Quadruple);

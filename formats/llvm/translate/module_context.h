@@ -80,6 +80,7 @@ struct ModuleContext {
   bool isForExecutable = false;
   bool asksObjectSizes = false;
   bool asksIfConstant = false;
+  bool inspectsFrames = false;
   bool hasSigningAttribute = false;  // some function says how it signs its return address
   FunctionOptions usualOptions;      // what the module's flags ask of every function
   IdVector<SymbolId, Body> bodies;

@@ -51,6 +51,7 @@ inline constexpr Property properties[] = {
   {Attribute, Honoured, "allocsize", "It tells `llvm.objectsize` the size of what the call returns"},
   {Attribute, Honoured, "dontcall-error",
    "It is an error if a call of the function is left after optimisation"},
+  {Attribute, Honoured, "disable-tail-calls", "Only a `musttail` call becomes a tail call"},
   {Attribute, Honoured, "no-jump-tables", "A `switch` becomes a tree of comparisons"},
   {Attribute, Honoured, "strictfp, denormal-fp-math, denormal-fp-math-f32",
    "An operation whose result depends on the floating-point mode is neither folded nor moved"},
@@ -77,9 +78,9 @@ inline constexpr Property properties[] = {
    "vector-function-abi-variant, _ZGV*",
    "They only affect speed or size"},
   {Attribute, Harmless,
-   "convergent, disable-tail-calls, guarded-control-stack, nomerge, nooutline, noredzone, "
+   "convergent, guarded-control-stack, nomerge, nooutline, noredzone, "
    "no-stack-arg-probe, null_pointer_is_valid, uwtable",
-   "All generated code already meets them. It has no tail calls, no merged calls and no red zone, it "
+   "All generated code already meets them. It has no merged calls and no red zone, it "
    "always has an unwind table, and no pass infers from an access that a pointer is not null"},
   {Attribute, Harmless,
    "disable_sanitizer_instrumentation, noprofile, nosanitize_bounds, nosanitize_coverage, skipprofile",
@@ -184,11 +185,12 @@ inline constexpr Property properties[] = {
   {InstructionFlag, Honoured, "align",
    "An atomic access must be aligned to its size. Any other may be misaligned. The alignment of a "
    "vector decides which instructions may access it"},
-  {InstructionFlag, Harmless, "inrange, notail, tail, weak",
-   "They are promises and permissions. No call becomes a tail call, and no `cmpxchg` fails spuriously"},
+  {InstructionFlag, Honoured, "musttail, notail", "The call becomes a `tailcall`, or never becomes a tail call"},
+  {InstructionFlag, Harmless, "inrange, tail, weak",
+   "They are promises and permissions. The optimiser finds tail calls itself, and no `cmpxchg` fails spuriously"},
   {InstructionFlag, Honoured, "alignstack, inteldialect, sideeffect",
    "Inline assembly gets an aligned stack, is in Intel's dialect, or stays although its outputs are unused"},
-  {InstructionFlag, Refused, "addrspace, inalloca, musttail, swifterror, unwind", "They are not implemented"},
+  {InstructionFlag, Refused, "addrspace, inalloca, swifterror, unwind", "They are not implemented"},
 
   {IntrinsicArgument, Honoured, "isvolatile",
    "It makes the accesses of `memcpy`, `memmove` and `memset` volatile"},
