@@ -77,6 +77,9 @@ Constant ConstantBuilder::blockAddress(const Global& function, uint32_t number, 
   const SymbolId owner = function.symbolOfBody();
   if (out_ != nullptr && owner != out_->function->symbolId())
     fail(location, "a 'blockaddress' in another function is not supported");
+  // The linker may keep another object's copy of such a table, whose labels only that object's code knows.
+  if (Symbol& symbol = context_.module.symbols[owner]; out_ == nullptr && !symbol.isExact())
+    symbol.inlining = Inlining::Never;
   // The upper half tells the labels of different functions apart.
   return Constant::of(&context_.types.pointer, uint64_t{owner.index} << 32 | number);
 }
