@@ -58,7 +58,8 @@ inline constexpr Property properties[] = {
   {Attribute, Honoured, "bss-section, data-section, implicit-section-name, relro-section, rodata-section",
    "They choose the section, as `#pragma clang section` asks"},
   {Attribute, Honoured, "sanitize_address, sanitize_memory, sanitize_thread",
-   "They are accepted once LLVM's passes have added the checks"},
+   "They are accepted once LLVM's passes have added the checks. AddressSanitizer's checks of globals are "
+   "refused, because they need the metadata `associated`"},
   {Attribute, Harmless,
    "allockind, alloc-family, alloc-variant-zeroed, argmemonly, coro_elide_safe, "
    "coro_only_destroy_when_complete, inaccessiblememonly, inaccessiblemem_or_argmemonly, memory, "
