@@ -42,6 +42,15 @@ usm_type usm_array_type(usm_module* module, usm_type element, size_t count) {
   });
 }
 
+usm_status usm_module_assembly(usm_module* module, const char* text) {
+  if (module == nullptr) return USM_FAILED;
+  return statusOf(module->build(__func__, nullptr, [&] {
+    Module& built = module->draft->module;
+    built.assembly.push_back({built.keep(std::string(textOf(text, "the text")))});
+    return true;
+  }));
+}
+
 usm_function* usm_function_new(usm_module* module, const char* name, const usm_signature* signature,
                                unsigned flags) {
   if (module == nullptr) return nullptr;

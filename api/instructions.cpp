@@ -29,7 +29,7 @@ const auto& spellings(const Function& body) {
     auto both = std::make_unique<std::pair<Table, std::deque<std::string>>>();
     for (Opcode opcode = core::Copy; opcode < portable::End; opcode++) {
       if ((opcode != core::Copy && core::owns(opcode)) || portable::isCall(opcode) ||
-          portable::isIntrinsic(opcode))
+          portable::isIntrinsic(opcode) || portable::isInlineAssembly(opcode))
         continue;
       const auto add = [&](std::string_view modifier, uint16_t flags, MemoryAccess access = {}) {
         both->first[both->second.emplace_back(body.rowOf(opcode).name()).append(modifier)] = {opcode, flags,
@@ -87,6 +87,7 @@ Spelling spellingOf(const Function& body, const std::string_view text) {
        text == "call"                  ? ": use usm_call"
        : text == "invoke"              ? ": use usm_invoke"
        : text == "landingpad"          ? ": use usm_landing_pad"
+       : text.starts_with("assembly")  ? ": use usm_assembly"
        : text.starts_with("intrinsic") ? ": only text can name an intrinsic"
        : text == "phi"                 ? ": assign a register instead"
                                        : "");
@@ -132,10 +133,11 @@ class Builder {
   }
 
   // What follows a jump or a return, with no block placed between them, is unreachable.
-  InstructionId add(Opcode opcode, OperandList defs, OperandList uses, const MemoryAccess& access = {}) {
+  template <class Record = MemoryAccess>
+  InstructionId add(Opcode opcode, OperandList defs, OperandList uses, const Record& record = {}) {
     if (!isOpen()) place(body.addBlock());
     const InstructionId id = body.append(function_.block, opcode, defs, uses, newLocation());
-    body.setRecord(id, access);
+    body.setRecord(id, record);
     body.isa->verify(body, id);
     return id;
   }
@@ -336,6 +338,29 @@ usm_status usm_op_results(usm_function* function, const char* opcode, const usm_
     const InstructionId id =
         addOperation(it, opcode, spanOf(types, resultCount, "types"), spanOf(operands, count, "operands"));
     for (size_t i = 0; i < resultCount; i++) results[i] = it.handleFor(it.body.defs(id)[i]);
+  });
+  return clearOnFailure(status, results, resultCount);
+}
+
+usm_status usm_assembly(usm_function* function, const char* text, const char* constraints, unsigned flags,
+                        const usm_type* types, size_t resultCount, const usm_value* operands, size_t count,
+                        usm_value* results) {
+  const usm_status status = carryOut(__func__, function, [&](Builder it) {
+    if ((flags & ~unsigned{USM_PURE | USM_INTEL | USM_ALIGNSTACK}) != 0)
+      fail({}, "{:#x} has an unknown flag", flags);
+    const InlineAssembly assembly{.text = std::string(textOf(text, "the text")),
+                                  .constraints = std::string(textOf(constraints, "the list of constraints")),
+                                  .isTemplate = true,
+                                  .isIntel = (flags & USM_INTEL) != 0,
+                                  .alignsStack = (flags & USM_ALIGNSTACK) != 0};
+    spanOf(results, resultCount, "results");
+    std::vector<Operand> defs;
+    std::vector<Operand> uses;
+    for (const usm_type type : spanOf(types, resultCount, "types"))
+      defs.push_back(it.body.addTemporary(it.draft.valueTypeOf(type)));
+    for (const usm_value handle : spanOf(operands, count, "operands")) uses.push_back(it.valueOf(handle));
+    it.add((flags & USM_PURE) != 0 ? portable::PureAssembly : portable::Assembly, defs, uses, assembly);
+    for (size_t i = 0; i < resultCount; i++) results[i] = it.handleFor(defs[i]);
   });
   return clearOnFailure(status, results, resultCount);
 }

@@ -119,6 +119,7 @@ std::unique_ptr<BodyReader> ModuleDraft::index(Module& copy) const {
   copy.mayHaveWideIntegers = namesWideInteger_;
   copy.mayHaveVectors = namesVector_;
   copy.data = module.data;
+  copy.assembly = module.assembly;
   copy.functions = module.functions;
   for (const Data& variable : copy.data) {
     for (const Data::Piece& piece : variable.pieces) {

@@ -4,10 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Its inline assembly aligns loops, prefetches, and asks whether there is BMI2. Both compilers go without. */
-#define __asm__(...)
-#define NO_PREFETCH
-#define DYNAMIC_BMI2 0
+/* This leaves out a decoder that is a file of assembly. Its inline assembly stays. */
 #define ZSTD_DISABLE_ASM 1
 #define ZSTD_TRACE 0
 #define XXH_INLINE_ALL

@@ -222,6 +222,24 @@ usm_status usm_call(usm_function* function, usm_value callee, const usm_signatur
 usm_status usm_tail_call(usm_function* function, usm_value callee, const usm_signature* signature,
                          const usm_value* arguments, size_t count);
 
+/* ---- Building: assembly ----
+ * A module with any of this can be emitted, but cannot be compiled into memory. Its object is made by the
+ * system's assembler. */
+
+enum {
+  USM_PURE = 1,      /* the assembly only computes its results, and is removed if they are not used */
+  USM_INTEL = 2,     /* it is in Intel's dialect */
+  USM_ALIGNSTACK = 4 /* it needs the stack to be aligned as for a call */
+};
+
+/* Adds inline assembly, with the text and constraints that it has in USM text. `flags` is 0 or a sum of the
+ * above. The other arguments are as for usm_op_results. */
+usm_status usm_assembly(usm_function* function, const char* text, const char* constraints, unsigned flags,
+                        const usm_type* types, size_t result_count, const usm_value* operands, size_t count,
+                        usm_value* results);
+/* Adds lines of assembly, which go before all of the module's code. */
+usm_status usm_module_assembly(usm_module* module, const char* text);
+
 /* ---- Building: exceptions ---- */
 
 /* As usm_call. If an exception leaves the callee and a clause of the block `pad` matches, control goes to

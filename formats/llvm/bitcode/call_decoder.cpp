@@ -65,7 +65,11 @@ void BodyDecoder::takeArguments(IrCall& call, const FunctionType& type, const At
   tables_.metadata.clear();
   for (const uint32_t parameter : type.parameters) {
     if (intrinsic != nullptr && index_.types.isMetadata(parameter)) {
-      tables_.metadata.push_back(metadata().string(takeNumber()).value_or(""));
+      // The name of a register is the one string of a node.
+      uint64_t number = takeNumber();
+      if (Record node; metadata().readNode(number, node, budget_) && node.left() == 1)
+        number = node.take() - 1;
+      tables_.metadata.push_back(metadata().string(number).value_or(""));
       passed.next(nullptr);
       continue;
     }

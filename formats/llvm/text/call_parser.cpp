@@ -25,8 +25,14 @@ std::string_view BodyParser::readMetadataArgument() {
     scanner_ = ahead;
     return scanner_.readString();
   }
+  // The name of a register is the one string of a node.
+  Scanner node = scanner_;
   scanner_.skipMetadata();
-  return {};
+  if (node.peek() == '!' && isDigit(node.position()[1]))
+    node = Scanner(index_.source, index_.nodes.find(node.readName('!').number));
+  const bool hasString = node.location().offset != 0 && node.accept('!') && node.accept('{') &&
+                         node.accept('!') && node.peek() == '"';
+  return hasString ? node.readString() : std::string_view();
 }
 
 // From just after the opening parenthesis or an argument. It reads the call's attributes too.

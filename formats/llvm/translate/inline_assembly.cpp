@@ -10,9 +10,11 @@
 
 #include <algorithm>
 
+#include "engine/frame/frame_options.h"
 #include "engine/plugin/assembly_rules.h"
 #include "engine/plugin/target.h"
 #include "formats/llvm/translate/function_translator.h"
+#include "formats/llvm/translate/intrinsics.h"
 #include "formats/llvm/translate/properties.h"
 #include "isa/portable/operand_check.h"
 
@@ -303,6 +305,29 @@ class AssemblyCall {
 };
 
 }  // namespace
+
+// Any register that the allocator may use holds nothing that a program could count on.
+Value emitRegisterIntrinsic(const IntrinsicCall& call) {
+  const Emitter& out = call.out;
+  const TargetMachine& machine = out.context.machine;
+  const RegisterFile& file = machine.target().registerFile();
+  const std::string_view name = call.metadata.size() == 1 ? call.metadata[0] : "";
+  const RegisterMask named = maskOf(requireAssemblyRules(machine.isa(), out.location).registerNamed(name));
+  RegisterMask steady = ~file.allAllocatable() | reservedRegistersOf(*out.function, file);
+  if (out.function->keepsFramePointer() != When::Never) steady |= maskOf(file.framePointer);
+  if ((named & steady) == 0)
+    fail(out.location, "'{}' is not supported for '{}', which is not a reserved register", call.name, name);
+  const bool reads = call.arguments.empty();
+  const Value result =
+      reads ? Value{call.result, out.temporary(call.result->portable())} : Value{call.result};
+  const InstructionId id = reads ? out.add(portable::Assembly, {result.operand}, {})
+                                 : out.add(portable::Assembly, {}, {call[0].operand});
+  // An aligned stack comes with the frame, to which the register may point.
+  out.function->setRecord(id, InlineAssembly{.constraints = fmt::format("{}{{{}}}", reads ? "=" : "", name),
+                                             .isTemplate = true,
+                                             .alignsStack = named == maskOf(file.framePointer)});
+  return result;
+}
 
 Value FunctionTranslator::inlineAssembly(const IrAssembly& assembly, const IrType* result,
                                          std::span<const Argument> arguments) {

@@ -23,6 +23,8 @@ struct Intrinsic {
     Deinterleave, Steps, ActiveLanes, FirstActiveLane, LastActiveLane, SpliceRight, PartialSum,
     // In constrained_floats.cpp.
     FloatBinary, FloatConversion, QuietComparison, SignallingComparison,
+    // In inline_assembly.cpp.
+    NamedRegister,
     // In target_intrinsics.cpp.
     OfTarget,
     // clang-format on
@@ -77,6 +79,8 @@ inline constexpr Intrinsic intrinsics[] = {
   {"debugtrap", "v", Instruction, op::DebugTrap}, {"thread.pointer", "p", Instruction, op::ThreadPointer},
   {"frameaddress", "pw", FrameRecord, op::FrameAddress}, {"returnaddress", "pw", FrameRecord, op::ReturnAddress},
   {"addressofreturnaddress", "p", PlaceOfReturnAddress},
+  {"read_register", "n", NamedRegister}, {"read_volatile_register", "n", NamedRegister},
+  {"write_register", "vn", NamedRegister},
   {"prefetch", "vpwww", Prefetch}, {"clear_cache", "vpp", ClearCache},
   native({"get.rounding", "w", RoundingMode}), native({"set.rounding", "vw", SetRoundingMode}),
   {"launder.invariant.group", "pp", Identity}, {"strip.invariant.group", "pp", Identity},

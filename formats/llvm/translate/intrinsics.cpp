@@ -345,6 +345,7 @@ Value emitIntrinsic(const IntrinsicCall& call) {
   const Kind kind = call.intrinsic.kind;
   if (kind == Kind::OfTarget) return emitTargetIntrinsic(call);
   checkShape(call);
+  if (kind == Kind::NamedRegister) return emitRegisterIntrinsic(call);
   if (kind < Kind::Operation) return Expansion(call).run();
   for (const IrType::Part& part : call.result->parts()) call.out.noteType(part.type);
   if (call.name.starts_with(table::constrainedPrefix)) return emitConstrainedIntrinsic(call);

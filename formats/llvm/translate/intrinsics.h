@@ -44,6 +44,8 @@ Value emitArithmeticIntrinsic(const IntrinsicCall& call);
 Value emitVectorIntrinsic(const IntrinsicCall& call);
 // Those that mind the floating-point environment.
 Value emitConstrainedIntrinsic(const IntrinsicCall& call);
+// Those that read and write a register by its name.
+Value emitRegisterIntrinsic(const IntrinsicCall& call);
 // Those of the target's own table.
 std::optional<uint32_t> findTargetIntrinsic(const ModuleContext& context, std::string_view name);
 Value emitTargetIntrinsic(const IntrinsicCall& call);

@@ -24,8 +24,7 @@ class AssemblyLowering {
         assembly_(function_.assemblyOf(at.before)),
         constraints_(assembly_.constraints, at.location),
         reserved_(reservedRegistersOf(function_, file_)),
-        framePointer_(function_.symbol().options.keepsFramePointer != When::Never ? maskOf(file_.framePointer)
-                                                                                  : 0) {}
+        framePointer_(function_.keepsFramePointer() != When::Never ? maskOf(file_.framePointer) : 0) {}
 
   void run() {
     const InstructionId id = before_.before;

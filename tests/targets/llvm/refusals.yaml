@@ -110,30 +110,6 @@
     }
   error: {line: 2, text: "'invoke' is not supported"}
 
-- name: inline assembly
-  language: llvm
-  source: |
-    define void @f(ptr %p, i32 %n) {
-      call void asm "nop", ""()
-      ret void
-    }
-  error: {line: 2, text: "inline assembly is not supported"}
-
-- name: empty assembly that reads a register
-  language: llvm
-  source: |
-    define void @f(ptr %p, i32 %n) {
-      %r = call i64 asm "", "={sp}"()
-      ret void
-    }
-  error: {line: 2, text: "reads a named register"}
-
-- name: module assembly
-  language: llvm
-  source: |
-    module asm "nop"
-  error: {line: 1, text: "'module asm' is not supported"}
-
 - name: an ifunc whose resolver is only declared
   language: llvm
   source: |
@@ -152,15 +128,6 @@
   source: |
     declare void @f(i32 inreg)
   error: {line: 1, text: "'inreg' is not supported"}
-
-- name: a naked function
-  language: llvm
-  source: |
-    define void @f() #0 {
-      unreachable
-    }
-    attributes #0 = { naked }
-  error: {line: 1, text: "'naked' is not supported"}
 
 - name: a result in three registers
   language: llvm
