@@ -131,7 +131,7 @@ void ObjectFile::addVariable(const Data& data) {
       continue;
     }
     if (piece.kind == Data::Piece::Kind::Address) {
-      const FixupKind kind = piece.size == 8 ? fixup::Address64 : fixup::Address32;
+      const FixupKind kind = piece.size == 8 ? fixup::Address64 : fixup::Offset32;
       section.fixups.push_back(
           {section.bytes.size(), kind, Fixup::To::Symbol, piece.symbol.index, piece.offset});
     }

@@ -124,7 +124,7 @@ bool isSetjmpFamily(std::string_view name);
 // The contents of a global variable.
 struct Data {
   struct Piece {
-    enum class Kind : uint8_t { Bytes, Zeros, Address };
+    enum class Kind : uint8_t { Bytes, Zeros, Address };  // an address in 4 bytes counts from those bytes
     Kind kind;
     uint64_t size;
     SymbolId symbol;  // Address

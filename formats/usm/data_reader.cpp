@@ -49,8 +49,13 @@ class DataReader {
   uint64_t readItem(uint64_t position) {
     if (lexer_.at(Token::String)) return readString(position);
     if (lexer_.acceptWord("zero")) return readCount(lexer_, "a size", TypeTable::sizeLimit);
+    if (lexer_.acceptWord("relative")) {
+      if (!lexer_.at(Token::Global)) lexer_.unexpected("a global");
+      readAddress(Type::I64, position);
+      return values_.back().piece.size = sizeof(int32_t);
+    }
     if (!lexer_.at(Token::Global) && !TypeReader::atType(lexer_)) {
-      lexer_.unexpected("a type and a value, a string, a global or 'zero'");
+      lexer_.unexpected("a type and a value, a string, a global, 'relative' or 'zero'");
     }
     const Type type = lexer_.at(Token::Global) ? Type::I64 : types_.readStorable(lexer_);
     readValue(type, position);

@@ -89,7 +89,7 @@ void printPiece(const Module& module, const Data& data, const Data::Piece& piece
     output += fmt::format("zero #{}", piece.size);
     return;
   }
-  if (piece.size != bytesOf(Type::I64)) output += fmt::format("${} ", 8 * piece.size);
+  if (piece.size != bytesOf(Type::I64)) output += "relative ";
   printSymbol(module.symbols[piece.symbol], output);
   printOffset(piece.offset, output);
 }

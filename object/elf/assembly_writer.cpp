@@ -98,7 +98,7 @@ void writePiece(AssemblyText& text, const Data& data, const Data::Piece& piece) 
     case Data::Piece::Kind::Zeros: text.format("\t.zero {}\n", piece.size); break;
     case Data::Piece::Kind::Address:
       (text << (piece.size == 8 ? "\t.8byte " : "\t.4byte ")).symbol(piece.symbol, piece.offset);
-      text << '\n';
+      text << (piece.size == 8 ? "\n" : " - .\n");
       break;
     case Data::Piece::Kind::Bytes:
       writeBytes(text, std::string_view(data.bytes).substr(static_cast<size_t>(piece.offset), piece.size));

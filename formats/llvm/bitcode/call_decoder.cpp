@@ -57,7 +57,6 @@ Value BodyDecoder::completeCall(IrCall& call, const AttributeList& attributes) {
 // It also gives the call its result and its attributes.
 void BodyDecoder::takeArguments(IrCall& call, const FunctionType& type, const AttributeList& attributes,
                                 const Intrinsic* intrinsic) {
-  bool opensWithTable = intrinsic != nullptr && readsRelativeTable(*intrinsic);
   PassedValues passed(attributes, location_);
   call.result = passed.next(index_.types.result(type, location_));
   std::vector<Argument>& arguments = tables_.arguments;
@@ -74,9 +73,7 @@ void BodyDecoder::takeArguments(IrCall& call, const FunctionType& type, const At
       continue;
     }
     const IrType* argument = valueType(parameter);
-    const Value value = std::exchange(opensWithTable, false)
-                            ? out_.relativeTable(index_.findGlobal(takeNumber()), location_)
-                            : takeValue(argument);
+    const Value value = takeValue(argument);
     arguments.push_back({passed.next(argument), value});
   }
   if (type.isVariadic) call.fixedCount = static_cast<uint32_t>(arguments.size());

@@ -31,10 +31,6 @@ class ConstantDecoder {
   Value readValue(uint64_t number, const IrType* type);
   Pieces readMask(uint64_t number);
   Data readInitialiser(uint64_t number, const IrType* type);
-  // Whether it is an array whose first entry is the distance between two globals.
-  bool isRelativeTable(uint64_t number) const;
-  // Stores the addresses of the globals whose distances from the table it has.
-  Data readRelativeTable(uint64_t number, const Global& table);
 
  private:
   // constant_decoder.cpp
@@ -58,7 +54,6 @@ class ConstantDecoder {
   Found takeTyped(Operands& operands) const;
   const IrType* takeAddressHead(const Found& found, Operands& operands) const;
   IntegerOperation takeOperation(Operands& operands) const;
-  std::optional<std::array<uint64_t, 2>> distanceIn(uint64_t number) const;
 
   const ModuleIndex& index_;
   TypeStore& types_ = index_.context.types;

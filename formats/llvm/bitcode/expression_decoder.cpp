@@ -33,10 +33,17 @@ Constant ConstantDecoder::readScalarExpression(const Found& found) {
     case ConstantCode::ElementAddress:
     case ConstantCode::RangedElementAddress: return readElementAddress(found);
     case ConstantCode::BlockAddress: return readBlockAddress(found);
+    case ConstantCode::LocalEquivalent:
+    case ConstantCode::NoCfi: {
+      Operands operands = operandsOf(found);
+      const Found global = takeTyped(operands);
+      if (global.entry.code != ConstantCode::Global) failUnfit();
+      return readScalar(global);
+    }
     default: break;
   }
   const TypedPieces result = readLaneExpression(found);
-  return {result.type, result.pieces[0].low, result.pieces[0].high};
+  return {result.type, result.pieces[0].low, result.pieces[0].high, result.pieces[0].origin};
 }
 
 // Gives the type that the first index steps over.
@@ -111,54 +118,11 @@ TypedPieces ConstantDecoder::readLaneExpression(const Found& found) {
       const TypedPieces second = readOperand(find(operands.take(), type));
       return expression.shuffle(std::move(first), second, readMask(operands.take()));
     }
-    case ConstantCode::LocalEquivalent: refuseExpression("dso_local_equivalent"); break;
-    case ConstantCode::NoCfi: refuseExpression("no_cfi"); break;
     case ConstantCode::SignedPointer:
     case ConstantCode::SignedPointer2: refuseExpression("ptrauth"); break;
     default: break;
   }
   failUnfit();
-}
-
-// The two addresses of: trunc (sub (ptrtoint TARGET), (ptrtoint BASE))
-std::optional<std::array<uint64_t, 2>> ConstantDecoder::distanceIn(uint64_t number) const {
-  constexpr uint64_t subtraction = 1;
-  const auto operandsIf = [&](uint64_t of, ConstantCode code, auto operation) {
-    const ConstantTable& table = index_.constants;
-    const auto operands =
-        table.has(of) && table[of].code == code ? table.operandsOf(table[of]) : std::span<const uint64_t>();
-    return operands.size() >= 3 && operands[0] == static_cast<uint64_t>(operation) ? operands.data()
-                                                                                   : nullptr;
-  };
-  const uint64_t* narrow = operandsIf(number, ConstantCode::Cast, CastCode::Trunc);
-  const uint64_t* whole =
-      narrow != nullptr ? operandsIf(narrow[2], ConstantCode::Binary, subtraction) : nullptr;
-  if (whole == nullptr) return std::nullopt;
-  const uint64_t* target = operandsIf(whole[1], ConstantCode::Cast, CastCode::PtrToInt);
-  const uint64_t* base = operandsIf(whole[2], ConstantCode::Cast, CastCode::PtrToInt);
-  if (target == nullptr || base == nullptr) return std::nullopt;
-  return std::array{target[2], base[2]};
-}
-
-bool ConstantDecoder::isRelativeTable(uint64_t number) const {
-  const Found table = find(number);
-  if (table.type->kind != IrType::Kind::Array || table.type->element != types_.integer(32) ||
-      table.entry.code != ConstantCode::Aggregate || table.type->count == 0)
-    return false;
-  const auto distance = distanceIn(membersOf(table)[0]);
-  return distance && find((*distance)[0]).entry.code != ConstantCode::BlockAddress;
-}
-
-Data ConstantDecoder::readRelativeTable(uint64_t number, const Global& table) {
-  Data data;
-  builder_.startData(data);
-  for (const uint64_t entry : membersOf(find(number))) {
-    const auto distance = distanceIn(entry);
-    if (!distance || index_.findGlobal((*distance)[1]) != &table)
-      fail(location_, "a relative table must hold distances from itself");
-    builder_.put(readScalar((*distance)[0], &types_.pointer), data.size);
-  }
-  return data;
 }
 
 }  // namespace usm::llvm::bitcode

@@ -150,10 +150,7 @@ GlobalDecoder::Variable GlobalDecoder::readVariable(uint32_t number) {
 
 void GlobalDecoder::classifyVariable(uint32_t number) {
   const auto [header, type, initialiser] = readVariable(number);
-  Global& global = index_.globals[number];
-  if (header.qualifiers.threadModel) translator_.markThreadLocal(global);
-  global.isRelativeTable = header.qualifiers.linkage == IrLinkage::Internal && header.isConstant &&
-                           initialiser && constants_.isRelativeTable(*initialiser);
+  if (header.qualifiers.threadModel) translator_.markThreadLocal(index_.globals[number]);
 }
 
 void GlobalDecoder::addVariable(uint32_t number) {
@@ -162,8 +159,7 @@ void GlobalDecoder::addVariable(uint32_t number) {
   header.type = index_.types.at(type, header.qualifiers.location);
   std::optional<Data> data;
   if (initialiser) {
-    data = global.isRelativeTable ? constants_.readRelativeTable(*initialiser, global)
-                                  : constants_.readInitialiser(*initialiser, header.type);
+    data = constants_.readInitialiser(*initialiser, header.type);
   }
   translator_.addVariable(global, header, std::move(data));
 }
@@ -255,9 +251,7 @@ void GlobalDecoder::prepareAddresses() {
   const ConstantBuilder builder(index_.context);
   for (uint32_t number = 0; number < index_.globals.size(); number++) {
     const Global& global = index_.globals[number];
-    if (!global.symbol || global.isRelativeTable ||
-        index_.context.module.symbols[global.symbol].isThreadLocal)
-      continue;
+    if (!global.symbol || index_.context.module.symbols[global.symbol].isThreadLocal) continue;
     const Constant address = builder.addressOf(global, {});
     index_.constants.makeReady(number, {address.type, address.low});
   }

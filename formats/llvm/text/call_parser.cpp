@@ -35,7 +35,7 @@ std::string_view BodyParser::readMetadataArgument() {
   return hasString ? node.readString() : std::string_view();
 }
 
-// From just after the opening parenthesis or an argument. It reads the call's attributes too.
+// From just after the opening parenthesis. It reads the call's attributes too.
 void BodyParser::readArguments(bool mayHaveMetadata) {
   std::vector<Argument>& arguments = tables_.arguments;
   while (!scanner_.accept(')')) {
@@ -125,11 +125,6 @@ Value BodyParser::readIntrinsicCall(const Global& callee, IrCall& call) {
     return out_.nothing();
   }
   scanner_.expect('(');
-  if (readsRelativeTable(intrinsic)) {
-    const Passed passed = readArgumentType(scanner_, types_);
-    const Global* table = scanner_.peek() == '@' ? &index_.readGlobal(scanner_) : nullptr;
-    tables_.arguments.push_back({passed, out_.relativeTable(table, passed.location)});
-  }
   tables_.metadata.clear();
   readArguments(true);
   call.arguments = tables_.arguments;

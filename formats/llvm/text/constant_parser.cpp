@@ -85,31 +85,6 @@ void ConstantParser::readMembers(const IrType* type, uint64_t offset) {
   if (type->isPacked) scanner_.expect('>');
 }
 
-// Each entry is: i32 trunc (i64 sub (i64 TARGET, i64 ptrtoint (ptr TABLE to i64)) to i32)
-Data ConstantParser::readRelativeTable(const Global& table, const IrType* type) {
-  auto expectTokens = [&](std::initializer_list<std::string_view> tokens) {
-    for (const std::string_view token : tokens) {
-      token.size() == 1 ? scanner_.expect(token[0]) : scanner_.expectWord(token);
-    }
-  };
-  Data data;
-  builder_.startData(data);
-  scanner_.expect('[');
-  for (uint64_t i = 0; i < type->count; i++) {
-    if (i != 0) scanner_.expect(',');
-    expectTokens({"i32", "trunc", "(", "i64", "sub", "(", "i64"});
-    builder_.put(readScalar(types_.integer(64)), data.size);
-    expectTokens({",", "i64", "ptrtoint", "(", "ptr"});
-    const Location location = scanner_.location();
-    if (index_.readGlobal(scanner_).symbol != table.symbol) {
-      fail(location, "a relative table must hold distances from itself");
-    }
-    expectTokens({"to", "i64", ")", ")", "to", "i32", ")"});
-  }
-  scanner_.expect(']');
-  return data;
-}
-
 Constant ConstantParser::readScalar(const IrType* type) {
   if (scanner_.atInteger() && !type->isPointer()) {
     return type->isFloat() ? readFloat(type) : Constant::of(type, scanner_.readInteger());
@@ -189,14 +164,18 @@ Constant ConstantParser::readExpression(const IrType* type) {
   const std::string_view name = scanner_.readWord();
   if (name == "getelementptr") return readElementAddress();
   if (name == "blockaddress") return readBlockAddress();
+  if (name == "dso_local_equivalent" || name == "no_cfi") {
+    const Location location = scanner_.location();
+    return builder_.addressOf(index_.readGlobal(scanner_), location);
+  }
   if (const auto operation = operationNamed(name)) return readArithmetic(*operation, type);
   const Typed found = readVectorExpression(name, type);
-  return {found.type, found.pieces[0].low, found.pieces[0].high};
+  return {found.type, found.pieces[0].low, found.pieces[0].high, found.pieces[0].origin};
 }
 
 void ConstantParser::failExpression(std::string_view name, const IrType* type) {
   scanner_.moveTo(name.data());
-  if (name == "addrspacecast" || name == "dso_local_equivalent" || name == "no_cfi" || name == "ptrauth") {
+  if (name == "addrspacecast" || name == "ptrauth") {
     fail(scanner_.location(), "the constant expression '{}' is not supported", name);
   }
   scanner_.failExpectingKeyword(fmt::format("a value of the type {}", type->spelling()));

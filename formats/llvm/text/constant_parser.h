@@ -20,8 +20,6 @@ class ConstantParser {
   Value readValue(const IrType* type);
   Pieces readMask();  // of a shufflevector, with its type
   Data readInitialiser(const IrType* type);
-  // Reads distances from the table to other globals, and stores the addresses of those.
-  Data readRelativeTable(const Global& table, const IrType* type);
 
  private:
   void read(const IrType* type, uint64_t offset);

@@ -82,17 +82,7 @@ bool GlobalParser::readConstancy() {
 }
 
 void GlobalParser::classifyVariable(const Item& item, Global& global) {
-  const Qualifiers qualifiers = readPrefix(item);
-  if (qualifiers.threadModel) translator_.markThreadLocal(global);
-  if (qualifiers.linkage != IrLinkage::Internal || !scanner_.acceptWord("constant") || !scanner_.accept('['))
-    return;
-  scanner_.readWord();
-  static constexpr std::string_view opening[] = {"x",   "i32", "]", "[",   "i32",      "trunc", "(",
-                                                 "i64", "sub", "(", "i64", "ptrtoint", "(",     "ptr"};
-  const auto accept = [&](std::string_view token) {
-    return token.size() == 1 ? scanner_.accept(token[0]) : scanner_.acceptWord(token);
-  };
-  global.isRelativeTable = std::ranges::all_of(opening, accept) && !scanner_.acceptWord("blockaddress");
+  if (readPrefix(item).threadModel) translator_.markThreadLocal(global);
 }
 
 void GlobalParser::readVariable(const Item& item, const Global& global) {
@@ -107,8 +97,7 @@ void GlobalParser::readVariable(const Item& item, const Global& global) {
   if (isDeclared) {
     skipInitialiser(item);
   } else {
-    initialiser = global.isRelativeTable ? constants.readRelativeTable(global, header.type)
-                                         : constants.readInitialiser(header.type);
+    initialiser = constants.readInitialiser(header.type);
   }
   readVariableSuffix(item, header.qualifiers);
   translator_.addVariable(global, header, std::move(initialiser));

@@ -117,12 +117,6 @@ void FunctionTranslator::refuseUsesOfTypeTests() const {
   }
 }
 
-Value FunctionTranslator::relativeTable(const Global* table, Location location) const {
-  if (table == nullptr || !table->isRelativeTable)
-    fail(location, "llvm.load.relative is supported only on a table that LLVM has made of a switch");
-  return {&types_.pointer, Operand::of(table->symbol)};
-}
-
 Value FunctionTranslator::variadicArgument(const Operand& list, const IrType* type) {
   // It has the lowest bits of the place that a double would take.
   if (type->isHalf()) {

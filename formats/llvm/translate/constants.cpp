@@ -24,7 +24,7 @@ std::vector<uint64_t> packed(const Pieces& pieces) {
     if (used + bits > 64) words.push_back(value >> (64 - used));
     used = (used + bits - 1) % 64 + 1;
   };
-  for (const auto& [type, low, high] : pieces) {
+  for (const auto& [type, low, high, origin] : pieces) {
     append(static_cast<uint64_t>(low.value), std::min(type->bits, 64U));
     if (type->isWide()) append(high, type->bits - 64);
   }
@@ -55,16 +55,19 @@ std::vector<int> indicesOf(const Pieces& mask, const IrType* type, Location loca
   return indices;
 }
 
+void failInData(Location location) {
+  fail(location,
+       "this constant expression is not supported: data can hold only an address plus an offset, or its "
+       "distance from the same variable in 32 bits");
+}
+
 const Emitter& ConstantBuilder::requireFunction(Location location) const {
-  if (out_ == nullptr) {
-    fail(location, "this constant expression is not supported: data can hold only an address plus an offset");
-  }
+  if (out_ == nullptr) failInData(location);
   return *out_;
 }
 
 Constant ConstantBuilder::addressOf(const Global& global, Location location) const {
-  if (!global.symbol || global.isRelativeTable)
-    fail(location, "taking the address of @{} is not supported", global.name);
+  if (!global.symbol) fail(location, "taking the address of @{} is not supported", global.name);
   const IrType* pointer = &context_.types.pointer;
   const Operand address = Operand::of(global.symbol);
   if (!context_.module.symbols[global.symbol].isThreadLocal) return {pointer, address};
@@ -87,6 +90,10 @@ Constant ConstantBuilder::blockAddress(const Global& function, uint32_t number, 
 Constant ConstantBuilder::cast(const Constant& from, const IrType* type, Location location) const {
   if ((from.type->isFloat() || type->isFloat()) && from.type->bits != type->bits)
     failMismatch(location, type, from.type);
+  if (from.origin) {
+    if (type != context_.types.integer(32)) failInData(location);
+    return {type, from.low, 0, from.origin};
+  }
   if (from.low.isImmediate())
     return Constant::of(type, Bits128{from.high} << 64 | zeroExtend(from.low.value, bitsOf(from.low.type)));
   const Type lowType = type->isWide() ? Type::I64 : type->portable();
@@ -150,7 +157,14 @@ Constant ConstantBuilder::binary(IntegerOperation operation, const Constant& lef
   const auto opcode = static_cast<Opcode>(operation);
   if (!left.type->isInteger() || left.type->isWide() || isDivision(opcode))
     fail(location, "constant arithmetic on {} is not supported", left.type->spelling());
-  return {left.type, fold(opcode, left.low, right.low, location)};
+  const bool isDistance = out_ == nullptr && opcode == Sub && left.low.isSymbol() && right.low.isSymbol() &&
+                          left.low.id != right.low.id;
+  if (right.origin || (left.origin && !right.low.isImmediate())) failInData(location);
+  if (isDistance)
+    return {left.type, fold(Sub, left.low, word(right.low.value), location), 0, right.low.symbol()};
+  // A number of 32 bits is added to the whole address.
+  const Operand other = left.origin ? word(right.low.value) : right.low;
+  return {left.type, fold(opcode, left.low, other, location), 0, left.origin};
 }
 
 void ConstantBuilder::addIndex(ElementAddress& element, const Constant& index, Location location) const {
@@ -167,7 +181,7 @@ void ConstantBuilder::addIndex(ElementAddress& element, const Constant& index, L
 }
 
 Value ConstantBuilder::valueOf(const Constant& constant) const {
-  const auto& [type, low, high] = constant;
+  const auto& [type, low, high, origin] = constant;
   if (!type->isWide()) return {type, low};
   if (!low.isImmediate()) return {type, out_->join(type->portable(), {low, word(0)})};
   return {type, out_->constant(type->portable(), Bits128{high} << 64 | static_cast<uint64_t>(low.value))};
@@ -195,11 +209,21 @@ void ConstantBuilder::appendWord(uint64_t value, unsigned bits) const {
 
 void ConstantBuilder::put(const Constant& constant, uint64_t offset) const {
   if (data_ == nullptr) return putPart(valueOf(constant).operand, offset);
-  const auto& [type, low, high] = constant;
+  const auto& [type, low, high, origin] = constant;
   data_->appendZeros(offset - data_->size);
+  if (origin) return putDistance(constant);
   low.isSymbol() ? data_->appendAddress(low.symbol(), low.value)
                  : appendWord(static_cast<uint64_t>(low.value), type->bits);
   if (type->isWide()) appendWord(high, type->bits - 64);
+}
+
+// It has to count from the variable that holds it, which is checked when that gets its data.
+void ConstantBuilder::putDistance(const Constant& distance) const {
+  if (distance.type->bits != 32 || (data_->symbol && data_->symbol != distance.origin))
+    failInData(context_.module.symbols[distance.origin].location);
+  data_->symbol = distance.origin;
+  const uint64_t offset = static_cast<uint64_t>(distance.low.value) + data_->size;
+  data_->appendAddress(distance.low.symbol(), static_cast<int64_t>(offset), sizeof(int32_t));
 }
 
 Operand ConstantBuilder::vectorOf(const IrType* type, const Pieces& lanes) const {

@@ -13,6 +13,7 @@ struct Constant {
   // Its first 64 bits: a number, an address, or in a function a register. A lane may also be undefined.
   Operand low;
   uint64_t high = 0;
+  SymbolId origin;  // in an initialiser: a global whose address is taken off `low`
 };
 
 // Any scalar or vector constant, as scalars laid end to end: one for each lane, or for each word of a lane of
@@ -21,6 +22,9 @@ using Pieces = std::vector<Constant>;
 
 // Checks the mask of a shufflevector on two vectors of the type. An undefined index is portable::anyLane.
 std::vector<int> indicesOf(const Pieces& mask, const IrType* type, Location location);
+
+// For an expression that an initialiser cannot have.
+[[noreturn, gnu::cold]] void failInData(Location location);
 
 // A getelementptr, while its indices are taken.
 struct ElementAddress {
@@ -74,6 +78,7 @@ class ConstantBuilder {
   const Emitter& requireFunction(Location location) const;
   Operand vectorOf(const IrType* type, const Pieces& lanes) const;
   void putPart(const Operand& part, uint64_t offset) const;
+  void putDistance(const Constant& distance) const;
   void appendWord(uint64_t value, unsigned bits) const;
 
   const ModuleContext& context_;

@@ -209,8 +209,6 @@ class FunctionTranslator {
   Value call(const Global& callee, const IrCall& call);
   Value call(const Operand& address, const IrCall& call) { return callAt(address, nullptr, call); }
   Value callIntrinsic(const Global& callee, const IrCall& call);
-  // The global is null if the argument is something else.
-  Value relativeTable(const Global* table, Location location) const;
   Value variadicArgument(const Operand& list, const IrType* type);
 
   // inline_assembly.cpp. An argument with an indirect constraint needs its Passed::elementType.

@@ -4,6 +4,7 @@
 
 #include "engine/code/runtime_symbols.h"
 #include "formats/llvm/translate/abi.h"
+#include "formats/llvm/translate/constants.h"
 #include "formats/llvm/translate/intrinsics.h"
 
 namespace usm::llvm {
@@ -234,10 +235,9 @@ void GlobalTranslator::addVariable(const Global& global, const VariableHeader& h
   const Attributes attributes = sumOf(qualifiers, false);
   if (!initialiser) return;
   Data& data = module_.data.emplace_back(std::move(*initialiser));
+  if (data.symbol && data.symbol != global.symbol) failInData(qualifiers.location);
   data.symbol = global.symbol;
-  data.alignment = global.isRelativeTable      ? context_.types.pointer.alignment
-                   : qualifiers.alignment != 0 ? qualifiers.alignment
-                                               : header.type->alignment;
+  data.alignment = qualifiers.alignment != 0 ? qualifiers.alignment : header.type->alignment;
   symbol.isReadOnly = header.isConstant && !qualifiers.isExternallyInitialized;
   symbol.isKept |= qualifiers.isExternallyInitialized;
   const bool isPlaced =

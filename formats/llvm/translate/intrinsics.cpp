@@ -228,8 +228,10 @@ class Expansion {
         return out_.offset(out_.compute(FrameAddress, Type::I64, {word(0)}), static_cast<uint64_t>(*offset));
       }
       case Kind::LoadRelative: {
-        const Operand doubled = out_.binary(Shl, out_.resize(in_[1].operand, Type::I64, true), 1);
-        return out_.load(Type::I64, out_.binary(Add, in_[0].operand, doubled));
+        const Operand entry = out_.binary(Add, in_[0].operand, out_.resize(in_[1].operand, Type::I64, true));
+        const Operand distance = out_.resize(out_.load(Type::I32, entry), Type::I64, true);
+        // Passes would take the sum for an address within the table.
+        return out_.unary(Hide, out_.binary(Add, in_[0].operand, distance));
       }
       case Kind::RoundingMode: return roundingMode();
       case Kind::TypeId:
@@ -299,8 +301,6 @@ bool isIgnored(const ModuleContext& context, const Intrinsic& intrinsic) {
   return intrinsic.kind == Kind::Ignored ||
          (intrinsic.kind == Kind::Lifetime && !context.module.mayBeOptimized);
 }
-
-bool readsRelativeTable(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::LoadRelative; }
 
 bool testsType(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::TypeTest; }
 

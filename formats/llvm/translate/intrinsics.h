@@ -26,8 +26,6 @@ const Intrinsic* findIntrinsic(const ModuleContext& context, std::string_view na
 bool isIgnored(const ModuleContext& context, const Intrinsic& intrinsic);
 // The opcode for llvm.lifetime.start or .end, and otherwise portable::End.
 Opcode markerOf(const Intrinsic& intrinsic);
-// Whether its first argument has to come from FunctionTranslator::relativeTable.
-bool readsRelativeTable(const Intrinsic& intrinsic);
 // Whether it is llvm.type.test, whose answer is not known.
 bool testsType(const Intrinsic& intrinsic);
 bool mayNeedRoutine(const Intrinsic& intrinsic);

@@ -25,8 +25,6 @@ struct Global {
   SymbolId symbol;                       // none for LLVM's own names
   SymbolId localCopy;                    // of a body that is available_externally and alwaysinline
   const Intrinsic* intrinsic = nullptr;  // null for one that is not supported
-  // A table of 32-bit distances that only llvm.load.relative reads. It is stored as whole addresses.
-  bool isRelativeTable = false;
   // Of a function.
   bool isNoBuiltin = false;
   std::optional<AllocationSize> allocation;

@@ -245,9 +245,11 @@ inline constexpr Property properties[] = {
   {ModuleFlag, Harmless, "debug-info-assignment-tracking, Debug Info Version, Dwarf Version, DWARF64",
    "They only affect debug information"},
   {ModuleFlag, Harmless,
-   "alloc-token-*, EnableSplitLTOUnit, MaxTLSAlign, min_enum_size, nosanitize_*, openmp, "
+   "alloc-token-*, EnableSplitLTOUnit, EnableValueProfiling, MaxTLSAlign, "
+   "min_enum_size, nosanitize_*, openmp, "
    "StrictVTablePointers, "
-   "StrictVTablePointersRequirement, ThinLTO, UnifiedLTO, Virtual Function Elim, wchar_size",
+   "StrictVTablePointersRequirement, ThinLTO, UnifiedLTO, "
+   "Unique Source File Identifier, Virtual Function Elim, wchar_size",
    "They are for LLVM's optimiser and for checks at link time"},
   {ModuleFlag, Refused,
    "aarch64-elf-pauthabi-*, branch-protection-pauth-lr, cf-branch-label-scheme, Cross-DSO CFI, "
