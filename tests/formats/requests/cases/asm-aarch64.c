@@ -2,6 +2,8 @@
 // check: raw && build && prints ok run
 // check: ir -O2 && build && prints ok run
 // check: ir -O0 && build && prints ok run
+// check: ir -O2 && compile && llvm-as-19 x.ll && usm-ssa "$O" -c x.bc -o y.o && cmp x.o y.o
+// check: ir -O2 && usm-ssa "$O" --passes select x.ll >x.usm && rm x.ll && F=x.usm build && prints ok run
 // check: ir -O2 && prints ok usm-ssa "$O" --run x.ll
 // check: clang-19 --target=aarch64-linux-gnu -O2 -c "$F" -o x.o && $CC x.o && prints ok run
 // The constraints and modifiers of AArch64. The last line shows that clang agrees with the expected values.

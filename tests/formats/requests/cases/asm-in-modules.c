@@ -2,6 +2,7 @@
 // check: ir -O0 -fstack-protector-all && build && prints '42 7 9 3 6 2' run
 // check: raw -g && prints '42 7 9 3 6 2' usm-ssa "$O" --run x.ll
 // check: raw && compile && elf -s | has ' old@V1$' && usm-ssa "$O" -j4 -c x.ll -o y.o && cmp x.o y.o
+// check: raw && compile && llvm-as-19 x.ll && usm-ssa "$O" -c x.bc -o y.o && cmp x.o y.o
 // check: raw && compile && $CC x.s && prints '42 7 9 3 6 2' run
 // check: raw && usm-ssa --no-ssa x.ll >x.usm && usm-ssa "$O" -c x.usm -o x.o && $CC x.o && prints '42 7 9 3 6 2' run
 // check: raw -DWRONG && prints 'x.ll:*: error: the assembler says: *frobnicate*call void asm*' compile
