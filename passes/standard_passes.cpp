@@ -75,10 +75,10 @@ constexpr std::array<Phase, 6> standardPhases{{
      "rotate-loops,thread-jumps,number(if=rewritten),if-convert,unroll,split-slots,"
      "propagate(if=hot),dead-stores(if=hot),"
      "merge-accesses,hoist,reduce-strength,expand-division,number(if=rewritten),"
-     "fold,dce,prune-invokes,share-slots,clean-cfg,if-convert,split-conditions,sink,tail-calls,split-returns"},
+     "fold,dce,prune-invokes,share-slots,clean-cfg,if-convert,split-conditions,sink,split-returns"},
     {"O2", "Optimising compilation",
-     "optimize,legalize-vectors(optimize=yes),select(optimize=yes),hoist-constants,allocate(optimize=yes),"
-     "frame(optimize=yes),merge-pads,layout,duplicate-tails"},
+     "optimize,tail-calls,legalize-vectors(optimize=yes),select(optimize=yes),hoist-constants,"
+     "allocate(optimize=yes),frame(optimize=yes),merge-pads,layout,duplicate-tails"},
 }};
 // clang-format on
 

@@ -1,6 +1,7 @@
 #include <array>
 #include <cstdio>
 #include <thread>
+#include <tuple>
 
 #include "tests/api/library_fixture.h"
 #include "tests/support/files.h"
@@ -54,6 +55,33 @@ TEST_P(Builder, VectorsAreValuesAndMatchThoseOfC) {
   const Floats result =
       reinterpret_cast<Floats (*)(Floats)>(usm_lookup_function(code.get(), "scale"))(Floats{1, 2, 3, 4});
   EXPECT_THAT((std::array{result[0], result[1], result[2], result[3]}), testing::ElementsAre(4, 30, -7, 500));
+}
+
+TEST_P(Builder, TailCallsUseNoStack) {
+  const usm_type word = USM_I64;
+  const usm_signature signature{
+      .results = &word, .result_count = 1, .parameters = &word, .parameter_count = 1};
+  for (const auto& [name, other, answer] : {std::tuple("even", "odd", 1), std::tuple("odd", "even", 0)}) {
+    usm_function* const f = define(name, {USM_I64}, {USM_I64});
+    const usm_value done = usm_block(f, nullptr);
+    const usm_value more = usm_block(f, nullptr);
+    op(f, "jz", USM_VOID, {usm_parameter(f, 0), done, more});
+    usm_place(f, more);
+    const usm_value less = op(f, "sub", USM_I64, {usm_parameter(f, 0), usm_int(f, USM_I64, 1)});
+    EXPECT_EQ(usm_tail_call(f, usm_global(f, other), &signature, &less, 1), USM_OK);
+    usm_place(f, done);
+    op(f, "ret", USM_VOID, {usm_int(f, USM_I64, answer)});
+  }
+  const UniqueCode code = compile();
+  ASSERT_TRUE(code) << error();
+  EXPECT_EQ(reinterpret_cast<int64_t (*)(int64_t)>(usm_lookup_function(code.get(), "even"))(10'000'000), 1);
+}
+
+TEST_P(Builder, ATailCallHasTheResultsOfItsCaller) {
+  usm_function* const f = define("f", {USM_I64}, {});
+  const usm_signature signature{};
+  EXPECT_NE(usm_tail_call(f, usm_global(f, "g"), &signature, nullptr, 0), USM_OK);
+  EXPECT_THAT(error(), HasSubstr("other results"));
 }
 
 TEST_P(Builder, AnAccessMayPromiseItsAlignment) {

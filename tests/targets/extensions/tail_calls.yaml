@@ -540,7 +540,7 @@
         %r = add %r $64 #1
         ret %r
     }
-  passes: optimize
+  passes: optimize,tail-calls
   ssa: {lines: ["func $64 @run", "call @twice", add], absent: [tailcall, "@forward"]}
   calls:
     - {function: run, arguments: [4], result: 9}
@@ -649,7 +649,7 @@
     .done
         ret %r
     }
-  passes: optimize
+  passes: optimize,tail-calls
   ssa: {lines: ["call tail @", ret, "call tail @", ret], absent: [phi]}
   assembly:
     x86_64: {absent: [call]}
@@ -694,7 +694,7 @@
         %x = call @read %p
         ret %x
     }
-  passes: optimize
+  passes: optimize,tail-calls
   ssa: {lines: ["call notail @read"], absent: ["call tail"]}
   calls:
     - {function: passed, arguments: [41], result: 41}
@@ -719,7 +719,7 @@
         call @g %frame
         ret
     }
-  passes: optimize
+  passes: optimize,tail-calls
   ssa: {lines: [notailcalls], absent: ["call tail"]}
 
 - name: a marked call stays a call if its arguments or its result do not suit

@@ -129,21 +129,21 @@
     declare void @f(i32 inreg)
   error: {line: 1, text: "'inreg' is not supported"}
 
-- name: a result in three registers
+- name: a convention that preserves whole vector registers
   language: llvm
   source: |
-    declare { i64, i64, i64 } @f()
-  error: {line: 1, text: "{ i64, i64, i64 } is not supported"}
+    declare preserve_allcc void @f()
+  error: {line: 1, text: "'preserve_allcc' is not supported"}
 
 - name: an unknown intrinsic
   language: llvm
   source: |
     define void @f(ptr %p, i32 %n) {
-      %r = call ptr @llvm.returnaddress(i32 0)
+      %r = call ptr @llvm.eh.dwarf.cfa(i32 0)
       ret void
     }
-    declare ptr @llvm.returnaddress(i32)
-  error: {line: 2, text: "'llvm.returnaddress' is not supported"}
+    declare ptr @llvm.eh.dwarf.cfa(i32)
+  error: {line: 2, text: "'llvm.eh.dwarf.cfa' is not supported"}
 
 - name: a library function that is defined by its intrinsic
   language: llvm
@@ -176,12 +176,6 @@
     }
     declare i32 @llvm.ctpop.i32(ptr)
   error: {line: 2, text: "with these types"}
-
-- name: an argument of more than 128 bits
-  language: llvm
-  source: |
-    declare void @f(i129)
-  error: {line: 1, text: "i129 is not supported"}
 
 - name: an atomic of 128 bits
   targets: [x86_64, riscv64]

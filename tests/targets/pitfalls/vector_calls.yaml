@@ -78,13 +78,22 @@
     }
   error: {line: 1, text: all must be}
 
-- name: a third scalar float among inreg results is refused
+- name: a third scalar float among inreg results is on the x87 stack
   targets: [x86_64]
   source: |
-    func inreg $f64x3 @f {
-        ret $f64x3 undef
+    noinline func inreg $f64x3 @f $f64 %x {
+        $f64x3 %v = vector $f64 #1.0 $f64 #2.0 %x
+        ret %v
     }
-  error: {line: 1, text: so many results}
+    func $f64 @third $f64 %x {
+        $f64x3 %v = call @f %x
+        %x = extract %v #2
+        ret %x
+    }
+  assembly:
+    x86_64: {lines: ["f:", fldt, ret, "third:", fstpt]}
+  calls:
+    - {function: third, arguments: [2.5], result: 2.5}
 
 - name: a long vector in a record is aligned as the target's C aligns it
   source: |
