@@ -14,7 +14,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LLC = "llc-22"
-LLC_FLAGS = {"x86_64": [], "aarch64": [], "riscv64": ["-mattr=+m,+a,+f,+d,+c", "-target-abi=lp64d"]}
+LLC_FLAGS: dict[str, list[str]] = {
+    "x86_64": [],
+    "aarch64": [],
+    "riscv64": ["-mattr=+m,+a,+f,+d,+c", "-target-abi=lp64d"],
+}
 CONVENTIONS = {
     "x86_64": ["fastcc", "coldcc", "preserve_mostcc", "preserve_nonecc"],
     "aarch64": ["fastcc", "preserve_mostcc", "preserve_nonecc"],
@@ -103,7 +107,8 @@ class Program:
         seeds = [shape.random()] * count if is_array else [shape.random() for _ in range(count)]
         members = [self.value(each, 2 if count > 9 else depth + 1) for each in seeds]
         text = ", ".join(f"{member.type} {member.constant}" for member in members)
-        leaves = [(f", {i}{path}", name, bits) for i, it in enumerate(members) for path, name, bits in it.leaves]
+        leaves = [(f", {i}{path}", name, bits)
+                  for i, it in enumerate(members) for path, name, bits in it.leaves]
         if is_array and members:
             return Value(f"[{count} x {members[0].type}]", f"[{text}]", leaves)
         return Value("{" + ", ".join(member.type for member in members) + "}", f"{{{text}}}", leaves)
@@ -118,7 +123,8 @@ class Program:
         for path, name, bits in value.leaves:
             leaf = self.assign(lines, f"extractvalue {value.type} {register}{path}") if path else register
             integer = f"i{width_of(name)}"
-            leaf = self.assign(lines, f"{'ptrtoint' if name == 'ptr' else 'bitcast'} {name} {leaf} to {integer}")
+            cast = "ptrtoint" if name == "ptr" else "bitcast"
+            leaf = self.assign(lines, f"{cast} {name} {leaf} to {integer}")
             holds = self.assign(lines, f"icmp eq {integer} {leaf}, {bits}")
             lines.append(f"call void @check(i1 zeroext {holds}, i32 {len(self.checks) - 1})")
 
@@ -182,7 +188,8 @@ class Program:
         total = "0"
         for integer, real in kept:
             total = self.assign(lines, f"add i64 {total}, {integer}")
-            total = self.assign(lines, f"add i64 {total}, {self.assign(lines, f'bitcast double {real} to i64')}")
+            bits = self.assign(lines, f"bitcast double {real} to i64")
+            total = self.assign(lines, f"add i64 {total}, {bits}")
         self.check(lines, total, Value("i64", "", [("", "i64", 3 * KEPT_COUNT)]), "the kept values", number)
         lines += ["ret void", "}"]
 
@@ -230,7 +237,8 @@ def try_seed(options: argparse.Namespace, target: str, seed: int, folder: Path) 
     ours = [f"-O{level}" for level in options.level]
     pairs = [pair for it in ours for pair in ((it, "llc"), ("llc", it))]
     return [f"{target}, seed {seed}, {caller} calls {callee}: {what} of {each}"
-            for caller, callee in pairs for each, what in wrong(caller, callee).items() if each not in excused]
+            for caller, callee in pairs
+            for each, what in wrong(caller, callee).items() if each not in excused]
 
 
 def main() -> int:
