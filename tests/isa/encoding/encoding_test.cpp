@@ -159,7 +159,7 @@ class Encoding : public testing::TestWithParam<std::string> {
       isa_.target->encode(function, buffer);
       buffer.finish(code, {});
       object.addFunction(function.symbolId(), code);
-      writer.writeFunction(i, function, workspace, texts[i]);
+      writer.writeFunction(function, workspace, texts[i]);
     }
     object.addData();
     folder_.write("ours.o", writeElf(std::move(object)).str());
