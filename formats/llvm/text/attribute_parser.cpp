@@ -132,6 +132,9 @@ IrConvention readCallingConvention(Scanner& scanner) {
 
 bool skipFlags(Scanner& scanner) {
   for (bool mayReassociate = false;;) {
+    // No flag starts as an integer's type, "ptr" or a type in brackets does.
+    if (scanner.peek() < 'a' || scanner.peek() == 'p' || isDigit(scanner.position()[1]))
+      return mayReassociate;
     const std::string_view word = scanner.peekWord();
     if (std::ranges::find(promiseKeys, keyOf(word)) == promiseKeys.end()) return mayReassociate;
     mayReassociate |= keyOf(word) == key("reassoc") || keyOf(word) == key("fast");

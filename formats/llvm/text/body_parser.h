@@ -39,8 +39,10 @@ class BodyParser {
     const Location location{scanner_.location().offset - 1};
     return locals_.use(names_.find(scanner_.readBareName()), type, location);
   }
-  Value readValue(const IrType* type) {
-    if (scanner_.acceptText("%")) return readLocal(type);
+  [[gnu::always_inline]] Value readValue(const IrType* type) {
+    return scanner_.acceptText("%") ? readLocal(type) : readConstant(type);
+  }
+  Value readConstant(const IrType* type) {
     if (int64_t number = 0; type->isInteger() && type->isSimple && scanner_.acceptSmallNumber(number))
       return {type, Operand::constant(integerType(type->bits), number)};
     return constants_.readValue(type);
@@ -69,6 +71,7 @@ class BodyParser {
   Value readShuffle();
 
   // memory_parser.cpp
+  Operand readNextPointer();
   uint32_t readOptionalAlignment(const IrType* type, bool isOfAccess = true);
   Value readAlloca();
   Value readLoad();

@@ -5,9 +5,12 @@
 namespace usm::llvm {
 
 BlockId BodyParser::readSuccessor() {
-  scanner_.expectWord("label");
-  const Location location = scanner_.location();
-  const Name name = scanner_.readName('%');
+  if (!scanner_.acceptText("label %")) {
+    scanner_.expectWord("label");
+    if (!scanner_.acceptText("%")) scanner_.failExpecting("'%'");
+  }
+  const Location location{scanner_.location().offset - 1};
+  const Name name = scanner_.readBareName();
   return out_.successor(names_.find(name), blockNameFor(name), location);
 }
 

@@ -4,7 +4,15 @@
 
 namespace usm::llvm {
 
-uint32_t BodyParser::readOptionalAlignment(const IrType* type, bool isOfAccess) {
+// With the comma before it.
+[[gnu::always_inline]] inline Operand BodyParser::readNextPointer() {
+  if (scanner_.acceptText(", ptr %")) return readLocal(&store_.pointer).operand;
+  scanner_.expect(',');
+  return readValueOf(&store_.pointer).operand;
+}
+
+[[gnu::always_inline]] inline uint32_t BodyParser::readOptionalAlignment(const IrType* type,
+                                                                         bool isOfAccess) {
   // Nearly always one digit, and then the line's end or its metadata.
   const char* const start = scanner_.position();
   if (scanner_.acceptText(", align ")) {
@@ -44,8 +52,7 @@ Value BodyParser::readLoad() {
   const bool isAtomic = scanner_.acceptWord("atomic");
   MemoryAccess access{.isVolatile = scanner_.acceptWord("volatile")};
   const IrType* type = readValueType();
-  scanner_.expect(',');
-  const Operand address = readPointer();
+  const Operand address = readNextPointer();
   if (isAtomic) readScopeAndOrdering(access);
   access.alignment = readOptionalAlignment(type);
   return isAtomic ? out_.atomicLoad(type, address, access) : out_.load(type, address, access);
@@ -55,8 +62,7 @@ Value BodyParser::readStore() {
   const bool isAtomic = scanner_.acceptWord("atomic");
   MemoryAccess access{.isVolatile = scanner_.acceptWord("volatile")};
   const Value value = readTypedValue();
-  scanner_.expect(',');
-  const Operand address = readPointer();
+  const Operand address = readNextPointer();
   if (isAtomic) readScopeAndOrdering(access);
   access.alignment = readOptionalAlignment(value.type);
   isAtomic ? out_.atomicStore(value, address, access) : out_.store(value, address, access);

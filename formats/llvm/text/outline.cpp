@@ -153,6 +153,10 @@ class OutlineReader {
         outline_.nodes.firstUnit = list.readName('!').number;
     } else {
       outline_.nodes.all.push_back({name.number, start});
+      if (scanner_.acceptText("!DILocation(")) {  // most nodes are
+        scanner_.moveTo(scanner_.position() - 1);
+        return scanner_.skipParentheses();
+      }
       if (scanner_.position()[1] != 'D') readBranchWeights(scanner_, name.number);
     }
     scanner_.skipMetadata();

@@ -130,13 +130,17 @@ std::string_view Scanner::readString() {
 }
 
 const char* Space::afterAny(const char* next) {
-  // As between two instructions, and between two nodes of metadata.
+  // As between two instructions, two nodes of metadata or two blocks.
   if (std::memcmp(next, "\n  ", 3) == 0 && !opensSpace(next[3])) return next + 3;
   if (*next == '\n' && !opensSpace(next[1])) return next + 1;
+  if (std::memcmp(next, "\n\n", 2) == 0 && !opensSpace(next[2])) return next + 2;
   for (;;) {
-    next = findFirst(next, [](Chunk c) { return (c != ' ') & (c != '\t') & (c != '\n') & (c != '\r'); });
-    if (*next == ';') {
+    next = findFirst(next, [](Chunk c) { return c != ' '; });
+    if (*next == '\t' || isNewline(*next)) {
+      next++;
+    } else if (*next == ';') {
       next = endOfLine(next);
+      if (std::memcmp(next, "\n  ", 3) == 0 && !opensSpace(next[3])) return next + 3;
     } else if (next[0] == '/' && next[1] == '*') {
       const char* const end = std::strstr(next + 2, "*/");
       if (end == nullptr) return next;
