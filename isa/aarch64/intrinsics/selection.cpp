@@ -54,11 +54,30 @@ void selectPrefetchIntrinsic(ArmSelector& selector, const IntrinsicUse& use) {
                 {number(purpose << 3 | level << 1 | streams), selector.use(use.operands()[0]), noIndex});
 }
 
+// A scalar conversion to an integer of another width. It is done in 64 bits: a float widens exactly, and the
+// integer saturates as it narrows. False for any other use.
+bool selectResizingConversion(ArmSelector& selector, const Node& node, const IntrinsicEntry& entry) {
+  if (entry.signature.view() != "i=f" || entry.kind != IntrinsicKind::Instruction) return false;
+  const bool widens = node[1].type == Type::F32 && node.result.type == Type::I64;
+  if (!widens && (node[1].type != Type::F64 || node.result.type != Type::I32)) return false;
+  Operand value = selector.use(node[1]);
+  if (widens) value = selector.compute(rowFor(Op::Fcvt, Size::X), Type::F64, {value});
+  value = selector.compute(rowFor(entry.mnemonic, scalarArrangement(Size::X)), Type::F64, {value});
+  const Arrangement arrangement = scalarArrangement(sizeOf(node.result.type));
+  if (!widens) {
+    const Simd narrowing = entry.name.view().ends_with('u') ? Simd::Uqxtn : Simd::Sqxtn;
+    value = selector.compute(rowFor(narrowing, arrangement), Type::F64, {value});
+  }
+  selector.emit(rowFor(Simd::Umov, arrangement), {node.result}, {value, number(0)});
+  return true;
+}
+
 }  // namespace
 
 void selectIntrinsic(ArmSelector& selector, const Node& node) {
   const IntrinsicUse use(selector.function(), node);
   const IntrinsicEntry& entry = entryOf(use);
+  if (use.operands().size() == 1 && selectResizingConversion(selector, node, entry)) return;
   const Type key = checkUse(use, selector.machine());
   switch (entry.kind) {
     case IntrinsicKind::Instruction:
