@@ -76,6 +76,10 @@ struct LlvmFacts {
   std::span<const uint32_t> roundingModes;
   // For llvm.clear_cache. It gets the start, the end and a zero. Empty if the caches are coherent.
   std::string_view cacheFlushRoutine;
+  // For llvm.readcyclecounter: inline assembly with one output of 64 bits, as LLVM writes it. It may be
+  // empty.
+  std::string_view cycleCounterText;
+  std::string_view cycleCounterConstraints = "=r";
   // A misaligned access may have to be emulated by the system, so a volatile copy makes none.
   bool mayTrapOnMisalignment = false;
 

@@ -47,6 +47,7 @@ constexpr LlvmFacts llvmFacts{
     .variadicListSize = 32,
     .roundingModes = roundingModes,
     .cacheFlushRoutine = "__clear_cache",
+    .cycleCounterText = "mrs $0, cntvct_el0",
     .abiName = "aapcs",
     .protections = protections,
     .protectionProperty = GNU_PROPERTY_AARCH64_FEATURE_1_AND,

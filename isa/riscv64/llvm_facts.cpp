@@ -26,6 +26,7 @@ constexpr LlvmFacts llvmFacts{
     .longestWordArray = 2,
     .roundingModes = roundingModes,
     .cacheFlushRoutine = "__riscv_flush_icache",  // whose zero asks for all threads
+    .cycleCounterText = "rdcycle $0",
     .mayTrapOnMisalignment = true,
     .registerName = nameForNumbered,
     .abiName = "lp64d",

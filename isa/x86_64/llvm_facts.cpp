@@ -38,6 +38,8 @@ constexpr LlvmFacts llvmFacts{
     .returnAddressOffset = 8,
     .variadicListSize = 24,
     .roundingModes = roundingModes,
+    .cycleCounterText = "rdtsc\n\tshlq $$32, %rdx\n\torq %rdx, %rax",
+    .cycleCounterConstraints = "={ax},~{dx},~{flags}",
     .protections = protections,
     .protectionProperty = GNU_PROPERTY_X86_FEATURE_1_AND,
     .omitsMarksWithoutCheck = true,

@@ -96,6 +96,12 @@ Value FunctionTranslator::callIntrinsic(const Global& callee, const IrCall& call
   }
   const IrType* result = call.result.type;
   if (!result->isVoid()) checkValueType(result);
+  if (readsCycleCounter(intrinsic)) {
+    const LlvmFacts& facts = context_.facts;
+    if (facts.cycleCounterText.empty() || result != types_.integer(64))
+      fail(call.calleeLocation, "the intrinsic '{}' is not supported", callee.name);
+    return inlineAssembly({facts.cycleCounterText, facts.cycleCounterConstraints, true}, result, arguments);
+  }
   const Value value =
       emitIntrinsic({out_, intrinsic, callee.name, result, arguments, call.mayReassociate, call.metadata});
   if (testsType(intrinsic)) tables_.typeTests.push_back(value.operand.reg());

@@ -14,6 +14,7 @@ struct Intrinsic {
     Copy, Move, Fill, InlineCopy, InlineFill, StackRestore, VaStart, VaCopy, LoadRelative, RoundingMode,
     TypeId, FrameRecord, PlaceOfReturnAddress,
     SetRoundingMode, True, TypeTest, SetJump, LongJump,
+    CycleCounter,
     // From here on, in arithmetic_intrinsics.cpp.
     Operation, Checked, Saturating, SaturatingShift, Extreme, ThreeWay, Magnitude, Funnel, PointerMask,
     FloatMagnitude, CopySign, FloatExtreme, MultiplyAdd, FloatClass, Canonical, SaturatingConversion, ToHalfBits,
@@ -87,7 +88,7 @@ inline constexpr Intrinsic intrinsics[] = {
   {"annotation", "TTppw", Identity}, {"type.test", "bp", TypeTest}, {"public.type.test", "bp", TypeTest},
   {"allow.runtime.check", "b", True}, {"allow.ubsan.check", "bn", True},
   {"eh.sjlj.setjmp", "wp", SetJump}, {"eh.sjlj.longjmp", "vp", LongJump},
-  {"stackaddress", "p", Instruction, op::StackSave},
+  {"stackaddress", "p", Instruction, op::StackSave}, {"readcyclecounter", "n", CycleCounter},
 
   {"memcpy", "vppnb", Copy}, {"memmove", "vppnb", Move}, {"memset", "vpnnb", Fill},
   {"memcpy.inline", "vppnb", InlineCopy}, {"memset.inline", "vpnnb", InlineFill},

@@ -304,6 +304,8 @@ bool isIgnored(const ModuleContext& context, const Intrinsic& intrinsic) {
 
 bool testsType(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::TypeTest; }
 
+bool readsCycleCounter(const Intrinsic& intrinsic) { return intrinsic.kind == Kind::CycleCounter; }
+
 bool mayNeedRoutine(const Intrinsic& intrinsic) {
   return intrinsic.routines != nullptr ||
          std::ranges::count(

@@ -28,6 +28,7 @@ bool isIgnored(const ModuleContext& context, const Intrinsic& intrinsic);
 Opcode markerOf(const Intrinsic& intrinsic);
 // Whether it is llvm.type.test, whose answer is not known.
 bool testsType(const Intrinsic& intrinsic);
+bool readsCycleCounter(const Intrinsic& intrinsic);
 bool mayNeedRoutine(const Intrinsic& intrinsic);
 // The library function that a call with a first argument of this type may need. Empty if there is none.
 std::string_view routineFor(const ModuleContext& context, const Intrinsic& intrinsic, const IrType* first);
