@@ -1,6 +1,6 @@
 #include "formats/llvm/bitcode/attribute_lists.h"
 
-#include <map>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "formats/llvm/bitcode/names.h"
 #include "formats/llvm/translate/abi.h"
@@ -14,7 +14,9 @@ struct StoredAttribute {
   std::string_view name;
   std::string_view text;  // as LLVM prints the value
   uint64_t number = 0;    // or the type's
-  bool isString = false;
+  uint64_t code = 0;      // 0 for a string
+
+  bool isString() const { return code == 0; }
 };
 
 class AttributeDecoder {
@@ -26,8 +28,10 @@ class AttributeDecoder {
     FunctionGroup group;
     while (!record_.atEnd()) {
       const StoredAttribute stored = readAttribute();
+      if (harmlessOnFunctions_[stored.code]) continue;
       Attribute attribute = Attribute::of(stored.name, stored.text);
-      if (attribute.verdict == Verdict::Honoured && !stored.isString && stored.number != 0)
+      harmlessOnFunctions_[stored.code] = !stored.isString() && attribute.verdict == Verdict::Harmless;
+      if (attribute.verdict == Verdict::Honoured && !stored.isString() && stored.number != 0)
         attribute.value = context_.module.keep(spellNumber(stored));
       addToGroup(context_, attribute, group.attributes);
     }
@@ -45,11 +49,14 @@ class AttributeDecoder {
     bool matters = false;
     while (!record_.atEnd()) {
       const StoredAttribute stored = readAttribute();
-      const bool isHonoured = !stored.isString && honour(stored, group.passed);
-      const bool isRefused = !isHonoured && (stored.isString || verdictOn(Place::ValueAttribute,
-                                                                          stored.name) != Verdict::Harmless);
+      if (harmlessOnValues_[stored.code]) continue;
+      const bool isHonoured = !stored.isString() && honour(stored, group.passed);
+      const bool isRefused =
+          !isHonoured &&
+          (stored.isString() || verdictOn(Place::ValueAttribute, stored.name) != Verdict::Harmless);
       if (isRefused && group.refused.empty()) group.refused = stored.name;
       matters |= isHonoured || isRefused;
+      harmlessOnValues_[stored.code] = !isHonoured && !isRefused;
     }
     return matters ? std::optional(group) : std::nullopt;
   }
@@ -60,7 +67,7 @@ class AttributeDecoder {
   StoredAttribute readAttribute() {
     const auto form = static_cast<Form>(record_.take());
     if (form == Form::Key || form == Form::KeyAndValue) {
-      StoredAttribute stored{.name = readString(), .isString = true};
+      StoredAttribute stored{readString()};
       if (stored.name.empty()) failMalformed(record_.location(), "an attribute has no name");
       if (form == Form::KeyAndValue) stored.text = readString();
       return stored;
@@ -68,7 +75,7 @@ class AttributeDecoder {
     const uint64_t code = record_.take();
     if (code == 0 || code >= std::size(attributeNames))
       stream_.failUnknown(record_.location(), "the attribute", code);
-    StoredAttribute stored{attributeNames[code]};
+    StoredAttribute stored{.name = attributeNames[code], .code = code};
     if (form == Form::Number || form == Form::Type) {
       stored.number = record_.take();
     } else if (form == Form::Range || form == Form::Ranges) {
@@ -82,9 +89,11 @@ class AttributeDecoder {
   }
 
   std::string_view readString() {
-    std::string text;
-    while (const uint64_t character = record_.take()) text.push_back(static_cast<char>(character));
-    return context_.module.keep(std::move(text));
+    size_t length = 0;
+    for (Operands ahead = record_; ahead.take() != 0;) length++;
+    const std::string_view text = context_.module.keep(record_.takeText(length));
+    record_.take();
+    return text;
   }
 
   // allocsize has two numbers in one, and the second is all ones if it is absent.
@@ -124,6 +133,8 @@ class AttributeDecoder {
   const TypeList& types_;
   ModuleContext& context_;
   Record& record_;
+  // The codes that have been found so, and need not be looked up again.
+  std::array<bool, std::size(attributeNames)> harmlessOnFunctions_{}, harmlessOnValues_{};
 };
 
 }  // namespace
@@ -150,7 +161,7 @@ void AttributeLists::read(const Stream& stream, const Block& groups, const Block
     const FunctionGroup* function = nullptr;
     std::optional<ValueGroup> value;
   };
-  std::map<uint64_t, Group> byNumber;
+  boost::unordered_flat_map<uint64_t, Group> byNumber;
   Record record;
   AttributeDecoder decoder(stream, types, context, record);
   const auto next = [&](Cursor& cursor, uint32_t code) {

@@ -48,9 +48,12 @@ void Operands::skipRange(uint64_t bits) {
 }
 
 Cursor::Cursor(const Stream& stream, const Block& block)
-    : bytes_(stream.bytes.data()), block_(block), position_(block.start), idMask_(fixed(block.idWidth).mask) {
-  // An id, two fields that open a record or its array, and the word that is loaded for the last field.
-  static_assert(uncheckedBits + 3 * widestField + 64 <= 8 * Module::sourcePadding);
+    : bytes_(stream.bytes.data()),
+      block_(block),
+      position_(block.start),
+      idMask_(Field::fixed(block.idWidth).mask) {
+  // With an id, two fields that open a record or its array, a short array, and the last word that is loaded.
+  static_assert(uncheckedBits + 3 * widestField + peekedBits + 64 <= 8 * Module::sourcePadding);
   if (const auto code = static_cast<size_t>(block.code); code < stream.abbreviations.size())
     inherited_ = stream.abbreviations[code];
 }
@@ -88,7 +91,7 @@ uint64_t Cursor::readElements(uint64_t position, Field field, std::span<uint64_t
 
 uint64_t Cursor::readTail(uint64_t position, const Abbreviation& abbreviation, Record& record) const {
   const char* const bytes = bytes_;
-  const uint64_t count = read(bytes, position, variable(6));
+  const uint64_t count = readUsual(bytes, position);
   if (abbreviation.tail == Abbreviation::Tail::Blob) {
     position = alignUp(position, wordBits);
     if (position > block_.end || count > (block_.end - position) / 8) failOverrun(record.location());
@@ -97,6 +100,12 @@ uint64_t Cursor::readTail(uint64_t position, const Abbreviation& abbreviation, R
   }
   const Field element = abbreviation.element;
   const size_t kept = record.left();
+  // Such as the operands of a getelementptr. They need no more room, and no check.
+  if (count <= peekedBits / 6 && element.continuation == Field::variable(6).continuation) {
+    for (uint64_t& each : std::span(&record.storage_[kept], count)) each = readUsual(bytes, position);
+    record.end_ += count;
+    return position;
+  }
   uint64_t* const first = makeRoom(record, kept, count, element.width, position);
   const std::span elements(first + kept, count);
   position = readElements(position, element, elements, record.location());
@@ -119,7 +128,7 @@ const Abbreviation& Cursor::own(uint64_t id, const Record& record) const {
 Cursor::Entry Cursor::nextOtherwise(Record& record) {
   for (;;) {
     const uint64_t start = position_;
-    const uint64_t id = readChecked(fixed(block_.idWidth));
+    const uint64_t id = readChecked(Field::fixed(block_.idWidth));
     if (id == definitionId) {
       readDefinition(own_);
     } else if (id == blockId) {
@@ -156,10 +165,10 @@ void Cursor::readAt(uint64_t position, Record& record) const {
 
 Block Cursor::readBlockHeader() {
   const Location location = locationAt(position_);
-  const uint64_t code = readChecked(variable(8));
-  const uint64_t idWidth = readChecked(variable(4));
+  const uint64_t code = readChecked(Field::variable(8));
+  const uint64_t idWidth = readChecked(Field::variable(4));
   position_ = alignUp(position_, wordBits);
-  const uint64_t size = wordBits * readChecked(fixed(wordBits));
+  const uint64_t size = wordBits * readChecked(Field::fixed(wordBits));
   if (size > block_.end - position_) failMalformed(location, "a block is cut short");
   if (code > UINT32_MAX || idWidth < 2 || idWidth > widestField || size == 0)
     failMalformed(location, "a block has no valid header");
@@ -168,7 +177,7 @@ Block Cursor::readBlockHeader() {
 
 Block Cursor::topLevelBlock(const Stream& stream, uint64_t position, uint64_t end) {
   Cursor cursor(stream, {.idWidth = 2, .start = position, .end = end});
-  if (cursor.readChecked(fixed(2)) != blockId) failMalformed(locationAt(position), "expected a block");
+  if (cursor.readChecked(Field::fixed(2)) != blockId) failMalformed(locationAt(position), "expected a block");
   return cursor.readBlockHeader();
 }
 
@@ -180,22 +189,22 @@ void Cursor::readDefinition(std::vector<Abbreviation>& abbreviations) {
   };
   require(abbreviations.size() < Abbreviation::countLimit);
   Abbreviation& made = abbreviations.emplace_back();
-  const uint64_t count = readChecked(variable(5));
+  const uint64_t count = readChecked(Field::variable(5));
   unsigned leastBits = 0;
   for (uint64_t i = 0; i < count; i++) {
     Field field;
-    if (readChecked(fixed(1)) != 0) {
-      field.literal = readChecked(variable(8));
-    } else if (const auto encoding = static_cast<Encoding>(readChecked(fixed(3)));
+    if (readChecked(Field::fixed(1)) != 0) {
+      field.literal = readChecked(Field::variable(8));
+    } else if (const auto encoding = static_cast<Encoding>(readChecked(Field::fixed(3)));
                encoding == Encoding::Fixed || encoding == Encoding::Variable) {
-      const uint64_t width = readChecked(variable(5));
+      const uint64_t width = readChecked(Field::variable(5));
       const bool isVariable = encoding == Encoding::Variable && width != 0;
       require(width <= widestField && (!isVariable || width >= 2));
-      field = (isVariable ? variable : fixed)(static_cast<unsigned>(width));
+      field = (isVariable ? Field::variable : Field::fixed)(static_cast<unsigned>(width));
     } else if (encoding == Encoding::Character) {
       require(made.tail == Tail::Array);
       made.tail = Tail::Characters;
-      field = fixed(6);
+      field = Field::fixed(6);
     } else {
       require(made.tail == Tail::None &&
               (encoding == Encoding::Array ? i + 2 == count : encoding == Encoding::Blob && i + 1 == count));
@@ -211,6 +220,12 @@ void Cursor::readDefinition(std::vector<Abbreviation>& abbreviations) {
     }
   }
   require(made.fieldCount != 0);
+  const Field& code = made.fields[0];
+  const auto operands = std::span(made.fields).subspan(1, made.fieldCount - 1);
+  if (made.tail == Tail::None && code.width == 0 && code.literal < Opening::codeLimit &&
+      leastBits <= peekedBits && operands.size() - 1 < Opening::mostOperands &&
+      std::ranges::none_of(operands, &Field::literal))
+    made.shortKind = Opening::kindOf(code.literal, operands.size());
 }
 
 // Its abbreviations are for the kind of block that the last record has named. Other records only give names.
@@ -227,7 +242,7 @@ void Cursor::readBlockInfo(Stream& stream, const Block& block) {
     }
     if (chosen == 0 || chosen >= stream.abbreviations.size() || BlockCode(chosen) == BlockCode::Module)
       stream.failUnknown(locationAt(cursor.position_), "an abbreviation for the block", chosen);
-    cursor.readChecked(fixed(block.idWidth));
+    cursor.readChecked(Field::fixed(block.idWidth));
     cursor.readDefinition(stream.abbreviations[chosen]);
   }
 }
@@ -236,7 +251,8 @@ std::vector<uint32_t> Cursor::readLengths(const Stream& stream, std::string_view
   const auto start = 8 * static_cast<uint64_t>(bytes.data() - stream.bytes.data());
   Cursor cursor(stream, {.start = start, .end = start + 8 * bytes.size()});
   std::vector<uint32_t> lengths;
-  while (lengths.size() < count) lengths.push_back(static_cast<uint32_t>(cursor.readChecked(variable(6))));
+  while (lengths.size() < count)
+    lengths.push_back(static_cast<uint32_t>(cursor.readChecked(Field::variable(6))));
   return lengths;
 }
 

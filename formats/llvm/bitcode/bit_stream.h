@@ -41,6 +41,13 @@ struct Abbreviation {
 
   // One form for literals and for fixed and variable fields, so that reading does not branch on the kind.
   struct Field {
+    static constexpr Field variable(unsigned width) {
+      return {.mask = (1U << (width - 1)) - 1, .continuation = 1U << (width - 1), .width = width};
+    }
+    static constexpr Field fixed(unsigned width) {
+      return {.mask = static_cast<uint32_t>((uint64_t{1} << width) - 1), .width = width};
+    }
+
     uint64_t literal = 0;
     uint32_t mask = 0;
     uint32_t continuation = 0;  // the bit that says that another chunk follows
@@ -49,6 +56,8 @@ struct Abbreviation {
   enum class Tail : uint8_t { None, Array, Characters, Blob };
 
   uint32_t fieldCount = 0;
+  // Of a record whose code is a literal, and whose operands are short: see Cursor::Opening.
+  uint32_t shortKind = 0;
   Tail tail = Tail::None;
   Field element;
   std::array<Field, fieldLimit> fields;
@@ -94,6 +103,10 @@ class Operands {
   std::string takeText() { return takeText(left()); }
   // The two bounds of a range of integers.
   void skipRange(uint64_t bits);
+  // An operand that we do not know may change the meaning of the record, which has that code.
+  void expectEnd(const Stream& stream, uint32_t code) const {
+    if (!atEnd()) stream.failUnknown(location(), "the last operand of the record", code);
+  }
 
  protected:
   [[noreturn, gnu::cold]] void failShort() const;
@@ -112,10 +125,6 @@ class Record : public Operands {
   }
   uint64_t position() const { return position_; }
   std::string_view takeBlob() { return std::exchange(blob_, {}); }
-  // An operand that we do not know may change the record's meaning.
-  void expectEnd(const Stream& stream) const {
-    if (!atEnd()) stream.failUnknown(location(), "the last operand of the record", code_);
-  }
 
  private:
   friend class Cursor;
@@ -139,6 +148,62 @@ class Cursor {
     position_ = readRecord(position_, id, record);
     return Entry::Record;
   }
+  // How a record starts. It is *short* if it has at most a few operands, of which none is a literal or an
+  // array, and one load holds the first chunks of them all. Those can be decoded straight into registers.
+  struct Opening {
+    static constexpr uint64_t mostOperands = 4;
+    static constexpr uint64_t codeLimit = 64;
+    template <class Code>
+    static constexpr uint32_t kindOf(Code code, uint64_t operandCount) {
+      return static_cast<uint32_t>(static_cast<uint64_t>(code) * mostOperands + operandCount);
+    }
+
+    uint32_t kind = 0;  // 0 for any entry but a short record that has operands
+    const Abbreviation::Field* fields = nullptr;
+    uint64_t position = 0;  // of the operands
+  };
+  // Of the next entry, which is then read by `readShort` or by `next`.
+  [[gnu::always_inline]] Opening open() const {
+    constexpr Field usual = Field::variable(6);
+    static constexpr std::array<Field, Opening::mostOperands> usualFields{usual, usual, usual, usual};
+    const uint64_t bits = peek(position_);
+    const uint64_t id = bits & idMask_;
+    const uint64_t position = position_ + block_.idWidth;
+    if (id - firstAbbreviationId < inherited_.size()) {
+      const Abbreviation& abbreviation = inherited_[id - firstAbbreviationId];
+      return {abbreviation.shortKind, &abbreviation.fields[1], position};
+    }
+    if (id != unabbreviatedId) return {};
+    // A code from 32 on has a second chunk, which is 1 below the limit.
+    const uint64_t chunks = bits >> block_.idWidth;
+    const unsigned codeWidth = (chunks & usual.continuation) != 0 ? 12 : 6;
+    const uint64_t count = chunks >> codeWidth & 63;
+    if (count - 1 >= Opening::mostOperands || (codeWidth == 12 && (chunks >> 6 & 63) != 1)) return {};
+    return {Opening::kindOf(chunks & 63, count), usualFields.data(), position + codeWidth + usual.width};
+  }
+  template <size_t count>
+  [[gnu::always_inline]] std::array<uint64_t, count> readShort(const Opening& opening) {
+    std::array<uint64_t, count> operands;
+    uint64_t position = opening.position;
+    uint64_t bits = peek(position);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+      const Field& field = opening.fields[i];
+      uint64_t value = bits & field.mask;
+      position += field.width;
+      if ((bits & field.continuation) == 0) {
+        bits >>= field.width;
+      } else {
+        value = readMoreChunks(bytes_, position, field, value);
+        bits = peek(position);
+      }
+      operands[i] = value;
+    }
+    if (position >= block_.end) failOverrun(locationAt(position_));
+    position_ = position;
+    return operands;
+  }
+
   // For a block that has no inner ones. False at its end.
   bool nextRecord(Record& record);
   // The block that `next` has just found.
@@ -158,49 +223,62 @@ class Cursor {
  private:
   using Field = Abbreviation::Field;
   enum Id : uint64_t { endId, blockId, definitionId, unabbreviatedId, firstAbbreviationId };
-  static constexpr unsigned uncheckedBits = 300;
-  static constexpr Field variable(unsigned width) {
-    return {.mask = (1U << (width - 1)) - 1, .continuation = 1U << (width - 1), .width = width};
-  }
-  static constexpr Field fixed(unsigned width) {
-    return {.mask = static_cast<uint32_t>((uint64_t{1} << width) - 1), .width = width};
-  }
+  static constexpr unsigned uncheckedBits = 256;
+  static constexpr unsigned peekedBits = 57;
 
-  // At least 57 bits.
+  // At least peekedBits.
   static uint64_t peek(const char* bytes, uint64_t position) {
     return load<uint64_t>(bytes + position / 8) >> position % 8;
   }
   uint64_t peek(uint64_t position) const { return peek(bytes_, position); }
   [[gnu::always_inline]] static uint64_t read(const char* bytes, uint64_t& position, const Field& field) {
-    uint64_t bits = peek(bytes, position);
-    uint64_t value = (bits & field.mask) | field.literal;
+    const uint64_t bits = peek(bytes, position);
+    const uint64_t value = (bits & field.mask) | field.literal;
     position += field.width;
-    for (unsigned shift = field.width - 1; (bits & field.continuation) != 0; shift += field.width - 1) {
+    return (bits & field.continuation) == 0 ? value : readMoreChunks(bytes, position, field, value);
+  }
+  [[gnu::always_inline]] static uint64_t readMoreChunks(const char* bytes, uint64_t& position,
+                                                        const Field& field, uint64_t value) {
+    for (unsigned shift = field.width - 1;; shift += field.width - 1) {
       if (shift >= 64) failMalformed(locationAt(position), "a number has more than 64 bits");
-      bits = peek(bytes, position);
+      const uint64_t bits = peek(bytes, position);
       value |= (bits & field.mask) << shift;
       position += field.width;
+      if ((bits & field.continuation) == 0) return value;
     }
-    return value;
+  }
+  // A variable field of 6 bits, as every one is that has no abbreviation. One load serves for its first
+  // chunks.
+  [[gnu::always_inline]] static uint64_t readUsual(const char* bytes, uint64_t& position) {
+    const uint64_t bits = peek(bytes, position);
+    uint64_t value = 0;
+#pragma GCC unroll 4
+    for (unsigned chunk = 0; chunk < 4; chunk++) {
+      value |= (bits >> chunk) & (uint64_t{31} << 5 * chunk);
+      if ((bits & uint64_t{32} << 6 * chunk) != 0) continue;
+      position += 6 * (chunk + 1);
+      return value;
+    }
+    return read(bytes, position, Field::variable(6));
   }
   uint64_t readChecked(const Field& field);
 
   // From the position of its id to that of the next entry.
   [[gnu::always_inline]] uint64_t readRecord(uint64_t position, uint64_t id, Record& record) const {
-    constexpr Field usual = variable(6);
+    constexpr Field usual = Field::variable(6);
     const char* const bytes = bytes_;
     record.position_ = position;
     position += block_.idWidth;
     uint64_t* operand = record.storage_.data();
     uint64_t code = 0;
     if (id == unabbreviatedId) {
-      code = read(bytes, position, usual);
-      const uint64_t count = read(bytes, position, usual);
+      code = readUsual(bytes, position);
+      const uint64_t count = readUsual(bytes, position);
       if (count > uncheckedBits / usual.width) [[unlikely]] {
         operand = makeRoom(record, 0, count, usual.width, position);
         position = readElements(position, usual, {operand, count}, record.location());
       } else {
-        for (uint64_t& each : std::span(operand, count)) each = read(bytes, position, usual);
+        for (uint64_t& each : std::span(operand, count)) each = readUsual(bytes, position);
       }
       record.next_ = operand;
       record.end_ = operand + count;

@@ -2,7 +2,7 @@
 
 #include "engine/pipeline/workspace.h"
 #include "formats/llvm/bitcode/body_walk.h"
-#include "formats/llvm/translate/hints.h"
+#include "formats/llvm/bitcode/common_instructions.h"
 #include "formats/llvm/translate/versions.h"
 
 namespace usm::llvm::bitcode {
@@ -64,56 +64,96 @@ void BodyDecoder::readHead() {
   tables_.constants.reset(next_);
 }
 
+// Most records are short, and have a way of their own that keeps their operands out of memory.
 void BodyDecoder::readBlock() {
   using enum FunctionCode;
+  constexpr auto kindOf = Cursor::Opening::kindOf<FunctionCode>;
   for (;;) {
-    if (const Cursor::Entry entry = cursor_.next(record_); entry != Cursor::Entry::Record) {
-      if (entry == Cursor::Entry::End) failMalformed(locationAt(body_.end - 1), "a block has no terminator");
-      readInnerBlock(cursor_.inner());
-      continue;
-    }
-    location_ = record_.location();
+    const Cursor::Opening opening = cursor_.open();
+    location_ = locationAt(cursor_.position());
     instructionCount_++;
-    Value result;
-    switch (record_.code<FunctionCode>()) {
-      case Load: result = readLoad(false); break;
-      case Store: readStore(false); continue;
-      case Alloca: result = readAlloca(); break;
-      case FunctionCode::ElementAddress: result = readElementAddress(); break;
-      case Binary: result = readBinary(); break;
-      case Cast: result = readCast(); break;
-      case Compare: result = readComparison(); break;
-      case Select: result = readSelect(); break;
-      case Call: readCall(); continue;
-      case Phi: readPhi(); continue;
-      case Branch: return readBranch();
-      case Return: return readReturn();
-      case Switch: return readSwitch();
-      case SameDebugLocation:
-      case DebugLocation: instructionCount_--; continue;
+    switch (opening.kind) {
+      case kindOf(Load, 4): {
+        const auto [address, type, alignment, isVolatile] = cursor_.readShort<4>(opening);
+        define(load(numberAt(address), type, alignment, isVolatile));
+        break;
+      }
+      case kindOf(Store, 4): {
+        const auto [address, value, alignment, isVolatile] = cursor_.readShort<4>(opening);
+        store(numberAt(address), earlier(numberAt(value)), alignment, isVolatile);
+        break;
+      }
+      case kindOf(Alloca, 4): {
+        const auto [type, countType, count, bits] = cursor_.readShort<4>(opening);
+        define(allocate(type, countType, count, bits));
+        break;
+      }
+      case kindOf(Binary, 3): {
+        const auto [left, right, code] = cursor_.readShort<3>(opening);
+        define(binary(earlier(numberAt(left)), numberAt(right), code, 0));
+        break;
+      }
+      case kindOf(Cast, 3): {
+        const auto [value, type, code] = cursor_.readShort<3>(opening);
+        define(cast(earlier(numberAt(value)), type, code, 0));
+        break;
+      }
+      case kindOf(Compare, 3): {
+        const auto [left, right, code] = cursor_.readShort<3>(opening);
+        define(compare(earlier(numberAt(left)), numberAt(right), code, 0));
+        break;
+      }
+      case kindOf(Branch, 1): begin("br"); return out_.branch(successor(cursor_.readShort<1>(opening)[0]));
+      case kindOf(Branch, 3): {
+        const auto [taken, otherwise, condition] = cursor_.readShort<3>(opening);
+        return branch(taken, otherwise, numberAt(condition));
+      }
       default:
-        if (readRareRecord()) return;
-        continue;
+        if (readAnyEntry()) return;
     }
-    define(result);
   }
 }
 
 // True if it ends the block.
-bool BodyDecoder::readRareRecord() {
+bool BodyDecoder::readAnyEntry() {
+  const Cursor::Entry entry = cursor_.next(record_);
+  if (entry == Cursor::Entry::End) failMalformed(locationAt(body_.end - 1), "a block has no terminator");
+  if (entry == Cursor::Entry::Record) {
+    location_ = record_.location();
+    return readInstruction();
+  }
+  instructionCount_--;
+  readInnerBlock(cursor_.inner());
+  return false;
+}
+
+[[gnu::always_inline]] inline bool BodyDecoder::readInstruction() {
   using enum FunctionCode;
   const auto refuseInstruction = [&](std::string_view name) {
     fail(location_, "'{}' is not supported", name);
   };
   switch (const auto code = record_.code<FunctionCode>()) {
+    case Call: readCall(); break;
+    case FunctionCode::ElementAddress: define(readElementAddress()); break;
+    case Phi: readPhi(); break;
+    case Load: define(readLoad()); break;
+    case Store: readStore(); break;
+    case Alloca: define(readAlloca()); break;
+    case Binary: define(readBinary()); break;
+    case Cast: define(readCast()); break;
+    case Compare: define(readComparison()); break;
+    case Select: define(readSelect()); break;
+    case Branch: readBranch(); return true;
+    case Return: readReturn(); return true;
+    case Switch: readSwitch(); return true;
     case Negate: define(readNegation()); break;
     case ExtractValue: define(readExtractValue()); break;
     case InsertValue: define(readInsertValue()); break;
     case ExtractElement: define(readExtractElement()); break;
     case InsertElement: define(readInsertElement()); break;
     case Shuffle: define(readShuffle()); break;
-    case AtomicLoad: define(readLoad(true)); break;
-    case AtomicStore: readStore(true); break;
+    case AtomicLoad: define(readAtomicLoad()); break;
+    case AtomicStore: readAtomicStore(); break;
     case Fence: readFence(); break;
     case CompareExchange: define(readCompareExchange()); break;
     case AtomicUpdate: define(readAtomicUpdate()); break;
@@ -242,7 +282,6 @@ Value BodyDecoder::valueOtherwise(uint32_t number, const IrType* type) {
     reserveLocal(number);
     return locals_.use(LocalId(number - resultBias_), type, location_);
   }
-  if (const Value& ready = constantAt(number).ready; ready.type == type) return ready;
   if (!type->isScalar()) out_.checkValueType(type);
   constants_.setUser(location_);
   return constants_.readValue(number, type);

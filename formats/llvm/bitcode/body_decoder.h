@@ -43,9 +43,10 @@ class BodyDecoder final : LocalSpelling {
   std::string spell(LocalId id, Location location) const override;
   void readHead();
   void readBlock();
+  [[gnu::noinline]] bool readAnyEntry();
   void readTail();
   void readInnerBlock(const Block& block);
-  bool readRareRecord();
+  bool readInstruction();
   void readAttachments(const Block& block);
   void applyBranchWeights(uint64_t instruction, uint64_t node);
   const MetadataTable& metadata();
@@ -61,15 +62,14 @@ class BodyDecoder final : LocalSpelling {
   void defineUnlessVoid(const Value& value) {
     if (!value.type->isVoid()) define(value);
   }
-  void finishRecord() const { record_.expectEnd(index_.stream); }
+  void finishRecord() const { record_.expectEnd(index_.stream, record_.code<uint32_t>()); }
   // The last operand, if it is there.
-  [[gnu::always_inline]] uint64_t takeFlags(Flags family) {
-    if (record_.atEnd()) return 0;
-    const uint64_t bits = record_.take();
-    index_.checkFlags(family, bits, location_);
+  uint64_t takeFlags() {
+    const uint64_t bits = record_.takeOr(0);
     finishRecord();
     return bits;
   }
+  void skipFlags(Flags family) { index_.checkFlags(family, takeFlags(), location_); }
 
   [[gnu::always_inline]] const IrType* valueType(uint64_t number) const {
     const IrType* type = index_.types.at(number, location_);
@@ -78,12 +78,18 @@ class BodyDecoder final : LocalSpelling {
   }
   [[gnu::always_inline]] const IrType* takeValueType() { return valueType(record_.take()); }
   // An operand is a distance back from the next result, modulo 2^32.
-  [[gnu::always_inline]] uint32_t takeNumber() { return next_ - static_cast<uint32_t>(record_.take()); }
+  uint32_t numberAt(uint64_t distance) const { return next_ - static_cast<uint32_t>(distance); }
+  [[gnu::always_inline]] uint32_t takeNumber() { return numberAt(record_.take()); }
   bool isEarlierResult(uint32_t number) const { return number - firstResult_ < next_ - firstResult_; }
+  // Of an operand that has no type with it.
+  [[gnu::always_inline]] Mention earlier(uint32_t number) const {
+    if (isEarlierResult(number)) return {number, locals_.typeOf(LocalId(number - resultBias_))};
+    if (number >= next_) failMalformed(location_, "a value that is defined later has no type");
+    return {number, typeOfOther(number)};
+  }
   [[gnu::always_inline]] Mention takeMention() {
     const uint32_t number = takeNumber();
-    if (isEarlierResult(number)) return {number, locals_.typeOf(LocalId(number - resultBias_))};
-    return {number, number < next_ ? typeOfOther(number) : takeValueType()};
+    return number < next_ ? earlier(number) : Mention{number, takeValueType()};
   }
   [[gnu::always_inline]] const IrType* typeOfOther(uint32_t number) const {
     if (number - firstParameter_ < parameterCount_) return locals_.typeOf(LocalId(number - parameterBias_));
@@ -95,6 +101,9 @@ class BodyDecoder final : LocalSpelling {
   }
   [[gnu::always_inline]] Value valueOf(uint32_t number, const IrType* type) {
     if (isEarlierResult(number)) return locals_.use(LocalId(number - resultBias_), type, location_);
+    if (number < firstResult_ && number - firstParameter_ >= parameterCount_) {
+      if (const Value& ready = constantAt(number).ready; ready.type == type) return ready;
+    }
     return valueOtherwise(number, type);
   }
   [[gnu::always_inline]] Value valueOf(const Mention& mention) {
@@ -115,6 +124,16 @@ class BodyDecoder final : LocalSpelling {
     if (found != wanted) failMismatch(location_, wanted, found);
   }
 
+  // common_instructions.h. They take the operands of the record.
+  uint32_t alignmentOf(uint64_t code, const IrType* type) const;
+  Value allocate(uint64_t type, uint64_t countType, uint64_t count, uint64_t bits);
+  Value binary(const Mention& first, uint32_t second, uint64_t code, uint64_t flags);
+  Value compare(const Mention& first, uint32_t second, uint64_t code, uint64_t flags);
+  Value cast(const Mention& mention, uint64_t typeNumber, uint64_t code, uint64_t flags);
+  void branch(uint64_t first, uint64_t second, uint32_t condition);
+  Value load(uint32_t address, uint64_t typeNumber, uint64_t alignment, uint64_t isVolatile);
+  void store(uint32_t address, const Mention& mention, uint64_t alignment, uint64_t isVolatile);
+
   // value_decoder.cpp
   Value readBinary();
   Value readNegation();
@@ -129,19 +148,26 @@ class BodyDecoder final : LocalSpelling {
   Value readShuffle();
 
   // memory_decoder.cpp
+  [[noreturn, gnu::cold]] void refuseAlloca(uint64_t bits) const;
   uint32_t takeAlignment(const IrType* type);
   Ordering takeOrdering();
   void takeOrderingAndScope(MemoryAccess& access);
   Value readAlloca();
-  Value readLoad(bool isAtomic);
-  void readStore(bool isAtomic);
+  Value readLoad();
+  void readStore();
+  MemoryAccess takeAtomicAccess(const IrType* type);
+  Value readAtomicLoad();
+  void readAtomicStore();
   Value readElementAddress();
   void readFence();
   Value readCompareExchange();
   Value readAtomicUpdate();
 
   // control_decoder.cpp
-  LocalId labelOf(uint64_t block) const;
+  LocalId labelOf(uint64_t block) const {
+    if (block >= blockCount_) failMalformed(location_, "a block is not defined");
+    return LocalId(block);
+  }
   BlockId successor(uint64_t block) const { return out_.successor(labelOf(block), {}, location_); }
   void readBranch();
   void readSwitch();

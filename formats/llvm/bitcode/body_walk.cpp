@@ -46,7 +46,7 @@ void describeGlobal(const Outline& outline, Location location, std::string& plac
   for (const Outline::Item& item : outline.globals) {
     const bool isInBody = locationAt(item.body.start).offset <= location.offset &&
                           location.offset < locationAt(item.body.end).offset;
-    if (!isInBody && item.location().offset != location.offset) continue;
+    if (!isInBody && item.location.offset != location.offset) continue;
     place = item.name.empty() ? "in a global without a name, "
                               : fmt::format("in @{}{}, ", item.name.substr(0, longestName),
                                             item.name.size() > longestName ? "..." : "");
@@ -93,9 +93,8 @@ RecordRole roleOf(FunctionCode code) {
 bool callsByName(const ModuleIndex& index, uint32_t function, std::string_view opening) {
   const Outline::Item& item = index.outline->globals[function];
   const TypeList& types = index.types;
-  auto next =
-      static_cast<uint32_t>(index.constants.end() +
-                            types.function(index.functionTypes[function], item.location()).parameters.size());
+  auto next = static_cast<uint32_t>(
+      index.constants.end() + types.function(index.functionTypes[function], item.location).parameters.size());
   Record record;
   Cursor cursor(index.stream, item.body);
   for (Cursor::Entry entry; (entry = cursor.next(record)) != Cursor::Entry::End;) {

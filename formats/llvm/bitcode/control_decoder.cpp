@@ -1,25 +1,19 @@
 // Terminators and phis.
 
-#include "formats/llvm/bitcode/body_decoder.h"
+#include "formats/llvm/bitcode/common_instructions.h"
 
 namespace usm::llvm::bitcode {
 
-LocalId BodyDecoder::labelOf(uint64_t block) const {
-  if (block >= blockCount_) failMalformed(location_, "a block is not defined");
-  return LocalId(block);
-}
-
 void BodyDecoder::readBranch() {
-  begin("br");
   const uint64_t first = record_.take();
-  if (record_.atEnd()) return out_.branch(successor(first));
+  if (record_.atEnd()) {
+    begin("br");
+    return out_.branch(successor(first));
+  }
   const uint64_t second = record_.take();
-  const Value condition = takeValue(types_.integer(1));
+  const uint32_t condition = takeNumber();
   finishRecord();
-  const BlockId taken = successor(first);
-  out_.branch(condition.operand, taken, successor(second));
-  if (index_.context.module.mayBeOptimized)
-    tables_.branches.push_back({instructionCount_ - 1, InstructionId(function_.instructionCount() - 1)});
+  branch(first, second, condition);
 }
 
 void BodyDecoder::readSwitch() {
@@ -65,12 +59,11 @@ void BodyDecoder::readPhi() {
     const LocalId local = isParameter              ? LocalId(number - parameterBias_)
                           : number >= firstResult_ ? LocalId(number - resultBias_)
                                                    : LocalId();
-    const Value constant =
-        local ? Value() : out_.constantForPhi([&] { return valueOtherwise(number, type); });
+    const Value constant = local ? Value() : out_.constantForPhi([&] { return valueOf(number, type); });
     const BlockId predecessor = locals_.label(labelOf(record_.take()), {}, location_);
     local ? out_.addPhiInput(local, predecessor, location_) : out_.addPhiInput(constant, predecessor);
   }
-  takeFlags(Flags::FastMath);
+  skipFlags(Flags::FastMath);
   out_.finishPhi();
   next_++;
 }

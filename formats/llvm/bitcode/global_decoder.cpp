@@ -22,9 +22,9 @@ void GlobalDecoder::declareAll() {
   for (const auto* numbers : {&variables_, &aliases_, &indirectFunctions_, &functions_}) {
     for (const uint32_t number : *numbers) {
       const Outline::Item& item = items[number];
-      index_.budget.spend(item.name.size(), item.location());
-      index_.globals[number] = item.name.empty() ? translator_.declareUnnamed(unnamedCount++, item.location())
-                                                 : translator_.declare(item.name, item.location());
+      index_.budget.spend(item.name.size(), item.location);
+      index_.globals[number] = item.name.empty() ? translator_.declareUnnamed(unnamedCount++, item.location)
+                                                 : translator_.declare(item.name, item.location);
     }
   }
 }
@@ -35,7 +35,7 @@ void GlobalDecoder::readAll() {
   for (const auto& [global, kind] : index_.metadata.attachments) {
     if (global >= outline_.globals.size())
       failMalformed(locationAt(outline_.metadata.start), "expected a global");
-    index_.admitAttachment(kind, outline_.globals[global].location());
+    index_.admitAttachment(kind, outline_.globals[global].location);
   }
   const auto isOrdinary = [&](uint32_t number) { return static_cast<bool>(index_.globals[number].symbol); };
   for (const uint32_t number : variables_) {
@@ -82,7 +82,7 @@ void GlobalDecoder::addFunction(uint32_t number) {
   qualifiers.isDsoLocal = record_.takeOr(0) != 0;
   takeQualifier("addrspace");
   takePartition();
-  record_.expectEnd(index_.stream);
+  finishRecord();
 
   addAttributes(attributes, qualifiers);
   PassedValues passed(attributes, location);
@@ -142,7 +142,7 @@ GlobalDecoder::Variable GlobalDecoder::readVariable(uint32_t number) {
   takePartition();
   takeSanitizers();
   takeQualifier("code_model");
-  record_.expectEnd(index_.stream);
+  finishRecord();
   if (initialiser != 0 && translator_.needsInitialiser(variable.header))
     variable.initialiser = initialiser - 1;
   return variable;
@@ -184,7 +184,7 @@ std::pair<Qualifiers, uint64_t> GlobalDecoder::readAlias(uint32_t number) {
   takeUnnamedAddress();
   qualifiers.isDsoLocal = record_.takeOr(0) != 0;
   takePartition();
-  record_.expectEnd(index_.stream);
+  finishRecord();
   return {std::move(qualifiers), target};
 }
 
@@ -207,7 +207,7 @@ void GlobalDecoder::addIndirectFunction(uint32_t number) {
   auto [qualifiers, resolver] = openAlias(number);
   qualifiers.isDsoLocal = record_.takeOr(0) != 0;
   takePartition();
-  record_.expectEnd(index_.stream);
+  finishRecord();
   translator_.addIndirectFunction(index_.globals[number], qualifiers, placeOf(resolver), qualifiers.location);
 }
 

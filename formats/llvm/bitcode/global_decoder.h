@@ -29,13 +29,17 @@ class GlobalDecoder {
   void takeVisibility(Qualifiers& qualifiers);
   void takeThreadModel(Qualifiers& qualifiers);
   void takeComdat(Qualifiers& qualifiers);
-  void judge(bool isPresent, std::string_view name) const;
+  void judge(bool isPresent, std::string_view name) {
+    if (isPresent && name != lastHarmless_) admitHarmless(name);
+  }
+  void admitHarmless(std::string_view name);
   void takeQualifier(std::string_view name) { judge(record_.takeOr(0) != 0, name); }
   void takeUnnamedAddress();
   void takeStorageClass();
   void takePartition();
   void takeSanitizers();
   void addAttributes(const AttributeList& list, Qualifiers& qualifiers) const;
+  void finishRecord() const;
   void readComdats();
 
   // global_decoder.cpp
@@ -59,10 +63,12 @@ class GlobalDecoder {
   const Outline& outline_;
   GlobalTranslator translator_;
   ConstantDecoder constants_;
-  Record record_;
+  Operands record_;
+  ModuleCode code_{};  // of that record
   std::vector<uint32_t> variables_, aliases_, indirectFunctions_, functions_;
   std::vector<std::string_view> sections_;
   std::vector<Comdat> comdats_;
+  std::string_view lastHarmless_;  // of the qualifiers that were judged
 };
 
 }  // namespace usm::llvm::bitcode

@@ -1,17 +1,10 @@
 // The instructions that allocate, address and access memory, atomic ones among them.
 
-#include "formats/llvm/bitcode/body_decoder.h"
+#include "formats/llvm/bitcode/common_instructions.h"
 
 namespace usm::llvm::bitcode {
 
-// Its logarithm plus 1. LLVM's largest, 2^32, is taken as half that.
-[[gnu::always_inline]] inline uint32_t BodyDecoder::takeAlignment(const IrType* type) {
-  constexpr uint64_t largestShift = 32;
-  const uint64_t code = record_.take();
-  if (code - 1 < largestShift) return uint32_t{1} << (code - 1);
-  if (code > largestShift + 1) failMalformed(location_, "an alignment is too large");
-  return code == 0 ? type->alignment : uint32_t{1} << (largestShift - 1);
-}
+uint32_t BodyDecoder::takeAlignment(const IrType* type) { return alignmentOf(record_.take(), type); }
 
 Ordering BodyDecoder::takeOrdering() {
   using enum Ordering;
@@ -27,51 +20,57 @@ void BodyDecoder::takeOrderingAndScope(MemoryAccess& access) {
   access.isSingleThread = record_.take() == index_.singleThreadScope;
 }
 
-Value BodyDecoder::readAlloca() {
-  constexpr uint64_t alignmentBits = 0x71F;  // five low bits of the code, and three high ones
+void BodyDecoder::refuseAlloca(uint64_t bits) const {
   constexpr uint64_t inAllocaBit = 0x20;
-  constexpr uint64_t valueTypeBit = 0x40;  // the type is that of the value, and not of its address
   constexpr uint64_t swiftErrorBit = 0x80;
-  begin("alloca");
-  const IrType* type = index_.types.sized(record_.take(), location_);
-  const IrType* countType = takeValueType();
-  const Value count = valueOf(static_cast<uint32_t>(record_.take()), countType);
-  const uint64_t bits = record_.take();
-  if ((bits & ~alignmentBits) != valueTypeBit) {
-    if ((bits & (inAllocaBit | swiftErrorBit)) == 0)
-      index_.stream.failUnknown(location_, "the kind of 'alloca'", bits);
-    refuse(Place::InstructionFlag, (bits & inAllocaBit) != 0 ? "inalloca" : "swifterror", location_);
-  }
-  if (record_.takeOr(0) != 0) refuse(Place::InstructionFlag, "addrspace", location_);
-  finishRecord();
-  const uint32_t alignment = alignmentOfStorage((bits & 0x1F) | bits >> 8 << 5, location_);
-  return out_.allocate(type, count, alignment != 0 ? alignment : type->alignment);
+  if ((bits & (inAllocaBit | swiftErrorBit)) == 0)
+    index_.stream.failUnknown(location_, "the kind of 'alloca'", bits);
+  refuse(Place::InstructionFlag, (bits & inAllocaBit) != 0 ? "inalloca" : "swifterror", location_);
 }
 
-Value BodyDecoder::readLoad(bool isAtomic) {
-  begin("load");
-  const uint32_t number = takeAddress();
-  const IrType* type = takeValueType();
+Value BodyDecoder::readAlloca() {
+  const std::span<const uint64_t> operands = record_.take(4);
+  if (record_.takeOr(0) != 0) refuse(Place::InstructionFlag, "addrspace", location_);
+  finishRecord();
+  return allocate(operands[0], operands[1], operands[2], operands[3]);
+}
+
+Value BodyDecoder::readLoad() {
+  const uint32_t address = takeAddress();
+  const std::span<const uint64_t> rest = record_.take(3);
+  finishRecord();
+  return load(address, rest[0], rest[1], rest[2]);
+}
+
+void BodyDecoder::readStore() {
+  const uint32_t address = takeAddress();
+  const Mention value = takeMention();
+  const std::span<const uint64_t> rest = record_.take(2);
+  finishRecord();
+  store(address, value, rest[0], rest[1]);
+}
+
+MemoryAccess BodyDecoder::takeAtomicAccess(const IrType* type) {
   MemoryAccess access;
   access.alignment = takeAlignment(type);
   access.isVolatile = record_.take() != 0;
-  if (isAtomic) takeOrderingAndScope(access);
+  takeOrderingAndScope(access);
   finishRecord();
-  const Operand address = addressOf(number);
-  return isAtomic ? out_.atomicLoad(type, address, access) : out_.load(type, address, access);
+  return access;
 }
 
-void BodyDecoder::readStore(bool isAtomic) {
+Value BodyDecoder::readAtomicLoad() {
+  begin("load");
+  const Operand address = addressOf(takeAddress());
+  const IrType* type = takeValueType();
+  return out_.atomicLoad(type, address, takeAtomicAccess(type));
+}
+
+void BodyDecoder::readAtomicStore() {
   begin("store");
-  const uint32_t number = takeAddress();
+  const uint32_t address = takeAddress();
   const Value value = takeTypedValue();
-  MemoryAccess access;
-  access.alignment = takeAlignment(value.type);
-  access.isVolatile = record_.take() != 0;
-  if (isAtomic) takeOrderingAndScope(access);
-  finishRecord();
-  const Operand address = addressOf(number);
-  isAtomic ? out_.atomicStore(value, address, access) : out_.store(value, address, access);
+  out_.atomicStore(value, addressOf(address), takeAtomicAccess(value.type));
 }
 
 Value BodyDecoder::readElementAddress() {

@@ -1,5 +1,6 @@
 #include "formats/llvm/bitcode/outline.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "formats/llvm/bitcode/reader.h"
@@ -31,8 +32,7 @@ bool hasMagic(std::string_view file) { return file.starts_with(magic) || file.st
 
 Outline::Outline(std::string_view file) : stream{.bytes = file} {
   if (file.size() >= fileSizeLimit) fail({}, "the input is too large: the limit for bitcode is 1 GiB");
-  module_.emplace(stream, readContainer());
-  readModule();
+  readModule(readContainer());
 }
 
 // Gives the module's block.
@@ -87,18 +87,19 @@ void Outline::checkProducer(const Block& identification) {
   if (epoch != 0) stream.failUnknown(record.location(), "the epoch", epoch);
 }
 
-void Outline::readModule() {
+void Outline::readModule(const Block& block) {
   Record record;
-  for (Cursor::Entry entry; (entry = module_->next(record)) != Cursor::Entry::End;)
-    entry == Cursor::Entry::Block ? noteBlock(module_->inner()) : noteRecord(record);
+  Cursor cursor(stream, block);
+  for (Cursor::Entry entry; (entry = cursor.next(record)) != Cursor::Entry::End;)
+    entry == Cursor::Entry::Block ? noteBlock(cursor.inner()) : noteRecord(record);
   if (bodyCount_ != defined_.size())
-    failMalformed(globals[defined_[bodyCount_]].location(), "a function's body is missing");
+    failMalformed(globals[defined_[bodyCount_]].location, "a function's body is missing");
 }
 
 void Outline::noteRecord(Record& record) {
   constexpr uint64_t formatVersion = 2;  // with relative values and a string table
   const Location location = record.location();
-  switch (const auto code = record.code<ModuleCode>()) {
+  switch (record.code<ModuleCode>()) {
     case ModuleCode::Version:
       if (const uint64_t version = record.take(); version != formatVersion)
         stream.failUnknown(location, "the module's format", version);
@@ -111,21 +112,31 @@ void Outline::noteRecord(Record& record) {
     case ModuleCode::Function:
     case ModuleCode::Alias:
     case ModuleCode::IndirectFunction:
-    case ModuleCode::Comdat: {
-      const uint64_t offset = record.take();
-      const uint64_t size = record.take();
-      if (offset > names_.size() || size > names_.size() - offset)
-        failMalformed(location, "a name lies outside the string table");
-      if (code == ModuleCode::Function && record.take(3)[2] == 0) defined_.push_back(globals.size());
-      return (code == ModuleCode::Comdat ? comdats : globals)
-          .push_back({code, record.position(), names_.substr(offset, size)});
-    }
+    case ModuleCode::Comdat: return noteItem(record);
     case ModuleCode::CollectorName:  // a function that names one is refused
     case ModuleCode::ValueNamesOffset:
     case ModuleCode::SourceFileName:
     case ModuleCode::Hash: return;
   }
   stream.failUnknown(location, "the module's record", record.code<uint32_t>());
+}
+
+void Outline::noteItem(Record& record) {
+  constexpr size_t isDeclaredOperand = 2;  // of a function
+  const auto code = record.code<ModuleCode>();
+  const uint64_t offset = record.take();
+  const uint64_t size = record.take();
+  if (offset > names_.size() || size > names_.size() - offset)
+    failMalformed(record.location(), "a name lies outside the string table");
+  const std::span<const uint64_t> operands = record.takeRest();
+  if (operands_.size() + operands.size() > UINT32_MAX)
+    failMalformed(record.location(), "there are too many globals");
+  if (code == ModuleCode::Function && operands.size() > isDeclaredOperand && operands[isDeclaredOperand] == 0)
+    defined_.push_back(globals.size());
+  (code == ModuleCode::Comdat ? comdats : globals)
+      .push_back({code, record.location(), static_cast<uint32_t>(operands_.size()),
+                  static_cast<uint32_t>(operands.size()), names_.substr(offset, size)});
+  std::ranges::copy(operands, operands_.extend(operands.size()));
 }
 
 void Outline::noteBlock(const Block& block) {
@@ -153,11 +164,6 @@ void Outline::noteBlock(const Block& block) {
     case BlockCode::FullSummary: return;
     default: stream.failUnknown(location, "the block", static_cast<uint32_t>(block.code));
   }
-}
-
-void Outline::readItem(const Item& item, Record& record) const {
-  module_->readAt(item.position, record);
-  record.take(2);
 }
 
 }  // namespace usm::llvm::bitcode

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "engine/support/flat_array.h"
 #include "formats/llvm/bitcode/bit_stream.h"
 
 namespace usm::llvm::bitcode {
@@ -27,11 +28,11 @@ struct Outline {
   // A global or a comdat.
   struct Item {
     ModuleCode code{};
-    uint64_t position = 0;  // of its record
+    Location location;
+    uint32_t firstOperand = 0;  // after the name
+    uint32_t operandCount = 0;
     std::string_view name;  // empty if it has none
     Block body;
-
-    Location location() const { return locationAt(position); }
   };
   struct Text {
     std::string text;
@@ -43,8 +44,9 @@ struct Outline {
   Outline(const Outline&) = delete;
   Outline& operator=(const Outline&) = delete;
 
-  // Leaves the record at the operand after the name.
-  void readItem(const Item& item, Record& record) const;
+  Operands operandsOf(const Item& item) const {
+    return {{operands_.begin() + item.firstOperand, item.operandCount}, item.location};
+  }
 
   Stream stream;
   std::vector<Item> globals;  // by their numbers as values
@@ -56,12 +58,13 @@ struct Outline {
  private:
   Block readContainer();
   void checkProducer(const Block& identification);
-  void readModule();
+  void readModule(const Block& block);
   void noteRecord(Record& record);
+  void noteItem(Record& record);
   void noteBlock(const Block& block);
 
   std::string_view names_;
-  std::optional<Cursor> module_;
+  FlatArray<uint64_t> operands_;
   std::vector<size_t> defined_;  // the functions that have bodies, in the order of those
   size_t bodyCount_ = 0;
 };

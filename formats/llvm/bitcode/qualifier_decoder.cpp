@@ -5,7 +5,8 @@
 namespace usm::llvm::bitcode {
 
 Qualifiers GlobalDecoder::open(uint32_t number) {
-  outline_.readItem(outline_.globals[number], record_);
+  record_ = outline_.operandsOf(outline_.globals[number]);
+  code_ = outline_.globals[number].code;
   constants_.setUser(record_.location());
   return {.location = record_.location()};
 }
@@ -64,9 +65,10 @@ void GlobalDecoder::takeComdat(Qualifiers& qualifiers) {
 }
 
 // One that nothing here honours.
-void GlobalDecoder::judge(bool isPresent, std::string_view name) const {
-  if (isPresent && verdictOn(Place::Qualifier, name) != Verdict::Harmless)
+void GlobalDecoder::admitHarmless(std::string_view name) {
+  if (verdictOn(Place::Qualifier, name) != Verdict::Harmless)
     refuse(Place::Qualifier, name, record_.location());
+  lastHarmless_ = name;
 }
 
 void GlobalDecoder::takeUnnamedAddress() {
@@ -98,14 +100,16 @@ void GlobalDecoder::addAttributes(const AttributeList& list, Qualifiers& qualifi
   for (Attribute& attribute : qualifiers.attributes) attribute.location = qualifiers.location;
 }
 
+void GlobalDecoder::finishRecord() const { record_.expectEnd(index_.stream, static_cast<uint32_t>(code_)); }
+
 void GlobalDecoder::readComdats() {
+  uint64_t lastKind = 0;
   for (const Outline::Item& item : outline_.comdats) {
-    outline_.readItem(item, record_);
-    const uint64_t kind = record_.take();
+    const uint64_t kind = outline_.operandsOf(item).take();
     if (kind == 0 || kind >= std::size(comdatKindNames))
-      index_.stream.failUnknown(item.location(), "the comdat kind", kind);
-    admit(Place::Comdat, comdatKindNames[kind], item.location());
-    if (item.name.empty()) fail(item.location(), "a comdat needs a name");
+      index_.stream.failUnknown(item.location, "the comdat kind", kind);
+    if (std::exchange(lastKind, kind) != kind) admit(Place::Comdat, comdatKindNames[kind], item.location);
+    if (item.name.empty()) fail(item.location, "a comdat needs a name");
     comdats_.push_back({item.name, comdatKindNames[kind] != "nodeduplicate"});
   }
 }

@@ -140,7 +140,7 @@ class NodeMap final : public SourceMap {
     while (!record_.atEnd()) {
       const std::span<const uint64_t> pair = record_.take(2);
       if (pair[0] == index_.debugKind)
-        attachments_.push_back({item.location().offset, nodeFor(table, pair[1])});
+        attachments_.push_back({item.location.offset, nodeFor(table, pair[1])});
     }
   }
 

@@ -1,23 +1,14 @@
 // The instructions that only compute: arithmetic, comparisons, casts, members and lanes.
 
-#include "formats/llvm/bitcode/body_decoder.h"
-#include "formats/llvm/translate/hints.h"
+#include "formats/llvm/bitcode/common_instructions.h"
 
 namespace usm::llvm::bitcode {
 
 Value BodyDecoder::readBinary() {
-  constexpr uint64_t noSignedWrap = 2;
   const Mention first = takeMention();
   const uint32_t second = takeNumber();
-  const BinaryOperation& operation = index_.binaryOperation(record_.take(), location_);
-  const bool isFloat = first.type->lane()->isFloat() && !operation.floatName.empty();
-  const uint64_t flags = takeFlags(isFloat ? Flags::FastMath : operation.flags);
-  begin(isFloat ? operation.floatName : operation.name);
-  const Value left = valueOf(first);
-  const Value right = valueOf(second, first.type);
-  if (isFloat) return out_.binary(operation.onFloats, left, right);
-  if (operation.flags == Flags::Disjoint && flags != 0) return disjointOr(out_, left, right);
-  return out_.binary(operation.onIntegers, left, right, (flags & noSignedWrap) != 0);
+  const uint64_t code = record_.take();
+  return binary(first, second, code, takeFlags());
 }
 
 Value BodyDecoder::readNegation() {
@@ -25,67 +16,22 @@ Value BodyDecoder::readNegation() {
   const Value value = takeTypedValue();
   if (const uint64_t code = record_.take(); code != 0)
     index_.stream.failUnknown(location_, "the operation", code);
-  takeFlags(Flags::FastMath);
+  skipFlags(Flags::FastMath);
   return out_.negate(value);
 }
 
 Value BodyDecoder::readComparison() {
-  using enum IntegerPredicate;
-  constexpr uint64_t floatPredicateCount = 16;
-  constexpr uint64_t firstIntegerPredicate = 32;
-  static constexpr IntegerPredicate predicates[] = {Eq, Ne, UGt, UGe, ULt, ULe, SGt, SGe, SLt, SLe};
   const Mention first = takeMention();
   const uint32_t second = takeNumber();
   const uint64_t code = record_.take();
-  const bool isFloat = code < floatPredicateCount;
-  if (!isFloat && code - firstIntegerPredicate >= std::size(predicates))
-    index_.stream.failUnknown(location_, "the predicate", code);
-  takeFlags(isFloat ? Flags::FastMath : Flags::SameSign);
-  begin(isFloat ? "fcmp" : "icmp");
-  const Value left = valueOf(first);
-  const Value right = valueOf(second, first.type);
-  if (isFloat) return out_.compare(FloatPredicate{static_cast<unsigned>(code)}, left, right);
-  return out_.compare(predicates[code - firstIntegerPredicate], left, right);
+  return compare(first, second, code, takeFlags());
 }
 
 Value BodyDecoder::readCast() {
-  struct Cast {
-    std::string_view name;
-    Conversion conversion{};
-    Flags flags = Flags::None;
-  };
-  // By their codes.
-  static constexpr Cast casts[] = {{"trunc", Conversion::Trunc, Flags::Wrap},
-                                   {"zext", Conversion::ZExt, Flags::NonNegative},
-                                   {"sext", Conversion::SExt},
-                                   {"fptoui", Conversion::FpToUi},
-                                   {"fptosi", Conversion::FpToSi},
-                                   {"uitofp", Conversion::UiToFp, Flags::NonNegative},
-                                   {"sitofp", Conversion::SiToFp},
-                                   {"fptrunc", Conversion::FpTrunc, Flags::FastMath},
-                                   {"fpext", Conversion::FpExt, Flags::FastMath},
-                                   {"ptrtoint"},
-                                   {"inttoptr"},
-                                   {"bitcast"},
-                                   {"addrspacecast"},
-                                   {"ptrtoaddr"}};
   const Mention mention = takeMention();
-  const uint64_t typeNumber = record_.take();
+  const uint64_t type = record_.take();
   const uint64_t code = record_.take();
-  if (code >= std::size(casts)) index_.stream.failUnknown(location_, "the cast", code);
-  if (CastCode(code) == CastCode::AddrSpaceCast) fail(location_, "'addrspacecast' is not supported");
-  const Cast& cast = casts[code];
-  takeFlags(cast.flags);
-  begin(cast.name);
-  const Value value = valueOf(mention);
-  const IrType* type = valueType(typeNumber);
-  switch (CastCode(code)) {
-    case CastCode::PtrToAddr:
-    case CastCode::PtrToInt: return out_.pointerToInteger(value, type);
-    case CastCode::IntToPtr: return out_.integerToPointer(value, type);
-    case CastCode::Bitcast: return out_.bitcast(value, type);
-    default: return out_.convert(cast.conversion, value, type);
-  }
+  return cast(mention, type, code, takeFlags());
 }
 
 Value BodyDecoder::readSelect() {
@@ -93,7 +39,7 @@ Value BodyDecoder::readSelect() {
   const Mention first = takeMention();
   const uint32_t second = takeNumber();
   const Value condition = takeTypedValue();
-  takeFlags(Flags::FastMath);
+  skipFlags(Flags::FastMath);
   const Value ifSet = valueOf(first);
   return out_.select(condition, ifSet, valueOf(second, first.type));
 }
