@@ -2,6 +2,8 @@
 // it leads to are read when code asks for them. The nodes are those of LLVM's LangRef, "Specialized Metadata
 // Nodes". One that is missing or malformed only leaves a place unknown.
 #include <algorithm>
+#include <atomic>
+#include <mutex>
 
 #include "formats/llvm/text/attribute_parser.h"
 #include "formats/llvm/translate/source_files.h"
@@ -80,10 +82,27 @@ class MetadataMap final : public SourceMap {
     return number <= UINT32_MAX ? nodes_.find(static_cast<uint32_t>(number)) : 0;
   }
 
-  // From the name of a function up to its body, or from the start of an instruction up to the next one.
+  // A long instruction, such as a switch, is asked for once by each piece of its code, so its node is kept.
   Node attachedAt(Location location) const {
+    constexpr uint32_t longInstruction = 512;  // bytes: a shorter one is soon read again
     if (location.offset >= source_.size()) return 0;
+    if (hasLongInstructions_) {
+      const std::scoped_lock lock(mutex_);
+      if (const auto kept = ofLongInstructions_.find(location.offset); kept != ofLongInstructions_.end())
+        return kept->second;
+    }
     Scanner scanner(source_, location.offset);
+    const Node node = readAttachment(scanner);
+    if (scanner.location().offset - location.offset > longInstruction) {
+      const std::scoped_lock lock(mutex_);
+      ofLongInstructions_.emplace(location.offset, node);
+      hasLongInstructions_ = true;
+    }
+    return node;
+  }
+
+  // From the name of a function up to its body, or from the start of an instruction up to the next one.
+  Node readAttachment(Scanner& scanner) const {
     const bool isFunction = scanner.peek() == '@';
     if (scanner.peek() == '%') {
       scanner.readName('%');
@@ -145,6 +164,9 @@ class MetadataMap final : public SourceMap {
   const MetadataNodes nodes_;
   std::unordered_map<Node, uint32_t> fileNumbers_;
   std::unordered_map<Node, std::string> names_;
+  mutable std::atomic<bool> hasLongInstructions_ = false;
+  mutable std::mutex mutex_;
+  mutable std::unordered_map<uint32_t, Node> ofLongInstructions_;  // by location
 };
 
 }  // namespace
