@@ -194,7 +194,7 @@ class PoolOfAnyWidth : public ToolFixture {
     Function function;
     for (size_t i = 0; i < module.functions.size(); i++) {
       function.reset(module, module.functions[i].symbol);
-      writer.writeFunction(i, function, workspace, text);
+      writer.writeFunction(function, workspace, text);
     }
     writer.writeTail({}, text);
     return text;

@@ -68,6 +68,8 @@ std::string CallLowering::obstacleToTailCall(const Function& function, Instructi
   if ((reservedRegistersOf(function, file) & maskOf(scratch)) != 0)
     return fmt::format("%{} is reserved", file.registers[scratch].name);
   if (function.symbol().options.stackAlignment != 0) return "the function's own stack may be misaligned";
+  if (!std::ranges::equal(own.results, callee.results, std::ranges::equal))
+    return "the callee's convention has other registers for results";
   RegisterMask changed = ~(callee.preserved | callee.alsoRestored) | maskOf(scratch);
   for (const Placement& placement : call_.arguments) {
     if (placement.mode == Placement::Mode::Indirect)

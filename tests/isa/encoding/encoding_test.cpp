@@ -216,7 +216,7 @@ class Encoding : public testing::TestWithParam<std::string> {
   Module module_{"", isa_, registry_->rows()};
   const std::vector<Operand> symbols_ = declareSymbols(module_);
   const Instance filler_ = firstInstanceWith(0, trait::Commutative);
-  const Instance ending_ = firstInstanceWith(trait::Return, ~trait::Return);
+  const Instance ending_ = firstInstanceWith(trait::Return, ~(trait::Return | trait::Call));
 };
 
 TEST_P(Encoding, EveryRowGivesTheAssemblersBytesAndRelocations) {

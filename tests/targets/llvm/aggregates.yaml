@@ -154,3 +154,49 @@
       unreachable
     }
   error: {line: 2, text: "must be followed by a 'ret'"}
+
+- name: a large aggregate comes from an invoke, and reaches a phi in its landing pad
+  language: llvm
+  source: |
+    @_ZTIl = external constant ptr
+    declare i32 @__gxx_personality_v0(...)
+    declare ptr @__cxa_allocate_exception(i64)
+    declare void @__cxa_throw(ptr, ptr, ptr)
+    declare ptr @__cxa_begin_catch(ptr)
+    declare void @__cxa_end_catch()
+    define preserve_mostcc void @check(i64 %x) noinline {
+      %bad = icmp eq i64 %x, 0
+      br i1 %bad, label %throw, label %done
+    throw:
+      %e = call ptr @__cxa_allocate_exception(i64 8)
+      call void @__cxa_throw(ptr %e, ptr @_ZTIl, ptr null)
+      unreachable
+    done:
+      ret void
+    }
+    define [80 x i64] @make(i64 %x) noinline {
+      call preserve_mostcc void @check(i64 %x)
+      %r = insertvalue [80 x i64] zeroinitializer, i64 %x, 79
+      ret [80 x i64] %r
+    }
+    define i64 @f(i64 %x, i64 %y) personality ptr @__gxx_personality_v0 {
+    entry:
+      %a = invoke [80 x i64] @make(i64 %x) to label %next unwind label %pad
+    next:
+      %b = invoke [80 x i64] @make(i64 %y) to label %done unwind label %pad
+    pad:
+      %last = phi [80 x i64] [ zeroinitializer, %entry ], [ %a, %next ]
+      %caught = landingpad { ptr, i32 } catch ptr null
+      %e = extractvalue { ptr, i32 } %caught, 0
+      %o = call ptr @__cxa_begin_catch(ptr %e)
+      call void @__cxa_end_catch()
+      br label %done
+    done:
+      %v = phi [80 x i64] [ %b, %next ], [ %last, %pad ]
+      %r = extractvalue [80 x i64] %v, 79
+      ret i64 %r
+    }
+  calls:
+    - {function: f, arguments: [1, 2], result: 2}
+    - {function: f, arguments: [1, 0], result: 1}
+    - {function: f, arguments: [0, 2], result: 0}
