@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "driver/driver.h"
+#include "formats/llvm/translate/property_table.h"
 #include "tests/support/files.h"
 #include "tests/support/paths.h"
 #include "tests/support/targets.h"
@@ -89,6 +90,62 @@ TEST(Bitcode, GivesTheObjectOfTheTextThatItWasMadeFrom) {
   ASSERT_SUCCEEDS(bitcode);
   for (const std::string& target : builtTargets())
     EXPECT_TRUE(expectSameObjects(text, bitcode.output, {.target = target}));
+}
+
+// Ways to spell a name of the table. The first that LLVM accepts is the one that is tried.
+std::vector<std::string> modulesNaming(llvm::Place place, std::string_view name) {
+  std::vector<std::string> modules;
+  const auto add = [&](std::string_view before, std::initializer_list<std::string_view> values,
+                       std::string_view after) {
+    for (const std::string_view value : values)
+      modules.push_back(fmt::format("{}{}{}{}\n", before, name, value, after));
+  };
+  switch (place) {
+    case llvm::Place::ValueAttribute:
+      add("define void @f(ptr ", {"", "(i64)", " 8", "(8)", "(none)", "(nan)", "((0, 8))", "(i128 -1, 5)"},
+          " %p) { ret void }");
+      break;
+    case llvm::Place::Attribute:
+      add("define void @f(i64 %n) ", {"", "(0)", "(32)", "(none)", "(\"alloc\")"}, " { ret void }");
+      add("define void @f() \"", {"\"=\"1\""}, " { ret void }");
+      break;
+    case llvm::Place::Qualifier:
+      add("@x = ", {"", "(1)"}, " global i32 0");
+      add("@x = ", {""}, " global i32");
+      add("@x = thread_local(", {""}, ") global i32 0");
+      add("@x = global i32 0, ", {"", " \"large\""}, "");
+      add("define void @f() ", {" \"shadow-stack\"", " ptr @f"}, " { ret void }");
+      break;
+    case llvm::Place::Comdat: add("$x = comdat ", {""}, "\n@x = global i32 0, comdat"); break;
+    case llvm::Place::Convention: add("define ", {""}, " i32 @f(i32 %x) { ret i32 %x }"); break;
+    case llvm::Place::Metadata:
+      if (name.starts_with("llvm.")) add("!0 = !{i32 1, !\"wchar_size\", i32 4}\n!", {""}, " = !{!0}");
+      add("!0 = !{}\ndefine void @f() !", {""}, " !0 { ret void }");
+      break;
+    case llvm::Place::ModuleFlag:
+      add("!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"", {""}, "\", i32 1}");
+      break;
+    default: break;
+  }
+  return modules;
+}
+
+TEST(Bitcode, GivesEachPropertyTheVerdictOfTheText) {
+  if (!isInstalled("llvm-as-22")) GTEST_SKIP() << "needs llvm-as-22";
+  unsigned triedCount = 0;
+  for (const llvm::Property& property : llvm::table::properties) {
+    forEachName(property, [&](std::string_view name) {
+      for (const std::string& text : modulesNaming(property.place, name)) {
+        const ProcessResult bitcode = runProcess({"llvm-as-22", "-disable-verify"}, {.input = text});
+        if (bitcode.status != 0) continue;
+        SCOPED_TRACE(text);
+        expectSameObjects(text, bitcode.output, {.target = "x86_64"});
+        triedCount++;
+        return;
+      }
+    });
+  }
+  EXPECT_GT(triedCount, 250U);
 }
 
 // A sample, a version of clang and a target.
