@@ -158,7 +158,7 @@ class Differential : public testing::TestWithParam<std::tuple<std::string, std::
     ProcessResult step = runTool({"-S", "-t", target_, "-"}, {.input = text});
     if (step.status == 0) {
       step = runProcess({toolchain.compiler, "-Wa,--fatal-warnings", folder.write("code.s", step.output),
-                         "-lm", "-o", program});
+                         "-lstdc++", "-lm", "-o", program});
     }
     if (step.status == 0) step = toolchain.run({program});
     const std::string fault =
