@@ -99,18 +99,20 @@ check("i32", call("i32", "clmul.i32", ("i32", 77777), ("i32", 0x81234567)), prod
 for ways in range(2, 9):
     kind, lanes = vector(2 * ways, 0)
     parts = [lanes[i::ways] for i in range(ways)]
-    check(kind, call(kind, f"vector.interleave{ways}.v{2 * ways}i32", *[("<2 x i32>", it) for it in parts]), lanes)
+    pairs = [("<2 x i32>", it) for it in parts]
+    check(kind, call(kind, f"vector.interleave{ways}.v{2 * ways}i32", *pairs), lanes)
     check_members("<2 x i32>", f"vector.deinterleave{ways}.v{2 * ways}i32", (kind, lanes), parts)
 four = "<4 x i32>"
-for side, distance, start in [("left", 0, 0), ("left", 3, 3), ("right", 0, 4), ("right", 1, 3), ("right", 4, 0)]:
+for side, distance in [("left", 0), ("left", 3), ("right", 0), ("right", 1), ("right", 4)]:
     spliced = call(four, f"vector.splice.{side}.v4i32", vector(4, 0), vector(4, 4), f"i32 {distance}")
-    check(four, spliced, vector(4, start)[1])
+    check(four, spliced, vector(4, distance if side == "left" else 4 - distance)[1])
 sums = call(four, "vector.partial.reduce.add.v4i32.v16i32", vector(4, 100), vector(16, 1))
 declarations.add(f"declare i32 @llvm.vector.reduce.add.v4i32({four})")
 check("i32", emit(f"call i32 @llvm.vector.reduce.add.v4i32({four} {sums})"), 406 + 136)
 for mask, last, loaded in [([0, 0, 0, 0], 9, [4, 5, 6, 7]), ([1, 0, 1, 0], 2, [0, 5, 2, 7])]:
     flags = ("<4 x i1>", mask)
-    check("i32", call("i32", "experimental.vector.extract.last.active.v4i32", vector(4, 0), flags, ("i32", 9)), last)
+    active = call("i32", "experimental.vector.extract.last.active.v4i32", vector(4, 0), flags, ("i32", 9))
+    check("i32", active, last)
     body.append(f"store {spell(*vector(4, 0))}, ptr @atomic")
     check(four, call(four, "masked.load.v4i32.p0", "ptr align 4 @atomic", flags, vector(4, 4)), loaded)
 
@@ -120,8 +122,10 @@ for mode, rounded in [(0, [1, -1]), (2, [2, -1]), (3, [1, -2]), (1, [2, -2])]:
     check("i32", call("i32", "get.rounding"), mode)
     for number, whole in zip([1.5, -1.5], rounded):
         environment = ['metadata !"round.dynamic"', 'metadata !"fpexcept.strict"']
-        check("double", call("double", "experimental.constrained.rint.f64", ("double", number), *environment), whole)
+        nearest = call("double", "experimental.constrained.rint.f64", ("double", number), *environment)
+        check("double", nearest, whole)
 
 print('@wrong = constant [6 x i8] c"%%v%d\\00"\n@nothing = constant i8 0')
-print("@cell = global [64 x i8] zeroinitializer, align 64\n@atomic = global [16 x i8] zeroinitializer, align 16")
+print("@cell = global [64 x i8] zeroinitializer, align 64")
+print("@atomic = global [16 x i8] zeroinitializer, align 16")
 print("define i32 @main() strictfp {", *body, "ret i32 0", "}", *sorted(declarations), sep="\n")

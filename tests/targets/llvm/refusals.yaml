@@ -100,7 +100,7 @@
     }
   error: {line: 2, text: "'addrspace' is not supported"}
 
-- name: exceptions
+- name: an invoke without a personality
   language: llvm
   source: |
     define void @f(ptr %p, i32 %n) {
@@ -108,7 +108,7 @@
     a:
       ret void
     }
-  error: {line: 2, text: "'invoke' is not supported"}
+  error: {line: 2, text: 'needs a personality'}
 
 - name: an ifunc whose resolver is only declared
   language: llvm
