@@ -221,10 +221,10 @@ TEST(Bitcode, ThatIsCutShortIsRefused) {
 TEST(Bitcode, SurvivesMutation) {
   if (!isInstalled("clang-22")) GTEST_SKIP() << "needs clang-22";
   Workbench workbench;
-  for (const std::string sample : {"sample.c", "sample.cc"}) {
+  for (const std::string sample : {"sample.c", "sample.cc", "corners.ll"}) {
     const ProcessResult original =
-        runProcess({"clang-22", "-w", "-O1", "-gline-tables-only", "-fdebug-compilation-dir=.", "-c",
-                    "-emit-llvm", "-o", "-", sample},
+        runProcess({"clang-22", "-w", sample.ends_with(".ll") ? "-O0" : "-O1", "-gline-tables-only",
+                    "-fdebug-compilation-dir=.", "-c", "-emit-llvm", "-o", "-", sample},
                    {.directory = sourcePath("tests/formats/bitcode")});
     ASSERT_SUCCEEDS(original);
     ASSERT_EQ(errorOf(original.output), "");
