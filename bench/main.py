@@ -10,6 +10,7 @@ import assembly_check
 import build_time
 import dialect_loops
 import instruction_counts
+import ir_forms
 import jit_latency
 import large_shapes
 import reaper_share
@@ -21,6 +22,8 @@ from measure import HOST, ROOT, TARGETS, Setup
 PARTS = {
     "compile": workloads.report_compile_speed,
     "code": workloads.report_code_speed,
+    "bitcode": ir_forms.report_bitcode,
+    "outputs": ir_forms.report_outputs,
     "vectors": vectors.report_vectors,
     "backend": scaling.report_back_end,
     "scaling": scaling.report_scaling,
@@ -32,7 +35,7 @@ PARTS = {
     "jit": jit_latency.report_latency,
 }
 LEVELS = {"compile": ["0", "2"], "code": ["0", "2"], "shapes": ["0", "2"],
-          "backend": ["0"], "scaling": ["0"]}
+          "bitcode": ["0"], "backend": ["0"], "scaling": ["0"]}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -47,8 +50,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("-O", action="append", default=[], choices=["0", "2"], dest="levels",
                         help="may be repeated (default: depends on the part)")
     parser.add_argument("--only", action="append", default=[], metavar="NAME",
-                        choices=[*workloads.NAMES, *workloads.LARGE, *workloads.WITH_INTRINSICS,
-                                 *large_shapes.SIZES, *dialect_loops.NAMES, "links"],
+                        choices=[*workloads.NAMES, *workloads.LARGE, *workloads.IN_CXX, *workloads.IN_RUST,
+                                 *workloads.WITH_INTRINSICS, *large_shapes.SIZES, *dialect_loops.NAMES,
+                                 "links"],
                         help="measure just this program or shape; may be repeated")
     parser.add_argument("--rounds", type=int, default=5, metavar="N", help="keep the best of N (default: 5)")
     parser.add_argument("--build-against", metavar="COMMIT",
@@ -78,7 +82,7 @@ def main() -> int:
             has_one_input = part not in ("compile", "code", "reaper")
             languages = arguments.languages or (["llvm"] if has_one_input else list(workloads.LANGUAGES))
             levels = arguments.levels or LEVELS.get(part, ["2"])
-            is_for_host = part in ("code", "reaper", "dialects", "jit", "scaling")
+            is_for_host = part in ("code", "reaper", "dialects", "jit", "scaling", "bitcode")
             targets = arguments.targets or ([HOST] if is_for_host else TARGETS)
             passed += [PARTS[part](Setup(binary, Path(folder), arguments.rounds, arguments.only, *choice))
                        for choice in itertools.product(targets, languages, levels)]

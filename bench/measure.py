@@ -34,7 +34,7 @@ class Setup:
     def compile_command(self, source: Path, output: Path) -> Command:
         return [self.binary, "-t", self.target, f"-O{self.level}", "-j1", "-c", source, "-o", output]
 
-    def link(self, object_file: Path, *others: Path) -> Command:
+    def link(self, object_file: Path, *others: str | Path) -> Command:
         """Returns the command that runs the program, under qemu if it is for another machine."""
         triple = f"{self.target}-linux-gnu"
         executable = object_file.with_suffix("")
@@ -83,4 +83,5 @@ def peak_mebibytes(command: Command) -> float:
 
 def function_sizes(object_file: Path) -> dict[bytes, int]:
     lines = [line.split() for line in run(["llvm-nm-19", "--print-size", object_file]).output.splitlines()]
-    return {words[3]: int(words[1], 16) for words in lines if len(words) == 4 and words[2] in (b"t", b"T")}
+    return {words[3]: int(words[1], 16) for words in lines
+            if len(words) == 4 and words[2] in (b"t", b"T", b"W")}

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import rust
 from measure import HOST, ROOT, Command, Failure, Setup, best_seconds, function_sizes, peak_mebibytes, run
 from table import Column, report
 
@@ -12,6 +13,8 @@ QBE_PROGRAMS = ROOT.parent / "shared/programs/qbe"
 LANGUAGES = {"qbe": "QBE IL", "llvm": "LLVM IR"}
 NAMES = ["hash", "image", "js", "raster", "text"]
 LARGE = ["lua", "sql"]  # an interpreter and a database, which have no QBE IL
+IN_CXX = ["containers", "format", "json", "eigen"]
+IN_RUST = ["collections", "regex", "serde"]
 WITH_INTRINSICS = ["xxh3", "jpeg", "zstd"]
 FETCHED = {"lua": "lua5.4", "sql": "sqlite3", "zstd": "libzstd"}  # by the Debian source that each includes
 UNOPTIMISED = ("-O2", "-Xclang", "-disable-llvm-passes")  # as a front end hands it over
@@ -41,10 +44,15 @@ class Workload:
         self.setup = setup
         self.flags = flags
         self.name = name
+        self.version = 22 if name in IN_RUST else 19  # of LLVM
         self.llvm_ir = self.emit_llvm_ir()
         self.our_input = self.unpack_qbe_il() if setup.language == "qbe" else self.llvm_ir
         self.our_object = self.file("usm.o")
         self.llc_object = self.file("llc.o")
+
+    @staticmethod
+    def available(setup: Setup, names: Sequence[str]) -> list[str]:
+        return [name for name in setup.chosen(names) if name not in IN_RUST or rust.has_library(setup.target)]
 
     def file(self, suffix: str) -> Path:
         return self.setup.folder / f"{self.name}{''.join(self.flags)}.{self.setup.target}.{suffix}"
@@ -59,24 +67,39 @@ class Workload:
 
     def emit_llvm_ir(self) -> Path:
         path = self.file("ll")
-        if not path.exists():
+        if path.exists():
+            return path
+        if self.name in IN_RUST:
+            rust.emit_llvm_ir(PROGRAMS / f"{self.name}.rs", self.setup.target, self.flags != UNOPTIMISED, path)
+        else:
             run(["clang-19", "-w", f"--target={self.setup.target}-linux-gnu", *self.flags,
                  "-ffp-contract=off", f"-I{include_folder_of(self.name)}", "-S", "-emit-llvm",
-                 PROGRAMS / f"{self.name}.c", "-o", path])
+                 PROGRAMS / f"{self.name}.{'cpp' if self.name in IN_CXX else 'c'}", "-o", path])
         return path
+
+    def bitcode(self) -> Path:
+        path = self.file("bc")
+        if not path.exists():
+            run([f"llvm-as-{self.version}", self.llvm_ir, "-o", path])
+        return path
+
+    def link(self, object_file: Path) -> Command:
+        if self.name in IN_RUST:
+            return self.setup.link(object_file, *rust.link_arguments(self.setup.target))
+        return self.setup.link(object_file, *(["-lstdc++"] if self.name in IN_CXX else []))
 
     def our_command(self) -> Command:
         return self.setup.compile_command(self.our_input, self.our_object)
 
     def llc_command(self) -> Command:
-        return ["llc-19", "-O0", "-relocation-model=pic", "-filetype=obj", self.llvm_ir,
+        return [f"llc-{self.version}", "-O0", "-relocation-model=pic", "-filetype=obj", self.llvm_ir,
                 "-o", self.llc_object]
 
     def optimised_object(self) -> Path:
         path = self.file("optimised.o")
         if not path.exists():
-            run(["clang-19", f"--target={self.setup.target}-linux-gnu", "-O2", "-c", self.llvm_ir,
-                 "-o", path])
+            run([f"clang-{self.version}", "-w", f"--target={self.setup.target}-linux-gnu", "-O2", "-c",
+                 self.llvm_ir, "-o", path])
         return path
 
     def llc_optimised_object(self) -> Path:
@@ -99,7 +122,7 @@ def relative_code_size(workload: Workload) -> float:
 def measure_compile_speed(workload: Workload) -> list[float]:
     commands = [workload.our_command(), workload.llc_command()]
     ours, theirs = best_seconds(commands, workload.setup.rounds)
-    run([*workload.setup.link(workload.our_object), "quick"], workload.expected("quick.expected"))
+    run([*workload.link(workload.our_object), "quick"], workload.expected("quick.expected"))
     # Inlining leaves functions that cannot be compared with llc's.
     size = [relative_code_size(workload)] if workload.setup.level == "0" else []
     return [ours * 1000, theirs * 1000, theirs / ours, *size, *map(peak_mebibytes, commands)]
@@ -107,7 +130,7 @@ def measure_compile_speed(workload: Workload) -> list[float]:
 
 def measure_code_speed(workload: Workload) -> list[float]:
     run(workload.our_command())
-    commands = [workload.setup.link(path) for path in (workload.our_object, workload.optimised_object())]
+    commands = [workload.link(path) for path in (workload.our_object, workload.optimised_object())]
     ours, theirs = best_seconds(commands, workload.setup.rounds, workload.expected())
     return [ours * 1000, theirs * 1000, theirs / ours]
 
@@ -118,8 +141,9 @@ def report_workloads(setup: Setup, title: str, columns: Sequence[Column],
     if setup.language == "qbe" and not QBE_PROGRAMS.is_dir():
         print(f"\n{title}: skipped, because the programs' QBE IL is not in {QBE_PROGRAMS}")
         return True
-    groups = [NAMES, LARGE] if setup.language == "llvm" else [NAMES]
-    return all([report(title, columns, setup.chosen(names), lambda name: measure(Workload(setup, name)))
+    groups = [NAMES, LARGE, IN_CXX, IN_RUST] if setup.language == "llvm" else [NAMES]
+    return all([report(title, columns, Workload.available(setup, names),
+                       lambda name: measure(Workload(setup, name)))
                 for names in groups])
 
 
