@@ -14,7 +14,8 @@ namespace {
 
 // Any other local definition is read even if it is unused, so that its errors are reported.
 bool isNeededAnyway(const Symbol& symbol) {
-  return !symbol.mayBeDropped() || (symbol.linkage == Linkage::Local && !symbol.isPrivateToComdat());
+  return !symbol.mayBeDropped() ||
+         (symbol.linkage == Linkage::Local && !symbol.isDroppable && !symbol.isPrivateToComdat());
 }
 
 // By function. Those that have not been visited have none.

@@ -1,18 +1,26 @@
 #include "engine/code/assembly_text.h"
 
 #include <algorithm>
+#include <array>
+#include <climits>
 
 #include "engine/code/assembly_template.h"
 
 namespace usm {
 namespace {
 
-bool isLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+constexpr bool isLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 
+// C++'s names are long, and are written often.
 bool needsNoQuotes(std::string_view name) {
+  static constexpr auto isPlain = [] {
+    std::array<bool, UCHAR_MAX + 1> table{};
+    for (char c = 0; c < '\x7F'; c++)
+      table[static_cast<size_t>(c)] = isLetter(c) || (c >= '0' && c <= '9') || c == '.';
+    return table;
+  }();
   const bool startsWell = (!name.empty() && isLetter(name[0])) || name.starts_with(".L");
-  return startsWell && std::all_of(name.begin(), name.end(),
-                                   [](char c) { return isLetter(c) || (c >= '0' && c <= '9') || c == '.'; });
+  return startsWell && std::ranges::all_of(name, [](unsigned char c) { return isPlain[c]; });
 }
 
 // Even between quotes, GNU as 2.40 misreads these in an operand. On x86_64 it takes "%rax" for a register.
@@ -42,7 +50,10 @@ void AssemblyText::symbol(SymbolId id, int64_t offset) {
 
 void AssemblyText::string(std::string_view bytes) {
   *this << '"';
-  for (const char c : bytes) {
+  const auto isPlain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  const auto plainCount = static_cast<size_t>(std::ranges::find_if_not(bytes, isPlain) - bytes.begin());
+  *this << bytes.substr(0, plainCount);
+  for (const char c : bytes.substr(plainCount)) {
     if (c == '"' || c == '\\') {
       *this << '\\' << c;
     } else if (c >= ' ' && c <= '~') {

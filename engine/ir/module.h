@@ -59,8 +59,9 @@ struct Symbol {
   Linkage linkage = Linkage::Exported;
   Visibility visibility = Visibility::Default;
   bool isDefined = false;
-  bool isOdr = false;        // weak, but every definition means the same, by C++'s one-definition rule
-  bool isDroppable = false;  // weak, and every object that uses it has a definition of its own
+  bool isOdr = false;  // weak, but every definition means the same, by C++'s one-definition rule
+  // Weak, and every object that uses it has a definition of its own. Or local, and not even read if unused.
+  bool isDroppable = false;
   bool isThreadLocal = false;
   bool isReadOnly = false;
   ThreadModel threadModel = ThreadModel::GeneralDynamic;

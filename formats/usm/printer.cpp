@@ -23,7 +23,7 @@ void printLinkage(const Symbol& symbol, std::string& output) {
   if (symbol.linkage == Linkage::Available) output += "available ";
   if (symbol.linkage == Linkage::Weak) output += "weak ";
   if (symbol.isOdr) output += "odr ";
-  if (symbol.isDroppable && !symbol.isKept) output += "droppable ";
+  if (symbol.linkage == Linkage::Weak && symbol.isDroppable && !symbol.isKept) output += "droppable ";
   if (symbol.visibility == Visibility::Hidden) output += "hidden ";
   if (symbol.visibility == Visibility::Protected) output += "protected ";
   if (symbol.isDirect) output += "direct ";

@@ -155,7 +155,6 @@ bool GlobalTranslator::addFunction(Global& global, FunctionHeader header) {
       module_.intern(name.substr(2, name.rfind('_') - 2), qualifiers.location);
     if (!header.hasBody || attributes.inlining != Inlining::Always) return false;
     global.localCopy = addLocalCopy(global.symbol);
-    module_.needsInlining = true;
     attributes = sumOf(qualifiers, true);
   }
   define(global, std::move(header), attributes);
@@ -208,7 +207,7 @@ SymbolId GlobalTranslator::addLocalCopy(SymbolId original) {
   copy.linkage = Linkage::Local;
   copy.visibility = Visibility::Default;
   copy.isDirect = false;
-  copy.isDefined = true;
+  copy.isDefined = copy.isDroppable = true;
   const SymbolId id = module_.intern(copy.name, copy.location);
   module_.symbols[id] = std::move(copy);
   return id;
