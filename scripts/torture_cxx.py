@@ -1,8 +1,9 @@
 """GCC's C++ tests that run, through clang's LLVM IR, against what llc -O0 makes of the same IR.
 
 Each of these programs checks itself. One counts only if llc's build of it succeeds, and ours must then print
-the same or be refused. Its bitcode must give the same object as its text. The programs are those of g++.dg
-and g++.old-deja in Debian's gcc-12-source. Their IR and their references are kept for the next run.
+the same or be refused, unless LLVM's -O2 breaks it as ours does.
+Its bitcode must give the same object as its text. The programs are those of g++.dg and g++.old-deja in
+Debian's gcc-12-source. Their IR and their references are kept for the next run.
 """
 import argparse
 import os
@@ -15,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from differential import BUILD, IR_KINDS, TARGETS, Difference, Trial
+from differential import BUILD, IR_KINDS, TARGETS, Crash, Difference, Trial
 from torture import REFUSAL, unpack_tests
 
 SUITES = ["g++.dg", "g++.old-deja"]
@@ -86,6 +87,14 @@ class Campaign:
             raise Difference(f"text and bitcode give different objects at {level}")
         return f"{part}.o"
 
+    def survives_llvm(self, trial: Trial, parts: list[str]) -> bool:
+        """A program that throws from a signal handler, for example, works only until it is optimised."""
+        try:
+            printed = self.link_and_run(trial, ["-O2", *[f"{part}.ll" for part in parts]], LINKERS["-O0"], 10)
+        except Crash:
+            return False
+        return printed == (trial.folder / "expected").read_text()
+
     def judge(self, source: Path, name: str) -> str:
         trial = Trial(self.tool, self.target, TARGETS[self.target], [], self.folder / name)
         if not (trial.folder / "prepared").exists():
@@ -105,6 +114,8 @@ class Campaign:
         except Refusal as refusal:
             return f"refused: {refusal}"
         except (Difference, subprocess.TimeoutExpired) as error:
+            if level == "-O2" and not self.survives_llvm(trial, parts):
+                return "undefined"
             print(f"\n{trial.folder}: {error}", flush=True)
             return "wrong"
         (trial.folder / "program").unlink()
@@ -145,7 +156,7 @@ def main() -> int:
             tally[verdict.partition(":")[0]] += 1
             print(f"\r{tally.total()} of {len(sources)}", end="", file=sys.stderr)
     print(f"\n{name}: {tally['passed']} pass, {tally['refused']} are refused, {tally['wrong']} are wrong, "
-          f"{tally['no reference']} have no reference")
+          f"{tally['undefined']} fail at LLVM's -O2 too, {tally['no reference']} have no reference")
     return 1 if tally["wrong"] or not tally["passed"] else 0
 
 

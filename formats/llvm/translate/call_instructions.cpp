@@ -37,8 +37,7 @@ Value FunctionTranslator::callAt(const Operand& address, const Global* global, c
   const CallSite site{.fixedCount = call.fixedCount,
                       .returnsTwice = own.returnsTwice,
                       .isNoBuiltin = isNoBuiltin && !own.isBuiltin,
-                      .isInvoke = invoke_.block && !own.neverUnwinds &&
-                                  !(global != nullptr && symbols[global->symbol].neverUnwinds),
+                      .isInvoke = invoke_.block && !own.neverUnwinds,
                       .tail = call.tail == TailMarker::NoTail ? TailPolicy::Never : TailPolicy::Default};
   if (call.tail == TailMarker::MustTail) return tailCallAt(address, call, site, linking);
   const Value result = emitCall(out_, address, call.result, call.arguments, site, linking);

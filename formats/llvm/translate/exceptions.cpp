@@ -20,7 +20,7 @@ void FunctionTranslator::finishInvoke(BlockId normal, BlockId pad) {
   invoke_.pad = pad;
 }
 
-// What cannot throw, as an intrinsic or a function that is nounwind, needs no edge.
+// What cannot throw, as an intrinsic or a call that is marked nounwind, needs no edge.
 void FunctionTranslator::closeInvoke() {
   const PendingInvoke invoke = std::exchange(invoke_, {});
   if (!invoke.call) {

@@ -44,7 +44,7 @@ inline constexpr Property properties[] = {
    "the baseline. The next table lists the features"},
   {Attribute, Honoured, "alwaysinline, inlinehint, noinline",
    "On a function, they guide the inliner. On a call they only affect speed, and are ignored"},
-  {Attribute, Honoured, "nounwind", "An `invoke` that has it, or whose callee has it, becomes a call"},
+  {Attribute, Honoured, "nounwind", "An `invoke` that has it becomes a call. At `-O2`, so does one whose callee has it"},
   {Attribute, Honoured, "returns_twice", "It is honoured on a function and on a call"},
   {Attribute, Honoured, "builtin, nobuiltin, no-builtins, no-builtin-*",
    "They decide whether a call of `memcpy` or `memset` may become inline code"},

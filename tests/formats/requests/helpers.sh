@@ -16,6 +16,11 @@ compile() {
 build() { compile && $CC -w -O1 x.o "$@" -lm; }
 # The flags to link with bfd or lld, and to have it drop unused sections.
 linking() { echo "-B$(dirname "$(realpath "$(command -v ld.lld-19)")") -fuse-ld=$1 -Wl,--gc-sections"; }
+# For a case in two parts: has gcc compile what stands under `#ifdef THEIRS`.
+gcc_part() { $CC -w -O1 -DTHEIRS "$F" "$@"; }
+link_cxx() { $CC "$@" -lstdc++ -Wl,-rpath,"$PWD"; }
+# What the case's comment after `prints:` says.
+expectation() { sed -n 's/^.* prints: //p' "$F"; }
 run() { $RUN ./a.out "$@"; }
 
 # Whether the command's output, with its errors, matches the pattern.
