@@ -114,7 +114,7 @@ class Campaign:
         except Refusal as refusal:
             return f"refused: {refusal}"
         except (Difference, subprocess.TimeoutExpired) as error:
-            if level == "-O2" and not self.survives_llvm(trial, parts):
+            if not self.survives_llvm(trial, parts):
                 return "undefined"
             print(f"\n{trial.folder}: {error}", flush=True)
             return "wrong"
@@ -141,7 +141,8 @@ def main() -> int:
     name = f"cxx-{arguments.llvm}-{arguments.target}-{'optimised' if arguments.optimised else 'unoptimised'}"
     unpack_tests(folder, SUITES)
     sources = [source for suite in SUITES for source in sorted(folder.glob(f"{suite}/**/*.C"))
-               if RUNS.search(source.read_text(errors="replace"))][::arguments.every]
+               if RUNS.search(text := source.read_text(errors="replace")) and "dg-shouldfail" not in text]
+    sources = sources[::arguments.every]
     sources = [source for source in sources if re.search(arguments.only, str(source.relative_to(folder)))]
     campaign = Campaign(arguments.binary.resolve(), arguments.target, arguments.llvm,
                         IR_KINDS[1 if arguments.optimised else 2], folder / name)

@@ -15,7 +15,8 @@ ExceptionTable::TypeInfo typeInfoOf(const Operand& type) {
 
 bool ExceptionTableBuilder::start(const Function& function, ExceptionTable& table) {
   if (table) table = {};
-  if (!function.mayHaveInvokes()) return false;
+  table.personality = function.symbol().personality;
+  if (!function.mayHaveInvokes() && !table) return false;
   function_ = &function;
   table_ = &table;
   padPlaces_.assign(function.blockCount());

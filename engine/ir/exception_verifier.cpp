@@ -134,7 +134,7 @@ class ExceptionVerifier {
   const Function& function_;
   const Target* target_;
   IdVector<BlockId, uint32_t> edgeCounts_;
-  SymbolId personality_;
+  SymbolId personality_ = function_.symbol().personality;
   std::map<int32_t, Operand> typeOfSelector_;
 };
 

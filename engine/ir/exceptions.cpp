@@ -156,6 +156,13 @@ void dropUnwindEdge(Function& function, BlockId block) {
   function.appendJump(block, normal, function[unwind].location);
 }
 
+void keepPersonalities(Module& module) {
+  for (const FunctionDefinition& function : module.functions) {
+    if (const SymbolId personality = module.symbols[function.symbol].personality)
+      module.symbols[personality].isKept |= module.symbols[personality].isDefined;
+  }
+}
+
 void separateInvokeEdges(Function& function) { EdgeSeparator(function).run(); }
 
 void restoreInvokes(Function& function) {

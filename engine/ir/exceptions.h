@@ -80,6 +80,9 @@ void separateInvokeEdges(Function& function);
 // normal successor, and the second below the core::Landing. The pipeline does this after every pass.
 void restoreInvokes(Function& function);
 
+// For readers: keeps each Symbol::personality, since no instruction need name it.
+void keepPersonalities(Module& module);
+
 // Checks the rules above, and that all pads have one personality.
 void verifyExceptions(const Function& function);
 

@@ -81,6 +81,7 @@ struct Symbol {
   FunctionOptions options;
   bool isKept = false;  // a local one that must stay although the module may not use it
   bool neverAllocates = false;
+  SymbolId personality;   // that the unwinder calls for this function, even if it has no landing pad
   SymbolId olderVersion;  // the function that this one replaces, in the closures that hold this one
   SymbolId parent;        // of a nested function, until its dialect has made it an ordinary one
 

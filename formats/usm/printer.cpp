@@ -162,6 +162,10 @@ void printFunction(const Function& function, std::string& output) {
   if (function.symbol().neverAllocates) output += "noalloc ";
   printRulesForCalls(function.symbol(), output);
   printFunctionOptions(function, output);
+  if (const SymbolId personality = function.symbol().personality) {
+    printSymbol(function.module().symbols[personality], output += "personality ");
+    output += ' ';
+  }
   if (const SymbolId older = function.symbol().olderVersion) {
     printSymbol(function.module().symbols[older], output += "replaces ");
     output += ' ';

@@ -1,6 +1,7 @@
 // Anything at the top level may be used before it appears. So one pass names the items and skips their
 // text, and a second reads signatures and data. Bodies wait until they are asked for.
 #include "formats/usm/reader.h"
+#include "engine/ir/exceptions.h"
 
 #include <cstring>
 
@@ -61,6 +62,7 @@ struct Attributes {
   Inlining inlining = Inlining::Default;
   bool neverAllocates = false;
   bool neverUnwinds = false;
+  uint32_t personalityOffset = 0;
   uint32_t olderVersionOffset = 0;  // of the name after `replaces`
   uint32_t alignment = 0;
   std::optional<Comdat> comdat;  // with no name if it has the global's
@@ -86,6 +88,8 @@ class Indexer {
     for (const Alias& alias : module_.aliases) defineAlias(alias);
     for (const Item& item : items_) readItem(item);
     for (const Item& item : versions_) readOlderVersion(item);
+    for (const Item& item : personalities_) readPersonality(item);
+    keepPersonalities(module_);
     for (const Alias& alias : module_.aliases) {
       Symbol& symbol = module_.symbols[alias.symbol];
       if (!symbol.isIndirect) symbol.signature = module_.symbols[alias.target].signature;
@@ -121,8 +125,9 @@ class Indexer {
     const Attributes attributes = readAttributes();
     if (acceptKeyword("func")) return indexFunction(attributes);
     if (attributes.inlining != Inlining::Default || attributes.neverAllocates || attributes.neverUnwinds ||
-        attributes.olderVersionOffset != 0 || attributes.returnsTwice || attributes.mustNotBeCalled ||
-        attributes.options.needsPortableCode() || attributes.options.needsFrame())
+        attributes.olderVersionOffset != 0 || attributes.personalityOffset != 0 || attributes.returnsTwice ||
+        attributes.mustNotBeCalled || attributes.options.needsPortableCode() ||
+        attributes.options.needsFrame())
       lexer_.unexpected("'func'");
     if (acceptKeyword("var")) return indexData(attributes, false);
     if (acceptKeyword("const")) return indexData(attributes, true);
@@ -189,6 +194,9 @@ class Indexer {
     attributes.mustNotBeCalled = lexer_.acceptWord("dontcall");
     attributes.neverUnwinds = lexer_.acceptWord("nounwind");
     attributes.options = readFunctionOptions(lexer_, module_);
+    if (lexer_.acceptWord("personality"))
+      attributes.personalityOffset =
+          lexer_.expect(Token::Global, "the name of the personality").location.offset;
     if (lexer_.acceptWord("replaces"))
       attributes.olderVersionOffset =
           lexer_.expect(Token::Global, "the name of the older version").location.offset;
@@ -304,9 +312,12 @@ class Indexer {
       module_.symbols[id].alignment = attributes.alignment;
       module_.functions.push_back({id, offset});
       if (attributes.olderVersionOffset != 0) versions_.push_back({id, attributes.olderVersionOffset, 0});
+      if (attributes.personalityOffset != 0) personalities_.push_back({id, attributes.personalityOffset, 0});
       enclosing_.push_back(id);
       skipBody();
       enclosing_.pop_back();
+    } else if (attributes.personalityOffset != 0) {
+      fail(attributes.location, "only a function with a body has a personality");
     } else if (attributes.olderVersionOffset != 0) {
       fail(attributes.location, "only a function with a body can replace another");
     } else if (attributes.linkage == Linkage::Local || !attributes.section.empty() ||
@@ -417,13 +428,23 @@ class Indexer {
     Attributes attributes = readAttributes();
     if (!acceptKeyword("func")) return;
     if (attributes.linkage != Linkage::Exported || attributes.visibility != Visibility::Default ||
-        attributes.olderVersionOffset != 0)
-      fail(attributes.location, "a nested function takes no linkage, visibility or 'replaces'");
+        attributes.olderVersionOffset != 0 || attributes.personalityOffset != 0)
+      fail(attributes.location,
+           "a nested function takes no linkage, visibility or 'replaces', and no personality");
     if (enclosing_.size() == nestingLimit)
       fail(attributes.location, "functions may nest at most {} deep", nestingLimit);
     attributes.linkage = Linkage::Local;
     indexFunction(attributes);
     nestedEnds_[attributes.location.offset] = lexer_.location().offset;
+  }
+
+  void readPersonality(const Item& item) {
+    lexer_.seek(item.offset);
+    const Location location = lexer_.location();
+    const Operand personality = readSymbol(lexer_, module_);
+    if (module_.symbols[personality.symbol()].isThreadLocal)
+      fail(location, "a personality must be a function");
+    module_.symbols[item.symbol].personality = personality.symbol();
   }
 
   void readOlderVersion(const Item& item) {
@@ -469,6 +490,7 @@ class Indexer {
   Lexer lexer_;
   std::vector<Item> items_;
   std::vector<Item> aliases_;
+  std::vector<Item> personalities_;
   std::vector<Item> versions_;
   std::vector<SymbolId> enclosing_;  // the functions whose bodies are being skipped
   Location lastUse_;

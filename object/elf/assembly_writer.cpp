@@ -197,7 +197,7 @@ DescribedFunction AssemblyWriter::writeFunction(const Function& function, Worksp
               format.codePadding);
   openDefinition(text, id, "function");
   const bool isDescribed = module_.sourceMap != nullptr;
-  if (isDescribed || function.mayHaveInvokes()) text.markPoint();
+  if (isDescribed || function.mayHaveInvokes() || function.symbol().personality) text.markPoint();
   if (target_.unwinding != nullptr) text << "\t.cfi_startproc\n";
   target_.printAssembly(function, text, workspace);
   if (text.exceptions) nameExceptionTable(text, id);

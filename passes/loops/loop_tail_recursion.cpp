@@ -42,8 +42,9 @@ std::vector<TailPosition> findTailRecursion(const Function& function, PassContex
 
 void loopTailRecursion(Function& function, PassContext& context) {
   const Signature& signature = function.signature();
-  if (!isPortable(function) || function.symbol().mayBeReplaced() || signature.isVariadic ||
-      function.mayReturnTwice() || std::ranges::any_of(signature.parameters, isAggregate, &Parameter::type))
+  if (!isPortable(function) || function.symbol().mayBeReplaced() ||
+      function.symbol().linkage == Linkage::Available || signature.isVariadic || function.mayReturnTwice() ||
+      std::ranges::any_of(signature.parameters, isAggregate, &Parameter::type))
     return;
   requireSsa(function, context);
   const BlockId header = function.entry();

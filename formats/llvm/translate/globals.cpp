@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/code/runtime_symbols.h"
+#include "engine/ir/exceptions.h"
 #include "formats/llvm/translate/abi.h"
 #include "formats/llvm/translate/constants.h"
 #include "formats/llvm/translate/intrinsics.h"
@@ -30,6 +31,13 @@ Linking linkingOf(const FunctionHeader& header) {
 }
 
 bool isDefinedHere(const Symbol& symbol) { return symbol.isDefined && symbol.linkage != Linkage::Available; }
+
+// The personalities of C, C++ and Rust do nothing for a frame that has no table.
+bool actsOnlyOnPads(std::string_view personality) {
+  return personality == "__gxx_personality_v0" || personality == "__gcc_personality_v0" ||
+         personality == "rust_eh_personality" ||
+         (personality.starts_with("_R") && personality.ends_with("rust_eh_personality"));
+}
 
 }  // namespace
 
@@ -93,9 +101,11 @@ Symbol& GlobalTranslator::describe(const Global& global, const Qualifiers& quali
   symbol.visibility = qualifiers.visibility;
   symbol.isThreadLocal = qualifiers.threadModel.has_value();
   // Text leaves out a dso_local that the linkage or the visibility implies, and bitcode does not.
-  symbol.isDirect = qualifiers.isDsoLocal && qualifiers.visibility == Visibility::Default &&
-                    linkage != IrLinkage::Internal && linkage != IrLinkage::ExternWeak &&
-                    !symbol.isThreadLocal;
+  // In a shared library, a linker refuses the direct address of a symbol that the library exports.
+  const bool mayBeForLibrary = context_.isPositionIndependent && !context_.isForExecutable;
+  symbol.isDirect = qualifiers.isDsoLocal && !mayBeForLibrary &&
+                    qualifiers.visibility == Visibility::Default && linkage != IrLinkage::Internal &&
+                    linkage != IrLinkage::ExternWeak && !symbol.isThreadLocal;
   symbol.threadModel = threadModelFor(qualifiers);
   symbol.isDefined = isDefined;
   symbol.location = location;
@@ -122,9 +132,10 @@ Signature GlobalTranslator::signatureOf(const FunctionHeader& header) const {
   return signature;
 }
 
-// Of a function that is available_externally, whose body is of no other use.
-bool GlobalTranslator::mayBeInlined(const Qualifiers& qualifiers) const {
-  if (!module_.mayBeOptimized) return false;
+// Of a function that is available_externally, whose body is of no other use. The body of a library routine
+// may be the intrinsic that is translated to a call of that routine.
+bool GlobalTranslator::mayBeInlined(const Global& global, const Qualifiers& qualifiers) const {
+  if (!module_.mayBeOptimized || runtime::isInTable(global.name)) return false;
   const Inlining inlining = sumOf(qualifiers, false).inlining;
   return inlining == Inlining::Default || inlining == Inlining::Hinted;
 }
@@ -137,7 +148,7 @@ bool GlobalTranslator::addFunction(Global& global, FunctionHeader header) {
   if (header.hasBody && linkage == IrLinkage::ExternWeak)
     fail(qualifiers.location, "a function that is 'extern_weak' cannot have a body");
   const bool isAvailable = linkage == IrLinkage::AvailableExternally;
-  const bool isDefined = header.hasBody && (!isAvailable || mayBeInlined(qualifiers));
+  const bool isDefined = header.hasBody && (!isAvailable || mayBeInlined(global, qualifiers));
   Symbol& symbol = describe(global, qualifiers, Symbol::Kind::Function, isDefined);
   symbol.signature = signatureOf(header);
   Attributes attributes = sumOf(qualifiers, isDefined);
@@ -165,6 +176,8 @@ void GlobalTranslator::define(const Global& global, FunctionHeader header, const
   Symbol& symbol = module_.symbols[global.symbolOfBody()];
   symbol.alignment = header.qualifiers.alignment;
   symbol.inlining = attributes.inlining;
+  if (header.personality && !actsOnlyOnPads(module_.symbols[header.personality].name))
+    symbol.personality = header.personality;
   symbol.options = attributes.options;
   // Front ends give a naked function the options for frames that they give to any other.
   if (const FunctionOptions& asked = attributes.options; asked.isNaked) {
@@ -352,14 +365,17 @@ void GlobalTranslator::resolveAliases() {
 }
 
 // Without invokes, `nounwind` would only lengthen the printed text. With them, it also holds for the routines
-// that stand for intrinsics and arithmetic, so that the inliner makes no invoke of those.
+// that stand for intrinsics and arithmetic, so that the inliner makes no invoke of those. A function that the
+// input declares under such a name speaks for itself.
 void GlobalTranslator::settleUnwinding() {
   if (!hasPersonality_) {
     for (Symbol& symbol : module_.symbols) symbol.neverUnwinds = false;
     return;
   }
+  keepPersonalities(module_);
   const auto mark = [&](std::string_view name) {
-    if (const SymbolId id = module_.find(name); id && !module_.symbols[id].isDefined)
+    if (const SymbolId id = module_.find(name);
+        id && module_.symbols[id].kind == Symbol::Kind::Unknown && !module_.symbols[id].isDefined)
       module_.symbols[id].neverUnwinds = true;
   };
   mark(runtime::copyMemory);

@@ -86,7 +86,7 @@ class GlobalTranslator {
   ComdatId comdatOf(Comdat comdat, Location location);
   ThreadModel threadModelFor(const Qualifiers& qualifiers) const;
   Attributes sumOf(const Qualifiers& qualifiers, bool hasBody) const;
-  bool mayBeInlined(const Qualifiers& qualifiers) const;
+  bool mayBeInlined(const Global& global, const Qualifiers& qualifiers) const;
   Signature signatureOf(const FunctionHeader& header) const;
   void define(const Global& global, FunctionHeader header, const Attributes& attributes);
   SymbolId addLocalCopy(SymbolId original);

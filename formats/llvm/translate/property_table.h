@@ -145,10 +145,11 @@ inline constexpr Property properties[] = {
   {Qualifier, Honoured, "thread_local, localdynamic, initialexec, localexec",
    "They choose the [model of thread-local data](#thread-local-data)"},
   {Qualifier, Honoured, "dso_local, dso_preemptable",
-   "A `dso_local` global is addressed without the GOT, unless it is `extern_weak`, `protected` or an "
+   "In an executable, a `dso_local` global is addressed without the GOT, unless it is `extern_weak`, "
+   "`protected` or an "
    "`ifunc`. They also choose the model of thread-local data"},
   {Qualifier, Honoured, "personality",
-   "The unwinder calls it for the function's landing pads. A function that has none needs none"},
+   "The unwinder calls it for the function. That of C, C++ or Rust is left out if there is no landing pad"},
   {Qualifier, Honoured, "externally_initialized",
    "No pass assumes anything about the variable's first contents"},
   {Qualifier, Honoured, "comdat",

@@ -110,6 +110,8 @@ void measure(const Function& function, PassContext& context, Profile& profile) {
       .depth = profile.depth, .returnsTwice = function.mayReturnTwice(), .personality = profile.personality};
   profile.canBeInlined = symbol.inlining != Inlining::Never && !symbol.mayBeReplaced() &&
                          !symbol.returnsTwice && !profile.returnsTwice;
+  if (symbol.personality) profile.personality = symbol.personality;
+  profile.mayUnwind = static_cast<bool>(symbol.personality);
   profile.needs = MachineNeeds(function, context.machine);
   profile.savings.resize(function.parameters.size());
   auto& aliases = context.workspace.scratch<Aliases>();
@@ -396,6 +398,9 @@ class Inliner {
       uint64_t cost = site->includesDeferred ? fullWeightOf(site->callee) : callee.weight;
       if (site->landing) cost += uint64_t{callee.unwindPoints} * copyWeightOf(function[site->landing]);
       if ((isWanted || isDeferred) && !own.personality) own.personality = callee.personality;
+      if (const SymbolId personality = whole_.bodies[site->callee].symbol().personality;
+          personality && (isWanted || isDeferred))
+        whole_.module.symbols[function.symbolId()].personality = personality;
       // A deferred callee ends up wherever this caller does.
       if (isWanted || isDeferred)
         inherit(whole_.module.symbols[function.symbolId()].options,
