@@ -100,8 +100,9 @@ PoolId ObjectFile::addressIn(SectionId section, SymbolId symbol, int64_t offset)
 }
 
 PoolId ObjectFile::addressOfPersonality(SymbolId personality) {
-  if (!personalities_) personalities_ = addSection(plan.sectionOfPersonalities());
-  return addressIn(personalities_, personality, 0);
+  SectionId& section = personalities_[personality];
+  if (!section) section = addSection(plan.sectionOfPersonality(personality));
+  return addressIn(section, personality, 0);
 }
 
 void ObjectFile::addFunction(SymbolId symbol, const MachineCode& code) {

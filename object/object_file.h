@@ -77,7 +77,7 @@ class ObjectFile {
   std::map<std::pair<SectionId, SectionKind>, SectionId> sectionsBesideCode_;
   std::map<PoolEntry, PoolId> constants_;
   std::map<std::tuple<SectionId, SymbolId, int64_t>, PoolId> addresses_;
-  SectionId personalities_;
+  std::map<SymbolId, SectionId> personalities_;
 };
 
 }  // namespace usm

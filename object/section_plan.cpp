@@ -162,8 +162,12 @@ Section SectionPlan::sectionBeside(SectionKind kind, SymbolId function) const {
   return sectionBeside(kind, sections[sectionOf[function]], module_.symbols[function].location);
 }
 
-Section SectionPlan::sectionOfPersonalities() const {
-  return sectionBeside(SectionKind::Addresses, {.name = "personalities"}, {});
+// GNU ld takes two addresses in one section for the same personality. Gold's --gc-sections keeps the section
+// only if its name has this word.
+Section SectionPlan::sectionOfPersonality(SymbolId personality) const {
+  const Symbol& symbol = module_.symbols[personality];
+  return sectionBeside(SectionKind::Addresses, {.name = fmt::format("personality.{}", symbol.name)},
+                       symbol.location);
 }
 
 Section SectionPlan::sectionBeside(SectionKind kind, const Section& code, Location location) const {

@@ -34,8 +34,8 @@ class SectionPlan {
   // For tables that refer to a function's code. Each section of code has one of each kind, in its comdat, so
   // that a linker drops them together.
   Section sectionBeside(SectionKind kind, SymbolId function) const;
-  // For the addresses of personalities, which all functions share.
-  Section sectionOfPersonalities() const;
+  // For the address of a personality, which all functions share.
+  Section sectionOfPersonality(SymbolId personality) const;
 
   IdVector<SectionId, Section> sections;
   IdVector<SymbolId, SectionId> sectionOf;  // invalid for a common or undefined symbol

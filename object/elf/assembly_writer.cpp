@@ -274,7 +274,7 @@ void AssemblyWriter::writeExceptionTable(AssemblyText& text, SymbolId function) 
   // Functions are written by threads, so none knows whether it is the first with this personality.
   const std::string personality = fmt::format("{}personality{}", labelPrefix_, table.personality.index);
   text.format("\t.ifndef {}\n", personality);
-  writeAddress(plan_.sectionOfPersonalities(), personality, table.personality, 0);
+  writeAddress(plan_.sectionOfPersonality(table.personality), personality, table.personality, 0);
   text << "\t.endif\n";
 }
 

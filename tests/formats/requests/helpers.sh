@@ -14,7 +14,7 @@ compile() {
 }
 # Also links, with these arguments.
 build() { compile && $CC -w -O1 x.o "$@" -lm; }
-# The flags to link with bfd or lld, and to have it drop unused sections.
+# The flags to link with bfd, gold or lld, and to have it drop unused sections.
 linking() { echo "-B$(dirname "$(realpath "$(command -v ld.lld-19)")") -fuse-ld=$1 -Wl,--gc-sections"; }
 # For a case in two parts: has gcc compile what stands under `#ifdef THEIRS`.
 gcc_part() { $CC -w -O1 -DTHEIRS "$F" "$@"; }

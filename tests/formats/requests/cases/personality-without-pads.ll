@@ -1,5 +1,6 @@
 ; A language's own personality may have work to do for a frame that has no landing pad. Both phases call it.
 ; check: build -lstdc++ && exits 2 run && $CC x.s -lstdc++ && exits 2 run
+; check: compile && $CC -r x.o -o y.o && for linker in bfd lld $([[ $T == riscv64 ]] || echo gold); do for input in x.o x.s y.o; do $CC $input -lstdc++ $(linking $linker) && exits 2 run || exit; done; done
 ; check: usm-ssa -t $T $F >x.usm && usm-ssa $O -t $T -c x.usm -o x.o && $CC x.o -lstdc++ && exits 2 run
 @_ZTIi = external constant ptr
 @calls = internal global i32 0
