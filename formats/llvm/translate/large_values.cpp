@@ -9,6 +9,7 @@
 
 #include <algorithm>
 
+#include "engine/graph/control_flow_graph.h"
 #include "formats/llvm/translate/memory_intrinsics.h"
 
 namespace usm::llvm {
@@ -18,6 +19,19 @@ using namespace portable;
 namespace {
 
 Operand sizeOfLarge(const IrType* type) { return word(static_cast<int64_t>(type->size)); }
+
+// For each block, how many blocks up to it in reverse postorder are the target of a retreating edge. If a
+// definition and its use have the same count, no cycle runs the use again without the definition.
+IdVector<BlockId, uint32_t> countLoopHeaders(const ControlFlowGraph& graph) {
+  IdVector<BlockId, uint32_t> counts;  // from 1, so that 0 marks a block that is yet to come
+  counts.assign(graph.blockCount());
+  uint32_t count = 1;
+  for (const BlockId block : graph.reversePostorder()) {
+    if (std::ranges::any_of(graph.predecessors(block), [&](BlockId it) { return counts[it] == 0; })) count++;
+    counts[block] = count;
+  }
+  return counts;
+}
 
 }  // namespace
 
@@ -85,18 +99,23 @@ void LargeValues::insertInPlace(Function& function) const {
     InstructionId lastUse;
     bool isSlot = false;
     bool ownsSlot = false;
-    bool isShared = false;  // it has another name, or a use in another block
+    bool isShared = false;  // it has another name, or several uses in other blocks
+    bool isUsedElsewhere = false;
   };
   IdVector<RegisterId, Address> addresses;
   addresses.assign(function.registers.size());
-  for (const BlockId block : function.layout()) {
+  ControlFlowGraph graph;
+  graph.compute(function);
+  const IdVector<BlockId, uint32_t> headers = countLoopHeaders(graph);
+  for (const BlockId block : graph.reversePostorder()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       const Opcode opcode = function[id].opcode;
       for (const Operand& use : function.uses(id)) {
         if (!use.isRegister()) continue;
         Address& address = addresses[use.reg()];
         address.lastUse = id;
-        address.isShared |= address.home != block || isAnyOf(opcode, core::Phi, core::Copy, Select, Freeze);
+        address.isShared |= address.isUsedElsewhere || isAnyOf(opcode, core::Phi, core::Copy, Select, Freeze);
+        address.isUsedElsewhere |= address.home != block;
         if (opcode == core::Copy) addresses[function.defs(id)[0].reg()].ownsSlot = address.isSlot;
       }
       for (const Operand& def : function.defs(id)) {
@@ -110,6 +129,7 @@ void LargeValues::insertInPlace(Function& function) const {
     if (!source.isRegister()) continue;
     const Address& address = addresses[source.reg()];
     if (!address.ownsSlot || address.isShared || address.lastUse != copy) continue;
+    if (headers[address.home] != headers[block]) continue;
     const Operand room = function.defs(slot)[0];
     function[slot].opcode = core::Copy;
     function.setOperands(slot, {room}, {source});
