@@ -100,8 +100,9 @@ class Emulation {
         fail(symbol.location, "'{}' is defined neither in the input nor in libc or libm", symbol.name);
       }
     }
-    fail({}, "{} cannot link the program: {}", linker,
-         log.substr(0, log.find_last_not_of('\n') + 1).substr(0, 2000));
+    std::string lines(log.substr(0, log.find_last_not_of('\n') + 1).substr(0, 2000));
+    std::ranges::replace(lines, '\n', ' ');  // a diagnostic is one line
+    fail({}, "{} cannot link the program: {}", linker, lines);
   }
 
   Compilation compilation_;
