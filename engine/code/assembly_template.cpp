@@ -147,6 +147,11 @@ class TemplatePrinter {
     const Operand& value = operand.value;
     if (rules_.isCondition(constraint.name()))
       fail(location_, "the text cannot name the flag output {}", index);
+    if (assembly_.isIntel && value.isSymbol()) {
+      const std::string_view name = function_.module().symbols[value.symbol()].name;
+      if (rules_.isIntelKeyword(name))
+        fail(location_, "the GNU assembler cannot take the name '{}' in Intel's dialect", name);
+    }
     if (constraint.kind == Constraint::Kind::Label) {
       text_ << labelFor(constraint.position + 1);
     } else if (value.isImmediate() && (modifier == 'c' || modifier == 'n')) {

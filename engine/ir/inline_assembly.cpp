@@ -52,6 +52,16 @@ Constraint parseConstraint(std::string_view text, Location location) {
   return constraint;
 }
 
+// A comment counts as one.
+std::string_view afterBlanks(std::string_view text) {
+  for (;;) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    const size_t end = text.starts_with("/*") ? text.find("*/", 2) : text.npos;
+    if (end == text.npos) return text;
+    text.remove_prefix(end + 2);
+  }
+}
+
 bool isInSomeRegister(const Operand& operand) {
   return operand.isRegister() || operand.isMachine() || operand.isUndefined();
 }
@@ -128,12 +138,13 @@ bool definesSymbol(std::string_view text) {
     std::string_view rest = text.substr(start, end - start);
     start = end + 1;
     for (;;) {
-      rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-      if (rest.starts_with(".macro") || rest.starts_with(".equiv")) return true;
+      rest = afterBlanks(rest);
+      if (rest.starts_with(".macro") || rest.starts_with(".equiv") || rest.starts_with('"')) return true;
       const auto length = static_cast<size_t>(std::ranges::find_if_not(rest, isNameCharacter) - rest.begin());
-      if (length == 0 || !rest.substr(length).starts_with(':')) break;
+      const std::string_view next = afterBlanks(rest.substr(length));
+      if (length == 0 || !next.starts_with(':')) break;
       if (!isDigit(rest[0])) return true;
-      rest.remove_prefix(length + 1);
+      rest = next.substr(1);
     }
   }
   return false;

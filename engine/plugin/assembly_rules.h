@@ -38,6 +38,9 @@ class AssemblyRules {
   virtual std::optional<ConstraintCode> meaningOf(std::string_view code) const = 0;
   // Under any of its names, without the braces.
   virtual MachineRegister registerNamed(std::string_view name) const = 0;
+  // A clobber may also name a part of a register that no operand can be in.
+  virtual MachineRegister clobberedBy(std::string_view name) const { return registerNamed(name); }
+  virtual bool isIntelKeyword(std::string_view /*symbol*/) const { return false; }
   // Whether it names state in which generated code keeps nothing, so that clobbering it has no effect.
   virtual bool isUnusedState(std::string_view name) const = 0;
   // Whether it names a flag output, as `@ccz` does.
@@ -73,8 +76,10 @@ class AssemblyRules {
   // An operand in memory may be any slot, symbol or register plus an offset. Otherwise it is a register
   // alone.
   bool foldsAddresses = false;
-  // Programs expect an integer that is narrower than a register to be extended in it.
+  // Programs expect an integer that is narrower than a register to be extended in it, as LLVM's loads leave
+  // it: with zeros, or one of 32 bits by its sign.
   bool extendsOperands = false;
+  bool signExtendsWords = false;
 
  protected:
   ~AssemblyRules() = default;

@@ -20,6 +20,7 @@ class RiscvAssemblyRules final : public AssemblyRules {
     longestInstruction = 32;  // `li` of any 64 bits
     link = Ra;
     extendsOperands = true;
+    signExtendsWords = true;
   }
 
   std::optional<ConstraintCode> meaningOf(std::string_view code) const override {

@@ -1,9 +1,11 @@
 // GCC's manual: "Machine Constraints", "x86 Operand Modifiers" and "Flag Output Operands".
 #include <algorithm>
+#include <cctype>
 
 #include "engine/code/assembly_text.h"
 #include "engine/plugin/assembly_rules.h"
 #include "engine/plugin/target_parts.h"
+#include "engine/support/characters.h"
 #include "isa/x86_64/registers.h"
 
 namespace usm::x86_64 {
@@ -83,6 +85,28 @@ class X86AssemblyRules final : public AssemblyRules {
       }
     }
     return noMachineRegister;
+  }
+
+  MachineRegister clobberedBy(std::string_view name) const override {
+    return isAmongNames(name, {"ah", "bh", "ch", "dh"}) ? registerNamed(std::string{name[0], 'x'})
+                                                        : registerNamed(name);
+  }
+
+  // GNU's assembler reads such a name as an operator, a size or a register, whatever its case.
+  bool isIntelKeyword(std::string_view symbol) const override {
+    std::string name(symbol);
+    for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    for (const std::string_view prefix : {"cr", "db", "dr", "tr"}) {
+      if (numberInRegisterName(name, prefix, 16)) return true;
+    }
+    const bool isState = isUnusedState(name) && (name == "st" || isDigit(name.back()));
+    return isState || clobberedBy(name) != noMachineRegister ||
+           isAmongNames(
+               name, {"and",     "eq",      "ge",    "gt",    "le",     "lt",     "mod",   "ne",    "not",
+                      "or",      "shl",     "shr",   "xor",   "offset", "short",  "near",  "far",   "flat",
+                      "byte",    "word",    "dword", "fword", "qword",  "mmword", "tbyte", "oword", "xmmword",
+                      "ymmword", "zmmword", "cs",    "ds",    "es",     "fs",     "gs",    "ss",    "rip",
+                      "eip",     "riz",     "eiz",   "axl",   "bxl",    "cxl",    "dxl"});
   }
 
   bool isUnusedState(std::string_view name) const override {

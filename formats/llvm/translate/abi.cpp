@@ -415,6 +415,7 @@ Signature planSignature(const ModuleContext& context, const Passed& result,
 
 IrConvention conventionNamed(std::string_view name, Location location) {
   admit(Place::Convention, name, location);
+  if (name == "x86_64_sysvcc") return IrConvention::C;
   name.remove_suffix(2);
   return static_cast<IrConvention>(std::ranges::find(conventionNames, name) - conventionNames.begin());
 }

@@ -41,7 +41,11 @@ void FunctionTranslator::checkAtomic(const IrType* type, const MemoryAccess& acc
     const TargetMachine machine = context_.machine.forFunction(context_.module, function_.symbol().options);
     return machine.isNative(CompareAndSwap, integerType(128)) || !machine.target().compareAndSwap128.empty();
   };
-  const bool isPair = type == types_.integer(128) && swapsPairs();
+  const bool isPair = type == types_.integer(128);
+  if (isPair && !swapsPairs()) {
+    fail(out_.location, "an atomic '{}' of the type i128 is not supported on a CPU that cannot swap 16 bytes",
+         name_);
+  }
   if (!(type->isScalar() || (mayBeVector && type->isVector())) || (type->isWide() && !isPair) ||
       type->bits != 8 * type->size)
     fail(out_.location, "an atomic '{}' of the type {} is not supported", name_, type->spelling());

@@ -83,6 +83,7 @@ Constant ConstantBuilder::blockAddress(const Global& function, uint32_t number, 
   // The linker may keep another object's copy of such a table, whose labels only that object's code knows.
   if (Symbol& symbol = context_.module.symbols[owner]; out_ == nullptr && !symbol.isExact())
     symbol.inlining = Inlining::Never;
+  if (owner.index < context_.bodies.size()) context_.bodies[owner].hasBlockAddresses = true;
   // The upper half tells the labels of different functions apart.
   return Constant::of(&context_.types.pointer, uint64_t{owner.index} << 32 | number);
 }

@@ -58,6 +58,9 @@ void FunctionTranslator::finish() {
          std::ranges::none_of(function_.allOperands(), [](const Operand& it) { return isVector(it.type); }));
   if (invoke_.block) closeInvoke();
   if (hasTailCall_) checkTailCalls();
+  // The text may jump to a label by its address, which here is only a number.
+  if (callBranch_ && body_.hasBlockAddresses)
+    fail(*callBranch_, "'callbr' in a function that has a 'blockaddress' is not supported");
   if (hasStrayMarker_) removeLifetimeMarkers();
   if (!tables_.droppedEdges.empty()) removeInputsOfDroppedEdges();
   locals().finish(workspace_);

@@ -281,6 +281,7 @@ class FunctionTranslator {
   ArgumentPlanner parameterPlanner_{context_, body_.linking};
   size_t parameterCount_ = 0;
   LargeValues largeValues_;
+  std::optional<Location> callBranch_;
   std::string_view name_;  // of the instruction at hand
   // Of this block, with the one at hand. The entry block, which can have no phi, starts at 1.
   uint32_t instructionsAfterPhis_ = 0;

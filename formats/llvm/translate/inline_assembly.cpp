@@ -27,6 +27,10 @@ std::string_view alternativeOf(std::string_view codes, size_t index) {
   return codes.substr(0, codes.find('|'));
 }
 
+bool isBlank(const IrAssembly& assembly) {
+  return assembly.text.find_first_not_of(" \t\n") == std::string::npos;
+}
+
 class AssemblyCall {
  public:
   AssemblyCall(const Emitter& out, const IrAssembly& assembly, const IrType* result,
@@ -48,18 +52,21 @@ class AssemblyCall {
       if (each.isIndirect && each.isUse() && !argumentOf(each).value.type->isPointer())
         fail(out.location, "an {} in memory needs a pointer",
              each.kind == Constraint::Kind::Output ? "output" : "input");
-      if (each.isIndirect && each.isTied())
-        fail(out.location, "the constraint '{}' is not supported", each.text);
+      if (each.isIndirect && each.isTied() && typeOf(each) == nullptr) refuseType(each);
     }
   }
 
   AssemblyResult run() {
-    const auto readsNamedRegister = [&](const Constraint& it) {
+    const auto namesRegister = [&](const Constraint& it) {
+      if (it.kind == Constraint::Kind::Clobber) {
+        const auto rules = out_.context.machine.target().assemblyRules;
+        return rules != nullptr && rules().clobberedBy(it.name()) != noMachineRegister;
+      }
       return it.kind == Constraint::Kind::Output && it.codes.find('{') != it.codes.npos &&
              inputTiedTo(it) == nullptr;
     };
-    if (assembly_.text.find_first_not_of(" \t\n") == assembly_.text.npos && constraints_.labelCount == 0 &&
-        std::ranges::none_of(constraints_, readsNamedRegister))
+    if (isBlank(assembly_) && constraints_.labelCount == 0 &&
+        std::ranges::none_of(constraints_, namesRegister))
       return {translateEmpty()};
     return translate();
   }
@@ -71,6 +78,14 @@ class AssemblyCall {
     const auto tied = std::ranges::find(constraints_, &output - constraints_.data(), &Constraint::tie);
     return tied != constraints_.end() ? &argumentOf(*tied) : nullptr;
   }
+  Value inputOf(const Argument& argument) const {
+    const IrType* const pointee = argument.passed.elementType;
+    return pointee != nullptr ? out_.load(pointee, argument.value.operand) : argument.value;
+  }
+  // As in `+m`, an indirect input may be tied to an output at the same address.
+  bool isInPlace(const Argument& input, const Operand& address) const {
+    return input.passed.elementType != nullptr && input.value.operand == address;
+  }
   // Of the value itself. It is null for an indirect operand that does not say.
   const IrType* typeOf(const Constraint& constraint) const {
     if (constraint.isDef()) return hasSeveralResults() ? result_->member(constraint.position).type : result_;
@@ -80,7 +95,7 @@ class AssemblyCall {
 
   // A register that nothing was put in may hold anything.
   Value hiddenCopyOf(const Argument* tied, const IrType* type) const {
-    const Value input = tied != nullptr ? tied->value : Value{type};
+    const Value input = tied != nullptr ? inputOf(*tied) : Value{type};
     if (input.type != type && !(input.type->isScalar() && type->isScalar() && input.bits() >= type->bits))
       failMismatch(out_.location, type, input.type);
     return out_.valueOf(type, [&](size_t i) {
@@ -106,8 +121,12 @@ class AssemblyCall {
       if (each.isDef()) {
         const Value value = hiddenCopyOf(input, typeOf(each));
         for (const Operand& part : out_.partsOf(value)) parts.push_back(part);
-      } else if (input != nullptr) {
-        out_.store(argumentOf(each).value.operand, hiddenCopyOf(input, input->value.type));
+      } else if (const Operand address = argumentOf(each).value.operand; input == nullptr) {
+        continue;
+      } else if (input->passed.elementType == nullptr) {
+        out_.store(address, hiddenCopyOf(input, input->value.type));
+      } else if (!isInPlace(*input, address)) {
+        out_.store(address, inputOf(*input));
       }
     }
     return resultOf(parts);
@@ -231,16 +250,17 @@ class AssemblyCall {
     const Output* const tied = isTie(codes) && constraint.isTied() ? &outputs_[constraint.tie] : nullptr;
     if (tied != nullptr && tied->result.isNone() && !tied->isOnStack) {
       const IrType* const room = typeOf(constraints_[constraint.tie]);
-      if (room != nullptr && room->size < argument.type->size)
-        failMismatch(out_.location, room, argument.type);
-      out_.store(tied->address, argument);
+      if (room != nullptr && room->size < typeOf(constraint)->size)
+        failMismatch(out_.location, room, typeOf(constraint));
+      if (!isInPlace(argumentOf(constraint), tied->address))
+        out_.store(tied->address, inputOf(argumentOf(constraint)));
       uses_.push_back(tied->address);
       return addConstraint(constraint, true, "m");
     }
     if (tied != nullptr && tied->isOnStack) codes = tied->codes;
     Allowed allowed = allowedFor(constraint, tied != nullptr ? tied->codes : codes);
     // What is in memory already may as well stay there.
-    if (constraint.isIndirect && allowed.inMemory) allowed.inRegister = Type::None;
+    if (constraint.isIndirect && allowed.inMemory && tied == nullptr) allowed.inRegister = Type::None;
     const bool isByAddress = goesByAddress(constraint, allowed) && (tied == nullptr || tied->isOnStack);
     if (isByAddress) {
       uses_.push_back(constraint.isIndirect ? argument.operand : out_.spill(argument));
@@ -341,6 +361,15 @@ AssemblyResult FunctionTranslator::beginCallBranch(const IrAssembly& assembly, c
   if (assembly.mayUnwind) refuse(Place::InstructionFlag, "unwind", out_.location);
   if (!result->isVoid()) checkValueType(result);
   if (result->isLarge) fail(out_.location, "assembly may have at most {} results", IrType::partLimit);
+  // A block's address is only a number here, so the text could not jump to it.
+  const auto isBlockAddress = [&](const Argument& it) {
+    const Operand& value = it.value.operand;
+    return it.value.type->isScalar() && value.isImmediate() && value.value != 0 &&
+           value.value >> 32 == function_.symbolId().index &&
+           (value.value >> 32 != 0 || it.value.type->isPointer());
+  };
+  if (body_.hasBlockAddresses && !isBlank(assembly) && std::ranges::any_of(arguments, isBlockAddress))
+    fail(out_.location, "a 'blockaddress' as an operand of assembly is not supported");
   return AssemblyCall(out_, assembly, result, arguments).run();
 }
 
@@ -348,6 +377,7 @@ void FunctionTranslator::finishCallBranch(const AssemblyResult& call, BlockId ne
                                           std::span<const BlockId> labels) {
   if (labels.size() != call.labelCount) fail(out_.location, "the assembly needs one '!i' for each label");
   if (labels.empty()) return branch(next);
+  callBranch_ = out_.location;
   if (labels.size() == 1) return branch(call.label, labels[0], next);
   out_.operands = {call.label, Operand::of(next)};
   for (int64_t number = 1; const BlockId label : labels)

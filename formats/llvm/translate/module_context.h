@@ -61,7 +61,8 @@ struct ModuleContext {
     SymbolId personality;
     uint64_t leastBufferSize = 0;
     bool callsNoBuiltins = false;
-    bool hasLongerRegisters = false;  // see LlvmFacts::Vectors
+    bool hasLongerRegisters = false;         // see LlvmFacts::Vectors
+    mutable bool hasBlockAddresses = false;  // set while reading data, or by the thread that reads this body
   };
 
   // The target must have LlvmFacts.

@@ -167,7 +167,7 @@ inline constexpr Property properties[] = {
    "The linker keeps one group of each name for `any`, and every group for `nodeduplicate`"},
   {Comdat, Refused, "exactmatch, largest, samesize", "ELF has no such groups"},
 
-  {Convention, Honoured, "ccc", "It is the target's C convention"},
+  {Convention, Honoured, "ccc, x86_64_sysvcc", "It is the target's C convention"},
   {Convention, Honoured, "coldcc, fastcc, preserve_mostcc, preserve_nonecc",
    "Each is the portable convention of the same name, without the `cc`"},
 

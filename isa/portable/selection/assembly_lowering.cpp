@@ -168,7 +168,7 @@ class AssemblyLowering {
   void noteClobber(Choice& choice) {
     const std::string_view name = choice.constraint->name();
     if (name == "memory" || name == "cc" || rules_.isUnusedState(name)) return;
-    const MachineRegister reg = rules_.registerNamed(name);
+    const MachineRegister reg = rules_.clobberedBy(name);
     if (reg == noMachineRegister) refuse(choice, fmt::format("names no register of {}", machine_.isa().name));
     // The text has to restore the stack pointer in any case.
     choice.registers = maskOf(reg) & ~maskOf(file_.stackPointer);
@@ -236,9 +236,10 @@ class AssemblyLowering {
     if (bank == Bank::Integer) {
       requireScalar(choice);
       if (isFloat(value.type)) return before_.compute(Bitcast, integerType(bits), {value});
-      // A char is unsigned on the targets that extend, and the bits of an odd width must not be arbitrary.
+      // The bits of an odd width must not be arbitrary.
       const bool isOdd = bits < 8 || !std::has_single_bit(bits);
-      return isOdd || rules_.extendsOperands ? before_.extend(value, Type::I64, !isOdd && bits > 8) : value;
+      if (!isOdd && !rules_.extendsOperands) return value;
+      return before_.extend(value, Type::I64, bits == 32 && rules_.signExtendsWords);
     }
     if (!isInteger(value.type)) return value;
     // Ones above a half make it a valid number where narrow floats are NaN-boxed.

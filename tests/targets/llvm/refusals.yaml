@@ -229,3 +229,27 @@
     @a = global i8 0
     @b = global i64 sub (i64 ptrtoint (ptr @a to i64), i64 ptrtoint (ptr @b to i64))
   error: {line: 2, text: "an address plus an offset"}
+
+- name: the address of a block in assembly
+  language: llvm
+  source: |
+    define void @f() {
+      call void asm sideeffect "nop", "r"(ptr blockaddress(@f, %there))
+      br label %there
+    there:
+      ret void
+    }
+  error: {line: 2, text: "a 'blockaddress' as an operand of assembly is not supported"}
+
+- name: assembly with labels whose addresses are known
+  language: llvm
+  source: |
+    @table = global ptr blockaddress(@f, %there)
+    define void @f() {
+      callbr void asm sideeffect "nop", "!i"() to label %next [label %there]
+    next:
+      ret void
+    there:
+      ret void
+    }
+  error: {line: 3, text: "'callbr' in a function that has a 'blockaddress' is not supported"}
