@@ -1,11 +1,9 @@
 // Under -ffp-model=strict, each operation gives the result and raises the exceptions that it does in clang's
 // own code, in every rounding mode. With -frounding-math, the results are still the same. On 128 bits,
 // llc's isless raises an exception that C forbids, which the first check corrects.
-// clang-format off
 // check: for v in 19 22; do for level in -O0 -O2; do clang-$v --target=$T-linux-gnu -w -ffp-model=strict -fno-math-errno $level -S -emit-llvm "$F" -o x.ll && build && run >ours && llc-$v -O0 -relocation-model=pic -filetype=obj x.ll -o y.o && $CC y.o -lm && diff <(run | sed '/isless/s/[0-9]*$/0/') ours || exit 1; done; done
 // check: ir -frounding-math -fno-math-errno -DIGNORE -O2 && build && run >ours && llc-19 -O0 -relocation-model=pic -filetype=obj x.ll -o y.o && $CC y.o -lm && run | diff - ours
 // check: clang-22 --target=$T-linux-gnu -w -ffp-model=strict -c -emit-llvm "$F" -o y.bc && llvm-dis-22 y.bc -o x.ll && compile && usm-ssa $O -c y.bc -o y.o && cmp x.o y.o
-// clang-format on
 #include <fenv.h>
 #include <float.h>
 #include <math.h>

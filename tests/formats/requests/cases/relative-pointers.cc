@@ -1,7 +1,5 @@
 // Relative vtables and the table of a switch hold distances, from text and bitcode alike.
-// clang-format off
 // check: for v in 19 22; do clang++-$v --target=$T-linux-gnu -O2 -fno-rtti -fexperimental-relative-c++-abi-vtables -c -emit-llvm "$F" -o x.bc && llvm-dis-$v x.bc && has llvm.load.relative <x.ll && build && prints '7 12 two' run && $CC x.s && prints '7 12 two' run && usm-ssa $O -c x.bc -o y.o && cmp x.o y.o || exit 1; done
-// clang-format on
 extern "C" int printf(const char*, ...);
 
 struct Base {

@@ -1,8 +1,6 @@
 // The layout of LLVM's text changes nothing in the object, not even the line table. llvm-as confirms that
 // each layout is valid.
-// clang-format off
 // check: for v in 19 22; do for passes in '-Xclang -disable-llvm-passes' ''; do clang++-$v --target=$T-linux-gnu -g -O2 $passes -S -emit-llvm "$F" -o x.ll && usm-ssa $O -g -c x.ll -o x.o && for way in line column mixed blocks; do python3 "${F%/*}/../relayout.py" $way <x.ll >y.ll && llvm-as-22 y.ll && usm-ssa $O -g -c y.ll -o y.o && cmp x.o y.o || exit 1; done || exit 1; done; done
-// clang-format on
 struct Shape {
   virtual int corners() const { return 0; }
   virtual ~Shape();
