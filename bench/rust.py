@@ -25,7 +25,8 @@ UNICODE = features("unicode-case", "unicode-perl", "unicode-script")
 CRATES = {
     "regex": [Crate("regex-syntax", "2018", UNICODE),
               Crate("regex", "2018", [*UNICODE, *features("std", "perf-cache", "perf-dfa", "perf-inline")])],
-    "serde": [Crate("itoa", "2018"), Crate("ryu", "2015", ["integer128", "maybe_uninit"]), Crate("serde", "2015", features("std")),
+    "serde": [Crate("itoa", "2018"), Crate("ryu", "2015", ["integer128", "maybe_uninit"]),
+              Crate("serde", "2015", features("std")),
               Crate("serde_json", "2018", ["limb_width_64", *features("std")])],
 }
 

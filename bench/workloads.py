@@ -70,7 +70,8 @@ class Workload:
         if path.exists():
             return path
         if self.name in IN_RUST:
-            rust.emit_llvm_ir(PROGRAMS / f"{self.name}.rs", self.setup.target, self.flags != UNOPTIMISED, path)
+            is_optimised = self.flags != UNOPTIMISED
+            rust.emit_llvm_ir(PROGRAMS / f"{self.name}.rs", self.setup.target, is_optimised, path)
         else:
             run(["clang-19", "-w", f"--target={self.setup.target}-linux-gnu", *self.flags,
                  "-ffp-contract=off", f"-I{include_folder_of(self.name)}", "-S", "-emit-llvm",

@@ -34,8 +34,9 @@ static unsigned long long countWords(const std::string& text) {
   std::istringstream words(text);
   for (std::string word; words >> word;) counts[word]++;
   std::vector<std::pair<std::string, int>> ranked(counts.begin(), counts.end());
-  std::sort(ranked.begin(), ranked.end(),
-            [](const auto& a, const auto& b) { return std::tie(b.second, a.first) < std::tie(a.second, b.first); });
+  std::sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
   return std::accumulate(ranked.begin(), ranked.end(), 0ULL, [](unsigned long long sum, const auto& entry) {
     return sum * 31 + entry.first.size() * entry.second;
   });

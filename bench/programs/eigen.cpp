@@ -1,5 +1,5 @@
-// Eigen (Debian: libeigen3-dev): expression templates over vector intrinsics. Results are rounded for printing,
-// because the order of a sum depends on the target's vectors.
+// Eigen (Debian: libeigen3-dev): expression templates over vector intrinsics. Results are rounded for
+// printing, because the order of a sum depends on the target's vectors.
 #include <cstdio>
 #include <eigen3/Eigen/Dense>
 

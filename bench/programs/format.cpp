@@ -31,7 +31,8 @@ int main(int argc, char**) {
     const auto out = std::back_inserter(text);
     fmt::format_to(out, "{:>12} {:#018x} {:+b} {:*^9}", round, state, round % 300, "mid");
     fmt::format_to(out, "{} {:.3f} {:12.5e} {:.2f}", number, number, 1 / number, Point{number, -number});
-    if (round % 16 == 0) fmt::format_to(out, "{} {}", table, fmt::sprintf("%05d|%-8s|%g", round, "left", number));
+    if (round % 16 == 0)
+      fmt::format_to(out, "{} {}", table, fmt::sprintf("%05d|%-8s|%g", round, "left", number));
     try {
       if (round % 1000 == 0) fmt::format_to(out, fmt::runtime("{:d}"), "not a number");
     } catch (const fmt::format_error& error) {

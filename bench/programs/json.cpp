@@ -1,4 +1,5 @@
-// nlohmann's JSON (Debian: nlohmann-json3-dev): a tree of variants, which is built, printed, parsed and patched.
+// nlohmann's JSON (Debian: nlohmann-json3-dev): a tree of variants, which is built, printed, parsed and
+// patched.
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
