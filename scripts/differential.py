@@ -64,7 +64,8 @@ class Trial:
         return result.stdout
 
     def link_and_run(self, name: str, seconds: float) -> str:
-        self.run(f"{self.target}-linux-gnu-gcc", f"{name}.o", "-lm", "-o", name)
+        self.run(f"{self.target}-linux-gnu-gcc", f"{name}.o", "-Wl,--as-needed", "-lstdc++", "-lm",
+                 "-o", name)
         return self.execute(name, seconds)
 
     def execute(self, name: str, seconds: float) -> str:

@@ -21,7 +21,9 @@ std::string targetNamedIn(std::string line) {
   line = line.substr(0, line.find("//"));
   std::ranges::transform(line, line.begin(), [](unsigned char c) { return std::tolower(c); });
   // These are words of LLVM IR, which its reader treats alike on every target.
-  for (const std::string_view word : {"riscv-isa", "aarch64-elf-pauthabi"}) {
+  for (const std::string_view word :
+       {"riscv-isa", "riscv_vector_cc", "aarch64-elf-pauthabi", "aarch64-jump-table-hardening", "aarch64_*",
+        "aarch64_vector_pcs", "aarch64_sve_vector_pcs", "x86_64_sysvcc"}) {
     if (const size_t at = line.find(word); at != line.npos) line.erase(at, word.size());
   }
   for (const char* name : {"x86_64", "x86-64", "amd64", "aarch64", "arm64", "riscv", "risc-v", "rv64"}) {
