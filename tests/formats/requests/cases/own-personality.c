@@ -1,6 +1,5 @@
-// Any routine can be the personality. This one counts its calls, and has C's read the table. Its name is
-// local. check: raw -fexceptions && sed -i 's/personality ptr @__gcc_personality_v0/personality ptr
-// @counting/' x.ll && build && prints 'inner outer 1' run && $CC x.s && prints 'inner outer 1' run
+// Any routine can be the personality. This one counts its calls, and has C's read the table. Its name is local.
+// check: raw -fexceptions && sed -i 's/personality ptr @__gcc_personality_v0/personality ptr @counting/' x.ll && build && prints 'inner outer 1' run && $CC x.s && prints 'inner outer 1' run
 #include <stdio.h>
 #include <stdlib.h>
 #include <unwind.h>
