@@ -86,6 +86,7 @@ constexpr std::string_view program = R"(
   }
   #ifndef NO_FLOATS
   double sum(double a, double b, double c) { return a * b + c / 3; }
+  double third(void) { double one = 1; return one / 3; }
   #endif
   int choose(int x) {
     switch (x) {

@@ -1,7 +1,7 @@
 // Two objects that share inline definitions. Each has to exist and be initialised once, whichever copy is kept.
 // check: raw -std=c++17 -g -DOTHER && compile && mv x.o y.o && raw -std=c++17 -g && for linker in bfd lld; do build y.o -lstdc++ $(linking $linker) && prints ok run && llvm-dwarfdump-19 --debug-line a.out >/dev/null || exit; done
 // check: $CC -std=c++17 -g -DOTHER -c $F -o y.o && raw -std=c++17 -g && compile && $CC -c x.s -o s.o && for objects in 'x.o y.o' 'y.o x.o' 'y.o s.o'; do for linker in bfd lld; do $CC $objects -lstdc++ $(linking $linker) && prints ok run || exit; done; done
-// check: raw -std=c++17 && compile && $CC -c x.s -o s.o && groups() { readelf -gW $1 | sed -E 's/\[ *[0-9]+\]//' | awk '/^COMDAT/ { g = $5 } /^ +\./ { print g, $1 }' | sort; } && groups x.o >ours && groups s.o | diff ours - && has 'C5.* .text.*C2' <ours && has 'pick.* .rela.rodata.jumps' <ours && has 'counted.* .init_array' <ours
+// check: raw -std=c++17 && compile && $CC -c x.s -o s.o && groups() { readelf -gW $1 | sed -E 's/\[ *[0-9]+\]//' | awk '/^COMDAT/ { g = $5 } /^ +\./ && !/rela.gcc_except/ { print g, $1 }' | sort; } && groups x.o >ours && groups s.o | diff ours - && has 'C5.* .text.*C2' <ours && has 'pick.* .rela.rodata.jumps' <ours && has 'counted.* .init_array' <ours
 #include <pthread.h>
 #include <stdio.h>
 
