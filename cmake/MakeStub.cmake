@@ -5,6 +5,7 @@ cmake_policy(VERSION 3.25)
 
 execute_process(COMMAND "${NM}" -D --defined-only -P "${LIBRARY}" OUTPUT_VARIABLE table COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[A-Za-z0-9_]+@@USM_PLUGIN ." symbols "${table}")
+list(FILTER symbols EXCLUDE REGEX "^USM_PLUGIN@")  # llvm-nm lists the version itself that way
 if(NOT symbols)
   message(FATAL_ERROR "${NM} shows no symbol of the version USM_PLUGIN in ${LIBRARY}")
 endif()
