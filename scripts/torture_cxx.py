@@ -39,10 +39,11 @@ class Campaign:
     ir_flags: list[str]
     folder: Path
 
-    def link_and_run(self, trial: Trial, objects: list[str], linker: str, seconds: float) -> str:
+    def link_and_run(self, trial: Trial, objects: list[str], linker: str, seconds: float,
+                     name: str = "program") -> str:
         trial.run(f"clang++-{self.version}", f"--target={self.target}-linux-gnu", linker, "-Wl,--gc-sections",
-                  *objects, "-latomic", "-o", "program")
-        return trial.execute("program", seconds)
+                  *objects, "-latomic", "-o", name)
+        return trial.execute(name, seconds)
 
     def make_ir(self, trial: Trial, source: Path, text: str) -> None:
         asked = MEANINGFUL.findall(" ".join(OPTIONS.findall(text)))
@@ -68,9 +69,11 @@ class Campaign:
                 trial.run(f"llc-{self.version}", "-O0", "-relocation-model=pic", "-filetype=obj",
                           f"{part}.ll", "-o", f"{part}.o")
                 trial.run(f"llvm-as-{self.version}", f"{part}.ll")
-            printed = self.link_and_run(trial, [f"{part}.o" for part in parts], LINKERS["-O0"], seconds=10)
-            # One that prints addresses has none.
-            if not printed or printed == trial.execute("program", seconds=10):
+            objects = [f"{part}.o" for part in parts]
+            printed = self.link_and_run(trial, objects, LINKERS["-O0"], 10)
+            # One that prints addresses has none. qemu never randomises them, but a long name moves the stack.
+            if not printed or printed == self.link_and_run(trial, ["-no-pie", *objects], LINKERS["-O2"], 10,
+                                                           "the-same-program-at-other-addresses"):
                 (trial.folder / "expected").write_text(printed)
         except (Difference, subprocess.TimeoutExpired):
             pass

@@ -97,10 +97,12 @@ void copyMemory(const LoweringBuilder& builder, const CallingConvention& convent
       const std::array<Parameter, 3> parameters{{{Type::I64}, {Type::I64}, {Type::I64}}};
       CallPlan plan{.arguments = std::vector<Placement>(parameters.size())};
       const TargetMachine baseline(*builder.function->isa);
-      convention.place(
-          withConvention(builder, 0,
-                         {.arguments = parameters, .fixedCount = parameters.size(), .machine = &baseline}),
-          plan);
+      convention.place(withConvention(builder, 0,
+                                      {.arguments = parameters,
+                                       .fixedCount = parameters.size(),
+                                       .types = &module.types,
+                                       .machine = &baseline}),
+                       plan);
       const auto in = [&](size_t i, const Operand& value) {
         return value.withDetail(plan.arguments[i].storage[0].reg);
       };
