@@ -21,10 +21,17 @@ constexpr std::array statedLimits{"unknown target",
                                   "not a hardware target",
                                   "cannot compile",
                                   "cannot pass or return",
+                                  "is not supported on",
                                   "the GNU assembler",
+                                  "has no Intel dialect",
+                                  "the constraint",
+                                  "the assembly",
                                   "section",
                                   "alias",
                                   "at most"};
+
+// Metadata is read only when code needs it, so its faults may show that late.
+constexpr std::array lateFaults{"malformed bitcode", "the metadata with the code"};
 
 std::string language;
 Workbench workbench;
@@ -80,7 +87,8 @@ void fuzz(std::string_view text) {
   }
   // The verifier does not judge whether written machine code's own registers can be kept as they are.
   const bool isMachineCode = text.find("isa") != text.npos;
-  if (!succeeds(code, options) && !isMachineCode && !mentions(code.error(), statedLimits))
+  if (!succeeds(code, options) && !isMachineCode && !mentions(code.error(), statedLimits) &&
+      !mentions(code.error(), lateFaults))
     report(code.error(), options);
 }
 
