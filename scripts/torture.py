@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -62,6 +63,18 @@ def judge(trial: Trial, source: Path, flags: list[str]) -> str:
     return "passed"
 
 
+def tally_verdicts(attempt: Callable[[Path], str], sources: list[Path], folder: Path,
+                   name: str) -> Counter[str]:
+    """Tries the sources on all cores, and logs each verdict."""
+    tally: Counter[str] = Counter()
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool, (folder / f"{name}.log").open("w") as log:
+        for source, verdict in zip(sources, pool.map(attempt, sources)):
+            print(source.relative_to(folder), verdict, file=log, flush=True)
+            tally[verdict.partition(":")[0]] += 1
+            print(f"\r{tally.total()} of {len(sources)}", end="", file=sys.stderr)
+    return tally
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-t", "--target", choices=TARGETS, default="x86_64")
@@ -86,12 +99,7 @@ def main() -> int:
                 print(f"\n{kept}: wrong", flush=True)
             return verdict
 
-    tally: Counter[str] = Counter()
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool, (folder / f"{name}.log").open("w") as log:
-        for source, verdict in zip(sources, pool.map(attempt, sources)):
-            print(source.relative_to(folder), verdict, file=log, flush=True)
-            tally[verdict.partition(":")[0]] += 1
-            print(f"\r{tally.total()} of {len(sources)}", end="", file=sys.stderr)
+    tally = tally_verdicts(attempt, sources, folder, name)
     print(f"\n{name}: {tally['passed']} pass, {tally['refused']} are refused, {tally['wrong']} are wrong, "
           f"{tally['no reference']} have no reference")
     return 1 if tally["wrong"] or not tally["passed"] else 0

@@ -6,18 +6,15 @@ Its bitcode must give the same object as its text. The programs are those of g++
 Debian's gcc-12-source. Their IR and their references are kept for the next run.
 """
 import argparse
-import os
 import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from differential import BUILD, IR_KINDS, TARGETS, Crash, Difference, Trial
-from torture import REFUSAL, unpack_tests
+from torture import REFUSAL, tally_verdicts, unpack_tests
 
 SUITES = ["g++.dg", "g++.old-deja"]
 RUNS = re.compile(r"dg-do\s+run")
@@ -153,12 +150,7 @@ def main() -> int:
     def attempt(source: Path) -> str:
         return campaign.judge(source, str(source.relative_to(folder).with_suffix("")))
 
-    tally: Counter[str] = Counter()
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool, (folder / f"{name}.log").open("w") as log:
-        for source, verdict in zip(sources, pool.map(attempt, sources)):
-            print(source.relative_to(folder), verdict, file=log, flush=True)
-            tally[verdict.partition(":")[0]] += 1
-            print(f"\r{tally.total()} of {len(sources)}", end="", file=sys.stderr)
+    tally = tally_verdicts(attempt, sources, folder, name)
     print(f"\n{name}: {tally['passed']} pass, {tally['refused']} are refused, {tally['wrong']} are wrong, "
           f"{tally['undefined']} fail at LLVM's -O2 too, {tally['no reference']} have no reference")
     return 1 if tally["wrong"] or not tally["passed"] else 0
