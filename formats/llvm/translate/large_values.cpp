@@ -23,11 +23,12 @@ Operand sizeOfLarge(const IrType* type) { return word(static_cast<int64_t>(type-
 // For each block, how many blocks up to it in reverse postorder are the target of a retreating edge. If a
 // definition and its use have the same count, no cycle runs the use again without the definition.
 IdVector<BlockId, uint32_t> countLoopHeaders(const ControlFlowGraph& graph) {
-  IdVector<BlockId, uint32_t> counts;  // from 1, so that 0 marks a block that is yet to come
+  IdVector<BlockId, uint32_t> counts;
   counts.assign(graph.blockCount());
-  uint32_t count = 1;
+  uint32_t count = 0;
   for (const BlockId block : graph.reversePostorder()) {
-    if (std::ranges::any_of(graph.predecessors(block), [&](BlockId it) { return counts[it] == 0; })) count++;
+    const auto retreats = [&](BlockId from) { return graph.isRetreating(from, block); };
+    if (std::ranges::any_of(graph.predecessors(block), retreats)) count++;
     counts[block] = count;
   }
   return counts;
