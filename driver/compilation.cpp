@@ -101,9 +101,7 @@ ObjectFile Compilation::encode() {
     const SymbolId symbol = job.module.functions[index].symbol;
     object->addFunction(symbol, output.code);
     addUnwindEntry(*object, job.target(), symbol, output.code);
-    if (job.sourceMap)
-      described.push_back(
-          {symbol, static_cast<uint32_t>(object->extents[symbol].size), output.code.sourceNotes});
+    if (job.sourceMap) described.push_back(output.code.described);
   };
   streamNeeded({encodeFunction, collect}, [&] { object.emplace(newObjectFile(job.module, job.machine())); });
   object->addData();

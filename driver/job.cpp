@@ -105,7 +105,7 @@ bool mixesCpus(const Module& module) {
          (module.cpus.size() == 1 && std::ranges::any_of(module.functions, namesNone));
 }
 
-std::unique_ptr<SourceMap> mapOwnLines(const Source& source) {
+std::unique_ptr<SourceMap> mapOwnLines(const Source& source, const Module& module) {
   auto table = std::make_unique<PlaceTable>();
   for (const Source::Part& part : source.parts()) {
     SourcePlace place{.file = static_cast<uint32_t>(table->files.size())};
@@ -116,6 +116,7 @@ std::unique_ptr<SourceMap> mapOwnLines(const Source& source) {
       table->add(static_cast<uint32_t>(part.text.data() + start - source.text().data()), place);
     } while ((start = part.text.find('\n', start) + 1) != 0);
   }
+  table->describeFunctions(module);
   return table;
 }
 
@@ -267,7 +268,7 @@ void Job::index(const Source& source) {
 void Job::mapSource(const Source& source) {
   sourceMap = reader->readSourceMap();
   if (!sourceMap && options.debugInfo == DebugInfo::Always && !llvm::bitcode::hasMagic(source.text()))
-    sourceMap = mapOwnLines(source);
+    sourceMap = mapOwnLines(source, module);
   if (!sourceMap) return;
   // DWARF's strings end at a zero, and its list of files at an empty one.
   for (std::string& file : sourceMap->files) {

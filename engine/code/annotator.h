@@ -5,6 +5,8 @@
 
 namespace usm {
 
+class FunctionDescriber;
+
 // Makes a function's notes while emitBlocks walks its code. Whatever the code is written to derives from
 // this, and says where each note stands.
 class Annotator {
@@ -12,7 +14,7 @@ class Annotator {
   void beginFunction(const Function& function);
   void beginBlock(BlockId block) {
     if (followsFrame_ && states_.atStartOf(block) != state_) switchTo(states_.atStartOf(block));
-    if (hasPads_) enterForExceptions(block);
+    if (watchesInstructions_) watch(block);
   }
   void before(InstructionId id) {
     if (watchesInstructions_) watch(id);
@@ -26,19 +28,20 @@ class Annotator {
   virtual void inlineAssembly(const Function& function, InstructionId id) = 0;
   // Marks this place in the code, and gives a number for the mark.
   virtual uint32_t markPoint() = 0;
-  ExceptionTable exceptions;  // with such numbers as its places
+  virtual void note(LineRow row) = 0;
+  // These two have such numbers as their places.
+  ExceptionTable exceptions;
+  DescribedFunction described;
 
  protected:
-  ~Annotator() = default;
+  Annotator();
+  ~Annotator();
   virtual void note(FrameNote note) = 0;
-  virtual void note(SourceNote note) = 0;
 
  private:
   void switchTo(const UnwindState& state);
   void watch(InstructionId id);
-  void enterForExceptions(BlockId block);
-  void moveTo(Location location);
-  void leaveCalls(size_t keptCount);
+  void watch(BlockId block);
 
   const Function* function_ = nullptr;
   const Target* target_ = nullptr;
@@ -52,11 +55,8 @@ class Annotator {
   bool followsFrame_ = false;
   UnwindState state_;  // as the notes so far have it
 
-  const SourceMap* sourceMap_ = nullptr;
-  Location location_;
-  SourcePlace place_;
-  std::vector<InlinedCall> calls_;
-  std::vector<InlinedCall> newCalls_;
+  bool describes_ = false;
+  std::unique_ptr<FunctionDescriber> describer_;  // made when it is first needed
 };
 
 }  // namespace usm

@@ -97,11 +97,10 @@ void AssemblyText::note(FrameNote note) {
   }
 }
 
-void AssemblyText::note(SourceNote note) {
-  if (note.kind == SourceNote::Kind::Line)
-    return format("\t.loc {} {} {}\n", note.place.file + 1, note.place.line, note.place.column);
-  note.offset = markPoint();
-  inlinedCalls.push_back(note);
+// The assembler keeps `is_stmt` from one row to the next, and from one function to the next.
+void AssemblyText::note(LineRow row) {
+  format("\t.loc {} {} {}{} is_stmt {:d}\n", row.place.file + 1, row.place.line, row.place.column,
+         row.endsPrologue ? " prologue_end" : "", row.isStatement);
 }
 
 }  // namespace usm

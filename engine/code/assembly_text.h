@@ -54,12 +54,11 @@ class AssemblyText final : public Annotator {
 
   // Puts a label here for tables to refer to, and gives its number. They count from 0.
   uint32_t markPoint() override;
-  std::vector<SourceNote> inlinedCalls;  // with such numbers as their offsets
   ConstantPool pool;
 
  private:
   void note(FrameNote note) override;
-  void note(SourceNote note) override;
+  void note(LineRow row) override;
 
   const Module& module_;
   std::string labelPrefix_;

@@ -26,7 +26,7 @@ void CodeBuffer::reset(size_t labelCount) {
   references_.clear();
   fixups_.clear();
   frameNotes_.clear();
-  sourceNotes_.clear();
+  lineRows_.clear();
   pool.clear();
   firstAssembly_.reset();
   hasUnboundedSize_ = false;
@@ -122,8 +122,12 @@ void CodeBuffer::finish(MachineCode& code, Location location) {
 
   settle(fixups_, code.fixups);
   settle(frameNotes_, code.frameNotes);
-  settle(sourceNotes_, code.sourceNotes);
   const auto resolve = [&](uint32_t& label) { label = static_cast<uint32_t>(addressOf(labels_[label])); };
+  if (described.symbol) {
+    code.described = std::exchange(described, {});
+    code.described.forEachMark(resolve);
+    settle(lineRows_, code.described.lines);
+  }
   code.pool = pool.entries();
   for (PoolEntry& entry : code.pool) std::ranges::for_each(entry.targets, resolve);
   if (!exceptions && !code.exceptions) return;

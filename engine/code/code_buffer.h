@@ -110,7 +110,7 @@ class CodeBuffer final : public Annotator {
   };
 
   void note(FrameNote note) override { frameNotes_.add(note, here()); }
-  void note(SourceNote note) override { sourceNotes_.add(note, here()); }
+  void note(LineRow row) override { lineRows_.add(row, here()); }
   template <class Item>
   void settle(const Placed<Item>& placed, std::vector<Item>& items) const;
   [[gnu::always_inline]] uint8_t* extend(size_t count) {
@@ -134,7 +134,7 @@ class CodeBuffer final : public Annotator {
   std::vector<int64_t> gapBytesBefore_;
   Placed<Fixup> fixups_;
   Placed<FrameNote> frameNotes_;
-  Placed<SourceNote> sourceNotes_;
+  Placed<LineRow> lineRows_;
   std::optional<Location> firstAssembly_;
   bool hasUnboundedSize_ = false;  // so every reference keeps its longest form
 };

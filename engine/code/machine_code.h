@@ -6,14 +6,14 @@
 #include "engine/code/constant_pool.h"
 #include "engine/code/exception_table.h"
 #include "engine/code/object_format.h"
-#include "engine/ir/source_map.h"
+#include "engine/debug/described_function.h"
 #include "engine/support/ids.h"
 
-// What unwinders and debuggers are told about a function's code. Each note holds from its offset on.
+// A function's code, and what unwinders are told about it.
 namespace usm {
 
-// In the terms of DWARF 4, section 6.4: registers have its numbers, and the CFA is the caller's stack
-// pointer.
+// It holds from its offset on. In the terms of DWARF 5, section 6.4: registers have its numbers, and the CFA
+// is the caller's stack pointer.
 struct FrameNote {
   enum class Kind : uint8_t {
     Base,      // the CFA is `reg` plus `value`
@@ -29,28 +29,13 @@ struct FrameNote {
   int32_t value = 0;
 };
 
-struct SourceNote {
-  enum class Kind : uint8_t { Line, Enter, Leave };  // the last two: an inlined call
-  uint32_t offset = 0;
-  Kind kind = Kind::Line;
-  SourcePlace place;
-  std::string_view callee;
-};
-
-// In assembly, its offsets are the numbers of labels.
-struct DescribedFunction {
-  SymbolId symbol;
-  uint32_t end = 0;
-  std::vector<SourceNote> notes;
-};
-
 // One function, encoded. It depends on no other function and on no object format.
 struct MachineCode {
   std::vector<uint8_t> bytes;
   std::vector<Fixup> fixups;
   std::vector<PoolEntry> pool;
   std::vector<FrameNote> frameNotes;
-  std::vector<SourceNote> sourceNotes;
+  DescribedFunction described;  // if debug information is wanted
   ExceptionTable exceptions;
 };
 

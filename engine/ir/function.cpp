@@ -20,6 +20,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   slots.assign(fixedSlotCount);
   builtFrame.reset();
   valueLocations.clear();
+  if (!variables.isEmpty()) variables.clear();
   instructions_.clear();
   operands_.clear();
   blocks_.clear();
@@ -78,6 +79,7 @@ void Function::copyRecordOf(InstructionId id, const Function& from, InstructionI
 void Function::splice(BlockId to, BlockId from) {
   Block& source = blocks_[from];
   Block& destination = blocks_[to];
+  if (variables.hasNotes()) variables.move({from}, {to, destination.last});
   instructions_[source.first].previous = destination.last;
   (destination.last ? instructions_[destination.last].next : destination.first) = source.first;
   destination.last = source.last;
@@ -89,6 +91,7 @@ BlockId Function::splitAfter(BlockId block, InstructionId id) {
   const BlockId rest =
       blocks_.push({std::exchange(instructions_[id].next, {}), std::exchange(blocks_[block].last, id)});
   instructions_[blocks_[rest].first].previous = {};
+  if (variables.hasNotes()) variables.move({block, id}, {rest});
   analysisStamp_ = 0;
   return rest;
 }

@@ -12,6 +12,7 @@
 #include "engine/ir/module.h"
 #include "engine/ir/records.h"
 #include "engine/ir/value_locations.h"
+#include "engine/ir/variable_notes.h"
 
 namespace usm {
 
@@ -214,6 +215,8 @@ class Function {
   }
   void remove(BlockId block, InstructionId id) {
     const Instruction& instruction = instructions_[id];
+    if (variables.hasNotes()) [[unlikely]]
+      variables.move({block, id}, {block, instruction.previous});
     (instruction.previous ? instructions_[instruction.previous].next : blocks_[block].first) =
         instruction.next;
     (instruction.next ? instructions_[instruction.next].previous : blocks_[block].last) =
@@ -286,6 +289,7 @@ class Function {
   // None until the frame is built, and in machine code that has come with its own prologue.
   std::optional<BuiltFrame> builtFrame;
   ValueLocations valueLocations;
+  VariableNotes variables;
   bool isSsa = false;
   bool readsFramePointer = false;  // in machine code, which then needs a frame record
   // Its reader has checked that each register is assigned once, above all of its uses.
@@ -361,6 +365,11 @@ struct Inserter {
   [[gnu::always_inline]] InstructionId add(Opcode opcode, OperandList defs, OperandList uses) const {
     return link(opcode, function->addOperands(defs, uses), static_cast<uint32_t>(defs.size()),
                 static_cast<uint32_t>(uses.size()));
+  }
+
+  void note(const VariableNote& note) const {
+    function->variables.append({block, before ? (*function)[before].previous : (*function)[block].last},
+                               note);
   }
 
  private:

@@ -1,43 +1,114 @@
 #include "engine/ir/source_map.h"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
 
+#include "engine/debug/debug_nodes.h"
 #include "engine/ir/module.h"
 
 namespace usm {
 
-SourceMap::Copy SourceMap::copyAt(Location location) const {
-  if (location.offset < Module::sourceLimit || location.offset == Location::unknown) return {};
-  const std::lock_guard lock(mutex_);
-  return copies_[location.offset - Module::sourceLimit];
-}
+// A list that threads add to and read without a lock. Its chunks double in size, and never move.
+class SourceMap::Copies {
+ public:
+  ~Copies() {
+    for (const std::atomic<Copy*>& chunk : chunks_) delete[] chunk.load();
+  }
+
+  static bool holds(Location location) {
+    return location.offset >= Module::sourceLimit && location.offset != Location::unknown;
+  }
+  Copy at(Location location) const {
+    if (!holds(location)) return {};
+    const size_t position = location.offset - Module::sourceLimit + firstChunkSize;
+    return chunks_[std::bit_width(position)].load()[position - std::bit_floor(position)];
+  }
+  // Gives `otherwise` if the locations are used up.
+  Location add(const Copy& copy, Location otherwise) {
+    const size_t index = size_++;
+    if (Module::sourceLimit + index >= Location::unknown) return otherwise;
+    const size_t position = index + firstChunkSize;
+    std::atomic<Copy*>& chunk = chunks_[std::bit_width(position)];
+    if (chunk.load() == nullptr) {
+      const std::scoped_lock lock(mutex_);
+      if (chunk.load() == nullptr) chunk = new Copy[std::bit_floor(position)];
+    }
+    chunk.load()[position - std::bit_floor(position)] = copy;
+    return {static_cast<uint32_t>(Module::sourceLimit + index)};
+  }
+
+ private:
+  static constexpr size_t firstChunkSize = 256;
+
+  std::atomic<size_t> size_ = 0;
+  std::array<std::atomic<Copy*>, 34> chunks_{};
+  std::mutex mutex_;
+};
+
+SourceMap::SourceMap() : unit(std::make_unique<DebugUnit>()), copies_(std::make_unique<Copies>()) {}
+SourceMap::~SourceMap() = default;
 
 SourcePlace SourceMap::resolve(Location location, std::vector<InlinedCall>& calls) const {
-  if (location.offset == Location::unknown) return {};
-  const Copy copy = copyAt(location);
-  if (copy.depth == 0) return placeOf(location, calls);
-  const SourcePlace call = resolve(copy.call, calls);
-  calls.push_back({copy.callee, call});
-  return resolve(copy.inner, calls);
+  for (Copy copy; Copies::holds(location); location = copy.inner) {
+    copy = copies_->at(location);
+    if (copy.call.offset == Location::unknown) continue;
+    const SourcePlace call = resolve(copy.call, calls);
+    calls.push_back({call, original(copy.call).offset});
+  }
+  return location.offset == Location::unknown ? SourcePlace() : placeOf(location, calls);
 }
 
-Location SourceMap::inlined(Location inner, std::string_view callee, Location call) {
-  const size_t depth = copyAt(inner).depth + copyAt(call).depth + 1;
-  const std::lock_guard lock(mutex_);
-  const size_t offset = Module::sourceLimit + copies_.size();
-  if (depth > inliningLimit || offset == Location::unknown) return call;
-  copies_.push_back({inner, call, callee, depth});
-  return {static_cast<uint32_t>(offset)};
+Location SourceMap::inlined(Location inner, Location call) {
+  if (inner.offset == Location::unknown || call.offset == Location::unknown) return call;
+  const Copy ofInner = copies_->at(inner);
+  const size_t depth = size_t{ofInner.depth} + copies_->at(call).depth + 1;
+  if (depth > inliningLimit) return call;
+  return copies_->add({inner, call, static_cast<uint8_t>(depth), ofInner.isDisplaced}, call);
 }
+
+Location SourceMap::displaced(Location location) {
+  const Copy copy = copies_->at(location);
+  if (copy.isDisplaced || location.offset == Location::unknown) return location;
+  return copies_->add({location, {}, copy.depth, true}, location);
+}
+
+bool SourceMap::isDisplaced(Location location) const { return copies_->at(location).isDisplaced; }
 
 Location SourceMap::original(Location location) const {
-  for (Copy copy = copyAt(location); copy.depth != 0; copy = copyAt(location)) location = copy.inner;
+  while (Copies::holds(location)) location = copies_->at(location).inner;
   return location;
+}
+
+std::string_view SourceMap::keep(std::string text) {
+  const std::scoped_lock lock(mutex_);
+  return *keptText_.insert(std::move(text)).first;
+}
+
+void PlaceTable::describeFunctions(const Module& module) {
+  std::vector<InlinedCall> calls;
+  std::vector<Subprogram> subprograms;
+  for (const FunctionDefinition& definition : module.functions) {
+    const Symbol& symbol = module.symbols[definition.symbol];
+    const SourcePlace place = resolve(symbol.location, calls);
+    subprograms.push_back(
+        {symbol.location.offset, unit->nodes.push({.tag = DebugNode::Tag::Subprogram,
+                                                   .flags = symbol.bindsLocally() ? 0U : DebugNode::External,
+                                                   .file = place.file,
+                                                   .line = place.line,
+                                                   .name = symbol.name})});
+  }
+  std::ranges::stable_sort(subprograms, {}, &Subprogram::offset);
+  subprograms_ = std::move(subprograms);
 }
 
 SourcePlace PlaceTable::placeOf(Location location, std::vector<InlinedCall>& /*calls*/) const {
   const auto later = std::ranges::upper_bound(entries_, location.offset, {}, &Entry::offset);
-  return later == entries_.begin() ? SourcePlace() : later[-1].place;
+  SourcePlace place = later == entries_.begin() ? SourcePlace() : later[-1].place;
+  const auto next = std::ranges::upper_bound(subprograms_, location.offset, {}, &Subprogram::offset);
+  if (!place.scope && next != subprograms_.begin()) place.scope = next[-1].node;
+  return place;
 }
 
 }  // namespace usm

@@ -124,10 +124,6 @@ class UnitWriter {
     std::vector<InlinedCall> calls;
     open(OfFunction, symbol.name, module_.sourceMap->resolve(symbol.location, calls), 0);
     putByte(bytes_, symbol.bindsLocally() ? 0 : 1);
-    for (const SourceNote& note : function.notes) {
-      if (note.kind == SourceNote::Kind::Enter) open(OfInlinedCall, note.callee, note.place, note.offset);
-      if (note.kind == SourceNote::Kind::Leave) close(note.offset);
-    }
     close(function.end);
   }
 

@@ -35,7 +35,7 @@ void put(std::string& bytes, LineOperation operation, uint32_t operand) {
   putUnsigned(bytes, operand);
 }
 
-void putRow(std::string& bytes, const SourceNote& last, const SourceNote& row) {
+void putRow(std::string& bytes, const LineRow& last, const LineRow& row) {
   if (row.place.file != last.place.file) put(bytes, SetFile, row.place.file + 1);
   if (row.place.column != last.place.column) put(bytes, SetColumn, row.place.column);
   int64_t lineStep = int64_t{row.place.line} - last.place.line;
@@ -56,12 +56,11 @@ void addLineTable(ObjectFile& object, std::span<const DescribedFunction> functio
   const size_t start = openLength(bytes);
   putHeader(bytes, *object.module.sourceMap);
   for (const DescribedFunction& function : functions) {
-    if (function.notes.empty()) continue;
+    if (function.lines.empty()) continue;
     bytes += {Extended, 9, SetAddress};
     ObjectFile::putAddress(table, fixup::Address64, function.symbol, 0);
-    SourceNote last{.place = {.line = 1}};
-    for (const SourceNote& note : function.notes) {
-      if (note.kind != SourceNote::Kind::Line) continue;
+    LineRow last{.place = {.line = 1}};
+    for (const LineRow& note : function.lines) {
       putRow(bytes, last, note);
       last = note;
     }

@@ -202,14 +202,13 @@ DescribedFunction AssemblyWriter::writeFunction(const Function& function, Worksp
   target_.printAssembly(function, text, workspace);
   if (text.exceptions) nameExceptionTable(text, id);
   if (target_.unwinding != nullptr) text << "\t.cfi_endproc\n";
-  const uint32_t end = isDescribed ? text.markPoint() : 0;
   writeDirective(text, ".size", id);
   text << ", .-";
   text.symbol(id);
   text << '\n';
   writePool(text, id);
   if (text.exceptions) writeExceptionTable(text, id);
-  return {id, end, std::move(text.inlinedCalls)};
+  return std::move(text.described);
 }
 
 // Each function has its own copy of a constant, and the linker merges them.

@@ -165,7 +165,7 @@ class NodeMap final : public SourceMap {
     const size_t first = calls.size();
     for (uint32_t inner = found->node; nodes_[inner].inlinedAt != 0 && calls.size() - first < inliningLimit;
          inner = nodes_[inner].inlinedAt)
-      calls.push_back({functionAround(inner), placeOfNode(nodes_[nodes_[inner].inlinedAt])});
+      calls.push_back({placeOfNode(nodes_[nodes_[inner].inlinedAt])});
     std::reverse(calls.begin() + static_cast<ptrdiff_t>(first), calls.end());
     return placeOfNode(nodes_[found->node]);
   }

@@ -154,7 +154,7 @@ class MetadataMap final : public SourceMap {
     while (calls.size() - first < inliningLimit) {
       const Node call = follow(inner, "inlinedAt");
       if (call == 0) break;
-      calls.push_back({functionAround(std::exchange(inner, call)), placeOfNode(call)});
+      calls.push_back({placeOfNode(inner = call)});
     }
     std::reverse(calls.begin() + static_cast<ptrdiff_t>(first), calls.end());
     return placeOfNode(innermost);

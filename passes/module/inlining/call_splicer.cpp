@@ -134,7 +134,7 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
   undoTailCalls(callee, firstCopied);
   if (SourceMap* const map = caller.module().sourceMap) {
     for (InstructionId id(firstCopied); id.index < caller.instructionCount(); id.index++)
-      caller[id].location = map->inlined(caller[id].location, callee.symbol().name, caller[call].location);
+      caller[id].location = map->inlined(caller[id].location, caller[call].location);
   }
   const Inserter at{&caller, block, {}, caller[call].location};
   for (size_t i = 0; i < callee.parameters.size(); i++) {
