@@ -95,8 +95,11 @@ endforeach()
 usm_link_runtime(usm)
 add_dependencies(usm ${plugins})
 
-usm_layer(usm_tools tools KIND STATIC WITHOUT ssa qbe USES usm_driver LIBRARIES usm_driver ${USM_YAML_LIBRARY})
-foreach(tool ssa qbe)
+# A folder of tools/ that has a file usm_FOLDER.cpp is the program usm-FOLDER. The other folders are shared.
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/tools" tools/*/usm_*.cpp)
+list(TRANSFORM programs REPLACE "/.*" "")
+usm_layer(usm_tools tools KIND STATIC WITHOUT ${programs} USES usm_driver LIBRARIES usm_driver ${USM_YAML_LIBRARY})
+foreach(tool IN LISTS programs)
   file(GLOB sources CONFIGURE_DEPENDS tools/${tool}/*.cpp)
   add_executable(usm-${tool} ${sources})
   usm_compile_by_folder(usm-${tool})
@@ -105,7 +108,8 @@ foreach(tool ssa qbe)
   usm_link_runtime(usm-${tool})
   add_dependencies(usm-${tool} ${plugins})
 endforeach()
-add_custom_target(usm-product DEPENDS usm usm-ssa usm-qbe)
+list(TRANSFORM programs PREPEND usm-)
+add_custom_target(usm-product DEPENDS usm ${programs})
 
 include(cmake/Install.cmake)
 

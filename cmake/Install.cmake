@@ -5,14 +5,14 @@ include(CMakePackageConfigHelpers)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}" OUTPUT_VARIABLE bin_to_lib)
 set(tool_paths "$ORIGIN/${bin_to_lib}" "$ORIGIN/../lib")
 list(REMOVE_DUPLICATES tool_paths)
-set_target_properties(usm-ssa usm-qbe PROPERTIES INSTALL_RPATH "${tool_paths}")
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH "${tool_paths}")
 set_target_properties(usm PROPERTIES INSTALL_RPATH "$ORIGIN")
 set_target_properties(${plugins} PROPERTIES INSTALL_RPATH "$ORIGIN/..")
 # A path that is rewritten on installation gets an empty entry, which has the loader search the working directory.
-set_target_properties(usm-ssa usm-qbe usm ${plugins} PROPERTIES
+set_target_properties(${programs} usm ${plugins} PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
-install(TARGETS usm-ssa usm-qbe usm_core)
+install(TARGETS ${programs} usm_core)
 install(TARGETS usm EXPORT usmTargets)
 install(TARGETS usm_plugin_interface usm_fmt EXPORT usmPluginTargets)
 install(FILES "${usm_core_stub}" TYPE LIB)
@@ -25,7 +25,8 @@ foreach(header IN LISTS usm_plugin_headers)
   install(FILES ${header} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/usm/plugin/${folder}")
 endforeach()
 install(FILES "${usm_version_header}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/usm/plugin")
-install(FILES docs/usm-ssa.1 docs/usm-qbe.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+file(GLOB manual_pages CONFIGURE_DEPENDS docs/*.1)
+install(FILES ${manual_pages} DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN *.1 EXCLUDE PATTERN __pycache__ EXCLUDE)
 
