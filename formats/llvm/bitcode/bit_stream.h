@@ -204,6 +204,14 @@ class Cursor {
     return operands;
   }
 
+  // Of the next entry, or 0 if that is no record, or has an abbreviation of this block's own.
+  uint64_t peekCode() const {
+    const uint64_t id = peek(position_) & idMask_;
+    uint64_t position = position_ + block_.idWidth;
+    if (id == unabbreviatedId) return readUsual(bytes_, position);
+    const uint64_t index = id - firstAbbreviationId;
+    return index < inherited_.size() ? read(bytes_, position, inherited_[index].fields[0]) : 0;
+  }
   // For a block that has no inner ones. False at its end.
   bool nextRecord(Record& record);
   // The block that `next` has just found.

@@ -30,6 +30,7 @@ BodyDecoder::BodyDecoder(const ModuleIndex& index, const FunctionDefinition& def
   tables_.branches.clear();
   const auto numbers = index.blocksInData.find(definition.symbol.index);
   if (numbers != index.blocksInData.end()) blockNumbers_ = numbers->second;
+  if (index.debugMetadata != nullptr) describer_.emplace(*index.debugMetadata, out_, function, workspace);
 }
 
 std::string BodyDecoder::spell(LocalId id, Location /*location*/) const {
@@ -42,10 +43,17 @@ void BodyDecoder::run() {
   for (uint32_t block = 0; block < blockCount_; block++) {
     // It lies before the first instruction, so that it has no line.
     out_.beginBlock(LocalId(block), {}, locationAt(cursor_.position() - bitsPerLocation));
-    readBlock();
+    if (describer_) {
+      described_.anchor = out_.anchor();
+      readBlock<true>();
+      readDebugEntries();
+    } else {
+      readBlock<false>();
+    }
   }
   readTail();
   out_.finish();
+  if (describer_) describer_->finish();
 }
 
 void BodyDecoder::readHead() {
@@ -65,10 +73,16 @@ void BodyDecoder::readHead() {
 }
 
 // Most records are short, and have a way of their own that keeps their operands out of memory.
+template <bool isDescribed>
 void BodyDecoder::readBlock() {
   using enum FunctionCode;
   constexpr auto kindOf = Cursor::Opening::kindOf<FunctionCode>;
   for (;;) {
+    if constexpr (isDescribed) {
+      readDebugEntries();
+      described_.anchor = out_.anchor();
+      described_.nextValue = next_;
+    }
     const Cursor::Opening opening = cursor_.open();
     location_ = locationAt(cursor_.position());
     instructionCount_++;
@@ -221,7 +235,12 @@ void BodyDecoder::readAttachments(const Block& block) {
     if (record_.code<MetadataCode>() != MetadataCode::Attachment)
       index_.stream.failUnknown(record_.location(), "the metadata", record_.code<uint32_t>());
     if (record_.left() % 2 == 0) {
-      while (!record_.atEnd()) index_.admitAttachment(record_.take(2)[0], function_.symbol().location);
+      while (!record_.atEnd()) {
+        const std::span<const uint64_t> pair = record_.take(2);
+        index_.admitAttachment(pair[0], function_.symbol().location);
+        if (describer_ && pair[0] == index_.debugKind)
+          describer_->setSubprogram(index_.metadataNumberings[global_].idOf(pair[1]));
+      }
       continue;
     }
     if (tables_.branches.empty()) return;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/llvm/bitcode/constant_decoder.h"
-#include "formats/llvm/translate/function_translator.h"
+#include "formats/llvm/translate/debug_records.h"
 
 namespace usm::llvm::bitcode {
 
@@ -42,6 +42,7 @@ class BodyDecoder final : LocalSpelling {
   // body_decoder.cpp
   std::string spell(LocalId id, Location location) const override;
   void readHead();
+  template <bool isDescribed>
   void readBlock();
   [[gnu::noinline]] bool readAnyEntry();
   void readTail();
@@ -192,6 +193,15 @@ class BodyDecoder final : LocalSpelling {
   IrAssembly assemblyAt(uint32_t number);
   void readCallBranch();
 
+  // debug_record_decoder.cpp
+  void readDebugEntries();
+  void readDebugLocation();
+  void readDebugRecord(FunctionCode code);
+  void readDebugCall(std::string_view callee);
+  void addDebugRecord(DebugRecord& record, MetadataId value, MetadataId expression, MetadataId address);
+  void setOperand(DebugRecord& record, uint32_t number) const;
+  MetadataId takeMetadata();
+
   const ModuleIndex& index_;
   const uint32_t global_;
   const Block& body_;
@@ -207,7 +217,14 @@ class BodyDecoder final : LocalSpelling {
   ConstantDecoder constants_{index_, out_.constants(), tables_.constants, blockNumbers_, budget_};
   Block metadataBlock_;
   std::unique_ptr<MetadataTable> metadata_;  // once it is needed
-  Location location_;                        // of the record at hand
+  std::optional<BodyDescriber> describer_;   // if debug information is wanted
+  // Of the last instruction.
+  struct {
+    NoteAnchor anchor;       // just before it
+    uint32_t nextValue = 0;  // the number that its result has
+    IrLocation place;        // the last that was spelled out
+  } described_;
+  Location location_;  // of the record at hand
 
   uint32_t blockCount_ = 0;
   // The numbers of values. Less its bias, a number is a local's.

@@ -39,6 +39,7 @@ Value BodyDecoder::completeCall(IrCall& call, const AttributeList& attributes) {
   const IrType* wanted = index_.types.result(type, location_);
   if (intrinsic != nullptr && isIgnored(index_.context, *intrinsic)) {
     checkType(wanted, &types_.voidType);
+    if (describer_) readDebugCall(global->name);
     return out_.nothing();
   }
   if (hasBundle) fail(location_, "an operand bundle is not supported");

@@ -145,10 +145,10 @@ enum class FunctionCode : uint32_t {
   Freeze = 58,         // typed value
   AtomicUpdate = 59,   // typed address, typed value, operation, volatile, ordering, scope, alignment
   BlockAddressUsers = 60,
-  DebugValue = 61,
-  DebugDeclare = 62,
-  DebugAssign = 63,
-  DebugSimpleValue = 64,
+  DebugValue = 61,        // location, variable, expression, value: all are metadata, counted from 0
+  DebugDeclare = 62,      // as DebugValue
+  DebugAssign = 63,       // as DebugValue, id, the address's expression, address
+  DebugSimpleValue = 64,  // as DebugValue, but the value is an ordinary operand
   DebugLabel = 65,
   DebugDeclareValue = 66,
 };
@@ -159,19 +159,36 @@ enum class MetadataCode : uint32_t {
   Node = 3,
   Name = 4,  // of the next list
   DistinctNode = 5,
-  Kind = 6,               // number, name
-  Location = 7,           // distinct, line, column, scope (from 0), inlined at
-  NamedList = 10,         // nodes (from 0)
-  Attachment = 11,        // instruction, (kind, node (from 0))...; a function's own has no instruction
-  File = 16,              // distinct, name, directory
-  CompileUnit = 20,       // distinct, language, file
-  Subprogram = 21,        // flags, scope, name, linkage name, file, line
-  LexicalBlock = 22,      // distinct, scope, file
-  LexicalBlockFile = 23,  // distinct, scope, file
+  Kind = 6,         // number, name
+  Location = 7,     // distinct, line, column, scope (from 0), inlined at
+  NamedList = 10,   // nodes (from 0)
+  Attachment = 11,  // instruction, (kind, node (from 0))...; a function's own has no instruction
+  // For the operands of the other specialised nodes, see source_map.cpp.
+  Subrange = 13,
+  Enumerator = 14,
+  BasicType = 15,
+  File = 16,
+  DerivedType = 17,
+  CompositeType = 18,
+  SubroutineType = 19,
+  CompileUnit = 20,
+  Subprogram = 21,
+  LexicalBlock = 22,
+  LexicalBlockFile = 23,
+  Namespace = 24,
+  TemplateType = 25,
+  TemplateValue = 26,
+  GlobalVariable = 27,
+  LocalVariable = 28,
+  Expression = 29,
+  ImportedEntity = 31,
+  Module = 32,
   Strings = 35,           // count, where the characters start, blob
   GlobalAttachment = 36,  // value, (kind, node (from 0))...
-  IndexOffset = 38,       // the two halves of the distance to the index
-  Index = 39,             // the distance of each node from the one before
+  GlobalVariableExpression = 37,
+  IndexOffset = 38,  // the two halves of the distance to the index
+  Index = 39,        // the distance of each node from the one before
+  Label = 40,
   Last = 49,
 };
 

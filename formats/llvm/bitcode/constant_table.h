@@ -11,6 +11,11 @@ class ConstantTable {
  public:
   struct Entry {
     bool isReady() const { return ready.type != nullptr; }
+    // Or a null pointer. It may be too wide to be ready.
+    bool isNumber() const {
+      using enum ConstantCode;
+      return code == Null || code == Integer || code == WideInteger || code == Float;
+    }
 
     Value ready;
     ConstantCode code{};

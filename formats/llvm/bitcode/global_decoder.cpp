@@ -32,7 +32,7 @@ void GlobalDecoder::declareAll() {
 void GlobalDecoder::readAll() {
   readComdats();
   for (const std::string& name : outline_.sections) sections_.push_back(index_.context.module.keep(name));
-  for (const auto& [global, kind] : index_.metadata.attachments) {
+  for (const auto& [global, kind, node] : index_.metadata.attachments) {
     if (global >= outline_.globals.size())
       failMalformed(locationAt(outline_.metadata.start), "expected a global");
     index_.admitAttachment(kind, outline_.globals[global].location);

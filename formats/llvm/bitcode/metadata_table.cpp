@@ -2,7 +2,8 @@
 
 namespace usm::llvm::bitcode {
 
-MetadataTable::MetadataTable(const Stream& stream, const Block& block, const MetadataTable* outer)
+MetadataTable::MetadataTable(const Stream& stream, const Block& block, const MetadataTable* outer,
+                             const Visitor& visit)
     : outer_(outer), first_(outer != nullptr ? outer->end() : 0), cursor_(stream, block) {
   if (!block) return;
   Record record;
@@ -18,13 +19,16 @@ MetadataTable::MetadataTable(const Stream& stream, const Block& block, const Met
         break;
       }
       case MetadataCode::GlobalAttachment:
-        for (const uint64_t global = record.take(); !record.atEnd();)
-          attachments.push_back({global, record.take(2)[0]});
+        for (const uint64_t global = record.take(); !record.atEnd();) {
+          const std::span<const uint64_t> pair = record.take(2);
+          attachments.push_back({global, pair[0], pair[1]});
+        }
         break;
       default:
         if (code < MetadataCode::Value || code > MetadataCode::Last || code == MetadataCode::Kind ||
             code == MetadataCode::Index)
           stream.failUnknown(record.location(), "the metadata", record.code<uint32_t>());
+        if (visit) visit(*this, record);
         positions_.push_back(record.position());
     }
   }

@@ -10,6 +10,10 @@
 #include "formats/llvm/translate/block_numbers.h"
 #include "formats/llvm/translate/operations.h"
 
+namespace usm::llvm {
+class DebugMetadata;
+}
+
 namespace usm::llvm::bitcode {
 
 using BlockNumbers = BlockNumbering<uint32_t>;
@@ -72,6 +76,9 @@ struct ModuleIndex final : BodyReader {
   std::optional<uint64_t> debugKind, profileKind, singleThreadScope;
   std::vector<uint32_t> functionTypes;                      // by the number of the global
   std::unordered_map<uint32_t, BlockNumbers> blocksInData;  // by the function's symbol
+  // These are set by readSourceMap.
+  mutable DebugMetadata* debugMetadata = nullptr;
+  mutable std::vector<MetadataNumbering> metadataNumberings;  // by the number of the global
 
  private:
   void readNames();

@@ -18,6 +18,9 @@ BodyParser::BodyParser(const ModuleIndex& index, const FunctionDefinition& defin
   names_.reset(index.source, body_.end - definition.sourceOffset, locals_);
   const auto numbers = index.blocksInData.find(definition.symbol.index);
   if (numbers != index.blocksInData.end()) blockNumbers_ = numbers->second;
+  if (index.debugMetadata == nullptr) return;
+  describer_.emplace(*index.debugMetadata, out_, function, workspace);
+  describer_->setSubprogram(MetadataId(index.nodes.positionOf(body_.subprogram)));
 }
 
 void BodyParser::run() {
@@ -33,6 +36,7 @@ void BodyParser::run() {
   while (scanner_.location().offset < body_.end) scanner_.skipToken();
   if (scanner_.location().offset != body_.end) fail({body_.end}, "this '}}' stands inside other brackets");
   out_.finish();
+  if (describer_) describer_->finish();
 }
 
 // These directives close a body, and only matter to LLVM's passes.
@@ -57,18 +61,20 @@ void BodyParser::readBlock() {
   const Name label = readLabel();
   out_.beginBlock(names_.claim(label, start), blockNameFor(label), start);
   for (hasTerminated_ = false; !hasTerminated_; scanner_.skipAttachments()) {
+    const Location location = scanner_.location();
     if (scanner_.peek() == '#' && scanner_.accept('#')) {
       const std::string_view kind = scanner_.peekWord();
       if (!kind.starts_with("dbg_")) scanner_.failExpecting("a debug record");
       scanner_.skip(kind);
+      if (describer_) readDebugRecord(kind.substr(kind.find('_') + 1), location, false);
       scanner_.skipParentheses();
       continue;
     }
-    const Location location = scanner_.location();
     Name name;
     if (scanner_.peek() == '%') name = scanner_.readDefinedName();
     const char* const mnemonic = scanner_.position();
     const Value result = readInstruction(name, location);
+    if (describer_) attachLocation(location);
     if (result.type == nullptr) continue;  // a phi, which has bound its name
     if (!result.type->isVoid()) {
       names_.define(name, result, location);

@@ -3,7 +3,7 @@
 #include "formats/llvm/text/attribute_parser.h"
 #include "formats/llvm/text/constant_parser.h"
 #include "formats/llvm/text/local_names.h"
-#include "formats/llvm/translate/function_translator.h"
+#include "formats/llvm/translate/debug_records.h"
 
 namespace usm::llvm {
 
@@ -111,6 +111,11 @@ class BodyParser {
   Value readCallBranch(const Name& name, Location location);
   Value readVariadicArgument();
 
+  // debug_record_parser.cpp
+  void attachLocation(Location instruction);
+  void readDebugRecord(std::string_view name, Location location, bool isCall);
+  void readDebugOperand(Scanner ahead, DebugRecord& record);
+
   const ModuleIndex& index_;
   const ModuleIndex::Body& body_;
   TypeParser& types_;
@@ -122,6 +127,7 @@ class BodyParser {
   Locals& locals_;
   BlockNumbers blockNumbers_;
   ConstantParser constants_{scanner_, index_, out_.constants(), blockNumbers_};
+  std::optional<BodyDescriber> describer_;  // if debug information is wanted
   bool hasTerminated_ = false;
   Attributes callAttributes_;  // of the last call
   bool hasCallAttributes_ = false;

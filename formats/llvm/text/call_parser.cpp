@@ -120,6 +120,8 @@ Value BodyParser::readCall(TailMarker tail) {
 Value BodyParser::readIntrinsicCall(const Global& callee, IrCall& call) {
   const Intrinsic& intrinsic = *callee.intrinsic;
   if (scanner_.peek() == '(' && isIgnored(index_.context, intrinsic)) {
+    if (constexpr std::string_view prefix = "llvm.dbg."; describer_ && callee.name.starts_with(prefix))
+      readDebugRecord(callee.name.substr(prefix.size()), out_.location(), true);
     scanner_.skipParentheses();
     skipCallAttributes();
     return out_.nothing();

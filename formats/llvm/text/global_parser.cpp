@@ -52,6 +52,7 @@ void GlobalParser::readFunction(const Item& item, Global& global) {
   }
   scanner_.expect(')');
   readFunctionSuffix(item, header);
+  if (!debugNodes_.empty()) body.subprogram = debugNodes_[0];
   if (header.hasBody) scanner_.expect('{');
   const uint32_t start = header.bodyOffset = scanner_.location().offset;
   if (!translator_.addFunction(global, std::move(header))) return;
@@ -100,6 +101,7 @@ void GlobalParser::readVariable(const Item& item, const Global& global) {
     initialiser = constants.readInitialiser(header.type);
   }
   readVariableSuffix(item, header.qualifiers);
+  for (const uint32_t node : debugNodes_) index_.describedVariables.emplace_back(global.symbol, node);
   translator_.addVariable(global, header, std::move(initialiser));
 }
 

@@ -48,6 +48,7 @@ class GlobalParser {
   const Outline& outline_;
   Scanner scanner_;
   GlobalTranslator translator_;
+  std::vector<uint32_t> debugNodes_;  // that the item at hand has as its !dbg
   bool saysExternal_ =
       false;  // the last prefix has that word, or another that leaves the definition to others
 };

@@ -148,9 +148,7 @@ class OutlineReader {
     const uint32_t start = scanner_.location().offset;
     if (name.number == Name::noNumber) {
       outline_.namedMetadata.push_back({name, location, start});
-      if (Scanner list = scanner_;
-          name.text == "llvm.dbg.cu" && list.accept('!') && list.accept('{') && list.peek() == '!')
-        outline_.nodes.firstUnit = list.readName('!').number;
+      if (name.text == "llvm.dbg.cu") outline_.nodes.units = start;
     } else {
       outline_.nodes.all.push_back({name.number, start});
       if (scanner_.acceptText("!DILocation(")) {  // most nodes are
@@ -211,10 +209,16 @@ class OutlineReader {
 
 }  // namespace
 
-uint32_t MetadataNodes::find(uint32_t number) const {
-  if (number < all.size() && all[number].number == number) return all[number].start;
+uint32_t MetadataNodes::positionOf(uint32_t number) const {
+  if (number < all.size() && all[number].number == number) return number;
   const auto found = std::ranges::lower_bound(all, number, {}, &Node::number);
-  return found != all.end() && found->number == number ? found->start : 0;
+  return found != all.end() && found->number == number ? static_cast<uint32_t>(found - all.begin())
+                                                       : UINT32_MAX;
+}
+
+uint32_t MetadataNodes::find(uint32_t number) const {
+  const uint32_t position = positionOf(number);
+  return position < all.size() ? all[position].start : 0;
 }
 
 std::string_view findProducer(std::string_view source) {

@@ -19,9 +19,11 @@ struct MetadataNodes {
 
   // The start, or 0 if there is no such node.
   uint32_t find(uint32_t number) const;
+  // In `all`, or UINT32_MAX.
+  uint32_t positionOf(uint32_t number) const;
 
-  std::vector<Node> all;                // by number
-  uint32_t firstUnit = Name::noNumber;  // in llvm.dbg.cu
+  std::vector<Node> all;  // by number
+  uint32_t units = 0;     // the start of llvm.dbg.cu, if there is one
 };
 
 // Where the top-level items stand. They may name each other in any order, so none is read until all

@@ -64,6 +64,7 @@ bool GlobalParser::acceptPrefixWord(Qualifiers& qualifiers) {
 // From the start of the item.
 Qualifiers GlobalParser::readPrefix(const Item& item) {
   scanner_.moveTo(index_.source.data() + item.start);
+  debugNodes_.clear();
   while (item.isFunction && acceptAttachment()) {
   }
   Qualifiers qualifiers{.location = item.location};
@@ -77,7 +78,10 @@ Qualifiers GlobalParser::readPrefix(const Item& item) {
 bool GlobalParser::acceptAttachment() {
   const Location location = scanner_.location();
   if (!scanner_.accept('!')) return false;
-  admit(Place::Metadata, scanner_.readBareName().text, location);
+  const std::string_view kind = scanner_.readBareName().text;
+  admit(Place::Metadata, kind, location);
+  if (kind == "dbg" && scanner_.peek() == '!' && isDigit(scanner_.position()[1]))
+    debugNodes_.push_back(Scanner(scanner_).readName('!').number);
   scanner_.skipMetadata();
   return true;
 }

@@ -68,6 +68,7 @@ class FunctionTranslator {
   Locals& locals() const { return tables_.locals; }
   ConstantBuilder constants() const { return ConstantBuilder(out_); }
   Location location() const { return out_.location; }
+  NoteAnchor anchor() const { return {out_.block, function_[out_.block].last}; }
   Value nothing() const { return {&types_.voidType}; }
 
   // function_translator.cpp
@@ -128,6 +129,7 @@ class FunctionTranslator {
 
   // memory.cpp. An address is the operand of a pointer.
   Value allocate(const IrType* type, const Value& count, uint32_t alignment);
+  bool isSlot(const Operand& address) const;
   // The marker is LifetimeStart or LifetimeEnd.
   void markLifetime(Opcode marker, const Operand& address);
   [[gnu::always_inline]] Value load(const IrType* type, const Operand& address, const MemoryAccess& access) {

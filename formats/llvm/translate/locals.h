@@ -34,6 +34,8 @@ class Locals {
   LocalId add() { return locals_.push({}); }
   size_t count() const { return locals_.size(); }
   const IrType* typeOf(LocalId id) const { return locals_[id].value.type; }
+  const Value& valueOf(LocalId id) const { return locals_[id].value; }
+  BlockId homeOf(LocalId id) const { return locals_[id].home; }
   bool isDefined(LocalId id) const { return static_cast<bool>(locals_[id].home); }
 
   [[gnu::always_inline]] Value use(LocalId id, const IrType* type, Location location) {

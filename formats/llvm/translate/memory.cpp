@@ -40,8 +40,12 @@ Value FunctionTranslator::allocate(const IrType* type, const Value& count, uint3
   return {&types_.pointer, out_.compute(Alloca, Type::I64, {size, word(alignment)})};
 }
 
+bool FunctionTranslator::isSlot(const Operand& address) const {
+  return address.isRegister() && std::ranges::binary_search(tables_.slots, address.reg());
+}
+
 void FunctionTranslator::markLifetime(Opcode marker, const Operand& address) {
-  hasStrayMarker_ |= !address.isRegister() || !std::ranges::binary_search(tables_.slots, address.reg());
+  hasStrayMarker_ |= !isSlot(address);
   if (!hasStrayMarker_) out_.add(marker, {}, {address});
 }
 
