@@ -108,6 +108,8 @@ foreach(tool IN LISTS programs)
   usm_link_runtime(usm-${tool})
   add_dependencies(usm-${tool} ${plugins})
 endforeach()
+add_custom_command(TARGET usm-cc POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink usm-cc "$<TARGET_FILE_DIR:usm-cc>/usm-c++")
 list(TRANSFORM programs PREPEND usm-)
 add_custom_target(usm-product DEPENDS usm ${programs})
 

@@ -71,7 +71,7 @@ PROJECTS = [
             configure="", build=REDIS, build_tests=f"{REDIS} -C tests/modules",
             tests=[f"./{script} --clients $((JOBS * 4)) --durable --dont-clean"
                    for script in ("runtest", "runtest-moduleapi")],
-            read_verdicts=matching(r"^\[(?:(?P<passed>ok)|err)\]: (?P<name>.*?)(?: \(\d+ ms\)| in tests/.*)$"),
+            read_verdicts=matching(r"^\[(?:(?P<passed>ok)|err)\]: (?P<name>.*?) (?:\(\d+ ms|in tests/)"),
             needs=["libjemalloc-dev", "pkg-config", "procps", "tcl"]),
     Project("cpython", "python3.11", "C",
             configure="./configure --with-system-expat --without-ensurepip",

@@ -1,0 +1,97 @@
+// usm-cc, and under a name that has "++" usm-c++: clang, with us as its back end.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "driver/job.h"
+#include "engine/support/error.h"
+#include "tools/cc/clang_search.h"
+#include "tools/cc/invocation.h"
+#include "tools/shared/console.h"
+
+namespace usm::cc {
+namespace {
+
+// Set for the programs that we start, to the clang that we chose.
+constexpr const char* nestingVariable = "USM_CC_IS_RUNNING";
+
+// Everything that decides the output, beside the command line and the input. It is for ccache.
+std::string identityWith(const std::string& clang) {
+  namespace fs = std::filesystem;
+  const fs::path plugins = pluginDirectoryFor({});
+  std::vector<fs::path> files(fs::directory_iterator(plugins), fs::directory_iterator{});
+  std::ranges::sort(files);
+  files.insert(files.end(), {plugins / "../libusm-core.so", "/proc/self/exe", clang});
+  std::string text =
+      fmt::format("usm-cc " USM_VERSION "\nUSM_FALLBACK={}\n", wrapping::environmentVariable("USM_FALLBACK"));
+  for (const fs::path& file : files) {
+    if (!fs::is_regular_file(file)) continue;
+    text += fmt::format("{} {} {}\n", fs::canonical(file).string(), fs::file_size(file),
+                        fs::last_write_time(file).time_since_epoch().count());
+  }
+  return text;
+}
+
+// Whether an argument satisfies `test`, leaving out those that -Xlinker and its kin pass on.
+template <class Test>
+bool hasFlag(const wrapping::Words& arguments, Test test) {
+  for (size_t index = 0; index < arguments.size(); index += arguments[index].starts_with("-X") ? 2 : 1) {
+    if (test(arguments[index])) return true;
+  }
+  return false;
+}
+
+// A plan would come to the same for most of these, but would start clang twice.
+bool makesNoCode(std::string_view flag) {
+  constexpr std::string_view flags[] = {
+      "-E",   "-M",           "-MM",          "-fsyntax-only", "-fdriver-only",
+      "-###", "-dumpmachine", "-dumpversion", "--version",     "--help"};
+  return std::ranges::count(flags, flag) != 0 || flag.starts_with("-print-") || flag.starts_with("--print-");
+}
+
+// The driver would record our command line, and not the user's.
+bool writesCompilationDatabase(std::string_view flag) {
+  return flag.starts_with("-MJ") || flag == "-gen-cdb-fragment-path";
+}
+
+int leaveToClang(const Invocation& invocation, std::string cause) {
+  if (!invocation.policy.allows("this command", {std::move(cause)})) return 1;
+  wrapping::becomeProgram(invocation.command());
+}
+
+int run(std::string_view program, wrapping::Words arguments) {
+  if (const std::string_view outer = wrapping::environmentVariable(nestingVariable); !outer.empty())
+    fail({}, "{} leads back to {}: set USM_CLANG to the real clang", outer, program);
+  const wrapping::FallbackPolicy policy{std::string(program)};
+  const std::string clang = findClang();
+  if (arguments == wrapping::Words{"--usm-identity"}) return print(identityWith(clang));
+  setenv(nestingVariable, clang.c_str(), 1);
+
+  const bool bypassesDriver = !arguments.empty() && arguments[0].starts_with("-cc1");
+  const Invocation invocation{
+      bypassesDriver ? wrapping::Words{clang} : commandOfClang(clang, program.ends_with("++")),
+      std::move(arguments), policy};
+  if (bypassesDriver || hasFlag(invocation.arguments, makesNoCode))
+    wrapping::becomeProgram(invocation.command());
+  if (hasFlag(invocation.arguments, writesCompilationDatabase))
+    return leaveToClang(invocation, "only clang's driver writes a compilation database");
+  std::optional<wrapping::TemporaryFolder> folder;
+  try {
+    folder.emplace();
+  } catch (const CompileError& error) {
+    return leaveToClang(invocation, error.what());
+  }
+  const std::optional<int> status = trySingleStart(invocation, folder->path());
+  return status ? *status : runPlan(invocation, folder->path());
+}
+
+}  // namespace
+}  // namespace usm::cc
+
+int main(int argc, char** argv) {
+  const std::string name = std::filesystem::path(argc > 0 ? argv[0] : "").filename();
+  const std::string_view program = name.find("++") != name.npos ? "usm-c++" : "usm-cc";
+  return usm::wrapping::runWrapper(
+      program, [&] { return usm::cc::run(program, {argv + std::min(argc, 1), argv + argc}); });
+}
