@@ -10,6 +10,7 @@ namespace usm::passes {
 void buildSsa(Function& function, PassContext& context);
 void eliminateDeadCode(Function& function, PassContext& context);
 void foldConstants(Function& function, PassContext& context);
+void homeVariables(Function& function, PassContext& context);
 void promoteSlots(Function& function, PassContext& context);
 void simplifyControlFlow(Function& function, PassContext& context);
 

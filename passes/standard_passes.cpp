@@ -13,6 +13,8 @@ constexpr bool needsTarget = true;
 std::vector<Pass> standardPasses() {
   return {
       {"ssa", "Builds pruned SSA with the scheme of the function's ISA", buildSsa},
+      {.name = "home-variables", .summary = "Finds the slots in which a debugger sees variables, or gives them slots",
+       .run = homeVariables, .optionNames = {"pin"}, .keepsDominance = true},
       {"promote", "Turns stack slots whose address does not escape into registers", promoteSlots},
       {"legalize", "Turns arithmetic on more than 64 bits into arithmetic on words", legalize},
       {"fold", "Propagates moves and constants", foldConstants},
@@ -64,13 +66,13 @@ std::vector<Pass> standardPasses() {
 
 constexpr std::array<Phase, 6> standardPhases{{
     {"codegen", "From portable or machine code to finished code", "select,allocate,frame"},
-    {"O0", "Quick compilation", "simplify-cfg,promote,legalize,fold,codegen"},
+    {"O0", "Quick compilation", "home-variables(pin=all),simplify-cfg,promote,legalize,fold,codegen"},
     {"always-inline", "What comes before O0 if the input is only right once it is inlined",
-     "simplify-cfg,promote,inline(only=always),answer-queries"},
+     "home-variables(pin=callers),simplify-cfg,promote,inline(only=always),answer-queries"},
     {"simplify", "What makes a function smaller; the inliner runs it on each",
      "number,split-slots,number(if=rewritten),dce,prune-invokes,clean-cfg"},
     {"optimize", "All optimisation of portable code",
-     "simplify-cfg,recover-switches,promote,tail-recursion,legalize,expect,reaper,"
+     "home-variables,simplify-cfg,recover-switches,promote,tail-recursion,legalize,expect,reaper,"
      "inline(each=simplify),answer-queries,"
      "rotate-loops,thread-jumps,number(if=rewritten),if-convert,unroll,split-slots,"
      "propagate(if=hot),dead-stores(if=hot),"

@@ -21,6 +21,13 @@ class StackSlotScheme final : public SsaConstructionScheme {
 
   // Finds the slots that are only loaded and stored, always at one type. False if there is none.
   bool findPromotableSlots(Function& function, Opcodes opcodes);
+  // Visits each of them with its size, and the type at which it is accessed, if it is.
+  template <class Visit>
+  void forEachPromotedSlot(Visit visit) const {
+    for (const RegisterId slot : slots_) {
+      if (addresses_[slot].slotSize != 0) visit(slot, addresses_[slot].slotSize, addresses_[slot].content);
+    }
+  }
   // Takes some of them out again.
   void keepInMemory(std::span<const RegisterId> slots);
 

@@ -32,10 +32,9 @@ void Annotator::endFunction() {
   if (hasPads_) exceptionBuilder_.finish(markPoint());
 }
 
-void Annotator::watch(BlockId block) {
-  if (describes_) describer_->beginBlock(block);
+void Annotator::enterForExceptions(BlockId block) {
   block_ = block;
-  if (hasPads_ && (*function_)[(*function_)[block].first].opcode == core::Landing)
+  if ((*function_)[(*function_)[block].first].opcode == core::Landing)
     exceptionBuilder_.placePad(block, markPoint());
 }
 

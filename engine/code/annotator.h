@@ -14,7 +14,7 @@ class Annotator {
   void beginFunction(const Function& function);
   void beginBlock(BlockId block) {
     if (followsFrame_ && states_.atStartOf(block) != state_) switchTo(states_.atStartOf(block));
-    if (watchesInstructions_) watch(block);
+    if (hasPads_) enterForExceptions(block);
   }
   void before(InstructionId id) {
     if (watchesInstructions_) watch(id);
@@ -28,6 +28,8 @@ class Annotator {
   virtual void inlineAssembly(const Function& function, InstructionId id) = 0;
   // Marks this place in the code, and gives a number for the mark.
   virtual uint32_t markPoint() = 0;
+  // The same, one byte into the instruction that comes next.
+  virtual uint32_t markSecondByte() = 0;
   virtual void note(LineRow row) = 0;
   // These two have such numbers as their places.
   ExceptionTable exceptions;
@@ -41,7 +43,7 @@ class Annotator {
  private:
   void switchTo(const UnwindState& state);
   void watch(InstructionId id);
-  void watch(BlockId block);
+  void enterForExceptions(BlockId block);
 
   const Function* function_ = nullptr;
   const Target* target_ = nullptr;

@@ -85,6 +85,11 @@ uint32_t AssemblyText::markPoint() {
   return pointCount_++;
 }
 
+uint32_t AssemblyText::markSecondByte() {
+  format("\t.set {}p{}, .+1\n", labelPrefix_, pointCount_);
+  return pointCount_++;
+}
+
 void AssemblyText::note(FrameNote note) {
   switch (note.kind) {
     case FrameNote::Kind::Base: return format("\t.cfi_def_cfa {}, {}\n", note.reg, note.value);

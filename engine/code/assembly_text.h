@@ -54,6 +54,7 @@ class AssemblyText final : public Annotator {
 
   // Puts a label here for tables to refer to, and gives its number. They count from 0.
   uint32_t markPoint() override;
+  uint32_t markSecondByte() override;
   ConstantPool pool;
 
  private:

@@ -46,6 +46,12 @@ CodeBuffer::Label CodeBuffer::markPoint() {
   return static_cast<Label>(labels_.size() - 1);
 }
 
+CodeBuffer::Label CodeBuffer::markSecondByte() {
+  const Label label = markPoint();
+  labels_[label].offset++;
+  return label;
+}
+
 void CodeBuffer::align(uint32_t alignment, void (*write)(uint8_t* place, uint32_t size)) {
   gaps_.push_back({here().offset, alignment, nullptr, 0, alignment - 1, 0, write});
 }

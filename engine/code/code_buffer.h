@@ -46,6 +46,7 @@ class CodeBuffer final : public Annotator {
 
   void bind(Label label);
   Label markPoint() override;
+  Label markSecondByte() override;
   // Pads to a multiple of `alignment`, a power of two that divides the function's own. `write` gives exactly
   // `size` bytes of instructions that do nothing.
   void align(uint32_t alignment, void (*write)(uint8_t* place, uint32_t size));

@@ -16,7 +16,6 @@ class FunctionDescriber {
   ~FunctionDescriber();
 
   void beginFunction(const Function& function);
-  void beginBlock(BlockId block);
   void before(InstructionId id);
   // Its offsets are the output's marks.
   DescribedFunction endFunction();

@@ -231,6 +231,11 @@ void FrameLayout::resolveSlots(Function& function, const RegisterFile& file, uin
     resolve(range.place);
     if (range.definition) std::ranges::for_each(function.uses(range.definition), resolve);
   }
+  function.variables.forEach([&](VariableNote& note) { resolve(note.value); });
+  const auto depth = static_cast<int64_t>(incomingOffset);
+  function.valueLocations.stackDepth = isDynamic || isRealigned() ? std::nullopt : std::optional(depth);
+  function.valueLocations.frameDepth =
+      hasFramePointer() ? std::optional(depth - static_cast<int64_t>(framePointerOffset)) : std::nullopt;
   function.slots.assign(fixedSlotCount);
 }
 

@@ -1,5 +1,7 @@
 #include "engine/ir/body_copier.h"
 
+#include "engine/debug/note_edits.h"
+
 namespace usm {
 
 Operand BodyCopier::copyOf(Operand operand) {
@@ -37,6 +39,18 @@ Operand BodyCopier::copyOf(Operand operand) {
       }
     }
   }
+  if (!from.variables.isEmpty()) copyVariables();
+}
+
+// A note makes no register, so that registers have the same numbers without it.
+[[gnu::noinline]] void BodyCopier::copyVariables() {
+  const auto adapt = [&](VariableNote& note) {
+    if (!note.value.isRegister()) return;
+    const RegisterId copy = registers_[note.value.reg()];
+    copy ? void(note.value.id = copy.index) : void(note = note.unknown());
+  };
+  for (const BlockId block : from_->layout()) copyNotes(*from_, block, *to_, blocks_[block], adapt);
+  for (const VariableNote& home : from_->variables.homes) adapt(to_->variables.homes.emplace_back(home));
 }
 
 Function BodyCopier::compacted(const Function& from) {
@@ -66,6 +80,7 @@ void BodyCopier::compact(const Function& from, Function& to) {
     to.entryValues.push_back(copyOf(from.operandFor(value)).reg());
   to.isa = from.isa;
   to.slots = from.slots;
+  to.variables.arePinned = from.variables.arePinned;
   to.readsFramePointer = from.readsFramePointer;
   to.isSsa = from.isSsa;
   to.isRewritten = from.isRewritten;

@@ -21,6 +21,8 @@ class BodyCopier {
  private:
   NameId copyOf(NameId name) const { return name ? to_->addName(from_->nameOf(name)) : name; }
 
+  void copyVariables();
+
   const Function* from_ = nullptr;
   Function* to_ = nullptr;
   IdVector<RegisterId, RegisterId> registers_;

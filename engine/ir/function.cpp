@@ -20,7 +20,7 @@ void Function::reset(const Module& owner, SymbolId name) {
   slots.assign(fixedSlotCount);
   builtFrame.reset();
   valueLocations.clear();
-  if (!variables.isEmpty()) variables.clear();
+  if (!variables.isEmpty() || variables.arePinned) variables.clear();
   instructions_.clear();
   operands_.clear();
   blocks_.clear();

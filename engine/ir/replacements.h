@@ -36,6 +36,7 @@ class Replacements {
     for (const BlockId block : function.layout()) {
       for (InstructionId id = function[block].first; id; id = function[id].next) applyTo(function.uses(id));
     }
+    function.variables.forEach([&](VariableNote& note) { applyTo(note.value); });
   }
 
  private:

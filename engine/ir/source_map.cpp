@@ -76,6 +76,16 @@ Location SourceMap::displaced(Location location) {
 
 bool SourceMap::isDisplaced(Location location) const { return copies_->at(location).isDisplaced; }
 
+void SourceMap::identifyCopies(Location location, std::vector<uint64_t>& numbers) const {
+  constexpr uint64_t oddMultiplier = 0x9E3779B97F4A7C15;
+  for (Copy copy; Copies::holds(location); location = copy.inner) {
+    copy = copies_->at(location);
+    if (copy.call.offset == Location::unknown) continue;
+    identifyCopies(copy.call, numbers);
+    numbers.push_back(((numbers.empty() ? 1 : numbers.back()) + original(copy.call).offset) * oddMultiplier);
+  }
+}
+
 Location SourceMap::original(Location location) const {
   while (Copies::holds(location)) location = copies_->at(location).inner;
   return location;

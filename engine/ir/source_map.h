@@ -45,6 +45,9 @@ class SourceMap {
   // One for code that no longer runs in the order of the source, and is thus no place for a breakpoint.
   Location displaced(Location location);
   bool isDisplaced(Location location) const;
+  // Appends a number for each copy by `inlined` that the location lies in, outermost first. Two that are
+  // equal nearly always mean the same copy.
+  void identifyCopies(Location location, std::vector<uint64_t>& numbers) const;
   // The one in the source text, for a message.
   Location original(Location location) const;
   // Stores text for a node or a note.

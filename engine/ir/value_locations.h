@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -56,6 +57,10 @@ class ValueLocations {
   Site siteOf(InstructionId id) const { return id.index < sites.size() ? sites[id] : Site(); }
   // For a pass that duplicates code: everything is where it is at the original.
   void noteClone(InstructionId clone, InstructionId original);
+  // For a pass that merges code, which then serves different values on different ways.
+  void forget(InstructionId id) {
+    if (id.index < sites.size()) sites[id] = {};
+  }
   void clear() {
     ranges.clear();
     sites.clear();
@@ -65,6 +70,10 @@ class ValueLocations {
   FlatArray<Range> ranges;  // in the order of their first points
   IdVector<InstructionId, Site> sites;
   FlatArray<RegisterId> values;  // all that the SSA form defined, those that are never read too
+  // Once the frame is built: how far the CFA is above the stack pointer and the frame pointer, as places use
+  // them, where that is fixed.
+  std::optional<int64_t> stackDepth;
+  std::optional<int64_t> frameDepth;
 };
 
 }  // namespace usm

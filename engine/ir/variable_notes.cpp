@@ -3,6 +3,7 @@
 namespace usm {
 
 void VariableNotes::clear() {
+  arePinned = false;
   homes.clear();
   entries_.clear();
   afterInstructions_.clear();
@@ -43,10 +44,6 @@ void VariableNotes::move(NoteAnchor from, NoteAnchor to) {
   List& list = listAt(to);
   (list.last ? entries_[list.last].next : list.first) = moved.first;
   list.last = moved.last;
-}
-
-void VariableNotes::drop(NoteAnchor anchor) {
-  if (*at(anchor)) listAt(anchor) = {};
 }
 
 }  // namespace usm

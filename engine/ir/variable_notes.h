@@ -14,6 +14,11 @@ using DebugNodeId = Id<struct DebugNodeTag>;
 struct VariablePiece {
   uint32_t offset = 0;
   uint32_t size = 0;  // 0 for all of it
+
+  bool overlaps(const VariablePiece& other) const {
+    return size == 0 || other.size == 0 ||
+           (offset < uint64_t{other.offset} + other.size && other.offset < uint64_t{offset} + size);
+  }
   friend auto operator<=>(const VariablePiece&, const VariablePiece&) = default;
 };
 
@@ -30,6 +35,18 @@ struct VariableNote {
   Kind kind = Kind::Value;
   VariablePiece piece;
   std::string_view operations;  // DWARF's, without a final DW_OP_stack_value: see SourceMap::keep
+
+  VariableNote unknown() const {
+    return {
+        .variable = variable, .location = location, .value = Operand::undefined(Type::I64), .piece = piece};
+  }
+  bool isSamePlaceAs(const VariableNote& other) const {
+    return value == other.value && kind == other.kind && operations == other.operations;
+  }
+  friend bool operator==(const VariableNote& a, const VariableNote& b) {
+    return a.variable == b.variable && a.location.offset == b.location.offset && a.piece == b.piece &&
+           a.isSamePlaceAs(b);
+  }
 };
 
 // A place between two instructions.
@@ -73,11 +90,30 @@ class VariableNotes {
   void prepend(NoteAnchor anchor, const VariableNote& note);
   // Puts all the notes at `from` after those at `to`.
   void move(NoteAnchor from, NoteAnchor to);
-  void drop(NoteAnchor anchor);
+  template <class Test>
+  void eraseIf(NoteAnchor anchor, Test test) {
+    if (!*at(anchor)) return;
+    List& list = listAt(anchor);
+    NoteId* link = &list.first;
+    for (list.last = {}; *link;) {
+      if (test(entries_[*link].note)) {
+        *link = entries_[*link].next;
+      } else {
+        link = &entries_[list.last = *link].next;
+      }
+    }
+  }
+  // Visits the homes and all other notes, those that have lost their place too.
+  template <class Visit>
+  void forEach(Visit visit) {
+    for (VariableNote& home : homes) visit(home);
+    for (Entry& entry : entries_) visit(entry.note);
+  }
 
   // Notes that hold throughout their variables' scopes. The address in one is that of a slot. A value is that
   // of a register, which may be assigned many times until SSA is built.
   std::vector<VariableNote> homes;
+  bool arePinned = false;  // the slots that notes name are not to be promoted
 
  private:
   struct Entry {

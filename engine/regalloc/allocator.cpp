@@ -41,7 +41,14 @@ void runAllocator(Function& function, const MoveEmitter& emitter, PassContext& c
   if (function.symbol().options.needsFrame() || function.readsFramePointer)
     task.file = withoutReserved(function, task.file);
   std::optional<Function> original;
-  if (valueOf(context.options, "locations") == "yes") task.original = &original.emplace(function);
+  task.needsLocations = valueOf(context.options, "locations") == "yes";
+  bool isWanted = task.needsLocations;
+  function.variables.forEach([&](const VariableNote& note) { isWanted |= note.value.isRegister(); });
+  if (isWanted) {
+    VariableNotes notes = std::exchange(function.variables, {});
+    task.original = &original.emplace(function);
+    function.variables = std::move(notes);
+  }
   if (!context.optimizes() || !allocateWell(task)) allocateQuickly(task);
 }
 

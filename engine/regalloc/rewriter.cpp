@@ -216,7 +216,12 @@ void AllocationRewriter::run(const Input& input) {
   removePhisAndCopies();
   placeSplitEdges();
   function.editLayout().swap(layout_);
-  if (task.original != nullptr) locateValues(*task.original, function, *allocation_, log);
+  if (task.original != nullptr && !locateValues(*task.original, function, *allocation_, log) &&
+      task.needsLocations) {
+    fail(function.symbol().location,
+         "'{}' has too many values live across too many blocks to list their locations",
+         function.symbol().name);
+  }
 }
 
 }  // namespace usm

@@ -19,6 +19,7 @@ struct AllocationTask {
   Workspace* workspace = nullptr;
   // If the locations of the values are wanted: a copy of the function as it is before allocation.
   const Function* original = nullptr;
+  bool needsLocations = false;  // a debugger can do without them if they are too many
 };
 
 // The back half of both allocators. It carries out an Allocation, and takes the function out of SSA form.

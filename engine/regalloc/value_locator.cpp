@@ -28,13 +28,9 @@ class ValueLocator {
     for (const AddedMove& move : moves) moveOf_[move.instruction] = &move;
   }
 
-  void run() {
+  bool run() {
     Workspace workspace;
-    if (!liveness_.compute(original_, file_, workspace)) {
-      fail(original_.symbol().location,
-           "'{}' has too many values live across too many blocks to list their locations",
-           original_.symbol().name);
-    }
+    if (!liveness_.compute(original_, file_, workspace)) return false;
     allocated_.valueLocations.sites.assign(allocated_.instructionCount());
     byPlace_.reset(file_.registers.size() + allocated_.slots.size());
     byValue_.reset(original_.registers.size());
@@ -46,6 +42,7 @@ class ValueLocator {
       walk(block);
       walkSplitEdges(block, finishBlock());
     }
+    return true;
   }
 
  private:
@@ -275,9 +272,9 @@ class ValueLocator {
 
 }  // namespace
 
-void locateValues(const Function& original, Function& allocated, const Allocation& allocation,
+bool locateValues(const Function& original, Function& allocated, const Allocation& allocation,
                   std::span<const AddedMove> moves) {
-  ValueLocator(original, allocated, allocation, moves).run();
+  return ValueLocator(original, allocated, allocation, moves).run();
 }
 
 }  // namespace usm

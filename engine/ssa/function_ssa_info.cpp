@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "engine/ssa/note_renaming.h"
+
 namespace usm {
 namespace {
 
@@ -28,13 +30,16 @@ constexpr int64_t spareStepsPerInput = 128;
 void FunctionSsaInfo::reset(Function& function, SsaConstructionScheme& scheme, Workspace& workspace) {
   function_ = &function;
   scheme_ = &scheme;
+  workspace_ = &workspace;
   graph_ = &workspace.controlFlow(function);
   dominators_ = &workspace.dominators(function);
   assert(graph_->preorder().size() == function.layout().size());
   assert(graph_->predecessors(function.entry()).empty());
   joinGraph_.reset(*graph_, *dominators_);
   accesses_.reset(function);
-  definitions_.reset(scheme, function.registers.size());
+  bases_.clear();
+  definitions_.reset(scheme, function.registers.size(),
+                     function.module().sourceMap != nullptr ? &bases_ : nullptr);
   newPhis_.reset(function.blockCount());
 }
 
@@ -138,6 +143,7 @@ void FunctionSsaInfo::renameRegisters() {
     feedSuccessors(block);
   }
   scheme_->finish();
+  renameNotes(*function_, bases_, joinGraph_, *workspace_);
 }
 
 void constructSsa(Function& function, SsaConstructionScheme& scheme, Workspace& workspace) {

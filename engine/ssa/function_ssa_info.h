@@ -21,6 +21,9 @@ class FunctionSsaInfo {
   // nothing, and gives the variables without which they are not.
   std::vector<RegisterId> insertPhiInstructionsWithinBudget();
   void renameRegisters();
+  // Of the last construction, if the module has debug information: the variable of each register that it
+  // made.
+  const IdVector<RegisterId, RegisterId>& basesOfVersions() const { return bases_; }
 
  private:
   struct NewPhi {
@@ -39,11 +42,13 @@ class FunctionSsaInfo {
 
   Function* function_ = nullptr;
   SsaConstructionScheme* scheme_ = nullptr;
+  Workspace* workspace_ = nullptr;
   const ControlFlowGraph* graph_ = nullptr;
   const DominatorTree* dominators_ = nullptr;
   DominatorJoinGraph joinGraph_;
   VariableAccesses accesses_;
   ReachingDefinitionsSet definitions_;
+  IdVector<RegisterId, RegisterId> bases_;
   ListPool<BlockId, NewPhi> newPhis_;
   std::vector<std::pair<BlockId, RegisterId>> plannedPhis_;
   std::vector<OpenSubtree> openSubtrees_;

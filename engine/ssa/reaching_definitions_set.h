@@ -10,7 +10,10 @@ namespace usm {
 // the walk of the dominator tree undoes a subtree's definitions as it leaves it.
 class ReachingDefinitionsSet {
  public:
-  void reset(SsaConstructionScheme& scheme, size_t variableCount) {
+  // `bases`, if given, gets the variable of each new register.
+  void reset(SsaConstructionScheme& scheme, size_t variableCount,
+             IdVector<RegisterId, RegisterId>* bases = nullptr) {
+    bases_ = bases;
     scheme_ = &scheme;
     reaching_.assign(variableCount);
     log_.clear();
@@ -34,6 +37,10 @@ class ReachingDefinitionsSet {
   RegisterId renameDefinitionRegister(RegisterId base) {
     const RegisterId renamed = scheme_->newRenamedRegister(base);
     setReachingDefinition(base, renamed);
+    if (bases_ != nullptr) [[unlikely]] {
+      if (renamed.index >= bases_->size()) bases_->resize(2 * size_t{renamed.index} + 1);
+      (*bases_)[renamed] = base;
+    }
     return renamed;
   }
 
@@ -56,6 +63,7 @@ class ReachingDefinitionsSet {
   SsaConstructionScheme* scheme_ = nullptr;
   IdVector<RegisterId, RegisterId> reaching_;
   std::vector<Change> log_;
+  IdVector<RegisterId, RegisterId>* bases_ = nullptr;
 };
 
 }  // namespace usm

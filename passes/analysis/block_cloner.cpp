@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/debug/note_edits.h"
 #include "isa/portable/opcodes.h"
 #include "passes/analysis/bounded_ssa.h"
 #include "passes/analysis/instructions.h"
@@ -47,6 +48,7 @@ BlockId BlockCloner::clone(BlockId block, BlockId neighbour) {
     function.insertBefore(copy, {}, made);
     for (const Operand& def : function.defs(made)) redefined_.push_back(def.reg());
   }
+  copyNotes(function, block, copy);
   placed_.emplace_back(neighbour, copy);
   return copy;
 }

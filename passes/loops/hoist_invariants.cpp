@@ -1,5 +1,6 @@
 // Moves what every iteration computes alike to the preheader. Anything that may trap moves only if the first
 // iteration is sure to run it, with nothing before it that could keep it from running.
+#include "engine/debug/note_edits.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"
 #include "passes/analysis/rounding.h"
@@ -80,6 +81,7 @@ class Hoister {
       }
       function_->remove(definitions_.blockOf(function_->defs(chain.back())[0].reg()), chain.back());
       function_->insertBefore(preheader_, (*function_)[preheader_].last, chain.back());
+      noteDisplaced(*function_, chain.back());
       definitions_.note(*function_, preheader_, chain.back());
       chain.pop_back();
     }

@@ -2,6 +2,7 @@
 // an addressing mode does, it becomes a counter of its own. A 32-bit counter that is extended becomes one of
 // 64 bits. Extensions go through `nsw` arithmetic to the leaves, so the new values are exact where the old
 // did not overflow.
+#include "engine/debug/note_edits.h"
 #include "engine/ir/replacements.h"
 #include "isa/portable/builder.h"
 #include "passes/analysis/instructions.h"
@@ -35,7 +36,7 @@ class StrengthReducer {
       if (!shape.latch || (*loops_)[loop_].size > largestLoop) continue;
       shape_ = &shape;
       before_ = {{&function, shape.preheader, function[shape.preheader].last,
-                  function[function[shape.header].first].location}};
+                  displaced(function, function[function[shape.header].first].location)}};
       counters_.clear();
       for (InstructionId phi = function[shape.header].first;
            function.isPhi(phi) && counters_.size() < mostCounters; phi = function[phi].next) {

@@ -2,6 +2,7 @@
 // jump, and the processor predicts each copy by the case that it follows.
 #include <algorithm>
 
+#include "engine/debug/note_edits.h"
 #include "engine/plugin/target.h"
 #include "passes/passes.h"
 
@@ -15,6 +16,7 @@ constexpr size_t mostCopiedCases = 100'000;  // in one function
 void appendCopy(Function& function, BlockId from, BlockId to) {
   for (const InstructionId id : function.instructionsOf(from))
     function.insertBefore(to, {}, function.clone(function, id));
+  copyNotes(function, from, to);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/debug/note_edits.h"
 #include "engine/ir/exceptions.h"
 #include "engine/regalloc/rematerialization.h"
 #include "passes/passes.h"
@@ -143,6 +144,7 @@ class ConstantHoister {
     const InstructionId end = endsWithInvoke(function_, destination) ? invokeOf(function_, destination)
                                                                      : function_[destination].last;
     function_.insertBefore(destination, end, id);
+    noteDisplaced(function_, id);
     return true;
   }
 

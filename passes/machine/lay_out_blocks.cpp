@@ -2,6 +2,7 @@
 // leave a loop unfinished. So loops stay in one piece and forward branches stay forward. Cold blocks go last.
 #include <algorithm>
 
+#include "engine/debug/note_edits.h"
 #include "engine/graph/control_flow_edits.h"
 #include "engine/support/union_find.h"
 #include "passes/passes.h"
@@ -13,11 +14,23 @@ namespace {
 void skipEmptyBlocks(Function& function, Workspace& workspace) {
   constexpr int longestChain = 8;  // of jumps; it also ends the walk round an empty loop
   const Opcode jump = function.isa->opcodeOf(function.isa->jumpRow);
+  const auto nextAfter = [&](BlockId block) {
+    return function[function[block].first].opcode == jump ? function.uses(function[block].first)[0].block()
+                                                          : BlockId();
+  };
+  if (function.variables.hasNotes()) {
+    IdVector<BlockId, BlockId> destinations;
+    destinations.assign(function.blockCount());
+    for (const BlockId block : function.layout()) {
+      BlockId& end = destinations[block] = nextAfter(block);
+      for (int i = 1; end && i < longestChain && nextAfter(end); i++) end = nextAfter(end);
+    }
+    noteSkippedBlocks(function, destinations, workspace);
+  }
   for (const BlockId block : function.layout()) {
     for (Operand& use : function.uses(function[block].last)) {
-      for (int i = 0;
-           use.isBlock() && i < longestChain && function[function[use.block()].first].opcode == jump; i++)
-        function.retarget(use, function.uses(function[use.block()].first)[0].block());
+      for (int i = 0; use.isBlock() && i < longestChain && nextAfter(use.block()); i++)
+        function.retarget(use, nextAfter(use.block()));
     }
   }
   const ControlFlowGraph& graph = workspace.controlFlow(function);

@@ -1,6 +1,7 @@
 // Each invoke has a pad of its own for the allocator to put moves in. Most come out equal, and one will do.
 #include <algorithm>
 
+#include "engine/debug/note_edits.h"
 #include "engine/ir/exceptions.h"
 #include "engine/support/list_pool.h"
 #include "passes/passes.h"
@@ -40,6 +41,8 @@ void mergeLandingPads(Function& function, PassContext& context) {
       if (twin || ++compared == mostComparedPads) break;
     }
     if (twin && context.mayRewrite(function, function[block].last)) {
+      noteBypass(function, pad, handler);
+      for (const InstructionId id : function.instructionsOf(twin)) function.valueLocations.forget(id);
       function.retarget(function.uses(function[block].last)[1], twin);
     } else {
       padsBefore.add(handler, pad);

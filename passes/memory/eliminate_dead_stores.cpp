@@ -1,6 +1,9 @@
 // A backward client of the dataflow framework, over the cells of slots: a store goes if no path reads its
 // cell before it is written again or the function ends.
+#include <algorithm>
+
 #include "engine/dataflow/dataflow.h"
+#include "engine/debug/note_edits.h"
 #include "isa/portable/opcodes.h"
 #include "passes/memory/slot_cells.h"
 #include "passes/passes.h"
@@ -35,6 +38,18 @@ struct DeadStores : dataflow::Client {
   bool returnsAggregate;
 };
 
+// Sorted.
+std::vector<InstructionId> storesToCells(const Function& function, const SlotCells& cells) {
+  std::vector<InstructionId> stores;
+  for (const BlockId block : function.layout()) {
+    for (const InstructionId id : function.instructionsOf(block)) {
+      if (function[id].opcode == portable::Store && cells.namedBy(id) != 0) stores.push_back(id);
+    }
+  }
+  std::ranges::sort(stores);
+  return stores;
+}
+
 }  // namespace
 
 void eliminateDeadStores(Function& function, PassContext& context) {
@@ -43,7 +58,15 @@ void eliminateDeadStores(Function& function, PassContext& context) {
   if (!cells.find(function, portable::Store, context)) return;
   const auto isInMemory = [](const Parameter& result) { return isAggregate(result.type); };
   DeadStores client{{}, cells, std::ranges::any_of(function.signature().results, isInMemory)};
+  if (function.variables.isEmpty()) return void(dataflow::rewriteBackwards(function, client, context));
+  const std::vector<InstructionId> before = storesToCells(function, cells);
   dataflow::rewriteBackwards(function, client, context);
+  std::vector<InstructionId> gone;
+  std::ranges::set_difference(before, storesToCells(function, cells), std::back_inserter(gone));
+  std::vector<RegisterId> stale;
+  for (const InstructionId id : gone)
+    stale.push_back(cells.all()[std::countr_zero(cells.namedBy(id))].place.slot);
+  forgetSlots(function, stale);
 }
 
 }  // namespace usm::passes

@@ -1,8 +1,33 @@
+#include <algorithm>
+
+#include "engine/debug/note_edits.h"
 #include "engine/ssa/function_ssa_info.h"
+#include "engine/ssa/note_renaming.h"
 #include "isa/portable/slot_opcodes.h"
 #include "passes/passes.h"
 
 namespace usm::passes {
+namespace {
+
+void keepPinnedSlots(Function& function, StackSlotScheme& scheme) {
+  std::vector<RegisterId> pinned;
+  function.variables.forEach([&](const VariableNote& note) {
+    if (note.value.isRegister()) pinned.push_back(note.value.reg());
+  });
+  scheme.keepInMemory(pinned);
+}
+
+// A promoted slot's own register is the variable that stands for its contents.
+std::vector<SlotPart> promotedParts(const StackSlotScheme& scheme) {
+  std::vector<SlotPart> parts;
+  scheme.forEachPromotedSlot([&](RegisterId slot, uint64_t size, Type content) {
+    parts.push_back({slot, size, 0, content == Type::None ? size : accessedBytesOf(content), slot});
+  });
+  std::ranges::sort(parts, {}, &SlotPart::slot);
+  return parts;
+}
+
+}  // namespace
 
 void promoteSlots(Function& function, PassContext& context) {
   if (!isPortable(function)) return;
@@ -11,10 +36,19 @@ void promoteSlots(Function& function, PassContext& context) {
   if (function.mayReturnTwice()) return;
   auto& scheme = context.workspace.scratch<StackSlotScheme>();
   if (!scheme.findPromotableSlots(function, portable::slotOpcodes)) return;
-  if (const auto costly = tryConstructSsa(function, scheme, context.workspace); !costly.empty()) {
+  if (function.variables.arePinned) keepPinnedSlots(function, scheme);
+
+  auto& info = context.workspace.scratch<FunctionSsaInfo>();
+  info.reset(function, scheme, context.workspace);
+  if (const auto costly = info.insertPhiInstructionsWithinBudget(); !costly.empty()) {
     scheme.keepInMemory(costly);
-    constructSsa(function, scheme, context.workspace);
+    info.reset(function, scheme, context.workspace);
+    info.insertPhiInstructions();
   }
+  std::vector<VariableNote> homes;
+  if (!function.variables.isEmpty()) homes = moveHomesToParts(function, promotedParts(scheme));
+  info.renameRegisters();
+  noteDefinitions(function, homes, info.basesOfVersions());
 }
 
 }  // namespace usm::passes

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "engine/ir/replacements.h"
+#include "engine/support/list_pool.h"
 #include "isa/portable/opcodes.h"
 #include "passes/passes.h"
 
@@ -120,11 +121,25 @@ class SlotSharer {
     });
   }
 
+  // A variable is in a shared slot only from a start marker to an end marker.
+  void noteLife(const Candidate& slot) {
+    VariableNotes& notes = function_->variables;
+    if (notes.homes.empty()) return;
+    for (const uint32_t index : homesIn_[function_->defs(slot.id)[0].reg()]) {
+      VariableNote& home = notes.homes[index];
+      for (const Marker& marker : slot.markers)
+        notes.prepend({marker.block, marker.id}, isStart(marker) ? home : home.unknown());
+      home.variable = {};
+    }
+  }
+
   // The group's slot is no smaller. It moves to the entry, where it dominates the uses of all.
   void join(Group& group, const Candidate& slot) {
     Function& function = *function_;
     const InstructionId shared = group.first->id;
+    noteLife(slot);
     if (!std::exchange(group.isShared, true)) {
+      noteLife(*group.first);
       function.remove(group.first->block, shared);
       function.insertBefore(function.entry(), function[function.entry()].first, shared);
     }
@@ -143,6 +158,11 @@ class SlotSharer {
     std::ranges::sort(candidates_, {}, [&](const Candidate& it) {
       return std::pair(-function_->uses(it.id)[0].value, it.id);
     });
+    std::vector<VariableNote>& homes = function_->variables.homes;
+    if (!homes.empty()) homesIn_.reset(function_->registers.size());
+    for (uint32_t i = 0; i < homes.size(); i++) {
+      if (homes[i].value.isRegister()) homesIn_.add(homes[i].value.reg(), i);
+    }
     std::vector<Group> groups;
     for (const Candidate& slot : candidates_) {
       if (!findLife(slot)) continue;
@@ -153,6 +173,7 @@ class SlotSharer {
       if (joins) join(*free, slot);
       (joins ? *free : groups.emplace_back(Group{&slot})).ranges.insert(life_.begin(), life_.end());
     }
+    std::erase_if(homes, [](const VariableNote& home) { return !home.variable; });
     replacements_.applyTo(*function_);
   }
 
@@ -168,6 +189,7 @@ class SlotSharer {
   std::vector<BlockId> toEnter_;
   int64_t stepsLeft_ = 0;
   Replacements replacements_;
+  ListPool<RegisterId, uint32_t> homesIn_;  // indices into the function's
 };
 
 }  // namespace

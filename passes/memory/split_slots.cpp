@@ -4,6 +4,9 @@
 // happens. A piece has at most a word, unless it is a vector that the program loads or stores whole.
 #include <map>
 
+#include "engine/debug/note_edits.h"
+#include "engine/ssa/function_ssa_info.h"
+#include "engine/ssa/note_renaming.h"
 #include "isa/portable/builder.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/bounded_ssa.h"
@@ -66,10 +69,26 @@ class SlotSplitter {
     }
     if (variables_.empty()) return;
     forEachAccess([&](InstructionId id) { rewrite(id); });
+    std::vector<VariableNote> homes;
+    if (!function.variables.isEmpty()) homes = moveHomesToParts(function, partsOfSplitSlots());
     repairBoundedSsa(function, variables_, context.workspace);
+    noteDefinitions(function, homes, context.workspace.scratch<FunctionSsaInfo>().basesOfVersions());
   }
 
  private:
+  std::vector<SlotPart> partsOfSplitSlots() const {
+    std::vector<SlotPart> parts;
+    for (RegisterId slot(0); slot.index < indices_.size(); slot.index++) {
+      if (indices_[slot] == UINT32_MAX || candidates_[indices_[slot]].isRefused) continue;
+      const Candidate& candidate = candidates_[indices_[slot]];
+      for (const Piece& piece : candidate.pieces) {
+        parts.push_back({slot, static_cast<uint64_t>(candidate.size), static_cast<uint64_t>(piece.start),
+                         static_cast<uint64_t>(piece.end - piece.start), piece.value.reg()});
+      }
+    }
+    return parts;
+  }
+
   bool findSlots() {
     candidates_.clear();
     indices_.assign(function_->registers.size(), UINT32_MAX);

@@ -1,5 +1,6 @@
 // A branch whose arms only compute a little becomes selects, which cannot be mispredicted. Nothing that may
 // trap or touch memory is moved.
+#include "engine/debug/note_edits.h"
 #include "passes/analysis/block_cloner.h"
 #include "passes/analysis/instructions.h"
 #include "passes/passes.h"
@@ -78,10 +79,12 @@ class IfConverter {
     if (work > mostWork || !context_.mayRewrite(function_, branch)) return false;
 
     for (const BlockId way : ways) {
+      if (way != block) noteBypass(function_, way, join);
       for (InstructionId id = function_[way].first; way != block && id != function_[way].last;
            id = function_[way].first) {
         function_.remove(way, id);
         function_.insertBefore(block, branch, id);
+        noteDisplaced(function_, id);
       }
     }
     for (InstructionId phi = function_[join].first; function_.isPhi(phi); phi = function_[phi].next) {

@@ -27,6 +27,7 @@ class ConstantFolder {
           function[last].opcode != Jump && knownSuccessor(function[last].opcode, function.uses(last));
     }
     for (const InstructionId phi : phis_) substitute(function.uses(phi));
+    function.variables.forEach([&](VariableNote& note) { substitute({&note.value, 1}); });
     return decidedBranch;
   }
 

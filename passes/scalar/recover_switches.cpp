@@ -3,6 +3,7 @@
 // tells all. It is a switch if the wide gaps lead to one block.
 #include <set>
 
+#include "engine/debug/note_edits.h"
 #include "engine/ir/def_use.h"
 #include "isa/portable/evaluate.h"
 #include "passes/analysis/instructions.h"
@@ -31,6 +32,9 @@ class SwitchRecoverer {
       value_ = function.uses(testOf(root))[0];
       if (!explore(root) || !findCases(root) || !context.mayRewrite(function, function[root].last)) continue;
       const InstructionId branch = function[root].last;
+      for (const BlockId inner : inner_) {
+        for (const BlockId next : graph_->successors(inner)) noteBypass(function, inner, next);
+      }
       function.remove(root, branch);
       function.append(root, Switch, {}, operands_, function[branch].location);
       hasChanged = true;
@@ -76,12 +80,14 @@ class SwitchRecoverer {
 
   bool explore(BlockId root) {
     constants_.clear();
+    inner_.clear();
     bool suits = true;
     std::vector<std::pair<BlockId, size_t>> work{{root, 0}};
     while (!work.empty()) {
       const auto [block, depth] = work.back();
       work.pop_back();
       isTried_[block] = 1;
+      if (block != root) inner_.push_back(block);
       constants_.push_back(function_->uses(testOf(block))[1].value);
       suits &= depth < deepestTree;
       for (const BlockId next : graph_->successors(block)) {
@@ -125,6 +131,7 @@ class SwitchRecoverer {
   const ControlFlowGraph* graph_ = nullptr;
   UseLists readers_;
   IdVector<BlockId, uint8_t> isTried_;
+  std::vector<BlockId> inner_;  // the tree's blocks below its root, each after its parent
   Operand value_;
   std::vector<Operand> operands_;
   std::vector<int64_t> constants_;

@@ -1,6 +1,7 @@
 // Turns branches whose outcome is known into jumps, sends edges past blocks that only jump, removes
 // what is then unreachable, and merges each block with a successor that only it reaches. It needs no
 // SSA form, and running it first spares every later pass most of a front end's blocks.
+#include "engine/debug/note_edits.h"
 #include "engine/graph/control_flow_edits.h"
 #include "isa/portable/evaluate.h"
 #include "passes/analysis/instructions.h"
@@ -19,6 +20,7 @@ class ControlFlowSimplifier {
       foldTerminator(block);
       hasPhis |= function.hasPhis(block);
     }
+    if (function.variables.hasNotes()) moveNotesOfSkippedBlocks(workspace);
     countPredecessors();
     // Before merging, or an input from an edge that has gone could pass for one from the merged block.
     if (hasPhis) prunePhiInputs(function, workspace);
@@ -52,12 +54,36 @@ class ControlFlowSimplifier {
     while (!blocks_[block].destination) {
       blocks_[block].destination = block;
       const BlockId target = jumpTarget((*function_)[block].first);
-      if (!target || function_->hasPhis(target)) break;
+      // With pinned variables it is being debugged, and a line such as `break` needs its jump to stop at.
+      if (!target || function_->hasPhis(target) || function_->variables.arePinned) break;
       chain_.push_back(std::exchange(block, target));
     }
     const BlockId destination = blocks_[block].destination;
     for (; !chain_.empty(); chain_.pop_back()) blocks_[chain_.back()].destination = destination;
     return destination;
+  }
+
+  void moveNotesOfSkippedBlocks(Workspace& workspace) {
+    IdVector<BlockId, BlockId> destinations;
+    destinations.assign(function_->blockCount());
+    // In the order of countPredecessors, on which it depends which block of an empty loop stays.
+    std::vector<BlockId> order{function_->entry()};
+    std::vector<bool> isReached(function_->blockCount());
+    isReached[function_->entry().index] = true;
+    for (size_t next = 0; next < order.size();) {
+      const InstructionId last = (*function_)[order[next++]].last;
+      for (const Operand& operand : function_->uses(last)) {
+        if (!operand.isBlock()) continue;
+        BlockId end = destinationOf(operand.block());
+        if ((*function_)[last].opcode == core::Unwind) end = operand.block();
+        for (BlockId skipped = operand.block(); skipped != end && !destinations[skipped];
+             skipped = jumpTarget((*function_)[skipped].first))
+          destinations[skipped] = end;
+        if (!isReached[end.index]) order.push_back(end);
+        isReached[end.index] = true;
+      }
+    }
+    noteSkippedBlocks(*function_, destinations, workspace);
   }
 
   void countPredecessors() {

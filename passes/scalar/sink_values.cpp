@@ -1,6 +1,7 @@
 // Moves arithmetic, and loads that nothing can change on the way, down to the one rarer block that needs
 // them. A counter's increment also moves below the last read of the old value, so that both can share a
 // register.
+#include "engine/debug/note_edits.h"
 #include "passes/analysis/instructions.h"
 #include "passes/analysis/rounding.h"
 #include "passes/passes.h"
@@ -106,6 +107,7 @@ class Sinker {
       const InstructionId after = destination == block ? placeOfIncrement(block, id) : InstructionId();
       if ((destination != block || after) && context_->mayRewrite(*function_, id)) {
         function_->remove(block, id);
+        noteDisplaced(*function_, id);
         const InstructionId above = after ? after : lastPhis_[destination];
         function_->insertBefore(destination,
                                 above ? (*function_)[above].next : (*function_)[destination].first, id);

@@ -141,6 +141,23 @@ void Selector::resolve(Operand& use) {
   if (use.isRegister()) values_[use.reg()].useCount++;
 }
 
+// A note asks for nothing, and names the value by which the machine code knows it, if it does.
+void Selector::resolve(VariableNote& note) const {
+  Operand& value = note.value;
+  if (value.isRegister() && values_[value.reg()].alias != noAlias)
+    value.replaceValue(aliases_[values_[value.reg()].alias]);
+  if (value.isImmediate()) value.value = Operand::constant(value.type, value.value).value;
+  if (!value.isRegister()) return;
+  // A mask has a form of the target's, and a vector that is only summed may have its lanes mixed.
+  const bool isAsWritten = !isVector(value.type) || (!isMask(value.type) && isOnlySummed_.empty() &&
+                                                     function_->registers[value.reg()].type == value.type);
+  if (!isAsWritten) {
+    note = note.unknown();
+  } else if (value.type == Type::I64 && values_[value.reg()].definition) {
+    if (const Sum sum = sumOf(value); sum.base.isSlot()) value = sum.base.withValue(sum.offset);
+  }
+}
+
 // A comparison clears the rest of its register on every target, and so does a flag.
 bool Selector::masksComparison(InstructionId mask) const {
   const auto uses = function_->uses(mask);
@@ -212,7 +229,8 @@ void Selector::preparePhi(InstructionId phi) {
     const Operand input = function_->uses(phi)[i];
     if (input.isImmediate() && isInteger(input.type)) continue;
     const BlockId predecessor = function_->uses(phi)[i - 1].block();
-    at_ = {function_, predecessor, (*function_)[predecessor].last, (*function_)[phi].location};
+    const InstructionId jump = (*function_)[predecessor].last;
+    at_ = {function_, predecessor, jump, (*function_)[jump].location};
     const Operand inRegister = use(input);
     function_->uses(phi)[i] = inRegister;
   }
@@ -310,6 +328,7 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   const bool hasDynamicRounding = function.symbol().options.hasDynamicRounding;
   if (hasDynamicRounding && function.mayHaveVectors) keepRoundingsOutOfPatterns();
   pinsRoundings_ = hasDynamicRounding && optimizes_;
+  function.variables.forEach([&](VariableNote& note) { resolve(note); });
   // Postorder, so that every user has made its demands before the definition is reached.
   std::for_each(blocks_.rbegin(), blocks_.rend(), [&](BlockId block) { selectBlock(block); });
   if (!optimizes_) context.workspace.keepGraphOf(function);

@@ -169,6 +169,7 @@ class Selector {
   void emitWithConvention(size_t row, const Node& node, OperandList leading, size_t skipped);
   Operand useConstant(const Operand& constant);
   void resolve(Operand& use);
+  void resolve(VariableNote& note) const;
   bool masksComparison(InstructionId mask) const;
   bool comesFromLanes(Operand value) const;
   bool isAlias(InstructionId id) const;

@@ -130,11 +130,24 @@ void CallSplicer::splice(BlockId block, InstructionId call, const Function& call
   const BlockId rest = splitAfter(block, call);
   caller.remove(block, call);
   const size_t firstCopied = caller.instructionCount();
+  const size_t firstNote = caller.variables.size();
+  const size_t firstHome = caller.variables.homes.size();
   copier_.copyBlocks(callee, caller);
   undoTailCalls(callee, firstCopied);
   if (SourceMap* const map = caller.module().sourceMap) {
+    const auto relocate = [&](Location& location) {
+      location = map->inlined(location, caller[call].location);
+    };
+    // One that lies too deep to have a location of its own would be taken for the caller's, if it recurses.
+    const auto relocateNote = [&](VariableNote& note) {
+      relocate(note.location);
+      if (note.location.offset == caller[call].location.offset) note.location = {};
+    };
     for (InstructionId id(firstCopied); id.index < caller.instructionCount(); id.index++)
-      caller[id].location = map->inlined(caller[id].location, caller[call].location);
+      relocate(caller[id].location);
+    for (VariableNotes::NoteId id(firstNote); id.index < caller.variables.size(); id.index++)
+      relocateNote(caller.variables[id]);
+    std::ranges::for_each(std::span(caller.variables.homes).subspan(firstHome), relocateNote);
   }
   const Inserter at{&caller, block, {}, caller[call].location};
   for (size_t i = 0; i < callee.parameters.size(); i++) {

@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/debug/note_edits.h"
 #include "engine/pipeline/pass.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"
@@ -293,6 +294,7 @@ class Inliner {
 
   void finish(size_t body, Workspace& workspace) {
     Function& function = whole_.bodies[body];
+    dropNotesOfVanishedCalls(function);
     function = workspace.scratch<BodyCopier>().compacted(function);
     if (!isForced(body)) return;
     uint64_t& deferred = profiles_[body].deferredWeight;

@@ -4,6 +4,8 @@
 // of times.
 #include "passes/module/reaper/address_flow.h"
 
+#include <algorithm>
+
 namespace usm::passes::reaper {
 
 AddressFlow::AddressFlow(const Module& module, DependencyGraph& graph, Client& client)
@@ -49,6 +51,16 @@ NodeId AddressFlow::fieldOf(ObjectId record, int64_t offset, uint32_t size, bool
 
 void AddressFlow::escape(ObjectId object) {
   if (!std::exchange(objects_[object].hasEscaped, true)) escaping_.push_back(object);
+}
+
+bool AddressFlow::hasUnreadField(ObjectId object) const {
+  return object && !std::ranges::all_of(objects_[object].fields,
+                                        [&](const Field& field) { return graph_.isAlive(field.node); });
+}
+
+ObjectId AddressFlow::objectAt(NodeId node) const {
+  const uint32_t first = node.index < sets_.size() ? sets_[node].firstAddress : endOfList;
+  return first != endOfList ? addresses_[first].object : ObjectId();
 }
 
 void AddressFlow::point(NodeId node, ObjectId object, int64_t offset) {

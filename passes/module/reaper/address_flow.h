@@ -35,6 +35,10 @@ class AddressFlow {
   NodeId fieldOf(ObjectId record, int64_t offset, uint32_t size, bool holdsAddress = false);
   void escape(ObjectId object);
   bool hasEscaped(ObjectId object) const { return objects_[object].hasEscaped; }
+  // Whether stores to the object may be left out.
+  bool hasUnreadField(ObjectId object) const;
+  // Of the node of a slot's address. None if the slot had escaped before it was given.
+  ObjectId objectAt(NodeId node) const;
 
   void point(NodeId node, ObjectId object, int64_t offset);
   void pointAnywhere(NodeId node) { point(node, {}, 0); }

@@ -46,6 +46,7 @@ class ProgramAnalysis final : AddressFlow::Client {
   ProgramAnalysis(const Module& module, const std::vector<Function>& bodies, Preservation preservation);
 
   const DependencyGraph& graph() const { return graph_; }
+  const AddressFlow& flow() const { return flow_; }
   const Body& bodyOf(SymbolId symbol) const { return bodies_[symbol]; }
   const std::vector<Site>& sites() const { return sites_; }
   const std::vector<Write>& writes() const { return writes_; }

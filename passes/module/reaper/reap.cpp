@@ -5,6 +5,8 @@
 #include <numeric>
 #include <optional>
 
+#include "engine/debug/debug_nodes.h"
+#include "engine/debug/note_edits.h"
 #include "engine/ir/reachability.h"
 #include "engine/pipeline/pass.h"
 #include "isa/portable/opcodes.h"
@@ -42,6 +44,7 @@ class Rebuild {
       function_ = &function;
       if (analysis_.isAlive(function.symbolId())) rebuildFunction();
     }
+    if (module_.sourceMap != nullptr) forgetStaleGlobals();
     // Calls have looked at their callees' parameters until now.
     for (Function& function : whole_.bodies) {
       function_ = &function;
@@ -79,6 +82,7 @@ class Rebuild {
     Function& function = *function_;
     const ProgramAnalysis::Body& body = analysis_.bodyOf(function.symbolId());
     if (!body.isEntered) return emptyFunction();
+    if (!function.variables.isEmpty()) forgetStaleSlots();
     auto site = analysis_.sites().begin() + body.firstSite;
     auto write = analysis_.writes().begin() + body.firstWrite;
     const auto isWrite = [&](InstructionId id) {
@@ -103,6 +107,28 @@ class Rebuild {
         }
         if (!isNeeded && mayChange(id)) function.remove(block, id);
       }
+    }
+  }
+
+  // A debugger must not show memory whose stores are left out.
+  void forgetStaleSlots() {
+    const AddressFlow& flow = analysis_.flow();
+    std::vector<RegisterId> stale;
+    for (const BlockId block : function_->layout()) {
+      for (const InstructionId id : function_->instructionsOf(block)) {
+        if ((*function_)[id].opcode != portable::StackSlot) continue;
+        const RegisterId slot = function_->defs(id)[0].reg();
+        if (flow.hasUnreadField(flow.objectAt(analysis_.nodeOf(function_->symbolId(), slot))))
+          stale.push_back(slot);
+      }
+    }
+    forgetSlots(*function_, stale);
+  }
+
+  void forgetStaleGlobals() {
+    for (DescribedGlobal& global : module_.sourceMap->unit->globals) {
+      if (global.symbol && analysis_.flow().hasUnreadField(AddressFlow::objectOf(global.symbol)))
+        global = {.variable = global.variable, .piece = global.piece};
     }
   }
 

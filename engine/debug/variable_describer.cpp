@@ -1,0 +1,101 @@
+#include "engine/debug/variable_describer.h"
+
+#include <algorithm>
+
+#include "engine/debug/location_expressions.h"
+
+namespace usm {
+namespace {
+
+void appendPlace(std::vector<DescribedVariable::Place>& places, CodeRange range, std::string expression) {
+  if (expression.empty()) return;
+  if (!places.empty() && places.back().range.end == range.start && places.back().expression == expression) {
+    places.back().range.end = range.end;
+  } else {
+    places.push_back({range, std::move(expression)});
+  }
+}
+
+}  // namespace
+
+void VariableDescriber::holds(CellId cell, const VariableNote& note, CodeOrder::Span span) {
+  if (!note.value.isRegister()) {
+    return appendPlace(places_[cell], {CodeOrder::startOf(span.first), CodeOrder::startOf(span.end)},
+                       describeFixedValue(*function_, note));
+  }
+  for (const ValuePlaces::Place& place : values_.placesOf(note.value.reg(), span))
+    appendPlace(places_[cell], place.range, describeValueIn(*function_, note, *place.where));
+}
+
+// A sweep over all the bounds of the cells' places. Pieces that overlap are never known together.
+VariableDescriber::Places VariableDescriber::joinPieces(std::vector<CellId> cells) {
+  std::ranges::sort(cells, {}, [&](CellId cell) { return cells_.cells[cell].piece; });
+  std::vector<uint32_t> bounds;
+  for (const CellId cell : cells) {
+    std::ranges::sort(places_[cell], {}, [](const DescribedVariable::Place& it) { return it.range.start; });
+    for (const DescribedVariable::Place& place : places_[cell])
+      bounds.insert(bounds.end(), {place.range.start, place.range.end});
+  }
+  Places joined;
+  if (cells.size() == 1 && cells_.cells[cells[0]].piece.size == 0) {
+    for (DescribedVariable::Place& place : places_[cells[0]])
+      appendPlace(joined, place.range, std::move(place.expression));
+    return joined;
+  }
+  std::ranges::sort(bounds);
+  bounds.erase(std::unique(bounds.begin(), bounds.end()), bounds.end());
+  std::vector<size_t> next(cells.size());
+  for (size_t bound = 1; bound < bounds.size(); bound++) {
+    const CodeRange range{bounds[bound - 1], bounds[bound]};
+    std::string expression;
+    uint64_t done = 0;
+    for (size_t i = 0; i < cells.size(); i++) {
+      const Places& places = places_[cells[i]];
+      const VariablePiece piece = cells_.cells[cells[i]].piece;
+      while (next[i] < places.size() && places[next[i]].range.end <= range.start) next[i]++;
+      if (next[i] == places.size() || places[next[i]].range.start > range.start || piece.offset < done)
+        continue;
+      if (piece.offset > done) appendPiece(expression, static_cast<uint32_t>(piece.offset - done));
+      expression += places[next[i]].expression;
+      if (piece.size != 0) appendPiece(expression, piece.size);
+      done = piece.size != 0 ? uint64_t{piece.offset} + piece.size : UINT64_MAX;
+    }
+    // Without this, gdb would show the rest as zeros.
+    const uint64_t bits = cells_.variables[cells_.cells[cells[0]].variable].bits;
+    if (done != 0 && done < bits && bits <= UINT32_MAX)
+      appendPiece(expression, static_cast<uint32_t>(bits - done));
+    appendPlace(joined, range, std::move(expression));
+  }
+  return joined;
+}
+
+std::vector<DescribedVariable> VariableDescriber::describe(const Function& function, const CodeOrder& order,
+                                                           ScopeTree& tree) {
+  function_ = &function;
+  cells_.find(function, tree);
+  places_.assign(cells_.cells.size());
+  values_.reset(function, order);
+  flow_.run(function, order, tree, cells_, *this);
+
+  const CodeRange whole{0, CodeOrder::startOf(order.instructions.size())};
+  std::vector<DescribedVariable> described;
+  described.reserve(cells_.variables.size());
+  for (const VariableCells::Variable& variable : cells_.variables) {
+    for (const CellId cell : variable.cells) {
+      const VariableCells::Cell& it = cells_.cells[cell];
+      if (it.hasHome) appendPlace(places_[cell], whole, describeFixedValue(function, it.home));
+    }
+    DescribedVariable& made = described.emplace_back(DescribedVariable{variable.node, variable.scope});
+    made.places = joinPieces(variable.cells);
+    const std::vector<CodeRange>& ranges = tree.scopes[variable.scope].ranges;
+    const CodeRange scope = ranges.empty() ? whole : CodeRange{ranges.front().start, ranges.back().end};
+    if (made.places.size() == 1 && made.places[0].range.start <= scope.start &&
+        made.places[0].range.end >= scope.end) {
+      made.expression = std::move(made.places[0].expression);
+      made.places.clear();
+    }
+  }
+  return described;
+}
+
+}  // namespace usm
