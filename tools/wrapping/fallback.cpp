@@ -25,12 +25,12 @@ std::string keepBitcode(const std::filesystem::path& folder, std::string_view su
   return error ? error->cause : fmt::format("the input is kept as {}", path);
 }
 
-void showLine(std::string line) {
-  std::ranges::replace_if(line, [](unsigned char it) { return it < ' ' || it == '\x7f'; }, ' ');
-  showOnStandardError(line + '\n');
-}
-
 }  // namespace
+
+void FallbackPolicy::showLine(std::string line) const {
+  std::ranges::replace_if(line, [](unsigned char it) { return it < ' ' || it == '\x7f'; }, ' ');
+  showOnStandardError(encodeLine != nullptr ? encodeLine(line, mode_ == Mode::Never) : line + '\n');
+}
 
 FallbackPolicy::FallbackPolicy(std::string program) : program_(std::move(program)) {
   const std::string_view mode = environmentVariable("USM_FALLBACK");

@@ -23,8 +23,13 @@ class FallbackPolicy {
   [[nodiscard]] bool allows(std::string_view subject, const Obstacle& obstacle,
                             std::string_view bitcode = {}) const;
 
+  // Gives what to write for a line of text, if the build does not expect plain lines.
+  std::string (*encodeLine)(std::string_view text, bool isError) = nullptr;
+
  private:
   enum class Mode : uint8_t { Announced, Quiet, Never };
+
+  void showLine(std::string line) const;
 
   std::string program_;
   Mode mode_ = Mode::Announced;

@@ -145,6 +145,20 @@ Captured runCapturing(const Words& command, const Words& settings) {
   return captured;
 }
 
+int runListening(const Words& command, const Words& settings,
+                 const std::function<void(std::string_view)>& hear) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) failInSystem("make a pipe");
+  const std::unique_ptr<FILE, int (*)(FILE*)> reading(fdopen(ends[0], "r"), std::fclose);
+  const pid_t child = spawn(command, settings, FileDescriptor(ends[1]).number());
+  std::string line;
+  for (int c = 0; reading && (c = std::getc(reading.get())) != EOF;) {
+    if ((line += static_cast<char>(c)).back() == '\n') hear(std::exchange(line, {}));
+  }
+  if (!line.empty()) hear(line);
+  return waitFor(child);
+}
+
 void becomeProgram(const Words& command) {
   const std::vector<char*> words = pointersTo(command);
   if (const int signal = pendingSignal) throw Interrupt{signal};

@@ -35,6 +35,10 @@ struct Captured {
 // Likewise, but keeps what it writes to standard error. That is a terminal if ours is, so it has its colours.
 Captured runCapturing(const Words& command, const Words& settings = {});
 
+// Like runProgram, but hands over each line of its standard error, with the line break, as it comes.
+int runListening(const Words& command, const Words& settings,
+                 const std::function<void(std::string_view)>& hear);
+
 [[noreturn]] void becomeProgram(const Words& command);
 
 // A new folder in TMPDIR that only this user can enter. It is removed with all that it holds.
