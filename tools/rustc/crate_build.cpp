@@ -1,0 +1,217 @@
+// With -Clinker-plugin-lto, rustc writes bitcode wherever it would write an object. We are its linker, and we
+// finish the outputs that no linker sees once it has ended. If we refuse a unit, rustc runs a second time,
+// with LLVM.
+//
+// Cargo starts on the crates that use a library as soon as it hears of the metadata, long before we can
+// refuse anything. They remember the library's hash, which a run with other options does not give again. So
+// the second run then writes elsewhere, and only its code is taken.
+#include "tools/rustc/crate_build.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "driver/system/subprocess.h"
+#include "engine/support/error.h"
+#include "tools/rustc/codegen_units.h"
+#include "tools/rustc/files.h"
+#include "tools/rustc/json_messages.h"
+#include "tools/rustc/libraries.h"
+#include "tools/rustc/linker.h"
+#include "tools/rustc/output_paths.h"
+#include "tools/rustc/plan.h"
+#include "tools/shared/console.h"
+
+namespace usm::rustc {
+namespace {
+
+using std::filesystem::path;
+
+bool speaksJson(const RustcCommand& command) { return command.valueOf("--error-format") == "json"; }
+
+bool mayFallBack(const RustcCommand& command, const Refusal& refusal) {
+  wrapping::FallbackPolicy policy("usm-rustc");
+  if (speaksJson(command)) policy.encodeLine = diagnosticLine;
+  const std::string subject =
+      command.valueOf("--crate-name", command.inputs.empty() ? "" : command.inputs[0]);
+  return policy.allows(subject, refusal.obstacle, refusal.bitcode);
+}
+
+// This file says that the crate's metadata is not to be announced early.
+path markAgainstPipelining(path library) { return library.replace_extension("unpipelined"); }
+
+class CrateBuild {
+ public:
+  CrateBuild(const RustcCommand& command, const Words& original)
+      : command_(command),
+        original_(original),
+        units_(scratch_.path(), command.valueOf("-Copt-level", "0") != "0", cacheFolder()) {
+    if (command.inputs[0] == "-") source_.emplace(readFile("-").text());
+  }
+
+  int run() {
+    if (const int end = runFrontEnd(); end != 0) return wrapping::statusOfEnd(end);
+    try {
+      finishOutputs();
+    } catch (const Refusal& refusal) {
+      return fallBack(refusal);
+    } catch (const std::exception& error) {
+      return fallBack({{error.what()}});
+    }
+    showOnStandardError(units_.warnings());
+    announce();
+    return 0;
+  }
+
+ private:
+  path cacheFolder() const {
+    if (!command_.has("-Cincremental")) return {};
+    const std::string crate = command_.valueOf("--crate-name", path(command_.inputs[0]).stem().string());
+    return std::filesystem::absolute(command_.valueOf("-Cincremental")) / "usm-ssa" /
+           fmt::format("{}-{:x}", crate, std::hash<std::string>()(command_.valueOf("-Cmetadata")));
+  }
+
+  // Every run reads the same standard input.
+  void rewindSource() const {
+    if (source_ && (dup2(source_->number(), STDIN_FILENO) < 0 || lseek(STDIN_FILENO, 0, SEEK_SET) < 0))
+      failInSystem("pass on the standard input");
+  }
+
+  // rustc splits a crate so that LLVM can use threads, and then inlines across the parts. We have threads
+  // anyway, and inline only within a unit.
+  RustcCommand withOneUnit() const {
+    RustcCommand command = command_;
+    const bool isOnlyLinked = outputsOfCode(command_).empty();
+    if (!command.has("-Ccodegen-units") && !(command.has("-Cincremental") && isOnlyLinked))
+      command.set("-Ccodegen-units", "1");
+    return command;
+  }
+
+  int runFrontEnd() {
+    RustcCommand command = withOneUnit();
+    command.set("-Clinker-plugin-lto");
+    command.set("-Cno-prepopulate-passes");
+    command.set("-Cpasses", "name-anon-globals");
+    command.set("-Clinker", makeStandInFor(linkerOf(command_), scratch_.path()));
+    for (const RustcCommand::Option& output : outputsOfCode(command_)) {
+      rewindSource();
+      unlinked_.push_back({output.name, pathOfCode(command_, output, scratch_.path())});
+      if (output.name == "asm") emitBitcodeForAssembly(command, *unlinked_.back().value);
+    }
+    rewindSource();
+    if (!speaksJson(command_)) return wrapping::runProgram(command.words(scratch_.path()), units_.settings());
+    return wrapping::runListening(command.words(scratch_.path()), units_.settings(),
+                                  [&](std::string_view line) { relay(line); });
+  }
+
+  // An output is announced only once it is finished.
+  void relay(std::string_view line) {
+    if (const std::optional<Notification> notification = notificationIn(line)) {
+      if (notification->kind != "metadata" || !canPipeline(*notification))
+        return held_.push_back(*notification);
+      isPipelined_ = true;
+    }
+    shown_.emplace(line);
+    showOnStandardError(line);
+  }
+
+  bool canPipeline(const Notification& metadata) const {
+    return makesOnlyRlib(command_) && unlinked_.empty() && !command_.has("-o") &&
+           std::ranges::none_of(outputsOf(command_), [](auto& it) { return it.value.has_value(); }) &&
+           !exists(markAgainstPipelining(metadata.path));
+  }
+
+  void announce() const {
+    for (const Notification& notification : held_) showOnStandardError(notification.line);
+  }
+
+  void findLinkedOutputs() {
+    for (const Notification& notification : held_) {
+      if (notification.kind == "link") linked_.push_back(notification.path);
+    }
+    rewindSource();
+    if (linked_.empty()) linked_ = possibleLibraries(command_, scratch_.path());
+  }
+
+  void finishOutputs() {
+    findLinkedOutputs();
+    units_.throwIfRefused();
+    const Words types = command_.listOf("--crate-type");
+    const bool embedsBitcode = !isOff(command_.valueOf("-Cembed-bitcode")) && types != Words{"staticlib"};
+    for (const path& output : linked_) finishLibrary(output, units_, embedsBitcode);
+    for (const auto& [kind, output] : unlinked_) {
+      const Source bitcode = readFile(*output);
+      if (!CodegenUnits::isBitcode(bitcode.text())) CodegenUnits::refuseLackOfBitcode();
+      writeFile(*output, kind == "asm" ? units_.compile(bitcode.text(), Product::Assembly)
+                                       : std::string(readFile(units_.objectOf(bitcode.text())).text()));
+    }
+    units_.updateCache();
+  }
+
+  int fallBack(const Refusal& refusal) {
+    const int status = !mayFallBack(command_, refusal) ? 1
+                       : isPipelined_                  ? takeCodeFromLlvm()
+                                                       : runAgain(original_);
+    if (status == 0) {
+      announce();
+      return 0;
+    }
+    for (const path& output : linked_) remove(output);
+    for (const RustcCommand::Option& output : unlinked_) remove(path(*output.value));
+    return status;
+  }
+
+  // The warnings have been shown already.
+  int runAgain(const Words& command) const {
+    rewindSource();
+    const wrapping::Captured second = wrapping::runCapturing(command);
+    std::istringstream lines(second.end != 0 ? second.errors : "");
+    for (std::string line; std::getline(lines, line);) {
+      if (!shown_.contains(line += '\n') && !notificationIn(line)) showOnStandardError(line);
+    }
+    return wrapping::statusOfEnd(second.end);
+  }
+
+  int takeCodeFromLlvm() const {
+    const path& rlib = linked_.at(0);
+    const path folder = scratch_.path() / "llvm";
+    RustcCommand command = withOneUnit();
+    create_directory(folder);
+    command.set("--out-dir", folder);
+    if (const int status = runAgain(command.words(scratch_.path()))) return status;
+    if (replaceCodeOfRlib(rlib, folder / rlib.filename())) return 0;
+    writeFile(markAgainstPipelining(rlib), "");
+    showOnStandardError(diagnosticLine(
+        fmt::format(
+            "usm-rustc: error: {} came out differently when it was compiled for LLVM, perhaps because a "
+            "macro is not deterministic. Build again: that will succeed",
+            rlib.filename().string()),
+        true));
+    return 1;
+  }
+
+  const RustcCommand& command_;
+  const Words& original_;
+  const wrapping::TemporaryFolder scratch_;
+  const CodegenUnits units_;
+  std::optional<MemoryFile> source_;
+
+  std::vector<path> linked_;                    // by --emit=link
+  std::vector<RustcCommand::Option> unlinked_;  // by --emit=obj and --emit=asm
+  std::vector<Notification> held_;
+  std::set<std::string> shown_;
+  bool isPipelined_ = false;
+};
+
+}  // namespace
+
+int buildCrate(const RustcCommand& command, const Words& original) {
+  const std::string reason = whyLlvmIsNeeded(command);
+  if (reason.empty()) return CrateBuild(command, original).run();
+  if (mayFallBack(command, {{reason}})) wrapping::becomeProgram(original);
+  return 1;
+}
+
+}  // namespace usm::rustc
