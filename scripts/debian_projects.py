@@ -46,6 +46,23 @@ CTEST = matching(r"Test +#\d+: (?P<name>\S+) \.+ *(?P<passed>Passed)?")
 CMAKE = 'cmake -S . -B out -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$CXXFLAGS $CPPFLAGS"'
 REDIS = "make -j$JOBS USE_SYSTEM_JEMALLOC=yes USE_JEMALLOC=yes USE_SYSTEMD=no"
 ZSTD_TESTS = ["zstd", "fuzzer", "zstream", "invalidDictionaries", "legacy", "decodecorpus", "pool"]
+# As Debian's own helper sets Cargo up: the installed crates are the registry, and these are the flags.
+CARGO_SETUP = r"""rm Cargo.lock
+flags='"-Cdebuginfo=2", "-Cstrip=none", "--cap-lints=warn"'
+for flag in $LDFLAGS; do flags="$flags, \"-Clink-arg=$flag\""; done
+mkdir -p .cargo && cat >>.cargo/config.toml <<END
+
+[source.crates-io]
+replace-with = "debian"
+[source.debian]
+directory = "/usr/share/cargo/registry"
+[build]
+rustflags = [$flags, "--remap-path-prefix=$PWD=."]
+END
+cargo generate-lockfile --offline"""
+CARGO = "--offline --release --features=pcre2 -j$JOBS"
+RIPGREP_CRATES = ["bstr", "clap-2", "grep", "grep-searcher", "ignore", "lazy-static", "log", "num-cpus",
+                  "regex", "serde-derive", "serde-json", "termcolor", "walkdir"]
 
 PROJECTS = [
     Project("zlib", "zlib", "C",
@@ -90,6 +107,11 @@ PROJECTS = [
             tests=["out/test/yaml-cpp-tests"],
             read_verdicts=matching(r"^\[ +(?:(?P<passed>OK)|FAILED) +\] (?P<name>\w+\.\S+) \("),
             needs=["cmake", "googletest", "libgmock-dev"]),
+    Project("ripgrep", "rust-ripgrep", "Rust",
+            configure=CARGO_SETUP, build=f"cargo build {CARGO}", build_tests=f"cargo test {CARGO} --no-run",
+            tests=[f"cargo test {CARGO} --no-fail-fast"],
+            read_verdicts=matching(r"^test (?P<name>\S+) \.\.\. (?:(?P<passed>ok)|FAILED)"),
+            needs=["cargo-web", *(f"librust-{crate}-dev" for crate in RIPGREP_CRATES)]),
 ]
 
 
@@ -100,12 +122,14 @@ class Compilers:
 
 
 def llvm_compilers() -> Compilers:
-    return Compilers("llvm", {"CC": CLANG, "CXX": "clang++".join(CLANG.rsplit("clang", 1))})
+    return Compilers("llvm", {"CC": CLANG, "CXX": "clang++".join(CLANG.rsplit("clang", 1)),
+                              "RUSTC_WRAPPER": ""})
 
 
 def our_compilers(programs: Path) -> Compilers:
     """`programs` is the folder that has our wrappers."""
     return Compilers("usm", {"CC": str(programs / "usm-cc"), "CXX": str(programs / "usm-c++"),
+                             "RUSTC_WRAPPER": str(programs / "usm-rustc"),
                              "USM_CLANG": CLANG, "USM_FALLBACK": "never"})
 
 

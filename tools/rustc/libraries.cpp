@@ -4,6 +4,7 @@
 #include <deque>
 #include <fstream>
 
+#include "engine/support/error.h"
 #include "tools/rustc/archive.h"
 #include "tools/rustc/elf_object.h"
 #include "tools/rustc/files.h"
@@ -13,7 +14,9 @@ namespace {
 
 bool isArchive(const std::filesystem::path& path) {
   std::string start(Archive::magic.size(), '\0');
-  std::ifstream(path).read(start.data(), std::ssize(start));
+  std::ifstream file(path);
+  if (!file) fail({}, "rustc has not written {}", path.string());
+  file.read(start.data(), std::ssize(start));
   return start == Archive::magic;
 }
 

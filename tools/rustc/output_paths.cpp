@@ -69,6 +69,7 @@ std::vector<std::filesystem::path> possibleLibraries(const RustcCommand& command
       (!types.empty() && std::ranges::none_of(types, isArchived)))
     return {};
   if (link->value) return {*link->value};
+  if (dashONamesFile(command)) return {command.valueOf("-o")};
   std::vector<std::filesystem::path> paths;
   for (const std::string& name : askRustc(command, "file-names", scratch))
     paths.push_back(outputFolder(command) / name);

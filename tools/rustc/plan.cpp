@@ -132,7 +132,8 @@ std::vector<RustcCommand::Option> outputsOf(const RustcCommand& command) {
 }
 
 bool dashONamesFile(const RustcCommand& command) {
-  return command.has("-o") && std::ranges::count_if(outputsOf(command), [](auto& it) { return !it.value; }) == 1;
+  return command.has("-o") &&
+         std::ranges::count_if(outputsOf(command), [](auto& it) { return !it.value; }) == 1;
 }
 
 std::string linkerOf(const RustcCommand& command) {

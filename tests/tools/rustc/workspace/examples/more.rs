@@ -1,0 +1,3 @@
+fn main() {
+    println!("{}", app::area() + 1);
+}
