@@ -8,6 +8,8 @@ import argparse
 import json
 import os
 import re
+import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -18,6 +20,14 @@ from differential import BUILD
 REFUSAL = re.compile(r"(?m)^.*USM_FALLBACK is never.*$")
 
 
+def offline(command: str) -> str:
+    """Where the system allows it, a test gets a network of its own, with nothing but a loopback device."""
+    unshare = "unshare --net" if os.geteuid() == 0 else "unshare --net --map-root-user"
+    if subprocess.run(f"{unshare} ip link set lo up", shell=True, capture_output=True).returncode != 0:
+        return command
+    return f"{unshare} sh -ec {shlex.quote(f'ip link set lo up; {command}')}"
+
+
 def build_and_test(project: Project, build: Build, runs_tests: bool) -> Verdicts | None:
     """Gives nothing if the project does not build."""
     for command in (project.configure, project.build, project.build_tests):
@@ -26,7 +36,7 @@ def build_and_test(project: Project, build: Build, runs_tests: bool) -> Verdicts
             return None
     verdicts: Verdicts = {}
     for command in project.tests if runs_tests else []:
-        step = build.run(command)
+        step = build.run(offline(command))
         verdicts |= {command: step.succeeded, **project.read_verdicts(step.output)}
     return verdicts
 
