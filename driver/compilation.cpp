@@ -7,7 +7,7 @@
 #include "engine/code/code_buffer.h"
 #include "engine/ir/reachability.h"
 #include "formats/usm/printer.h"
-#include "object/dwarf/debug_info.h"
+#include "object/dwarf/object_tables.h"
 #include "object/dwarf/unwind_table.h"
 #include "object/elf/assembly_writer.h"
 #include "object/file_formats.h"
@@ -105,7 +105,7 @@ ObjectFile Compilation::encode() {
   };
   streamNeeded({encodeFunction, collect}, [&] { object.emplace(newObjectFile(job.module, job.machine())); });
   object->addData();
-  if (!described.empty()) addDebugTables(*object, described);
+  addDebugTables(*object, described, job.pipeline.runsInMemory);
   return std::move(*object);
 }
 

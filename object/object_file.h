@@ -36,10 +36,20 @@ class ObjectFile {
   };
 
   // Sections about the code. Only the first is loaded, and an empty one is left out.
-  enum TableId : uint8_t { UnwindTable, AbbreviationTable, InfoTable, RangeTable, LineTable, TableCount };
+  enum TableId : uint8_t {
+    UnwindTable,
+    AbbreviationTable,
+    InfoTable,
+    StringTable,
+    RangeListTable,
+    LocationListTable,
+    AddressRangeTable,
+    LineTable,
+    TableCount,
+  };
   struct Table {
     std::string bytes;
-    std::vector<Fixup> fixups;  // to code and tables
+    std::vector<Fixup> fixups;  // to code, tables and defined symbols
   };
 
   ObjectFile(const Module& owner, const ObjectFormat& targetFormat, const SectionNaming& naming);

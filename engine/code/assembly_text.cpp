@@ -68,6 +68,14 @@ void AssemblyText::string(std::string_view bytes) {
   *this << '"';
 }
 
+void AssemblyText::bytes(std::string_view bytes) {
+  constexpr size_t bytesPerLine = 64;
+  for (size_t start = 0; start < bytes.size(); start += bytesPerLine) {
+    (*this << "\t.ascii ").string(bytes.substr(start, bytesPerLine));
+    *this << '\n';
+  }
+}
+
 void AssemblyText::inlineAssembly(const Function& function, InstructionId id) {
   markOrigin(function[id].location);
   // No two statements of the module get one number, whichever threads print them.
@@ -104,7 +112,7 @@ void AssemblyText::note(FrameNote note) {
 
 // The assembler keeps `is_stmt` from one row to the next, and from one function to the next.
 void AssemblyText::note(LineRow row) {
-  format("\t.loc {} {} {}{} is_stmt {:d}\n", row.place.file + 1, row.place.line, row.place.column,
+  format("\t.loc {} {} {}{} is_stmt {:d}\n", row.place.file, row.place.line, row.place.column,
          row.endsPrologue ? " prologue_end" : "", row.isStatement);
 }
 

@@ -43,6 +43,8 @@ class AssemblyText final : public Annotator {
   void lineTo(std::string_view start, BlockId block) { format("{}{}{}\n", start, labelPrefix_, block.index); }
   // Quoted, with escapes.
   void string(std::string_view bytes);
+  // Whole lines that assemble to these.
+  void bytes(std::string_view bytes);
 
   std::string_view labelPrefix() const { return labelPrefix_; }
 

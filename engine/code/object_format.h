@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -71,6 +72,11 @@ struct ObjectFormat {
     // $x and $d, by which linkers tell instructions from data when they work around an erratum.
     bool hasMappingSymbols = false;
   };
+  // Eight bytes of debug information that give a thread-local symbol's offset in its module's block.
+  struct ThreadOffset {
+    FixupKind kind = 0;
+    std::string_view suffix;  // of the symbol, in assembly
+  };
 
   std::span<const FixupRow> fixups;  // by FixupKind
   uint32_t functionAlignment = 16;
@@ -79,6 +85,7 @@ struct ObjectFormat {
   // The linker may delete bytes from a section of code, which after a partial link also holds other objects'
   // code. It then moves symbols but leaves addends alone, so no address may count from that section's start.
   bool linkerRelaxes = false;
+  std::optional<ThreadOffset> threadOffset;  // none if the GNU tools have no such relocation
   Elf elf;
 
   // For the in-memory loader.

@@ -24,6 +24,7 @@ constexpr auto fixups = [] {
   table[fixup::ThreadIndex] = {R_X86_64_TLSGD, ThreadLocal};
   table[fixup::ThreadOffsetInGot] = {R_X86_64_GOTTPOFF, ThreadLocal};
   table[fixup::ThreadOffset] = {R_X86_64_TPOFF32, ThreadLocal};
+  table[fixup::ThreadOffsetInBlock] = {R_X86_64_DTPOFF64, ThreadLocal};
   return table;
 }();
 
@@ -46,6 +47,7 @@ const ObjectFormat& objectFormat() {
   static constexpr ObjectFormat format{.fixups = fixups,
                                        .functionAlignment = 16,
                                        .codePadding = 0xCC,  // int3
+                                       .threadOffset = {{fixup::ThreadOffsetInBlock, "@dtpoff"}},
                                        .elf = {.machine = EM_X86_64},
                                        .stubSize = 16,
                                        .writeStub = writeStub,

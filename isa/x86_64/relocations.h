@@ -17,6 +17,7 @@ enum : FixupKind {
   ThreadIndex,
   ThreadOffsetInGot,
   ThreadOffset,
+  ThreadOffsetInBlock,
   Count,
 };
 

@@ -2,31 +2,14 @@
 
 #include <span>
 
-#include "object/object_file.h"
+#include "object/dwarf/sink.h"
 
-namespace usm {
+namespace usm::dwarf {
 
-// Where DWARF's sections go: into an object or into assembly.
-class DwarfSink {
- public:
-  using TableId = ObjectFile::TableId;
+// Whether it is wanted, and there is anything to describe.
+bool hasDebugInfo(const Module& module, std::span<const DescribedFunction> functions);
 
-  virtual void begin(TableId table) = 0;
-  virtual void putBytes(std::string_view bytes) = 0;
-  // Eight bytes. `function` is an index into those that are described.
-  virtual void putAddress(size_t function, uint32_t offset) = 0;
-  // Four bytes: where this object's part of the table starts, once it is linked.
-  virtual void putStartOf(TableId table) = 0;
+// One compilation unit. It refers to a line table, which the assembler or addLineTable makes.
+void writeDebugInfo(std::span<const DescribedFunction> functions, Sink& sink);
 
- protected:
-  ~DwarfSink() = default;
-};
-
-// The functions and their inlined calls. It refers to a line table, which the assembler or addDebugTables
-// makes.
-void writeDebugInfo(const Module& module, std::span<const DescribedFunction> functions, DwarfSink& sink);
-
-// That and the line table.
-void addDebugTables(ObjectFile& object, std::span<const DescribedFunction> functions);
-
-}  // namespace usm
+}  // namespace usm::dwarf

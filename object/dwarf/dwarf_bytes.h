@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// The encodings of DWARF 4, section 7.
+// The encodings of DWARF 5, section 7.
 namespace usm::dwarf {
 
 // How the tables for exceptions write an address or a length: the Linux Standard Base, "DWARF Exception
@@ -25,9 +25,10 @@ inline void putInteger(std::string& bytes, uint64_t value, size_t size) {
   bytes.append(reinterpret_cast<const char*>(&value), size);
 }
 
-inline void putUnsigned(std::string& bytes, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) putByte(bytes, value | 0x80);
-  putByte(bytes, value);
+template <class Bytes>
+void putUnsigned(Bytes& bytes, uint64_t value) {
+  for (; value >= 0x80; value >>= 7) bytes.push_back(static_cast<char>(value | 0x80));
+  bytes.push_back(static_cast<char>(value));
 }
 
 inline void putSigned(std::string& bytes, int64_t value) {

@@ -4,15 +4,13 @@
 #include <cstring>
 
 #include "engine/ir/reachability.h"
-#include "object/dwarf/debug_info.h"
 #include "object/dwarf/dwarf_bytes.h"
 #include "object/dwarf/language_data.h"
+#include "object/elf/dwarf_text.h"
 #include "object/elf/sections.h"
 
 namespace usm {
 namespace {
-
-constexpr size_t bytesPerLine = 64;
 
 // A start that no symbol's name has.
 std::string chooseLabelPrefix(const Module& module) {
@@ -75,13 +73,6 @@ bool mustBeInSameLink(const Symbol& symbol) {
   return !symbol.isDefined && symbol.linkage != Linkage::Weak && symbol.visibility != Visibility::Default;
 }
 
-void writeBytes(AssemblyText& text, std::string_view bytes) {
-  for (size_t start = 0; start < bytes.size(); start += bytesPerLine) {
-    (text << "\t.ascii ").string(bytes.substr(start, bytesPerLine));
-    text << '\n';
-  }
-}
-
 // In the widest units that fit, since it is usually a number.
 void writeConstant(AssemblyText& text, std::string_view bytes) {
   for (const auto& [size, directive] : {std::pair(8U, ".quad"), {4U, ".long"}, {1U, ".byte"}}) {
@@ -101,30 +92,9 @@ void writePiece(AssemblyText& text, const Data& data, const Data::Piece& piece) 
       text << (piece.size == 8 ? "\n" : " - .\n");
       break;
     case Data::Piece::Kind::Bytes:
-      writeBytes(text, std::string_view(data.bytes).substr(static_cast<size_t>(piece.offset), piece.size));
+      text.bytes(std::string_view(data.bytes).substr(static_cast<size_t>(piece.offset), piece.size));
   }
 }
-
-class DwarfText final : public DwarfSink {
- public:
-  DwarfText(AssemblyText& text, std::string_view labelPrefix, std::vector<size_t> functionNumbers)
-      : text_(text), labelPrefix_(labelPrefix), functionNumbers_(std::move(functionNumbers)) {}
-
-  void begin(TableId table) override {
-    text_.format("\n\t.section {},\"\",%progbits\n{}t{}:\n", elf::tableNames[table], labelPrefix_,
-                 int{table});
-  }
-  void putBytes(std::string_view bytes) override { writeBytes(text_, bytes); }
-  void putAddress(size_t function, uint32_t point) override {
-    text_.format("\t.8byte {}{}_p{}\n", labelPrefix_, functionNumbers_[function], point);
-  }
-  void putStartOf(TableId table) override { text_.format("\t.4byte {}t{}\n", labelPrefix_, int{table}); }
-
- private:
-  AssemblyText& text_;
-  std::string_view labelPrefix_;
-  std::vector<size_t> functionNumbers_;  // in their labels
-};
 
 }  // namespace
 
@@ -169,8 +139,13 @@ void AssemblyWriter::writeHead(std::string& output) const {
   output += target_.objectFormat().assemblyPreamble;
   if (module_.sourceMap == nullptr) return;
   AssemblyText text(module_, labelPrefix_, output);
-  for (size_t number = 1; const std::string& file : module_.sourceMap->files) {
-    text.format("\t.file {} ", number++);
+  // A file 0 has the assembler write DWARF 5.
+  for (size_t number = 0; const std::string& file : module_.sourceMap->files) {
+    text.format("\t.file {} ", number);
+    if (number++ == 0) {
+      text.string(module_.sourceMap->directory);
+      text << ' ';
+    }
     text.string(file);
     text << '\n';
   }
@@ -243,7 +218,7 @@ void AssemblyWriter::writeExceptionTable(AssemblyText& text, SymbolId function) 
   size_t sizeOfRanges = 0;
   for (const ExceptionTable::Range& range : table.ranges)
     sizeOfRanges += fixedBytesOfRange + data.actionOf(range).size();
-  writeBytes(text, data.header(dwarf::encoding::Unsigned32, sizeOfRanges));
+  text.bytes(data.header(dwarf::encoding::Unsigned32, sizeOfRanges));
   const auto writeDistance = [&](uint32_t from, uint32_t to) {
     text.format("\t.4byte {0}{1}_p{2}-{0}{1}_p{3}\n", labelPrefix_, functionNumbers_[function], to, from);
   };
@@ -252,12 +227,12 @@ void AssemblyWriter::writeExceptionTable(AssemblyText& text, SymbolId function) 
     writeDistance(0, range.start);
     writeDistance(range.start, table.endOf(i));
     writeDistance(0, range.pad == ExceptionTable::noPad ? 0 : range.pad);
-    writeBytes(text, data.actionOf(range));
+    text.bytes(data.actionOf(range));
   }
-  writeBytes(text, data.actions);
+  text.bytes(data.actions);
   for (size_t i = table.types.size(); i-- > 0;)
     table.types[i].symbol ? text.format("\t.4byte {}{}-.\n", label, i) : void(text << "\t.4byte 0\n");
-  writeBytes(text, data.filters);
+  text.bytes(data.filters);
 
   const auto writeAddress = [&](const Section& section, std::string_view name, SymbolId symbol,
                                 int64_t offset) {
@@ -329,13 +304,8 @@ void AssemblyWriter::writeTail(std::span<const DescribedFunction> functions, std
   }
   writeAliases(text);
   writeDeclarations(text);
-  if (!functions.empty()) {
-    std::vector<size_t> numbers;
-    for (const DescribedFunction& function : functions) numbers.push_back(functionNumbers_[function.symbol]);
-    DwarfText dwarf(text, labelPrefix_, std::move(numbers));
-    writeDebugInfo(module_, functions, dwarf);
-    dwarf.begin(ObjectFile::LineTable);  // which the assembler fills
-  }
+  elf::writeDwarfText(module_, target_.objectFormat(), plan_, functions, labelPrefix_, functionNumbers_,
+                      output);
   text << "\n\t.section .note.GNU-stack,\"\",%progbits\n";
 }
 

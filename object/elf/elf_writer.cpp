@@ -162,6 +162,9 @@ class ElfWriter {
       header.sh_flags = SHF_ALLOC;
       header.sh_addr = image_ != nullptr ? reinterpret_cast<uintptr_t>(image_->unwindTable()) : 0;
       header.sh_addralign = 4;
+    } else if (id == ObjectFile::StringTable) {
+      header.sh_flags = SHF_MERGE | SHF_STRINGS;
+      header.sh_entsize = 1;
     }
     addTable(header, std::move(bytes));
   }
@@ -209,11 +212,13 @@ class ElfWriter {
   IdVector<SymbolId, uint8_t> findListedSymbols() const {
     IdVector<SymbolId, uint8_t> isListed;
     for (const Symbol& symbol : module_.symbols) isListed.push(symbol.isDefined && !isPrivateLabel(symbol));
-    for (const ObjectFile::Contents& contents : object_.contents) {
-      for (const Fixup& it : contents.fixups) {
+    const auto listNamed = [&](const std::vector<Fixup>& fixups) {
+      for (const Fixup& it : fixups) {
         if (it.symbol() && isListed[it.symbol()] == 0) isListed[it.symbol()] = !goesThroughSection(it);
       }
-    }
+    };
+    for (const ObjectFile::Contents& contents : object_.contents) listNamed(contents.fixups);
+    listNamed(object_.tables[ObjectFile::InfoTable].fixups);
     return isListed;
   }
 

@@ -11,7 +11,8 @@ namespace usm::elf {
 extern const SectionNaming sectionNaming;
 
 constexpr std::array<std::string_view, ObjectFile::TableCount> tableNames{
-    ".eh_frame", ".debug_abbrev", ".debug_info", ".debug_ranges", ".debug_line"};
+    ".eh_frame",       ".debug_abbrev",   ".debug_info",    ".debug_str",
+    ".debug_rnglists", ".debug_loclists", ".debug_aranges", ".debug_line"};
 
 struct SectionType {
   uint32_t number;

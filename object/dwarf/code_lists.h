@@ -1,0 +1,34 @@
+#pragma once
+
+#include "object/dwarf/entry_tree.h"
+
+namespace usm::dwarf {
+
+// Puts the attributes that name stretches of code, and writes the range and location lists that those need.
+class CodeLists {
+ public:
+  CodeLists(Sink& sink, EntryTree& tree, std::span<const DescribedFunction> functions);
+
+  // For the unit's own entry. It also writes the table of address ranges.
+  void putUnitRanges();
+  // In both of these, some range is not empty.
+  void putRanges(SymbolId function, std::span<const CodeRange> ranges);
+  void putPlaces(SymbolId function, std::span<const DescribedVariable::Place> places);
+
+ private:
+  // Described functions that follow each other in a section.
+  struct Run {
+    CodePoint start;
+    CodePoint end;
+  };
+
+  TableWriter& openList(TableId id, Attribute attribute);
+  CodePoint putBase(TableWriter& table, char kind, SymbolId function) const;
+
+  Sink& sink_;
+  EntryTree& tree_;
+  std::vector<Run> runs_;
+  std::array<TableWriter*, ObjectFile::TableCount> tables_{};
+};
+
+}  // namespace usm::dwarf
