@@ -36,7 +36,9 @@ class TemplatePrinter {
     if (assembly_.isIntel && rules_.intelOpening.empty())
       fail(location_, "{} has no Intel dialect", function_.isa->name);
     for (const Constraint& each : constraints_) {
-      if (const MachineRegister named = namedRegisterOf(each); each.isUse() && named != noMachineRegister)
+      const MachineRegister named = namedRegisterOf(each);
+      if (each.isUse() && named != noMachineRegister &&
+          named != function_.isa->target->registerFile().stackPointer)
         rules_.printMove(text_, named, heldBy(each).machineRegister());
     }
     rules_.printStackInputs(text_, operands_);

@@ -65,6 +65,9 @@ struct Family {
   USM_LIBGCC(F, fromUnsigned128, WideIntegers, "__floatunti", "")                                           \
   USM_LIBGCC(F, toSigned128, WideIntegers, "__fix", "ti")                                                   \
   USM_LIBGCC(F, toUnsigned128, WideIntegers, "__fixuns", "ti")                                              \
+  /* From libatomic. LLVM IR also needs them for what is misaligned, and always has this group. */          \
+  X(atomicLoad, WideIntegers, "__atomic_load")                                                              \
+  X(atomicCompareAndSwap, WideIntegers, "__atomic_compare_exchange")                                        \
   /* On floats of 128 bits. A comparison gives an int that compares with 0 in the same way. */              \
   X(addQuads, FloatArithmetic, "__addtf3") X(subtractQuads, FloatArithmetic, "__subtf3")                    \
   X(multiplyQuads, FloatArithmetic, "__multf3") X(divideQuads, FloatArithmetic, "__divtf3")                 \
@@ -84,6 +87,8 @@ struct Family {
   /* Mathematics. */                                                                                        \
   X(roundingMode, OnRequest, "fegetround") USM_LIBGCC(F, integerPower, OnRequest, "__powi", "2")            \
   X(setRoundingMode, OnRequest, "fesetround")                                                               \
+  X(getEnvironment, OnRequest, "fegetenv") X(setEnvironment, OnRequest, "fesetenv")                         \
+  X(getModes, OnRequest, "fegetmode") X(setModes, OnRequest, "fesetmode")                                   \
   USM_MATH(F, sqrt) USM_MATH(F, pow) USM_MATH(F, atan2) USM_MATH(F, sincos) USM_MATH(F, modf)               \
   USM_MATH(F, sin) USM_MATH(F, cos) USM_MATH(F, tan) USM_MATH(F, asin) USM_MATH(F, acos) USM_MATH(F, atan)  \
   USM_MATH(F, sinh) USM_MATH(F, cosh) USM_MATH(F, tanh)                                                     \

@@ -58,6 +58,7 @@ class Emulation {
     command.insert(command.end(),
                    {"-w", object.path(), "-x", "c", driver.path(), "-lm", "-o", executable_.path()});
     if (std::ranges::any_of(module_.symbols, needsCxxLibrary)) command.emplace_back("-lstdc++");
+    if (object.contents().find("__atomic_") != std::string::npos) command.emplace_back("-latomic");
     if (Subprocess(command, &log).wait() != 0) explainLinkFailure(command[0], log.contents());
   }
 

@@ -11,6 +11,9 @@ namespace {
 using Mode = Carrier::Mode;
 using Leaves = std::vector<IrType::Member>;
 
+// It starts with the name of its architecture.
+constexpr std::string_view namedC = "x86_64_sysvcc";
+
 // C's __int128.
 constexpr Type twoWords = integerType(128);
 
@@ -415,9 +418,16 @@ Signature planSignature(const ModuleContext& context, const Passed& result,
 
 IrConvention conventionNamed(std::string_view name, Location location) {
   admit(Place::Convention, name, location);
-  if (name == "x86_64_sysvcc") return IrConvention::C;
+  if (name == namedC) return IrConvention::NamedC;
   name.remove_suffix(2);
   return static_cast<IrConvention>(std::ranges::find(conventionNames, name) - conventionNames.begin());
+}
+
+Linking linkingOf(const ModuleContext& context, IrConvention convention, bool isLocal, Location location) {
+  if (convention != IrConvention::NamedC) return {convention, isLocal};
+  if (!namedC.starts_with(context.machine.target().architecture))
+    fail(location, "the calling convention '{}' is not supported on {}", namedC, context.module.targetName);
+  return {IrConvention::C, isLocal};
 }
 
 void refuseLongVectors(const ModuleContext& context, const Passed& passed, Linking linking) {

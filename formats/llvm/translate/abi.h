@@ -72,6 +72,9 @@ Signature planSignature(const ModuleContext& context, const Passed& result,
 // The name is LLVM's. It refuses a convention that is not supported.
 IrConvention conventionNamed(std::string_view name, Location location);
 
+// It refuses a convention of another architecture.
+Linking linkingOf(const ModuleContext& context, IrConvention convention, bool isLocal, Location location);
+
 // For an argument or a result, in a function that has LlvmFacts::Vectors' longer registers.
 void refuseLongVectors(const ModuleContext& context, const Passed& passed, Linking linking);
 

@@ -21,7 +21,9 @@ Value FunctionTranslator::call(const Global& callee, const IrCall& call) {
 Value FunctionTranslator::callAt(const Operand& address, const Global* global, const IrCall& call) {
   const auto& symbols = context_.module.symbols;
   const Attributes& own = *call.attributes;
-  const Linking linking{call.convention, address.isSymbol() && symbols[address.symbol()].bindsLocally()};
+  const Linking linking =
+      linkingOf(context_, call.convention, address.isSymbol() && symbols[address.symbol()].bindsLocally(),
+                out_.location);
   if (call.fixedCount != CallSite::allFixed && call.fixedCount > call.arguments.size())
     fail(call.calleeLocation, "the call needs at least {} arguments", call.fixedCount);
   if (own.mustNotBeCalled && (global == nullptr || !symbols[global->symbol].mustNotBeCalled))

@@ -88,6 +88,13 @@ Constant ConstantBuilder::blockAddress(const Global& function, uint32_t number, 
   return Constant::of(&context_.types.pointer, uint64_t{owner.index} << 32 | number);
 }
 
+// In the first function, only its type tells such an address from a small integer.
+bool ConstantBuilder::mayBeBlockAddress(const Value& value, SymbolId function) {
+  const Operand& operand = value.operand;
+  return value.type->isScalar() && operand.isImmediate() && operand.value != 0 &&
+         operand.value >> 32 == function.index && (function.index != 0 || value.type->isPointer());
+}
+
 Constant ConstantBuilder::cast(const Constant& from, const IrType* type, Location location) const {
   if ((from.type->isFloat() || type->isFloat()) && from.type->bits != type->bits)
     failMismatch(location, type, from.type);

@@ -50,6 +50,8 @@ class ConstantBuilder {
   Constant addressOf(const Global& global, Location location) const;
   // `number` is from 1, and is the one that the function's indirectbr has for the block.
   Constant blockAddress(const Global& function, uint32_t number, Location location) const;
+  // Whether it looks like the address of one of this function's blocks.
+  static bool mayBeBlockAddress(const Value& value, SymbolId function);
   // Any cast that keeps the low bits: trunc, ptrtoint, inttoptr and bitcast.
   Constant cast(const Constant& from, const IrType* type, Location location) const;
   Constant binary(IntegerOperation operation, const Constant& left, const Constant& right,

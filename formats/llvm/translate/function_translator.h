@@ -261,7 +261,7 @@ class FunctionTranslator {
   bool isBuffer(const IrType* type, uint64_t count) const;
   void removeLifetimeMarkers();
   void refuseUsesOfTypeTests() const;
-  void checkAtomic(const IrType* type, const MemoryAccess& access, bool mayBeVector = false) const;
+  void checkAtomic(const IrType* type, bool mayBeVector = false) const;
   void addAtomic(Opcode opcode, OperandList defs, OperandList uses, const MemoryAccess& access) const;
   void closeInvoke();
   // Where code goes that all of the block's successors are to see.

@@ -26,8 +26,9 @@ Linkage linkageOf(IrLinkage linkage) {
   }
 }
 
-Linking linkingOf(const FunctionHeader& header) {
-  return {header.convention, header.qualifiers.linkage == IrLinkage::Internal};
+Linking linkingOf(const ModuleContext& context, const FunctionHeader& header) {
+  return linkingOf(context, header.convention, header.qualifiers.linkage == IrLinkage::Internal,
+                   header.result.location);
 }
 
 bool isDefinedHere(const Symbol& symbol) { return symbol.isDefined && symbol.linkage != Linkage::Available; }
@@ -127,7 +128,8 @@ Attributes GlobalTranslator::sumOf(const Qualifiers& qualifiers, bool hasBody) c
 }
 
 Signature GlobalTranslator::signatureOf(const FunctionHeader& header) const {
-  Signature signature = planSignature(context_, header.result, header.parameters, linkingOf(header));
+  Signature signature =
+      planSignature(context_, header.result, header.parameters, linkingOf(context_, header));
   signature.isVariadic = header.isVariadic;
   return signature;
 }
@@ -191,13 +193,13 @@ void GlobalTranslator::define(const Global& global, FunctionHeader header, const
   if (symbol.section.empty() && header.qualifiers.linkage != IrLinkage::AvailableExternally)
     symbol.section = attributes.textSection;
   if (attributes.hasLongerRegisters) {
-    refuseLongVectors(context_, header.result, linkingOf(header));
+    refuseLongVectors(context_, header.result, linkingOf(context_, header));
     for (const Passed& parameter : header.parameters)
-      refuseLongVectors(context_, parameter, linkingOf(header));
+      refuseLongVectors(context_, parameter, linkingOf(context_, header));
   }
   module_.functions.push_back({global.symbolOfBody(), header.bodyOffset});
   context_.bodies.resize(module_.symbols.size());
-  context_.bodies[global.symbolOfBody()] = {.linking = linkingOf(header),
+  context_.bodies[global.symbolOfBody()] = {.linking = linkingOf(context_, header),
                                             .result = header.result,
                                             .parameters = std::move(header.parameters),
                                             .personality = header.personality,

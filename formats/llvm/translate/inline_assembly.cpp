@@ -31,6 +31,42 @@ bool isBlank(const IrAssembly& assembly) {
   return assembly.text.find_first_not_of(" \t\n") == std::string::npos;
 }
 
+bool namesStackPointer(const Emitter& out, std::string_view name) {
+  const Target& target = out.context.machine.target();
+  return target.assemblyRules().registerNamed(name) == target.registerFile().stackPointer;
+}
+
+// For an input in the stack pointer. If assembly has just read the value from there, as clang's code for
+// `"+r"(sp)` does, this gives the 0 that leaves the register alone. Selection refuses any other value.
+Operand unlessInStackPointer(const Emitter& out, const Operand& input) {
+  constexpr int searchLimit = 256;  // instructions that compute the other operands
+  const Function& function = *out.function;
+  Operand value = input;
+  InstructionId id = function[out.block].last;
+  for (int count = 0; id && count < searchLimit; count++, id = function[id].previous) {
+    const Opcode opcode = function[id].opcode;
+    if (opcode == portable::Alloca || opcode == portable::StackRestore) break;
+    const auto defs = function.defs(id);
+    const auto position = static_cast<size_t>(std::ranges::find(defs, value) - defs.begin());
+    if (position == defs.size()) {
+      if (portable::isInlineAssembly(opcode) && !function.assemblyOf(id).text.empty()) break;
+      continue;
+    }
+    if (opcode == core::Copy) {
+      value = function.uses(id)[0];
+      continue;
+    }
+    if (!portable::isInlineAssembly(opcode)) break;
+    const auto isSource = [&](const Constraint& it) {
+      return it.isDef() && it.position == position && namesStackPointer(out, it.name());
+    };
+    const InlineAssembly assembly = function.assemblyOf(id);
+    const Constraints constraints(assembly.constraints, out.location);
+    return std::ranges::any_of(constraints, isSource) ? portable::word(0) : input;
+  }
+  return input;
+}
+
 class AssemblyCall {
  public:
   AssemblyCall(const Emitter& out, const IrAssembly& assembly, const IrType* result,
@@ -268,6 +304,10 @@ class AssemblyCall {
       const Type type = operandTypeFor(constraint, allowed);
       const Value value = constraint.isIndirect ? out_.load(typeOf(constraint), argument.operand) : argument;
       uses_.push_back(convert(value.operand, type));
+      if (namesStackPointer(out_, (tied != nullptr ? constraints_[constraint.tie] : constraint).name())) {
+        uses_.back() = unlessInStackPointer(out_, uses_.back());
+        needsFrame_ = true;
+      }
     }
     addConstraint(constraint, isByAddress, codes);
   }
@@ -289,7 +329,7 @@ class AssemblyCall {
                                                 .constraints = list_,
                                                 .isTemplate = true,
                                                 .isIntel = assembly_.isIntel,
-                                                .alignsStack = assembly_.alignsStack});
+                                                .alignsStack = assembly_.alignsStack || needsFrame_});
     portable::verifyInlineAssembly(*out_.function, id, true);
 
     std::vector<Operand> parts;
@@ -322,6 +362,7 @@ class AssemblyCall {
   std::vector<Operand> uses_;
   std::string list_;
   bool touchesMemory_ = false;
+  bool needsFrame_ = false;  // naming the stack pointer is how C says that the text makes a call
 };
 
 }  // namespace
@@ -338,6 +379,9 @@ Value emitRegisterIntrinsic(const IntrinsicCall& call) {
   if ((named & steady) == 0)
     fail(out.location, "'{}' is not supported for '{}', which is not a reserved register", call.name, name);
   const bool reads = call.arguments.empty();
+  if (!reads && named == maskOf(file.stackPointer) &&
+      unlessInStackPointer(out, call[0].operand) != call[0].operand)
+    return {call.result};
   const Value result =
       reads ? Value{call.result, out.temporary(call.result->portable())} : Value{call.result};
   const InstructionId id = reads ? out.add(portable::Assembly, {result.operand}, {})
@@ -347,6 +391,21 @@ Value emitRegisterIntrinsic(const IntrinsicCall& call) {
                                              .isTemplate = true,
                                              .alignsStack = named == maskOf(file.framePointer)});
   return result;
+}
+
+// A frame record saves the frame pointer, which no assembly may clobber.
+Value emitSaveOfRegisters(const IntrinsicCall& call) {
+  const Emitter& out = call.out;
+  requireAssemblyRules(out.context.machine.isa(), out.location);
+  const RegisterFile& file = out.context.machine.target().registerFile();
+  std::string constraints = "r,~{memory}";
+  for (const MachineRegister reg :
+       RegistersIn{file.cConvention().preserved & file.allAllocatable() & ~maskOf(file.framePointer)})
+    constraints += fmt::format(",~{{{}}}", file.registers[reg].name);
+  const Operand frame = out.compute(portable::FrameAddress, Type::I64, {portable::word(0)});
+  out.function->setRecord(out.add(portable::Assembly, {}, {frame}),
+                          InlineAssembly{.constraints = constraints, .isTemplate = true});
+  return {call.result};
 }
 
 Value FunctionTranslator::inlineAssembly(const IrAssembly& assembly, const IrType* result,
@@ -363,10 +422,7 @@ AssemblyResult FunctionTranslator::beginCallBranch(const IrAssembly& assembly, c
   if (result->isLarge) fail(out_.location, "assembly may have at most {} results", IrType::partLimit);
   // A block's address is only a number here, so the text could not jump to it.
   const auto isBlockAddress = [&](const Argument& it) {
-    const Operand& value = it.value.operand;
-    return it.value.type->isScalar() && value.isImmediate() && value.value != 0 &&
-           value.value >> 32 == function_.symbolId().index &&
-           (value.value >> 32 != 0 || it.value.type->isPointer());
+    return ConstantBuilder::mayBeBlockAddress(it.value, function_.symbolId());
   };
   if (body_.hasBlockAddresses && !isBlank(assembly) && std::ranges::any_of(arguments, isBlockAddress))
     fail(out_.location, "a 'blockaddress' as an operand of assembly is not supported");

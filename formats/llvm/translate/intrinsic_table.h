@@ -14,7 +14,7 @@ struct Intrinsic {
     Copy, Move, Fill, InlineCopy, InlineFill, StackRestore, VaStart, VaCopy, LoadRelative, RoundingMode,
     TypeId, FrameRecord, PlaceOfReturnAddress,
     SetRoundingMode, True, TypeTest, SetJump, LongJump,
-    CycleCounter,
+    CycleCounter, GetEnvironment, SetEnvironment, GetModes, SetModes,
     // From here on, in arithmetic_intrinsics.cpp.
     Operation, Checked, Saturating, SaturatingShift, Extreme, ThreeWay, Magnitude, Funnel, PointerMask,
     FloatMagnitude, CopySign, FloatExtreme, MultiplyAdd, FloatClass, Canonical, SaturatingConversion, ToHalfBits,
@@ -25,7 +25,7 @@ struct Intrinsic {
     // In constrained_floats.cpp.
     FloatBinary, FloatConversion, QuietComparison, SignallingComparison,
     // In inline_assembly.cpp.
-    NamedRegister,
+    NamedRegister, SaveRegisters,
     // In target_intrinsics.cpp.
     OfTarget,
     // clang-format on
@@ -84,6 +84,10 @@ inline constexpr Intrinsic intrinsics[] = {
   {"write_register", "vn", NamedRegister},
   {"prefetch", "vpwww", Prefetch}, {"clear_cache", "vpp", ClearCache},
   native({"get.rounding", "w", RoundingMode}), native({"set.rounding", "vw", SetRoundingMode}),
+  native({"get.fpenv", "N", GetEnvironment}), native({"get.fpmode", "N", GetModes}),
+  native({"set.fpenv", "vN", SetEnvironment}), native({"set.fpmode", "vN", SetModes}),
+  native({"reset.fpenv", "v", SetEnvironment}), native({"reset.fpmode", "v", SetModes}),
+  {"eh.unwind.init", "v", SaveRegisters},
   {"launder.invariant.group", "pp", Identity}, {"strip.invariant.group", "pp", Identity},
   {"annotation", "TTppw", Identity}, {"type.test", "bp", TypeTest}, {"public.type.test", "bp", TypeTest},
   {"allow.runtime.check", "b", True}, {"allow.ubsan.check", "bn", True},

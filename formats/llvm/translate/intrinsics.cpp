@@ -100,6 +100,8 @@ class Expansion {
         break;
       case Kind::Instruction: out_.add(intrinsic_.opcode, {}, {}); break;
       case Kind::SetRoundingMode: setRoundingMode(); break;
+      case Kind::SetEnvironment:
+      case Kind::SetModes: setEnvironment(); break;
       case Kind::LongJump: longJump(); break;
       case Kind::Prefetch: prefetch(); break;
       case Kind::ClearCache:
@@ -183,6 +185,30 @@ class Expansion {
     callRoutineOf(in_, in_[0].type, std::array{Value{in_[0].type, mode}});
   }
 
+  // The integer holds the first bytes of the C library's fenv_t or femode_t.
+  Operand roomForEnvironment(const IrType* type) const {
+    constexpr uint64_t size = 32;  // the most that either has on any target
+    in_.require(type->isInteger() && type->size <= size);
+    const Operand room = out_.stackSlot(size, 8);
+    for (uint64_t offset = 0; offset < size; offset += 8) out_.store(room, offset, word(0));
+    return room;
+  }
+  void callWithEnvironment(const Operand& address) const {
+    callRoutineOf(in_, out_.types.integer(32), std::array{Value{&out_.types.pointer, address}});
+  }
+  Operand environment() const {
+    const Operand room = roomForEnvironment(in_.result);
+    callWithEnvironment(room);
+    return out_.load(in_.result, room).operand;
+  }
+  void setEnvironment() const {
+    constexpr Operand theDefault = word(-1);  // FE_DFL_ENV and FE_DFL_MODE
+    if (in_.arguments.empty()) return callWithEnvironment(theDefault);
+    const Operand room = roomForEnvironment(in_[0].type);
+    out_.store(room, in_[0]);
+    callWithEnvironment(room);
+  }
+
   // The buffer of __builtin_setjmp has five words, of which the caller has filled the first and the third.
   // The second gets the address of a jmp_buf in this frame, and the C library does the rest.
   static constexpr uint64_t placeOfJumpBuffer = 8;
@@ -234,6 +260,8 @@ class Expansion {
         return out_.unary(Hide, out_.binary(Add, in_[0].operand, distance));
       }
       case Kind::RoundingMode: return roundingMode();
+      case Kind::GetEnvironment:
+      case Kind::GetModes: return environment();
       case Kind::TypeId:
         if (!in_[0].operand.isSymbol() && in_[0].operand != word(0))
           fail(out_.location, "the type of an exception must be a global or null");
@@ -310,7 +338,8 @@ bool mayNeedRoutine(const Intrinsic& intrinsic) {
   return intrinsic.routines != nullptr ||
          std::ranges::count(
              std::array{Kind::Copy, Kind::Move, Kind::Fill, Kind::IntegerPower, Kind::ClearCache,
-                        Kind::RoundingMode, Kind::SetRoundingMode, Kind::SetJump, Kind::LongJump},
+                        Kind::RoundingMode, Kind::SetRoundingMode, Kind::SetJump, Kind::LongJump,
+                        Kind::GetEnvironment, Kind::SetEnvironment, Kind::GetModes, Kind::SetModes},
              intrinsic.kind) != 0;
 }
 
@@ -323,6 +352,10 @@ std::string_view routineFor(const ModuleContext& context, const Intrinsic& intri
     case Kind::ClearCache: return context.facts.cacheFlushRoutine;
     case Kind::RoundingMode: return runtime::roundingMode;
     case Kind::SetRoundingMode: return runtime::setRoundingMode;
+    case Kind::GetEnvironment: return runtime::getEnvironment;
+    case Kind::SetEnvironment: return runtime::setEnvironment;
+    case Kind::GetModes: return runtime::getModes;
+    case Kind::SetModes: return runtime::setModes;
     case Kind::SetJump: return runtime::setJump;
     case Kind::LongJump: return runtime::longJump;
     default: return mathRoutine(context, *intrinsic.routines, first->lane());
@@ -348,6 +381,7 @@ Value emitIntrinsic(const IntrinsicCall& call) {
   if (kind == Kind::OfTarget) return emitTargetIntrinsic(call);
   checkShape(call);
   if (kind == Kind::NamedRegister) return emitRegisterIntrinsic(call);
+  if (kind == Kind::SaveRegisters) return emitSaveOfRegisters(call);
   if (kind < Kind::Operation) return Expansion(call).run();
   for (const IrType::Part& part : call.result->parts()) call.out.noteType(part.type);
   if (call.name.starts_with(table::constrainedPrefix)) return emitConstrainedIntrinsic(call);

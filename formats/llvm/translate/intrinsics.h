@@ -45,6 +45,8 @@ Value emitVectorIntrinsic(const IntrinsicCall& call);
 Value emitConstrainedIntrinsic(const IntrinsicCall& call);
 // Those that read and write a register by its name.
 Value emitRegisterIntrinsic(const IntrinsicCall& call);
+// llvm.eh.unwind.init, after which a garbage collector finds the callers' registers on the stack.
+Value emitSaveOfRegisters(const IntrinsicCall& call);
 // Those of the target's own table.
 std::optional<uint32_t> findTargetIntrinsic(const ModuleContext& context, std::string_view name);
 Value emitTargetIntrinsic(const IntrinsicCall& call);

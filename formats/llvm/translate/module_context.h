@@ -43,8 +43,8 @@ struct Passed {
   Location location;
 };
 
-// In the order of conventionNames.
-enum class IrConvention : uint8_t { C, Fast, Cold, PreserveMost, PreserveNone };
+// In the order of conventionNames. The last is one architecture's own name for C, which no Linking has.
+enum class IrConvention : uint8_t { C, Fast, Cold, PreserveMost, PreserveNone, NamedC };
 
 // How a function is called.
 struct Linking {

@@ -112,7 +112,7 @@ class AssemblyLowering {
       Choice& output = choices_[constraint.tie];
       output.isRead = true;
       if (output.place == Place::Condition) refuse(choice, "cannot be tied to a flag");
-      if (output.place == Place::StandIn) requireWritable(output);
+      if (output.place == Place::StandIn && !leavesStackPointer(choice, output)) requireWritable(output);
       return;
     }
     if (rules_.isStackRegister(constraint.codes)) {
@@ -156,8 +156,15 @@ class AssemblyLowering {
     if (!std::has_single_bit(registers)) refuse(choice, "allows only reserved registers");
     // Text that is empty only looks at the register.
     const bool mayWrite = choice.isRead || (registers == framePointer_ && !assembly_.text.empty());
-    if (mayWrite) requireWritable(choice);
+    if (mayWrite && !leavesStackPointer(choice, choice)) requireWritable(choice);
     clobbersLink_ |= registers == maskOf(rules_.link);
+  }
+
+  // Such an input only lets the text name the register. `shared` is the input, or the output that it is tied
+  // to.
+  bool leavesStackPointer(const Choice& input, const Choice& shared) const {
+    return shared.registers == maskOf(file_.stackPointer) &&
+           (input.value == word(0) || input.value.isUndefined());
   }
 
   void requireWritable(const Choice& choice) const {

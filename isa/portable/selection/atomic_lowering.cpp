@@ -17,6 +17,7 @@
 #include "engine/code/runtime_symbols.h"
 #include "engine/plugin/target.h"
 #include "isa/portable/atomics.h"
+#include "isa/portable/library_atomics.h"
 
 namespace usm::portable {
 namespace {
@@ -27,30 +28,19 @@ void addFence(const Builder& builder, Ordering ordering) {
   builder.function->setRecord(builder.add(Fence, {}, {}), MemoryAccess{.ordering = ordering});
 }
 
-Builder builderAfter(const Builder& at) { return Builder::justAfter(*at.function, at.block, at.before); }
-
-// What an update leaves in memory.
-Operand updatedValue(const Builder& builder, Opcode update, const Operand& old, const Operand& operand) {
-  const auto keepIf = [&](Opcode comparison) {
-    const Operand chosen = builder.select(builder.binary(comparison, old, operand), old, operand);
-    // A NaN loses to any number. If `old` is one, the comparison has failed.
-    return isFloat(old.type) ? builder.select(builder.binary(Unordered, operand, operand), old, chosen)
-                             : chosen;
-  };
-  switch (update) {
-    case AtomicAdd: return builder.binary(Add, old, operand);
-    case AtomicSub: return builder.binary(Sub, old, operand);
-    case AtomicAnd: return builder.binary(And, old, operand);
-    case AtomicOr: return builder.binary(Or, old, operand);
-    case AtomicXor: return builder.binary(Xor, old, operand);
-    case AtomicNand: return builder.binary(Xor, builder.binary(And, old, operand), -1);
-    case AtomicMin: return keepIf(Lt);
-    case AtomicMax: return keepIf(Gt);
-    case AtomicUMin: return keepIf(ULt);
-    case AtomicUMax: return keepIf(UGt);
-    default: return operand;
-  }
+// For a load or a cas.
+void callLibrary(const Builder& at) {
+  Function& function = *at.function;
+  const Operand result = function.defs(at.before)[0];
+  const std::vector<Operand> uses(function.uses(at.before).begin(), function.uses(at.before).end());
+  const Operand found = uses.size() == 1 ? loadThroughLibrary(at, result.type, uses[0])
+                                         : swapThroughLibrary(at, uses[0], uses[1], uses[2]);
+  function.setRecord(at.before, MemoryAccess());
+  function[at.before].opcode = core::Copy;
+  function.setOperands(at.before, {result}, {found});
 }
+
+Builder builderAfter(const Builder& at) { return Builder::justAfter(*at.function, at.block, at.before); }
 
 }  // namespace
 
@@ -155,16 +145,17 @@ void AtomicLowering::swapWords(const Builder& at) const {
 void AtomicLowering::lowerWideOnes(const TargetMachine& machine) {
   Function& function = *function_;
   const bool isNative = machine.isNative(CompareAndSwap, integerType(128));
+  const bool needsLibrary = !isNative && machine.target().compareAndSwap128.empty();
   for (const BlockId block : function.layout()) {
     for (const InstructionId id : function.instructionsOf(block)) {
       Opcode& opcode = function[id].opcode;
       if (!isAtomic(opcode) || opcode == Fence || !isWide(accessedTypeOf(function, id))) continue;
-      if (!isNative && machine.target().compareAndSwap128.empty()) {
-        fail(function[id].location, "{} cannot compile '{}' of 128 bits", function.isa->name,
-             function.rowOf(id).name());
-      }
       const Operand zero = Operand::immediate(accessedTypeOf(function, id), 0);
       const Operand address = function.uses(id)[0];
+      if (needsLibrary && (opcode == AtomicLoad || opcode == CompareAndSwap)) {
+        callLibrary(Builder::justBefore(function, block, id));
+        continue;
+      }
       if (opcode == AtomicLoad) {
         opcode = AtomicOr;
         function.setOperands(id, {function.defs(id)[0]}, {address, zero});
@@ -178,7 +169,8 @@ void AtomicLowering::lowerWideOnes(const TargetMachine& machine) {
   for (const BlockId loop : addLoops()) {
     for (const InstructionId id : function.instructionsOf(loop)) {
       if (function[id].opcode != CompareAndSwap) continue;
-      isNative ? swapWords(Builder::justBefore(function, loop, id)) : callWideSwap(id);
+      const Builder at = Builder::justBefore(function, loop, id);
+      needsLibrary ? callLibrary(at) : isNative ? swapWords(at) : callWideSwap(id);
     }
   }
   updates_.clear();

@@ -1,5 +1,4 @@
 - name: each update of 128 bits
-  targets: [aarch64, x86_64]
   cpu: {x86_64: x86-64-v2}
   source: |
     align #16 var @cell $128 ^3 { #-1 #0 #-1 }
@@ -100,7 +99,6 @@
     1512366075204170928967596825190072321
     -1
 - name: a cas of 128 bits compares both words
-  targets: [aarch64, x86_64]
   cpu: {x86_64: x86-64-v2}
   source: |
     align #16 var @cell $128 #5
@@ -118,7 +116,6 @@
     }
   output: "5\n5\n5\n9223372036854775800\n"
 - name: two threads that count in 128 bits lose no carry
-  targets: [aarch64, x86_64]
   cpu: {x86_64: x86-64-v2}
   source: |
     func $32 @pthread_create $64 $64 $64 $64
@@ -143,15 +140,16 @@
         ret
     }
   output: "92233720368547758070000\n"
-- name: a target with no routine refuses 128 bits
+- name: without an instruction, a load calls libatomic and writes nothing
   targets: [x86_64, riscv64]
   source: |
-    func @f $64 %p {
-        fence
+    func $128 @f $64 %p {
         $128 %x = atomic.load relaxed %p
-        ret
+        ret %x
     }
-  error: {line: 3, text: "cannot compile 'atomic.load' of 128 bits"}
+  assembly:
+    x86_64: {lines: [call __atomic_load@PLT]}
+    riscv64: {lines: [call __atomic_load]}
 - name: no atomic has more than 128 bits
   source: |
     func @f $64 %p $256 %x {
