@@ -177,15 +177,14 @@
     declare i32 @llvm.ctpop.i32(ptr)
   error: {line: 2, text: "with these types"}
 
-- name: an atomic of 128 bits
-  targets: [x86_64, riscv64]
+- name: an atomic of 256 bits
   language: llvm
   source: |
     define void @f(ptr %p, i32 %n) {
-      %v = load atomic i128, ptr %p seq_cst, align 16
+      %v = load atomic i256, ptr %p seq_cst, align 32
       ret void
     }
-  error: {line: 2, text: "i128 is not supported"}
+  error: {line: 2, text: "i256 is not supported"}
 
 - name: a parameter in a register of AVX-512
   targets: [x86_64]
