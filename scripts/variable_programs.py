@@ -163,7 +163,7 @@ class Generator:
         listed = ", ".join(f"{self.random.choice(SCALARS)} {name}" for name in parameters)
         self.lines.append(f"{kind} long f{index}(struct pair *out, {listed}) {{")
         own = self.name()
-        self.scopes = [Scope(values=parameters)]
+        self.scopes = [Scope(values=list(parameters))]
         self.line(f"struct pair {own} = {{{self.value()}, {self.value()}}};")
         self.scopes[0].values += [f"{own}.a", f"{own}.b"]
         self.scopes[0].pairs.append(own)

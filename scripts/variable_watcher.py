@@ -8,10 +8,15 @@ import gdb  # type: ignore[import]
 MOST_VISITS = 40  # of one line; gdb takes about a millisecond for each
 
 
+def as_long(value: gdb.Value) -> int:
+    number = int(float(value)) if value.type.code == gdb.TYPE_CODE_FLT else int(value)
+    return (number + 2**63) % 2**64 - 2**63
+
+
 def shown(expression: str) -> int | None:
     try:
         value = gdb.parse_and_eval(expression)
-        return None if value.is_optimized_out else int(value.cast(gdb.lookup_type("long")))
+        return None if value.is_optimized_out else as_long(value)
     except gdb.error as error:
         if "optimized out" in str(error) or "No symbol" in str(error):
             return None

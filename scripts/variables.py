@@ -22,7 +22,7 @@ Visits = dict[tuple[int, int], list[dict[str, int]]]  # by line and tick
 
 
 def reference(trial: Trial) -> Visits:
-    trial.run("gcc", "-w", "-DREPORT", "program.c", "support.c", "-o", "reference")
+    trial.run("clang-19", "-w", "-DREPORT", "program.c", "support.c", "-o", "reference")
     visits: Visits = defaultdict(list)
     for report in trial.run("./reference").splitlines():
         line, tick, *values = report.split()
