@@ -61,6 +61,10 @@ usm_function* usm_function_new(usm_module* module, const char* name, const usm_s
     draft.module.functions.push_back({symbol, static_cast<uint32_t>(draft.functions.size())});
 
     usm_function& function = draft.functions.emplace_back(usm_function{module, newSerial()});
+    function.place.scope = function.subprogram =
+        draft.debug.nodes.push({.tag = DebugNode::Tag::Subprogram,
+                                .flags = (flags & USM_LOCAL) != 0 ? 0U : DebugNode::External,
+                                .name = draft.module.symbols[symbol].name});
     Function& body = function.body;
     body.reset(draft.module, symbol);
     body.editLayout().push_back(function.block = body.addBlock());

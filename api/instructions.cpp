@@ -14,8 +14,6 @@ using namespace usm::library;
 
 namespace {
 
-constexpr usm_value noResult = 1;  // no function has the serial 0
-
 struct Spelling {
   Opcode opcode;
   uint16_t flags;
@@ -104,12 +102,7 @@ class Builder {
   }
   usm_value handleAt(size_t index) const { return usm_value{function_.serial} << 32 | index; }
 
-  Operand operandOf(usm_value handle) const {
-    const uint64_t index = handle & UINT32_MAX;
-    if (handle >> 32 == function_.serial && index < function_.values.size()) return function_.values[index];
-    if (handle == noResult) fail({}, "an instruction of the type USM_VOID has no result to use");
-    fail({}, "{:#x} is not a value of this function", handle);
-  }
+  Operand operandOf(usm_value handle) const { return function_.operandOf(handle); }
   Operand valueOf(usm_value handle) const {
     const Operand operand = operandOf(handle);
     if (operand.isBlock()) fail({}, "only a jump can name a block");
@@ -235,6 +228,13 @@ usm_status clearOnFailure(usm_status status, usm_value* results, size_t count) {
 }
 
 }  // namespace
+
+Operand usm_function::operandOf(usm_value handle) const {
+  const uint64_t index = handle & UINT32_MAX;
+  if (handle >> 32 == serial && index < values.size()) return values[index];
+  if (handle == noResult) fail({}, "an instruction of the type USM_VOID has no result to use");
+  fail({}, "{:#x} is not a value of this function", handle);
+}
 
 usm_value usm_register(usm_function* function, usm_type type, const char* name) {
   return build(__func__, function, [&](Builder it) {
@@ -442,7 +442,8 @@ usm_status usm_locate(usm_function* function, const char* file, unsigned line, u
   return carryOut(__func__, function, [&](Builder it) {
     if (line == 0 || line > INT32_MAX || column > INT32_MAX)
       fail({}, "lines count from 1, and lines and columns up to {}", INT32_MAX);
-    function->place = {it.draft.numberOfFile(textOf(file, "the file's name")), line, column};
+    function->place = {it.draft.numberOfFile(textOf(file, "the file's name")), line, column,
+                       function->place.scope};
     if (function->firstPlace.line == 0) function->firstPlace = function->place;
   });
 }

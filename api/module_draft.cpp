@@ -47,6 +47,7 @@ class ModuleDraft::Reader final : public BodyReader {
     const usm_function& built = draft_.functions[definition.sourceOffset];
     function = built.body;
     function.moveTo(copy_, definition.symbol);
+    if (copy_.sourceMap == nullptr && !function.variables.isEmpty()) function.variables.clear();
     function.isa = copy_.isa;
     function.mayHaveWideIntegers = copy_.mayHaveWideIntegers;
     function.mayHaveVectors = copy_.mayHaveVectors;
@@ -74,8 +75,16 @@ class ModuleDraft::Reader final : public BodyReader {
     table->files.assign(draft_.files_.begin(), draft_.files_.end());
     if (table->files.empty()) table->files.emplace_back(copy_.sourceName);
     FlatArray<SourcePlace> places = draft_.places_;
-    for (const usm_function& function : draft_.functions)
-      places[function.body.symbol().location.offset] = function.firstPlace;
+    DebugUnit& unit = *table->unit = static_cast<const DebugUnit&>(draft_.debug);
+    for (const usm_function& function : draft_.functions) {
+      SourcePlace& place = places[function.body.symbol().location.offset] = function.firstPlace;
+      place.scope = function.subprogram;
+      DebugNode& subprogram = unit.nodes[function.subprogram];
+      subprogram.file = place.file;
+      subprogram.line = place.line;
+      if (subprogram.type && function.body.signature().isVariadic)
+        unit.nodes[subprogram.type].elements.emplace_back();
+    }
     for (uint32_t offset = 0; offset < places.size(); offset++) table->add(offset, places[offset]);
     return table;
   }

@@ -4,11 +4,14 @@
 #include <map>
 
 #include <usm/usm.h>
+#include "api/debug_draft.h"
 #include "driver/source.h"
 #include "engine/ir/body_reader.h"
 
 // A handle that is a number holds its owner's serial in its upper half, so that another's is noticed.
 struct usm_function {
+  usm::Operand operandOf(usm_value handle) const;
+
   usm_module* owner;
   uint32_t serial;
   usm::Function body;
@@ -16,6 +19,8 @@ struct usm_function {
   usm::BlockId block;                   // the last that was placed
   usm::SourcePlace place;               // of what is added next
   usm::SourcePlace firstPlace;
+  usm::DebugNodeId subprogram;
+  uint32_t scopeDepth = 0;
 };
 
 struct usm_data {
@@ -26,6 +31,7 @@ struct usm_data {
 namespace usm::library {
 
 uint32_t newSerial();
+constexpr usm_value noResult = 1;  // no function has the serial 0
 
 // A module as calls have built it so far. A job gets a copy, so building may go on afterwards.
 class ModuleDraft final : public Draft {
@@ -50,6 +56,7 @@ class ModuleDraft final : public Draft {
   uint32_t numberOfFile(std::string_view file);
 
   Module module;
+  DebugDraft debug{newSerial()};
   std::deque<usm_function> functions;
   std::deque<usm_data> data;
   std::vector<Operand> operands;  // of the instruction that is being added

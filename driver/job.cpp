@@ -11,6 +11,7 @@
 #include "driver/workbench.h"
 #include "engine/code/runtime_symbols.h"
 #include "engine/plugin/cpu_names.h"
+#include "engine/support/characters.h"
 #include "formats/llvm/bitcode/reader.h"
 #include "formats/llvm/text/reader.h"
 #include "formats/qbe/reader.h"
@@ -113,7 +114,9 @@ std::unique_ptr<SourceMap> mapOwnLines(const Source& source, const Module& modul
     size_t start = 0;
     do {
       place.line++;
-      table->add(static_cast<uint32_t>(part.text.data() + start - source.text().data()), place);
+      const auto offset = static_cast<uint32_t>(part.text.data() + start - source.text().data());
+      // The very top of the file stands for code that is not from the source, such as a dialect's runtime.
+      table->add(offset == afterByteOrderMark(source.text()) ? offset + 1 : offset, place);
     } while ((start = part.text.find('\n', start) + 1) != 0);
   }
   table->describeFunctions(module);
@@ -201,6 +204,8 @@ Job::Job(const Source& source, Product product, const Options& jobOptions, bool 
   if (pipeline.needsTarget()) runtime::declare(module, pipeline.machine->target());
   watchPasses();
   bindLegalizedCode();
+  if (sourceMap && source.draft() == nullptr && languageOf(source, options) == "usm")
+    reader = text::describeText(std::move(reader), module, static_cast<PlaceTable&>(*sourceMap));
 }
 
 // The vector legaliser may write intrinsics. If its code is shown, that has to say whose they are.

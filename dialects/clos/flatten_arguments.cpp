@@ -127,6 +127,7 @@ class Flattening {
     workers_[symbol] =
         &editor_.addFunction(fmt::format("{}.flat", original.name), original.location, signature);
     plan.worker = workers_[symbol]->symbolId();
+    module_.symbols[plan.worker].location = module_.symbols[symbol].location;  // it gets the body
     editor_.describeLike(plan.worker, symbol);
     return plan.worker;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dialects/shared/flow_editor.h"
+#include "engine/ir/source_map.h"
 
 namespace usm::portable {
 
@@ -34,6 +35,8 @@ SymbolId ModuleEditor::addSymbol(const std::string& stem, Location location, Sym
 }
 
 Function& ModuleEditor::addFunction(const std::string& stem, Location location, Signature signature) {
+  // A debugger must not take it for the function that has the location.
+  if (module.sourceMap != nullptr) location = module.sourceMap->displaced(location);
   const SymbolId id = addSymbol(stem, location, Symbol::Kind::Function);
   module.symbols[id].signature = std::move(signature);
   restart(added_.emplace_back(), id);

@@ -53,6 +53,14 @@ struct DebugNode {
     TemplatePack = 0x4107,
   };
   enum class Access : uint8_t { Default, Public, Protected, Private };
+  enum Encoding : uint8_t {
+    Boolean = 0x02,
+    Float = 0x04,
+    Signed,
+    SignedCharacter,
+    UnsignedInteger,
+    UnsignedCharacter,
+  };
   enum Flag : uint32_t {
     Declaration = 1U << 0,  // an incomplete type; a function or variable that is defined elsewhere
     External = 1U << 1,     // a function or global that other units can name

@@ -20,7 +20,8 @@ class FunctionDescriber::State {
     std::vector<InlinedCall> calls;
     row_ = {.place = map_->resolve(function.symbol().location, calls)};
     if (row_.place.line != 0) output_.note(row_);
-    tree_.reset(*map_, row_.place.scope);
+    // A function that a pass has made up is none of the source's.
+    tree_.reset(*map_, map_->isDisplaced(function.symbol().location) ? DebugNodeId() : row_.place.scope);
     orderCode();
     described_ = {.symbol = function.symbolId(), .end = CodeOrder::startOf(order_.instructions.size())};
     if (!tree_.scopes.empty()) {

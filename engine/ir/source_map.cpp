@@ -111,6 +111,22 @@ void PlaceTable::describeFunctions(const Module& module) {
   }
   std::ranges::stable_sort(subprograms, {}, &Subprogram::offset);
   subprograms_ = std::move(subprograms);
+  unit->hasOnlyLines = true;
+}
+
+// An outermost function is never taken off the stack, which does no harm: the next one covers it.
+void PlaceTable::endNestedFunctions(std::span<const uint32_t> offsets) {
+  const std::vector<Subprogram> starts = std::exchange(subprograms_, {});
+  std::vector<DebugNodeId> open;
+  auto next = starts.begin();
+  for (const uint32_t end : offsets) {
+    for (; next != starts.end() && next->offset < end; ++next)
+      open.push_back(subprograms_.emplace_back(*next).node);
+    if (open.size() < 2) continue;
+    open.pop_back();
+    subprograms_.push_back({end, open.back()});
+  }
+  subprograms_.insert(subprograms_.end(), next, starts.end());
 }
 
 SourcePlace PlaceTable::placeOf(Location location, std::vector<InlinedCall>& /*calls*/) const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -82,6 +83,8 @@ class PlaceTable final : public SourceMap {
   // For an input that names no scopes. Each function becomes a subprogram, which holds the places from its
   // symbol's location up to the next function's.
   void describeFunctions(const class Module& module);
+  // After that, for functions within others: at each of the rising offsets, the innermost one ends.
+  void endNestedFunctions(std::span<const uint32_t> offsets);
 
  private:
   SourcePlace placeOf(Location location, std::vector<InlinedCall>& calls) const override;

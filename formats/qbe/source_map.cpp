@@ -32,6 +32,7 @@ std::unique_ptr<SourceMap> ModuleIndex::readSourceMap() const {
       scanner.skipComment();
     }
   }
+  table->describeFunctions(module);
   return table;
 }
 

@@ -16,8 +16,7 @@ class DataReader {
   DataReader(Lexer& lexer, const Module& module, const TypeReader& types)
       : lexer_(lexer), module_(module), types_(types) {}
 
-  Data readTyped(uint32_t alignment) {
-    const Type type = types_.readStorable(lexer_);
+  Data readTyped(Type type, uint32_t alignment) {
     if (!lexer_.atLineEnd()) readValue(type, 0);
     return assemble(module_.types.sizeOf(type), std::max(alignment, module_.types.alignmentOf(type)));
   }
@@ -183,11 +182,13 @@ class DataReader {
 
 }  // namespace
 
-Data readData(Lexer& lexer, const Module& module, const TypeReader& types, uint32_t alignment) {
+std::pair<Data, Type> readData(Lexer& lexer, const Module& module, const TypeReader& types,
+                               uint32_t alignment) {
   DataReader reader(lexer, module, types);
-  Data data = TypeReader::atType(lexer) ? reader.readTyped(alignment) : reader.readUntyped(alignment);
+  const Type type = TypeReader::atType(lexer) ? types.readStorable(lexer) : Type::None;
+  Data data = type != Type::None ? reader.readTyped(type, alignment) : reader.readUntyped(alignment);
   lexer.expectLineEnd();
-  return data;
+  return {std::move(data), type};
 }
 
 }  // namespace usm::text

@@ -3,12 +3,14 @@
 #include "formats/usm/reader.h"
 #include "engine/ir/exceptions.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "formats/usm/data_reader.h"
 #include "formats/usm/function_options.h"
 #include "formats/usm/function_reader.h"
 #include "formats/usm/literals.h"
+#include "formats/usm/named_variables.h"
 #include "formats/usm/signatures.h"
 
 namespace usm::text {
@@ -39,6 +41,7 @@ class TextBodyReader final : public BodyReader {
   TypeReader types;
   OpcodeIndex opcodes;
   NestedEnds nestedEnds;
+  std::vector<Type> dataTypes;
 
  private:
   const Module& module_;
@@ -77,6 +80,7 @@ class Indexer {
         registry_(registry),
         types_(reader.types),
         nestedEnds_(reader.nestedEnds),
+        dataTypes_(reader.dataTypes),
         lexer_(module.source, module.source.starts_with(byteOrderMark) ? byteOrderMark.size() : 0) {}
 
   void run() {
@@ -475,7 +479,9 @@ class Indexer {
       symbol.signature = readSignature(lexer_, types_, symbol.isDefined && module_.isa->target == nullptr);
       return;
     }
-    Data& data = module_.data.emplace_back(readData(lexer_, module_, types_, item.alignment));
+    auto [contents, type] = readData(lexer_, module_, types_, item.alignment);
+    dataTypes_.push_back(type);
+    Data& data = module_.data.emplace_back(std::move(contents));
     data.symbol = item.symbol;
     const bool isPlainVariable = !symbol.isReadOnly && !symbol.isThreadLocal && symbol.section.empty();
     if (symbol.linkage == Linkage::Common && !(isPlainVariable && data.isAllZeros())) {
@@ -487,6 +493,7 @@ class Indexer {
   Registry& registry_;
   TypeReader& types_;
   NestedEnds& nestedEnds_;
+  std::vector<Type>& dataTypes_;
   Lexer lexer_;
   std::vector<Item> items_;
   std::vector<Item> aliases_;
@@ -505,6 +512,16 @@ std::unique_ptr<BodyReader> indexModule(Module& module, Registry& registry) {
   Indexer(module, registry, *reader).run();
   reader->opcodes = OpcodeIndex(module);
   return reader;
+}
+
+std::unique_ptr<BodyReader> describeText(std::unique_ptr<BodyReader> reader, const Module& module,
+                                         PlaceTable& table) {
+  const auto& index = static_cast<const TextBodyReader&>(*reader);
+  std::vector<uint32_t> ends;
+  for (const auto& [start, end] : index.nestedEnds) ends.push_back(end);
+  std::ranges::sort(ends);
+  table.endNestedFunctions(ends);
+  return describeNames(std::move(reader), module, index.dataTypes);
 }
 
 }  // namespace usm::text

@@ -47,7 +47,7 @@ const char* usm_error(const usm_context* context);
  *   "cpu"       "" for the target's baseline in files and this machine in memory; or a name and changes to
  *               it, as in "x86-64-v3,+aes". Set "target" first
  *   "optimize"  "0", or "2" to run the optimiser
- *   "debug"     "0", or "1" to add line tables and to register code in memory with gdb
+ *   "debug"     "0", or "1" to add debug information and to register code in memory with gdb
  *   "perf-map"  "0", or "1" to list code in memory in /tmp/perf-PID.map, for perf
  *   "verify"    "0", or "1" to check each function after every pass
  *   "threads"   "1", or the largest number of threads that may compile one large text
@@ -271,6 +271,60 @@ usm_status usm_landing_pad(usm_function* function, usm_value personality, const 
 /* Sets the source location of the instructions that you add next, for error messages and debuggers. Pass 0 if
  * you do not know the column. */
 usm_status usm_locate(usm_function* function, const char* file, unsigned line, unsigned column);
+
+/* ---- Building: variables and types for debuggers ----
+ * These describe the source program. They have an effect only with the option "debug", and never change the
+ * generated code. Sizes and offsets count bytes. */
+
+/* A type of the source program. It is valid only in its own module, and is never 0. */
+typedef uint64_t usm_debug_type;
+enum { USM_DEBUG_VOID = 1 }; /* for a function's result, or for what a pointer points to */
+
+typedef enum usm_debug_encoding {
+  USM_DEBUG_SIGNED,
+  USM_DEBUG_UNSIGNED,
+  USM_DEBUG_BOOLEAN,
+  USM_DEBUG_FLOAT,
+  USM_DEBUG_SIGNED_CHAR,
+  USM_DEBUG_UNSIGNED_CHAR
+} usm_debug_encoding;
+
+usm_debug_type usm_debug_base_type(usm_module* module, const char* name, usm_debug_encoding encoding,
+                                   size_t size);
+usm_debug_type usm_debug_pointer_type(usm_module* module, usm_debug_type target);
+usm_debug_type usm_debug_array_type(usm_module* module, usm_debug_type element, size_t count);
+usm_debug_type usm_debug_typedef(usm_module* module, const char* name, usm_debug_type type);
+
+/* These make a type without members, so that the members that you then add can point to it. Add them all
+ * before you use the type for a member or an element. Any of the names may be NULL. */
+usm_debug_type usm_debug_struct_type(usm_module* module, const char* name, size_t size);
+usm_debug_type usm_debug_union_type(usm_module* module, const char* name, size_t size);
+usm_status usm_debug_member(usm_module* module, usm_debug_type record, const char* name, usm_debug_type type,
+                            size_t offset);
+
+/* Makes an enumeration that is stored as the base type `integer`. `name` may be NULL. */
+usm_debug_type usm_debug_enum_type(usm_module* module, const char* name, usm_debug_type integer);
+usm_status usm_debug_enumerator(usm_module* module, usm_debug_type enumeration, const char* name,
+                                int64_t value);
+
+/* Gives the function its name in the source, and its result type. Its line is that of the latest usm_locate.
+ */
+usm_status usm_debug_function(usm_function* function, const char* name, usm_debug_type result);
+/* The instructions and variables that you add between these two calls are in an inner scope. Scopes nest. */
+usm_status usm_debug_begin_scope(usm_function* function);
+usm_status usm_debug_end_scope(usm_function* function);
+
+enum {
+  USM_DEBUG_PARAMETER = 1, /* the variable is the function's next parameter */
+  USM_DEBUG_ADDRESS = 2    /* the variable is in memory, at the address that the register now holds */
+};
+
+/* Declares a variable in the current scope, at the line of the latest usm_locate. Its value is that of the
+ * register `value`, however often you assign it. `flags` is 0 or a sum of the above. */
+usm_status usm_debug_variable(usm_function* function, const char* name, usm_debug_type type, usm_value value,
+                              unsigned flags);
+/* Declares the data as a global variable. */
+usm_status usm_debug_global(usm_data* data, const char* name, usm_debug_type type);
 
 #ifdef __cplusplus
 }

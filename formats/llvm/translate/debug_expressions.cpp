@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <string>
 
+#include "engine/support/leb128.h"
+
 namespace usm::llvm {
 namespace {
 
@@ -49,14 +51,6 @@ constexpr DebugOperationRow debugOperations[] = {
 };
 // clang-format on
 
-// LEB128.
-template <class Number>
-void appendOperand(std::string& bytes, Number number) {
-  constexpr Number half = std::is_signed_v<Number> ? 64 : 0;
-  for (; static_cast<uint64_t>(number) + half > 127; number >>= 7) bytes += static_cast<char>(number | 0x80);
-  bytes += static_cast<char>(number & 0x7F);
-}
-
 // DWARF's own conversion has to name a type, so this extends the low bits with two shifts.
 bool appendConversion(std::string& bytes, uint64_t bits, uint64_t encoding) {
   constexpr uint64_t signedEncoding = 0x05;
@@ -72,9 +66,9 @@ bool appendOperation(std::string& bytes, uint64_t code, std::span<const uint64_t
   if (code == OpConvert) return appendConversion(bytes, operands[0], operands[1]);
   bytes += static_cast<char>(code);
   if (code == OpConsts) {
-    appendOperand(bytes, static_cast<int64_t>(operands[0]));
+    putSigned(bytes, static_cast<int64_t>(operands[0]));
   } else if (!operands.empty()) {
-    appendOperand(bytes, operands[0]);
+    putUnsigned(bytes, operands[0]);
   }
   return code != OpDerefSize || operands[0] - 1 < 8;
 }
