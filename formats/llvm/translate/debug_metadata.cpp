@@ -34,6 +34,7 @@ class DebugMetadata::Linker {
         std::ranges::none_of(chosen, [](const auto* each) { return each->index == DebugFields::fullDebug; });
     unknown_ = unit_.nodes.push({});
     for (DebugNodeId id(0); id != unknown_; id.index++) link(unit_.nodes[id], links[id]);
+    cutCycles();
     std::ranges::stable_sort(attachments, {}, &Attachment::first);
     for (const DebugFields* each : chosen) addRoots(*each, module);
     return true;
@@ -121,6 +122,18 @@ class DebugMetadata::Linker {
     for (const MetadataId type : types) node.elements.push_back(findType(type));
     if (std::ranges::count(dialectsOfC, unit_.language) != 0 && (types.size() != 2 || types[1]))
       node.flags |= DebugNode::Prototyped;
+  }
+
+  // A type may only lead back to itself through a member. A debugger would follow any other cycle for ever.
+  void cutCycles() {
+    IdVector<DebugNodeId, DebugNodeId> reachedFrom;
+    reachedFrom.assign(unit_.nodes.size());
+    for (DebugNodeId start(0); start != unknown_; start.index++) {
+      for (DebugNodeId id = start; id && !reachedFrom[id]; id = unit_.nodes[id].type) {
+        reachedFrom[id] = start;
+        if (DebugNodeId& next = unit_.nodes[id].type; next && reachedFrom[next] == start) next = unknown_;
+      }
+    }
   }
 
   void addRoots(const DebugFields& fields, const Module& module) {

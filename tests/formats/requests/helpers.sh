@@ -48,3 +48,25 @@ naming() {
   shift
   for function; do body "$function" | has "$pattern" && echo -n "$function "; done
 }
+
+# Compiles a host of the C API, with these arguments.
+with_library() {
+  local lib=$(dirname "$(command -v usm-ssa)")/../lib
+  $CC -I"${F%/tests/*}/include" "$@" -L"$lib" -lusm -Wl,-rpath,"$lib"
+}
+# Runs the case's `gdb:` lines on the command. Each of its `shows:` lines has to be a line of the output.
+shows() {
+  local line status=0
+  sed -n 's/^[/; ]*gdb: //p' "$F" >commands.gdb
+  gdb -nx -batch -iex 'set debuginfod enabled off' -ex 'set breakpoint pending on' -x commands.gdb --args "$@" &>gdb.log
+  while read -r line; do
+    grep -qxF -- "$line" gdb.log || { echo "gdb does not show '$line'" && status=1; }
+  done < <(sed -n 's/^[/; ]*shows: //p' "$F")
+  ((status == 0)) || { cat gdb.log && false; }
+}
+same_code() { cmp <(readelf -x .text "$1" | grep '^ *0x') <(readelf -x .text "$2" | grep '^ *0x'); }
+# Whether the LLVM text gives the same object with -g as the bitcode that the command makes of it.
+same_from_bitcode() {
+  "${@:2}" "$1" -o same.bc && usm-ssa "$O" -g -c same.bc -o bitcode.o && usm-ssa "$O" -g -c "$1" -o text.o &&
+    cmp bitcode.o text.o
+}

@@ -8,15 +8,15 @@
 //    1  int walk(struct node* head, enum colour paint) {
 //    2    int total = 0; number pair[2] = {7, 8};
 //    3    total = total + head->value;
-//    4    { double total = 2.5;
-//    5      stop(pair, total); }
+//    4    { double total = paint;
+//    5      stop(pair, total, outer total); }
 //    6    stop(head, paint); return total; }
 //
 // gdb: break list.src:5
 // gdb: break list.src:6
 // gdb: run
 // gdb: print total
-// shows: $1 = 2.5
+// shows: $1 = -3
 // gdb: print pair
 // shows: $2 = {7, 8}
 // gdb: print head->next->next->either
@@ -81,9 +81,9 @@ static void build(usm_module* m) {
   usm_debug_begin_scope(f);
   const usm_value inner = usm_register(f, USM_F64, NULL);
   usm_debug_variable(f, "total", usm_debug_base_type(m, "double", USM_DEBUG_FLOAT, 8), inner, 0);
-  usm_assign(f, inner, usm_float(f, USM_F64, 2.5));
+  usm_assign(f, inner, usm_op(f, "stof", USM_F64, &paint, 1));
   at(f, 5);
-  usm_call(f, stop, &ofStop, USM_VALUES(pair, inner), NULL);
+  usm_call(f, stop, &ofStop, USM_VALUES(pair, inner, total), NULL);
   usm_debug_end_scope(f);
   at(f, 6);
   usm_call(f, stop, &ofStop, USM_VALUES(head, paint), NULL);

@@ -1,5 +1,5 @@
 ; Metadata that is cyclic, missing or of the wrong kind only leaves something undescribed.
-; check: usm-ssa "$O" -t "$T" -g --verify -c "$F" -o a.o && $CC a.o && exits 5 run && llvm-dwarfdump-19 a.o | has '"sound"'
+; check: usm-ssa "$O" -t "$T" -g --verify -c "$F" -o a.o && $CC a.o && exits 5 run && readelf --debug-dump=info a.o | has ': sound$'
 ; check: usm-ssa -O2 -t "$T" -g -c "$F" -o a.o && usm-ssa -O2 -t "$T" -c "$F" -o b.o && same_code a.o b.o
 
 @g = global i32 5, !dbg !20, !dbg !4, !dbg !999
