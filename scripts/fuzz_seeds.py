@@ -3,6 +3,7 @@
 
 Every fuzzer starts from all of them, and keeps those that reach something in its reader. The second
 folder gets the bitcode of those that are LLVM IR, and of the samples in tests/formats/bitcode.
+The samples of debug metadata go into both, whole, since their metadata comes last.
 """
 import hashlib
 import re
@@ -37,8 +38,17 @@ def bitcode_of(text: str) -> Iterator[bytes]:
 def samples() -> Iterator[bytes]:
     for path in (ROOT / "tests/formats/bitcode").glob("sample.*"):
         for level in ("-O0", "-O2"):
-            flags = ["-w", level, "-gline-tables-only", "-c", "-emit-llvm", "-o-"]
+            flags = ["-w", level, "-g", "-c", "-emit-llvm", "-o-"]
             yield subprocess.check_output(["clang-19", *flags, str(path)])
+
+
+def debug_samples() -> Iterator[str]:
+    yield from (path.read_text() for path in (ROOT / "tests/formats/requests/cases").glob("debug-*.ll"))
+    for version in (19, 22):
+        for level in ("-O0", "-O2"):
+            flags = ["-w", level, "-g", "-S", "-emit-llvm", "-o-"]
+            sample = ROOT / "tests/formats/requests/cases/debug-metadata.cc"
+            yield subprocess.check_output([f"clang-{version}", *flags, str(sample)], text=True)
 
 
 def write(folder: Path, data: bytes) -> None:
@@ -56,6 +66,10 @@ def main() -> None:
                 write(text_folder, text[:LARGEST].encode())
                 for bitcode in filter(None, bitcode_of(text)):
                     write(bitcode_folder, bitcode)
+    for text in debug_samples():
+        write(text_folder, text.encode())
+        for bitcode in filter(None, bitcode_of(text)):
+            write(bitcode_folder, bitcode)
     for bitcode in samples():
         write(bitcode_folder, bitcode)
 

@@ -9,6 +9,7 @@
 #include "engine/debug/note_edits.h"
 #include "engine/graph/dominator_join_graph.h"
 #include "engine/pipeline/workspace.h"
+#include "engine/ssa/function_ssa_info.h"
 #include "engine/support/list_pool.h"
 
 namespace usm {
@@ -220,6 +221,10 @@ class NoteRenamer {
 void renameNotes(Function& function, const BasesOfVersions& bases, DominatorJoinGraph& joinGraph,
                  Workspace& workspace) {
   if (!function.variables.isEmpty()) NoteRenamer(function, bases, workspace).run(joinGraph);
+}
+
+const BasesOfVersions& lastBasesOfVersions(Workspace& workspace) {
+  return workspace.scratch<FunctionSsaInfo>().basesOfVersions();
 }
 
 void noteDefinitions(Function& function, std::span<const VariableNote> homes, const BasesOfVersions& bases) {

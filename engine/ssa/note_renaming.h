@@ -22,4 +22,8 @@ void renameNotes(Function& function, const BasesOfVersions& bases, DominatorJoin
 // register, or of a version of it.
 void noteDefinitions(Function& function, std::span<const VariableNote> homes, const BasesOfVersions& bases);
 
+// Those of the last constructSsa or repairSsa. A pass cannot ask the workspace itself: each shared library
+// has scratch objects of its own.
+const BasesOfVersions& lastBasesOfVersions(Workspace& workspace);
+
 }  // namespace usm

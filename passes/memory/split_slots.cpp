@@ -72,7 +72,7 @@ class SlotSplitter {
     std::vector<VariableNote> homes;
     if (!function.variables.isEmpty()) homes = moveHomesToParts(function, partsOfSplitSlots());
     repairBoundedSsa(function, variables_, context.workspace);
-    noteDefinitions(function, homes, context.workspace.scratch<FunctionSsaInfo>().basesOfVersions());
+    noteDefinitions(function, homes, lastBasesOfVersions(context.workspace));
   }
 
  private:

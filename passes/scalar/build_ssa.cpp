@@ -26,7 +26,7 @@ void buildSsa(Function& function, PassContext& context) {
   normalizeControlFlow(function, context.workspace);
   const std::vector<VariableNote> inRegisters = takeHomesInRegisters(function.variables);
   const BasesOfVersions none;
-  const BasesOfVersions* bases = &context.workspace.scratch<FunctionSsaInfo>().basesOfVersions();
+  const BasesOfVersions* bases = &lastBasesOfVersions(context.workspace);
   // Most front ends hand over registers that are assigned once, and those need only their new names.
   if (std::exchange(function.isReadAsSsa, false) ||
       (isPortable(function) && !findSsaViolation(function, context.workspace))) {

@@ -70,7 +70,7 @@ void fuzz(std::string_view text) {
   const bool isBitcode = language == "bitcode";
   const Source source = Source::fromText(isBitcode ? "input.bc" : "input", text);
   Options options{.language = isBitcode ? "" : language, .verify = true};
-  if (isBitcode) options.debugInfo = DebugInfo::IfInputHasIt;
+  if (language != "asm") options.debugInfo = (choice & 16) != 0 ? DebugInfo::Always : DebugInfo::IfInputHasIt;
   options.workbench = &workbench;
   if (language == "asm") {
     options.target = targets[choice % targets.size()];
