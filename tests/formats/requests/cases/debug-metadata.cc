@@ -12,9 +12,9 @@
 // shows: $2 = Derived::Huge::Last
 // gdb: print derived.*derived.member
 // shows: $3 = 8
-// gdb: print outer::Base::half
+// gdb: print outer::version::Base::half
 // shows: $4 = 0.5
-// gdb: print outer::Base::shared
+// gdb: print outer::version::Base::shared
 // shows: $5 = 6
 // gdb: print counter
 // shows: $6 = 4
