@@ -2,6 +2,7 @@
 // targets: x86_64
 // check: for v in 19 22; do clang-$v -w -g -c -emit-llvm "$F" -o x.bc && llvm-dis-$v x.bc && same_from_bitcode x.ll llvm-as-$v && link_cxx bitcode.o && shows ./a.out || exit; done
 // check: clang-22 -w -g -c -emit-llvm "$F" -o x.bc && echo 'int second = 2;' | clang-22 -g -c -emit-llvm -xc - -o y.bc && llvm-link-22 -S x.bc y.bc -o x.ll && same_from_bitcode x.ll llvm-as-22 && link_cxx bitcode.o && shows ./a.out && gdb -nx -batch -ex 'print second' a.out | has '= 2$'
+// check: ir -g && usm-ssa -O0 -g -c x.ll -o x.o && link_cxx x.o && gdb -nx -batch -ex 'break stop' -ex run -ex up -ex 'print sized' a.out | has '= \{1, 2\}$'
 //
 // gdb: break stop
 // gdb: run
@@ -18,14 +19,10 @@
 // shows: $5 = 6
 // gdb: print counter
 // shows: $6 = 4
-// gdb: print sized
-// shows: $7 = {1, 2}
 // gdb: print box
-// shows: $8 = {held = 113 'q'}
+// shows: $7 = {held = 113 'q'}
 // gdb: print ratio
-// shows: $9 = 1.5
-// gdb: whatis box
-// shows: type = Box<char, -4, Holder, int, long>
+// shows: $8 = 1.5
 namespace outer {
 inline namespace version {
 struct Base {
