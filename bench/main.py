@@ -13,6 +13,7 @@ import instruction_counts
 import ir_forms
 import jit_latency
 import large_shapes
+import project_builds
 import reaper_share
 import scaling
 import vectors
@@ -33,6 +34,7 @@ PARTS = {
     "reaper": reaper_share.report_reaper,
     "dialects": dialect_loops.report_loops,
     "jit": jit_latency.report_latency,
+    "builds": project_builds.report_builds,
 }
 LEVELS = {"compile": ["0", "2"], "code": ["0", "2"], "shapes": ["0", "2"],
           "bitcode": ["0"], "backend": ["0"], "scaling": ["0"]}
@@ -52,8 +54,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--only", action="append", default=[], metavar="NAME",
                         choices=[*workloads.NAMES, *workloads.LARGE, *workloads.IN_CXX, *workloads.IN_RUST,
                                  *workloads.WITH_INTRINSICS, *large_shapes.SIZES, *dialect_loops.NAMES,
-                                 "links"],
-                        help="measure just this program or shape; may be repeated")
+                                 *project_builds.NAMES, "links"],
+                        help="measure just this program, shape or build-PROJECT; may be repeated")
     parser.add_argument("--rounds", type=int, default=5, metavar="N", help="keep the best of N (default: 5)")
     parser.add_argument("--build-against", metavar="COMMIT",
                         help="instead, compare the time of a clean build of HEAD with that of COMMIT")
@@ -82,7 +84,7 @@ def main() -> int:
             has_one_input = part not in ("compile", "code", "reaper")
             languages = arguments.languages or (["llvm"] if has_one_input else list(workloads.LANGUAGES))
             levels = arguments.levels or LEVELS.get(part, ["2"])
-            is_for_host = part in ("code", "reaper", "dialects", "jit", "scaling", "bitcode")
+            is_for_host = part in ("code", "reaper", "dialects", "jit", "scaling", "bitcode", "builds")
             targets = arguments.targets or ([HOST] if is_for_host else TARGETS)
             passed += [PARTS[part](Setup(binary, Path(folder), arguments.rounds, arguments.only, *choice))
                        for choice in itertools.product(targets, languages, levels)]
