@@ -24,7 +24,8 @@ void GlobalDecoder::declareAll() {
       const Outline::Item& item = items[number];
       index_.budget.spend(item.name.size(), item.location);
       index_.globals[number] = item.name.empty() ? translator_.declareUnnamed(unnamedCount++, item.location)
-                                                 : translator_.declare(item.name, item.location);
+                               : isPrivateData(number) ? translator_.declarePrivate(item.name, item.location)
+                                                       : translator_.declare(item.name, item.location);
     }
   }
 }

@@ -24,6 +24,7 @@ class GlobalDecoder {
 
   // qualifier_decoder.cpp
   Qualifiers open(uint32_t number);
+  bool isPrivateData(uint32_t number) const;
   void takeLinkage(Qualifiers& qualifiers);
   void takeAlignmentAndSection(Qualifiers& qualifiers);
   void takeVisibility(Qualifiers& qualifiers);

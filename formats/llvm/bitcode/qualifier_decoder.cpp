@@ -4,11 +4,20 @@
 
 namespace usm::llvm::bitcode {
 
+constexpr uint64_t privateLinkage = 9;
+
 Qualifiers GlobalDecoder::open(uint32_t number) {
   record_ = outline_.operandsOf(outline_.globals[number]);
   code_ = outline_.globals[number].code;
   constants_.setUser(record_.location());
   return {.location = record_.location()};
+}
+
+// A variable, an alias or an ifunc. In each, the linkage is the fourth operand.
+bool GlobalDecoder::isPrivateData(uint32_t number) const {
+  Operands operands = outline_.operandsOf(outline_.globals[number]);
+  return outline_.globals[number].code != ModuleCode::Function && operands.left() >= 4 &&
+         operands.take(4).back() == privateLinkage;
 }
 
 void GlobalDecoder::takeLinkage(Qualifiers& qualifiers) {
@@ -18,7 +27,7 @@ void GlobalDecoder::takeLinkage(Qualifiers& qualifiers) {
                                                                 {3, Internal},
                                                                 {7, ExternWeak},
                                                                 {8, Common},
-                                                                {9, Internal},
+                                                                {privateLinkage, Internal},
                                                                 {12, AvailableExternally},
                                                                 {16, Weak},
                                                                 {17, WeakOdr},

@@ -13,11 +13,15 @@ void GlobalParser::declareAll() {
     const Location location = item.location;
     const auto [entry, isNew] = index_.globals.try_emplace(name.text);
     if (!isNew) fail(location, "@{} is defined twice", name.text);
+    if (name.number != Name::noNumber) {
+      entry->second = translator_.declareUnnamed(name.number, location);
+      continue;
+    }
+    const std::string_view text = name.isPlain ? name.text : withoutEscapes(index_.context.module, name.text);
+    scanner_.moveTo(index_.source.data() + item.start);
+    const bool isPrivate = !item.isFunction && scanner_.acceptWord("private");
     entry->second =
-        name.number != Name::noNumber
-            ? translator_.declareUnnamed(name.number, location)
-            : translator_.declare(name.isPlain ? name.text : withoutEscapes(index_.context.module, name.text),
-                                  location);
+        isPrivate ? translator_.declarePrivate(text, location) : translator_.declare(text, location);
   }
 }
 

@@ -54,6 +54,12 @@ class GlobalTranslator {
 
   // Every global gets its symbol. A name has no escapes, and must outlive the module.
   Global declare(std::string_view name, Location location);
+  // As LLVM does, it gives a private variable the name of a local label, which no symbol table lists. A
+  // debugger would show that name beside each pointer to a string literal.
+  Global declarePrivate(std::string_view name, Location location) {
+    const bool isVerbatim = name.empty() || name.starts_with('\1') || name.starts_with("llvm.");
+    return declare(isVerbatim ? name : module_.keep(std::string(".L").append(name)), location);
+  }
   Global declareUnnamed(uint32_t number, Location location);
   // An initialiser has to know which addresses it may not take.
   void markThreadLocal(const Global& global);
