@@ -80,8 +80,11 @@ void CodeLists::putUnitRanges() {
     }
     putListEntry(table, EndOfList);
   }
+}
 
-  // elfutils finds a unit by this table alone.
+// elfutils finds a unit by this table alone.
+void CodeLists::writeAddressRanges(std::span<const Datum> data) {
+  if (runs_.empty() && data.empty()) return;
   constexpr char ownVersion = 2;
   TableWriter& table = sink_.table(ObjectFile::AddressRangeTable);
   table.putLength();
@@ -91,6 +94,12 @@ void CodeLists::putUnitRanges() {
   for (const auto& [start, end] : runs_) {
     table.putAddress(start);
     table.putDistance(start, end, Width::Bytes8);
+  }
+  for (const auto& [symbol, size] : data) {
+    std::string bytes;
+    putInteger(bytes, size, addressSize);
+    table.putSymbol(symbol);
+    table.putBytes(bytes);
   }
   table.putBytes(std::string(size_t{2} * addressSize, '\0'));
 }

@@ -9,11 +9,18 @@ class CodeLists {
  public:
   CodeLists(Sink& sink, EntryTree& tree, std::span<const DescribedFunction> functions);
 
-  // For the unit's own entry. It also writes the table of address ranges.
+  // For the unit's own entry.
   void putUnitRanges();
   // In both of these, some range is not empty.
   void putRanges(SymbolId function, std::span<const CodeRange> ranges);
   void putPlaces(SymbolId function, std::span<const DescribedVariable::Place> places);
+
+  // The table that leads from an address to its unit. It has all the code, and these data.
+  struct Datum {
+    SymbolId symbol;
+    uint64_t size;
+  };
+  void writeAddressRanges(std::span<const Datum> data);
 
  private:
   // Described functions that follow each other in a section.

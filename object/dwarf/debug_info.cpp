@@ -31,10 +31,12 @@ void writeDebugInfo(std::span<const DescribedFunction> functions, Sink& sink) {
   lists.putUnitRanges();
 
   writeFunctions(nodes, lists, functions);
+  std::vector<CodeLists::Datum> data;
   if (!map.unit->hasOnlyLines) {
-    writeGlobals(nodes, sink);
+    data = writeGlobals(nodes, sink);
     for (const DebugNodeId id : map.unit->retained) nodes.addRoot(id);
   }
+  lists.writeAddressRanges(data);
   nodes.finish();
   tree.finish();
 }

@@ -58,7 +58,7 @@ void putGlobalLocation(EntryTree& tree, const Sink& sink, GlobalParts& parts) {
 
 }  // namespace
 
-void writeGlobals(NodeEntries& nodes, const Sink& sink) {
+std::vector<CodeLists::Datum> writeGlobals(NodeEntries& nodes, const Sink& sink) {
   std::vector<GlobalParts> variables;
   boost::unordered_flat_map<uint32_t, size_t> positions;
   for (const DescribedGlobal& part : nodes.unit.globals) {
@@ -69,6 +69,7 @@ void writeGlobals(NodeEntries& nodes, const Sink& sink) {
     if (isNew) variables.emplace_back();
     variables[position->second].push_back(&part);
   }
+  std::vector<CodeLists::Datum> virtualTables;
   for (GlobalParts& parts : variables) {
     DebugNode node = nodes[parts[0]->variable];
     // gdb looks an external variable without a location up among the symbols.
@@ -77,7 +78,13 @@ void writeGlobals(NodeEntries& nodes, const Sink& sink) {
     openVariable(nodes, entry, node);
     putGlobalLocation(nodes.tree, sink, parts);
     addTemplateParameters(nodes, entry, node);
+    // That is how gdb learns the type behind one of Rust's trait objects.
+    const DebugNode& type = nodes[node.type];
+    const SymbolId symbol = parts.size() == 1 ? parts[0]->symbol : SymbolId();
+    if (symbol && !sink.module.symbols[symbol].isThreadLocal && type.related && type.size >= 8)
+      virtualTables.push_back({symbol, type.size / 8});
   }
+  return virtualTables;
 }
 
 }  // namespace usm::dwarf
