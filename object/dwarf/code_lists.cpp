@@ -8,25 +8,30 @@
 #include "object/dwarf/dwarf_bytes.h"
 
 namespace usm::dwarf {
+
+// The two kinds of list number most of their entries differently.
+struct CodeLists::ListKind {
+  TableId table;
+  Attribute attribute;
+  char baseAddress;
+  char startAndEnd;
+
+  static const ListKind ranges;
+  static const ListKind places;
+};
+const CodeLists::ListKind CodeLists::ListKind::ranges{ObjectFile::RangeListTable, Attribute::Ranges, 5, 6};
+const CodeLists::ListKind CodeLists::ListKind::places{ObjectFile::LocationListTable, Attribute::Location, 6,
+                                                      7};
+
 namespace {
 
 using Width = TableWriter::Width;
 
-enum ListEntry : char {
-  EndOfList = 0,
-  OffsetPair = 4,
-  BaseOfRanges = 5,
-  BaseOfPlaces = 6,
-  StartAndLength = 7
-};
+constexpr char endOfList = 0;
+constexpr char offsetPair = 4;
+constexpr char startAndLengthOfRange = 7;
 
 void putListEntry(TableWriter& table, char kind) { table.putBytes({&kind, 1}); }
-
-void putOffsetPair(TableWriter& table, CodePoint base, SymbolId function, CodeRange range) {
-  putListEntry(table, OffsetPair);
-  table.putDistance(base, {function, range.start}, Width::Leb128);
-  table.putDistance(base, {function, range.end}, Width::Leb128);
-}
 
 }  // namespace
 
@@ -48,38 +53,50 @@ CodeLists::CodeLists(Sink& sink, EntryTree& tree, std::span<const DescribedFunct
   }
 }
 
-TableWriter& CodeLists::openList(TableId id, Attribute attribute) {
-  if (tables_[id] == nullptr) {
-    tables_[id] = &sink_.table(id);
-    tables_[id]->putLength();
+CodeLists::List CodeLists::openList(const ListKind& kind) {
+  TableWriter*& table = tables_[kind.table];
+  if (table == nullptr) {
+    table = &sink_.table(kind.table);
+    table->putLength();
     // No segments, and no table of offsets.
-    tables_[id]->putBytes(std::string{version, 0, addressSize, 0, 0, 0, 0, 0});
+    table->putBytes(std::string{version, 0, addressSize, 0, 0, 0, 0, 0});
   }
-  tree_.putOffset(attribute, id, tables_[id]->mark());
-  return *tables_[id];
+  tree_.putOffset(kind.attribute, kind.table, table->mark());
+  return {*table, kind};
 }
 
-CodePoint CodeLists::putBase(TableWriter& table, char kind, SymbolId function) const {
-  if (runs_.size() == 1) return runs_[0].start;
-  putListEntry(table, kind);
-  table.putAddress({function, 0});
-  return {function, 0};
+CodeLists::List CodeLists::openList(const ListKind& kind, SymbolId function) {
+  List list = openList(kind);
+  if (!sink_.hasShortDistances()) return list;
+  list.base = runs_.size() == 1 ? runs_[0].start : CodePoint{function, 0};
+  if (runs_.size() != 1) {
+    putListEntry(list.table, kind.baseAddress);
+    list.table.putAddress(*list.base);
+  }
+  return list;
+}
+
+void CodeLists::putEntry(const List& list, CodePoint start, CodePoint end) {
+  putListEntry(list.table, list.base ? offsetPair : list.kind.startAndEnd);
+  for (const CodePoint point : {start, end})
+    list.base ? list.table.putDistance(*list.base, point, Width::Leb128) : list.table.putAddress(point);
 }
 
 void CodeLists::putUnitRanges() {
   if (runs_.empty()) return;
-  if (runs_.size() == 1) {
-    tree_.putCodeRange(runs_[0].start, runs_[0].end);
-  } else {
-    tree_.putNullAddress(Attribute::LowPc);
-    TableWriter& table = openList(ObjectFile::RangeListTable, Attribute::Ranges);
-    for (const auto& [start, end] : runs_) {
-      putListEntry(table, StartAndLength);
-      table.putAddress(start);
-      table.putDistance(start, end, Width::Leb128);
+  if (runs_.size() == 1) return tree_.putCodeRange(runs_[0].start, runs_[0].end);
+  tree_.putNullAddress(Attribute::LowPc);
+  const List list = openList(ListKind::ranges);
+  for (const auto& [start, end] : runs_) {
+    if (sink_.hasShortDistances()) {
+      putListEntry(list.table, startAndLengthOfRange);
+      list.table.putAddress(start);
+      list.table.putDistance(start, end, Width::Leb128);
+    } else {
+      putEntry(list, start, end);
     }
-    putListEntry(table, EndOfList);
   }
+  putListEntry(list.table, endOfList);
 }
 
 // elfutils finds a unit by this table alone.
@@ -106,24 +123,22 @@ void CodeLists::writeAddressRanges(std::span<const Datum> data) {
 
 void CodeLists::putRanges(SymbolId function, std::span<const CodeRange> ranges) {
   if (ranges.size() == 1) return tree_.putCodeRange({function, ranges[0].start}, {function, ranges[0].end});
-  TableWriter& table = openList(ObjectFile::RangeListTable, Attribute::Ranges);
-  const CodePoint base = putBase(table, BaseOfRanges, function);
-  for (const CodeRange range : ranges) putOffsetPair(table, base, function, range);
-  putListEntry(table, EndOfList);
+  const List list = openList(ListKind::ranges, function);
+  for (const CodeRange range : ranges) putEntry(list, {function, range.start}, {function, range.end});
+  putListEntry(list.table, endOfList);
 }
 
 void CodeLists::putPlaces(SymbolId function, std::span<const DescribedVariable::Place> places) {
-  TableWriter& table = openList(ObjectFile::LocationListTable, Attribute::Location);
-  const CodePoint base = putBase(table, BaseOfPlaces, function);
+  const List list = openList(ListKind::places, function);
   std::string bytes;
   for (const auto& [range, expression] : places) {
     if (range.start == range.end) continue;
-    putOffsetPair(table, base, function, range);
+    putEntry(list, {function, range.start}, {function, range.end});
     bytes.clear();
     putUnsigned(bytes, expression.size());
-    table.putBytes(bytes += expression);
+    list.table.putBytes(bytes += expression);
   }
-  putListEntry(table, EndOfList);
+  putListEntry(list.table, endOfList);
 }
 
 }  // namespace usm::dwarf

@@ -29,8 +29,16 @@ class CodeLists {
     CodePoint end;
   };
 
-  TableWriter& openList(TableId id, Attribute attribute);
-  CodePoint putBase(TableWriter& table, char kind, SymbolId function) const;
+  struct ListKind;
+  struct List {
+    TableWriter& table;
+    const ListKind& kind;
+    std::optional<CodePoint> base;  // none if the entries have addresses
+  };
+
+  List openList(const ListKind& kind);
+  List openList(const ListKind& kind, SymbolId function);
+  static void putEntry(const List& list, CodePoint start, CodePoint end);
 
   Sink& sink_;
   EntryTree& tree_;

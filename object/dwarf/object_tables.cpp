@@ -59,6 +59,7 @@ class ObjectSink final : public Sink {
   TableWriter& table(TableId id) override {
     return tables_[id] ? *tables_[id] : tables_[id].emplace(object_, id);
   }
+  bool hasShortDistances() const override { return true; }
   void finish() {
     for (std::optional<ObjectTable>& it : tables_) {
       if (it) it->finish();

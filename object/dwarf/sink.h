@@ -41,6 +41,9 @@ class Sink {
   // The table exists from the first call on.
   virtual TableWriter& table(TableId id) = 0;
 
+  // Whether a distance may have the width Leb128.
+  virtual bool hasShortDistances() const = 0;
+
   const Module& module;
   const ObjectFormat& format;
   const SectionPlan& plan;

@@ -89,6 +89,8 @@ class TextSink final : public dwarf::Sink {
   dwarf::TableWriter& table(TableId id) override {
     return tables_[id] ? *tables_[id] : tables_[id].emplace(*this, labels_, id);
   }
+  // If the linker relaxes, the assembler leaves distances in code to it, and that takes a fixed width.
+  bool hasShortDistances() const override { return !format.linkerRelaxes; }
   void finish(std::string& output) {
     for (std::optional<TextTable>& it : tables_) {
       if (it) output += it->finish();

@@ -57,17 +57,18 @@ class Comparison:
         self.run("clang-19", f"--target={self.triple}", "-g", "-fstandalone-debug", "-w", "-c", self.source,
                  *(["-std=c++20"] if self.is_cxx else []), *flags)
 
-    def link(self, part: str, program: str, *flags: str) -> list[str]:
-        self.run(f"{self.triple}-gcc", part, "-o", program, *flags, *(["-lstdc++"] if self.is_cxx else []))
-        return [f"./{program}"]
+    def link(self, part: str) -> list[str]:
+        self.run(f"{self.triple}-gcc", part, "-o", "ours", *(["-lstdc++"] if self.is_cxx else []))
+        return ["./ours"]
 
     def build_reference(self) -> list[str]:
         if self.is_rust:
             self.run("rustc", *RUST_FLAGS, self.source, "-o", "reference")
             return ["./reference"]
-        # binutils 2.40 crashes on the relocations that clang's DWARF 5 has for riscv64.
-        self.clang("-o", "reference.o", *(["-gdwarf-4"] if self.options.target == "riscv64" else []))
-        return self.link("reference.o", "reference")
+        self.clang("-o", "reference.o")
+        # For riscv64, GNU ld 2.40 crashes on the relocations of clang's debug information.
+        self.run("clang++-19", f"--target={self.triple}", "-fuse-ld=lld", "reference.o", "-o", "reference")
+        return ["./reference"]
 
     def build_ours(self, level: str, route: str) -> list[str]:
         tools: Path = self.options.tools.resolve()
@@ -81,9 +82,9 @@ class Comparison:
             return [*command[:-1], "--run", command[-1]]
         if route == "assembly":
             self.run(*command, "-S", "-o", "ours.s")
-            return self.link("ours.s", "ours")
+            return self.link("ours.s")
         self.run(*command, "-c", "-o", "ours.o")
-        return self.link("ours.o", "ours")
+        return self.link("ours.o")
 
     def record(self, command: list[str]) -> Record:
         settings = list(SETTINGS)
