@@ -42,6 +42,7 @@ struct Options {
   DebugInfo debugInfo = DebugInfo::None;
   bool hasFunctionSections = false;  // see Module
   bool hasDataSections = false;
+  bool forbidsWarnedCalls = false;
   Workbench* workbench =
       nullptr;  // saves a run of small jobs from starting afresh; one job at a time may have it
   bool mayLackCLibrary = false;  // so memcpy is called only if the input names it, or for a huge copy

@@ -191,6 +191,7 @@ Job::Job(const Source& source, Product product, const Options& jobOptions, bool 
       module(source.text(), registry->isas().front(), registry->rows()) {
   pipeline.runsInMemory = runsInMemory;
   module.sourceName = source.name();
+  module.forbidsWarnedCalls = options.forbidsWarnedCalls;
   module.mayBeOptimized = !isCode(product) || options.optimizes || !options.passes.empty();
   indexForTarget(source);
   if (runsInMemory) adaptToMemory(module);
@@ -272,6 +273,9 @@ void Job::index(const Source& source) {
 
 void Job::mapSource(const Source& source) {
   sourceMap = reader->readSourceMap();
+  // LLVM IR states its directory, which -ffile-prefix-map may have made empty.
+  const bool hasDirectory =
+      sourceMap && (!sourceMap->directory.empty() || languageOf(source, options) == "llvm");
   if (!sourceMap && options.debugInfo == DebugInfo::Always && !llvm::bitcode::hasMagic(source.text()))
     sourceMap = mapOwnLines(source, module);
   if (!sourceMap) return;
@@ -281,7 +285,7 @@ void Job::mapSource(const Source& source) {
     if (file.empty()) file = "<unnamed>";
   }
   std::error_code error;
-  if (sourceMap->directory.empty()) sourceMap->directory = std::filesystem::current_path(error);
+  if (!hasDirectory) sourceMap->directory = std::filesystem::current_path(error);
   if (error == std::errc::not_enough_memory) throw std::bad_alloc();
   module.sourceMap = sourceMap.get();
 }

@@ -218,6 +218,8 @@ class Module {
   // Each function, or each datum, that names no section gets one of its own.
   bool hasFunctionSections = false;
   bool hasDataSections = false;
+  // A call that the input wants a warning about is an error, so that the caller can get one elsewhere.
+  bool forbidsWarnedCalls = false;
   SourceMap* sourceMap = nullptr;  // if debug information is wanted
   mutable TypeTable types;
   IdVector<SymbolId, Symbol> symbols;

@@ -20,7 +20,12 @@ class Embedding : public ToolFixture {
     };
     EXPECT_EQ(outputOf("$prefix/bin/usm-ssa --entry sum $examples/sum.usm -- 100"), "5050\n");
     EXPECT_THAT(outputOf("echo 'export data $d = { w 1 }' | $prefix/bin/usm-qbe -t rv64"), HasSubstr("d:"));
-    EXPECT_THAT(outputOf("MANWIDTH=100 man --warnings -M $prefix/share/man usm-ssa usm-qbe 2>&1"),
+    EXPECT_EQ(
+        outputOf(
+            "echo 'int main() { return 7; }' | USM_FALLBACK=never $prefix/bin/usm-c++ -x c++ - -o seven; "
+            "./seven || echo $?"),
+        "7\n");
+    EXPECT_THAT(outputOf("MANWIDTH=100 man --warnings -M $prefix/share/man usm-ssa usm-c++ usm-qbe 2>&1"),
                 testing::AllOf(HasSubstr("--check-abi"), HasSubstr("amd64_sysv"),
                                testing::Not(HasSubstr("warning: "))));
     EXPECT_EQ(outputOf("cc $examples/tutorial/tiny.c $(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config "

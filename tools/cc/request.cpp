@@ -101,6 +101,7 @@ std::optional<Request> requestOf(const ClangJob& job) {
     return Request{.obstacle = wrapping::Obstacle{fmt::format("the target {} is not supported", triple)}};
 
   Request request{.options = {.language = "llvm", .debugInfo = DebugInfo::IfInputHasIt}};
+  request.options.forbidsWarnedCalls = !job.has("-w") && !job.has("-Wno-attribute-warning");
   const FlagReader reader(job);
   for (size_t index = 2; index < job.words.size();) {
     const std::string& flag = job.words[index];

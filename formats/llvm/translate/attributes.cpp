@@ -106,7 +106,7 @@ class AttributeUse {
       return note("no-builtins", sum_.isNoBuiltin) || note("nobuiltin", sum_.isNoBuiltin) ||
              note("returns_twice", sum_.returnsTwice) || note("nounwind", sum_.neverUnwinds) ||
              note("builtin", sum_.isBuiltin) || note("dontcall-error", sum_.mustNotBeCalled) ||
-             note("nocf_check", sum_.skipsBranchCheck);
+             note("dontcall-warn", sum_.warnsIfCalled) || note("nocf_check", sum_.skipsBranchCheck);
     }
     return true;
   }

@@ -53,6 +53,7 @@ struct Attributes {
   bool isBuiltin = false;
   bool isNoBuiltin = false;
   bool mustNotBeCalled = false;
+  bool warnsIfCalled = false;
   bool skipsBranchCheck = false;
   std::string_view textSection, bssSection, dataSection, readOnlySection, relroSection;
 };

@@ -155,13 +155,14 @@ bool GlobalTranslator::addFunction(Global& global, FunctionHeader header) {
   symbol.signature = signatureOf(header);
   Attributes attributes = sumOf(qualifiers, isDefined);
   if (attributes.returnsTwice) module_.markAsReturningTwice(symbol);
-  symbol.mustNotBeCalled = attributes.mustNotBeCalled;
+  symbol.mustNotBeCalled =
+      attributes.mustNotBeCalled || (attributes.warnsIfCalled && module_.forbidsWarnedCalls);
   symbol.neverUnwinds = attributes.neverUnwinds;
   hasPersonality_ |= static_cast<bool>(header.personality);
   global.isNoBuiltin = attributes.isNoBuiltin;
   global.allocation = attributes.allocation;
   // Such a call is meant to vanish as its guard is folded.
-  module_.needsInlining |= attributes.mustNotBeCalled;
+  module_.needsInlining |= symbol.mustNotBeCalled;
   if (!isDefined) {
     // The optimiser turns a __memcpy_chk that cannot fail into memcpy, and cannot add a symbol.
     if (const std::string_view name = symbol.name; name.starts_with("__mem") && name.ends_with("_chk"))

@@ -51,6 +51,8 @@ inline constexpr Property properties[] = {
   {Attribute, Honoured, "allocsize", "It tells `llvm.objectsize` the size of what the call returns"},
   {Attribute, Honoured, "dontcall-error",
    "It is an error if a call of the function is left after optimisation"},
+  {Attribute, Honoured, "dontcall-warn",
+   "If a call of the function is left, `usm-cc` has LLVM give the warning. `usm-ssa` gives none"},
   {Attribute, Honoured, "disable-tail-calls", "Only a `musttail` call becomes a tail call"},
   {Attribute, Honoured, "no-jump-tables", "A `switch` becomes a tree of comparisons"},
   {Attribute, Honoured, "strictfp, denormal-fp-math, denormal-fp-math-f32",
@@ -87,7 +89,7 @@ inline constexpr Property properties[] = {
    "disable_sanitizer_instrumentation, noprofile, nosanitize_bounds, nosanitize_coverage, skipprofile",
    "They turn off instrumentation, which is never added here"},
   {Attribute, Harmless, "function-inline-cost-multiplier", "It is a note that LLVM's inliner leaves for itself"},
-  {Attribute, Harmless, "dontcall-warn, no-inline-line-tables, warn-stack-size",
+  {Attribute, Harmless, "no-inline-line-tables, warn-stack-size",
    "They only affect warnings and debug information"},
   {Attribute, RefusedInBody,
    "fn_ret_thunk_extern, speculative_load_hardening, zero-call-used-regs, branch-protection-pauth-lr, "
