@@ -273,9 +273,9 @@ void Job::index(const Source& source) {
 
 void Job::mapSource(const Source& source) {
   sourceMap = reader->readSourceMap();
-  // LLVM IR states its directory, which -ffile-prefix-map may have made empty.
-  const bool hasDirectory =
-      sourceMap && (!sourceMap->directory.empty() || languageOf(source, options) == "llvm");
+  // -ffile-prefix-map may have emptied it, and the assembler would put the current one in its place.
+  if (sourceMap && sourceMap->directory.empty() && languageOf(source, options) == "llvm")
+    sourceMap->directory = ".";
   if (!sourceMap && options.debugInfo == DebugInfo::Always && !llvm::bitcode::hasMagic(source.text()))
     sourceMap = mapOwnLines(source, module);
   if (!sourceMap) return;
@@ -285,7 +285,7 @@ void Job::mapSource(const Source& source) {
     if (file.empty()) file = "<unnamed>";
   }
   std::error_code error;
-  if (!hasDirectory) sourceMap->directory = std::filesystem::current_path(error);
+  if (sourceMap->directory.empty()) sourceMap->directory = std::filesystem::current_path(error);
   if (error == std::errc::not_enough_memory) throw std::bad_alloc();
   module.sourceMap = sourceMap.get();
 }
