@@ -108,7 +108,7 @@ PROJECTS = [
             read_verdicts=matching(r"^\[ +(?:(?P<passed>OK)|FAILED) +\] (?P<name>\w+\.\S+) \("),
             needs=["cmake", "googletest", "libgmock-dev"]),
     Project("ripgrep", "rust-ripgrep", "Rust",
-            # Debian's `grep` crate has lost this optional feature, and Cargo resolves even those that are off.
+            # Debian's `grep` crate has lost this feature, and Cargo resolves even those that are off.
             configure=f"sed -i /^simd-accel/d Cargo.toml; {CARGO_SETUP}",
             build=f"cargo build {CARGO}", build_tests=f"cargo test {CARGO} --no-run",
             tests=[f"cargo test {CARGO} --no-fail-fast"],
