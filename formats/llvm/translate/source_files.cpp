@@ -11,7 +11,8 @@ std::vector<uint32_t> numberFiles(SourceMap& map, const SourceFile& ofUnit,
     return (std::filesystem::path(file.directory == ofUnit.directory ? "" : file.directory) / file.name)
         .string();
   };
-  map.directory = ofUnit.directory;
+  // An empty one has been mapped away, so the driver must not fill in its own.
+  map.directory = ofUnit.directory.empty() ? "." : ofUnit.directory;
   map.files = {pathOf(ofUnit)};
   std::map<std::string, uint32_t> byPath;
   std::vector<const uint32_t*> entries;
