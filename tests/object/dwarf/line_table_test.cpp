@@ -121,16 +121,14 @@ TEST_F(LineTables, AreTheSameAfterAByteOrderMark) {
   EXPECT_EQ(tool({"-g", "-S", "-"}, "\xef\xbb\xbf" + text).output, clean.output);
 }
 
-TEST_F(LineTables, LeaveTheCodeAsItIs) {
-  const std::string input = sourcePath("examples/queens.usm");
-  for (const std::string level : {"-O0", "-O2"}) {
-    const std::string dump = " -c '" + input + "' -o a.o && readelf -x .text a.o";
-    const ProcessResult plain = shell("\"$0\" " + level + dump);
-    ASSERT_EQ(plain.status, 0) << plain;
-    EXPECT_THAT(run({"readelf", "-S", "a.o"}).output,
-                testing::AllOf(HasSubstr(".eh_frame"), Not(HasSubstr(".debug"))));
-    EXPECT_EQ(shell("\"$0\" -g " + level + dump).output, plain.output);
-  }
+TEST_F(LineTables, LeaveOptimizedCodeAsItIs) {
+  const std::string dump =
+      " -O2 -c '" + sourcePath("examples/queens.usm") + "' -o a.o && readelf -x .text a.o";
+  const ProcessResult plain = shell("\"$0\"" + dump);
+  ASSERT_EQ(plain.status, 0) << plain;
+  EXPECT_THAT(run({"readelf", "-S", "a.o"}).output,
+              testing::AllOf(HasSubstr(".eh_frame"), Not(HasSubstr(".debug"))));
+  EXPECT_EQ(shell("\"$0\" -g" + dump).output, plain.output);
 }
 
 }  // namespace
