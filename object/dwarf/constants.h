@@ -108,7 +108,4 @@ enum : char {
 };
 }
 
-// Of base types.
-enum class TypeEncoding : uint8_t { ComplexFloat = 3, Float, Signed, SignedCharacter, Unsigned };
-
 }  // namespace usm::dwarf

@@ -1,5 +1,5 @@
 // DWARF 5, section 7.5. The forms that index a table, such as DW_FORM_strx, would save relocations, but
-// valgrind before 3.20 and dwz cannot read a unit that has them.
+// valgrind 3.19 and dwz cannot read a unit that has them.
 #include "object/dwarf/entry_tree.h"
 
 #include <algorithm>

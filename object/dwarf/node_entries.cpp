@@ -61,10 +61,9 @@ void NodeEntries::putConstant(Attribute attribute, std::string_view bytes, Debug
   if (bytes.empty()) return;
   for (size_t i = 0; i < longestChain && isNameForType((*this)[type]); i++) type = (*this)[type].type;
   const DebugNode& base = (*this)[type];
-  const auto encoding = base.tag == Tag::BaseType ? TypeEncoding{base.encoding} : TypeEncoding::Unsigned;
-  if (encoding == TypeEncoding::Float || encoding == TypeEncoding::ComplexFloat)
-    return tree.putBlock(attribute, bytes);
-  putInteger(attribute, bytes, encoding == TypeEncoding::Signed || encoding == TypeEncoding::SignedCharacter);
+  const uint8_t encoding = base.tag == Tag::BaseType ? base.encoding : uint8_t{DebugNode::UnsignedInteger};
+  if (encoding == DebugNode::Float) return tree.putBlock(attribute, bytes);
+  putInteger(attribute, bytes, encoding == DebugNode::Signed || encoding == DebugNode::SignedCharacter);
 }
 
 // gdb reads a block neither as an enumerator nor as a discriminant, so a wide value is a number if it can be.

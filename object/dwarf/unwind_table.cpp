@@ -1,4 +1,4 @@
-// The Linux Standard Base, "Exception Frames", and DWARF 4, section 6.4.2: an entry for each function, and
+// The Linux Standard Base, "Exception Frames", and DWARF 5, section 6.4.2: an entry for each function, and
 // the common entries that those share.
 #include "object/dwarf/unwind_table.h"
 

@@ -46,7 +46,7 @@ po::options_description describeOptions() {
       ("passes", value("LIST"), "Run these passes and phases: a,b(option=value)")
       ("no-ssa", "Do not build SSA before the passes: print the input as it is read")
       (",O", value("0|2"), "The optimisation level. Default: 0")
-      (",g", "Add line tables and function names for debuggers")
+      (",g", "Describe lines, types and variables to debuggers")
       ("function-sections", "With -S or -c: give each function a section of its own")
       ("data-sections", "With -S or -c: give each variable a section of its own")
       ("perf-map", "With --run or --entry: list the functions in /tmp/perf-PID.map")
