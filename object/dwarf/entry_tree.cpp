@@ -14,6 +14,7 @@ namespace {
 // this length it costs the program at most a few bytes, and most uses of names are of such short ones.
 constexpr size_t longestInlineString = 8;
 
+constexpr std::string_view zeroByte("\0", 1);  // ends a string, or a list of children
 constexpr uint8_t fullUnit = 0x01;
 constexpr uint32_t unitHeaderSize = 12;
 
@@ -100,7 +101,7 @@ void EntryTree::putString(Attribute attribute, std::string_view text) {
     TableWriter& table = sink_.table(ObjectFile::StringTable);
     known->second = table.mark();
     table.putBytes(text);
-    table.putBytes({"", 1});
+    table.putBytes(zeroByte);
   }
   begin(attribute, Form::StringOffset);
   appendField({position(), Field::Kind::Offset, ObjectFile::StringTable, known->second}, offsetSize);
@@ -248,7 +249,7 @@ void EntryTree::finish() {
         table.putBytes(codes[entry.abbreviation]);
         writeEntry(entry, table);
       },
-      [&] { table.putBytes({"", 1}); });
+      [&] { table.putBytes(zeroByte); });
 }
 
 }  // namespace usm::dwarf

@@ -85,8 +85,8 @@ TEST_P(PartialLink, AddressesOfCodeSurviveRelaxation) {
                 testing::ContainsRegex(fmt::format("DW_AT_low_pc +: (0x)?{:x}\n", address)));
     EXPECT_THAT(shell("readelf --debug-dump=rawline program").output,
                 testing::ContainsRegex(fmt::format("set Address to (0x)?{:x}\n", address)));
-    EXPECT_THAT(shell("readelf --debug-dump=Ranges program").output,
-                testing::HasSubstr(fmt::format("00000000 {:016x} ", address)));
+    EXPECT_THAT(shell("readelf --debug-dump=aranges program").output,
+                testing::HasSubstr(fmt::format(" {:016x} ", address)));
   }
 }
 
