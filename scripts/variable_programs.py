@@ -21,8 +21,16 @@ int printf(const char *, ...);
 #define AT(...) (void)0
 #endif
 """
-SUPPORT = """volatile long tick;
-long sink(long value) { return (value ^ ++tick * 7) % 100; }
+# By the time that `sink` calls `clobbered`, little is left in the registers that a call may change.
+SUPPORT = """#include <stdio.h>
+volatile long tick;
+void clobbered(void) {}
+long sink(long value) {
+  char text[64];
+  snprintf(text, sizeof text, "%ld %d %d %g %g", value, 1, 2, 3.0, 4.0);
+  clobbered();
+  return (value ^ ++tick * 7) % 100;
+}
 """
 
 

@@ -1,5 +1,5 @@
 """Runs within gdb. At each visit of each line of program.c, it writes to seen.json what gdb shows of the
-variables that wanted.json lists for that line."""
+variables that wanted.json lists for that line. It does the same from within each call of `sink`."""
 import json
 from pathlib import Path
 
@@ -27,20 +27,28 @@ def watch() -> None:
     wanted = {int(line): names for line, names in json.loads(Path("wanted.json").read_text()).items()}
     seen = []
 
+    def record(frame: gdb.Frame) -> None:
+        frame.select()
+        line = frame.find_sal().line
+        values = {name: shown(name) for name in wanted[line]}
+        seen.append([line, shown("*(long *)&tick"), int(frame.pc()), values])
+
     class Watcher(gdb.Breakpoint):  # type: ignore[misc]
         visits = 0
 
         def stop(self) -> bool:
-            line = gdb.selected_frame().find_sal().line
+            frame = gdb.newest_frame()
             self.visits += 1
+            if self.location == "clobbered":
+                if (caller := frame.older().older()).name() != "main":
+                    record(caller)
             # gdb moves a breakpoint on a line without code to the next that has some.
-            if self.visits <= MOST_VISITS and self.location.endswith(f":{line}"):
-                values = {name: shown(name) for name in wanted[line]}
-                seen.append([line, shown("*(long *)&tick"), int(gdb.selected_frame().pc()), values])
+            elif self.visits <= MOST_VISITS and self.location.endswith(f":{frame.find_sal().line}"):
+                record(frame)
             return False
 
-    for line in wanted:
-        Watcher(f"program.c:{line}", internal=True)
+    for location in ["clobbered", *(f"program.c:{line}" for line in wanted)]:
+        Watcher(location, internal=True)
     gdb.execute("continue" if gdb.selected_inferior().pid else "run")
     Path("seen.json").write_text(json.dumps(seen))
 

@@ -1,6 +1,6 @@
 """What gdb shows of the variables of random C programs, against what the programs print of themselves.
 
-gdb stops on every line. What it shows there has to agree with one visit of that line by the reference, at
+gdb stops on every line, and in calls. What it shows there has to agree with one visit of that line by the reference, at
 the same count of calls. At -O0 it has to show every variable. A failure is kept in a folder of its own.
 """
 import argparse
