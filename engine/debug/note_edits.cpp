@@ -6,25 +6,45 @@
 #include "engine/debug/dwarf_operations.h"
 #include "engine/ir/source_map.h"
 #include "engine/pipeline/workspace.h"
+#include "engine/support/leb128.h"
 
 namespace usm {
 namespace {
 
+// Takes away the distance from the slot's start at which the home's operations begin.
+uint64_t takeOffset(VariableNote& home) {
+  if (home.operations.empty() || home.operations[0] != operation::PlusConstant) return 0;
+  home.operations.remove_prefix(1);
+  return takeUnsigned(home.operations);
+}
+
+// Of a variable that lies in a slot from `start` on, what lies in those bytes of the slot, if anything does.
+std::optional<VariablePiece> pieceIn(const VariablePiece& piece, uint64_t start, ByteRange bytes) {
+  constexpr uint64_t farthest = UINT32_MAX / 16;  // bytes, so that the bits of two such fit a piece
+  if (start > farthest || bytes.end > farthest || piece.offset > 8 * farthest) return std::nullopt;
+  const uint64_t first = 8 * std::max(start, bytes.first);
+  const uint64_t end = std::min(8 * bytes.end, piece.size != 0 ? 8 * start + piece.size : UINT64_MAX);
+  if (first >= end) return std::nullopt;
+  return VariablePiece{static_cast<uint32_t>(piece.offset + first - 8 * start),
+                       static_cast<uint32_t>(end - first)};
+}
+
 // The home of what is in the part, if any of the variable is.
 std::optional<VariableNote> homeInPart(VariableNote home, const SlotPart& part, Type type) {
   home.value = Operand::of(part.value, type);
+  const uint64_t start = takeOffset(home);
   if (!home.operations.empty()) {
     const bool holdsAddress =
-        home.operations[0] == operation::Deref && part.offset == 0 && part.size == sizeof(uint64_t);
+        home.operations[0] == operation::Deref && part.offset == start && part.size == sizeof(uint64_t);
     home.operations.remove_prefix(1);
     return holdsAddress ? std::optional(home) : std::nullopt;
   }
   home.kind = VariableNote::Kind::Value;
-  if (part.size == part.slotSize) return home;
-  const uint64_t limit = home.piece.size != 0 ? home.piece.size : UINT32_MAX;
-  if (8 * part.offset >= limit) return std::nullopt;
-  home.piece = {static_cast<uint32_t>(home.piece.offset + 8 * part.offset),
-                static_cast<uint32_t>(std::min(8 * part.size, limit - 8 * part.offset))};
+  if (part.size == part.slotSize && start == 0) return home;
+  const std::optional<VariablePiece> piece =
+      pieceIn(home.piece, start, {part.offset, part.offset + part.size});
+  if (!piece || part.offset < start) return std::nullopt;
+  home.piece = *piece;
   return home;
 }
 
@@ -78,6 +98,29 @@ void forgetSlots(Function& function, std::span<const RegisterId> slots) {
   notes.forEach([&](VariableNote& note) {
     if (namesOne(note)) note = note.unknown();
   });
+}
+
+void forgetPartsOfSlots(Function& function, const std::map<RegisterId, std::vector<ByteRange>>& intact) {
+  std::vector<VariableNote> kept;
+  for (VariableNote home : function.variables.homes) {
+    const auto ranges = home.value.isRegister() ? intact.find(home.value.reg()) : intact.end();
+    const uint64_t start = takeOffset(home);
+    if (ranges == intact.end() || home.kind != VariableNote::Kind::Address || !home.operations.empty())
+      continue;
+    for (const ByteRange bytes : ranges->second) {
+      const std::optional<VariablePiece> piece = pieceIn(home.piece, start, bytes);
+      if (!piece) continue;
+      std::string offset{operation::PlusConstant};
+      putUnsigned(offset, std::max(start, bytes.first));
+      kept.push_back(home);
+      kept.back().piece = *piece;
+      kept.back().operations = function.module().sourceMap->keep(std::move(offset));
+    }
+  }
+  std::vector<RegisterId> slots;
+  for (const auto& [slot, ranges] : intact) slots.push_back(slot);
+  forgetSlots(function, slots);
+  function.variables.homes.insert(function.variables.homes.end(), kept.begin(), kept.end());
 }
 
 std::vector<VariableNote> moveHomesToParts(Function& function, std::span<const SlotPart> parts) {

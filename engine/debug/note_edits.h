@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 
@@ -46,6 +47,12 @@ void noteSkippedBlocks(Function& function, const IdVector<BlockId, BlockId>& des
 
 // For the result of a slot instruction whose memory no longer holds all that the source has stored there.
 void forgetSlots(Function& function, std::span<const RegisterId> slots);
+struct ByteRange {
+  uint64_t first = 0;
+  uint64_t end = 0;
+};
+// The same, but some bytes of each slot are still right.
+void forgetPartsOfSlots(Function& function, const std::map<RegisterId, std::vector<ByteRange>>& intact);
 
 // A register that stands for some bytes of a slot.
 struct SlotPart {

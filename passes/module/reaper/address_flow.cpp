@@ -53,9 +53,20 @@ void AddressFlow::escape(ObjectId object) {
   if (!std::exchange(objects_[object].hasEscaped, true)) escaping_.push_back(object);
 }
 
-bool AddressFlow::hasUnreadField(ObjectId object) const {
-  return object && !std::ranges::all_of(objects_[object].fields,
-                                        [&](const Field& field) { return graph_.isAlive(field.node); });
+std::optional<std::vector<ByteRange>> AddressFlow::intactBytesOf(ObjectId object) const {
+  if (!object) return std::nullopt;
+  std::vector<Field> unread;
+  std::ranges::copy_if(objects_[object].fields, std::back_inserter(unread),
+                       [&](const Field& field) { return !graph_.isAlive(field.node); });
+  if (unread.empty()) return std::nullopt;
+  std::ranges::sort(unread, {}, &Field::offset);
+  std::vector<ByteRange> intact{{0, objects_[object].size}};
+  for (const Field& field : unread) {
+    const ByteRange rest = intact.back();
+    intact.back().end = std::max<uint64_t>(rest.first, field.offset);
+    intact.push_back({std::max<uint64_t>(rest.first, field.offset + field.size), rest.end});
+  }
+  return intact;
 }
 
 ObjectId AddressFlow::objectAt(NodeId node) const {

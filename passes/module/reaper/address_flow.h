@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/debug/note_edits.h"
 #include "passes/module/reaper/dependency_graph.h"
 
 namespace usm::passes::reaper {
@@ -35,8 +36,9 @@ class AddressFlow {
   NodeId fieldOf(ObjectId record, int64_t offset, uint32_t size, bool holdsAddress = false);
   void escape(ObjectId object);
   bool hasEscaped(ObjectId object) const { return objects_[object].hasEscaped; }
-  // Whether stores to the object may be left out.
-  bool hasUnreadField(ObjectId object) const;
+  // The bytes between the fields that nothing reads, whose stores are left out. None if there is no such
+  // field.
+  std::optional<std::vector<ByteRange>> intactBytesOf(ObjectId object) const;
   // Of the node of a slot's address. None if the slot had escaped before it was given.
   ObjectId objectAt(NodeId node) const;
 

@@ -113,21 +113,21 @@ class Rebuild {
   // A debugger must not show memory whose stores are left out.
   void forgetStaleSlots() {
     const AddressFlow& flow = analysis_.flow();
-    std::vector<RegisterId> stale;
+    std::map<RegisterId, std::vector<ByteRange>> intact;
     for (const BlockId block : function_->layout()) {
       for (const InstructionId id : function_->instructionsOf(block)) {
         if ((*function_)[id].opcode != portable::StackSlot) continue;
         const RegisterId slot = function_->defs(id)[0].reg();
-        if (flow.hasUnreadField(flow.objectAt(analysis_.nodeOf(function_->symbolId(), slot))))
-          stale.push_back(slot);
+        if (auto bytes = flow.intactBytesOf(flow.objectAt(analysis_.nodeOf(function_->symbolId(), slot))))
+          intact[slot] = std::move(*bytes);
       }
     }
-    forgetSlots(*function_, stale);
+    forgetPartsOfSlots(*function_, intact);
   }
 
   void forgetStaleGlobals() {
     for (DescribedGlobal& global : module_.sourceMap->unit->globals) {
-      if (global.symbol && analysis_.flow().hasUnreadField(AddressFlow::objectOf(global.symbol)))
+      if (global.symbol && analysis_.flow().intactBytesOf(AddressFlow::objectOf(global.symbol)))
         global = {.variable = global.variable, .piece = global.piece};
     }
   }

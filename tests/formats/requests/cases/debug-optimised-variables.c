@@ -1,8 +1,8 @@
-// check: raw -g && usm-ssa "$O" -g --verify -c x.ll -o x.o && gcc_part x.o && gdb -batch -nx -iex 'set debuginfod enabled off' -x <(sed -n 's,^// gdb: ,,p' "$F") ./a.out >shown 2>&1; diff <(sed -n 's/^= //p' shown) <(sed -n "s,^// \(both\|$O\): ,,p" "$F")
+// check: raw -g && usm-ssa "$O" -g --verify -c x.ll -o x.o && gcc_part x.o && sed -n 's,^// gdb: ,,p' "$F" >commands && gdb -batch -nx -iex 'set debuginfod enabled off' -x commands ./a.out >shown 2>&1; diff <(sed -n 's/^= //p' shown) <(sed -n "s,^// \(both\|$O\): ,,p" "$F")
 // targets: x86_64
 // What the optimiser has to keep for a debugger, and what it must not show.
 // gdb: break stop
-// gdb: define show
+// gdb: define see
 // gdb: echo =\040
 // gdb: output $arg0
 // gdb: echo \n
@@ -24,12 +24,12 @@ int opaque(int);
 #define KEPT __attribute__((noinline))
 
 // The counter of a rotated loop, and the pieces of a split structure, of which one is never read.
-// gdb: show i
+// gdb: see i
 // both: 0
 // gdb: onward
-// gdb: show i
+// gdb: see i
 // both: 1
-// gdb: show range
+// gdb: see range
 // -O0: {low = 3, high = 6, unread = 7}
 // -O2: {low = 3, high = 6, unread = <optimized out>}
 KEPT int rotated(int count) {
@@ -43,23 +43,24 @@ KEPT int rotated(int count) {
 
 // Nothing is left of either assignment.
 // gdb: onward
-// gdb: show mode
+// gdb: see mode
 // -O0: 2
 // -O2: <optimized out>
-KEPT void bypassed(int flag) {
+KEPT int bypassed(int flag) {
   int mode = 1;
   if (flag) mode = 2;
   stop();
+  return opaque(0);
 }
 
 // The stores to `unread` are left out, though its memory stays.
 // gdb: onward
-// gdb: show tally.unread
+// gdb: see tally.unread
 // -O0: 5
 // -O2: <optimized out>
-// gdb: show local.unread
-// -O0: 6
-// -O2: <optimized out>
+// gdb: see local
+// -O0: {read = 6, unread = 6}
+// -O2: {read = 6, unread = <optimized out>}
 struct tally { int read, unread; };
 static struct tally tally;
 static KEPT void fill(struct tally *it, int value) { it->read = it->unread = value; }
@@ -73,10 +74,10 @@ KEPT int reaped(void) {
 
 // Two arrays in one slot.
 // gdb: onward
-// gdb: show first
+// gdb: see first
 // both: {1, 2}
 // gdb: onward
-// gdb: show second
+// gdb: see second
 // both: {3, 4}
 KEPT void shared(void) {
   {
@@ -93,7 +94,7 @@ KEPT void shared(void) {
 
 // Each case has its own copy of the dispatch.
 // gdb: onward
-// gdb: show sum
+// gdb: see sum
 // both: 8
 #define CASE(n) case n: sum += opaque(n); break;
 KEPT int interpreter(const char *code) {
@@ -109,10 +110,10 @@ KEPT int interpreter(const char *code) {
 
 // The parameters of a call that has become a loop, seen from an inlined call.
 // gdb: onward
-// gdb: show twice
+// gdb: see twice
 // both: 12
 // gdb: up
-// gdb: show product
+// gdb: see product
 // both: 6
 static int report(int twice) {
   stop();
