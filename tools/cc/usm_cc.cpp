@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "driver/job.h"
 #include "engine/support/error.h"
 #include "tools/cc/clang_search.h"
 #include "tools/cc/invocation.h"
 #include "tools/shared/console.h"
+#include "tools/wrapping/identity.h"
 
 namespace usm::cc {
 namespace {
@@ -18,19 +18,8 @@ constexpr const char* nestingVariable = "USM_CC_IS_RUNNING";
 
 // Everything that decides the output, beside the command line and the input. It is for ccache.
 std::string identityWith(const std::string& clang) {
-  namespace fs = std::filesystem;
-  const fs::path plugins = pluginDirectoryFor({});
-  std::vector<fs::path> files(fs::directory_iterator(plugins), fs::directory_iterator{});
-  std::ranges::sort(files);
-  files.insert(files.end(), {plugins / "../libusm-core.so", "/proc/self/exe", clang});
-  std::string text =
-      fmt::format("usm-cc " USM_VERSION "\nUSM_FALLBACK={}\n", wrapping::environmentVariable("USM_FALLBACK"));
-  for (const fs::path& file : files) {
-    if (!fs::is_regular_file(file)) continue;
-    text += fmt::format("{} {} {}\n", fs::canonical(file).string(), fs::file_size(file),
-                        fs::last_write_time(file).time_since_epoch().count());
-  }
-  return text;
+  return fmt::format("usm-cc " USM_VERSION "\nUSM_FALLBACK={}\n{}",
+                     wrapping::environmentVariable("USM_FALLBACK"), wrapping::identityOfCompiler({clang}));
 }
 
 // Whether an argument satisfies `test`, leaving out those that -Xlinker and its kin pass on.

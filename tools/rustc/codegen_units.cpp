@@ -5,6 +5,7 @@
 
 #include "engine/support/error.h"
 #include "tools/rustc/files.h"
+#include "tools/wrapping/identity.h"
 #include "tools/wrapping/isolated_compilation.h"
 
 namespace usm::rustc {
@@ -73,11 +74,10 @@ std::string CodegenUnits::warnings() const {
   return fs::exists(scratch_ / "warnings") ? std::string(readFile(scratch_ / "warnings").text()) : "";
 }
 
-// An object of another level, or from another build of this program, is not found.
+// An object of another level, or from another build of the compiler, is not found.
 fs::path CodegenUnits::cachedPathOf(const fs::path& object) const {
-  static const auto built = fs::last_write_time("/proc/self/exe").time_since_epoch().count();
-  return cache_ / fmt::format("{:x}-O{}-{}", static_cast<uint64_t>(built), optimizes_ ? 2 : 0,
-                              object.filename().string());
+  static const size_t compiler = std::hash<std::string>()(wrapping::identityOfCompiler());
+  return cache_ / fmt::format("{:x}-O{}-{}", compiler, optimizes_ ? 2 : 0, object.filename().string());
 }
 
 void CodegenUnits::updateCache() const {

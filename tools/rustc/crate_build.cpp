@@ -31,9 +31,8 @@ using std::filesystem::path;
 
 bool speaksJson(const RustcCommand& command) { return command.valueOf("--error-format") == "json"; }
 
-bool mayFallBack(const RustcCommand& command, const Refusal& refusal) {
-  wrapping::FallbackPolicy policy("usm-rustc");
-  if (speaksJson(command)) policy.encodeLine = diagnosticLine;
+bool mayFallBack(const wrapping::FallbackPolicy& policy, const RustcCommand& command,
+                 const Refusal& refusal) {
   const std::string subject =
       command.valueOf("--crate-name", command.inputs.empty() ? "" : command.inputs[0]);
   return policy.allows(subject, refusal.obstacle, refusal.bitcode);
@@ -44,9 +43,10 @@ path markAgainstPipelining(path library) { return library.replace_extension("unp
 
 class CrateBuild {
  public:
-  CrateBuild(const RustcCommand& command, const Words& original)
+  CrateBuild(const RustcCommand& command, const Words& original, const wrapping::FallbackPolicy& policy)
       : command_(command),
         original_(original),
+        policy_(policy),
         units_(scratch_.path(), command.valueOf("-Copt-level", "0") != "0", cacheFolder()) {
     if (command.inputs[0] == "-") source_.emplace(readFile("-").text());
   }
@@ -151,9 +151,9 @@ class CrateBuild {
   }
 
   int fallBack(const Refusal& refusal) {
-    const int status = !mayFallBack(command_, refusal) ? 1
-                       : isPipelined_                  ? takeCodeFromLlvm()
-                                                       : runAgain(original_);
+    const int status = !mayFallBack(policy_, command_, refusal) ? 1
+                       : isPipelined_                           ? takeCodeFromLlvm()
+                                                                : runAgain(original_);
     if (status == 0) {
       announce();
       return 0;
@@ -194,6 +194,7 @@ class CrateBuild {
 
   const RustcCommand& command_;
   const Words& original_;
+  const wrapping::FallbackPolicy& policy_;
   const wrapping::TemporaryFolder scratch_;
   const CodegenUnits units_;
   std::optional<MemoryFile> source_;
@@ -208,9 +209,11 @@ class CrateBuild {
 }  // namespace
 
 int buildCrate(const RustcCommand& command, const Words& original) {
+  wrapping::FallbackPolicy policy("usm-rustc");
+  if (speaksJson(command)) policy.encodeLine = diagnosticLine;
   const std::string reason = whyLlvmIsNeeded(command);
-  if (reason.empty()) return CrateBuild(command, original).run();
-  if (mayFallBack(command, {{reason}})) wrapping::becomeProgram(original);
+  if (reason.empty()) return CrateBuild(command, original, policy).run();
+  if (mayFallBack(policy, command, {{reason}})) wrapping::becomeProgram(original);
   return 1;
 }
 

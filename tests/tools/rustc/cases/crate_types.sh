@@ -10,7 +10,7 @@ ours -O --crate-type rlib,cdylib,staticlib sum.rs --out-dir out
 cc user.c out/libsum.a -o static
 ./static
 cc user.c out/libsum.so -o shared
-./shared
+LD_LIBRARY_PATH=out ./shared
 is_ours out/libsum.rlib
 
 # The source may name the crate and its type.

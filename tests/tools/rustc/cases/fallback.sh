@@ -27,6 +27,8 @@ same 5050 "$(./rust_out)"
 fails usm-ssa -c kept/*.bc 2>log
 grep -q win64 log
 
+USM_FALLBACK=nver fails ours --crate-type lib sum.rs 2>log
+grep -q nver log
 fails ours hello.rs --target wasm32-unknown-unknown 2>log
 grep -q 'target wasm32-unknown-unknown' log
 printf '#!/bin/sh\nrustc "$@" | sed "s/^LLVM version: .*/LLVM version: 99.0/"\n' >future && chmod +x future

@@ -2,7 +2,7 @@
 library && program
 ours -O --crate-type lib -Ccodegen-units=4 sum.rs
 (($(ar t libsum.rlib | grep -c rcgu.o) > 1))
-for flags in -Copt-level=0 '-O -Clto=thin'; do
+for flags in -Copt-level=0 -Clto=thin; do
   plain $flags main.rs --extern sum=libsum.rlib
   same 5050 "$(./main)"
 done
