@@ -25,9 +25,10 @@ class Embedding : public ToolFixture {
             "echo 'int main() { return 7; }' | USM_FALLBACK=never $prefix/bin/usm-c++ -x c++ - -o seven; "
             "./seven || echo $?"),
         "7\n");
-    EXPECT_THAT(outputOf("MANWIDTH=100 man --warnings -M $prefix/share/man usm-ssa usm-c++ usm-qbe 2>&1"),
-                testing::AllOf(HasSubstr("--check-abi"), HasSubstr("amd64_sysv"),
-                               testing::Not(HasSubstr("warning: "))));
+    EXPECT_THAT(
+        outputOf("MANWIDTH=100 man --warnings -M $prefix/share/man usm-ssa usm-c++ usm-rustc usm-qbe 2>&1"),
+        testing::AllOf(HasSubstr("--check-abi"), HasSubstr("amd64_sysv"),
+                       testing::Not(HasSubstr("warning: "))));
     EXPECT_EQ(outputOf("cc $examples/tutorial/tiny.c $(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config "
                        "--cflags --libs usm) -o tiny; "
                        "./tiny $examples/tutorial/numbers.tiny"),
