@@ -169,7 +169,8 @@ inline constexpr Property properties[] = {
    "The linker keeps one group of each name for `any`, and every group for `nodeduplicate`"},
   {Comdat, Refused, "exactmatch, largest, samesize", "ELF has no such groups"},
 
-  {Convention, Honoured, "ccc, x86_64_sysvcc", "It is the target's C convention"},
+  {Convention, Honoured, "ccc, x86_64_sysvcc",
+   "It is the target's C convention. The second name is refused on other architectures"},
   {Convention, Honoured, "coldcc, fastcc, preserve_mostcc, preserve_nonecc",
    "Each is the portable convention of the same name, without the `cc`"},
 
@@ -187,7 +188,7 @@ inline constexpr Property properties[] = {
    "The instruction keeps its ordering; `unordered` and `monotonic` are both `relaxed`. Every scope but "
    "`singlethread` means the whole system"},
   {InstructionFlag, Honoured, "align",
-   "An atomic access must be aligned to its size. Any other may be misaligned. The alignment of a "
+   "An access may be misaligned; an atomic one then calls libatomic. The alignment of a "
    "vector decides which instructions may access it"},
   {InstructionFlag, Honoured, "musttail, notail", "The call becomes a `tailcall`, or never becomes a tail call"},
   {InstructionFlag, Harmless, "inrange, tail, weak",
