@@ -41,6 +41,13 @@ void catchInterrupts() {
   std::signal(SIGCHLD, SIG_DFL);
 }
 
+// Otherwise a file of ours would get the number of a closed one, and be taken for it.
+void openStandardStreams() {
+  for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(number, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
 void watch(pid_t child) {
   runningChild = child;
   if (const int signal = pendingSignal) kill(child, signal);
@@ -95,6 +102,7 @@ bool openTerminal(int (&ends)[2]) {
 
 int runWrapper(std::string_view program, const std::function<int()>& work) {
   catchInterrupts();
+  openStandardStreams();
   int status = 1;
   try {
     status = work();

@@ -61,6 +61,7 @@ test_writes_every_kind_of_output() {
   usm-cc -c twice.c
   usm-cc -c twice.c -o - | cmp - twice.o
   usm-cc -c twice.c -ojoined.o; cmp joined.o twice.o
+  usm-cc -c twice.c -o closed.o <&- >&- 2>&-; cmp closed.o twice.o
   usm-cc -c twice.c -o /dev/null; test -c /dev/null
 }
 
