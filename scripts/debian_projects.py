@@ -60,7 +60,8 @@ directory = "/usr/share/cargo/registry"
 rustflags = [$flags, "--remap-path-prefix=$PWD=."]
 END
 cargo generate-lockfile --offline"""
-CARGO = "--offline --release --features=pcre2 -j$JOBS"
+# Debian names the target, which keeps those flags from build scripts and procedural macros.
+CARGO = '--offline --release --features=pcre2 -j$JOBS --target "$(rustc --print host-tuple)"'
 RIPGREP_CRATES = ["bstr", "clap-2", "grep", "grep-searcher", "ignore", "lazy-static", "log", "num-cpus",
                   "regex", "serde-derive", "serde-json", "termcolor", "walkdir"]
 
