@@ -11,6 +11,7 @@ enum : uint8_t {
   UnsignedConstant = 0x10,
   SignedConstant = 0x11,
   And = 0x1A,
+  Plus = 0x22,
   PlusConstant = 0x23,
   FirstRegister = 0x50,
   FirstBaseRegister = 0x70,

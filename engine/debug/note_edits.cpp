@@ -138,6 +138,15 @@ std::vector<VariableNote> moveHomesToParts(Function& function, std::span<const S
   return moved;
 }
 
+void noteAsSum(const Function& function, VariableNote& note, const Operand& base, int64_t offset) {
+  note.value.replaceValue(base);
+  if (offset == 0) return;
+  std::string addition{operation::SignedConstant};
+  putSigned(addition, offset);
+  addition += operation::Plus;
+  note.operations = function.module().sourceMap->keep(addition.append(note.operations));
+}
+
 Location displaced(const Function& function, Location location) {
   SourceMap* const map = function.module().sourceMap;
   return map != nullptr ? map->displaced(location) : location;

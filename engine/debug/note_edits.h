@@ -65,6 +65,9 @@ struct SlotPart {
 // Forgets the slots, and gives the same variables as homes in the parts' registers. They are sorted by slot.
 std::vector<VariableNote> moveHomesToParts(Function& function, std::span<const SlotPart> parts);
 
+// The note's value, which is not computed, is `base` plus `offset`.
+void noteAsSum(const Function& function, VariableNote& note, const Operand& base, int64_t offset);
+
 // For code that has left its place in the order of the source.
 Location displaced(const Function& function, Location location);
 inline void noteDisplaced(Function& function, InstructionId id) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/debug/note_edits.h"
 #include "engine/plugin/target.h"
 #include "isa/portable/evaluate.h"
 
@@ -154,7 +155,12 @@ void Selector::resolve(VariableNote& note) const {
   if (!isAsWritten) {
     note = note.unknown();
   } else if (value.type == Type::I64 && values_[value.reg()].definition) {
-    if (const Sum sum = sumOf(value); sum.base.isSlot()) value = sum.base.withValue(sum.offset);
+    const Sum sum = sumOf(value);
+    if (sum.base.isSlot()) {
+      value = sum.base.withValue(sum.offset);
+    } else if (sum.base.isRegister() && !values_[value.reg()].isDemanded) {
+      noteAsSum(*function_, note, sum.base, sum.offset);
+    }
   }
 }
 
@@ -328,9 +334,9 @@ void Selector::run(Function& function, const LoweringRules& rules, PassContext& 
   const bool hasDynamicRounding = function.symbol().options.hasDynamicRounding;
   if (hasDynamicRounding && function.mayHaveVectors) keepRoundingsOutOfPatterns();
   pinsRoundings_ = hasDynamicRounding && optimizes_;
-  function.variables.forEach([&](VariableNote& note) { resolve(note); });
   // Postorder, so that every user has made its demands before the definition is reached.
   std::for_each(blocks_.rbegin(), blocks_.rend(), [&](BlockId block) { selectBlock(block); });
+  function.variables.forEach([&](VariableNote& note) { resolve(note); });
   if (!optimizes_) context.workspace.keepGraphOf(function);
 }
 

@@ -124,12 +124,25 @@ KEPT int recursive(int n, int product) {
   return recursive(n - 1, product * n);
 }
 
+// An address that only ever becomes part of an instruction.
+// gdb: onward
+// gdb: see *before
+// both: 20
+KEPT int folded(int *numbers) {
+  int *before = numbers - 1;
+  stop();
+  return *before + *numbers;
+}
+
 int main(void) {
+  int numbers[] = {10, 20, 30};
+  escape(numbers);
   int result = rotated(opaque(2));
   bypassed(opaque(1));
   result += reaped();
   shared();
   result += interpreter("\3\5\15");
-  return result + recursive(opaque(3), opaque(1));
+  result += recursive(opaque(3), opaque(1));
+  return result + folded(numbers + opaque(2));
 }
 #endif
