@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "driver/driver.h"
-#include "driver/system/subprocess.h"
 #include "formats/llvm/translate/versions.h"
+#include "tools/rustc/rustc_version.h"
 
 namespace usm::rustc {
 namespace {
@@ -72,11 +72,7 @@ bool hasTarget(const std::string& triple) {
 }
 
 std::string whyToolchainNeedsLlvm(const RustcCommand& command) {
-  Words query = command.program;
-  query.emplace_back("-vV");
-  const MemoryFile answer;
-  Subprocess(query, &answer).wait();
-  const auto field = [text = answer.contents()](std::string_view label) {
+  const auto field = [text = versionOfRustc(command)](std::string_view label) {
     std::string value;
     if (const size_t at = text.find(label); at != text.npos)
       std::istringstream(text.substr(at + label.size())) >> value;
