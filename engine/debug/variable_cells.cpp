@@ -3,31 +3,20 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "engine/debug/debug_nodes.h"
 #include "engine/debug/note_edits.h"
+#include "engine/debug/variable_types.h"
 
 namespace usm {
 namespace {
 
 // Each note is compared with all the cells of its variable. A variable with more is optimised out.
 constexpr size_t mostCells = 128;
-constexpr int deepestQualifiers = 32;  // typedefs and the like; it also ends a cycle
-
-// 0 if it is not known.
-uint64_t bitsInVariable(const DebugUnit& unit, DebugNodeId variable) {
-  DebugNodeId type = unit.nodes[variable].type;
-  for (int depth = 0; type && depth < deepestQualifiers; depth++, type = unit.nodes[type].type) {
-    if (unit.nodes[type].size != 0 || unit.nodes[type].tag == DebugNode::Tag::Array)
-      return unit.nodes[type].size;
-  }
-  return 0;
-}
 
 class CellFinder {
  public:
   CellFinder(VariableCells& found, const Function& function, ScopeTree& tree)
       : found_(found),
-        unit_(*function.module().sourceMap->unit),
+        types_(*function.module().sourceMap->unit),
         tree_(tree),
         scopeCount_(tree.scopes.size()) {}
 
@@ -36,7 +25,9 @@ class CellFinder {
     if (scope >= scopeCount_) return {};
     const auto [entry, isNew] =
         indices_.try_emplace(uint64_t{scope} << 32 | note.variable.index, found_.variables.size());
-    if (isNew) found_.variables.push_back({note.variable, scope, bitsInVariable(unit_, note.variable)});
+    if (isNew)
+      found_.variables.push_back(
+          {note.variable, scope, types_.bitsIn(note.variable), types_.holdsVariant(note.variable)});
 
     // A slot may be larger than its variable, and a debugger refuses pieces that are.
     VariablePiece piece = note.piece;
@@ -55,7 +46,7 @@ class CellFinder {
 
  private:
   VariableCells& found_;
-  const DebugUnit& unit_;
+  VariableTypes types_;
   ScopeTree& tree_;
   const size_t scopeCount_;
   std::unordered_map<uint64_t, uint32_t> indices_;  // by scope and node

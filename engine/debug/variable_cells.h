@@ -15,6 +15,7 @@ struct VariableCells {
     DebugNodeId node;
     ScopeTree::Index scope = 0;
     uint64_t bits = 0;  // 0 if its size is not known
+    bool holdsVariant = false;
     std::vector<CellId> cells;
   };
   struct Cell {

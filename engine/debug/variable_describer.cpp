@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/debug/location_expressions.h"
+#include "engine/debug/variable_types.h"
 
 namespace usm {
 namespace {
@@ -16,9 +17,48 @@ void appendPlace(std::vector<DescribedVariable::Place>& places, CodeRange range,
   }
 }
 
+// Those parts of `places` that `others` cover too.
+std::vector<DescribedVariable::Place> within(const std::vector<DescribedVariable::Place>& places,
+                                             const std::vector<DescribedVariable::Place>& others) {
+  std::vector<DescribedVariable::Place> common;
+  for (auto own = places.begin(), other = others.begin(); own != places.end() && other != others.end();
+       own->range.end < other->range.end ? ++own : ++other) {
+    const CodeRange range{std::max(own->range.start, other->range.start),
+                          std::min(own->range.end, other->range.end)};
+    if (range.start < range.end) appendPlace(common, range, own->expression);
+  }
+  return common;
+}
+
+// Without its length, gdb shows an array as if it had one element.
+void hideArraysOfUnknownLength(std::vector<DescribedVariable>& variables, const ScopeTree& tree,
+                               const VariableTypes& types) {
+  std::map<std::pair<DebugNodeId, ScopeTree::Index>, const DescribedVariable*> byNode;
+  for (DescribedVariable& variable : variables) {
+    for (const DebugNodeId length : types.lengthsOf(variable.node)) {
+      if (byNode.empty()) {
+        for (const DescribedVariable& each : variables) byNode[{each.node, each.scope}] = &each;
+      }
+      ScopeTree::Index scope = variable.scope;
+      while (scope != 0 && !byNode.contains({length, scope})) scope = tree.scopes[scope].parent;
+      const auto found = byNode.find({length, scope});
+      variable.places = found == byNode.end() ? decltype(variable.places)()
+                                              : within(variable.places, found->second->places);
+    }
+  }
+}
+
 }  // namespace
 
+// gdb 13 crashes on a tagged union that is not in memory, and takes a tag that is optimised out for zero.
+bool VariableDescriber::canBeShown(CellId id, const VariableNote& note) const {
+  const VariableCells::Cell& cell = cells_.cells[id];
+  return !cells_.variables[cell.variable].holdsVariant ||
+         (note.kind == VariableNote::Kind::Address && cell.piece.size == 0);
+}
+
 void VariableDescriber::holds(CellId cell, const VariableNote& note, CodeOrder::Span span) {
+  if (!canBeShown(cell, note)) return;
   if (!note.value.isRegister()) {
     return appendPlace(places_[cell], {CodeOrder::startOf(span.first), CodeOrder::startOf(span.end)},
                        describeFixedValue(*function_, note));
@@ -83,11 +123,15 @@ std::vector<DescribedVariable> VariableDescriber::describe(const Function& funct
   for (const VariableCells::Variable& variable : cells_.variables) {
     for (const CellId cell : variable.cells) {
       const VariableCells::Cell& it = cells_.cells[cell];
-      if (it.hasHome) appendPlace(places_[cell], whole, describeFixedValue(function, it.home));
+      if (it.hasHome && canBeShown(cell, it.home))
+        appendPlace(places_[cell], whole, describeFixedValue(function, it.home));
     }
-    DescribedVariable& made = described.emplace_back(DescribedVariable{variable.node, variable.scope});
-    made.places = joinPieces(variable.cells);
-    const std::vector<CodeRange>& ranges = tree.scopes[variable.scope].ranges;
+    described.push_back(
+        {.node = variable.node, .scope = variable.scope, .places = joinPieces(variable.cells)});
+  }
+  hideArraysOfUnknownLength(described, tree, VariableTypes(*function.module().sourceMap->unit));
+  for (DescribedVariable& made : described) {
+    const std::vector<CodeRange>& ranges = tree.scopes[made.scope].ranges;
     const CodeRange scope = ranges.empty() ? whole : CodeRange{ranges.front().start, ranges.back().end};
     if (made.places.size() == 1 && made.places[0].range.start <= scope.start &&
         made.places[0].range.end >= scope.end) {

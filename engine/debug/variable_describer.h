@@ -16,6 +16,7 @@ class VariableDescriber final : VariableFlow::Client {
 
   void beginBlock(BlockId block) override { values_.beginBlock(block); }
   void holds(CellId cell, const VariableNote& note, CodeOrder::Span span) override;
+  bool canBeShown(CellId id, const VariableNote& note) const;
   Places joinPieces(std::vector<CellId> cells);
 
   const Function* function_ = nullptr;

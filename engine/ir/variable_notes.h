@@ -113,7 +113,7 @@ class VariableNotes {
   // Notes that hold throughout their variables' scopes. The address in one is that of a slot. A value is that
   // of a register, which may be assigned many times until SSA is built.
   std::vector<VariableNote> homes;
-  bool arePinned = false;  // the slots that notes name are not to be promoted
+  bool arePinned = false;  // in slots, so no slot is to be promoted
 
  private:
   struct Entry {

@@ -1,6 +1,6 @@
 // A reader notes a variable where its input does. One that is only ever said to be in a slot has that slot as
 // its home, throughout its scope. With `pin`, every other value that a debugger is told of is stored in a
-// slot too, and no home is promoted, so that each variable can be printed and set wherever it is in scope.
+// slot too, and no slot is promoted, so that each variable can be printed and set wherever it is in scope.
 #include <map>
 
 #include "engine/debug/dwarf_operations.h"

@@ -9,14 +9,6 @@
 namespace usm::passes {
 namespace {
 
-void keepPinnedSlots(Function& function, StackSlotScheme& scheme) {
-  std::vector<RegisterId> pinned;
-  function.variables.forEach([&](const VariableNote& note) {
-    if (note.value.isRegister()) pinned.push_back(note.value.reg());
-  });
-  scheme.keepInMemory(pinned);
-}
-
 // A promoted slot's own register is the variable that stands for its contents.
 std::vector<SlotPart> promotedParts(const StackSlotScheme& scheme) {
   std::vector<SlotPart> parts;
@@ -34,9 +26,10 @@ void promoteSlots(Function& function, PassContext& context) {
   requireSsa(function, context);
   // After a longjmp a slot must hold what was stored last, along an edge that the graph does not show.
   if (function.mayReturnTwice()) return;
+  // The other slots stay as well, since an access to one may be all the code that a line has to stop at.
+  if (function.variables.arePinned) return;
   auto& scheme = context.workspace.scratch<StackSlotScheme>();
   if (!scheme.findPromotableSlots(function, portable::slotOpcodes)) return;
-  if (function.variables.arePinned) keepPinnedSlots(function, scheme);
 
   auto& info = context.workspace.scratch<FunctionSsaInfo>();
   info.reset(function, scheme, context.workspace);

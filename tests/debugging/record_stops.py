@@ -28,9 +28,6 @@ def shown(ask: Callable[[], object]) -> str:
 
 
 def printed(value: Any) -> str:
-    # gdb 13 crashes on one of Rust's enums that is not in memory, whichever compiler has put it elsewhere.
-    if PREFIX and value.type.dynamic and value.address is None:
-        return LOST
     # A pretty printer makes no sense of what is partly lost.
     if gdb.default_visualizer(value) and LOST in value.format_string(raw=True, static_members=False):
         return LOST
@@ -89,9 +86,6 @@ class Recorder:
                 self.add_value(values, name, lambda: symbol.value(frame), symbol.type)
             else:
                 values[name] = f"<some {symbol.type}>"
-        # gdb guesses the length of an array if it has lost that.
-        if any(it.value(frame).is_optimized_out for name, it in variables if name.startswith("__vla_expr")):
-            values |= {name: LOST for name, symbol in variables if symbol.type.dynamic}
         return {"function": frame.name(), "place": f"{os.path.basename(place.symtab.filename)}:{place.line}",
                 "own": own, "parameters": parameters, "values": values}
 
