@@ -80,8 +80,9 @@ PROJECTS = [
     Project("sqlite", "sqlite3", "C",
             configure="./configure --disable-amalgamation --disable-static --enable-fts4 --enable-fts5 "
                       "--enable-rtree --enable-session",
-            build="make -j$JOBS", build_tests="make -j$JOBS testfixture sqlite3_analyzer sqldiff dbhash "
-                                              "fuzzcheck sessionfuzz",
+            build="make -j$JOBS",
+            # Its makefile can link the tests only with the amalgamation.
+            build_tests="make -j$JOBS USE_AMALGAMATION=1 testfixture fuzzcheck sessionfuzz",
             tests=["./testfixture test/veryquick.test --verbose=file --output=test-out.txt", "make fuzztest"],
             read_verdicts=matching(r"^(?:(?P<passed>Time:)|!) (?P<name>\S+) (?:\d+ ms|expected:)"),
             needs=["tcl-dev", "zlib1g-dev"]),
