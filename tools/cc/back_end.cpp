@@ -1,5 +1,7 @@
 #include "tools/cc/back_end.h"
 
+#include <sys/wait.h>
+
 #include "driver/system/output_file.h"
 #include "tools/shared/console.h"
 #include "tools/wrapping/isolated_compilation.h"
@@ -7,49 +9,42 @@
 namespace usm::cc {
 namespace {
 
-std::string_view subjectOf(const ClangJob& job) {
-  return job.input() == "-" ? Source::standardInputName : job.input();
-}
-
-// Then clang fails too, and it is for clang to say why.
-bool isImpossibleOutput(const std::filesystem::path& output) {
-  std::error_code error;
-  return std::filesystem::is_directory(output, error) ||
-         !std::filesystem::is_directory(output.parent_path() / ".", error);
+wrapping::Attempt compileToOutput(const ClangJob& job, const Request& request, const Source& source) {
+  wrapping::Attempt attempt = wrapping::compileInIsolation(source, request.product, request.options);
+  if (job.has("-w") || job.has("-massembler-no-warn")) attempt.warnings.clear();
+  if (!attempt.warnings.empty() && job.has("-massembler-fatal-warnings"))
+    attempt.obstacle = {"the assembler has a warning, which is to be fatal"};
+  if (attempt.obstacle) return attempt;
+  ByteChain bytes;
+  bytes.adopt(std::move(attempt.product));
+  if (const std::optional<Diagnostic> error = writeOutput(job.output(), bytes))
+    attempt.obstacle = {error->cause};
+  return attempt;
 }
 
 }  // namespace
 
-Outcome runBackEnd(const ClangJob& job, const Request& request, const std::filesystem::path& bitcode,
-                   std::string_view messages, const wrapping::FallbackPolicy& policy) {
-  const Result<Source> file = Source::fromFile(bitcode);
-  if (!file) return giveUp(job, {file.error().cause}, policy);
-  // Under the input's name, so that no message has a temporary one.
-  const Source source = Source::fromText(std::string(subjectOf(job)), file->text());
-  wrapping::Attempt attempt = wrapping::compileInIsolation(source, request.product, request.options);
-
-  if (job.has("-w") || job.has("-massembler-no-warn")) attempt.warnings.clear();
-  if (!attempt.warnings.empty() && job.has("-massembler-fatal-warnings"))
-    attempt.obstacle = {"the assembler has a warning, which is to be fatal"};
+int runBackEnd(const ClangJob& job, const Request& request, const std::filesystem::path& bitcode,
+               std::string_view messages, const wrapping::FallbackPolicy& policy,
+               const std::function<wrapping::Captured()>& runLlvm) {
+  const Result<Source> source = Source::fromFile(bitcode);
+  const wrapping::Attempt attempt =
+      source ? compileToOutput(job, request, *source)
+             : wrapping::Attempt{.obstacle = wrapping::Obstacle{source.error().cause}};
   if (!attempt.obstacle) {
-    ByteChain bytes;
-    bytes.adopt(std::move(attempt.product));
-    const std::optional<Diagnostic> error = writeOutput(job.output(), bytes);
-    if (!error) {
-      showOnStandardError(std::string(messages) + attempt.warnings);
-      return Outcome::Done;
-    }
-    if (isImpossibleOutput(job.output())) return Outcome::LeftToLlvm;
-    attempt.obstacle = {error->cause};
+    showOnStandardError(std::string(messages) + attempt.warnings);
+    return 0;
   }
-  if (policy.allows(subjectOf(job), *attempt.obstacle, source.text())) return Outcome::LeftToLlvm;
-  showOnStandardError(messages);
-  return Outcome::Failed;
+  // If LLVM fails too, as on wrong assembly, the fault is the input's, and only clang's messages are of use.
+  const wrapping::Captured llvm = runLlvm();
+  const bool isForbidden =
+      llvm.end == 0 && !policy.allows(subjectOf(job), *attempt.obstacle, source ? source->text() : "");
+  showOnStandardError(llvm.errors);
+  return isForbidden ? W_EXITCODE(1, 0) : llvm.end;
 }
 
-Outcome giveUp(const ClangJob& job, const wrapping::Obstacle& obstacle,
-               const wrapping::FallbackPolicy& policy) {
-  return policy.allows(subjectOf(job), obstacle) ? Outcome::LeftToLlvm : Outcome::Failed;
+std::string_view subjectOf(const ClangJob& job) {
+  return job.input() == "-" ? Source::standardInputName : job.input();
 }
 
 void removeOutputOf(const ClangJob& failed) {

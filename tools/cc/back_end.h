@@ -1,8 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <string>
+#include <functional>
 #include <string_view>
 
 #include "tools/cc/request.h"
@@ -12,16 +11,14 @@ namespace usm::cc {
 // They make cc1 write bitcode, with none of LLVM's passes run.
 constexpr std::string_view flagsForBitcode[] = {"-emit-llvm-bc", "-disable-llvm-passes"};
 
-enum class Outcome : uint8_t { Done, Failed, LeftToLlvm };
+// Does the rest of a job whose front end has written `bitcode` and `messages`. `runLlvm` has LLVM do the job
+// instead, and gives all of its messages. The result is how the job ends, as waitpid would tell it.
+int runBackEnd(const ClangJob& job, const Request& request, const std::filesystem::path& bitcode,
+               std::string_view messages, const wrapping::FallbackPolicy& policy,
+               const std::function<wrapping::Captured()>& runLlvm);
 
-// Does the rest of a job whose front end has written `bitcode`. The front end's `messages` are shown unless
-// the job is left to LLVM, since clang then gives them again.
-Outcome runBackEnd(const ClangJob& job, const Request& request, const std::filesystem::path& bitcode,
-                   std::string_view messages, const wrapping::FallbackPolicy& policy);
-
-// For a job that we will not even try.
-Outcome giveUp(const ClangJob& job, const wrapping::Obstacle& obstacle,
-               const wrapping::FallbackPolicy& policy);
+// The job's input, as messages name it.
+std::string_view subjectOf(const ClangJob& job);
 
 // As clang does, so that a build does not go on with an old file.
 void removeOutputOf(const ClangJob& failed);

@@ -111,7 +111,7 @@ class Plan {
     if (!request) return runUnchanged(job);
     if (!request->obstacle) request->obstacle = obstacleForIr(job);
     if (!request->obstacle) return compile(job, *request);
-    return giveUp(job, *request->obstacle, invocation_.policy) == Outcome::Failed ? 1 : runUnchanged(job);
+    return invocation_.policy.allows(subjectOf(job), *request->obstacle) ? runUnchanged(job) : 1;
   }
 
   // The flags that choose the machine get into the bitcode only through the front end.
@@ -135,15 +135,16 @@ class Plan {
       showOnStandardError(result.errors);
       return statusOfJob(job, result.end);
     }
-    const Outcome outcome = runBackEnd(job, request, bitcode, result.errors, invocation_.policy);
-    if (outcome != Outcome::LeftToLlvm) return outcome == Outcome::Done ? 0 : 1;
-    if (!isStream(job.input())) return runUnchanged(job);
-
-    showOnStandardError(result.errors);
-    ClangJob backEnd = job;
-    backEnd.replaceValue("-x", "ir");
-    backEnd.words.back() = bitcode;
-    return runUnchanged(backEnd);
+    const auto runLlvm = [&] {
+      if (!isStream(job.input())) return wrapping::runCapturing(commandFor(job));
+      ClangJob backEnd = job;
+      backEnd.replaceValue("-x", "ir");
+      backEnd.words.back() = bitcode;
+      wrapping::Captured rest = wrapping::runCapturing(commandFor(backEnd));
+      rest.errors.insert(0, result.errors);
+      return rest;
+    };
+    return statusOfJob(job, runBackEnd(job, request, bitcode, result.errors, invocation_.policy, runLlvm));
   }
 
   int runUnchanged(const ClangJob& job) const {

@@ -3,6 +3,8 @@
 // bitcode to a temporary file, which it does in its own process, and to log the job. Only that log is
 // trusted. If it does not bear out the guess, the bitcode and the messages are dropped, and the plan is made
 // after all.
+#include <sys/wait.h>
+
 #include <algorithm>
 
 #include "tools/cc/back_end.h"
@@ -114,19 +116,19 @@ std::optional<int> trySingleStart(const Invocation& invocation, const std::files
   const std::optional<ClangJob> job = confirm(*guess, readJobs(log), bitcode);
   const std::optional<Request> request = job ? requestOf(*job) : std::nullopt;
   if (!request) return std::nullopt;
-  if (!request->obstacle && frontEnd.end != 0) {
+  int end = frontEnd.end;
+  if (request->obstacle) {
+    end = invocation.policy.allows(subjectOf(*job), *request->obstacle)
+              ? wrapping::runProgram(invocation.command())
+              : W_EXITCODE(1, 0);
+  } else if (end != 0) {
     showOnStandardError(frontEnd.errors);
-    removeOutputOf(*job);
-    return wrapping::statusOfEnd(frontEnd.end);
+  } else {
+    end = runBackEnd(*job, *request, bitcode, frontEnd.errors, invocation.policy,
+                     [&] { return wrapping::runCapturing(invocation.command()); });
   }
-  switch (request->obstacle ? giveUp(*job, *request->obstacle, invocation.policy)
-                            : runBackEnd(*job, *request, bitcode, frontEnd.errors, invocation.policy)) {
-    case Outcome::Done: return 0;
-    case Outcome::LeftToLlvm: return wrapping::statusOfEnd(wrapping::runProgram(invocation.command()));
-    case Outcome::Failed: break;
-  }
-  removeOutputOf(*job);
-  return 1;
+  if (end != 0) removeOutputOf(*job);
+  return wrapping::statusOfEnd(end);
 }
 
 }  // namespace usm::cc

@@ -80,13 +80,12 @@ test_follows_the_policy() {
 }
 
 test_gives_the_diagnostics_of_llvms_back_end() {
-  USM_FALLBACK=quiet
   echo '__attribute__((KIND("do not"))) void f(void); void g(void) { f(); }' >x.c
   same_as_clang -O2 -c x.c -DKIND=error
-  same_as_clang -O2 -c x.c -DKIND=warning
-  USM_FALLBACK=never usm-cc -c x.c -DKIND=warning -Wno-attribute-warning
+  USM_FALLBACK=quiet same_as_clang -O2 -c x.c -DKIND=warning
+  usm-cc -c x.c -DKIND=warning -Wno-attribute-warning
   echo 'void f(void) { __asm__("nonsense"); }' >x.c; same_as_clang -c x.c
-  echo 'void f(char*); void g(void) { char big[999]; f(big); }' >x.c; same_as_clang -c x.c -Wframe-larger-than=99
+  echo 'void f(char*); void g(void) { char big[999]; f(big); }' >x.c; USM_FALLBACK=quiet same_as_clang -c x.c -Wframe-larger-than=99
 }
 
 # In a copy of the product, the plugins are replaced by one that crashes as it is loaded.
