@@ -93,7 +93,9 @@ PROJECTS = [
             read_verdicts=matching(r"^\[(?:(?P<passed>ok)|err)\]: (?P<name>.*?) (?:\(\d+ ms|in tests/)"),
             needs=["libjemalloc-dev", "pkg-config", "procps", "tcl"]),
     Project("cpython", "python3.11", "C",
-            configure="./configure --with-system-expat --without-ensurepip",
+            # With Debian's patches, pyexpat compiles only as a built-in module, which it is in Debian.
+            configure="echo 'pyexpat pyexpat.c -lexpat' >Modules/Setup.local; "
+                      "./configure --with-system-expat --without-ensurepip",
             build="make -j$JOBS", build_tests="",
             tests=["./python -m test -j$((JOBS + 1)) --use none --timeout 900"],
             read_verdicts=matching(r"\] (?P<name>test_\w+) (?:(?P<passed>passed)|failed|crashed|timed out)"),
