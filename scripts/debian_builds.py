@@ -20,12 +20,13 @@ from differential import BUILD
 REFUSAL = re.compile(r"(?m)^.*USM_FALLBACK is never.*$")
 
 
-def offline(command: str) -> str:
-    """Where the system allows it, a test gets a network of its own, with nothing but a loopback device."""
-    unshare = "unshare --net" if os.geteuid() == 0 else "unshare --net --map-root-user"
-    if subprocess.run(f"{unshare} ip link set lo up", shell=True, capture_output=True).returncode != 0:
-        return command
-    return f"{unshare} sh -ec {shlex.quote(f'ip link set lo up; {command}')}"
+def isolated(command: str) -> str:
+    """Where the system allows it, a test has no network but loopback, and is not root (for SQLite)."""
+    def wrap(inner: str) -> str:
+        as_user = f"unshare --map-user=1000 --map-group=1000 sh -ec {shlex.quote(inner)}"
+        return f"unshare --net --map-root-user sh -ec {shlex.quote(f'ip link set lo up; {as_user}')}"
+    works = subprocess.run(wrap("true"), shell=True, capture_output=True).returncode == 0
+    return wrap(command) if works else command
 
 
 def build_and_test(project: Project, build: Build, runs_tests: bool) -> Verdicts | None:
@@ -36,7 +37,7 @@ def build_and_test(project: Project, build: Build, runs_tests: bool) -> Verdicts
             return None
     verdicts: Verdicts = {}
     for command in project.tests if runs_tests else []:
-        step = build.run(offline(command))
+        step = build.run(isolated(command))
         verdicts |= {command: step.succeeded, **project.read_verdicts(step.output)}
     return verdicts
 
