@@ -115,6 +115,22 @@ bool callsByName(const ModuleIndex& index, uint32_t function, std::string_view o
   return false;
 }
 
+// Assembly is among the constants of a body, which come before its instructions.
+bool hasAssembly(const ModuleIndex& index, uint32_t function) {
+  Record record;
+  Cursor cursor(index.stream, index.outline->globals[function].body);
+  for (Cursor::Entry entry; (entry = cursor.next(record)) != Cursor::Entry::End;) {
+    if (entry != Cursor::Entry::Block) {
+      if (roleOf(record.code<FunctionCode>()) != RecordRole::Note) break;
+    } else if (cursor.inner().code == BlockCode::Constants) {
+      for (Cursor constants(index.stream, cursor.inner()); constants.nextRecord(record);) {
+        if (record.code<ConstantCode>() == ConstantCode::InlineAssembly) return true;
+      }
+    }
+  }
+  return false;
+}
+
 std::string describePlace(std::string_view file, Location location) {
   std::string place;
   try {

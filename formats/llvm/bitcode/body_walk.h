@@ -18,5 +18,7 @@ RecordRole roleOf(FunctionCode code);
 
 // Whether the function with that number calls a global whose name starts so.
 bool callsByName(const ModuleIndex& index, uint32_t function, std::string_view opening);
+// Whether it has inline assembly.
+bool hasAssembly(const ModuleIndex& index, uint32_t function);
 
 }  // namespace usm::llvm::bitcode

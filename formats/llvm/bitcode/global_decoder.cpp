@@ -94,17 +94,10 @@ void GlobalDecoder::addFunction(uint32_t number) {
   for (const uint32_t parameter : type.parameters)
     header.parameters.push_back(passed.next(types.sized(parameter, location)));
   Global& global = index_.globals[number];
-  if (translator_.addFunction(global, std::move(header))) noteQueries(number);
-}
-
-// A body is searched only if the answer matters.
-void GlobalDecoder::noteQueries(uint32_t number) {
-  const Module& module = index_.context.module;
-  const Global& global = index_.globals[number];
-  if (index_.context.asksIfConstant && !module.needsInlining &&
-      module.symbols[global.symbolOfBody()].inlining == Inlining::Always &&
-      callsByName(index_, number, "llvm.is.constant."))
-    translator_.noteQueryIn(global);
+  if (!translator_.addFunction(global, std::move(header)) || !translator_.mayHaveToBeInlined(global)) return;
+  index_.context.module.needsInlining =
+      hasAssembly(index_, number) ||
+      (index_.context.asksIfConstant && callsByName(index_, number, "llvm.is.constant."));
 }
 
 void GlobalDecoder::addIntrinsic(uint32_t number) {

@@ -45,7 +45,6 @@ class GlobalDecoder {
 
   // global_decoder.cpp
   void addFunction(uint32_t number);
-  void noteQueries(uint32_t number);
   void addIntrinsic(uint32_t number);
   Variable readVariable(uint32_t number);
   void classifyVariable(uint32_t number);

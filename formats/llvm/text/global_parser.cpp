@@ -5,6 +5,18 @@
 #include "formats/llvm/translate/intrinsics.h"
 
 namespace usm::llvm {
+namespace {
+
+// It may lie in a comment or a string.
+bool hasWord(std::string_view text, std::string_view word) {
+  for (size_t at = text.find(word, 1); at != text.npos; at = text.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if (text[at - 1] <= ' ' && end < text.size() && (text[end] <= ' ' || text[end] == '"')) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 void GlobalParser::declareAll() {
   index_.globals.reserve(outline_.globals.size());
@@ -60,9 +72,12 @@ void GlobalParser::readFunction(const Item& item, Global& global) {
   if (header.hasBody) scanner_.expect('{');
   const uint32_t start = header.bodyOffset = scanner_.location().offset;
   if (!translator_.addFunction(global, std::move(header))) return;
-  if (index_.context.asksIfConstant && !index_.context.module.needsInlining &&
-      index_.source.substr(start, body.end - start).find("@llvm.is.constant") != std::string_view::npos)
-    translator_.noteQueryIn(global);
+  if (translator_.mayHaveToBeInlined(global)) {
+    const std::string_view text = index_.source.substr(start, body.end - start);
+    index_.context.module.needsInlining =
+        hasWord(text, "asm") ||
+        (index_.context.asksIfConstant && text.find("@llvm.is.constant") != text.npos);
+  }
   index_.bodies.resize(index_.context.module.symbols.size());
   index_.bodies[global.symbolOfBody()] = std::move(body);
 }

@@ -209,8 +209,8 @@ void GlobalTranslator::define(const Global& global, FunctionHeader header, const
                                             .hasLongerRegisters = attributes.hasLongerRegisters};
 }
 
-void GlobalTranslator::noteQueryIn(const Global& global) {
-  module_.needsInlining |= module_.symbols[global.symbolOfBody()].inlining == Inlining::Always;
+bool GlobalTranslator::mayHaveToBeInlined(const Global& global) const {
+  return !module_.needsInlining && module_.symbols[global.symbolOfBody()].inlining == Inlining::Always;
 }
 
 // No other object need define a function that is always inlined. A call that cannot be inlined has this
@@ -390,9 +390,15 @@ void GlobalTranslator::settleUnwinding() {
 void GlobalTranslator::finish() {
   resolveAliases();
   module_.needsInlining |= context_.asksObjectSizes;
-  // A function that is always inlined means its caller's frame.
-  module_.needsInlining |= context_.inspectsFrames &&
-                           std::ranges::count(module_.symbols, Inlining::Always, &Symbol::inlining) != 0;
+  // A function that is always inlined means its caller's frame, lies in its section, and has its CPU.
+  // Clang puts C++'s initialisers in .text.startup only to keep them together.
+  const auto isCodeInSection = [](const Symbol& it) {
+    return it.kind == Symbol::Kind::Function && !it.section.empty() && it.section != ".text.startup";
+  };
+  if (std::ranges::count(module_.symbols, Inlining::Always, &Symbol::inlining) != 0) {
+    module_.needsInlining |= context_.inspectsFrames || module_.cpus.size() > 1 ||
+                             std::ranges::any_of(module_.symbols, isCodeInSection);
+  }
   // No declaration tells whether a body has such arithmetic, and the bodies are read by threads.
   runtime::declare(module_, runtime::Group::WideIntegers, runtime::Precision::Quadruple);
   runtime::declare(module_, runtime::Group::FloatArithmetic, runtime::Precision::Quadruple);

@@ -66,8 +66,9 @@ class GlobalTranslator {
 
   // True if the body is to be compiled.
   bool addFunction(Global& global, FunctionHeader header);
-  // Says of such a function that it may call llvm.is.constant.
-  void noteQueryIn(const Global& global);
+  // Whether the reader has to search such a function for assembly and llvm.is.constant, and set
+  // Module::needsInlining if it has either.
+  bool mayHaveToBeInlined(const Global& global) const;
   // For a function whose name starts with "llvm.". `first` is the type of its first parameter, or void.
   void addIntrinsic(const Global& global, const IrType* first, Location location);
   // Whether the initialiser of such a variable, if it has one, is of any use.
