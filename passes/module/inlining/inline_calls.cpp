@@ -432,7 +432,7 @@ void inlineCalls(WholeModule& whole) {
   if (!std::ranges::all_of(whole.bodies, isPortable)) return;
   if (const std::string_view only = valueOf(whole.options, "only"); !only.empty() && only != "always")
     fail({}, "'only' takes always, not '{}'", only);
-  describeData(whole.module, whole.bodies);
+  describeData(whole.module, whole.bodies, valueOf(whole.options, "only").empty());
   Inliner(whole).run();
   removeUnusedDefinitions(whole.module, whole.bodies);
 }

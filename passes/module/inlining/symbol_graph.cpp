@@ -101,10 +101,14 @@ void removeUnusedDefinitions(Module& module, std::vector<Function>& bodies) {
   });
 }
 
-void describeData(Module& module, const std::vector<Function>& bodies) {
+void describeData(Module& module, const std::vector<Function>& bodies, bool isOptimizing) {
+  constexpr uint64_t largestFrozen = 64;  // bytes. Zeros take room in the file once they are read-only
   auto isExposed = findExposed(module);
+  std::vector<bool> mayChange(module.symbols.size());
   for (const Function& function : bodies) {
     forEachSymbol(function, [&](InstructionId id, size_t use) {
+      if (function[id].opcode != portable::Load || function.isVolatile(id))
+        mayChange[function.uses(id)[use].id] = true;
       const bool isAccess =
           use == 0 && (function[id].opcode == portable::Load || function[id].opcode == portable::Store);
       if (!isAccess) isExposed[function.uses(id)[use].symbol()] = 1;
@@ -116,6 +120,8 @@ void describeData(Module& module, const std::vector<Function>& bodies) {
     if (symbol.mayBeReplaced() || symbol.isThreadLocal || !symbol.section.empty()) continue;
     symbol.dataIndex = i;
     symbol.isOnlyAccessedByName = symbol.linkage == Linkage::Local && isExposed[module.data[i].symbol] == 0;
+    symbol.isReadOnly |= symbol.isOnlyAccessedByName && !mayChange[module.data[i].symbol.index] &&
+                         module.data[i].size <= largestFrozen && isOptimizing;
   }
   for (const Alias& alias : module.aliases) module.symbols[alias.target].dataIndex = UINT32_MAX;
 }

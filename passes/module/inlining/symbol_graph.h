@@ -40,7 +40,8 @@ class SymbolGraph {
 // It also forgets those that are only available.
 void removeUnusedDefinitions(Module& module, std::vector<Function>& bodies);
 
-// Sets Symbol::dataIndex and Symbol::isOnlyAccessedByName.
-void describeData(Module& module, const std::vector<Function>& bodies);
+// Sets Symbol::dataIndex and Symbol::isOnlyAccessedByName. When optimising, small data that is only ever
+// loaded becomes read-only. Otherwise a debugger may want to set it.
+void describeData(Module& module, const std::vector<Function>& bodies, bool isOptimizing);
 
 }  // namespace usm::passes
