@@ -9,11 +9,13 @@ from dataclasses import dataclass, field
 
 SCALARS = ["int", "int", "unsigned", "long", "unsigned long", "short", "unsigned char", "_Bool", "double"]
 # The members of each kind of aggregate.
-AGGREGATES = {"struct pair {}": [".a", ".b"], "struct mixed {}": [".c", ".s", ".l"], "int {}[3]": ["[0]", "[1]", "[2]"]}
+AGGREGATES = {"struct pair {}": [".a", ".b"], "struct mixed {}": [".c", ".s", ".l"], "unsigned char {}[4]": ["[0]", "[1]", "[2]", "[3]"],
+              "int {}[3]": ["[0]", "[1]", "[2]"]}
 PRELUDE = """struct pair { int a, b; };
 struct mixed { unsigned char c; short s; long l; };
 extern volatile long tick;
 long sink(long);
+long escape(void *);
 int printf(const char *, ...);
 #ifdef REPORT
 #define AT(...) printf(__VA_ARGS__)
@@ -25,6 +27,7 @@ int printf(const char *, ...);
 SUPPORT = """#include <stdio.h>
 volatile long tick;
 void clobbered(void) {}
+long escape(void *address) { return 1; }
 long sink(long value) {
   char text[64];
   snprintf(text, sizeof text, "%ld %d %d %g %g", value, 1, 2, 3.0, 4.0);
@@ -106,7 +109,10 @@ class Generator:
 
     def call(self) -> None:
         pairs = [pair for scope in self.scopes for pair in scope.pairs]
+        arrays = [value[:-3] for value in self.assignable() if value.endswith("[0]")]
         text = f"sink({self.expression(1)})"
+        if arrays and self.random.random() < 0.3:
+            text = f"sink(escape({self.random.choice(arrays)}))"
         if self.callees and self.calls_left > 0 and self.random.random() < 0.5:
             self.calls_left -= 1
             callee = self.random.choice(self.callees)
@@ -142,6 +148,10 @@ class Generator:
         choice = self.random.random() * (1 if depth < 3 else 0.7)
         if choice < 0.15:
             self.declare()
+        elif choice < 0.2:  # neighbouring stores, which may be merged
+            values = self.assignable()
+            for value in values[self.random.randrange(len(values)):][:4]:
+                self.line(f"{value} = {self.random.randint(0, 9)};")
         elif choice < 0.45:
             self.line(f"{self.random.choice(self.assignable())} = {self.value()};")
         elif choice < 0.7:

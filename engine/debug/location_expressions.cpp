@@ -3,19 +3,16 @@
 #include "engine/code/unwinding.h"
 #include "engine/debug/dwarf_operations.h"
 #include "engine/plugin/target.h"
-#include "engine/support/leb128.h"
 
 namespace usm {
 namespace {
 
 constexpr unsigned shortRegisterCount = 32;  // those whose number is part of the operation
 
-void putOperation(std::string& bytes, unsigned operation) { bytes += static_cast<char>(operation); }
-
-void putRegister(std::string& bytes, const Function& function, MachineRegister reg, uint8_t first,
-                 uint8_t general) {
+void putRegister(std::string& bytes, const Function& function, MachineRegister reg, char first,
+                 char general) {
   const unsigned number = function.isa->target->unwinding->dwarfNumber(reg);
-  putOperation(bytes, number < shortRegisterCount ? first + number : general);
+  bytes += number < shortRegisterCount ? static_cast<char>(first + number) : general;
   if (number >= shortRegisterCount) putUnsigned(bytes, number);
 }
 
@@ -28,7 +25,7 @@ std::string addressOf(const Function& function, const Operand& sum, bool isInFra
                                        : sum.id == file.stackPointer ? frame.stackDepth
                                                                      : frame.frameDepth;
   std::string bytes;
-  depth ? putOperation(bytes, operation::FrameBase)
+  depth ? bytes.push_back(operation::FrameBase)
         : putRegister(bytes, function, sum.machineRegister(), operation::FirstBaseRegister,
                       operation::BaseRegister);
   putSigned(bytes, sum.value - depth.value_or(0));
@@ -38,7 +35,7 @@ std::string addressOf(const Function& function, const Operand& sum, bool isInFra
 // `bytes` push the note's value.
 std::string finish(std::string bytes, const VariableNote& note) {
   bytes += note.operations;
-  if (note.kind == VariableNote::Kind::Value) putOperation(bytes, operation::StackValue);
+  if (note.kind == VariableNote::Kind::Value) bytes += operation::StackValue;
   return bytes;
 }
 
@@ -52,14 +49,14 @@ std::string describeFixedValue(const Function& function, const VariableNote& not
   std::string bytes;
   if (isWide(value.type)) {
     if (note.kind != VariableNote::Kind::Value || !note.operations.empty()) return {};
-    putOperation(bytes, operation::ImplicitValue);
+    bytes += operation::ImplicitValue;
     putUnsigned(bytes, bytesOf(value.type));
     for (unsigned i = 0; i < bytesOf(value.type); i++)
       bytes += static_cast<char>(value.value >> std::min(8 * i, 63U));
     return bytes;
   }
   const bool isSigned = value.value < 0 && value.type == Type::I64;
-  putOperation(bytes, isSigned ? operation::SignedConstant : operation::UnsignedConstant);
+  bytes += isSigned ? operation::SignedConstant : operation::UnsignedConstant;
   isSigned ? putSigned(bytes, value.value) : putUnsigned(bytes, zeroExtend(value.value, bitsOf(value.type)));
   return finish(std::move(bytes), note);
 }
@@ -80,22 +77,16 @@ std::string describeValueIn(const Function& function, const VariableNote& note,
   if (!isInteger(type)) return {};
   bytes = addressOf(function, isInMemory ? place.place : place.place.withValue(0), isInMemory);
   if (isInMemory) {
-    putOperation(bytes, operation::DerefSize);
-    putOperation(bytes, bytesOf(type));
+    bytes += operation::DerefSize;
+    bytes += static_cast<char>(bytesOf(type));
   }
   // The rest of a narrow integer's register holds anything.
   if (type != Type::I64) {
-    putOperation(bytes, operation::UnsignedConstant);
+    bytes += operation::UnsignedConstant;
     putUnsigned(bytes, zeroExtend(-1, bitsOf(type)));
-    putOperation(bytes, operation::And);
+    bytes += operation::And;
   }
   return finish(std::move(bytes), note);
-}
-
-void appendPiece(std::string& expression, uint32_t bits) {
-  putOperation(expression, bits % 8 == 0 ? operation::Piece : operation::BitPiece);
-  putUnsigned(expression, bits % 8 == 0 ? bits / 8 : bits);
-  if (bits % 8 != 0) putUnsigned(expression, 0);
 }
 
 }  // namespace usm

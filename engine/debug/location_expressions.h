@@ -12,7 +12,5 @@ std::string describeFixedValue(const Function& function, const VariableNote& not
 // For a note whose value is in that place.
 std::string describeValueIn(const Function& function, const VariableNote& note,
                             const ValueLocations::Range& place);
-// Ends a piece of that many bits.
-void appendPiece(std::string& expression, uint32_t bits);
 
 }  // namespace usm

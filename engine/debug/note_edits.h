@@ -45,6 +45,10 @@ void noteBypass(Function& function, BlockId block, BlockId next);
 void noteSkippedBlocks(Function& function, const IdVector<BlockId, BlockId>& destinations,
                        Workspace& workspace);
 
+inline bool mayReadMemory(const VariableNote& note) {
+  return note.kind == VariableNote::Kind::Address || !note.operations.empty();
+}
+
 // For the result of a slot instruction whose memory no longer holds all that the source has stored there.
 void forgetSlots(Function& function, std::span<const RegisterId> slots);
 struct ByteRange {

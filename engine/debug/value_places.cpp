@@ -7,6 +7,7 @@ namespace {
 
 // Instructions. After its last use a value stays in its register for a while, and this bounds the search.
 constexpr uint32_t longestAfterlife = 32;
+constexpr uint32_t notWorkedOut = UINT32_MAX;
 
 }  // namespace
 
@@ -62,26 +63,33 @@ void ValuePlaces::index() {
          locations.ranges[next].first <= points_.back().first;
        next++) {
     const ValueLocations::Range& range = locations.ranges[next];
-    if (range.kind != ValueLocations::Kind::Constant) byValue_.push_back({range.value, {.where = &range}});
+    if (range.kind != ValueLocations::Kind::Constant)
+      byValue_.push_back({range.value, {{0, notWorkedOut}, &range}});
   }
   std::ranges::sort(byValue_, {},
                     [](const auto& entry) { return std::pair(entry.first, entry.second.where); });
 }
 
-// Where a value has several places, it stays in one for as long as it can.
 const std::vector<ValuePlaces::Place>& ValuePlaces::placesOf(RegisterId value, CodeOrder::Span span) {
   if (!std::exchange(isIndexed_, true)) index();
+  const auto all = std::ranges::equal_range(byValue_, value, {}, [](const auto& it) { return it.first; });
+  if (!all.empty() && all.front().second.range.end == notWorkedOut) {
+    // Where a value has several places, it stays in one for as long as it can.
+    for (uint32_t done = 0; auto& [same, place] : all) {
+      const CodeRange range = rangeOf(*place.where);
+      place.range = {std::max(done, range.start), std::max(done, range.end)};
+      done = place.range.end;
+    }
+  }
   found_.clear();
-  uint32_t done = CodeOrder::startOf(span.first);
-  const uint32_t end = CodeOrder::startOf(span.end);
-  for (auto& [same, place] :
-       std::ranges::equal_range(byValue_, value, {}, [](const auto& it) { return it.first; })) {
-    if (place.range.end == 0) place.range = rangeOf(*place.where);
-    if (place.range.start >= end) break;
-    const CodeRange part{std::max(done, place.range.start), std::min(end, place.range.end)};
-    if (part.start >= part.end) continue;
-    found_.push_back({part, place.where});
-    done = part.end;
+  const CodeRange wanted{CodeOrder::startOf(span.first), CodeOrder::startOf(span.end)};
+  auto next =
+      std::ranges::upper_bound(all, wanted.start, {}, [](const auto& it) { return it.second.range.end; });
+  for (; next != all.end() && next->second.range.start < wanted.end; ++next) {
+    const CodeRange range = next->second.range;
+    if (range.start < range.end)
+      found_.push_back(
+          {{std::max(wanted.start, range.start), std::min(wanted.end, range.end)}, next->second.where});
   }
   return found_;
 }

@@ -28,7 +28,8 @@ class ValuePlaces {
   bool isIndexed_ = false;
   // The block's instructions that have points, by rising point.
   std::vector<std::pair<ValueLocations::Point, CodeOrder::Ordinal>> points_;
-  std::vector<std::pair<RegisterId, Place>> byValue_;  // and then by start
+  // And then by start. Once a value has been asked for, its places do not overlap, and some may be empty.
+  std::vector<std::pair<RegisterId, Place>> byValue_;
   std::vector<Place> found_;
 };
 

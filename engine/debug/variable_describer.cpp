@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/debug/dwarf_operations.h"
 #include "engine/debug/location_expressions.h"
 #include "engine/debug/variable_types.h"
 
@@ -95,15 +96,12 @@ VariableDescriber::Places VariableDescriber::joinPieces(std::vector<CellId> cell
       while (next[i] < places.size() && places[next[i]].range.end <= range.start) next[i]++;
       if (next[i] == places.size() || places[next[i]].range.start > range.start || piece.offset < done)
         continue;
-      if (piece.offset > done) appendPiece(expression, static_cast<uint32_t>(piece.offset - done));
+      if (piece.offset > done) appendPiece(expression, piece.offset - done);
       expression += places[next[i]].expression;
       if (piece.size != 0) appendPiece(expression, piece.size);
       done = piece.size != 0 ? uint64_t{piece.offset} + piece.size : UINT64_MAX;
     }
-    // Without this, gdb would show the rest as zeros.
-    const uint64_t bits = cells_.variables[cells_.cells[cells[0]].variable].bits;
-    if (done != 0 && done < bits && bits <= UINT32_MAX)
-      appendPiece(expression, static_cast<uint32_t>(bits - done));
+    finishPieces(expression, done, cells_.variables[cells_.cells[cells[0]].variable].bits);
     appendPlace(joined, range, std::move(expression));
   }
   return joined;

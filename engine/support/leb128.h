@@ -7,9 +7,10 @@
 // DWARF 5, section 7.6.
 namespace usm {
 
-inline void putUnsigned(std::string& bytes, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) bytes += static_cast<char>(value | 0x80);
-  bytes += static_cast<char>(value);
+template <class Bytes>
+void putUnsigned(Bytes& bytes, uint64_t value) {
+  for (; value >= 0x80; value >>= 7) bytes.push_back(static_cast<char>(value | 0x80));
+  bytes.push_back(static_cast<char>(value));
 }
 
 // Takes it from the front.

@@ -273,8 +273,8 @@ usm_status usm_landing_pad(usm_function* function, usm_value personality, const 
 usm_status usm_locate(usm_function* function, const char* file, unsigned line, unsigned column);
 
 /* ---- Building: variables and types for debuggers ----
- * These describe the source program. They have an effect only with the option "debug", and never change the
- * generated code. Sizes and offsets count bytes. */
+ * These describe the source program. They have an effect only with the option "debug", and do not change
+ * optimised code. Sizes and offsets count bytes. */
 
 /* A type of the source program. It is valid only in its own module, and is never 0. */
 typedef uint64_t usm_debug_type;

@@ -91,21 +91,4 @@ enum class Form : uint8_t {
   FlagPresent = 0x19,
 };
 
-// The operations of expressions.
-namespace op {
-enum : char {
-  Address = 0x03,
-  Dereference = 0x06,
-  Constant8 = 0x0E,
-  ConstantUnsigned = 0x10,
-  Duplicate = 0x12,
-  Minus = 0x1C,
-  Plus = 0x22,
-  Piece = '\x93',
-  FormThreadAddress = '\x9B',
-  CallFrameCfa = '\x9C',
-  BitPiece = '\x9D',
-};
-}
-
 }  // namespace usm::dwarf

@@ -1,6 +1,7 @@
 // DWARF 5, sections 2.13, 3.2, 3.3, 4.1 and 5.7.
 #include "object/dwarf/declaration_entries.h"
 
+#include "engine/debug/dwarf_operations.h"
 #include "object/dwarf/dwarf_bytes.h"
 #include "object/dwarf/type_entries.h"
 
@@ -27,7 +28,7 @@ void putSpecification(NodeEntries& nodes, const DebugNode& node, DebugNodeId dec
 
 void putVirtualFunction(NodeEntries& nodes, const DebugNode& node) {
   putVirtuality(nodes.tree, node);
-  std::string slot{op::ConstantUnsigned};
+  std::string slot{operation::UnsignedConstant};
   putUnsigned(slot, node.index);
   nodes.tree.putExpression(Attribute::VirtualTableSlot, slot);
   nodes.putType(node.related, Attribute::ContainingType);

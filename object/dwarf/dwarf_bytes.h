@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "engine/support/leb128.h"
+
 // The encodings of DWARF 5, section 7.
 namespace usm::dwarf {
 
@@ -23,17 +25,6 @@ inline void putByte(std::string& bytes, uint64_t value) { bytes += static_cast<c
 
 inline void putInteger(std::string& bytes, uint64_t value, size_t size) {
   bytes.append(reinterpret_cast<const char*>(&value), size);
-}
-
-template <class Bytes>
-void putUnsigned(Bytes& bytes, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) bytes.push_back(static_cast<char>(value | 0x80));
-  bytes.push_back(static_cast<char>(value));
-}
-
-inline void putSigned(std::string& bytes, int64_t value) {
-  for (; value < -0x40 || value >= 0x40; value >>= 7) putByte(bytes, static_cast<uint64_t>(value) | 0x80);
-  putByte(bytes, static_cast<uint64_t>(value) & 0x7F);
 }
 
 inline void putString(std::string& bytes, std::string_view text) {

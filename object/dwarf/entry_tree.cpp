@@ -37,7 +37,7 @@ void EntryTree::open(EntryId id, Tag tag) {
   current_ = id;
   entries_[id].start = position();
   entries_[id].firstField = static_cast<uint32_t>(fields_.size());
-  dwarf::putUnsigned(shape_, static_cast<uint16_t>(tag));
+  usm::putUnsigned(shape_, static_cast<uint16_t>(tag));
 }
 
 EntryId EntryTree::openChild(EntryId parent, Tag tag) {
@@ -59,7 +59,7 @@ void EntryTree::close() {
 }
 
 void EntryTree::begin(Attribute attribute, Form form) {
-  dwarf::putUnsigned(shape_, static_cast<uint16_t>(attribute));
+  usm::putUnsigned(shape_, static_cast<uint16_t>(attribute));
   shape_.push_back(static_cast<char>(form));
 }
 
@@ -72,19 +72,19 @@ void EntryTree::appendField(Field field, size_t size) {
 
 void EntryTree::putUnsigned(Attribute attribute, uint64_t value) {
   begin(attribute, Form::Unsigned);
-  dwarf::putUnsigned(bytes_, value);
+  usm::putUnsigned(bytes_, value);
 }
 
 void EntryTree::putSigned(Attribute attribute, int64_t value) {
   begin(attribute, Form::Signed);
   std::string bytes;
-  dwarf::putSigned(bytes, value);
+  usm::putSigned(bytes, value);
   append(bytes);
 }
 
 void EntryTree::putBlock(Attribute attribute, std::string_view bytes) {
   begin(attribute, Form::Block);
-  dwarf::putUnsigned(bytes_, bytes.size());
+  usm::putUnsigned(bytes_, bytes.size());
   append(bytes);
 }
 
@@ -134,7 +134,7 @@ void EntryTree::putNullAddress(Attribute attribute) {
 void EntryTree::putExpression(Attribute attribute, std::string_view bytes,
                               std::span<const SymbolField> symbols) {
   begin(attribute, Form::Expression);
-  dwarf::putUnsigned(bytes_, bytes.size());
+  usm::putUnsigned(bytes_, bytes.size());
   for (const auto& [offset, symbol] : symbols) {
     fields_.push_back({.start = static_cast<uint32_t>(position() + offset),
                        .kind = Field::Kind::Symbol,
@@ -171,7 +171,7 @@ std::vector<std::string> EntryTree::writeAbbreviations() {
   std::string bytes;
   for (size_t code = 1; const uint32_t it : order) {
     if (uses[it] == 0) break;
-    dwarf::putUnsigned(codes[it], code++);
+    usm::putUnsigned(codes[it], code++);
     const std::string_view shape = shapes[it / 2];
     size_t tagSize = 1;
     while ((shape[tagSize - 1] & 0x80) != 0) tagSize++;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "engine/debug/dwarf_operations.h"
 #include "object/dwarf/declaration_entries.h"
 #include "object/dwarf/type_entries.h"
 
@@ -186,7 +187,7 @@ class FunctionEntries {
       scope.entry = nodes_.claim(id);
       openSubprogram(nodes_, scope.entry, nodes_[id]);
     }
-    static constexpr char frameBase = op::CallFrameCfa;
+    static constexpr char frameBase = operation::CallFrameCfa;
     if (!nodes_.unit.hasOnlyLines) tree_.putExpression(Attribute::FrameBase, {&frameBase, 1});
     return scope;
   }

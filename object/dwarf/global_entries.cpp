@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "engine/debug/dwarf_operations.h"
+#include "engine/debug/variable_types.h"
 #include "object/dwarf/declaration_entries.h"
 #include "object/dwarf/dwarf_bytes.h"
 #include "object/dwarf/type_entries.h"
@@ -25,12 +27,6 @@ bool hasPlace(const Sink& sink, const DescribedGlobal& part) {
          (!symbol.isThreadLocal || sink.format.threadOffset);
 }
 
-void endPiece(std::string& expression, uint64_t bits) {
-  expression += bits % 8 == 0 ? op::Piece : op::BitPiece;
-  putUnsigned(expression, bits % 8 == 0 ? bits / 8 : bits);
-  if (bits % 8 != 0) putUnsigned(expression, 0);
-}
-
 void putGlobalLocation(EntryTree& tree, const Sink& sink, GlobalParts& parts) {
   std::erase_if(parts, [&](const DescribedGlobal* part) { return !hasPlace(sink, *part); });
   if (parts.empty()) return;
@@ -40,19 +36,20 @@ void putGlobalLocation(EntryTree& tree, const Sink& sink, GlobalParts& parts) {
   uint64_t done = 0;
   for (const DescribedGlobal* const part : parts) {
     if (part->piece.offset < done) continue;
-    if (part->piece.offset > done) endPiece(expression, part->piece.offset - done);
+    if (part->piece.offset > done) appendPiece(expression, part->piece.offset - done);
     if (part->symbol) {
       const bool isThreadLocal = sink.module.symbols[part->symbol].isThreadLocal;
-      expression += isThreadLocal ? op::Constant8 : op::Address;
+      expression += isThreadLocal ? operation::Constant8 : operation::Address;
       symbols.push_back({expression.size(), part->symbol});
       expression.append(addressSize, '\0');
-      if (isThreadLocal) expression += op::FormThreadAddress;
+      if (isThreadLocal) expression += operation::FormThreadAddress;
     }
     expression += part->operations;
     if (part->piece.size == 0) break;
-    endPiece(expression, part->piece.size);
+    appendPiece(expression, part->piece.size);
     done = uint64_t{part->piece.offset} + part->piece.size;
   }
+  finishPieces(expression, done, VariableTypes(*sink.module.sourceMap->unit).bitsIn(parts[0]->variable));
   tree.putExpression(Attribute::Location, expression, symbols);
 }
 

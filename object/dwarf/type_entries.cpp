@@ -1,6 +1,7 @@
 // DWARF 5, chapter 5, and section 2.23 for templates.
 #include "object/dwarf/type_entries.h"
 
+#include "engine/debug/dwarf_operations.h"
 #include "object/dwarf/declaration_entries.h"
 #include "object/dwarf/dwarf_bytes.h"
 
@@ -15,9 +16,9 @@ void putByteSize(EntryTree& tree, const DebugNode& node) {
 
 // A virtual base lies at a distance that the object's virtual table holds, before the table's address.
 std::string findVirtualBase(uint64_t distance) {
-  std::string expression{op::Duplicate, op::Dereference, op::ConstantUnsigned};
+  std::string expression{operation::Duplicate, operation::Deref, operation::UnsignedConstant};
   putUnsigned(expression, distance);
-  return expression + std::string{op::Minus, op::Dereference, op::Plus};
+  return expression + std::string{operation::Minus, operation::Deref, operation::Plus};
 }
 
 // Or a base class.

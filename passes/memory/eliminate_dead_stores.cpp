@@ -66,6 +66,12 @@ void eliminateDeadStores(Function& function, PassContext& context) {
   std::vector<RegisterId> stale;
   for (const InstructionId id : gone)
     stale.push_back(cells.all()[std::countr_zero(cells.namedBy(id))].place.slot);
+  std::ranges::sort(stale);
+  function.variables.forEach([&](VariableNote& note) {
+    if (mayReadMemory(note) && note.value.isRegister() &&
+        std::ranges::binary_search(stale, cells.slotAt(note.value)))
+      note = note.unknown();
+  });
   forgetSlots(function, stale);
 }
 

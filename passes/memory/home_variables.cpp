@@ -25,12 +25,13 @@ class VariableHomer {
     std::map<DebugNodeId, Uses> uses;
     forEachPlacedNote([&](const VariableNote& note) {
       uses[note.variable].count++;
+      uses[note.variable].isFixed &= isFixed(note);
       uses[note.variable].isAlwaysInSlot &= isInSlot(note);
     });
     if (pins_) pin();
     const auto becomesHome = [&](const VariableNote& note) {
       const Uses& ofVariable = uses[note.variable];
-      if (!ofVariable.isAlwaysInSlot && !(pins_ && ofVariable.count == 1)) return false;
+      if (!ofVariable.isAlwaysInSlot && !(pins_ && ofVariable.count == 1 && ofVariable.isFixed)) return false;
       notes_.homes.push_back(note);
       return true;
     };
@@ -38,15 +39,50 @@ class VariableHomer {
       forEachAnchor(function_, block, [&](NoteAnchor anchor) { notes_.eraseIf(anchor, becomesHome); });
   }
 
+  // A slot that is going to be promoted gets a twin as its variables' home, with a volatile copy of each
+  // store.
+  void shadowHomes() {
+    const auto isStore = [&](InstructionId id) { return function_[id].opcode == Store; };
+    for (const BlockId block : function_.layout()) {
+      for (const InstructionId id : function_.instructionsOf(block)) {
+        const bool accesses =
+            isStore(id) || function_[id].opcode == Load || isLifetimeMarker(function_[id].opcode);
+        for (const Operand& use : function_.uses(id).subspan(accesses ? 1 : 0)) {
+          if (use.isRegister()) values_[use.reg()].escapes = true;
+        }
+      }
+    }
+    for (VariableNote& home : notes_.homes) {
+      if (!isSlot(home.value) || values_[home.value.reg()].escapes) continue;
+      RegisterId& twin = values_[home.value.reg()].copiedTo;
+      if (!twin) twin = function_.addRegister(Type::I64);
+      home.value.id = twin.index;
+    }
+    for (const BlockId block : function_.layout()) {
+      for (const InstructionId id : function_.instructionsOf(block)) {
+        if (!isStore(id) && function_[id].opcode != StackSlot) continue;
+        const Operand slot = function_.operands(id)[0];
+        if (!isSlot(slot) || !values_[slot.reg()].copiedTo) continue;
+        const InstructionId copy = function_.clone(function_, id);
+        function_.insertBefore(block, id, copy);
+        function_.operands(copy)[0].id = values_[slot.reg()].copiedTo.index;
+        if (isStore(id)) function_.setRecord(copy, volatileAccess);
+      }
+    }
+  }
+
  private:
   struct Uses {
     size_t count = 0;
     bool isAlwaysInSlot = true;
+    bool isFixed = true;
   };
   struct Value {
     uint32_t definitionCount = 0;
     bool isSlot = false;
-    RegisterId copiedTo;  // the slot that pins it
+    bool isParameter = false;
+    bool escapes = false;  // it is used for more than loads, stores and lifetime markers
+    RegisterId copiedTo;   // the slot that pins it, or a slot's twin
   };
 
   template <class Visit>
@@ -62,7 +98,8 @@ class VariableHomer {
   void findSlots() {
     const int64_t natural = function_.symbol().options.stackAlignment != 0 ? 8 : FrameLayout::stackAlignment;
     values_.assign(function_.registers.size());
-    for (const Operand& parameter : function_.parameters) values_[parameter.reg()].definitionCount++;
+    for (const Operand& parameter : function_.parameters)
+      values_[parameter.reg()] = {.definitionCount = 1, .isParameter = true};
     for (const BlockId block : function_.layout()) {
       for (const InstructionId id : function_.instructionsOf(block)) {
         for (const Operand& def : function_.defs(id)) {
@@ -77,6 +114,13 @@ class VariableHomer {
   bool isSlot(const Operand& value) const { return value.isRegister() && values_[value.reg()].isSlot; }
   bool isInSlot(const VariableNote& note) const {
     return note.kind == VariableNote::Kind::Address && isSlot(note.value);
+  }
+
+  // Whether the note holds wherever the variable has been set. Another value may be computed again before the
+  // note is next passed.
+  bool isFixed(const VariableNote& note) const {
+    return note.kind == VariableNote::Kind::Address || !note.value.isRegister() || isSlot(note.value) ||
+           (values_[note.value.reg()].isParameter && values_[note.value.reg()].definitionCount == 1);
   }
 
   void pin() {
@@ -113,9 +157,9 @@ class VariableHomer {
       note.kind = VariableNote::Kind::Address;
       return;
     }
-    const std::string load = type == Type::I64 ? std::string{operation::Deref}
-                                               : std::string{static_cast<char>(operation::DerefSize),
-                                                             static_cast<char>(bytesOf(type))};
+    const std::string load = type == Type::I64
+                                 ? std::string{operation::Deref}
+                                 : std::string{operation::DerefSize, static_cast<char>(bytesOf(type))};
     note.operations = function_.module().sourceMap->keep(load + std::string(note.operations));
   }
 
@@ -135,9 +179,12 @@ class VariableHomer {
 void homeVariables(Function& function, PassContext& context) {
   if (function.variables.isEmpty() || !isPortable(function)) return;
   const std::string_view pin = valueOf(context.options, "pin");
+  if (!pin.empty() && pin != "all" && pin != "callers") fail({}, "'pin' takes all or callers, not '{}'", pin);
   // What has to be inlined may need its parameters to become constants.
-  const bool pins = pin == "all" || (pin == "callers" && function.symbol().inlining != Inlining::Always);
-  VariableHomer(function, pins && !function.symbol().options.isNaked).run();
+  const bool shadows = pin == "callers" && function.symbol().inlining == Inlining::Always;
+  VariableHomer homer(function, !pin.empty() && !shadows && !function.symbol().options.isNaked);
+  homer.run();
+  if (shadows) homer.shadowHomes();
 }
 
 }  // namespace usm::passes

@@ -2,6 +2,7 @@
 // each byte of a value comes from, once for each register. A value whose bytes are those of one load or one
 // register, in either order, is then had directly; and so are neighbouring stores of one value's bytes, or of
 // constants.
+#include "engine/debug/note_edits.h"
 #include "isa/portable/builder.h"
 #include "passes/analysis/aliases.h"
 #include "passes/analysis/instructions.h"
@@ -177,10 +178,18 @@ class AccessMerger {
     if (lowest != 0) aliases_.note((*function_)[run_.back()].previous);
     function_->setOperands(run_.back(), {}, {address, value});
     function_->setRecord(run_.back(), MemoryAccess());  // its alignment was that of another address
+    displaceFrom(run_[run_.size() - count]);
     for (const InstructionId store : std::span(run_).last(count).first(count - 1))
       function_->remove(builder_.block, store);
     run_.erase(run_.end() - static_cast<ptrdiff_t>(count), run_.end() - 1);
     return true;
+  }
+
+  // From the first of the merged stores to the last, memory is not as the source has it.
+  void displaceFrom(InstructionId first) const {
+    if (function_->module().sourceMap == nullptr) return;
+    for (InstructionId id = first; id != (*function_)[run_.back()].next; id = (*function_)[id].next)
+      noteDisplaced(*function_, id);
   }
 
   // Memory may have changed since a value was loaded, so only a register counts as its source.

@@ -31,6 +31,8 @@ class SlotCells {
   CellMask coveredBy(InstructionId id) const { return effects_[id].covered; }
   // The cell of exactly a plain load's or store's place and type.
   CellMask namedBy(InstructionId id) const { return effects_[id].named; }
+  // The slot into which the address points, if that is known.
+  RegisterId slotAt(const Operand& address) const { return aliases_.placeOf(address, 0).slot; }
   int64_t offsetOf(InstructionId access) const { return aliases_.placeOf(access).offset; }
 
  private:

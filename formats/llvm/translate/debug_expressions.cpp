@@ -21,6 +21,8 @@ enum DebugOperation : uint16_t {
   OpStackValue = 0x9F,
   OpFragment = 0x1000,
   OpConvert = 0x1001,
+  OpSignedBits = 0x1006,
+  OpUnsignedBits = 0x1007,
 };
 
 struct DebugOperationRow {
@@ -46,8 +48,8 @@ constexpr DebugOperationRow debugOperations[] = {
     {"lt", 0x2D, 0, high}, {"ne", 0x2E, 0, high},
     {"regx", 0x90, 1, inexpressible}, {"bregx", 0x92, 2, inexpressible},
     {"LLVM_tag_offset", 0x1002, 1, inexpressible}, {"LLVM_entry_value", 0x1003, 1, inexpressible},
-    {"LLVM_arg", 0x1005, 1, inexpressible}, {"LLVM_extract_bits_sext", 0x1006, 2, inexpressible},
-    {"LLVM_extract_bits_zext", 0x1007, 2, inexpressible},
+    {"LLVM_arg", 0x1005, 1, inexpressible}, {"LLVM_extract_bits_sext", OpSignedBits, 2},
+    {"LLVM_extract_bits_zext", OpUnsignedBits, 2},
 };
 // clang-format on
 
@@ -59,6 +61,15 @@ bool appendConversion(std::string& bytes, uint64_t bits, uint64_t encoding) {
   if (bits == 64) return true;
   for (const DebugOperation shift : {OpShl, encoding == signedEncoding ? OpShra : OpShr})
     bytes += {OpConstu, static_cast<char>(64 - bits), static_cast<char>(shift)};
+  return true;
+}
+
+// From an address to the value of a bit field there.
+bool appendBitField(std::string& bytes, uint64_t offset, uint64_t size, bool isSigned) {
+  if (offset >= 64 || size - 1 >= 64 - offset) return false;
+  bytes += {static_cast<char>(OpDerefSize), static_cast<char>((offset + size + 7) / 8)};
+  bytes += {OpConstu, static_cast<char>(64 - offset - size), OpShl};
+  bytes += {OpConstu, static_cast<char>(64 - size), static_cast<char>(isSigned ? OpShra : OpShr)};
   return true;
 }
 
@@ -96,6 +107,9 @@ DebugExpression translateExpression(std::span<const uint64_t> elements, SourceMa
       result.piece = {static_cast<uint32_t>(operands[0]), static_cast<uint32_t>(operands[1])};
     } else if (!isKnown || row->use == inexpressible || result.isStackValue) {
       result.isExpressible = false;
+    } else if (code == OpSignedBits || code == OpUnsignedBits) {
+      result.isExpressible &= appendBitField(bytes, operands[0], operands[1], code == OpSignedBits);
+      result.isStackValue = result.readsBitField = true;
     } else if (code == OpStackValue) {
       result.isStackValue = true;
     } else {

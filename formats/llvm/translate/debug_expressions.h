@@ -14,6 +14,7 @@ struct DebugExpression {
   VariablePiece piece;
   std::string_view operations;  // DWARF's bytes, without the fragment and DW_OP_stack_value
   bool isExpressible = true;    // if not, only the piece holds
+  bool readsBitField = false;   // it ends by loading one, which only a declaration's can
   bool isStackValue = false;
   bool startsWithConstant = false;
   bool endsInDeref = false;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/debug/dwarf_operations.h"
 #include "formats/llvm/translate/debug_node_meanings.h"
 
 namespace usm::llvm {
@@ -35,8 +36,13 @@ class DebugMetadata::Linker {
     unknown_ = unit_.nodes.push({});
     for (DebugNodeId id(0); id != unknown_; id.index++) link(unit_.nodes[id], links[id]);
     cutCycles();
+    const auto inOrderOfSymbols = attachments;
     std::ranges::stable_sort(attachments, {}, &Attachment::first);
     for (const DebugFields* each : chosen) addRoots(*each, module);
+    // No unit lists the pieces into which LLVM has split a global.
+    for (const auto& [id, symbol] : inOrderOfSymbols) {
+      if (owner_.at(id).kind == Kind::Global) addGlobal(id, module);
+    }
     return true;
   }
 
@@ -145,7 +151,6 @@ class DebugMetadata::Linker {
   }
 
   void addGlobal(MetadataId id, const Module& module) {
-    constexpr char stackValue = '\x9F';
     const Global global = std::exchange(globals[owner_.at(id).index], {});  // it may be listed again
     DescribedGlobal described{.variable = find(global.variable)};
     if (!described.variable || unit_.nodes[described.variable].tag != DebugNode::Tag::Variable) return;
@@ -153,7 +158,7 @@ class DebugMetadata::Linker {
         global.expression ? owner_.expressionOf(global.expression) : DebugExpression();
     described.piece = expression.piece;
     if (expression.isExpressible && expression.isStackValue && expression.startsWithConstant)
-      described.operations = owner_.keep(std::string(expression.operations) + stackValue);
+      described.operations = owner_.keep(std::string(expression.operations) + operation::StackValue);
     if (expression.isExpressible && !expression.isStackValue) {
       const auto attached = std::ranges::lower_bound(attachments, id, {}, &Attachment::first);
       if (attached != attachments.end() && attached->first == id &&

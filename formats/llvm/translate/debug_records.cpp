@@ -40,7 +40,9 @@ VariableNote BodyDescriber::noteFor(const DebugRecord& record, const Value& valu
       !(operand.isRegister() || operand.isImmediate()))
     return note;
   std::string_view operations = expression.operations;
-  if (isDeclared || (!expression.isStackValue && !operations.empty())) {
+  if (expression.readsBitField) {
+    if (!isDeclared || !operand.isRegister() || operand.type != Type::I64) return note;
+  } else if (isDeclared || (!expression.isStackValue && !operations.empty())) {
     if (isDeclared ? expression.isStackValue : !expression.endsInDeref) return note;
     if (!operand.isRegister() || operand.type != Type::I64) return note;
     if (!isDeclared) operations.remove_suffix(1);

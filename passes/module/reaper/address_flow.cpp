@@ -69,6 +69,16 @@ std::optional<std::vector<ByteRange>> AddressFlow::intactBytesOf(ObjectId object
   return intact;
 }
 
+bool AddressFlow::mayPointToUnreadFields(NodeId node) const {
+  const auto isRead = [&](const Field& field) { return graph_.isAlive(field.node); };
+  for (uint32_t at = node.index < sets_.size() ? sets_[node].firstAddress : endOfList; at != endOfList;
+       at = addresses_[at].next) {
+    const ObjectId object = addresses_[at].object;
+    if (object && !std::ranges::all_of(objects_[object].fields, isRead)) return true;
+  }
+  return false;
+}
+
 ObjectId AddressFlow::objectAt(NodeId node) const {
   const uint32_t first = node.index < sets_.size() ? sets_[node].firstAddress : endOfList;
   return first != endOfList ? addresses_[first].object : ObjectId();

@@ -39,6 +39,8 @@ class AddressFlow {
   // The bytes between the fields that nothing reads, whose stores are left out. None if there is no such
   // field.
   std::optional<std::vector<ByteRange>> intactBytesOf(ObjectId object) const;
+  // Whether the node may point into such an object.
+  bool mayPointToUnreadFields(NodeId node) const;
   // Of the node of a slot's address. None if the slot had escaped before it was given.
   ObjectId objectAt(NodeId node) const;
 

@@ -122,6 +122,12 @@ class Rebuild {
           intact[slot] = std::move(*bytes);
       }
     }
+    // A result or an argument may lie in another function's memory.
+    function_->variables.forEach([&](VariableNote& note) {
+      if (mayReadMemory(note) && note.value.isRegister() && !intact.contains(note.value.reg()) &&
+          flow.mayPointToUnreadFields(analysis_.nodeOf(function_->symbolId(), note.value.reg())))
+        note = note.unknown();
+    });
     forgetPartsOfSlots(*function_, intact);
   }
 

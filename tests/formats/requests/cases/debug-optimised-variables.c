@@ -134,6 +134,21 @@ KEPT int folded(int *numbers) {
   return *before + *numbers;
 }
 
+// A result in its caller's memory, of which the caller reads one field.
+// gdb: onward
+// gdb: see made.b
+// -O0: 11
+// -O2: <optimized out>
+struct big { long a, b, c; };
+static KEPT struct big make(long first) {
+  struct big made;
+  made.a = first;
+  made.b = first + 1;
+  stop();
+  made.c = first + 2;
+  return made;
+}
+
 int main(void) {
   int numbers[] = {10, 20, 30};
   escape(numbers);
@@ -143,6 +158,7 @@ int main(void) {
   shared();
   result += interpreter("\3\5\15");
   result += recursive(opaque(3), opaque(1));
-  return result + folded(numbers + opaque(2));
+  result += folded(numbers + opaque(2));
+  return result + make(opaque(10)).a;
 }
 #endif
