@@ -43,6 +43,8 @@ struct Options {
   bool hasFunctionSections = false;  // see Module
   bool hasDataSections = false;
   bool forbidsWarnedCalls = false;
+  bool hasFixedAddresses = false;
+  bool mustAvoidPlt = false;  // so a target that cannot is refused
   Workbench* workbench =
       nullptr;  // saves a run of small jobs from starting afresh; one job at a time may have it
   bool mayLackCLibrary = false;  // so memcpy is called only if the input names it, or for a huge copy

@@ -192,9 +192,11 @@ Job::Job(const Source& source, Product product, const Options& jobOptions, bool 
   pipeline.runsInMemory = runsInMemory;
   module.sourceName = source.name();
   module.forbidsWarnedCalls = options.forbidsWarnedCalls;
+  module.hasFixedAddresses = options.hasFixedAddresses;
   module.mayBeOptimized = !isCode(product) || options.optimizes || !options.passes.empty();
   indexForTarget(source);
   if (runsInMemory) adaptToMemory(module);
+  module.avoidsPlt = (module.avoidsPlt || options.mustAvoidPlt) && !runsInMemory;
   module.hasFunctionSections = options.hasFunctionSections;
   module.hasDataSections = options.hasDataSections;
   module.avoidsMemcpy = options.mayLackCLibrary && !module.find(runtime::copyMemory);
@@ -202,6 +204,8 @@ Job::Job(const Source& source, Product product, const Options& jobOptions, bool 
   chooseTarget(isCode(product) || !options.cpu.empty() || !module.cpus.empty());
   planPasses(product);
   chooseTarget(pipeline.needsTarget());
+  if (options.mustAvoidPlt && pipeline.needsTarget() && !pipeline.machine->target().canAvoidPlt)
+    fail({}, "-fno-plt is not supported on {}", pipeline.machine->isa().name);
   if (pipeline.needsTarget()) runtime::declare(module, pipeline.machine->target());
   watchPasses();
   bindLegalizedCode();

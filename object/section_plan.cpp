@@ -28,10 +28,13 @@ SectionAccess accessAskedBy(const Symbol& symbol) {
 }
 
 // In these functions, `data` is null for a function.
-SectionKind usualKindOf(const Symbol& symbol, const Data* data) {
+SectionKind usualKindOf(const Module& module, const Symbol& symbol, const Data* data) {
   if (data == nullptr) return SectionKind::Text;
   if (symbol.isThreadLocal) return data->isAllZeros() ? SectionKind::ThreadZeros : SectionKind::ThreadData;
-  if (symbol.isReadOnly) return data->hasAddresses() ? SectionKind::RelocatedReadOnly : SectionKind::ReadOnly;
+  if (symbol.isReadOnly) {
+    return data->hasAddresses() && !module.hasFixedAddresses ? SectionKind::RelocatedReadOnly
+                                                             : SectionKind::ReadOnly;
+  }
   return data->isAllZeros() ? SectionKind::Zeros : SectionKind::Data;
 }
 
@@ -103,7 +106,7 @@ SectionId SectionPlan::choose(const Symbol& symbol, const Data* data) {
     }
     return {};
   }
-  const SectionKind kind = usualKindOf(symbol, data);
+  const SectionKind kind = usualKindOf(module_, symbol, data);
   const std::string_view name = nameFor(symbol, kind);
   Named& named = byName_[{name, symbol.comdat}];
   if (!named.id) {

@@ -220,6 +220,12 @@ class Module {
   bool hasDataSections = false;
   // A call that the input wants a warning about is an error, so that the caller can get one elsewhere.
   bool forbidsWarnedCalls = false;
+  // It is for an executable that is not position-independent, so no loader writes addresses into constants.
+  bool hasFixedAddresses = false;
+  bool avoidsPlt = false;  // if the target can
+  bool callsThroughGot(SymbolId callee) const {
+    return avoidsPlt && !symbols[callee].isNear() && !symbols[callee].isIndirect;
+  }
   SourceMap* sourceMap = nullptr;  // if debug information is wanted
   mutable TypeTable types;
   IdVector<SymbolId, Symbol> symbols;

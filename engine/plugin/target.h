@@ -41,6 +41,8 @@ struct Target {
   uint32_t largestVectorAlignment = TypeTable::alignmentLimit;
   // If it is more than the stack's 16, the target realigns the frame of a function that has such a slot.
   uint32_t largestSlotAlignment = 16;
+  // Whether it heeds Module::callsThroughGot.
+  bool canAvoidPlt = false;
 
   // From the build: the target that this one is a copy of, whose own tests hold for it too. May be empty.
   std::string_view original;

@@ -119,6 +119,9 @@ class AssemblyPrinter {
     } else if (at->isImmediate()) {
       const bool isSelector = Encoding::of(row).op == Op::Vector;
       text_.format("${}", isSelector ? at->value & UINT8_MAX : signExtend(at->value, role.bits));
+    } else if (at->isSymbol() && function_.module().callsThroughGot(at->symbol())) {
+      (text_ << '*').symbol(at->symbol());
+      text_ << "@GOTPCREL(%rip)";
     } else if (at->isSymbol()) {
       text_.symbol(at->symbol());
       if (!function_.module().symbols[at->symbol()].bindsLocally()) text_ << "@PLT";

@@ -177,6 +177,11 @@ class Encoder {
       if (encoding.op == Op::JumpTable) return jumpTable(defs[0], defs[1], uses);
       if (isFixedSequence(encoding.op)) return sequence(encoding, defs, uses);
       if (isAnyOf(encoding.op, Op::Call, Op::TailCall) && uses[0].isSymbol()) {
+        if (function_.module().callsThroughGot(uses[0].symbol())) {
+          code_.byte(0xFF);
+          code_.byte(triple(0, encoding.op == Op::Call ? 2 : 4, Rbp));
+          return offsetTo(fixup::RelaxableGot, uses[0].symbol());
+        }
         code_.byte(encoding.opcode);
         const bool isLocal = function_.module().symbols[uses[0].symbol()].bindsLocally();
         return offsetTo(isLocal ? fixup::LocalCall : fixup::Call, uses[0].symbol());

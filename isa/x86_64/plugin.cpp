@@ -21,6 +21,7 @@ Target describeTarget() {
       .jumpRow = rowFor(Op::Jmp),
       .symbolModifiers = modifierNames,
       .largestSlotAlignment = largestSlotAlignment,
+      .canAvoidPlt = true,
       .vectorUnit = &vectorUnit,
   };
 }

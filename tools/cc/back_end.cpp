@@ -2,19 +2,41 @@
 
 #include <sys/wait.h>
 
+#include <algorithm>
+
 #include "driver/system/output_file.h"
+#include "engine/code/runtime_symbols.h"
 #include "tools/shared/console.h"
 #include "tools/wrapping/isolated_compilation.h"
 
 namespace usm::cc {
 namespace {
 
+bool governsAssemblersWarnings(std::string_view flag) {
+  return flag == "-massembler-fatal-warnings" || flag == "-Werror" || flag == "-Wno-everything" ||
+         flag == "-Wno-inline-asm" || flag == "-Werror=inline-asm";
+}
+
+// clang renames a new file to the output's name, unless that stands for a device or a descriptor.
+void removeLinkAtOutput(const ClangJob& job) {
+  namespace fs = std::filesystem;
+  const fs::path output = job.output();
+  std::error_code error;
+  if (output == "-" || !fs::is_symlink(output, error) || fs::is_other(output, error) ||
+      fs::is_directory(output, error) || job.has("-fno-temp-file"))
+    return;
+  if (fs::canonical(fs::absolute(output, error).parent_path(), error) != "/dev") fs::remove(output, error);
+}
+
 wrapping::Attempt compileToOutput(const ClangJob& job, const Request& request, const Source& source) {
   wrapping::Attempt attempt = wrapping::compileInIsolation(source, request.product, request.options);
   if (job.has("-w") || job.has("-massembler-no-warn")) attempt.warnings.clear();
-  if (!attempt.warnings.empty() && job.has("-massembler-fatal-warnings"))
-    attempt.obstacle = {"the assembler has a warning, which is to be fatal"};
+  if (!attempt.warnings.empty() && std::ranges::any_of(job.words, governsAssemblersWarnings))
+    attempt.obstacle = {"the assembler has a remark, which a flag makes fatal or silent"};
+  if (job.has("-enable-tlsdesc") && attempt.product.find(runtime::threadLocalLookup) != std::string::npos)
+    attempt.obstacle = {"only LLVM carries out -mtls-dialect"};
   if (attempt.obstacle) return attempt;
+  removeLinkAtOutput(job);
   ByteChain bytes;
   bytes.adopt(std::move(attempt.product));
   if (const std::optional<Diagnostic> error = writeOutput(job.output(), bytes))

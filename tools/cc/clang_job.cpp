@@ -1,13 +1,21 @@
 #include "tools/cc/clang_job.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 
 #include "driver/source.h"
+#include "driver/system/output_file.h"
+#include "engine/support/error.h"
+#include "engine/support/file_descriptor.h"
 
 namespace usm::cc {
 namespace {
 
 constexpr std::string_view escapedInQuotes = "\"\\$";
+
+// Half of what Linux allows for arguments and environment together, with the usual size of stack.
+constexpr size_t longestCommandLine = 1 << 20;
 
 size_t indexOfValue(const wrapping::Words& words, std::string_view flag) {
   for (size_t index = words.size(); index-- > 1;) {
@@ -44,6 +52,25 @@ std::string lineOf(const ClangJob& job, bool quotesAll) {
   std::string line;
   for (const std::string& word : job.words) line += ' ' + quoteWord(word, quotesAll || line.empty());
   return line + '\n';
+}
+
+wrapping::Words commandOf(const ClangJob& job, const std::filesystem::path& folder) {
+  size_t size = 0;
+  for (const std::string& word : job.words) size += word.size() + 1 + sizeof(char*);
+  if (size < longestCommandLine) return job.words;
+  ByteChain text;
+  text.adopt(lineOf({{job.words.begin() + 1, job.words.end()}}, true));
+  const std::string path = folder / "arguments";
+  if (const std::optional<Diagnostic> error = writeOutput(path, text)) fail({}, "{}", error->cause);
+  return {job.words[0], '@' + path};
+}
+
+wrapping::Captured runWithoutOutput(const wrapping::Words& command, const wrapping::Words& settings) {
+  const FileDescriptor output(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  if (output) dup2(FileDescriptor(open("/dev/null", O_WRONLY)).number(), STDOUT_FILENO);
+  wrapping::Captured captured = wrapping::runCapturing(command, settings);
+  if (output) dup2(output.number(), STDOUT_FILENO);
+  return captured;
 }
 
 wrapping::Words settingsToLogJobs(const std::filesystem::path& log) {

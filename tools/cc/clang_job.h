@@ -13,6 +13,7 @@ struct ClangJob {
   wrapping::Words words;
 
   bool isCompiler() const { return words.size() > 1 && words[1] == "-cc1"; }
+  bool isLinker() const { return !isCompiler() && !has("-cc1as") && has("-m"); }
   bool has(std::string_view word) const;
   // The word after the last `flag`, or nothing.
   std::string valueOf(std::string_view flag) const;
@@ -26,6 +27,11 @@ struct ClangJob {
 std::string quoteWord(std::string_view word, bool always);
 // As the driver prints a job, with all words in quotes or as for -v.
 std::string lineOf(const ClangJob& job, bool quotesAll);
+
+// A command that is too long goes into a response file in `folder`.
+wrapping::Words commandOf(const ClangJob& job, const std::filesystem::path& folder);
+// Like runCapturing, but drops the standard output.
+wrapping::Captured runWithoutOutput(const wrapping::Words& command, const wrapping::Words& settings = {});
 
 // The environment in which the driver logs its jobs to `log`, as -### would print them.
 wrapping::Words settingsToLogJobs(const std::filesystem::path& log);

@@ -55,7 +55,7 @@ constexpr std::string_view flagsInBitcode = R"(
   -fclang-abi-compat=* -felide-constructors -fforce-emit-vtables -femit-all-decls -fkeep-static-consts
   -fkeep-persistent-storage-variables -fmerge-all-constants -fwritable-strings -fcommon -fvisibility*
   -ftype-visibility=* -fapply-global-visibility-to-externs -fhalf-no-semantic-interposition
-  -fsemantic-interposition -fdirect-access-external-data -fplt -ftls-model=* -fbuiltin* -fmath-builtin
+  -fsemantic-interposition -fdirect-access-external-data -ftls-model=* -fbuiltin* -fmath-builtin
   -ffreestanding -fgnu89-inline -finline -finline-functions -finline-hint-functions -finline-max-stacksize=*
   -fjump-tables -foptimize-sibling-calls -fdelete-null-pointer-checks -ffinite-loops -fstrict-* -fwrapv* -ftrapv
   -ftrapv-handler: -ftrivial-auto-var-init* -fsigned-* -fwchar* -fshort-enums -fpack-struct=* -fmax-type-align=*
@@ -76,7 +76,7 @@ constexpr std::string_view flagsInBitcode = R"(
 constexpr std::string_view harmlessFlags = R"(
   -vectorize-loops -vectorize-slp -funroll-loops -floop-interchange -fexperimental-loop-fusion -fmerge-functions
   -fdevirtualize-speculatively -falign-loops=* -fveclib=* -mprefer-vector-width=* -mglobal-merge -mno-global-merge
-  -enable-tlsdesc -faddrsig -mrelax-all -mincremental-linker-compatible -mnoexecstack -funwind-tables=*
+  -faddrsig -mrelax-all -mincremental-linker-compatible -mnoexecstack -funwind-tables=*
   -fdwarf2-cfi-asm -fdwarf-directory-asm -fverbose-asm -fpreserve-as-comments -no-integrated-as -fintegrated-as
   -fbinutils-version=* -target-linker-version: -fident -Qn -Qy -save-temps=* -object-file-name=*
   -disable-llvm-verifier -disable-llvm-passes -disable-llvm-optzns -debugger-tuning=* -gkey-instructions

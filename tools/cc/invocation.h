@@ -20,6 +20,9 @@ struct Invocation {
     words.insert(words.end(), arguments.begin(), arguments.end());
     return words;
   }
+
+  // Whether an argument, or a word of a response file, satisfies `test`.
+  bool mayHaveFlag(bool (*test)(std::string_view)) const;
 };
 
 // Whether a file can be read only once, as a pipe can. "-" is standard input.

@@ -1,6 +1,5 @@
 // With -fdriver-only, clang's driver checks the command line and logs its jobs, but runs none. That is -###,
 // except that the jobs stay apart from the driver's messages. We then take the driver's place.
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/wait.h>
 
@@ -10,11 +9,9 @@
 #include <map>
 #include <set>
 
-#include "driver/system/output_file.h"
-#include "engine/support/error.h"
-#include "engine/support/file_descriptor.h"
 #include "tools/cc/back_end.h"
 #include "tools/cc/invocation.h"
+#include "tools/cc/link_job.h"
 #include "tools/shared/console.h"
 
 namespace usm::cc {
@@ -22,20 +19,8 @@ namespace {
 
 constexpr std::string_view planningFlag = "-fdriver-only";
 
-// Half of what Linux allows for arguments and environment together, with the usual size of stack.
-constexpr size_t longestCommandLine = 1 << 20;
-
 void eraseFirst(std::string& text, std::string_view part) {
   if (const size_t at = text.find(part); at != text.npos) text.erase(at, part.size());
-}
-
-// What the driver prints there, as for --version, it will print again.
-wrapping::Captured runWithoutOutput(const wrapping::Words& command, const wrapping::Words& settings) {
-  const FileDescriptor output(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
-  if (output) dup2(FileDescriptor(open("/dev/null", O_WRONLY)).number(), STDOUT_FILENO);
-  wrapping::Captured captured = wrapping::runCapturing(command, settings);
-  if (output) dup2(output.number(), STDOUT_FILENO);
-  return captured;
 }
 
 class Plan {
@@ -47,6 +32,7 @@ class Plan {
     wrapping::Words settings = settingsToLogJobs(folder_ / "jobs");
     // So the files between the jobs get names that nobody else can take.
     settings.push_back("TMPDIR=" + folder_.string());
+    // What the driver prints on standard output, as for --version, it will print again.
     wrapping::Captured driver = runWithoutOutput(invocation_.command({std::string(planningFlag)}), settings);
     jobs_ = readJobs(folder_ / "jobs");
     if (driver.end != 0 && driver.errors.find(fmt::format("'{}'", planningFlag)) != driver.errors.npos &&
@@ -107,6 +93,9 @@ class Plan {
   }
 
   int runJob(const ClangJob& job) {
+    if (job.isLinker()) return statusOfJob(job, runLinker(job, ours_, invocation_, folder_));
+    const auto feedsIt = [&](const ClangJob& earlier) { return job.has(earlier.output()); };
+    if (std::ranges::any_of(ours_.llvmsJobs, feedsIt)) ours_.llvmsJobs.push_back(job);
     std::optional<Request> request = requestOf(job);
     if (!request) return runUnchanged(job);
     if (!request->obstacle) request->obstacle = obstacleForIr(job);
@@ -126,41 +115,36 @@ class Plan {
   }
 
   int compile(const ClangJob& job, const Request& request) {
-    const std::filesystem::path bitcode = folder_ / "front-end.bc";
+    const std::filesystem::path bitcode = folder_ / fmt::format("front-end-{}.bc", ours_.llvmsJobs.size());
     ClangJob frontEnd = job;
     frontEnd.replaceValue("-o", bitcode);
     frontEnd.words.insert(frontEnd.words.end(), std::begin(flagsForBitcode), std::end(flagsForBitcode));
-    const wrapping::Captured result = wrapping::runCapturing(commandFor(frontEnd));
+    const wrapping::Captured result = wrapping::runCapturing(commandOf(frontEnd, folder_));
     if (result.end != 0) {
       showOnStandardError(result.errors);
       return statusOfJob(job, result.end);
     }
+    ClangJob backEnd = job;
+    backEnd.replaceValue("-x", "ir");
+    backEnd.words.back() = bitcode;
+    bool isOurs = true;
     const auto runLlvm = [&] {
-      if (!isStream(job.input())) return wrapping::runCapturing(commandFor(job));
-      ClangJob backEnd = job;
-      backEnd.replaceValue("-x", "ir");
-      backEnd.words.back() = bitcode;
-      wrapping::Captured rest = wrapping::runCapturing(commandFor(backEnd));
+      isOurs = false;
+      if (!isStream(job.input())) return wrapping::runCapturing(commandOf(job, folder_));
+      wrapping::Captured rest = wrapping::runCapturing(commandOf(backEnd, folder_));
       rest.errors.insert(0, result.errors);
       return rest;
     };
-    return statusOfJob(job, runBackEnd(job, request, bitcode, result.errors, invocation_.policy, runLlvm));
+    const int end = runBackEnd(job, request, bitcode, result.errors, invocation_.policy, runLlvm);
+    if (isOurs) {
+      ours_.sources += fmt::format("{}{}", ours_.sources.empty() ? "" : ", ", subjectOf(job));
+      ours_.llvmsJobs.push_back(std::move(backEnd));
+    }
+    return statusOfJob(job, end);
   }
 
   int runUnchanged(const ClangJob& job) const {
-    return statusOfJob(job, wrapping::runProgram(commandFor(job)));
-  }
-
-  // A command that is too long goes into a response file.
-  wrapping::Words commandFor(const ClangJob& job) const {
-    size_t size = 0;
-    for (const std::string& word : job.words) size += word.size() + 1 + sizeof(char*);
-    if (size < longestCommandLine) return job.words;
-    ByteChain text;
-    text.adopt(lineOf({{job.words.begin() + 1, job.words.end()}}, true));
-    const std::string path = folder_ / "arguments";
-    if (const std::optional<Diagnostic> error = writeOutput(path, text)) fail({}, "{}", error->cause);
-    return {job.words[0], '@' + path};
+    return statusOfJob(job, wrapping::runProgram(commandOf(job, folder_)));
   }
 
   // With the driver's words for a failure. Its own compiler and assembler have said enough.
@@ -188,6 +172,7 @@ class Plan {
   const Invocation& invocation_;
   std::filesystem::path folder_;
   std::vector<ClangJob> jobs_;
+  OurObjects ours_;
   bool isVerbose_ = false;
 };
 

@@ -52,6 +52,7 @@ class FlagReader {
   // Gives the number of words that it has dealt with, or 0 if only LLVM can.
   size_t read(std::string_view flag, std::string_view next, Request& request) const {
     if (!flag.starts_with('-') || flag == "-" || honour(flag, request)) return 1;
+    if (flag == "-debug-info-kind=line-directives-only") return 0;
     if (const size_t length = lengthIfUsual(flag, next)) return length;
     for (const std::string_view table : {flagsForParsing, flagsInBitcode, harmlessFlags}) {
       if (const size_t length = lengthIn(table, flag)) return length;
@@ -67,11 +68,14 @@ class FlagReader {
       request.options.hasFunctionSections = true;
     } else if (flag == "-fdata-sections") {
       request.options.hasDataSections = true;
+    } else if (flag == "-fno-plt") {
+      request.options.mustAvoidPlt = true;
     } else if (flag == "-S") {
       request.product = Product::Assembly;
     } else {
-      // The caller deals with the assembler's warnings.
-      return flag == "-emit-obj" || flag == "-massembler-no-warn" || flag == "-massembler-fatal-warnings";
+      // The caller deals with TLS descriptors and the assembler's warnings.
+      return flag == "-emit-obj" || flag == "-enable-tlsdesc" || flag == "-massembler-no-warn" ||
+             flag == "-massembler-fatal-warnings";
     }
     return true;
   }
@@ -102,6 +106,7 @@ std::optional<Request> requestOf(const ClangJob& job) {
 
   Request request{.options = {.language = "llvm", .debugInfo = DebugInfo::IfInputHasIt}};
   request.options.forbidsWarnedCalls = !job.has("-w") && !job.has("-Wno-attribute-warning");
+  request.options.hasFixedAddresses = job.valueOf("-mrelocation-model") == "static";
   const FlagReader reader(job);
   for (size_t index = 2; index < job.words.size();) {
     const std::string& flag = job.words[index];

@@ -13,8 +13,10 @@
 namespace usm::cc {
 namespace {
 
-// Set for the programs that we start, to the clang that we chose.
+// It has a character for each of us that is running. A linker's wrapper may well call us again, but a clang
+// that is a script must not do so forever.
 constexpr const char* nestingVariable = "USM_CC_IS_RUNNING";
+constexpr size_t deepestNesting = 3;
 
 // Everything that decides the output, beside the command line and the input. It is for ccache.
 std::string identityWith(const std::string& clang) {
@@ -44,18 +46,23 @@ bool writesCompilationDatabase(std::string_view flag) {
   return flag.starts_with("-MJ") || flag == "-gen-cdb-fragment-path";
 }
 
+bool changesFolder(std::string_view flag) { return flag.starts_with("-working-directory"); }
+
+bool measuresJobs(std::string_view flag) { return flag.starts_with("-fproc-stat-report"); }
+
 int leaveToClang(const Invocation& invocation, std::string cause) {
   if (!invocation.policy.allows("this command", {std::move(cause)})) return 1;
   wrapping::becomeProgram(invocation.command());
 }
 
 int run(std::string_view program, wrapping::Words arguments) {
-  if (const std::string_view outer = wrapping::environmentVariable(nestingVariable); !outer.empty())
-    fail({}, "{} leads back to {}: set USM_CLANG to the real clang", outer, program);
   const wrapping::FallbackPolicy policy{std::string(program)};
   const std::string clang = findClang();
   if (arguments == wrapping::Words{"--usm-identity"}) return print(identityWith(clang));
-  setenv(nestingVariable, clang.c_str(), 1);
+  const std::string nesting(wrapping::environmentVariable(nestingVariable));
+  if (nesting.size() >= deepestNesting)
+    fail({}, "{} leads back to {}: set USM_CLANG to the real clang", clang, program);
+  setenv(nestingVariable, (nesting + '+').c_str(), 1);
 
   const bool bypassesDriver = !arguments.empty() && arguments[0].starts_with("-cc1");
   const Invocation invocation{
@@ -63,8 +70,12 @@ int run(std::string_view program, wrapping::Words arguments) {
       std::move(arguments), policy};
   if (bypassesDriver || hasFlag(invocation.arguments, makesNoCode))
     wrapping::becomeProgram(invocation.command());
-  if (hasFlag(invocation.arguments, writesCompilationDatabase))
+  if (invocation.mayHaveFlag(writesCompilationDatabase))
     return leaveToClang(invocation, "only clang's driver writes a compilation database");
+  if (invocation.mayHaveFlag(changesFolder))
+    return leaveToClang(invocation, "only clang's driver carries out -working-directory");
+  if (invocation.mayHaveFlag(measuresJobs) || std::getenv("CC_PRINT_PROC_STAT") != nullptr)
+    return leaveToClang(invocation, "only clang's driver carries out -fproc-stat-report");
   std::optional<wrapping::TemporaryFolder> folder;
   try {
     folder.emplace();

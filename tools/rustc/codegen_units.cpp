@@ -5,6 +5,7 @@
 
 #include "engine/support/error.h"
 #include "tools/rustc/files.h"
+#include "tools/wrapping/elf_object.h"
 #include "tools/wrapping/identity.h"
 #include "tools/wrapping/isolated_compilation.h"
 
@@ -12,20 +13,24 @@ namespace usm::rustc {
 
 namespace fs = std::filesystem;
 
-CodegenUnits::CodegenUnits(fs::path scratch, bool optimizes, fs::path cache)
-    : scratch_(std::move(scratch)), optimizes_(optimizes), cache_(std::move(cache)) {
+CodegenUnits::CodegenUnits(fs::path scratch, bool optimizes, bool hasFixedAddresses, fs::path cache)
+    : scratch_(std::move(scratch)),
+      optimizes_(optimizes),
+      hasFixedAddresses_(hasFixedAddresses),
+      cache_(std::move(cache)) {
   fs::create_directory(scratch_ / "objects");
 }
 
 wrapping::Words CodegenUnits::settings() const {
   return {"USM_RUSTC_SCRATCH=" + scratch_.string(), optimizes_ ? "USM_RUSTC_LEVEL=2" : "USM_RUSTC_LEVEL=0",
+          hasFixedAddresses_ ? "USM_RUSTC_MODEL=static" : "USM_RUSTC_MODEL=pic",
           "USM_RUSTC_CACHE=" + cache_.string()};
 }
 
 CodegenUnits CodegenUnits::fromSettings() {
   using wrapping::environmentVariable;
   return {environmentVariable("USM_RUSTC_SCRATCH"), environmentVariable("USM_RUSTC_LEVEL") == "2",
-          environmentVariable("USM_RUSTC_CACHE")};
+          environmentVariable("USM_RUSTC_MODEL") == "static", environmentVariable("USM_RUSTC_CACHE")};
 }
 
 bool CodegenUnits::isBitcode(std::string_view bytes) { return bytes.starts_with("BC\xC0\xDE"); }
@@ -50,14 +55,23 @@ std::string CodegenUnits::compile(std::string_view bitcode, Product product) con
                                                            {.optimizes = optimizes_,
                                                             .debugInfo = DebugInfo::IfInputHasIt,
                                                             .hasFunctionSections = true,
-                                                            .hasDataSections = true});
+                                                            .hasDataSections = true,
+                                                            .hasFixedAddresses = hasFixedAddresses_});
   if (attempt.obstacle) throw Refusal{*attempt.obstacle, std::string(bitcode)};
+  if (product == Product::Object) {
+    for (const std::string_view name : wrapping::undefinedSymbols(attempt.product)) {
+      if (name.starts_with("__atomic_") && bitcode.find(name) == bitcode.npos)
+        throw Refusal{{fmt::format("our code would call {}, and Rust does not link libatomic", name)},
+                      std::string(bitcode)};
+    }
+  }
   if (!attempt.warnings.empty()) std::ofstream(scratch_ / "warnings", std::ios::app) << attempt.warnings;
   return std::move(attempt.product);
 }
 
 void CodegenUnits::leave(const Refusal& refusal) const {
   writeFile(scratch_ / "refused.bc", refusal.bitcode);
+  if (refusal.mayBeInputsFault) writeFile(scratch_ / "doubt", "");
   writeFile(scratch_ / (refusal.obstacle.isInternal ? "fault" : "refusal"), refusal.obstacle.cause);
 }
 
@@ -66,7 +80,8 @@ void CodegenUnits::throwIfRefused() const {
     const fs::path cause = scratch_ / (isInternal ? "fault" : "refusal");
     if (!fs::exists(cause)) continue;
     throw Refusal{{std::string(readFile(cause).text()), isInternal},
-                  std::string(readFile(scratch_ / "refused.bc").text())};
+                  std::string(readFile(scratch_ / "refused.bc").text()),
+                  fs::exists(scratch_ / "doubt")};
   }
 }
 
@@ -74,10 +89,11 @@ std::string CodegenUnits::warnings() const {
   return fs::exists(scratch_ / "warnings") ? std::string(readFile(scratch_ / "warnings").text()) : "";
 }
 
-// An object of another level, or from another build of the compiler, is not found.
+// An object of another level or model, or from another build of the compiler, is not found.
 fs::path CodegenUnits::cachedPathOf(const fs::path& object) const {
   static const size_t compiler = std::hash<std::string>()(wrapping::identityOfCompiler());
-  return cache_ / fmt::format("{:x}-O{}-{}", compiler, optimizes_ ? 2 : 0, object.filename().string());
+  return cache_ / fmt::format("{:x}-O{}-{}-{}", compiler, optimizes_ ? 2 : 0,
+                              hasFixedAddresses_ ? "static" : "pic", object.filename().string());
 }
 
 void CodegenUnits::updateCache() const {

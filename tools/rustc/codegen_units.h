@@ -15,6 +15,7 @@ namespace usm::rustc {
 struct Refusal {
   wrapping::Obstacle obstacle;
   std::string bitcode;
+  bool mayBeInputsFault = false;  // so it is worth a word only if LLVM succeeds
 };
 
 // Compiles the codegen units of one crate, each once. rustc's linker, which is another process of ours,
@@ -22,7 +23,8 @@ struct Refusal {
 class CodegenUnits {
  public:
   // `cache` is a folder that keeps the objects for the next build, or empty.
-  CodegenUnits(std::filesystem::path scratch, bool optimizes, std::filesystem::path cache);
+  CodegenUnits(std::filesystem::path scratch, bool optimizes, bool hasFixedAddresses,
+               std::filesystem::path cache);
   // For the linker's process: NAME=VALUE, and the object that it makes of them.
   wrapping::Words settings() const;
   static CodegenUnits fromSettings();
@@ -50,6 +52,7 @@ class CodegenUnits {
 
   std::filesystem::path scratch_;
   bool optimizes_;
+  bool hasFixedAddresses_;
   std::filesystem::path cache_;
 };
 

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -47,12 +48,34 @@ class CrateBuild {
       : command_(command),
         original_(original),
         policy_(policy),
-        units_(scratch_.path(), command.valueOf("-Copt-level", "0") != "0", cacheFolder()) {
-    if (command.inputs[0] == "-") source_.emplace(readFile("-").text());
+        units_(scratch_.path(), command.valueOf("-Copt-level", "0") != "0",
+               command.valueOf("-Crelocation-model") == "static", cacheFolder()) {
+    if (command.inputs[0] == "-") source_.emplace(wrapping::readStandardInput());
+  }
+
+  CrateBuild(const CrateBuild&) = delete;
+  CrateBuild& operator=(const CrateBuild&) = delete;
+
+  // After a failure or an interrupt, a new output may still hold bitcode.
+  ~CrateBuild() {
+    std::error_code error;
+    for (const auto& [output, oldTime] : unfinished_) {
+      if (last_write_time(output, error) != oldTime) remove(output, error);
+    }
   }
 
   int run() {
-    if (const int end = runFrontEnd(); end != 0) return wrapping::statusOfEnd(end);
+    const int status = build();
+    if (status == 0) unfinished_.clear();
+    return status;
+  }
+
+ private:
+  int build() {
+    if (const int end = runFrontEnd(); end != 0) {
+      showHeldMessages();
+      return wrapping::statusOfEnd(end);
+    }
     try {
       finishOutputs();
     } catch (const Refusal& refusal) {
@@ -60,12 +83,37 @@ class CrateBuild {
     } catch (const std::exception& error) {
       return fallBack({{error.what()}});
     }
+    showHeldMessages();
     showOnStandardError(units_.warnings());
     announce();
     return 0;
   }
 
- private:
+  void expectOutput(const path& output) {
+    std::error_code isMissing;
+    unfinished_.emplace(output, last_write_time(output, isMissing));
+  }
+
+  // Without notifications, we have to know the libraries before rustc writes them.
+  void expectLibraries() {
+    if (std::ranges::count(command_.listOf("--json"), "artifacts") != 0) return;
+    rewindSource();
+    try {
+      linked_ = possibleLibraries(command_, scratch_.path());
+    } catch (const std::runtime_error&) {
+      // The source has an error, or else we ask again and fall back.
+    }
+    for (const path& output : linked_) expectOutput(output);
+  }
+
+  path heldLinkArguments() const { return scratch_.path() / "link-args"; }
+
+  // They wait, because a second run would repeat them.
+  void showHeldMessages() const {
+    showOnStandardError(heldMessages_);
+    if (exists(heldLinkArguments())) print(std::string(readFile(heldLinkArguments()).text()));
+  }
+
   path cacheFolder() const {
     if (!command_.has("-Cincremental")) return {};
     const std::string crate = command_.valueOf("--crate-name", path(command_.inputs[0]).stem().string());
@@ -98,17 +146,29 @@ class CrateBuild {
     for (const RustcCommand::Option& output : outputsOfCode(command_)) {
       rewindSource();
       unlinked_.push_back({output.name, pathOfCode(command_, output, scratch_.path())});
+      expectOutput(*unlinked_.back().value);
       if (output.name == "asm") emitBitcodeForAssembly(command, *unlinked_.back().value);
     }
+    for (auto& [name, value] : command.options) {
+      if (name == "--print" && value == "link-args") value = "link-args=" + heldLinkArguments().string();
+    }
+    expectLibraries();
     rewindSource();
-    if (!speaksJson(command_)) return wrapping::runProgram(command.words(scratch_.path()), units_.settings());
+    if (!speaksJson(command_)) {
+      wrapping::Captured captured = wrapping::runCapturing(command.words(scratch_.path()), units_.settings());
+      heldMessages_ = std::move(captured.errors);
+      return captured.end;
+    }
     return wrapping::runListening(command.words(scratch_.path()), units_.settings(),
                                   [&](std::string_view line) { relay(line); });
   }
 
   // An output is announced only once it is finished.
   void relay(std::string_view line) {
-    if (const std::optional<Notification> notification = notificationIn(line)) {
+    if (std::optional<Notification> notification = notificationIn(line)) {
+      if (notification->kind == "link")
+        unfinished_.emplace(notification->path, std::filesystem::file_time_type());
+      if (notification->kind == "llvm-bc") notification->changeKind("asm");
       if (notification->kind != "metadata" || !canPipeline(*notification))
         return held_.push_back(*notification);
       isPipelined_ = true;
@@ -151,9 +211,15 @@ class CrateBuild {
   }
 
   int fallBack(const Refusal& refusal) {
-    const int status = !mayFallBack(policy_, command_, refusal) ? 1
-                       : isPipelined_                           ? takeCodeFromLlvm()
-                                                                : runAgain(original_);
+    int status = 1;
+    if (refusal.mayBeInputsFault) {
+      status = runAgain(original_);
+      if (status == 0 && !mayFallBack(policy_, command_, refusal)) status = 1;
+    } else if (mayFallBack(policy_, command_, refusal)) {
+      status = isPipelined_ ? takeCodeFromLlvm() : runAgain(original_);
+    } else {
+      showOnStandardError(heldMessages_);
+    }
     if (status == 0) {
       announce();
       return 0;
@@ -163,11 +229,12 @@ class CrateBuild {
     return status;
   }
 
-  // The warnings have been shown already.
+  // Messages in JSON have been shown already, unless they are new.
   int runAgain(const Words& command) const {
     rewindSource();
+    if (!speaksJson(command_)) return wrapping::statusOfEnd(wrapping::runProgram(command));
     const wrapping::Captured second = wrapping::runCapturing(command);
-    std::istringstream lines(second.end != 0 ? second.errors : "");
+    std::istringstream lines(second.errors);
     for (std::string line; std::getline(lines, line);) {
       if (!shown_.contains(line += '\n') && !notificationIn(line)) showOnStandardError(line);
     }
@@ -199,9 +266,11 @@ class CrateBuild {
   const CodegenUnits units_;
   std::optional<MemoryFile> source_;
 
-  std::vector<path> linked_;                    // by --emit=link
-  std::vector<RustcCommand::Option> unlinked_;  // by --emit=obj and --emit=asm
+  std::vector<path> linked_;                                    // by --emit=link
+  std::vector<RustcCommand::Option> unlinked_;                  // by --emit=obj and --emit=asm
+  std::map<path, std::filesystem::file_time_type> unfinished_;  // with the times that they had before
   std::vector<Notification> held_;
+  std::string heldMessages_;
   std::set<std::string> shown_;
   bool isPipelined_ = false;
 };

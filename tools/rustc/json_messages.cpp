@@ -18,6 +18,12 @@ std::optional<Notification> notificationIn(std::string_view line) {
   }
 }
 
+void Notification::changeKind(std::string newKind) {
+  const size_t at = line.rfind('"' + kind + '"');
+  if (at != line.npos) line.replace(at + 1, kind.size(), newKind);
+  kind = std::move(newKind);
+}
+
 std::string diagnosticLine(std::string_view text, bool isError) {
   std::string escaped;
   for (const unsigned char c : text)

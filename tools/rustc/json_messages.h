@@ -13,6 +13,8 @@ struct Notification {
   std::string line;
   std::string kind;  // as in --emit
   std::filesystem::path path;
+
+  void changeKind(std::string newKind);
 };
 
 std::optional<Notification> notificationIn(std::string_view line);

@@ -6,8 +6,8 @@
 
 #include "engine/support/error.h"
 #include "tools/rustc/archive.h"
-#include "tools/rustc/elf_object.h"
 #include "tools/rustc/files.h"
+#include "tools/wrapping/elf_object.h"
 
 namespace usm::rustc {
 namespace {
@@ -40,9 +40,9 @@ void finishLibrary(const std::filesystem::path& path, const CodegenUnits& units,
   for (Archive::Member& member : archive.members) {
     if (!CodegenUnits::isNamedLikeUnit(member.name) || !CodegenUnits::isBitcode(member.bytes)) continue;
     std::string& object = objects.emplace_back(readFile(units.objectOf(member.bytes)).text());
-    if (embedsBitcode) addExcludedSection(object, ".llvmbc", member.bytes);
+    if (embedsBitcode) wrapping::addExcludedSection(object, ".llvmbc", member.bytes);
     member.bytes = object;
-    member.symbols = exportedSymbols(object);
+    member.symbols = wrapping::exportedSymbols(object);
   }
   if (objects.empty()) CodegenUnits::refuseLackOfBitcode();
   writeFile(path, archive.bytes());

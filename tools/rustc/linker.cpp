@@ -5,6 +5,7 @@
 
 #include "tools/rustc/codegen_units.h"
 #include "tools/rustc/files.h"
+#include "tools/shared/console.h"
 
 namespace usm::rustc {
 namespace {
@@ -62,6 +63,21 @@ void putObjectsInFile(const std::string& path, const CodegenUnits& units) {
   writeFile(path, std::move(text));
 }
 
+// If the linker cannot be started, rustc is to say so in its own words.
+int runRealLinker(const Words& command) {
+  wrapping::Captured linker;
+  try {
+    linker = wrapping::runCapturing(command);
+  } catch (const std::exception& error) {
+    throw Refusal{.obstacle = {error.what()}, .mayBeInputsFault = true};
+  }
+  // Some programs link only because LLVM folds a call away.
+  if (wrapping::mayLackSymbols(linker) && !wrapping::FallbackPolicy("usm-rustc").forbidsLlvm())
+    throw Refusal{.obstacle = {std::string(wrapping::causeOfRelinking)}, .mayBeInputsFault = true};
+  showOnStandardError(linker.errors);
+  return wrapping::statusOfEnd(linker.end);
+}
+
 }  // namespace
 
 std::filesystem::path makeStandInFor(const std::string& linker, const std::filesystem::path& scratch) {
@@ -85,13 +101,13 @@ int linkAsStandIn(const Words& command) {
     } else {
       words = withObjects(words, units);
     }
+    words[0] = readFile(noteOfRealLinker(command[0])).text();
+    return runRealLinker(words);
   } catch (const Refusal& refusal) {
     // If we failed, rustc would report an error.
     units.leave(refusal);
     return 0;
   }
-  words[0] = readFile(noteOfRealLinker(command[0])).text();
-  wrapping::becomeProgram(words);
 }
 
 }  // namespace usm::rustc

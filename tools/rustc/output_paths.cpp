@@ -47,8 +47,8 @@ std::filesystem::path pathOfCode(const RustcCommand& command, const RustcCommand
                                  const std::filesystem::path& scratch) {
   if (output.value) return *output.value;
   if (dashONamesFile(command)) return command.valueOf("-o");
-  return outputFolder(command) / (outputStem(command, scratch) + command.valueOf("-Cextra-filename") +
-                                  (output.name == "asm" ? ".s" : ".o"));
+  return (outputFolder(command) / (outputStem(command, scratch) + command.valueOf("-Cextra-filename")))
+      .replace_extension(output.name == "asm" ? ".s" : ".o");
 }
 
 void emitBitcodeForAssembly(RustcCommand& command, const std::filesystem::path& assembly) {

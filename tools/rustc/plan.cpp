@@ -58,6 +58,12 @@ std::string whyOutputsNeedLlvm(const RustcCommand& command) {
       return fmt::format("--emit={} is supported only with one codegen unit", kind);
     if (kind == "asm" && !named && command.has("-o") && !dashONamesFile(command))
       return "--emit=asm is not supported with -o and other outputs";
+    // We name the file in a list for --emit.
+    const std::string parts = command.valueOf("-o") + command.valueOf("--out-dir") +
+                              command.valueOf("-Cextra-filename") +
+                              std::filesystem::path(command.inputs[0]).stem().string();
+    if (kind == "asm" && !named && parts.find(',') != parts.npos)
+      return "--emit=asm is not supported with a comma in the output's path";
   }
   return {};
 }
@@ -97,7 +103,7 @@ bool makesMachineCode(const RustcCommand& command) {
     return !it.starts_with("link-args") && !it.starts_with("native-static-libs");
   };
   const auto isCode = [](const auto& it) { return isOneOf(it.name, {"link", "obj", "asm"}); };
-  return command.inputs.size() == 1 && !command.has("--help") && !command.has("--version") &&
+  return !command.inputs.empty() && !command.has("--help") && !command.has("--version") &&
          !command.has("--explain") && !command.has("-Chelp") &&
          std::ranges::none_of(command.listOf("--print"), onlyPrints) &&
          std::ranges::any_of(outputsOf(command), isCode);
@@ -106,6 +112,8 @@ bool makesMachineCode(const RustcCommand& command) {
 std::string whyLlvmIsNeeded(const RustcCommand& command) {
   if (!command.unreadable.empty())
     return fmt::format("the argument '{}' is not understood", command.unreadable);
+  if (command.inputs.size() > 1)
+    return fmt::format("both '{}' and '{}' look like the source", command.inputs[0], command.inputs[1]);
   for (const RustcCommand::Option& option : command.options) {
     if (needsLlvm(option, command))
       return fmt::format("{}{}{} is not supported", option.name, option.value ? "=" : "",

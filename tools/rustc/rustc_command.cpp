@@ -41,6 +41,8 @@ RustcCommand::Option RustcCommand::Option::split(const std::string& text) {
 RustcCommand::RustcCommand(const Words& words) {
   const bool hasInnerWrapper = words.size() > 1 && std::filesystem::path(words[1]).filename() == "rustc";
   program.assign(words.begin(), words.begin() + (hasInnerWrapper ? 2 : 1));
+  if (words.size() > program.size() && words[program.size()].starts_with('+'))
+    program.push_back(words[program.size()]);
   const Words arguments = expand(words.begin() + std::ssize(program), words.end());
   for (auto word = arguments.begin(); word != arguments.end() && unreadable.empty(); ++word) {
     const auto take = [&](const Spelling* spelling, std::optional<std::string> value) {

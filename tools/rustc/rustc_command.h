@@ -39,7 +39,8 @@ class RustcCommand {
   // If the command came with a file of arguments, it may be too long without one. That goes into `scratch`.
   Words words(const std::filesystem::path& scratch) const;
 
-  Words program;  // rustc, perhaps behind another wrapper such as clippy-driver
+  // rustc, perhaps behind another wrapper such as clippy-driver, or with rustup's +TOOLCHAIN.
+  Words program;
   std::vector<Option> options;
   Words inputs;
   std::string unreadable;  // the first word that we do not understand

@@ -12,6 +12,8 @@ struct Obstacle {
   bool isInternal = false;  // a fault of ours, rather than a refusal
 };
 
+constexpr std::string_view causeOfRelinking = "it links only once LLVM has optimised a reference away";
+
 // What USM_FALLBACK and USM_KEEP say is to happen when we do not compile something.
 class FallbackPolicy {
  public:
@@ -22,6 +24,8 @@ class FallbackPolicy {
   // tells the user what they asked to be told, and keeps the bitcode, if there is any, where they asked.
   [[nodiscard]] bool allows(std::string_view subject, const Obstacle& obstacle,
                             std::string_view bitcode = {}) const;
+
+  bool forbidsLlvm() const { return mode_ == Mode::Never; }
 
   // Gives what to write for a line of text, if the build does not expect plain lines.
   std::string (*encodeLine)(std::string_view text, bool isError) = nullptr;

@@ -1,6 +1,7 @@
 #include "tools/wrapping/processes.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <pty.h>
 #include <spawn.h>
 #include <sys/resource.h>
@@ -165,6 +166,32 @@ int runListening(const Words& command, const Words& settings,
   }
   if (!line.empty()) hear(line);
   return waitFor(child);
+}
+
+// The GNU linkers translate their messages.
+bool mayLackSymbols(const Captured& linker) {
+  if (linker.end == 0 || !WIFEXITED(linker.end)) return false;
+  for (const char* name : {"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"}) {
+    const std::string_view locale = environmentVariable(name);
+    if (!locale.empty() && !locale.starts_with('C') && !locale.starts_with("en") && locale != "POSIX")
+      return true;
+  }
+  return linker.errors.find("undefined") != std::string::npos;
+}
+
+// A signal restarts `read`, but not `poll`. The timeout is for one that comes just before the call.
+std::string readStandardInput() {
+  constexpr int milliseconds = 1000;
+  std::string text;
+  char block[16 * 1024];
+  for (pollfd input{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};;) {
+    if (const int signal = pendingSignal) throw Interrupt{signal};
+    if (poll(&input, 1, milliseconds) <= 0) continue;
+    const ssize_t count = read(STDIN_FILENO, block, sizeof block);
+    if (count < 0) failInSystem("read the standard input");
+    if (count == 0) return text;
+    text.append(block, static_cast<size_t>(count));
+  }
 }
 
 void becomeProgram(const Words& command) {

@@ -39,6 +39,12 @@ Captured runCapturing(const Words& command, const Words& settings = {});
 int runListening(const Words& command, const Words& settings,
                  const std::function<void(std::string_view)>& hear);
 
+// Whether a linker may have failed for undefined symbols.
+bool mayLackSymbols(const Captured& linker);
+
+// All of it. An interrupt ends the wait.
+std::string readStandardInput();
+
 [[noreturn]] void becomeProgram(const Words& command);
 
 // A new folder in TMPDIR that only this user can enter. It is removed with all that it holds.

@@ -6,6 +6,7 @@ namespace usm::llvm {
 
 ModuleContext::ModuleContext(Module& translated, const TargetMachine& chosen)
     : module(translated), machine(chosen), facts(*chosen.target().llvmFacts) {
+  isForExecutable = module.hasFixedAddresses;
   module.targetName = machine.isa().name;
   module.intrinsics = machine.target().intrinsics;
 }

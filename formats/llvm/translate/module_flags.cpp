@@ -59,7 +59,9 @@ bool ModuleFlags::honour(std::string_view name, int64_t value) {
     return value == int64_t{usualStackAlignment} ||
            (value >= 8 && alignStack(options_, static_cast<uint64_t>(value)));
   if (name == "PIC Level") {
-    context_.isPositionIndependent = true;
+    context_.isPositionIndependent = !context_.module.hasFixedAddresses;
+  } else if (name == "RtLibUseGOT") {
+    context_.module.avoidsPlt = true;
   } else if (name == "PIE Level") {
     context_.isForExecutable = true;
   } else if (name == "sign-return-address-all") {

@@ -236,12 +236,14 @@ inline constexpr Property properties[] = {
   {ModuleFlag, Honoured, "PIC Level, PIE Level",
    "The code is always position-independent. They choose the model of thread-local data, and decide "
    "whether `relro-section` applies"},
+  {ModuleFlag, Honoured, "RtLibUseGOT",
+   "Calls go through the GOT instead of the PLT, [where the target can](builds.md#c-and-c)"},
   {ModuleFlag, Honoured, "Code Model",
    "The small model is accepted, and the medium one where it means `medany`. Any other is refused"},
   {ModuleFlag, Honoured, "target-abi, stack-protector-guard",
    "Only [the target's usual value](#what-differs-between-targets) is accepted"},
   {ModuleFlag, Harmless,
-   "direct-access-external-data, Large Data Threshold, RtLibUseGOT, SkipRaxSetup, SmallDataLimit, CG "
+   "direct-access-external-data, Large Data Threshold, SkipRaxSetup, SmallDataLimit, CG "
    "Profile, ProfileSummary",
    "They only affect speed or size"},
   {ModuleFlag, Harmless, "frame-pointer, probe-stack, uwtable, riscv-isa",

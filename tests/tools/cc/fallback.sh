@@ -99,3 +99,17 @@ test_survives_a_crash() {
   prints 42 ./a.out
   fails bin/usm-cc -c twice.c
 }
+
+test_loses_no_flag_of_the_code_generator() {
+  falls_back line-directives-only -gline-directives-only
+  echo '__thread int t; int get(void) { return t; }' >thread.c
+  usm-cc --target=x86_64-linux-gnu -mtls-dialect=gnu2 -fPIC -c twice.c
+  usm-cc --target=x86_64-linux-gnu -mtls-dialect=gnu2 -c thread.c
+  USM_FALLBACK=quiet usm-cc --target=x86_64-linux-gnu -mtls-dialect=gnu2 -fPIC -c thread.c
+  readelf -rW thread.o | has TLSDESC
+}
+
+test_applies_warning_flags_to_the_assembler() {
+  echo '__asm__(".warning \"x\"");' >warns.c
+  for flag in -Werror -Werror=inline-asm -Wno-inline-asm; do USM_FALLBACK=quiet same_as_clang -c warns.c $flag; done
+}

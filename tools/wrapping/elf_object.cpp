@@ -1,4 +1,4 @@
-#include "tools/rustc/elf_object.h"
+#include "tools/wrapping/elf_object.h"
 
 #include <elf.h>
 
@@ -6,7 +6,7 @@
 
 #include "engine/support/error.h"
 
-namespace usm::rustc {
+namespace usm::wrapping {
 namespace {
 
 template <class T>
@@ -36,10 +36,8 @@ size_t appendAligned(std::string& object, std::string_view bytes) {
   return object.size() - bytes.size();
 }
 
-}  // namespace
-
-std::vector<std::string_view> exportedSymbols(std::string_view object) {
-  std::vector<std::string_view> exported;
+std::vector<std::string_view> globalSymbols(std::string_view object, bool areDefined) {
+  std::vector<std::string_view> found;
   const std::vector<Elf64_Shdr> sections = sectionsOf(object);
   for (const Elf64_Shdr& table : sections) {
     if (table.sh_type != SHT_SYMTAB) continue;
@@ -48,10 +46,18 @@ std::vector<std::string_view> exportedSymbols(std::string_view object) {
     for (size_t i = firstGlobal; i < table.sh_size / sizeof(Elf64_Sym); i++) {
       const auto symbol = recordAt<Elf64_Sym>(contentsOf(object, table), i * sizeof(Elf64_Sym));
       const std::string_view name = names.substr(symbol.st_name);
-      if (symbol.st_shndx != SHN_UNDEF) exported.push_back(name.substr(0, name.find('\0')));
+      if ((symbol.st_shndx != SHN_UNDEF) == areDefined) found.push_back(name.substr(0, name.find('\0')));
     }
   }
-  return exported;
+  return found;
+}
+
+}  // namespace
+
+std::vector<std::string_view> exportedSymbols(std::string_view object) { return globalSymbols(object, true); }
+
+std::vector<std::string_view> undefinedSymbols(std::string_view object) {
+  return globalSymbols(object, false);
 }
 
 // Nothing moves: the section, a longer table of names and a longer table of sections all go at the end.
@@ -78,4 +84,4 @@ void addExcludedSection(std::string& object, std::string_view name, std::string_
   std::memcpy(object.data(), &file, sizeof file);
 }
 
-}  // namespace usm::rustc
+}  // namespace usm::wrapping
