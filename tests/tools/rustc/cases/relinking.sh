@@ -40,8 +40,15 @@ cat >wide.rs <<'END'
 use std::{hint::black_box, sync::atomic::Ordering::{self, SeqCst}};
 #[target_feature(enable = "cmpxchg16b")]
 unsafe fn swap(p: *mut u128, order: Ordering) -> u128 { core::arch::x86_64::cmpxchg16b(p, 1, 2, order, order) }
-fn main() { let mut x = 1; unsafe { black_box(swap as unsafe fn(*mut u128, Ordering) -> u128)(&mut x, black_box(SeqCst)) }; println!("{x}") }
+#[target_feature(enable = "cmpxchg16b")]
+#[no_mangle] pub unsafe fn other(p: *mut u128) -> u128 { core::arch::x86_64::cmpxchg16b(p, 3, 4, SeqCst, SeqCst) }
+fn main() { black_box(other as unsafe fn(*mut u128) -> u128); let mut x = 1; unsafe { black_box(swap as unsafe fn(*mut u128, Ordering) -> u128)(&mut x, black_box(SeqCst)) }; println!("{x}") }
 END
 ours -O wide.rs 2>log
 same 2 "$(./wide)"
+# No link of a library would show what it lacks.
+sed 's/^unsafe fn/#[no_mangle] pub &/; /^fn main/d' wide.rs >swap.rs
+ours -O swap.rs --crate-type=lib --emit=obj 2>log
+nm swap.o >symbols
+fails grep -q __atomic_ symbols
 grep -q libatomic log
