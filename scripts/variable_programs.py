@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 SCALARS = ["int", "int", "unsigned", "long", "unsigned long", "short", "unsigned char", "_Bool", "double"]
 # The members of each kind of aggregate.
-AGGREGATES = {"struct pair {}": [".a", ".b"], "struct mixed {}": [".c", ".s", ".l"], "unsigned char {}[4]": ["[0]", "[1]", "[2]", "[3]"],
-              "int {}[3]": ["[0]", "[1]", "[2]"]}
+AGGREGATES = {"struct pair {}": [".a", ".b"], "struct mixed {}": [".c", ".s", ".l"],
+              "unsigned char {}[4]": ["[0]", "[1]", "[2]", "[3]"], "int {}[3]": ["[0]", "[1]", "[2]"]}
 PRELUDE = """struct pair { int a, b; };
 struct mixed { unsigned char c; short s; long l; };
 extern volatile long tick;
@@ -93,7 +93,7 @@ class Generator:
         return self.random.choice([f"(short){self.expression()}"] * 3 + [self.expression(0) + " & 255"])
 
     def condition(self) -> str:
-        return self.random.choice([f"{self.expression(1)} > {self.expression(0)}", f"{self.expression(1)} & 1"])
+        return self.expression(1) + self.random.choice([f" > {self.expression(0)}", " & 1"])
 
     def declare(self) -> None:
         name = self.name()
@@ -200,4 +200,5 @@ def generate(seed: int) -> str:
     for index in range(4):
         generator.function(index)
     calls = "".join(f" sink({it.name}(&pair{', sink(1)' * it.count}));" for it in generator.callees)
-    return "\n".join([*generator.lines, f"int main(void) {{ struct pair pair = {{1, 2}};{calls} return 0; }}", ""])
+    main = f"int main(void) {{ struct pair pair = {{1, 2}};{calls} return 0; }}"
+    return "\n".join([*generator.lines, main, ""])

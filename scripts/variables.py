@@ -1,7 +1,8 @@
 """What gdb shows of the variables of random C programs, against what the programs print of themselves.
 
-gdb stops on every line, and in calls. What it shows there has to agree with one visit of that line by the reference, at
-the same count of calls. At -O0 it has to show every variable. A failure is kept in a folder of its own.
+gdb stops on every line, and in calls. What it shows there has to agree with one visit of that line by the
+reference, at the same count of calls. At -O0 it has to show every variable. A failure is kept in a folder of
+its own.
 """
 import argparse
 import json
@@ -26,7 +27,8 @@ def reference(trial: Trial) -> Visits:
     visits: Visits = defaultdict(list)
     for report in trial.run("./reference").splitlines():
         line, tick, *values = report.split()
-        visits[int(line), int(tick)].append({name: int(value) for name, value in (it.split("=") for it in values)})
+        pairs = (it.split("=") for it in values)
+        visits[int(line), int(tick)].append({name: int(value) for name, value in pairs})
     return visits
 
 

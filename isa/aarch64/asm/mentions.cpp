@@ -170,13 +170,13 @@ void readShift(Described& described, std::string_view text) {
   const int64_t bits = 8 * described.arguments[index].size;
   const int64_t amount = described.shiftAmount.value_or(0) & 63;
   switch (described.shift.kind) {
-    case Shift::Kind::Left: return described.readOnlyBits(index, 0, bits - amount);
-    case Shift::Kind::Extend:
+    case TextShift::Kind::Left: return described.readOnlyBits(index, 0, bits - amount);
+    case TextShift::Kind::Extend:
       // The extension counts, not the name: `w4, uxtx` is all of x4.
       mention.reads = lowBytes(std::min(described.shift.extendedBytes, described.arguments[0].size));
       return;
-    case Shift::Kind::Right: described.readOnlyBits(index, amount, bits); [[fallthrough]];
-    case Shift::Kind::Other: mention.use = Mention::Use::Computed;
+    case TextShift::Kind::Right: described.readOnlyBits(index, amount, bits); [[fallthrough]];
+    case TextShift::Kind::Other: mention.use = Mention::Use::Computed;
   }
 }
 

@@ -33,7 +33,7 @@ struct Described {
   const AssemblyForm& form;
   std::array<Argument, AssemblyForm::mostWritten> arguments{};
   size_t last = 0;  // the last operand that is a register or an immediate
-  Shift shift{};
+  TextShift shift{};
   std::optional<int64_t> shiftAmount = 0;
   std::string_view relocation{};
   Address address{};

@@ -181,21 +181,21 @@ TextAddress parseAddress(std::string_view text, Location location) {
   return address;
 }
 
-std::optional<Shift> parseShift(std::string_view text) {
+std::optional<TextShift> parseShift(std::string_view text) {
   const size_t length = std::ranges::find_if_not(text, isLetter) - text.begin();
   const auto name = lowered(text.substr(0, length));
   const std::string_view word = name;
-  Shift shift{.amount = trim(text.substr(length))};
+  TextShift shift{.amount = trim(text.substr(length))};
   if (length == 4 && (word.starts_with("uxt") || word.starts_with("sxt"))) {
-    shift.kind = Shift::Kind::Extend;
+    shift.kind = TextShift::Kind::Extend;
     shift.extendedBytes = sizeOfLetter(word[3]);
     if (std::string_view("bhwx").find(word[3]) == std::string_view::npos) return std::nullopt;
     return shift;
   }
   if (word == "lsr" || word == "asr") {
-    shift.kind = Shift::Kind::Right;
+    shift.kind = TextShift::Kind::Right;
   } else if (word == "ror" || word == "msl") {
-    shift.kind = Shift::Kind::Other;
+    shift.kind = TextShift::Kind::Other;
   } else if (word != "lsl") {
     return std::nullopt;
   }

@@ -54,14 +54,14 @@ struct TextAddress {
 };
 TextAddress parseAddress(std::string_view text, Location location);
 
-struct Shift {
+struct TextShift {
   enum class Kind : uint8_t { Left, Right, Other, Extend };
 
   Kind kind = Kind::Left;
   uint8_t extendedBytes = 8;
   std::string_view amount;  // may be empty for an extension
 };
-std::optional<Shift> parseShift(std::string_view text);
+std::optional<TextShift> parseShift(std::string_view text);
 
 // `#:lo12:symbol` gives `lo12` and `symbol`.
 struct Immediate {

@@ -27,16 +27,16 @@ void setConstant(Described& described, uint64_t value) {
 // The last operand, if it is a constant, shifted.
 std::optional<uint64_t> immediateOf(const Described& described) {
   const std::optional<int64_t> value = described.arguments[described.last].value;
-  if (!value || !described.shiftAmount || described.shift.kind != Shift::Kind::Left) return std::nullopt;
+  if (!value || !described.shiftAmount || described.shift.kind != TextShift::Kind::Left) return std::nullopt;
   return static_cast<uint64_t>(*value) << (*described.shiftAmount & 63);
 }
 
 // Whether the last operand is a register that is used as it is.
 bool isPlain(const Described& described) {
   const uint8_t size = described.arguments[0].size;
-  const Shift& shift = described.shift;
+  const TextShift& shift = described.shift;
   return described.isRegister(described.last) && described.arguments[described.last].size == size &&
-         described.shiftAmount == 0 && (shift.kind != Shift::Kind::Extend || shift.extendedBytes >= size);
+         described.shiftAmount == 0 && (shift.kind != TextShift::Kind::Extend || shift.extendedBytes >= size);
 }
 
 void copy(Described& described, size_t index) {
