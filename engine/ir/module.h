@@ -210,7 +210,8 @@ class Module {
   Location targetLocation;                    // where the input says so
   const Intrinsics* intrinsics = nullptr;     // of that target, if the code may name any
   bool avoidsMemcpy = false;                  // the program may have no C library
-  bool mayHaveWideIntegers = true;            // of more than 64 bits, which selection then has to look for
+  bool namesCLibrary = false;       // a function that it only declares is the C library's, if named so
+  bool mayHaveWideIntegers = true;  // of more than 64 bits, which selection then has to look for
   bool mayHaveVectors = true;
   bool mayBeOptimized = true;  // if not, a reader may leave out what only an optimiser uses
   // It has functions that are only right once they are inlined: see the phase `always-inline`.

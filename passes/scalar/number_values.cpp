@@ -6,6 +6,7 @@
 #include "passes/analysis/rounding.h"
 #include "passes/passes.h"
 #include "passes/scalar/numbering/constant_memory.h"
+#include "passes/scalar/numbering/library_calls.h"
 #include "passes/scalar/numbering/memory_states.h"
 #include "passes/scalar/numbering/value_table.h"
 #include "passes/vector/vector_table.h"
@@ -121,7 +122,8 @@ class ValueNumberer {
       return function_->mayHaveVectors && hasVector(id) ? visitVector(id) : visitArithmetic(id);
     if (isChecked(opcode)) return visitChecked(id);
     if (isConditionalJump(opcode) || opcode == Switch) return visitBranch(id);
-    if (opcode == Call && expandLibraryCall(id)) return;
+    if (opcode == Call && (expandLibraryCall(id) || replace(id, foldLibraryCall(*function_, id, table_))))
+      return;
     switch ((*function_)[id].opcode) {
       case core::Copy: replace(id, function_->uses(id)[0]); return;
       case Freeze:

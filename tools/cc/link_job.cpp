@@ -14,7 +14,6 @@ bool dropsDefaultLibraries(std::string_view flag) {
   return flag == "-nostdlib" || flag == "-nodefaultlibs" || flag == "-nolibc" || flag == "-r";
 }
 
-// It follows the driver's -lc, and so is inside the group of a static link.
 std::optional<ClangJob> withLibm(ClangJob link, const Invocation& invocation) {
   const auto libc = std::ranges::find(link.words.rbegin(), link.words.rend(), "-lc");
   if (libc == link.words.rend() || invocation.mayHaveFlag(dropsDefaultLibraries)) return std::nullopt;
@@ -55,21 +54,17 @@ int runLinker(const ClangJob& link, const OurObjects& ours, const Invocation& in
     showOnStandardError(result.errors);
     return result.end;
   };
-  const std::optional<ClangJob> linkWithLibm = withLibm(link, invocation);
-  // A shared library would link without libm, and fail only when it is loaded.
-  const bool startsWithLibm = linkWithLibm && link.has("-shared");
-  if (startsWithLibm) {
+  // A shared library would link without libm, and fail only when it is loaded. A program gets none, or a
+  // configure script would conclude that it needs no -lm.
+  const std::optional<ClangJob> linkWithLibm =
+      link.has("-shared") ? withLibm(link, invocation) : std::nullopt;
+  if (linkWithLibm) {
     const wrapping::Captured result = wrapping::runCapturing(commandOf(*linkWithLibm, folder));
     if (result.end == 0) return finish(result);
   }
   const wrapping::Words command = commandOf(link, folder);
-  const wrapping::Captured plain =
-      startsWithLibm ? runWithoutOutput(command) : wrapping::runCapturing(command);
+  const wrapping::Captured plain = linkWithLibm ? runWithoutOutput(command) : wrapping::runCapturing(command);
   if (!wrapping::mayLackSymbols(plain)) return finish(plain);
-  if (linkWithLibm && !startsWithLibm) {
-    const wrapping::Captured result = runWithoutOutput(commandOf(*linkWithLibm, folder));
-    if (result.end == 0) return finish(result);
-  }
   if (ours.llvmsJobs.empty() || invocation.policy.forbidsLlvm()) return finish(plain);
   const std::optional<std::string> messages = linkWithLlvm(link, linkWithLibm, ours, folder);
   if (!messages || !invocation.policy.allows(ours.sources, {std::string(wrapping::causeOfRelinking)}))

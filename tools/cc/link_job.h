@@ -15,8 +15,8 @@ struct OurObjects {
   std::vector<ClangJob> llvmsJobs;  // which write the same files again
 };
 
-// Runs the linker. Some programs link only because LLVM folds a call away, so undefined symbols are sought in
-// libm, and then LLVM gets a try. The result is how the job ends, as waitpid would tell it.
+// Runs the linker. Some programs link only because LLVM folds a call away, so after undefined symbols
+// LLVM gets a try. The result is how the job ends, as waitpid would tell it.
 int runLinker(const ClangJob& link, const OurObjects& ours, const Invocation& invocation,
               const std::filesystem::path& folder);
 

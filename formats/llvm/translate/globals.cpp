@@ -389,6 +389,7 @@ void GlobalTranslator::settleUnwinding() {
 
 void GlobalTranslator::finish() {
   resolveAliases();
+  module_.namesCLibrary = true;  // a call that means otherwise is `nobuiltin`
   module_.needsInlining |= context_.asksObjectSizes;
   // A function that is always inlined means its caller's frame, lies in its section, and has its CPU.
   // Clang puts C++'s initialisers in .text.startup only to keep them together.

@@ -37,7 +37,7 @@ test_links_libm_as_needed() {
   for flags in '' -static; do usm-cc $flags math.o; ./a.out; done
   usm-cc -O0 -fPIC -shared math.c -o libmath.so; readelf -d libmath.so | has 'libm\.so'
   usm-cc -fPIC -shared twice.c -o libtwice.so; readelf -d libtwice.so | lacks 'libm\.so'
-  usm-cc -O0 -c math.c; fails usm-cc math.o -nodefaultlibs -lc
+  usm-cc -O0 -c math.c; fails usm-cc math.o
 }
 
 test_links_again_with_llvm() {
