@@ -182,7 +182,9 @@ class FunctionEntries {
   WrittenScope openOutermost(DebugNodeId id) {
     WrittenScope scope;
     if (subprograms_[facts_[id].subprogram.index].isAbstract) {
-      scope = openCopy(EntryTree::root, Tag::Subprogram, id);
+      scope = {nodes_.addCopy(), true};
+      tree_.open(scope.entry, Tag::Subprogram);
+      tree_.putReference(Attribute::AbstractOrigin, nodes_.entryOf(id));
     } else {
       scope.entry = nodes_.claim(id);
       openSubprogram(nodes_, scope.entry, nodes_[id]);

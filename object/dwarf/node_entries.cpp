@@ -97,7 +97,14 @@ void NodeEntries::finish() {
     if (std::exchange(states_[id].isWritten, true)) continue;
     (isDeclaration(node.tag) ? writeDeclaration : writeType)(*this, states_[id].entry, node);
   }
-  for (size_t i = 0; i < queue_.size(); i++) tree.attach(states_[queue_[i]].entry, parents[i]);
+  // gdb 13's index loses the scope of an entry that takes its name from a later one.
+  for (const bool areDefinitions : {false, true}) {
+    for (size_t i = 0; i < queue_.size(); i++) {
+      if (static_cast<bool>(declarationOf(*this, unit.nodes[queue_[i]])) == areDefinitions)
+        tree.attach(states_[queue_[i]].entry, parents[i]);
+    }
+  }
+  for (const EntryId copy : copies_) tree.attach(copy, EntryTree::root);
 }
 
 }  // namespace usm::dwarf

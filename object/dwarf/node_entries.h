@@ -20,6 +20,8 @@ class NodeEntries {
   // The node's entry, which the caller then has to write. If that is written already, a new one without a
   // parent.
   EntryId claim(DebugNodeId id);
+  // An entry of the unit for the code of an abstract subprogram.
+  EntryId addCopy() { return copies_.emplace_back(tree.add()); }
   // Has the node described although nothing may name it.
   void addRoot(DebugNodeId id);
   bool hasEntry(DebugNodeId id) const { return id && states_[id].entry; }
@@ -51,6 +53,7 @@ class NodeEntries {
   const DebugNode missing_;
   IdVector<DebugNodeId, State> states_;
   FlatArray<DebugNodeId> queue_;
+  std::vector<EntryId> copies_;
 };
 
 }  // namespace usm::dwarf
