@@ -79,11 +79,13 @@ PROJECTS = [
             needs=["file"]),
     Project("sqlite", "sqlite3", "C",
             configure="./configure --disable-amalgamation --disable-static --enable-fts4 --enable-fts5 "
-                      "--enable-rtree --enable-session",
+                      "--enable-rtree --enable-session CPPFLAGS=\"$CPPFLAGS -DSQLITE_ENABLE_DBPAGE_VTAB\"",
             build="make -j$JOBS",
             # Its makefile can link the tests only with the amalgamation.
             build_tests="make -j$JOBS USE_AMALGAMATION=1 testfixture fuzzcheck sessionfuzz",
-            tests=["./testfixture test/veryquick.test --verbose=file --output=test-out.txt", "make fuzztest"],
+            # oserror.test tries to write to /root.
+            tests=["QUICKTEST_OMIT=oserror.test ./testfixture test/veryquick.test --verbose=file "
+                   "--output=test-out.txt", "make fuzztest"],
             read_verdicts=matching(r"^(?:(?P<passed>Time:)|!) (?P<name>\S+) (?:\d+ ms|expected:)"),
             needs=["tcl-dev", "zlib1g-dev"]),
     Project("redis", "redis", "C",
