@@ -76,7 +76,7 @@ TEST_F(Embedding, PythonDrivesTheLibrary) {
 
 TEST_F(Embedding, TheLibraryExportsWhatItsHeaderDeclares) {
   const ProcessResult exported =
-      shell("nm -D --defined-only --without-symbol-versions '" + buildPath("lib/libusm.so") +
+      shell("nm -D --extern-only --defined-only --without-symbol-versions '" + buildPath("lib/libusm.so") +
             "' | awk '$2 != \"A\" { print $3 }' | sort");
   const ProcessResult declared =
       shell("grep -oP '^[a-z].*\\b\\Kusm_\\w+(?=\\()' '" + sourcePath("include/usm/usm.h") + "' | sort");

@@ -23,7 +23,8 @@ std::string targetNamedIn(std::string line) {
   // These are words of LLVM IR, which its reader treats alike on every target.
   for (const std::string_view word :
        {"riscv-isa", "riscv_vector_cc", "aarch64-elf-pauthabi", "aarch64-jump-table-hardening", "aarch64_*",
-        "aarch64_vector_pcs", "aarch64_sve_vector_pcs", "x86_64_sysvcc"}) {
+        "aarch64_vector_pcs", "aarch64_sve_vector_pcs", "x86_64_sysvcc", "dw_cc_llvm_x86_64sysv",
+        "dw_cc_llvm_riscvvectorcall"}) {
     if (const size_t at = line.find(word); at != line.npos) line.erase(at, word.size());
   }
   for (const char* name : {"x86_64", "x86-64", "amd64", "aarch64", "arm64", "riscv", "risc-v", "rv64"}) {

@@ -47,11 +47,11 @@ TEST(ReduceCommand, HasToFailAndToExist) {
 
 TEST(ReduceCommand, DoesNotSlideIntoASyntaxError) {
   const TemporaryFolder folder;
+  const std::string rest = "    $64 %x = slot $64 #2000000000 $64 #8\n    put %x\n    ret\n}\n";
   const std::string input = folder.write(
-      "wide.usm", readFile(sourcePath("examples/sum.usm")) +
-                      "func @wide $64 %p {\n    put %p\n    $128 %x = atomic.load %p\n    ret\n}\n");
+      "large.usm", readFile(sourcePath("examples/sum.usm")) + "func @large $64 %p {\n    put %p\n" + rest);
   const ProcessResult result = runTool({"--reduce", toolPath() + " -t x86_64 -S", input});
-  EXPECT_EQ(result.output, "func @wide $64 %p {\n    $128 %x = atomic.load %p\n    ret\n}\n") << result;
+  EXPECT_EQ(result.output, "func @large $64 %p {\n" + rest) << result;
 }
 
 TEST(ReduceCommand, KeepsTheReadersOwnComplaint) {

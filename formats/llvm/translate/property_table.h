@@ -132,7 +132,7 @@ inline constexpr Property properties[] = {
    "Any other feature says what the processor has or lacks beyond the baseline. One that `--list` does not "
    "show is never used"},
 
-  {Qualifier, Honoured, "private, internal", "The symbol is local"},
+  {Qualifier, Honoured, "private, internal", "The symbol is local. The name of a private variable gets the prefix `.L`, which keeps it out of the symbol table"},
   {Qualifier, Honoured, "external, common, extern_weak, linkonce, linkonce_odr, weak, weak_odr",
    "The symbol is global, common or weak. An `_odr` function may be inlined, since every definition means "
    "the same. An unused `linkonce` or `linkonce_odr` definition is dropped"},
@@ -214,7 +214,7 @@ inline constexpr Property properties[] = {
   {IntrinsicArgument, Harmless, "kind", "`ubsantrap` stops the program, whatever the number is"},
 
   {Metadata, Honoured, "llvm.module.flags", "The next table lists the flags"},
-  {Metadata, Honoured, "dbg, llvm.dbg.cu", "With `-g`, they give the line table"},
+  {Metadata, Honoured, "dbg, llvm.dbg.cu", "With `-g`, they give the lines, types and variables"},
   {Metadata, Honoured, "prof", "A branch whose weights differ by more than 500 times is marked `likely` or `unlikely`"},
   {Metadata, Honoured, "llvm.gcov", "It is accepted once LLVM's passes have added the counters"},
   {Metadata, Refused, "absolute_symbol, associated, exclude, func_sanitize, implicit.ref, kcfi_type, pcsections",
