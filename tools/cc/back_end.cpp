@@ -1,5 +1,7 @@
 #include "tools/cc/back_end.h"
 
+#include <sys/resource.h>
+
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -45,6 +47,20 @@ wrapping::Attempt compileToOutput(const ClangJob& job, const Request& request, c
 }
 
 }  // namespace
+
+// The front end is most of a build's time, and nearly a tenth of that goes into faults on its heap. So glibc
+// is asked for huge pages and long steps, and to keep more freed blocks at hand.
+wrapping::Words settingsForFrontEnd(wrapping::Words settings) {
+  rlimit space{};
+  if (wrapping::environmentVariable("GLIBC_TUNABLES").empty() && getrlimit(RLIMIT_AS, &space) == 0 &&
+      space.rlim_cur == RLIM_INFINITY) {
+    settings.emplace_back(
+        "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x4000000:glibc.malloc.mmap_threshold="
+        "0x2000000:"
+        "glibc.malloc.trim_threshold=0x10000000:glibc.malloc.tcache_count=1000");
+  }
+  return settings;
+}
 
 int runBackEnd(const ClangJob& job, const Request& request, const std::filesystem::path& bitcode,
                std::string_view messages, const wrapping::FallbackPolicy& policy,

@@ -119,7 +119,8 @@ class Plan {
     ClangJob frontEnd = job;
     frontEnd.replaceValue("-o", bitcode);
     frontEnd.words.insert(frontEnd.words.end(), std::begin(flagsForBitcode), std::end(flagsForBitcode));
-    const wrapping::Captured result = wrapping::runCapturing(commandOf(frontEnd, folder_));
+    const wrapping::Captured result =
+        wrapping::runCapturing(commandOf(frontEnd, folder_), settingsForFrontEnd());
     if (result.end != 0) {
       showOnStandardError(result.errors);
       return statusOfJob(job, result.end);

@@ -111,7 +111,8 @@ std::optional<int> trySingleStart(const Invocation& invocation, const std::files
   if (!guess) return std::nullopt;
   wrapping::Words command = invocation.clang;
   command.insert(command.end(), guess->arguments.begin(), guess->arguments.end());
-  const wrapping::Captured frontEnd = wrapping::runCapturing(command, settingsToLogJobs(log));
+  const wrapping::Captured frontEnd =
+      wrapping::runCapturing(command, settingsForFrontEnd(settingsToLogJobs(log)));
 
   const std::optional<ClangJob> job = confirm(*guess, readJobs(log), bitcode);
   const std::optional<Request> request = job ? requestOf(*job) : std::nullopt;
