@@ -99,7 +99,8 @@ PROJECTS = [
             configure="echo 'pyexpat pyexpat.c -lexpat' >Modules/Setup.local; "
                       "./configure --with-system-expat --without-ensurepip",
             build="make -j$JOBS", build_tests="",
-            tests=["./python -m test -j$((JOBS + 1)) --use none --timeout 900"],
+            # A network of its own does not confine VSOCK, and in a virtual machine that test hangs.
+            tests=["./python -m test -j$((JOBS + 1)) --use none --timeout 900 --ignore '*VSOCK*'"],
             read_verdicts=matching(r"\] (?P<name>test_\w+) (?:(?P<passed>passed)|failed|crashed|timed out)"),
             needs=["libbz2-dev", "libexpat1-dev", "libffi-dev", "liblzma-dev", "libsqlite3-dev", "libssl-dev",
                    "pkg-config", "zlib1g-dev"]),
